@@ -1,0 +1,3 @@
+import { commercialMaster } from 'mordant/materials';
+
+export default commercialMaster();

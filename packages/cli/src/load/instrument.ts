@@ -1,0 +1,137 @@
+/**
+ * Weaves calls of the DSL's `loaderHooks` into an author's module. JavaScript lets no object intercept `if`, `!` or
+ * `===`, so without this a test on a shader value would be silently true.
+ */
+
+import { basename, dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ShaderError, type SourcePosition } from '@mordant/ir';
+import MagicString from 'magic-string';
+import { parseSync, visitorKeys, type BinaryExpression, type Node, type Span } from 'oxc-parser';
+
+/** The free name by which instrumented code refers to the hooks. */
+export const HOOKS = '__mordantHooks';
+
+const EQUALITY_OPERATORS = new Set(['===', '!==', '==', '!=']);
+
+/** The module with its tests guarded, and an inline source map back to the original. */
+export function instrument(file: string, source: string): string {
+  const { program, errors } = parseSync(file, source);
+  const [error] = errors;
+  if (error) {
+    const position = positionAt(file, source, error.labels[0]?.start ?? 0);
+    throw new ShaderError({
+      code: 'syntax',
+      message: error.message,
+      position,
+      fix: error.helpMessage ?? 'Correct the syntax. Modules are read as UTF-8.',
+    });
+  }
+  const weaver = new Weaver(file, source);
+  const pending: Node[] = [program];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    weaver.visit(node);
+    for (const key of visitorKeys[node.type] ?? []) {
+      for (const child of [Reflect.get(node, key) as Node | null | (Node | null)[]].flat())
+        if (child) pending.push(child);
+    }
+  }
+  return weaver.finish();
+}
+
+function positionAt(file: string, source: string, offset: number): SourcePosition {
+  const lines = source.slice(0, offset).split(/\r\n?|\n/);
+  return { file, line: lines.length, column: lines.at(-1)!.length + 1 };
+}
+
+/** Parents must be visited before their children, so that their calls end up on the outside. */
+class Weaver {
+  private readonly text: MagicString;
+  private readonly openings = new Map<number, string>();
+
+  constructor(
+    private readonly file: string,
+    private readonly source: string,
+  ) {
+    this.text = new MagicString(source);
+  }
+
+  visit(node: Node): void {
+    switch (node.type) {
+      case 'IfStatement':
+      case 'WhileStatement':
+      case 'DoWhileStatement':
+      case 'ForStatement':
+      case 'ConditionalExpression':
+        return this.guard(node.test);
+      case 'SwitchStatement':
+        return this.guard(node.discriminant);
+      case 'LogicalExpression':
+        return this.guard(node.operator === '??' ? null : node.left);
+      case 'UnaryExpression':
+        return this.guard(node.operator === '!' ? node.argument : null);
+      case 'CallExpression':
+        return this.guard(
+          this.textOf(node.callee) === 'Boolean' && node.arguments[0]?.type !== 'SpreadElement'
+            ? node.arguments[0]
+            : null,
+        );
+      case 'AssignmentExpression':
+        return node.operator === '&&=' || node.operator === '||='
+          ? this.guardAssignment(node, this.textOf(node.left))
+          : undefined;
+      case 'BinaryExpression':
+        return EQUALITY_OPERATORS.has(node.operator) ? this.guardEquality(node as BinaryExpression) : undefined;
+      case 'VariableDeclarator':
+        if (node.id.type !== 'Identifier' || node.init?.type !== 'CallExpression') return;
+        return this.surround(node.init, `${HOOKS}.name(`, `, ${JSON.stringify(node.id.name)})`);
+      case 'MetaProperty':
+        return node.meta.name === 'import' ? this.keepOwnLocation(node) : undefined;
+      default:
+    }
+  }
+
+  finish(): string {
+    for (const [offset, opening] of this.openings) {
+      // Inserted text has no place in a source map, but text that replaces a character has that character's.
+      const first = String.fromCodePoint(this.source.codePointAt(offset)!);
+      this.text.update(offset, offset + first.length, ` ${opening}${first}`);
+    }
+    const map = this.text.generateMap({
+      hires: 'boundary',
+      source: encodeURIComponent(basename(this.file)),
+      includeContent: true,
+    });
+    return `${this.text.toString()}\n//# sourceMappingURL=${map.toUrl()}\n`;
+  }
+
+  private guard(test: Span | null | undefined): void {
+    if (test) this.surround(test, `${HOOKS}.test((`, '))');
+  }
+
+  /** The target is read a second time, so only a plain path, which has no side effect, is guarded. */
+  private guardAssignment(assignment: Span, target: string): void {
+    if (/^[\w$.]+$/.test(target))
+      this.surround(assignment, `${HOOKS}.name((${HOOKS}.test(${target}), `, `), ${JSON.stringify(target)})`);
+  }
+
+  private guardEquality(comparison: BinaryExpression): void {
+    this.surround(comparison, `${HOOKS}.compare(`, `, (a, b) => a ${comparison.operator} b)`);
+    this.text.update(comparison.left.end, comparison.right.start, ', ');
+  }
+
+  /** Modules run from one bundled file, but should still find the files beside them. */
+  private keepOwnLocation(importMeta: Span): void {
+    const location = { url: pathToFileURL(this.file).href, filename: this.file, dirname: dirname(this.file) };
+    this.surround(importMeta, 'Object.assign({}, ', `, ${JSON.stringify(location)})`);
+  }
+
+  private surround({ start, end }: Span, opening: string, closing: string): void {
+    this.openings.set(start, (this.openings.get(start) ?? '') + opening);
+    this.text.prependLeft(end, closing);
+  }
+
+  private textOf({ start, end }: Span): string {
+    return this.source.slice(start, end);
+  }
+}

@@ -1,0 +1,34 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { loaderHooks } from '@mordant/dsl';
+import { isShader, ShaderError, type Shader } from '@mordant/ir';
+import { UsageError } from '../usage-error.js';
+import { bundleModules } from './bundle-modules.js';
+import { findModules } from './find-modules.js';
+
+/** Runs the modules, with their tests guarded, and returns each shader that they export, alone or in an array. */
+export async function loadShaders(paths: readonly string[]): Promise<Shader[]> {
+  const modules = await importModules(findModules(paths));
+  const shaders = modules.flatMap((exports) => Object.values(exports).flat()).filter(isShader);
+  if (shaders.length > 0) return shaders;
+  throw new UsageError(
+    `No shader is exported from ${paths.join(', ')}. Export what \`material\`, \`program\` or \`fullscreen\` returns.`,
+  );
+}
+
+async function importModules(files: readonly string[]): Promise<object[]> {
+  const folder = await mkdtemp(join(await realpath(tmpdir()), 'mordant-'));
+  const bundle = join(folder, 'shaders.mjs');
+  try {
+    await bundleModules(files, bundle);
+    // Node then maps every stack frame, and so every diagnostic, back to the author's file.
+    process.setSourceMapsEnabled(true);
+    const imported = import(pathToFileURL(bundle).href) as Promise<{ default: object[] }>;
+    return (await imported.catch((thrown: unknown) => Promise.reject(new ShaderError(...loaderHooks.diagnose(thrown)))))
+      .default;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

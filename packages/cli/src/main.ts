@@ -1,0 +1,58 @@
+#!/usr/bin/env node
+import { Console } from 'node:console';
+import { createRequire } from 'node:module';
+import { TARGETS, type Target } from '@mordant/runtime';
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { printable } from './output/text.js';
+import { EXIT } from './usage-error.js';
+
+// Authors debug with console.log, and standard output belongs to the report.
+globalThis.console = new Console(process.stderr);
+// A reader such as `head` may stop early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? undefined : fail(error)));
+
+function addTarget(name: string, earlier: readonly Target[] = []): Target[] {
+  const target = TARGETS.find((known) => known === name);
+  if (!target) throw new InvalidArgumentError(`The targets are ${TARGETS.join(', ')}.`);
+  return [...earlier, target];
+}
+
+function fail(error: unknown): void {
+  if (!(error instanceof CommanderError))
+    process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.success : EXIT.wrongCall;
+}
+
+const { version } = createRequire(import.meta.url)('mordant/package.json') as { version: string };
+
+const mordant = new Command('mordant')
+  .description('Compiles shaders written in TypeScript to MSL, GLSL ES, WGSL and SPIR-V, within budget.')
+  .version(version)
+  .exitOverride();
+
+const shaderCommand = (name: string, description: string, example: string): Command =>
+  mordant
+    .command(name)
+    .description(description)
+    .argument('<files...>', 'TypeScript modules, or folders of them; every exported shader is used')
+    .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
+    .option('--dump', 'print the IR of each stage to standard error, as recorded and as shipped')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+
+shaderCommand(
+  'build',
+  'write a bundle for each target, and print the report',
+  'mordant build shaders --out bundles --target msl',
+)
+  .requiredOption('--out <folder>', 'each bundle goes in a folder named after its target')
+  .action(async (files, options) => {
+    process.exitCode = await (await import('./commands.js')).build(files, options);
+  });
+
+shaderCommand('report', 'print budgets and proofs, without writing a bundle', 'mordant report shaders/dress.ts --json')
+  .option('--json', 'print the report as JSON, also when a budget or proof fails')
+  .action(async (files, options) => {
+    process.exitCode = await (await import('./commands.js')).report(files, options);
+  });
+
+await mordant.parseAsync().catch(fail);

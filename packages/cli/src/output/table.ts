@@ -1,0 +1,84 @@
+/** The report as a person reads it: one table of budgets, then each shader's proofs and branches. */
+
+import type { LimitName, ProofReport, Report, ShaderReport, VariantReport, Witness } from '@mordant/compiler';
+import { MAIN_PASS, type SourcePosition } from '@mordant/ir';
+import Table from 'cli-table3';
+import { displayPosition, printable, type Paint } from './text.js';
+
+const HEADINGS = [
+  'Shader',
+  'Variant',
+  'Material\ntextures',
+  'Samples',
+  'Uniform\nbytes',
+  'All\ntextures',
+  'Samplers',
+  'Buffers',
+];
+
+export function renderReport({ shaders }: Report, paint: Paint): string {
+  const rows = shaders.flatMap((shader) =>
+    shader.variants.map((variant, index) => [index === 0 ? shader.name : '', ...cellsOf(variant, paint)]),
+  );
+  if (rows.length === 0) return '';
+  const colAligns = HEADINGS.map((_, column) => (column < 2 ? 'left' : 'right'));
+  const table = new Table({ head: HEADINGS, colAligns, style: { head: [], border: [], compact: true } });
+  for (const row of rows) table.push(row);
+  const details = shaders.flatMap((shader) => shader.variants.flatMap((variant) => detailsOf(shader, variant, paint)));
+  return `${[table.toString(), ...details].join('\n')}\n`;
+}
+
+function cellsOf(
+  { name, materialTextures, textureBudget, samples, uniformBytes, platforms }: VariantReport,
+  paint: Paint,
+): string[] {
+  const share = (used: number, limit: number | null): string =>
+    limit === null ? String(used) : used > limit ? paint('red', `${used} / ${limit} !`) : `${used} / ${limit}`;
+  // Of the chosen targets, the one that leaves least room.
+  const tightest = (limit: LimitName): string => {
+    const room = ({ used, limit: most }: { used: number; limit: number | null }): number => (most ?? Infinity) - used;
+    const [first] = platforms.map(({ limits }) => limits[limit]).toSorted((a, b) => room(a) - room(b));
+    return first ? share(first.used, first.limit) : '';
+  };
+  const sampleCount = samples.min === samples.max ? String(samples.min) : `${samples.min} to ${samples.max ?? 'any'}`;
+  return [
+    name,
+    share(materialTextures, textureBudget),
+    sampleCount,
+    String(uniformBytes),
+    tightest('textures'),
+    tightest('samplers'),
+    tightest('buffers'),
+  ];
+}
+
+const at = (position: SourcePosition | undefined): string => (position ? ` (${displayPosition(position)})` : '');
+
+function detailsOf(shader: ShaderReport, variant: VariantReport, paint: Paint): string[] {
+  const lines = [
+    ...variant.proofs.flatMap((proof) => renderProof(proof, paint)),
+    ...variant.branches.map(({ owner, position }) => `per-pixel branch in ${printable(owner)}${at(position)}`),
+    ...variant.movedSamples.map(
+      ({ texture, position, outOf }) =>
+        `the sample of ${printable(texture)}${at(position)} moved before its per-pixel test${at(outOf)}`,
+    ),
+  ];
+  const title = shader.variants.length > 1 ? `${shader.name}, ${variant.name}` : shader.name;
+  return lines.length === 0 ? [] : ['', paint('bold', title), ...lines.map((line) => `  ${line}`)];
+}
+
+function renderProof({ effect, holds, witnesses }: ProofReport, paint: Paint): string[] {
+  if (!holds) return [`${paint('red', 'not proved')}: ${printable(effect)} may add samples`];
+  const reasons = witnesses.length > 0 ? witnesses.map(renderWitness) : ['it reads no texture'];
+  return [
+    `${paint('green', 'proved')}: ${printable(effect)} adds no samples`,
+    ...reasons.map((reason) => `  ${reason}`),
+  ];
+}
+
+function renderWitness({ texture, mask, channel, owner, pass, stage, position }: Witness): string {
+  const reused =
+    mask === undefined ? `the sample of ${texture}` : `mask ${mask} from the sample of ${texture}.${channel}`;
+  const where = (pass === MAIN_PASS ? '' : ` in pass ${pass}`) + (stage === 'fragment' ? '' : ` in the ${stage} stage`);
+  return printable(`it reuses ${reused}${where}, owned by ${owner}`) + at(position);
+}

@@ -1,0 +1,63 @@
+/** Puts bundles on disk without losing anything: not the last good bundle, and not a file that someone else wrote. */
+
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { MANIFEST_FILE, type Bundle, type Compilation } from '@mordant/compiler';
+import { UsageError } from '../usage-error.js';
+
+interface Destination {
+  readonly folder: string;
+  readonly bundle: Bundle;
+  /** The files that the previous build wrote there. */
+  readonly previous: ReadonlySet<string>;
+}
+
+export function writeBundles(out: string, bundles: Compilation['bundles']): void {
+  const destinations = Object.entries(bundles).map(([target, bundle]) => inspect(join(out, target), bundle));
+  const staged = new Map<Destination, string>();
+  try {
+    // All that can fail for want of room or permission happens before the first old file is replaced.
+    for (const destination of destinations) {
+      mkdirSync(destination.folder, { recursive: true });
+      const staging = mkdtempSync(join(destination.folder, '.staging-'));
+      staged.set(destination, staging);
+      for (const [name, content] of destination.bundle.files) writeFileSync(join(staging, name), content);
+    }
+    for (const [destination, staging] of staged) commit(destination, staging);
+  } finally {
+    for (const staging of staged.values()) rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+function inspect(folder: string, bundle: Bundle): Destination {
+  const previous = previousFiles(folder);
+  for (const [name, content] of bundle.files) {
+    const path = join(folder, name);
+    if (previous.has(name) || !existsSync(path) || readFileSync(path).equals(Buffer.from(content))) continue;
+    throw new UsageError(
+      `${path} would be overwritten, but no earlier build lists it. Move it away, or choose another --out.`,
+    );
+  }
+  return { folder, bundle, previous };
+}
+
+function previousFiles(folder: string): Set<string> {
+  let manifest: { formatVersion?: unknown; files?: unknown } | null;
+  try {
+    manifest = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, MANIFEST_FILE))));
+  } catch {
+    // Without a readable manifest, nothing in the folder is known to be ours.
+    return new Set();
+  }
+  if (typeof manifest?.formatVersion !== 'number' || !Array.isArray(manifest.files)) return new Set();
+  const isInFolder = (name: unknown): name is string =>
+    typeof name === 'string' && name === basename(name) && !/^\.*$/.test(name);
+  return new Set([MANIFEST_FILE, ...manifest.files.filter(isInFolder)]);
+}
+
+/** The manifest is last among a bundle's files, so it never names one that is not there yet. */
+function commit({ folder, bundle, previous }: Destination, staging: string): void {
+  // Stale files go first: where names ignore case, one of them may be the same file as a new one.
+  for (const name of previous) if (!bundle.files.has(name)) rmSync(join(folder, name), { force: true });
+  for (const name of bundle.files.keys()) renameSync(join(staging, name), join(folder, name));
+}

@@ -1,0 +1,129 @@
+/** Gives every resource of a variant its group and binding, the same in all its passes. */
+
+import {
+  indexConstant,
+  interfaceOf,
+  mapStages,
+  rewriteModule,
+  ShaderError,
+  STAGES,
+  type Module,
+  type Placement,
+  type Program,
+  type Sampler,
+  type Shader,
+  type Texture,
+  type UniformBlock,
+} from '@mordant/ir';
+import { layOutMaterialBlock, type MaterialBlock } from './material-block.js';
+
+const FRAME_GROUP = 0;
+const MATERIAL_GROUP = 1;
+
+export interface Bound {
+  readonly programs: readonly Program[];
+  readonly materialBlock: MaterialBlock;
+}
+
+export function bind(shader: Shader, programs: readonly Program[]): Bound {
+  const modules = programs.flatMap((program) => STAGES.map((stage) => program[stage]));
+  const interfaces = modules.map(interfaceOf);
+  const declared = shader.parameterBlock.variable;
+  const hostBlocks = byName(
+    interfaces.flatMap(({ blocks }) => blocks.filter((block) => block !== declared)),
+    (block) => block.type.name,
+  );
+  const bindings = new Bindings([...hostBlocks.values()]);
+
+  const laidOut = layOutMaterialBlock(shader.parameterBlock, modules);
+  const materialBlock = { ...laidOut, variable: { ...laidOut.variable, placement: bindings.take(MATERIAL_GROUP) } };
+  // An engine's texture keeps its binding in the variants that do not use the ones before it.
+  const enginePlacements = new Map(shader.engineTextures.map((name) => [name, bindings.take(FRAME_GROUP)]));
+  const textures = byName(
+    interfaces.flatMap((found) => found.textures),
+    (texture) => texture.name,
+  );
+  const samplers = byName(
+    interfaces.flatMap((found) => found.samplers),
+    (sampler) => sampler.name,
+  );
+  for (const [name, texture] of textures)
+    textures.set(name, { ...texture, placement: enginePlacements.get(name) ?? bindings.take(MATERIAL_GROUP) });
+  for (const [name, sampler] of samplers) samplers.set(name, { ...sampler, placement: bindings.take(MATERIAL_GROUP) });
+
+  const resources = { declared, materialBlock, hostBlocks, textures, samplers };
+  return {
+    programs: programs.map((program) => mapStages((stage) => usePlaced(program[stage], resources))),
+    materialBlock,
+  };
+}
+
+/** One of each name, in the order of the names, so that bindings do not depend on the order of use. */
+function byName<T>(items: readonly T[], nameOf: (item: T) => string): Map<string, T> {
+  return new Map(
+    items.map((item) => [nameOf(item), item] as const).toSorted(([a], [b]) => Number(a > b) - Number(a < b)),
+  );
+}
+
+interface Resources {
+  readonly declared: UniformBlock;
+  readonly materialBlock: MaterialBlock;
+  readonly hostBlocks: ReadonlyMap<string, UniformBlock>;
+  readonly textures: ReadonlyMap<string, Texture>;
+  readonly samplers: ReadonlyMap<string, Sampler>;
+}
+
+function usePlaced(module: Module, { declared, materialBlock, hostBlocks, textures, samplers }: Resources): Module {
+  return rewriteModule(module, (instruction, rewriter) => {
+    if (instruction.op === 'texture') {
+      const { texture, sampler } = instruction;
+      return rewriter.emit({
+        ...instruction,
+        texture: textures.get(texture.name)!,
+        sampler: sampler && samplers.get(sampler.name),
+      });
+    }
+    if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return rewriter.keep(instruction);
+    const [member, ...path] = instruction.operands;
+    if (instruction.variable !== declared || member?.op !== 'constant') {
+      return rewriter.emit({ ...instruction, variable: hostBlocks.get(instruction.variable.type.name)! });
+    }
+    const position = indexConstant(materialBlock.positions.get(member.components[0]!)!);
+    return rewriter.emit({ ...instruction, variable: materialBlock.variable, operands: [position, ...path] });
+  });
+}
+
+class Bindings {
+  private readonly taken = new Set<string>();
+
+  constructor(hostBlocks: readonly UniformBlock[]) {
+    refuseClashes(hostBlocks, ({ placement }) => placement && `group ${placement.group}, binding ${placement.binding}`);
+    refuseClashes(hostBlocks, ({ slot }) => (slot === undefined ? undefined : `slot ${slot}`));
+    for (const { placement } of hostBlocks) this.taken.add(`${placement?.group}.${placement?.binding}`);
+  }
+
+  take(group: number): Placement {
+    let binding = 0;
+    while (this.taken.has(`${group}.${binding}`)) binding++;
+    this.taken.add(`${group}.${binding}`);
+    return { group, binding };
+  }
+}
+
+function refuseClashes(blocks: readonly UniformBlock[], placeOf: (block: UniformBlock) => string | undefined): void {
+  const occupants = new Map<string, UniformBlock>();
+  for (const block of blocks) {
+    const place = placeOf(block);
+    if (place === undefined) continue;
+    const rival = occupants.get(place);
+    occupants.set(place, block);
+    if (!rival) continue;
+    throw new ShaderError({
+      code: 'binding-clash',
+      message: `Blocks \`${rival.type.name}\` and \`${block.type.name}\` both claim ${place}.`,
+      position: block.site?.position(),
+      notes: [{ message: `\`${rival.type.name}\` is declared here.`, position: rival.site?.position() }],
+      fix: 'Move one of them.',
+    });
+  }
+}

@@ -1,0 +1,74 @@
+/** Chooses the layout of a variant's material block, and writes the program that fills it. */
+
+import {
+  alignmentOf,
+  offsetOfPart,
+  scalarLayout,
+  sizeOf,
+  structType,
+  walkModule,
+  type Cell,
+  type Member,
+  type Module,
+  type ParameterBlock,
+} from '@mordant/ir';
+import type { NumericScalar, PackingProgram, PackingStep, PackingWrite } from '@mordant/runtime';
+
+export interface MaterialBlock extends ParameterBlock {
+  /** For each declared member that is kept, its index in this block. */
+  readonly positions: ReadonlyMap<number, number>;
+}
+
+/** Keeps the parameters that some stage of some pass reads. */
+export function layOutMaterialBlock(declared: ParameterBlock, modules: readonly Module[]): MaterialBlock {
+  const read = new Set<number>();
+  for (const module of modules) {
+    walkModule(module, (instruction) => {
+      const member =
+        instruction.op === 'load' && instruction.variable === declared.variable ? instruction.operands[0] : undefined;
+      if (member?.op === 'constant') read.add(member.components[0]!);
+    });
+  }
+  const { name, members } = declared.variable.type;
+  const order = tightOrder(
+    [...read].toSorted((a, b) => a - b),
+    members,
+  );
+  return {
+    variable: {
+      ...declared.variable,
+      type: structType(
+        name,
+        order.map((index) => members[index]!),
+      ),
+    },
+    cells: order.map((index) => declared.cells[index]!),
+    positions: new Map(order.map((index, position) => [index, position])),
+  };
+}
+
+/** Widest first, with a scalar in the four bytes that each three-component vector leaves. */
+function tightOrder(indices: readonly number[], members: readonly Member[]): number[] {
+  const typeOf = (index: number): Member['type'] => members[index]!.type;
+  const scalars = indices.filter((index) => sizeOf(typeOf(index)) === 4);
+  const others = indices
+    .filter((index) => sizeOf(typeOf(index)) > 4)
+    .toSorted((a, b) => alignmentOf(typeOf(b)) - alignmentOf(typeOf(a)));
+  const paired = others.flatMap((index) => (sizeOf(typeOf(index)) === 12 ? [index, ...scalars.splice(0, 1)] : [index]));
+  return [...paired, ...scalars];
+}
+
+export function packingProgramOf({ variable: { type }, cells }: ParameterBlock): PackingProgram {
+  const steps: PackingStep[] = [];
+  const writes: PackingWrite[] = [];
+  const stepFor = ({ index, kind }: Cell): number => {
+    const read = steps.push({ op: 'cell', cell: index }) - 1;
+    return kind === 'srgb' ? steps.push({ op: 'srgbToLinear', operand: read }) - 1 : read;
+  };
+  type.members.forEach((member, position) => {
+    scalarLayout(member.type, offsetOfPart(type, position)).forEach(({ offset, scalar }, component) => {
+      writes.push({ offset, scalar: scalar as NumericScalar, step: stepFor(cells[position]![component]!) });
+    });
+  });
+  return { byteLength: sizeOf(type), steps, writes };
+}

@@ -1,0 +1,59 @@
+/** Texture-8: which textures a variant binds, who brought each, and whether they fit its budget. */
+
+import { positionOf, STAGES, walk, type Diagnostic, type Note, type Owner, type TextureRead } from '@mordant/ir';
+import type { BuiltVariant } from '../build-variant.js';
+import type { TextureReport } from '../report.js';
+
+export function titleOf({ shader, variant }: BuiltVariant): string {
+  return shader.variants.length === 1 ? `\`${shader.name}\`` : `Variant \`${variant.name}\` of \`${shader.name}\``;
+}
+
+/** In order of first use. */
+export function reportTextures(built: BuiltVariant): TextureReport[] {
+  const reads = new Map<string, TextureRead[]>();
+  for (const { stages } of built.passes) {
+    for (const stage of STAGES) {
+      walk(stages[stage].module.body, (instruction) => {
+        if (instruction.op !== 'texture') return;
+        if (!reads.has(instruction.texture.name)) reads.set(instruction.texture.name, []);
+        reads.get(instruction.texture.name)!.push(instruction);
+      });
+    }
+  }
+  return [...reads].map(([name, found]) => ({
+    name,
+    owner: built.shader.engineTextures.includes(name) ? 'engine' : 'material',
+    broughtBy: [
+      ...new Set(found.flatMap(({ origins }) => origins.flatMap(({ owner }) => bringers(owner, name, built)))),
+    ],
+    position: positionOf(found[0]!),
+  }));
+}
+
+/** The atlas samples on behalf of the effects whose masks are in the texture. */
+function bringers(owner: Owner, texture: string, { shader, variant }: BuiltVariant): string[] {
+  if (owner.kind !== 'atlas') return [owner.name];
+  const masks = shader.masks.filter((mask) => mask.texture === texture).map(({ name }) => name);
+  return variant.effects.filter((effect) => effect.masks.some((mask) => masks.includes(mask))).map(({ name }) => name);
+}
+
+export function listTextures(textures: readonly TextureReport[]): Note[] {
+  return textures.map(({ name, broughtBy, position }) => ({
+    message: `\`${name}\` comes from ${broughtBy.join(', ')}.`,
+    position,
+  }));
+}
+
+export function checkTextureBudget(built: BuiltVariant, materialTextures: readonly TextureReport[]): Diagnostic[] {
+  const budget = built.variant.textureBudget ?? Infinity;
+  if (materialTextures.length <= budget) return [];
+  return [
+    {
+      code: 'texture-budget',
+      message: `${titleOf(built)} binds ${materialTextures.length} textures, but its budget is ${budget}.`,
+      position: built.shader.site.position(),
+      notes: listTextures(materialTextures),
+      fix: 'Move one-channel textures into the mask atlas with `masks`, leave an effect out, or raise `budget: { textures }`.',
+    },
+  ];
+}

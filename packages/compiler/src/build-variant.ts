@@ -1,0 +1,84 @@
+import {
+  mapStages,
+  ShaderError,
+  STAGES,
+  validate,
+  type Pass,
+  type Program,
+  type RecordRequest,
+  type Shader,
+  type Stage,
+  type Variant,
+} from '@mordant/ir';
+import { readSpirv, writeSpirv } from '@mordant/spirv';
+import type { ShippedStage } from '@mordant/targets';
+import { declaredRanges } from './analyses/parameter-reads.js';
+import { bind } from './bind/bind.js';
+import type { MaterialBlock } from './bind/material-block.js';
+import { resourcesOf, type PassResources } from './bind/slots.js';
+import { DeclarationCheck } from './checks/declarations.js';
+import { optimise } from './optimise.js';
+import type { MovedSample } from './passes/hoist-derivatives.js';
+
+export interface BuiltPass {
+  readonly pass: Pass;
+  readonly stages: Readonly<Record<Stage, ShippedStage>>;
+  /** The declarations behind the bindings, with what SPIR-V does not carry: sampler states, colour spaces and sites. */
+  readonly resources: PassResources;
+  readonly moved: readonly MovedSample[];
+}
+
+export interface BuiltVariant {
+  readonly shader: Shader;
+  readonly variant: Variant;
+  readonly materialBlock: MaterialBlock;
+  readonly passes: readonly BuiltPass[];
+}
+
+export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'> {
+  readonly onRecorded?: ((pass: Pass, program: Program) => void) | undefined;
+}
+
+/** Takes one variant as far as SPIR-V, and reads that back: all later stages start from the words that ship. */
+export function buildVariant(shader: Shader, variant: Variant, options: BuildOptions): BuiltVariant {
+  try {
+    return build(shader, variant, options, false);
+  } catch (error) {
+    // Most instructions are recorded without their line. One that is at fault gets it from a second, slower recording.
+    const lacksLine = error instanceof ShaderError && error.diagnostics.some(({ position }) => !position);
+    if (!lacksLine) throw error;
+    return build(shader, variant, { ...options, onRecorded: undefined }, true);
+  }
+}
+
+function build(
+  shader: Shader,
+  variant: Variant,
+  { guarded, without, onRecorded }: BuildOptions,
+  allSites: boolean,
+): BuiltVariant {
+  const declarations = new DeclarationCheck(shader.parameterBlock.variable);
+  const optimised = shader.passes.map((pass) => {
+    const recorded = shader.record({ variant, pass, without, guarded, allSites });
+    onRecorded?.(pass, recorded);
+    for (const stage of STAGES) declarations.check(recorded[stage]);
+    return optimise(recorded, declaredRanges(shader.parameterBlock));
+  });
+  const { programs, materialBlock } = bind(
+    shader,
+    optimised.map(({ program }) => program),
+  );
+  const passes = programs.map((program, index) => ({
+    pass: shader.passes[index]!,
+    stages: mapStages((stage) => ship(program, stage)),
+    resources: resourcesOf(program),
+    moved: optimised[index]!.moved,
+  }));
+  return { shader, variant, materialBlock, passes };
+}
+
+function ship(program: Program, stage: Stage): ShippedStage {
+  validate(program[stage]);
+  const spirv = writeSpirv(program[stage]);
+  return { spirv, module: readSpirv(spirv) };
+}

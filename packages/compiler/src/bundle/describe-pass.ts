@@ -1,0 +1,116 @@
+import {
+  interfaceOf,
+  offsetOfPart,
+  sizeOf,
+  strideOf,
+  type Placement,
+  type StageVariable,
+  type StructType,
+  type Texture,
+  walk,
+  STAGES,
+} from '@mordant/ir';
+import type { Binding, BlockMember, LocatedValue, PassManifest } from '@mordant/runtime';
+import type { BackendOutput, SlotTable } from '@mordant/targets';
+import type { Used } from '../bind/slots.js';
+import type { Platform } from '../budgets/platforms.js';
+import type { BuiltPass, BuiltVariant } from '../build-variant.js';
+
+export interface PassOnTarget {
+  readonly platform: Platform;
+  readonly slots: SlotTable;
+  readonly identifiers: BackendOutput['identifiers'];
+  readonly stages: PassManifest['stages'];
+}
+
+/** A pass's entry in the manifest. */
+export function describePass(
+  { shader, materialBlock }: BuiltVariant,
+  built: BuiltPass,
+  { platform, slots, identifiers, stages }: PassOnTarget,
+): PassManifest {
+  const { pass, resources } = built;
+  const attributes = located(interfaceOf(built.stages.vertex.module).inputs);
+  const { outputs } = interfaceOf(built.stages.fragment.module);
+  const samplerNames = samplersByTexture(built);
+
+  function binding(
+    kind: keyof SlotTable,
+    { name, resource, stages: users }: Used<{ readonly placement?: Placement }>,
+  ): Binding {
+    const hasSlot = platform.slots && (kind !== 'samplers' || platform.isMetal);
+    const identifier = kind === 'samplers' ? undefined : identifiers?.[kind].get(name);
+    return {
+      name,
+      stages: users,
+      ...resource.placement!,
+      ...(hasSlot && { slot: slots[kind].get(name)! }),
+      ...(identifier && { identifier }),
+    };
+  }
+
+  return {
+    name: pass.name,
+    state: pass.state,
+    stages,
+    attributes,
+    ...(platform.isMetal &&
+      attributes.length > 0 && { vertexBufferSlot: highestFreeSlot(built, slots, platform.limits.buffers) }),
+    colorTargets: located(outputs),
+    writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
+    blocks: resources.blocks.map((used) => ({
+      ...binding('blocks', used),
+      owner: used.resource === materialBlock.variable ? 'material' : 'host',
+      byteLength: sizeOf(used.resource.type),
+      members: describeMembers(used.resource.type),
+    })),
+    textures: resources.textures.map((used) => ({
+      ...binding('textures', used),
+      owner: shader.engineTextures.includes(used.name) ? 'engine' : 'material',
+      dimension: used.resource.dimension,
+      depth: used.resource.depth,
+      colorSpace: used.resource.colorSpace ?? 'linear',
+      sampler: samplerNames.get(used.name) ?? null,
+    })),
+    samplers: resources.samplers.map((used) => ({ ...binding('samplers', used), state: used.resource.state! })),
+  };
+}
+
+const located = (variables: readonly StageVariable[]): LocatedValue[] =>
+  variables.flatMap(({ name, slot, type }) =>
+    typeof slot === 'number' ? [{ name, location: slot, type: type.name }] : [],
+  );
+
+function samplersByTexture({ stages }: BuiltPass): Map<Texture['name'], string> {
+  const samplers = new Map<string, string>();
+  for (const stage of STAGES) {
+    walk(stages[stage].module.body, (instruction) => {
+      if (instruction.op === 'texture' && instruction.sampler)
+        samplers.set(instruction.texture.name, instruction.sampler.name);
+    });
+  }
+  return samplers;
+}
+
+/** Blocks fill Metal's table from the bottom, so vertex data takes the top. */
+function highestFreeSlot({ resources }: BuiltPass, slots: SlotTable, count: number): number {
+  const taken = resources.blocks
+    .filter(({ stages }) => stages.includes('vertex'))
+    .map(({ name }) => slots.blocks.get(name));
+  let slot = count - 1;
+  while (taken.includes(slot)) slot--;
+  return slot;
+}
+
+function describeMembers(struct: StructType): BlockMember[] {
+  return struct.members.map(({ name, type }, index) => {
+    const innermost = type.kind === 'array' ? type.element : type;
+    return {
+      name,
+      type: type.name,
+      offset: offsetOfPart(struct, index),
+      ...(type.kind === 'array' && { stride: strideOf(type) }),
+      ...(innermost.kind === 'struct' && { members: describeMembers(innermost) }),
+    };
+  });
+}

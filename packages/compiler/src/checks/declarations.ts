@@ -1,0 +1,53 @@
+import {
+  sameItems,
+  ShaderError,
+  walkModule,
+  type Module,
+  type Site,
+  type TextureRead,
+  type UniformBlock,
+} from '@mordant/ir';
+
+/** Hosts bind by name, so declarations that share a name must mean the same thing. */
+export class DeclarationCheck {
+  private readonly seen = new Map<string, { readonly meaning: readonly unknown[]; readonly site: Site | undefined }>();
+
+  /** `materialBlock` is the block of the shader's parameters. */
+  constructor(materialBlock: UniformBlock) {
+    this.block(materialBlock);
+  }
+
+  check(module: Module): void {
+    walkModule(module, (instruction) => {
+      if (instruction.op === 'texture') this.texture(instruction);
+      if (instruction.op === 'load' && instruction.variable.space === 'uniform') this.block(instruction.variable);
+    });
+  }
+
+  private texture({ texture: { name, dimension, depth, colorSpace, site }, sampler }: TextureRead): void {
+    this.compare('texture', name, [dimension, depth, colorSpace], site);
+    if (sampler) this.compare('sampler state for the texture', name, [sampler], site);
+  }
+
+  private block({ type, placement, slot, site }: UniformBlock): void {
+    this.compare('uniform block', type.name, [type, placement?.group, placement?.binding, slot], site);
+  }
+
+  private compare(kind: string, name: string, meaning: readonly unknown[], site: Site | undefined): void {
+    const key = `${kind} ${name}`;
+    const first = this.seen.get(key);
+    if (!first) return void this.seen.set(key, { meaning, site });
+    if (sameItems(first.meaning, meaning)) return;
+    throw new ShaderError({
+      code: 'duplicate-name',
+      message: `There is more than one ${kind} named \`${name}\`, and they differ.`,
+      position: site?.position(),
+      notes: [
+        first.site
+          ? { message: 'The other is declared here.', position: first.site.position() }
+          : { message: 'The other holds the parameters.' },
+      ],
+      fix: 'Declare it once and share it, or give each its own name.',
+    });
+  }
+}

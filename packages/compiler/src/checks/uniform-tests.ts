@@ -1,0 +1,29 @@
+import { positionOf, type Instruction, type Module, type Note } from '@mordant/ir';
+import { Uniformity } from '../analyses/uniformity.js';
+import { checkEach } from './findings.js';
+
+/** Refuses a `uniformIf` whose test can differ within a draw. The types say so too, but they can be cast away. */
+export function checkUniformTests(module: Module): void {
+  let uniformity: Uniformity | undefined;
+  checkEach(module, (instruction) => {
+    if (instruction.op !== 'if' || !instruction.uniform) return undefined;
+    const source = (uniformity ??= new Uniformity(module.body)).sourceOf(instruction.operands[0]!);
+    return (
+      source && {
+        code: 'varying-uniform-if',
+        message: `The test of this \`uniformIf\` can differ from one ${module.stage === 'vertex' ? 'vertex' : 'pixel'} to the next.`,
+        position: positionOf(instruction),
+        notes: [explain(source)],
+        fix: 'Use `select` to choose a value, or `when` for a branch that may diverge.',
+      }
+    );
+  });
+}
+
+function explain(source: Instruction): Note {
+  if (source.op === 'load') return { message: `It depends on the input \`${source.variable.name}\`.` };
+  const position = positionOf(source);
+  if (source.op === 'texture') return { message: `It depends on this sample of \`${source.texture.name}\`.`, position };
+  if (source.op === 'apply') return { message: 'It depends on this derivative.', position };
+  return { message: 'It depends on a variable that is set under this per-pixel control flow.', position };
+}

@@ -1,0 +1,5 @@
+export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition } from '@mordant/ir';
+export { TARGETS, type Target } from '@mordant/runtime';
+export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
+export * from './compile.js';
+export * from './report.js';

@@ -1,0 +1,129 @@
+import {
+  isInstruction,
+  mapBodies,
+  rewrite,
+  walk,
+  type Block,
+  type Branch,
+  type Instruction,
+  type Loop,
+  type Module,
+  type Signature,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
+
+/** Removes what cannot affect an output: values, stores that nothing reads, branches and loops, and functions. */
+export function removeDeadCode(module: Module): Module {
+  const swept = mapBodies(module, sweep);
+  if (swept.functions.length === 0) return swept;
+  const called = new Set<Signature>();
+  const noteCalls = (body: Block): void =>
+    walk(body, (instruction) => void (instruction.op === 'call' && called.add(instruction.callee)));
+  noteCalls(swept.body);
+  for (const { signature, body } of swept.functions.toReversed()) if (called.has(signature)) noteCalls(body);
+  return called.size === swept.functions.length
+    ? swept
+    : { ...swept, functions: swept.functions.filter(({ signature }) => called.has(signature)) };
+}
+
+function sweep(body: Block): Block {
+  const { live, seen } = new Liveness(body);
+  if (live.size === seen) return body;
+  return rewrite(body, (instruction, rewriter, original) =>
+    live.has(original) ? rewriter.keep(instruction) : undefined,
+  );
+}
+
+/** What lies ahead of a point in the program. */
+interface Future {
+  /** The locals whose present value may yet be read. */
+  readonly reads: Set<Variable>;
+  /** Whether anything live remains in this turn of the innermost loop, which a `continue` would skip. */
+  hasWork: boolean;
+}
+
+interface LoopFutures {
+  readonly loop: Loop;
+  readonly afterLoop: ReadonlySet<Variable>;
+  readonly afterTurn: ReadonlySet<Variable>;
+}
+
+/** Works backwards from the outputs. A loop's end leads to its start, so the walk repeats until nothing is learnt. */
+class Liveness {
+  readonly live = new Set<Value>();
+  /** How many instructions there are. */
+  seen = 0;
+  private readonly readsOfTurn = new Map<Loop, Set<Variable>>();
+  private learnt = false;
+
+  constructor(body: Block) {
+    do {
+      this.learnt = false;
+      this.seen = 0;
+      this.block(body, { reads: new Set(), hasWork: false }, undefined);
+    } while (this.learnt);
+  }
+
+  /** Turns `future` into the future of the block's start. Returns whether the block holds anything live. */
+  private block(block: Block, future: Future, loop: LoopFutures | undefined): boolean {
+    let anyLive = false;
+    this.seen += block.length;
+    for (let position = block.length - 1; position >= 0; position--) {
+      const instruction = block[position]!;
+      if (!this.isLive(instruction, future, loop)) continue;
+      this.live.add(instruction);
+      for (const operand of instruction.operands) if (isInstruction(operand)) this.live.add(operand);
+      anyLive = future.hasWork = true;
+    }
+    return anyLive;
+  }
+
+  private isLive(instruction: Instruction, future: Future, loop: LoopFutures | undefined): boolean {
+    const { reads } = future;
+    switch (instruction.op) {
+      case 'store':
+        if (instruction.variable.space !== 'local') return true;
+        return instruction.operands.length === 1 ? reads.delete(instruction.variable) : reads.has(instruction.variable);
+      case 'load':
+        if (this.live.has(instruction) && instruction.variable.space === 'local') reads.add(instruction.variable);
+        return this.live.has(instruction);
+      case 'if':
+        return this.branch(instruction, future, loop);
+      case 'loop':
+        return this.loop(instruction, future);
+      case 'break':
+        return this.live.has(loop!.loop) && jumpTo(future, loop!.afterLoop);
+      case 'continue':
+        return future.hasWork && jumpTo(future, loop!.afterTurn);
+      case 'discard':
+      case 'return':
+        return jumpTo(future, []);
+      default:
+        return this.live.has(instruction);
+    }
+  }
+
+  private branch({ blocks }: Branch, future: Future, loop: LoopFutures | undefined): boolean {
+    const other: Future = { reads: new Set(future.reads), hasWork: future.hasWork };
+    const [firstLive, secondLive] = [this.block(blocks[0]!, future, loop), this.block(blocks[1]!, other, loop)];
+    for (const variable of other.reads) future.reads.add(variable);
+    return firstLive || secondLive;
+  }
+
+  private loop(loop: Loop, future: Future): boolean {
+    const afterTurn = new Set([...future.reads, ...(this.readsOfTurn.get(loop) ?? [])]);
+    const turn: Future = { reads: new Set(afterTurn), hasWork: false };
+    const isLive = this.block(loop.blocks[0]!, turn, { loop, afterLoop: new Set(future.reads), afterTurn });
+    this.learnt ||= (isLive && !this.live.has(loop)) || [...turn.reads].some((variable) => !afterTurn.has(variable));
+    this.readsOfTurn.set(loop, turn.reads);
+    for (const variable of turn.reads) future.reads.add(variable);
+    return isLive;
+  }
+}
+
+function jumpTo({ reads }: Future, target: Iterable<Variable>): true {
+  reads.clear();
+  for (const variable of target) reads.add(variable);
+  return true;
+}

@@ -1,0 +1,21 @@
+import { interfaceOf, rewriteModule, type Module, type Program, type StageVariable, type Variable } from '@mordant/ir';
+
+/** Drops the varyings that the fragment stage does not read, and gives the rest locations from 0. */
+export function linkVaryings({ vertex, fragment }: Program): Program {
+  const read = interfaceOf(fragment).inputs.flatMap(({ slot }) => (typeof slot === 'number' ? [slot] : []));
+  return { vertex: renumber(vertex, 'output', read), fragment: renumber(fragment, 'input', read) };
+}
+
+function renumber(module: Module, space: StageVariable['space'], kept: readonly number[]): Module {
+  const moved = new Map<Variable, Variable>();
+  return rewriteModule(module, (instruction, rewriter) => {
+    if (instruction.op !== 'load' && instruction.op !== 'store') return rewriter.keep(instruction);
+    const { variable } = instruction;
+    if (variable.space !== space || typeof variable.slot !== 'number') return rewriter.emit(instruction);
+    const slot = kept.indexOf(variable.slot);
+    if (slot === -1) return undefined;
+    if (slot === variable.slot) return rewriter.emit(instruction);
+    if (!moved.has(variable)) moved.set(variable, { ...variable, slot });
+    return rewriter.emit({ ...instruction, variable: moved.get(variable)! });
+  });
+}

@@ -1,0 +1,56 @@
+import {
+  contains,
+  isSample,
+  isStructured,
+  jumpsOut,
+  needsDerivatives,
+  walk,
+  type Block,
+  type Instruction,
+} from '@mordant/ir';
+import { numberValues, type ValueNumbers } from '../analyses/value-numbers.js';
+import { Motion } from './motion.js';
+
+/**
+ * Where a branch or loop takes a sample that is taken again after it on every path, moves the later one in front, so
+ * that the two can merge. It runs no more often there. Its operands can move with it, because the same computation
+ * inside the branch shows that nothing they depend on changes on the way.
+ */
+export function shareSamples(body: Block): Block {
+  const numbers = numberValues(body);
+  if (!numbers.hasRepeats) return body;
+  const motion = new Motion();
+  planBlock(body, numbers, motion);
+  return motion.apply(body);
+}
+
+function planBlock(block: Block, numbers: ValueNumbers, motion: Motion): void {
+  if (!block.some(isStructured)) return;
+  const positions = new Map<Instruction, number>();
+  /** For each sample, the first statement that holds it and that every path gets past. */
+  const holders = new Map<number, Instruction>();
+  const unaffectedByDiscard = new Set<number>();
+  for (const instruction of block) {
+    positions.set(instruction, positions.size);
+    const holder = isSample(instruction) ? holders.get(numbers.of(instruction)) : undefined;
+    if (holder)
+      motion.move(
+        instruction,
+        holder,
+        (operand, destination) => (positions.get(destination ?? operand) ?? -1) > positions.get(holder)!,
+      );
+    if (!isStructured(instruction)) continue;
+
+    for (const inner of instruction.blocks) planBlock(inner, numbers, motion);
+    walk([instruction], (inner) => {
+      if (!isSample(inner)) return;
+      const number = numbers.of(inner);
+      if (!holders.has(number)) holders.set(number, instruction);
+      // A discarded pixel goes on taking such samples for its neighbours' sake.
+      if (needsDerivatives(inner)) unaffectedByDiscard.add(number);
+    });
+    if (jumpsOut(instruction)) holders.clear();
+    if (!contains([instruction], (inner) => inner.op === 'discard')) continue;
+    for (const number of holders.keys()) if (!unaffectedByDiscard.has(number)) holders.delete(number);
+  }
+}

@@ -1,0 +1,35 @@
+/** Values and conditions as graphs that can be compared between two builds of one material. */
+
+export interface Term {
+  readonly label: string;
+  /** Loops make cycles, so parts may be added after the term is made. */
+  readonly parts: Term[];
+  /** Of a parameter: its name. Of a constant: its value. For showing a switch setting. */
+  readonly text?: string | undefined;
+  readonly isToggle?: boolean;
+}
+
+export const term = (label: string, ...parts: Term[]): Term => ({ label, parts });
+
+export const TRUE = term('true');
+
+export const not = (operand: Term): Term => term('not bool', operand);
+
+export const and = (a: Term, b: Term): Term => (a === TRUE ? b : b === TRUE ? a : term('and bool', a, b));
+
+/**
+ * Whether two terms are the same computation. A pair that comes round again is taken to be equal: in a cycle it
+ * stands for an earlier turn of a loop, so this is induction on the turns.
+ */
+export function sameTerm(first: Term, second: Term): boolean {
+  const assumed = new Map<Term, Set<Term>>();
+  const pending: [Term, Term][] = [[first, second]];
+  for (let pair = pending.pop(); pair; pair = pending.pop()) {
+    const [a, b] = pair;
+    if (a === b || assumed.get(a)?.has(b)) continue;
+    if (a.label !== b.label || a.parts.length !== b.parts.length) return false;
+    assumed.set(a, (assumed.get(a) ?? new Set<Term>()).add(b));
+    a.parts.forEach((part, index) => pending.push([part, b.parts[index]!]));
+  }
+  return true;
+}

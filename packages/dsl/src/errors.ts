@@ -1,0 +1,45 @@
+import { ShaderError, type Diagnostic, type Note, type Site } from '@mordant/ir';
+import { authorPosition, captureSite } from './site.js';
+
+/** Stops with an error at the author's current line, or at `site` where the fault lies in a declaration. */
+export function fail(
+  code: string,
+  message: string,
+  fix: string,
+  details: { site?: Site | undefined; notes?: Note[] } = {},
+): never {
+  const { site = captureSite(), notes = [] } = details;
+  throw new ShaderError({ code, message, fix, notes, position: site.position() });
+}
+
+/** For checks on what a callback returned. The author's frame is gone by then, so errors point at the declaration. */
+export function blaming<T>(site: Site | undefined, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    throw new ShaderError(...error.diagnostics.map((diagnostic) => ({ ...diagnostic, position: site?.position() })));
+  }
+}
+
+/** Turns whatever the author's code threw into diagnostics. */
+export function diagnose(thrown: unknown): readonly Diagnostic[] {
+  if (thrown instanceof ShaderError) return thrown.diagnostics;
+  const position = thrown instanceof Error ? authorPosition(thrown) : undefined;
+  return [
+    {
+      code: 'exception',
+      message: `This code threw ${String(thrown)}`,
+      position,
+      fix: 'Correct the JavaScript here; it runs at build time.',
+    },
+  ];
+}
+
+/** Says what a JavaScript value is, for a message. */
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return `the string ${JSON.stringify(value)}`;
+  if (typeof value === 'function') return 'a JavaScript function';
+  if (Array.isArray(value)) return 'a JavaScript array';
+  return typeof value === 'object' && value !== null ? 'a JavaScript object' : String(value);
+}

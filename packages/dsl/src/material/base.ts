@@ -1,0 +1,79 @@
+import { MAIN_PASS, type Owner, type Pass } from '@mordant/ir';
+import type { GroupParameter } from '@mordant/runtime';
+import { checkFileName, checkKeys, checkName } from '../declarations.js';
+import { describeParams, type Params, type ParamValues } from '../param.js';
+import type { None } from '../shaders/program.js';
+import { resolveRenderState, type StateOptions } from '../shaders/render-state.js';
+import type { FragmentOutputs } from '../shaders/stages.js';
+import { captureSite } from '../site.js';
+import type { Vec2, Vec3 } from '../values/aliases.js';
+import type { Engine } from './engine.js';
+import type { BuildContext, Environment, ExtendedSurface, Geometry, Light, SurfaceFields, Vertex } from './surface.js';
+
+export interface PixelContext<P> extends BuildContext {
+  readonly params: ParamValues<P>;
+  readonly geometry: Geometry;
+  readonly uv: Vec2;
+  /** The unit vector from the surface to the eye. */
+  readonly view: Vec3;
+}
+
+export interface SurfaceContext<P, Fields> extends PixelContext<P> {
+  readonly surface: ExtendedSurface<Fields>;
+}
+
+export interface VertexContext<P> extends BuildContext {
+  readonly params: ParamValues<P>;
+  readonly vertex: Vertex;
+}
+
+export interface PassDefinition<P, Fields> {
+  readonly state?: StateOptions;
+  /** Runs after the effects have moved the vertex. */
+  vertex?(context: VertexContext<P>): void;
+  /** Default: the shaded colour with the surface's alpha. A pass that never calls `shade` has no lighting in it. */
+  fragment?(context: SurfaceContext<P, Fields> & { shade(this: void): Vec3 }): FragmentOutputs;
+}
+
+export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> {
+  /** Used by materials that name no engine. */
+  readonly engine?: Engine;
+  readonly params?: P;
+  /** The surface before any effect. Standard fields that it leaves out take defaults; other fields are its own. */
+  surface(context: PixelContext<P>): Fields;
+  /** The light that reaches the eye from one light. */
+  direct?(context: SurfaceContext<P, Fields> & { readonly light: Light }): Vec3;
+  ambient?(context: SurfaceContext<P, Fields> & { readonly environment: Environment }): Vec3;
+  /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
+  unlit?(context: SurfaceContext<P, Fields>): Vec3;
+  /** In drawing order. `main` is always there, and comes first unless it is listed. */
+  readonly passes?: { readonly [name: string]: PassDefinition<P, Fields> };
+}
+
+/** A surface's fields, its response to light, and its passes. */
+export class Base {
+  constructor(
+    readonly owner: Owner,
+    readonly parameters: GroupParameter,
+    readonly passes: readonly Pass[],
+    readonly definition: BaseDefinition<Params, None>,
+  ) {}
+}
+
+export function base<Fields extends SurfaceFields, P extends Params = None>(
+  name: string,
+  definition: BaseDefinition<P, Fields>,
+): Base {
+  checkName('a base', name);
+  checkKeys('`base`', definition, ['engine', 'params', 'surface', 'direct', 'ambient', 'unlit', 'passes'], ['surface']);
+  const listed = definition.passes ?? {};
+  const passes = Object.entries(MAIN_PASS in listed ? listed : { [MAIN_PASS]: {}, ...listed }).map(
+    ([passName, pass]: [string, PassDefinition<P, Fields>]): Pass => {
+      checkFileName('a pass', passName);
+      checkKeys(`Pass \`${passName}\``, pass, ['state', 'vertex', 'fragment']);
+      return { name: passName, state: resolveRenderState(pass.state) };
+    },
+  );
+  const untyped = definition as unknown as Base['definition'];
+  return new Base({ kind: 'base', name, site: captureSite() }, describeParams(definition.params), passes, untyped);
+}

@@ -1,0 +1,69 @@
+import type { EffectSummary, Member, Owner } from '@mordant/ir';
+import type { GroupParameter } from '@mordant/runtime';
+import { checkChoice, checkKeys, checkName } from '../declarations.js';
+import { describe, fail } from '../errors.js';
+import { describeParams, type Params } from '../param.js';
+import type { None } from '../shaders/program.js';
+import { captureSite } from '../site.js';
+import type { F32, Vec3 } from '../values/aliases.js';
+import { typeOfSchema, type Schemas, type ValuesOf } from '../values/schema.js';
+import type { SurfaceContext, VertexContext } from './base.js';
+
+export interface Masks<Mask extends string> {
+  readonly masks: { readonly [Name in Mask]: F32 };
+}
+
+export interface EffectDefinition<P extends Params, Mask extends string, Fields extends Schemas> {
+  /** Claims that the effect adds no texture sample. The build fails unless the compiler can prove it. */
+  readonly parasitic?: boolean;
+  readonly params?: P;
+  /** The masks that it reads. The material packs them into the channels of its mask textures. */
+  readonly masks?: readonly Mask[];
+  /** Surface fields that it needs beyond the standard ones. The base must have them. */
+  readonly fields?: Fields;
+  /** Moves the vertex, in world space. */
+  vertex?(context: VertexContext<P> & Masks<Mask>): void;
+  /** Changes the surface, before lighting. */
+  apply?(context: SurfaceContext<P, ValuesOf<Fields>> & Masks<Mask>): void;
+  /** Changes `lit.color`, after lighting and before the engine's fog and tone mapping. */
+  finish?(context: SurfaceContext<P, ValuesOf<Fields>> & Masks<Mask> & { readonly lit: { color: Vec3 } }): void;
+}
+
+/** One block of a material. Effects run in the order in which the material lists them. */
+export class Effect {
+  constructor(
+    readonly owner: Owner,
+    readonly summary: EffectSummary,
+    readonly parameters: GroupParameter,
+    readonly fields: readonly Member[],
+    readonly definition: EffectDefinition<Params, string, None>,
+  ) {}
+
+  get name(): string {
+    return this.owner.name;
+  }
+}
+
+export function effect<P extends Params = None, const Mask extends string = never, Fields extends Schemas = None>(
+  name: string,
+  definition: EffectDefinition<P, Mask, Fields>,
+): Effect {
+  checkName('an effect', name);
+  checkKeys('`effect`', definition, ['parasitic', 'params', 'masks', 'fields', 'vertex', 'apply', 'finish']);
+  const { masks = [], fields = {} } = definition;
+  if (!Array.isArray(masks))
+    fail('bad-option', `\`masks\` cannot be ${describe(masks)}.`, "List their names, as in `masks: ['silk']`.");
+  for (const mask of masks) checkName('a mask', mask);
+  const site = captureSite();
+  const parasitic = checkChoice('`parasitic`', definition.parasitic ?? false, [true, false]);
+  return new Effect(
+    { kind: 'effect', name, site },
+    { name, parasitic, masks, site },
+    describeParams(definition.params),
+    Object.entries(fields).map(([field, schema]) => ({
+      name: field,
+      type: typeOfSchema(schema, `Field \`${field}\``),
+    })),
+    definition as unknown as Effect['definition'],
+  );
+}

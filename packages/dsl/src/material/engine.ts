@@ -1,0 +1,66 @@
+import type { Owner, StageVariable } from '@mordant/ir';
+import { checkFileName, checkKeys, checkName } from '../declarations.js';
+import type { None } from '../shaders/program.js';
+import {
+  declareAttributes,
+  type Attributes,
+  type Interpolated,
+  type Varyings,
+  type VertexInputs,
+} from '../shaders/stages.js';
+import { captureSite } from '../site.js';
+import type { AnyTexture } from '../texture.js';
+import type { Vec3, Vec4 } from '../values/aliases.js';
+import type { BuildContext, Environment, Geometry, Light, Surface, Vertex } from './surface.js';
+
+export interface EnginePixel<V> extends BuildContext {
+  readonly geometry: Geometry;
+  readonly surface: Readonly<Surface>;
+  readonly varyings: Interpolated<V>;
+}
+
+export interface Lighting<V> extends EnginePixel<V> {
+  /** The base's response to one light. */
+  direct(this: void, light: Light): Vec3;
+  /** The base's response to light from all around. */
+  ambient(this: void, environment: Environment): Vec3;
+}
+
+export interface EngineDefinition<A extends Attributes, V extends Varyings> {
+  readonly attributes: A;
+  /** These count against the platform's limits, but not against a material's budget. They are bound in group 0. */
+  readonly textures?: readonly AnyTexture[];
+  /** The static options that it understands, such as `skinning`. */
+  readonly options?: readonly string[];
+  /** Puts a vertex into world space. Its `varyings` reach `light` and `output`. */
+  vertex(inputs: VertexInputs<A> & BuildContext): Vertex & { readonly varyings?: V };
+  /** From world space, after effects have moved the vertex, to clip space. */
+  project(inputs: BuildContext & { readonly position: Vec3 }): Vec4;
+  /** The unit vector from a point to the eye. */
+  view(inputs: BuildContext & { readonly position: Vec3 }): Vec3;
+  /** Adds up the base's responses to its lights. */
+  light(lighting: Lighting<V>): Vec3;
+  /** The last step: fog, tone mapping and encoding. */
+  output?(pixel: EnginePixel<V> & { readonly color: Vec3 }): Vec3;
+}
+
+/** The renderer's side of a material: uniforms, vertex format and lights. */
+export class Engine {
+  constructor(
+    readonly owner: Owner,
+    readonly attributes: readonly StageVariable[],
+    readonly definition: EngineDefinition<Attributes, Varyings>,
+  ) {}
+}
+
+export function engine<A extends Attributes, V extends Varyings = None>(
+  name: string,
+  definition: EngineDefinition<A, V>,
+): Engine {
+  checkName('an engine', name);
+  const required = ['attributes', 'vertex', 'project', 'view', 'light'];
+  checkKeys('`engine`', definition, [...required, 'textures', 'options', 'output'], required);
+  for (const option of definition.options ?? []) checkFileName('an option', option);
+  const untyped = definition as unknown as Engine['definition'];
+  return new Engine({ kind: 'engine', name, site: captureSite() }, declareAttributes(definition.attributes), untyped);
+}

@@ -1,0 +1,70 @@
+import { SHADER, type Shader } from '@mordant/ir';
+import type { GroupParameter } from '@mordant/runtime';
+import { checkDistinct, checkFileName, checkKeys } from '../declarations.js';
+import { describe, fail } from '../errors.js';
+import { layOutParameters } from '../shaders/parameter-block.js';
+import { recordStages } from '../shaders/stages.js';
+import { captureSite } from '../site.js';
+import { Assembly, type MaterialParts } from './assembly.js';
+import { MaskAtlas, type MaskPins } from './atlas.js';
+import { Base } from './base.js';
+import { Effect } from './effect.js';
+import { Engine } from './engine.js';
+import { listVariants, type VariantOptions } from './variants.js';
+
+export interface MaterialDefinition extends VariantOptions {
+  /** Default: the base's. */
+  readonly engine?: Engine;
+  readonly base: Base;
+  readonly effects?: readonly Effect[];
+  readonly masks?: MaskPins;
+}
+
+function checkPart<T>(part: unknown, kind: new (...args: never[]) => T, subject: string, fix: string): T {
+  return part instanceof kind ? part : fail('bad-option', `${subject} cannot be ${describe(part)}.`, fix);
+}
+
+/** A base and its effects, drawn by an engine. The parameters of the base and of each effect go under its name. */
+export function material(name: string, definition: MaterialDefinition): Shader {
+  checkFileName('a shader', name, { dashes: true });
+  checkKeys('`material`', definition, ['engine', 'base', 'effects', 'masks', 'budget', 'tiers', 'options'], ['base']);
+  const base = checkPart(
+    definition.base,
+    Base,
+    '`base`',
+    'Call one such as `pbr({})`, or declare your own with `base()`.',
+  );
+  const engine = checkPart(
+    definition.engine ?? base.definition.engine,
+    Engine,
+    '`engine`',
+    'Give the material one such as `defaultEngine()`.',
+  );
+  const effects = Array.from(definition.effects ?? [], (entry) =>
+    checkPart(entry, Effect, 'An effect', 'Call one such as `dye()`, or declare your own with `effect()`.'),
+  );
+  checkDistinct(
+    'base or effect',
+    [base, ...effects].map((part) => part.owner),
+  );
+
+  const site = captureSite();
+  const fields = [base, ...effects].map((part) => ({ name: part.owner.name, parameter: part.parameters }));
+  const parameters: GroupParameter = { kind: 'group', fields };
+  const parameterBlock = layOutParameters(parameters);
+  const atlas = new MaskAtlas(effects, definition.masks ?? {}, site);
+  const parts: MaterialParts = { owner: { kind: 'shader', name, site }, engine, base, effects, atlas, parameterBlock };
+  return {
+    [SHADER]: true,
+    name,
+    kind: 'material',
+    site,
+    parameters,
+    parameterBlock,
+    masks: atlas.channels,
+    engineTextures: (engine.definition.textures ?? []).map((texture) => texture.name),
+    variants: listVariants(definition, effects, engine),
+    passes: base.passes,
+    record: (request) => recordStages(new Assembly(parts, request), request),
+  };
+}

@@ -1,0 +1,98 @@
+/** The values that pass between a material's engine, base and effects. All are in world space and linear colour. */
+
+import { constant, F32 as F32_TYPE, filled, vectorType, type Value } from '@mordant/ir';
+import { toType, toValue } from '../recording/operands.js';
+import type { Bool, F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
+import type { Operand, ShapeOf, Typed, ValueOf } from '../values/types.js';
+import { mutableRecord } from '../variable.js';
+
+/** Which variant and pass is being recorded. These are plain JavaScript values, for use in a plain `if`. */
+export interface BuildContext {
+  readonly tier: string;
+  readonly options: readonly string[];
+  readonly pass: string;
+}
+
+export interface Vertex {
+  position: Vec3;
+  normal: Vec3;
+  /** `w` is the sign of the bitangent, as in glTF. */
+  tangent: Vec4;
+  uv: Vec2;
+}
+
+/** The interpolated vertex, before any normal map. */
+export interface Geometry extends Readonly<Vertex> {
+  /** The unit vector from the surface to the eye. */
+  readonly view: Vec3;
+  readonly fragCoord: Vec4;
+  readonly frontFacing: Bool;
+}
+
+/** The fields that every base has. Each can be read and assigned, also inside branches and loops. */
+export interface Surface {
+  get albedo(): Vec3;
+  set albedo(value: Operand<'f32', 1 | 3>);
+  get normal(): Vec3;
+  set normal(value: Vec3);
+  get emissive(): Vec3;
+  set emissive(value: Operand<'f32', 1 | 3>);
+  get alpha(): F32;
+  set alpha(value: Operand<'f32', 1>);
+  get roughness(): F32;
+  set roughness(value: Operand<'f32', 1>);
+  get metallic(): F32;
+  set metallic(value: Operand<'f32', 1>);
+  get occlusion(): F32;
+  set occlusion(value: Operand<'f32', 1>);
+}
+
+/** What a base returns: any standard fields, and any of its own. */
+export type SurfaceFields = { readonly [name: string]: Typed | Operand };
+
+export type ExtendedSurface<Fields> = Surface & {
+  -readonly [Name in Exclude<keyof Fields, keyof Surface>]: ValueOf<ShapeOf<Fields[Name]>>;
+};
+
+export interface Light {
+  /** The unit vector from the surface to the light. */
+  readonly direction: Vec3;
+  /** The light that falls on a surface which faces it, after falloff and shadow. */
+  readonly color: Vec3;
+}
+
+/** Light from all around, as radiance. */
+export interface Environment {
+  /** The cosine-weighted mean around a normal. */
+  diffuse(normal: Vec3): Vec3;
+  specular(direction: Vec3, roughness: F32): Vec3;
+}
+
+export const VEC3 = vectorType('f32', 3);
+
+const STANDARD_DEFAULTS: Readonly<Record<string, Value>> = {
+  albedo: filled(VEC3, 1),
+  emissive: filled(VEC3, 0),
+  alpha: constant(F32_TYPE, [1]),
+  roughness: constant(F32_TYPE, [1]),
+  metallic: constant(F32_TYPE, [0]),
+  occlusion: constant(F32_TYPE, [1]),
+};
+
+export function surfaceValues(fields: SurfaceFields, geometry: Geometry): Record<string, Value> {
+  const values: Record<string, Value> = { ...STANDARD_DEFAULTS, normal: toValue(geometry.normal) };
+  for (const [name, field] of Object.entries(fields)) {
+    const standard = Object.hasOwn(values, name) ? values[name] : undefined;
+    values[name] = standard ? toType(field, standard.type, `\`${name}\``) : toValue(field);
+  }
+  return values;
+}
+
+export function mutableVertex({ position, normal, tangent, uv }: Vertex): Vertex {
+  return mutableRecord('The vertex', {
+    position: toType(position, VEC3, '`position`'),
+    normal: toType(normal, VEC3, '`normal`'),
+    tangent: toType(tangent, vectorType('f32', 4), '`tangent`'),
+    uv: toType(uv, vectorType('f32', 2), '`uv`'),
+  });
+}

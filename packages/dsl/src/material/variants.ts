@@ -1,0 +1,75 @@
+import { MAX_VARIANTS, type Variant } from '@mordant/ir';
+import { checkChoice, checkDistinct, checkFileName, checkInteger, checkKeys } from '../declarations.js';
+import { fail } from '../errors.js';
+import { DEFAULT_TIER } from '../shaders/program.js';
+import { Effect } from './effect.js';
+import type { Engine } from './engine.js';
+
+/** Texture-8: it leaves the engine eight on the smallest platform. */
+const DEFAULT_TEXTURE_BUDGET = 8;
+
+export interface Budget {
+  /** The most textures that the material may bind. Default: 8. A platform's own limits still apply. */
+  readonly textures?: number;
+}
+
+export interface Tier {
+  /** Effects that this tier leaves out. They leave no code and no binding. */
+  readonly without?: readonly (Effect | string)[];
+  readonly budget?: Budget;
+}
+
+export interface VariantOptions {
+  readonly budget?: Budget;
+  /** Each tier is a variant, and callbacks receive its name as `tier`. Default: one tier, named `default`. */
+  readonly tiers?: { readonly [name: string]: Tier };
+  /** The sets of the engine's static options to build each tier for, such as `[[], ['skinning']]`. */
+  readonly options?: readonly (readonly string[])[];
+}
+
+export function listVariants(definition: VariantOptions, effects: readonly Effect[], engine: Engine): Variant[] {
+  const { tiers = { [DEFAULT_TIER]: {} }, options: optionSets = [[]] } = definition;
+  const count = Object.keys(tiers).length * optionSets.length;
+  if (!(count >= 1 && count <= MAX_VARIANTS)) {
+    fail('bad-option', `\`tiers\` and \`options\` give ${count} variants.`, `Ask for 1 to ${MAX_VARIANTS}.`);
+  }
+  const materialBudget = textureBudgetOf(definition.budget) ?? DEFAULT_TEXTURE_BUDGET;
+  const variants = Object.entries(tiers).flatMap(([tier, settings]) => {
+    checkFileName('a tier', tier);
+    checkKeys(`Tier \`${tier}\``, settings, ['without', 'budget']);
+    const kept = effectsOfTier(settings, effects).map((effect) => effect.summary);
+    const textureBudget = textureBudgetOf(settings.budget) ?? materialBudget;
+    return optionSets.map((set) => {
+      const options = sortOptions(set, engine);
+      return { name: [tier, ...options].join('-'), tier, options, effects: kept, textureBudget };
+    });
+  });
+  checkDistinct('variant', variants);
+  return variants;
+}
+
+function textureBudgetOf(budget: Budget = {}): number | undefined {
+  checkKeys('`budget`', budget, ['textures']);
+  return budget.textures === undefined ? undefined : checkInteger('`textures`', budget.textures, 0);
+}
+
+function effectsOfTier({ without = [] }: Tier, effects: readonly Effect[]): Effect[] {
+  const names = effects.map((effect) => effect.name);
+  const dropped = without.map((entry) =>
+    checkChoice('An effect in `without`', entry instanceof Effect ? entry.name : entry, names),
+  );
+  return effects.filter((effect) => !dropped.includes(effect.name));
+}
+
+/** In the engine's order, so that a set has one name however it is written. */
+function sortOptions(set: readonly string[], { owner, definition }: Engine): string[] {
+  const known = definition.options ?? [];
+  if (!Array.isArray(set) || set.some((option) => !known.includes(option))) {
+    fail(
+      'bad-option',
+      `Engine \`${owner.name}\` has no set of options ${JSON.stringify(set)}.`,
+      `Give a list of lists, made from: ${known.join(', ') || 'nothing'}.`,
+    );
+  }
+  return known.filter((option) => set.includes(option));
+}

@@ -1,0 +1,49 @@
+import {
+  BOOL,
+  positionOf,
+  walk,
+  walkModule,
+  type Instruction,
+  type Module,
+  type Owner,
+  type RecordRequest,
+  type Stage,
+  type Value,
+} from '@mordant/ir';
+import { fail } from '../errors.js';
+import { Recorder, recordWith } from './recorder.js';
+
+export function recordModule(
+  stage: Stage,
+  owner: Owner,
+  request: RecordRequest,
+  callback: (recorder: Recorder) => void,
+): Module {
+  const recorder = new Recorder(stage, owner, request);
+  recordWith(recorder, () => callback(recorder));
+  const module = { stage, functions: [...recorder.functions.values()], body: recorder.instructions };
+  if (!request.guarded) refuseUnusedConditions(module, recorder.unreachable);
+  return module;
+}
+
+/**
+ * A shader value is an object, so a JavaScript `if` finds it true and nothing can intercept that. The trace that it
+ * leaves is a condition which no instruction uses.
+ */
+function refuseUnusedConditions(module: Module, unreachable: readonly Instruction[]): void {
+  const unused = new Set<Value>();
+  const markUses = ({ operands }: Instruction): void => operands.forEach((operand) => unused.delete(operand));
+  walkModule(module, (instruction) => {
+    if (unused.size > 0) markUses(instruction);
+    if (instruction.type === BOOL) unused.add(instruction);
+  });
+  walk(unreachable, markUses);
+  for (const condition of unused) {
+    fail(
+      'javascript-test',
+      'Nothing in the shader uses this condition, so it was probably tested by JavaScript, where it is always true.',
+      'Use `when`, `uniformIf` or `select` in place of `if` and `?:`, and `.and()`, `.or()` and `.not()` in place of `&&`, `||` and `!`. If nothing tests it, remove it.',
+      { site: { position: () => positionOf(condition as Instruction) } },
+    );
+  }
+}

@@ -1,0 +1,66 @@
+import { MAIN_PASS, SHADER, type Owner, type Shader } from '@mordant/ir';
+import { checkFileName, checkKeys } from '../declarations.js';
+import { describeParams, type Params, type ParamValues } from '../param.js';
+import { captureSite } from '../site.js';
+import { layOutParameters } from './parameter-block.js';
+import { resolveRenderState, type StateOptions } from './render-state.js';
+import {
+  declareAttributes,
+  recordStages,
+  type Attributes,
+  type FragmentInputs,
+  type FragmentOutputs,
+  type Stages,
+  type Varyings,
+  type VertexInputs,
+  type VertexOutputs,
+} from './stages.js';
+
+export const DEFAULT_TIER = 'default';
+
+export type None = Record<never, never>;
+
+export interface ProgramDefinition<P extends Params, A extends Attributes, V extends Varyings> {
+  readonly params?: P;
+  readonly attributes?: A;
+  readonly state?: StateOptions;
+  /** Makes the position come out the same, bit for bit, as in other invariant programs that compute it alike. */
+  readonly invariant?: boolean;
+  vertex(inputs: VertexInputs<A> & { readonly params: ParamValues<P> }): VertexOutputs<V>;
+  /** Leave it out to draw only depth. */
+  fragment?(inputs: FragmentInputs<V> & { readonly params: ParamValues<P> }): FragmentOutputs;
+}
+
+/** A free pair of vertex and fragment stages. */
+export function program<P extends Params = None, A extends Attributes = None, V extends Varyings = None>(
+  name: string,
+  definition: ProgramDefinition<P, A, V>,
+): Shader {
+  checkFileName('a shader', name, { dashes: true });
+  checkKeys('`program`', definition, ['params', 'attributes', 'state', 'invariant', 'vertex', 'fragment'], ['vertex']);
+  const site = captureSite();
+  const owner: Owner = { kind: 'shader', name, site };
+  const parameters = describeParams(definition.params);
+  const parameterBlock = layOutParameters(parameters);
+  const stages: Stages<A, V> = {
+    owner,
+    attributes: declareAttributes(definition.attributes),
+    invariant: definition.invariant === true,
+    vertex: (inputs) => definition.vertex({ ...inputs, params: parameterBlock.read() }),
+    fragment: (inputs) =>
+      definition.fragment ? definition.fragment({ ...inputs, params: parameterBlock.read() }) : {},
+  };
+  return {
+    [SHADER]: true,
+    name,
+    kind: 'program',
+    site,
+    parameters,
+    parameterBlock,
+    masks: [],
+    engineTextures: [],
+    variants: [{ name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], textureBudget: undefined }],
+    passes: [{ name: MAIN_PASS, state: resolveRenderState(definition.state) }],
+    record: (request) => recordStages(stages, request),
+  };
+}

@@ -1,0 +1,49 @@
+/** Finds the author's line in a JavaScript stack. This file must stay at the top of the package's source. */
+
+import type { Site, SourcePosition } from '@mordant/ir';
+
+/** Enough to get from the deepest call in the DSL, through a library function, to the author. */
+const FRAME_LIMIT = 12;
+
+const engineErrors = Error as { stackTraceLimit?: number };
+
+const toPath = (location: string): string =>
+  (location.startsWith('file:')
+    ? decodeURIComponent(new URL(location).pathname).replace(/^\/(?=\w:)/, '')
+    : location
+  ).replaceAll('\\', '/');
+
+const DSL_FOLDER = toPath(new URL('.', import.meta.url).href);
+const MORDANT_FOLDER = toPath(new URL('../..', import.meta.url).href);
+
+const isWithin = (folder: string, { file }: SourcePosition): boolean =>
+  file.startsWith(folder) && !file.endsWith('.test.ts');
+
+function parseFrames(stack: string): SourcePosition[] {
+  return [...stack.matchAll(/^\s+at (?:[^(\n]* \((.+):(\d+):(\d+)\)|(?:async )?(.+):(\d+):(\d+))$/gm)]
+    .map((match) => match.slice(1).filter((group) => group !== undefined))
+    .map(([file, line, column]) => ({ file: toPath(file!), line: Number(line), column: Number(column) }))
+    .filter(({ file }) => !file.startsWith('node:'));
+}
+
+/**
+ * The innermost frame outside the DSL. Where that is in the material library, the author's call into the library is
+ * the better answer, if there is one: a library callback that the DSL itself called has none.
+ */
+export function authorPosition(error: Error): SourcePosition | undefined {
+  let inLibrary: SourcePosition | undefined;
+  for (const frame of parseFrames(error.stack ?? '')) {
+    if (!isWithin(MORDANT_FOLDER, frame)) return frame;
+    if (!isWithin(DSL_FOLDER, frame)) inLibrary ??= frame;
+    else if (inLibrary) break;
+  }
+  return inLibrary;
+}
+
+export function captureSite(): Site {
+  const limit = engineErrors.stackTraceLimit;
+  engineErrors.stackTraceLimit = FRAME_LIMIT;
+  const error = new Error();
+  engineErrors.stackTraceLimit = limit;
+  return { position: () => authorPosition(error) };
+}

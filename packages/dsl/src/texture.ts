@@ -1,0 +1,155 @@
+import { coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
+import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/runtime';
+import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
+import { fail } from './errors.js';
+import { toType } from './recording/operands.js';
+import { requireRecorder } from './recording/recorder.js';
+import { resolveSamplerState, SAMPLER_OPTIONS, samplerFor, type SamplerOptions } from './sampler.js';
+import { captureSite } from './site.js';
+import type { F32, Vec4 } from './values/aliases.js';
+import { wrap } from './values/objects.js';
+import type { Operand, RateOf, Typed, Vector, VectorShape } from './values/types.js';
+
+export interface TextureOptions extends SamplerOptions {
+  /** How the texels are encoded: `srgb` for colour that artists paint, `linear` (the default) for data. */
+  readonly colorSpace?: ColorSpace;
+}
+
+export interface DepthTextureOptions extends SamplerOptions {
+  /** A comparison passes where `reference` stands in this relation to the texel. Default: `less-equal`. */
+  readonly compare?: CompareFunction;
+}
+
+type Floats<N extends 2 | 3> = Typed<VectorShape<'f32', N>>;
+type Float = Operand<'f32', 1>;
+type Integer = Operand<'i32', 1>;
+type Layer = [layer: Integer];
+
+/** A shift in whole texels, each from -8 to 7. */
+type Offset<N extends 2 | 3> = [
+  options?: { readonly offset?: N extends 2 ? readonly [number, number] : readonly [number, number, number] },
+];
+
+export interface AnyTexture<N extends 2 | 3 = 2 | 3> {
+  readonly name: string;
+  /** In texels at a mip level, by default 0. An array's third component is its number of layers. */
+  size<Level extends Integer = 0>(level?: Level): Vector<'i32', N, RateOf<Level>>;
+}
+
+interface Sampled<N extends 2 | 3, Where extends unknown[], Options extends unknown[]> {
+  /** Chooses the mip level from the neighbouring pixels, so it needs the fragment stage. */
+  sample(coordinates: Floats<N>, ...rest: [...Where, ...Options]): Vec4;
+  sampleBias(coordinates: Floats<N>, ...rest: [...Where, bias: Float, ...Options]): Vec4;
+  sampleLevel(coordinates: Floats<N>, ...rest: [...Where, level: Float, ...Options]): Vec4;
+  sampleGrad(coordinates: Floats<N>, ...rest: [...Where, dx: Floats<N>, dy: Floats<N>, ...Options]): Vec4;
+}
+
+interface Fetched<N extends 2 | 3, Where extends unknown[]> {
+  /** One texel, unfiltered. The result outside the texture is undefined. */
+  fetch(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, level?: Integer]): Vec4;
+}
+
+interface Compared<N extends 2 | 3, Where extends unknown[], Options extends unknown[]> {
+  /** The filtered share of texels that pass the comparison, at mip level 0. */
+  sampleCompare(coordinates: Floats<N>, ...rest: [...Where, reference: Float, ...Options]): F32;
+}
+
+export interface Texture2d extends AnyTexture<2>, Sampled<2, [], Offset<2>>, Fetched<2, []> {}
+export interface Texture2dArray extends AnyTexture<3>, Sampled<2, Layer, Offset<2>>, Fetched<2, Layer> {}
+export interface Texture3d extends AnyTexture<3>, Sampled<3, [], Offset<3>>, Fetched<3, []> {}
+export interface TextureCube extends AnyTexture<2>, Sampled<3, [], []> {}
+export interface DepthTexture2d extends AnyTexture<2>, Compared<2, [], Offset<2>> {}
+export interface DepthTexture2dArray extends AnyTexture<3>, Compared<2, Layer, Offset<2>> {}
+export interface DepthTextureCube extends AnyTexture<2>, Compared<3, [], []> {}
+
+const METHOD_MODES = {
+  sample: 'implicit',
+  sampleBias: 'bias',
+  sampleLevel: 'level',
+  sampleGrad: 'gradient',
+  sampleCompare: 'compare',
+  fetch: 'fetch',
+  size: 'size',
+} as const;
+
+type Method = keyof typeof METHOD_MODES;
+
+function supports(texture: Texture, mode: TextureMode): boolean {
+  if (mode === 'size') return true;
+  return texture.depth === (mode === 'compare') && !(mode === 'fetch' && texture.dimension === 'cube');
+}
+
+function read(texture: Texture, sampler: Sampler, method: Method, given: readonly unknown[]): unknown {
+  const mode = METHOD_MODES[method];
+  const recorder = requireRecorder(`\`${method}\``);
+  if (!supports(texture, mode)) {
+    const methods = Object.entries(METHOD_MODES).flatMap(([name, other]) => (supports(texture, other) ? [name] : []));
+    fail('type-mismatch', `Texture \`${texture.name}\` has no \`${method}\`.`, `Use one of: ${methods.join(', ')}.`);
+  }
+  const filters = mode !== 'fetch' && mode !== 'size';
+  const wanted = textureSignature(texture, mode).operands;
+  const operands = wanted.map(([role, type], index) =>
+    toType(
+      given[index] === undefined && role === 'level' && !filters ? 0 : given[index],
+      type,
+      `The ${role} of \`${method}\``,
+    ),
+  );
+  const offset = resolveOffset(texture, filters && texture.dimension !== 'cube', `\`${method}\``, given[wanted.length]);
+  const access = { mode, texture, sampler: filters ? sampler : undefined, offset };
+  return wrap(recorder.withOrigin(recorder.newOrigin(), () => recorder.readTexture(access, operands)));
+}
+
+function resolveOffset(texture: Texture, allowed: boolean, subject: string, options: unknown): number[] | undefined {
+  if (options === undefined) return undefined;
+  if (!allowed) fail('bad-option', `${subject} of \`${texture.name}\` takes no further argument.`, 'Remove it.');
+  checkKeys(`The last argument of ${subject}`, options, ['offset']);
+  const { offset } = options as { offset?: number[] };
+  if (offset === undefined) return undefined;
+  const count = coordinateCount(texture);
+  if (!Array.isArray(offset) || offset.length !== count) {
+    fail(
+      'bad-option',
+      `An offset must be a JavaScript array of ${count} numbers.`,
+      'Add a computed offset to the coordinates instead.',
+    );
+  }
+  return offset.map((texels) => checkInteger('An offset', texels, -8, 7) + 0);
+}
+
+function declare<T>(
+  name: string,
+  dimension: TextureDimension,
+  depth: boolean,
+  options: TextureOptions & DepthTextureOptions,
+): T {
+  checkName('a texture', name);
+  checkKeys('A texture', options, [depth ? 'compare' : 'colorSpace', ...SAMPLER_OPTIONS]);
+  const colorSpace = checkChoice('`colorSpace`', options.colorSpace ?? 'linear', ['srgb', 'linear'] as const);
+  const tiles = !depth && (dimension === '2d' || dimension === '2d-array');
+  const state = resolveSamplerState(
+    options,
+    tiles ? 'repeat' : 'clamp-to-edge',
+    depth ? (options.compare ?? 'less-equal') : undefined,
+  );
+  const texture: Texture = { name, dimension, depth, colorSpace, site: captureSite() };
+  const sampler = samplerFor(state);
+  const methods = (Object.keys(METHOD_MODES) as Method[]).map((method) => [
+    method,
+    (...given: unknown[]) => read(texture, sampler, method, given),
+  ]);
+  return { name, ...Object.fromEntries(methods) } as T;
+}
+
+export const texture2d = (name: string, options: TextureOptions = {}): Texture2d => declare(name, '2d', false, options);
+export const texture2dArray = (name: string, options: TextureOptions = {}): Texture2dArray =>
+  declare(name, '2d-array', false, options);
+export const texture3d = (name: string, options: TextureOptions = {}): Texture3d => declare(name, '3d', false, options);
+export const textureCube = (name: string, options: TextureOptions = {}): TextureCube =>
+  declare(name, 'cube', false, options);
+export const depthTexture2d = (name: string, options: DepthTextureOptions = {}): DepthTexture2d =>
+  declare(name, '2d', true, options);
+export const depthTexture2dArray = (name: string, options: DepthTextureOptions = {}): DepthTexture2dArray =>
+  declare(name, '2d-array', true, options);
+export const depthTextureCube = (name: string, options: DepthTextureOptions = {}): DepthTextureCube =>
+  declare(name, 'cube', true, options);

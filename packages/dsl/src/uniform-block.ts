@@ -1,0 +1,89 @@
+import {
+  alignmentOf,
+  offsetOfPart,
+  scalarLayout,
+  sizeOf,
+  structType,
+  type Member,
+  type StructType,
+  type UniformBlock,
+} from '@mordant/ir';
+import { checkInteger, checkKeys, checkName } from './declarations.js';
+import { fail } from './errors.js';
+import { place } from './recording/term.js';
+import { captureSite } from './site.js';
+import { checkAggregate, membersOf } from './values/aggregates.js';
+import { expose } from './values/objects.js';
+import type { Schemas, ValuesOf } from './values/schema.js';
+
+export interface UniformBlockDefinition<Fields extends Schemas> {
+  /** By convention 0 for the frame and 2 for the draw. The material's own resources go in 1. */
+  readonly group: number;
+  readonly binding: number;
+  /** The Metal buffer index and GL ES binding point. Default: the lowest that is free. */
+  readonly slot?: number;
+  readonly fields: Fields;
+  /** Byte offsets, for fields that do not follow the one before them as std140 would have it. */
+  readonly offsets?: { readonly [Name in keyof Fields]?: number };
+}
+
+const MAX_OFFSET = 65_536;
+
+/** Declares a block that the host fills itself. It is a contract: the compiler never prunes or reorders its fields. */
+export function uniformBlock<Fields extends Schemas>(
+  name: string,
+  definition: UniformBlockDefinition<Fields>,
+): ValuesOf<Fields, 'uniform'> {
+  checkName('a uniform block', name);
+  checkKeys(
+    '`uniformBlock`',
+    definition,
+    ['group', 'binding', 'slot', 'fields', 'offsets'],
+    ['group', 'binding', 'fields'],
+  );
+  const { fields, offsets = {}, slot } = definition;
+  checkKeys('`offsets`', offsets, Object.keys(fields));
+  const stated = new Map(Object.entries<number | undefined>(offsets));
+  const members = membersOf(`Block \`${name}\``, fields).map((member): Member => {
+    const offset = stated.get(member.name);
+    return offset === undefined
+      ? member
+      : { ...member, offset: checkInteger(`The offset of \`${member.name}\``, offset, 0, MAX_OFFSET) };
+  });
+  const block: UniformBlock = {
+    space: 'uniform',
+    name: name[0]!.toLowerCase() + name.slice(1),
+    type: checkLayout(checkAggregate(structType(name, members))),
+    placement: {
+      group: checkInteger('`group`', definition.group, 0, 3),
+      binding: checkInteger('`binding`', definition.binding, 0, 999),
+    },
+    slot: slot === undefined ? undefined : checkInteger('`slot`', slot, 0, 999),
+    site: captureSite(),
+  };
+  return expose(place(block, undefined));
+}
+
+function checkLayout(type: StructType): StructType {
+  let end = 0;
+  type.members.forEach(({ name, type: memberType }, index) => {
+    if (scalarLayout(memberType).some(({ scalar }) => scalar === 'bool')) {
+      fail(
+        'bad-layout',
+        `\`${name}\` holds a bool, which has no layout in memory.`,
+        'Declare it as `u32` and test it with `.ne(0)`.',
+      );
+    }
+    const offset = offsetOfPart(type, index);
+    const alignment = alignmentOf(memberType);
+    if (offset < end || offset % alignment !== 0) {
+      fail(
+        'bad-layout',
+        `\`${name}\` cannot start at byte ${offset}.`,
+        `Use a multiple of ${alignment} that is at least ${end}, and list the fields in order.`,
+      );
+    }
+    end = offset + sizeOf(memberType);
+  });
+  return type;
+}

@@ -1,0 +1,40 @@
+import type { Type } from '@mordant/ir';
+import { describe, fail } from '../errors.js';
+import type { Input, Rate, Shape, ValueOf } from './types.js';
+
+export const TYPE: unique symbol = Symbol('type');
+
+declare const describes: unique symbol;
+
+/** A constructor, such as `vec3`, also stands for its type in declarations. */
+export interface Schema<out D = Shape> {
+  readonly [TYPE]: Type;
+  readonly [describes]: D;
+}
+
+export type Schemas = { readonly [name: string]: Schema };
+
+export type ShapeIn<T> = T extends Schema<infer D> ? D : never;
+export type ShapesIn<T> = { readonly [Name in keyof T]: ShapeIn<T[Name]> };
+
+/** The value type of a schema: `Infer<typeof Light>`. */
+export type Infer<T extends Schema, R extends Rate = Rate> = ValueOf<ShapeIn<T>, R>;
+
+export type ValuesOf<T, R extends Rate = Rate> = { readonly [Name in keyof T]: ValueOf<ShapeIn<T[Name]>, R> };
+export type InputsOf<T> = { readonly [Name in keyof T]: Input<ShapeIn<T[Name]>> };
+
+export function schema<T extends Schema>(type: Type, construct: (...operands: never[]) => unknown): T {
+  return Object.assign(construct, { [TYPE]: type }) as unknown as T;
+}
+
+export function typeOfSchema(candidate: unknown, subject: string): Type {
+  const type = (candidate as Partial<Schema> | undefined)?.[TYPE];
+  return (
+    type ??
+    fail(
+      'not-a-type',
+      `${subject} must be a type, but is ${describe(candidate)}.`,
+      'Name a constructor without calling it, such as `f32` or `vec3`, or use `struct` or `arrayOf`.',
+    )
+  );
+}

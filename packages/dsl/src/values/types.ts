@@ -1,0 +1,204 @@
+/**
+ * The static types of shader values. Each carries a shape and a rate; neither exists at run time.
+ *
+ * A uniform value has the rate `'uniform'`, and a varying one the whole of `Rate`. So uniform is a subtype of varying,
+ * and the rate of a result is the union of its operands' rates.
+ */
+
+export type Rate = 'uniform' | 'varying';
+export type Scalar = 'f32' | 'i32' | 'u32' | 'bool';
+export type NumericScalar = Exclude<Scalar, 'bool'>;
+export type IntegerScalar = 'i32' | 'u32';
+export type VectorSize = 2 | 3 | 4;
+export type Size = 1 | VectorSize;
+
+declare const shape: unique symbol;
+declare const rate: unique symbol;
+
+export interface Typed<out D = Shape, out R extends Rate = Rate> {
+  readonly [shape]: D;
+  readonly [rate]: R;
+}
+
+export interface VectorShape<S extends Scalar = Scalar, N extends Size = Size> {
+  readonly scalar: S;
+  readonly size: N;
+}
+
+export interface MatrixShape<Columns extends VectorSize = VectorSize, Rows extends VectorSize = VectorSize> {
+  readonly columns: Columns;
+  readonly rows: Rows;
+}
+
+export interface ArrayShape<Element = Shape> {
+  readonly element: Element;
+}
+
+export interface StructShape<Fields = { readonly [name: string]: Shape }> {
+  readonly fields: Fields;
+}
+
+export type Shape = VectorShape | MatrixShape | ArrayShape<unknown> | StructShape<unknown>;
+
+/** The value type of a shape. */
+export type ValueOf<D, R extends Rate = Rate> =
+  D extends VectorShape<infer S, infer N>
+    ? Vector<S, N, R>
+    : D extends MatrixShape<infer Columns, infer Rows>
+      ? Matrix<Columns, Rows, R | 'uniform'>
+      : D extends ArrayShape<infer Element>
+        ? ArrayValue<Element, R | 'uniform'>
+        : D extends StructShape<infer Fields>
+          ? StructValue<Fields, R | 'uniform'>
+          : never;
+
+/** What is accepted where a shape is expected: a value of it, or for a vector also a scalar or a literal. */
+export type Input<D> = D extends VectorShape<infer S, infer N> ? Operand<S, N | 1> : Typed<D>;
+
+export type Operand<S extends Scalar = Scalar, N extends Size = Size, R extends Rate = Rate> =
+  Typed<VectorShape<S, N>, R> | (S extends 'bool' ? boolean : number);
+
+export type Index<R extends Rate = Rate> = Operand<IntegerScalar, 1, R>;
+
+export type ShapeOf<X> =
+  X extends Typed<infer D> ? D : X extends boolean ? VectorShape<'bool', 1> : VectorShape<'f32', 1>;
+export type RateOf<X> = X extends Typed<unknown, infer R> ? R : 'uniform';
+export type SizeOf<X> = X extends Typed<VectorShape<Scalar, infer N>> ? N : 1;
+
+type ScalarsOf<X> = X extends Typed<VectorShape<infer S>> ? S : never;
+
+/** The scalar type of the shader values among `X`, or `Otherwise` when they are all literals. */
+export type ScalarOf<X, Otherwise extends Scalar = 'f32'> = [ScalarsOf<X>] extends [never] ? Otherwise : ScalarsOf<X>;
+
+export type Widest<N extends Size> = [N] extends [1] ? 1 : Exclude<N, 1>;
+
+/** The sizes that can meet operands of size `N`. */
+export type Fitting<N extends Size> = [N] extends [1] ? Size : N | 1;
+
+export type Vector<S extends Scalar, N extends Size, R extends Rate> = {
+  1: ScalarValue<S, R | 'uniform'>;
+  2: Vector2<S, R | 'uniform'>;
+  3: Vector3<S, R | 'uniform'>;
+  4: Vector4<S, R | 'uniform'>;
+}[N];
+
+/** The result of a component-wise operation on the operands `X`. */
+export type Joined<S extends Scalar, X> = Vector<S, Widest<SizeOf<X>>, RateOf<X>>;
+
+type Method<Takes extends Scalar, S extends Scalar, N extends Size, R extends Rate, Gives extends Scalar = S> = <
+  B extends Operand<S, Fitting<N>>,
+>(
+  this: Typed<VectorShape<Takes>>,
+  other: B,
+) => Vector<Gives, Widest<N | SizeOf<B>>, R | RateOf<B>>;
+
+type UnaryMethod<Takes extends Scalar, S extends Scalar, N extends Size, R extends Rate> = (
+  this: Typed<VectorShape<Takes>>,
+) => Vector<S, N, R>;
+
+type RowTimesMatrix<N extends Size, R extends Rate> = <Columns extends VectorSize, Q extends Rate>(
+  this: Typed<VectorShape<'f32'>>,
+  matrix: Typed<MatrixShape<Columns, N & VectorSize>, Q>,
+) => Vector<'f32', Columns, R | Q>;
+
+export interface Operators<S extends Scalar, N extends Size, R extends Rate> extends Typed<VectorShape<S, N>, R> {
+  readonly add: Method<NumericScalar, S, N, R>;
+  readonly sub: Method<NumericScalar, S, N, R>;
+  /** Component by component; by a matrix, this vector is a row. */
+  readonly mul: RowTimesMatrix<N, R> & Method<NumericScalar, S, N, R>;
+  /** Integer division truncates. */
+  readonly div: Method<NumericScalar, S, N, R>;
+  /** The remainder with the sign of the divisor. */
+  readonly mod: Method<NumericScalar, S, N, R>;
+  /** The remainder with the sign of the dividend. */
+  readonly rem: Method<NumericScalar, S, N, R>;
+  readonly neg: UnaryMethod<'f32' | 'i32', S, N, R>;
+  readonly oneMinus: UnaryMethod<NumericScalar, S, N, R>;
+
+  readonly lt: Method<NumericScalar, S, N, R, 'bool'>;
+  readonly le: Method<NumericScalar, S, N, R, 'bool'>;
+  readonly gt: Method<NumericScalar, S, N, R, 'bool'>;
+  readonly ge: Method<NumericScalar, S, N, R, 'bool'>;
+  readonly eq: Method<Scalar, S, N, R, 'bool'>;
+  readonly ne: Method<Scalar, S, N, R, 'bool'>;
+
+  /** Both sides are always computed. */
+  readonly and: Method<'bool', S, N, R>;
+  readonly or: Method<'bool', S, N, R>;
+  readonly not: UnaryMethod<'bool', S, N, R>;
+
+  readonly bitAnd: Method<IntegerScalar, S, N, R>;
+  readonly bitOr: Method<IntegerScalar, S, N, R>;
+  readonly bitXor: Method<IntegerScalar, S, N, R>;
+  readonly bitNot: UnaryMethod<IntegerScalar, S, N, R>;
+  /** The count is taken modulo 32. */
+  readonly shiftLeft: Method<IntegerScalar, S, N, R>;
+  readonly shiftRight: Method<IntegerScalar, S, N, R>;
+
+  /** Names the value in the generated code. */
+  named(name: string): this;
+}
+
+type Words<Letter extends string> = {
+  1: Letter;
+  2: `${Letter}${Letter}`;
+  3: `${Letter}${Letter}${Letter}`;
+  4: `${Letter}${Letter}${Letter}${Letter}`;
+};
+
+type Swizzles<Axis extends string, Channel extends string, N extends Size, Result> = {
+  readonly [Name in Words<Axis>[N] | Words<Channel>[N]]: Result;
+};
+
+type AllSwizzles<Axis extends string, Channel extends string, S extends Scalar, R extends Rate> = Swizzles<
+  Axis,
+  Channel,
+  1,
+  ScalarValue<S, R>
+> &
+  Swizzles<Axis, Channel, 2, Vector2<S, R>> &
+  Swizzles<Axis, Channel, 3, Vector3<S, R>> &
+  Swizzles<Axis, Channel, 4, Vector4<S, R>>;
+
+interface Indexable<Part, R extends Rate> {
+  /** A computed index is clamped to the range; a constant one must be in it. */
+  at<I extends Index>(index: I): ValueOf<Part, R | RateOf<I>>;
+}
+
+export interface ScalarValue<in out S extends Scalar, out R extends Rate> extends Operators<S, 1, R> {}
+
+export interface Vector2<in out S extends Scalar, out R extends Rate>
+  extends Operators<S, 2, R>, Indexable<VectorShape<S, 1>, R>, AllSwizzles<'x' | 'y', 'r' | 'g', S, R> {}
+
+export interface Vector3<in out S extends Scalar, out R extends Rate>
+  extends Operators<S, 3, R>, Indexable<VectorShape<S, 1>, R>, AllSwizzles<'x' | 'y' | 'z', 'r' | 'g' | 'b', S, R> {}
+
+export interface Vector4<in out S extends Scalar, out R extends Rate>
+  extends
+    Operators<S, 4, R>,
+    Indexable<VectorShape<S, 1>, R>,
+    AllSwizzles<'x' | 'y' | 'z' | 'w', 'r' | 'g' | 'b' | 'a', S, R> {}
+
+/** Column-major: `at` gives a column. */
+export interface Matrix<in out Columns extends VectorSize, in out Rows extends VectorSize, out R extends Rate>
+  extends Typed<MatrixShape<Columns, Rows>, R>, Indexable<VectorShape<'f32', Rows>, R> {
+  add<Q extends Rate>(other: Typed<MatrixShape<Columns, Rows>, Q>): Matrix<Columns, Rows, R | Q>;
+  sub<Q extends Rate>(other: Typed<MatrixShape<Columns, Rows>, Q>): Matrix<Columns, Rows, R | Q>;
+  mul<Others extends VectorSize, Q extends Rate>(
+    other: Typed<MatrixShape<Others, Columns>, Q>,
+  ): Matrix<Others, Rows, R | Q>;
+  mul<Q extends Rate = 'uniform'>(factor: Operand<'f32', 1, Q>): Matrix<Columns, Rows, R | Q>;
+  mul<Q extends Rate>(column: Typed<VectorShape<'f32', Columns>, Q>): Vector<'f32', Rows, R | Q>;
+  div<Q extends Rate = 'uniform'>(divisor: Operand<'f32', 1, Q>): Matrix<Columns, Rows, R | Q>;
+  neg(): Matrix<Columns, Rows, R>;
+  named(name: string): this;
+}
+
+export interface ArrayValue<Element, R extends Rate> extends Typed<ArrayShape<Element>, R>, Indexable<Element, R> {
+  readonly length: number;
+  named(name: string): this;
+}
+
+export type StructValue<Fields, R extends Rate> = Typed<StructShape<Fields>, R> & {
+  readonly [Name in keyof Fields]: ValueOf<Fields[Name], R>;
+};

@@ -1,0 +1,131 @@
+import { indexConstant, typeAtPath, type LocalVariable, type Type, type Value } from '@mordant/ir';
+import { fail } from './errors.js';
+import { toIndex, toType, toValue } from './recording/operands.js';
+import { requireRecorder, type Recorder, type Scope } from './recording/recorder.js';
+import { checkScope, computed, use, type Term } from './recording/term.js';
+import { wrap } from './values/objects.js';
+import type {
+  ArrayShape,
+  Index,
+  Input,
+  MatrixShape,
+  Operand,
+  ShapeOf,
+  StructShape,
+  Typed,
+  ValueOf,
+  VectorShape,
+} from './values/types.js';
+
+type PartShape<D> =
+  D extends VectorShape<infer S, 2 | 3 | 4>
+    ? VectorShape<S, 1>
+    : D extends MatrixShape<2 | 3 | 4, infer Rows>
+      ? VectorShape<'f32', Rows>
+      : D extends ArrayShape<infer Element>
+        ? Element
+        : never;
+
+type FieldShapes<D> = D extends StructShape<infer Fields> ? Fields : never;
+
+export interface Variable<D> {
+  /** The value at this moment. Later calls of `set` do not change it. */
+  get(): ValueOf<D>;
+  set(value: Input<D>): void;
+  /** One component, column or element, to read or write alone. */
+  at(index: Index): Variable<PartShape<D>>;
+  field<Name extends keyof FieldShapes<D>>(name: Name): Variable<FieldShapes<D>[Name]>;
+}
+
+const UNNAMED = 'state';
+
+export class VariableObject {
+  constructor(
+    private readonly local: LocalVariable,
+    private readonly scope: Scope,
+    private readonly type: Type = local.type,
+    private readonly path: readonly Term[] = [],
+  ) {}
+
+  get(): unknown {
+    return wrap(this.recorder().load(this.local, this.path.map(use)));
+  }
+
+  set(value: unknown): void {
+    const subject = this.local.name === UNNAMED ? 'The new value' : `\`${this.local.name}\``;
+    this.recorder().store(this.local, toType(value, this.type, subject), this.path.map(use));
+  }
+
+  at(index: unknown): VariableObject {
+    if (this.type.kind === 'struct')
+      fail('type-mismatch', `${this.type.name} is a struct and has no index.`, 'Use `.field(name)`.');
+    return this.part(toIndex(index, this.type));
+  }
+
+  field(name: string): VariableObject {
+    const names = this.type.kind === 'struct' ? this.type.members.map((member) => member.name) : [];
+    if (!names.includes(name))
+      fail(
+        'type-mismatch',
+        `${this.type.name} has no field \`${name}\`.`,
+        `Its fields are: ${names.join(', ') || 'none'}.`,
+      );
+    return this.part(indexConstant(names.indexOf(name)));
+  }
+
+  /** The name is only a hint to printers. */
+  suggestName(name: string): void {
+    if (this.local.name === UNNAMED && this.path.length === 0) (this.local as { name: string }).name = name;
+  }
+
+  [Symbol.toPrimitive](): never {
+    return fail(
+      'javascript-operator',
+      'JavaScript cannot compute with a shader variable.',
+      'Read it with `.get()`, use methods such as `.add()`, and write it with `.set()`.',
+    );
+  }
+
+  private part(index: Value): VariableObject {
+    return new VariableObject(this.local, this.scope, typeAtPath(this.type, [index]), [...this.path, computed(index)]);
+  }
+
+  private recorder(): Recorder {
+    checkScope(this.scope);
+    return this.scope.recorder;
+  }
+}
+
+export function declareLocal(initial: Value, name: string): VariableObject {
+  const recorder = requireRecorder('`variable`');
+  const local: LocalVariable = { space: 'local', name, type: initial.type };
+  recorder.store(local, initial);
+  return new VariableObject(local, recorder.scope);
+}
+
+/** State that changes in a branch or loop. `name` is for the generated code. */
+export function variable<Initial extends Typed | Operand>(
+  initial: Initial,
+  name: string = UNNAMED,
+): Variable<ShapeOf<Initial>> {
+  return declareLocal(toValue(initial), String(name)) as unknown as Variable<ShapeOf<Initial>>;
+}
+
+/** An object whose fields are variables, read and written as plain properties. */
+export function mutableRecord<T>(subject: string, initial: Readonly<Record<string, Value>>): T {
+  const variables = new Map(Object.entries(initial).map(([name, value]) => [name, declareLocal(value, name)]));
+  const failField = (name: string | symbol): never =>
+    fail(
+      'unknown-field',
+      `${subject} has no field \`${String(name)}\`.`,
+      `Its fields are: ${[...variables.keys()].join(', ')}.`,
+    );
+  const find = (name: string | symbol): VariableObject => variables.get(name as string) ?? failField(name);
+  return new Proxy(initial, {
+    get: (_, name) => (typeof name === 'symbol' ? undefined : find(name).get()),
+    set(_, name, value) {
+      find(name).set(value);
+      return true;
+    },
+  }) as T;
+}

@@ -1,0 +1,34 @@
+import type { Builder } from '../builder.js';
+import { constant, filled } from '../constants.js';
+import type { Value } from '../instructions.js';
+import { componentCount, F32, firstComponentOf, isScalar, partTypes, vectorType, type Type } from '../types.js';
+import type { ScalarMath } from './definition.js';
+import { expandBuiltin, type BuiltinName } from './table.js';
+
+/** Emits a built-in as the scalar arithmetic that defines it. */
+export function writeOut(builder: Builder, name: BuiltinName, operands: readonly Value[], result: Type): Value {
+  const overload = { parameters: operands.map((operand) => operand.type), result };
+  const components = operands.map((operand) => scalarsOf(builder, operand));
+  return assemble(builder, result, expandBuiltin(emittingMath(builder), name, overload, components));
+}
+
+const emittingMath = (builder: Builder): ScalarMath<Value> => ({
+  constant: (scalar, value) => constant(vectorType(scalar, 1), [value]),
+  apply: (name, _, ...operands) => builder.apply(name, ...operands),
+  toHalfBits: (value) =>
+    builder.apply('packHalf2x16', builder.construct(vectorType('f32', 2), [value, filled(F32, 0)])),
+  fromHalfBits: (bits) => builder.extract(builder.apply('unpackHalf2x16', bits), 0),
+});
+
+function scalarsOf(builder: Builder, value: Value): Value[] {
+  return isScalar(value.type) ? [value] : builder.parts(value).flatMap((part) => scalarsOf(builder, part));
+}
+
+function assemble(builder: Builder, type: Type, scalars: readonly Value[]): Value {
+  if (isScalar(type)) return scalars[0]!;
+  const parts = partTypes(type).map((part, index) => {
+    const first = firstComponentOf(type, index);
+    return assemble(builder, part, scalars.slice(first, first + componentCount(part)));
+  });
+  return builder.construct(type, parts);
+}

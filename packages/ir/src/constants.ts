@@ -1,0 +1,67 @@
+import { expandBuiltin, findOverload, NUMBER_MATH } from './builtins/table.js';
+import type { Constant, Instruction, Value } from './instructions.js';
+import { componentCount, firstComponentOf, I32, partCount, partType, times, type Type } from './types.js';
+
+export const constant = (type: Type, components: readonly number[]): Constant => ({ op: 'constant', type, components });
+
+/** A constant with the same number in every component. */
+export const filled = (type: Type, value: number): Constant =>
+  constant(
+    type,
+    times(componentCount(type), () => value),
+  );
+
+export const indexConstant = (index: number): Constant => constant(I32, [index]);
+
+export const isConstant = (value: Value): value is Constant => value.op === 'constant';
+
+export const isFilledWith = (value: Value, number: number): boolean =>
+  value.op === 'constant' && value.components.every((component) => component === number);
+
+export function partOfConstant({ type, components }: Constant, index: number): Constant {
+  const part = partType(type, index);
+  const first = firstComponentOf(type, index);
+  return constant(part, components.slice(first, first + componentCount(part)));
+}
+
+/** A text that is equal for equal components, and tells 0 from -0. */
+export function componentsKey({ components }: Constant): string {
+  let key = '';
+  for (const component of components) key += Object.is(component, -0) ? '-0,' : `${component},`;
+  return key;
+}
+
+/**
+ * The value of an instruction whose operands are all constants. There is none when the result is undefined or not
+ * finite: WGSL cannot spell such a constant, and the instruction may yet turn out to be dead.
+ */
+export function foldInstruction(instruction: Instruction): Constant | undefined {
+  const { operands, type } = instruction;
+  if (!operands.every(isConstant)) return undefined;
+  switch (instruction.op) {
+    case 'apply': {
+      const overload = findOverload(instruction.builtin, operands)!;
+      const inputs = operands.map((operand) => operand.components);
+      const components = expandBuiltin(NUMBER_MATH, instruction.builtin, overload, inputs);
+      return components.every(Number.isFinite) ? constant(type, components) : undefined;
+    }
+    case 'construct':
+      return constant(
+        type,
+        operands.flatMap((operand) => operand.components),
+      );
+    case 'extract':
+      return partOfConstant(operands[0]!, instruction.index);
+    case 'swizzle':
+      return constant(
+        type,
+        instruction.components.map((index) => operands[0]!.components[index]!),
+      );
+    case 'pick': {
+      const index = operands[1]!.components[0]!;
+      return index >= 0 && index < partCount(operands[0]!.type) ? partOfConstant(operands[0]!, index) : undefined;
+    }
+    default:
+      return undefined;
+  }
+}

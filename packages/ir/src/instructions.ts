@@ -1,0 +1,187 @@
+/**
+ * The IR: structured control flow over values that are assigned once. `validate` checks each rule.
+ *
+ * 1. An instruction is its own result. It is computed where it stands, each time control reaches it.
+ * 2. A result is visible to later instructions of its block and of the blocks inside those. A function's parameters
+ *    are visible in its body, a loop's index in the loop, and constants everywhere.
+ * 3. So a value leaves a branch or loop only through a local variable. A local belongs to one body, and is written
+ *    whole before it is read on every path.
+ * 4. Nothing converts or widens by itself: operands have exactly the types that the instruction names.
+ * 5. A jump ends its block, and so does a branch whose arms both end that way. `break` and `continue` refer to the
+ *    innermost loop. `return` ends a function's body and stands nowhere else.
+ * 6. Inputs and uniforms are never written. A load from a uniform block yields one whole vector or matrix, or a
+ *    matrix's column, so that laid-out aggregates are never values.
+ * 7. A function calls only those listed before it, so nothing recurses.
+ */
+
+import type { Stage } from '@mordant/runtime';
+import type { BuiltinName } from './builtins/table.js';
+import type { Site } from './diagnostics.js';
+import type { Sampler, Texture, Variable } from './resources.js';
+import type { Type } from './types.js';
+
+/** The part of a shader whose code was running. A function's instructions pass to its caller when it is inlined. */
+export interface Owner {
+  readonly kind: 'effect' | 'base' | 'engine' | 'atlas' | 'shader' | 'function';
+  readonly name: string;
+  /** Where it is declared. */
+  readonly site?: Site;
+}
+
+/** Who wrote an instruction, and where. Two instructions that merge unite their origins. */
+export interface Origin {
+  readonly owner: Owner;
+  readonly site?: Site;
+  /** Names a texture read, call or loop within its owner, the same in every recording that has it. */
+  readonly id?: string;
+}
+
+export interface Constant {
+  readonly op: 'constant';
+  readonly type: Type;
+  /** Every scalar, flattened. A bool is 0 or 1. */
+  readonly components: readonly number[];
+}
+
+/** A function's parameter or a loop's index. */
+export interface Parameter {
+  readonly op: 'parameter';
+  readonly type: Type;
+  readonly name: string;
+}
+
+interface Common {
+  readonly type: Type;
+  readonly operands: readonly Value[];
+  readonly origins: readonly Origin[];
+  /** The author's name for the result. It changes nothing but how the output reads. */
+  readonly name?: string | undefined;
+}
+
+export interface Apply extends Common {
+  readonly op: 'apply';
+  readonly builtin: BuiltinName;
+}
+
+/** A vector from scalars and shorter vectors, or a matrix, array or struct from its parts. */
+export interface Construct extends Common {
+  readonly op: 'construct';
+}
+
+export interface Extract extends Common {
+  readonly op: 'extract';
+  readonly index: number;
+}
+
+/** Two to four components of a vector. */
+export interface Swizzle extends Common {
+  readonly op: 'swizzle';
+  readonly components: readonly number[];
+}
+
+/** One component of a vector, by a computed index. Arrays and matrices are indexed that way through a variable. */
+export interface PickComponent extends Common {
+  readonly op: 'pick';
+}
+
+/** The operands are a path of indices into the variable; a struct's are constants. */
+export interface Load extends Common {
+  readonly op: 'load';
+  readonly variable: Variable;
+}
+
+/** The operands are a path, as for a load, and then the value. */
+export interface Store extends Common {
+  readonly op: 'store';
+  readonly variable: Variable;
+}
+
+export type TextureMode = 'implicit' | 'bias' | 'level' | 'gradient' | 'compare' | 'fetch' | 'size';
+
+/** `textureSignature` gives the operands of each mode. A comparison reads level 0. */
+export interface TextureRead extends Common {
+  readonly op: 'texture';
+  readonly mode: TextureMode;
+  readonly texture: Texture;
+  readonly sampler: Sampler | undefined;
+  /** In texels. */
+  readonly offset: readonly number[] | undefined;
+}
+
+export interface Call extends Common {
+  readonly op: 'call';
+  readonly callee: Signature;
+}
+
+/** The operand is the test, and the blocks are the arms for true and for false. */
+export interface Branch extends Common {
+  readonly op: 'if';
+  /** The author's claim that the test is the same for a whole draw. */
+  readonly uniform: boolean;
+  readonly blocks: readonly Block[];
+}
+
+/** Runs its one block with `index` at 0, 1, … while that is below the operand, which is read once. */
+export interface Loop extends Common {
+  readonly op: 'loop';
+  readonly index: Parameter;
+  readonly blocks: readonly Block[];
+}
+
+export interface Jump extends Common {
+  readonly op: 'break' | 'continue' | 'discard' | 'return';
+}
+
+export type Structured = Branch | Loop;
+export type Instruction =
+  Apply | Construct | Extract | Swizzle | PickComponent | Load | Store | TextureRead | Call | Structured | Jump;
+export type Value = Constant | Parameter | Instruction;
+export type Block = readonly Instruction[];
+
+/** What a call refers to. It stays the same object while passes replace the body. */
+export interface Signature {
+  readonly name: string;
+  readonly parameters: readonly Parameter[];
+  readonly result: Type;
+}
+
+export interface ShaderFunction {
+  readonly signature: Signature;
+  readonly body: Block;
+}
+
+/** One stage. Its resources are those that its instructions mention, so an unused binding cannot linger. */
+export interface Module {
+  readonly stage: Stage;
+  readonly functions: readonly ShaderFunction[];
+  readonly body: Block;
+}
+
+export const isStructured = (value: Value): value is Structured => value.op === 'if' || value.op === 'loop';
+
+export const isInstruction = (value: Value): value is Instruction =>
+  value.op !== 'constant' && value.op !== 'parameter';
+
+export function isJump(value: Value | undefined): value is Jump {
+  const op = value?.op;
+  return op === 'break' || op === 'continue' || op === 'discard' || op === 'return';
+}
+
+/** Whether no path runs off the end of the block. */
+export function endsInJump(block: Block): boolean {
+  const last = block[block.length - 1];
+  return last?.op === 'if' ? last.blocks.every(endsInJump) : isJump(last);
+}
+
+/** A read of texels, which is what budgets and proofs count. */
+export type Sample = TextureRead & { readonly mode: Exclude<TextureMode, 'size'> };
+
+export const isSample = (value: Value): value is Sample => value.op === 'texture' && value.mode !== 'size';
+
+export const pathOf = (access: Load | Store): readonly Value[] =>
+  access.op === 'load' ? access.operands : access.operands.slice(0, -1);
+
+export const storedValue = (store: Store): Value => store.operands[store.operands.length - 1]!;
+
+export const positionOf = (instruction: Instruction): ReturnType<Site['position']> =>
+  instruction.origins.find((origin) => origin.site)?.site?.position();

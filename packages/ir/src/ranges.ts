@@ -1,0 +1,132 @@
+/** Bounds on values, which hold for every component, on every path and for every input. */
+
+import type { Apply, Block, Instruction, Load, Value } from './instructions.js';
+import { scalarOf, type Scalar } from './types.js';
+import { walk } from './walk.js';
+
+export type Range = readonly [min: number, max: number];
+
+export const SCALAR_RANGES: Readonly<Record<Scalar, Range>> = {
+  bool: [0, 1],
+  i32: [-(2 ** 31), 2 ** 31 - 1],
+  u32: [0, 2 ** 32 - 1],
+  f32: [-Infinity, Infinity],
+};
+
+export const isWithin = ([min, max]: Range, [lowest, highest]: Range): boolean => min >= lowest && max <= highest;
+
+export function spanOf(numbers: readonly number[]): Range {
+  let [min, max] = [Infinity, -Infinity];
+  for (const number of numbers) [min, max] = [Math.min(min, number), Math.max(max, number)];
+  return [min, max];
+}
+
+export class Ranges {
+  private readonly known = new Map<Value, Range>();
+
+  /** `rangeOfLoad` brings in what is declared about uniforms. */
+  constructor(
+    body: Block,
+    private readonly rangeOfLoad: (load: Load) => Range | undefined = () => undefined,
+  ) {
+    walk(body, (instruction) => {
+      if (instruction.op === 'loop')
+        this.known.set(instruction.index, [0, Math.max(this.of(instruction.operands[0]!)[1] - 1, 0)]);
+      const range = instruction.type.kind === 'vector' ? this.unwrapped(instruction) : undefined;
+      if (range && isWithin(range, SCALAR_RANGES[scalarOf(instruction.type)])) this.known.set(instruction, range);
+    });
+  }
+
+  of(value: Value): Range {
+    if (value.op === 'constant') return spanOf(value.components);
+    return this.known.get(value) ?? SCALAR_RANGES[scalarOf(value.type)];
+  }
+
+  /** Whether an integer operation is known not to wrap around. */
+  cannotOverflow(operation: Apply): boolean {
+    return this.known.has(operation);
+  }
+
+  /** The bounds of a result as if integers had no limit. */
+  private unwrapped(instruction: Instruction): Range | undefined {
+    switch (instruction.op) {
+      case 'load':
+        return this.rangeOfLoad(instruction);
+      case 'extract':
+      case 'swizzle':
+      case 'pick':
+        return instruction.operands[0]!.type.kind === 'vector' ? this.of(instruction.operands[0]!) : undefined;
+      case 'construct':
+        return spanOf(instruction.operands.flatMap((operand) => this.of(operand)));
+      case 'apply':
+        return rangeOfResult(
+          instruction,
+          instruction.operands.map((operand) => this.of(operand)),
+        );
+      default:
+        return undefined;
+    }
+  }
+}
+
+const UNUSED: Range = [0, 0];
+
+function rangeOfResult(
+  { builtin, type }: Apply,
+  [a = UNUSED, b = UNUSED, c = UNUSED]: readonly Range[],
+): Range | undefined {
+  const corners = (combine: (x: number, y: number) => number): Range =>
+    spanOf(a.flatMap((x) => b.map((y) => combine(x, y))));
+  switch (builtin) {
+    case 'min':
+      return corners(Math.min);
+    case 'max':
+      return corners(Math.max);
+    case 'clamp':
+      return [Math.min(Math.max(a[0], b[0]), c[0]), Math.min(Math.max(a[1], b[1]), c[1])];
+    case 'select':
+      return spanOf([...b, ...c]);
+    case 'toI32':
+    case 'toU32':
+      return [Math.trunc(a[0]), Math.trunc(a[1])];
+    default:
+      // Float arithmetic rounds, and may meet NaN, so only integers are followed through it.
+      return scalarOf(type) === 'i32' || scalarOf(type) === 'u32' ? rangeOfInteger(builtin, a, b, corners) : undefined;
+  }
+}
+
+function rangeOfInteger(
+  builtin: Apply['builtin'],
+  a: Range,
+  b: Range,
+  corners: (combine: (x: number, y: number) => number) => Range,
+): Range | undefined {
+  const isShift = isWithin(b, [0, 31]);
+  switch (builtin) {
+    case 'add':
+      return corners((x, y) => x + y);
+    case 'sub':
+      return corners((x, y) => x - y);
+    case 'mul':
+      return corners((x, y) => x * y);
+    case 'neg':
+      return [-a[1], -a[0]];
+    case 'abs':
+      return [0, Math.max(-a[0], a[1])];
+    case 'div':
+      return b[0] > 0 ? corners((x, y) => Math.trunc(x / y)) : undefined;
+    case 'rem':
+    case 'mod':
+      return b[0] > 0 ? [builtin === 'rem' && a[0] < 0 ? 1 - b[1] : 0, b[1] - 1] : undefined;
+    case 'bitAnd':
+      return a[0] >= 0 || b[0] >= 0
+        ? [0, Math.min(a[0] >= 0 ? a[1] : Infinity, b[0] >= 0 ? b[1] : Infinity)]
+        : undefined;
+    case 'shiftLeft':
+      return isShift && a[0] >= 0 ? corners((x, y) => x * 2 ** y) : undefined;
+    case 'shiftRight':
+      return isShift ? corners((x, y) => Math.floor(x / 2 ** y)) : undefined;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,67 @@
+/** What instructions read and write. Each is identified by its object, never by its name. */
+
+import type { ColorSpace, SamplerState, TextureDimension } from '@mordant/runtime';
+import type { Site } from './diagnostics.js';
+import type { StructType, Type } from './types.js';
+
+/** A descriptor set and a binding in it. Absent until the compiler places the resource, unless an engine states it. */
+export interface Placement {
+  readonly group: number;
+  readonly binding: number;
+}
+
+export interface LocalVariable {
+  readonly space: 'local';
+  readonly name: string;
+  readonly type: Type;
+}
+
+export type BuiltinVariable = 'position' | 'vertexIndex' | 'instanceIndex' | 'fragCoord' | 'frontFacing' | 'fragDepth';
+
+export interface StageVariable {
+  readonly space: 'input' | 'output';
+  readonly name: string;
+  readonly type: Type;
+  /** A location, or the built-in that the variable is. */
+  readonly slot: number | BuiltinVariable;
+  readonly flat?: boolean;
+  readonly invariant?: boolean;
+}
+
+export interface UniformBlock {
+  readonly space: 'uniform';
+  readonly name: string;
+  readonly type: StructType;
+  readonly placement?: Placement;
+  /** The Metal buffer index and GL ES binding point, where an engine states one. */
+  readonly slot?: number | undefined;
+  readonly site?: Site;
+}
+
+/** A uniform outside any block. Only a target's own rewrites make these. */
+export interface LooseUniform {
+  readonly space: 'loose';
+  readonly name: string;
+  readonly type: Type;
+}
+
+export type Variable = LocalVariable | StageVariable | UniformBlock | LooseUniform;
+
+export interface Texture {
+  readonly name: string;
+  readonly dimension: TextureDimension;
+  readonly depth: boolean;
+  readonly placement?: Placement;
+  /** For the host alone. SPIR-V does not carry it, nor `site`. */
+  readonly colorSpace?: ColorSpace;
+  readonly site?: Site;
+}
+
+export interface Sampler {
+  readonly name: string;
+  readonly placement?: Placement;
+  /** For the host alone. SPIR-V does not carry it. */
+  readonly state?: SamplerState;
+}
+
+export const isReadOnly = (variable: Variable): boolean => variable.space !== 'local' && variable.space !== 'output';

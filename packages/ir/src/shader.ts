@@ -1,0 +1,88 @@
+/** Where the DSL and the compiler meet. Neither knows anything else about the other. */
+
+import type { GroupParameter, MaskChannel, RenderState, ShaderManifest, Stage } from '@mordant/runtime';
+import type { Site } from './diagnostics.js';
+import type { Module } from './instructions.js';
+import type { UniformBlock } from './resources.js';
+
+export const STAGES: readonly Stage[] = ['vertex', 'fragment'];
+
+/** The stages of one pass. A varying is an output of one and an input of the other at the same location. */
+export type Program = Readonly<Record<Stage, Module>>;
+
+export const mapStages = <T>(make: (stage: Stage) => T): Record<Stage, T> => ({
+  vertex: make('vertex'),
+  fragment: make('fragment'),
+});
+
+/** One number that the host supplies. */
+export interface Cell {
+  /** Its place among the shader's flattened parameter values. */
+  readonly index: number;
+  /** The path of its parameter, such as `dye.regions[0].gamma`. */
+  readonly name: string;
+  readonly kind: 'number' | 'toggle' | 'srgb';
+  readonly range: readonly [number, number];
+}
+
+/** Every declared parameter as a uniform block. The compiler prunes it and chooses the layout. */
+export interface ParameterBlock {
+  readonly variable: UniformBlock;
+  /** For each member, the cell behind each of its flattened components. */
+  readonly cells: readonly (readonly Cell[])[];
+}
+
+export interface EffectSummary {
+  readonly name: string;
+  readonly parasitic: boolean;
+  readonly masks: readonly string[];
+  readonly site: Site;
+}
+
+export interface Variant {
+  readonly name: string;
+  readonly tier: string;
+  readonly options: readonly string[];
+  readonly effects: readonly EffectSummary[];
+  /** The most textures that the material may bind, or undefined where only the platform limits them. */
+  readonly textureBudget: number | undefined;
+}
+
+export interface Pass {
+  readonly name: string;
+  readonly state: RenderState;
+}
+
+export const MAIN_PASS = 'main';
+
+export interface RecordRequest {
+  readonly variant: Variant;
+  readonly pass: Pass;
+  /** Names of effects to leave out. The channel map stays as it is. */
+  readonly without: readonly string[];
+  /** Keep the site of every instruction. That is slow, so by default only samples, calls and control flow have one. */
+  readonly allSites: boolean;
+  /** A loader has guarded every JavaScript test in the author's code, so an unused condition is no sign of one. */
+  readonly guarded: boolean;
+}
+
+export const SHADER: unique symbol = Symbol.for('mordant.shader');
+
+export interface Shader {
+  readonly [SHADER]: true;
+  readonly name: string;
+  readonly kind: ShaderManifest['kind'];
+  readonly site: Site;
+  readonly parameters: GroupParameter;
+  readonly parameterBlock: ParameterBlock;
+  readonly masks: readonly MaskChannel[];
+  /** Names, in the engine's order. These count against the platform but not against the material's budget. */
+  readonly engineTextures: readonly string[];
+  readonly variants: readonly Variant[];
+  readonly passes: readonly Pass[];
+  /** Runs the author's callbacks. Throws a `ShaderError` if they are at fault. */
+  record(request: RecordRequest): Program;
+}
+
+export const isShader = (value: unknown): value is Shader =>
+  typeof value === 'object' && value !== null && SHADER in value;

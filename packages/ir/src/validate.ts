@@ -1,0 +1,206 @@
+/** Checks the rules listed in `instructions.ts`. Front ends and passes must keep them, so a failure is our bug. */
+
+import { typeAtPath } from './builder.js';
+import { findOverload } from './builtins/table.js';
+import {
+  endsInJump,
+  pathOf,
+  storedValue,
+  type Block,
+  type Instruction,
+  type Load,
+  type Module,
+  type Signature,
+  type Store,
+  type Value,
+} from './instructions.js';
+import { isReadOnly, type Variable } from './resources.js';
+import { sameItems } from './rewrite.js';
+import { textureSignature } from './textures.js';
+import {
+  BOOL,
+  componentCount,
+  I32,
+  isScalar,
+  partCount,
+  partType,
+  partTypes,
+  scalarOf,
+  U32,
+  vectorType,
+  VOID,
+  type Type,
+} from './types.js';
+
+export class InvalidModuleError extends Error {
+  override readonly name = 'InvalidModuleError';
+}
+
+export function validate(module: Module): void {
+  const callable = new Set<Signature>();
+  for (const { signature, body } of module.functions) {
+    new BodyValidator(callable, signature).validate(body);
+    callable.add(signature);
+  }
+  new BodyValidator(callable, undefined).validate(module.body);
+}
+
+function check(holds: boolean, instruction: Instruction, problem: string): void {
+  if (!holds) throw new InvalidModuleError(`Invalid IR: ${instruction.op} ${problem}.`);
+}
+
+class BodyValidator {
+  private readonly visible = new Set<Value>();
+  private readonly written = new Set<Variable>();
+  private loopDepth = 0;
+  private lastOfBody: Instruction | undefined;
+
+  constructor(
+    private readonly callable: ReadonlySet<Signature>,
+    private readonly signature: Signature | undefined,
+  ) {
+    for (const parameter of signature?.parameters ?? []) this.visible.add(parameter);
+  }
+
+  validate(body: Block): void {
+    this.lastOfBody = body.at(-1);
+    if (this.signature && this.signature.result !== VOID && !endsInJump(body)) {
+      throw new InvalidModuleError(`Invalid IR: ${this.signature.name} does not return a value.`);
+    }
+    this.block(body);
+  }
+
+  /** Returns the locals that are newly written on every path through the block, or undefined if no path gets through. */
+  private block(block: Block): Variable[] | undefined {
+    const written: Variable[] = [];
+    let getsThrough = true;
+    for (const instruction of block) {
+      for (const operand of instruction.operands) {
+        check(operand.op === 'constant' || this.visible.has(operand), instruction, 'uses a value that is not visible');
+      }
+      check(!this.visible.has(instruction), instruction, 'stands in two places');
+      check(hasRightTypes(instruction), instruction, 'has the wrong types');
+      check(getsThrough, instruction, 'follows a jump');
+      const writes = this.instruction(instruction);
+      getsThrough = writes !== undefined;
+      for (const variable of writes ?? []) {
+        this.written.add(variable);
+        written.push(variable);
+      }
+      this.visible.add(instruction);
+    }
+    for (const instruction of block) this.visible.delete(instruction);
+    for (const variable of written) this.written.delete(variable);
+    return getsThrough ? written : undefined;
+  }
+
+  private instruction(instruction: Instruction): readonly Variable[] | undefined {
+    switch (instruction.op) {
+      case 'load':
+      case 'store':
+        return this.access(instruction);
+      case 'call':
+        check(this.callable.has(instruction.callee), instruction, 'refers to a function that is not listed before it');
+        return NOTHING;
+      case 'if': {
+        const [first, second] = instruction.blocks.map((arm) => this.block(arm));
+        if (!first || !second) return first ?? second;
+        const inSecond = new Set(second);
+        return first.filter((variable) => inSecond.has(variable));
+      }
+      case 'loop':
+        this.loopDepth++;
+        this.visible.add(instruction.index);
+        this.block(instruction.blocks[0]!);
+        this.visible.delete(instruction.index);
+        this.loopDepth--;
+        return NOTHING;
+      case 'break':
+      case 'continue':
+        check(this.loopDepth > 0, instruction, 'is outside a loop');
+        return undefined;
+      case 'return':
+        check(instruction === this.lastOfBody, instruction, 'does not end a function');
+        check(instruction.operands[0]?.type === this.signature?.result, instruction, 'has the wrong types');
+        return undefined;
+      default:
+        return instruction.op === 'discard' ? undefined : NOTHING;
+    }
+  }
+
+  private access(access: Load | Store): readonly Variable[] {
+    const { variable } = access;
+    check(access.op === 'load' || !isReadOnly(variable), access, `writes to read-only ${variable.name}`);
+    if (variable.space !== 'local' || this.written.has(variable)) return NOTHING;
+    check(access.op === 'store' && access.operands.length === 1, access, `uses ${variable.name} before it is written`);
+    return [variable];
+  }
+}
+
+const NOTHING: readonly Variable[] = [];
+
+const isIndex = (type: Type | undefined): boolean => type === I32 || type === U32;
+const typesOf = (values: readonly Value[]): Type[] => values.map((value) => value.type);
+
+function hasRightTypes(instruction: Instruction): boolean {
+  const { type, operands } = instruction;
+  const first = operands[0]?.type ?? VOID;
+  switch (instruction.op) {
+    case 'apply':
+      return findOverload(instruction.builtin, operands)?.result === type;
+    case 'construct':
+      return type.kind === 'vector' ? fillsVector(type, operands) : sameItems(typesOf(operands), partTypes(type));
+    case 'extract':
+      return instruction.index < partCount(first) && type === partType(first, instruction.index);
+    case 'swizzle':
+      return (
+        first.kind === 'vector' &&
+        instruction.components.every((index) => index < partCount(first)) &&
+        type === vectorType(first.scalar, instruction.components.length)
+      );
+    case 'pick':
+      return first.kind === 'vector' && first.size > 1 && isIndex(operands[1]?.type) && type === partType(first, 0);
+    case 'load':
+      return followsPath(instruction, type);
+    case 'store':
+      return followsPath(instruction, storedValue(instruction).type);
+    case 'texture': {
+      const signature = textureSignature(instruction.texture, instruction.mode);
+      return (
+        type === signature.result &&
+        sameItems(
+          typesOf(operands),
+          signature.operands.map(([, wanted]) => wanted),
+        )
+      );
+    }
+    case 'call':
+      return type === instruction.callee.result && sameItems(typesOf(operands), typesOf(instruction.callee.parameters));
+    case 'if':
+      return first === BOOL && instruction.blocks.length === 2;
+    case 'loop':
+      return isIndex(first) && instruction.index.type === first && instruction.blocks.length === 1;
+    default:
+      return true;
+  }
+}
+
+function fillsVector(type: Type, parts: readonly Value[]): boolean {
+  let count = 0;
+  for (const part of parts) {
+    if (part.type.kind !== 'vector' || part.type.scalar !== scalarOf(type)) return false;
+    count += part.type.size;
+  }
+  return parts.length > 1 && count === componentCount(type);
+}
+
+function followsPath(access: Load | Store, expected: Type): boolean {
+  const inBlock = access.variable.space === 'uniform';
+  let type = access.variable.type;
+  for (const index of pathOf(access)) {
+    if (!isIndex(index.type) || isScalar(type) || (inBlock && type.kind === 'vector')) return false;
+    if (type.kind === 'struct' && !(index.op === 'constant' && index.components[0]! < partCount(type))) return false;
+    type = typeAtPath(type, [index]);
+  }
+  return type === expected && !(inBlock && (type.kind === 'struct' || type.kind === 'array'));
+}

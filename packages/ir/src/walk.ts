@@ -1,0 +1,101 @@
+/** Questions about what a block or module contains. */
+
+import { BUILTINS } from './builtins/table.js';
+import { isStructured, type Block, type Instruction, type Module, type Value } from './instructions.js';
+import type { Sampler, StageVariable, Texture, UniformBlock, Variable } from './resources.js';
+
+/** Visits each instruction in program order, a branch or loop before its contents. */
+export function walk(block: Block, visit: (instruction: Instruction) => void): void {
+  for (const instruction of block) {
+    visit(instruction);
+    if (isStructured(instruction)) for (const inner of instruction.blocks) walk(inner, visit);
+  }
+}
+
+export const bodiesOf = (module: Module): Block[] => [...module.functions.map(({ body }) => body), module.body];
+
+export function walkModule(module: Module, visit: (instruction: Instruction) => void): void {
+  for (const body of bodiesOf(module)) walk(body, visit);
+}
+
+export function contains(block: Block, test: (instruction: Instruction) => boolean): boolean {
+  return block.some(
+    (instruction) =>
+      test(instruction) || (isStructured(instruction) && instruction.blocks.some((inner) => contains(inner, test))),
+  );
+}
+
+/** Whether it holds a `break` or `continue` of the loop around it. */
+export function jumpsOut(instruction: Instruction, op?: 'break' | 'continue'): boolean {
+  if (instruction.op === 'if') return instruction.blocks.some((arm) => arm.some((inner) => jumpsOut(inner, op)));
+  return op ? instruction.op === op : instruction.op === 'break' || instruction.op === 'continue';
+}
+
+export function variablesStoredIn(instruction: Instruction): Set<Variable> {
+  const variables = new Set<Variable>();
+  walk([instruction], (inner) => {
+    if (inner.op === 'store') variables.add(inner.variable);
+  });
+  return variables;
+}
+
+/** Whether it compares neighbouring pixels, which all four pixels of a quad must reach together. */
+export function needsDerivatives(value: Value): boolean {
+  if (value.op === 'texture') return value.mode === 'implicit' || value.mode === 'bias';
+  return value.op === 'apply' && BUILTINS[value.builtin].derivative === true;
+}
+
+/** What a module shares with the world outside it. */
+export interface ModuleInterface {
+  readonly inputs: readonly StageVariable[];
+  readonly outputs: readonly StageVariable[];
+  readonly blocks: readonly UniformBlock[];
+  readonly looseUniforms: readonly Variable[];
+  readonly textures: readonly Texture[];
+  readonly samplers: readonly Sampler[];
+}
+
+const interfaces = new WeakMap<Module, ModuleInterface>();
+
+/** Stage variables come in order of location, with built-ins last; resources in order of placement, or else of use. */
+export function interfaceOf(module: Module): ModuleInterface {
+  let found = interfaces.get(module);
+  if (!found) interfaces.set(module, (found = collectInterface(module)));
+  return found;
+}
+
+function collectInterface(module: Module): ModuleInterface {
+  const variables = new Set<Variable>();
+  const textures = new Set<Texture>();
+  const samplers = new Set<Sampler>();
+  walkModule(module, (instruction) => {
+    if (instruction.op === 'load' || instruction.op === 'store') variables.add(instruction.variable);
+    if (instruction.op !== 'texture') return;
+    textures.add(instruction.texture);
+    if (instruction.sampler) samplers.add(instruction.sampler);
+  });
+  const all = [...variables];
+  const inSpace = (space: StageVariable['space']): StageVariable[] =>
+    all.filter((variable): variable is StageVariable => variable.space === space).toSorted(byLocation);
+  return {
+    inputs: inSpace('input'),
+    outputs: inSpace('output'),
+    blocks: all.filter((variable) => variable.space === 'uniform').toSorted(byPlacement),
+    looseUniforms: all.filter((variable) => variable.space === 'loose'),
+    textures: [...textures].toSorted(byPlacement),
+    samplers: [...samplers].toSorted(byPlacement),
+  };
+}
+
+function byLocation({ slot: a }: StageVariable, { slot: b }: StageVariable): number {
+  return typeof a === 'number' && typeof b === 'number'
+    ? a - b
+    : Number(typeof b === 'number') - Number(typeof a === 'number');
+}
+
+export function byPlacement(
+  { placement: a }: Pick<Texture, 'placement'>,
+  { placement: b }: Pick<Texture, 'placement'>,
+): number {
+  return a && b ? a.group - b.group || a.binding - b.binding : 0;
+}

@@ -1,0 +1,112 @@
+/** The shape of a bundle's `manifest.json`: all that a host needs in order to draw. */
+
+import type { PackingProgram } from './packing.js';
+import type { GroupParameter } from './parameters.js';
+import type { RenderState, SamplerState } from './state.js';
+
+export const FORMAT_VERSION = 1;
+
+export const TARGETS = ['msl', 'glsl-es', 'wgsl', 'spirv'] as const;
+
+export type Target = (typeof TARGETS)[number];
+export type Stage = 'vertex' | 'fragment';
+export type TextureDimension = '2d' | '2d-array' | 'cube' | '3d';
+export type ColorSpace = 'srgb' | 'linear';
+
+export interface Manifest {
+  readonly formatVersion: number;
+  readonly target: Target;
+  /** Every other file of the bundle. */
+  readonly files: readonly string[];
+  readonly shaders: readonly ShaderManifest[];
+}
+
+export interface ShaderManifest {
+  readonly name: string;
+  readonly kind: 'material' | 'program' | 'fullscreen';
+  readonly parameters: GroupParameter;
+  readonly masks: readonly MaskChannel[];
+  readonly variants: readonly VariantManifest[];
+}
+
+/** Where a named mask is painted. The same in every variant. */
+export interface MaskChannel {
+  readonly name: string;
+  readonly texture: string;
+  readonly channel: 'r' | 'g' | 'b' | 'a';
+}
+
+export interface VariantManifest {
+  readonly name: string;
+  readonly tier: string;
+  readonly options: readonly string[];
+  /** Fills the block whose `owner` is `material`, in every pass. */
+  readonly packing: PackingProgram;
+  readonly passes: readonly PassManifest[];
+}
+
+export interface PassManifest {
+  readonly name: string;
+  readonly state: RenderState;
+  readonly stages: Readonly<Record<Stage, { readonly file: string; readonly entryPoint: string }>>;
+  readonly attributes: readonly LocatedValue[];
+  /** MSL: a buffer index that is free for the attributes' data. */
+  readonly vertexBufferSlot?: number;
+  readonly colorTargets: readonly LocatedValue[];
+  readonly writesDepth: boolean;
+  readonly blocks: readonly BlockBinding[];
+  readonly textures: readonly TextureBinding[];
+  readonly samplers: readonly SamplerBinding[];
+}
+
+export interface LocatedValue {
+  readonly name: string;
+  readonly location: number;
+  /** Such as `f32` or `vec3<f32>`. */
+  readonly type: string;
+}
+
+export interface Binding {
+  readonly name: string;
+  readonly stages: readonly Stage[];
+  /** WebGPU's bind group and Vulkan's descriptor set. */
+  readonly group: number;
+  readonly binding: number;
+  /** MSL: the index in the table of each of its stages. GLSL ES: the texture unit, or the block's binding point. */
+  readonly slot?: number;
+  /** GLSL ES: the name to give `getUniformBlockIndex` or `getUniformLocation`. */
+  readonly identifier?: string;
+}
+
+export interface BlockBinding extends Binding {
+  /** The packing program fills the material's block. The host fills the others, by `members`. */
+  readonly owner: 'material' | 'host';
+  readonly byteLength: number;
+  readonly members: readonly BlockMember[];
+}
+
+/** Laid out as std140. */
+export interface BlockMember {
+  readonly name: string;
+  readonly type: string;
+  /** From the start of the enclosing block or struct. */
+  readonly offset: number;
+  /** Of an array: the bytes from one element to the next. */
+  readonly stride?: number;
+  /** Of a struct, or an array of structs. */
+  readonly members?: readonly BlockMember[];
+}
+
+export interface TextureBinding extends Binding {
+  readonly owner: 'material' | 'engine';
+  readonly dimension: TextureDimension;
+  readonly depth: boolean;
+  /** An `srgb` texture needs an sRGB format, so that the hardware decodes it before filtering. */
+  readonly colorSpace: ColorSpace;
+  /** The name of its sampler; null when it is only fetched from or measured. */
+  readonly sampler: string | null;
+}
+
+export interface SamplerBinding extends Binding {
+  readonly state: SamplerState;
+}

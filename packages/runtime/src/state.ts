@@ -1,0 +1,72 @@
+/** Fixed-function state. Every word is WebGPU's, which maps one to one onto Metal, Vulkan and GL ES. */
+
+export type CompareFunction =
+  'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
+
+export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
+
+export interface SamplerState {
+  readonly filter: 'linear' | 'nearest';
+  /** `none` reads level 0 alone. */
+  readonly mipmap: 'linear' | 'nearest' | 'none';
+  /** Along u, v and w. */
+  readonly wrap: readonly [Wrap, Wrap, Wrap];
+  readonly anisotropy: number;
+  /** Present on the samplers of depth textures. */
+  readonly compare?: CompareFunction;
+}
+
+export type BlendFactor =
+  | 'zero'
+  | 'one'
+  | 'src'
+  | 'one-minus-src'
+  | 'src-alpha'
+  | 'one-minus-src-alpha'
+  | 'dst'
+  | 'one-minus-dst'
+  | 'dst-alpha'
+  | 'one-minus-dst-alpha'
+  | 'src-alpha-saturated';
+
+export interface BlendComponent {
+  readonly operation: 'add' | 'subtract' | 'reverse-subtract' | 'min' | 'max';
+  readonly srcFactor: BlendFactor;
+  readonly dstFactor: BlendFactor;
+}
+
+export interface BlendState {
+  readonly color: BlendComponent;
+  readonly alpha: BlendComponent;
+}
+
+export type StencilOperation =
+  'keep' | 'zero' | 'replace' | 'invert' | 'increment-clamp' | 'decrement-clamp' | 'increment-wrap' | 'decrement-wrap';
+
+export interface StencilFace {
+  readonly compare: CompareFunction;
+  readonly failOp: StencilOperation;
+  readonly depthFailOp: StencilOperation;
+  readonly passOp: StencilOperation;
+}
+
+export interface StencilState {
+  readonly front: StencilFace;
+  readonly back: StencilFace;
+  readonly reference: number;
+  readonly readMask: number;
+  readonly writeMask: number;
+}
+
+export interface RenderState {
+  /** Front faces wind counter-clockwise. */
+  readonly cull: 'none' | 'front' | 'back';
+  /** One state for all colour targets, which is all that GL ES 3.0 offers. */
+  readonly blend: BlendState | null;
+  /** The channels that are written: letters of `rgba`, in that order. */
+  readonly colorWrite: string;
+  readonly depth: { readonly compare: CompareFunction; readonly write: boolean };
+  readonly depthBias: { readonly constant: number; readonly slope: number };
+  readonly stencil: StencilState | null;
+  readonly alphaToCoverage: boolean;
+}

@@ -1,0 +1,76 @@
+/** The numbers that we use from the SPIR-V 1.0 specification and its GLSL.std.450 instruction set. */
+
+import type { BuiltinVariable, Stage, Texture } from '@mordant/ir';
+
+export const MAGIC = 0x07230203;
+/** 1.0, which every Vulkan device on Android takes. */
+export const VERSION = 0x00010000;
+export const HEADER_WORDS = 5;
+export const EXTENDED_SET = 'GLSL.std.450';
+export const ENTRY_POINT = 'main';
+
+// prettier-ignore
+export const Op = {
+  Name: 5, MemberName: 6, ExtInstImport: 11, ExtInst: 12, MemoryModel: 14, EntryPoint: 15, ExecutionMode: 16,
+  Capability: 17, TypeVoid: 19, TypeBool: 20, TypeInt: 21, TypeFloat: 22, TypeVector: 23, TypeMatrix: 24,
+  TypeImage: 25, TypeSampler: 26, TypeSampledImage: 27, TypeArray: 28, TypeStruct: 30, TypePointer: 32,
+  TypeFunction: 33, ConstantTrue: 41, ConstantFalse: 42, Constant: 43, ConstantComposite: 44, Function: 54,
+  FunctionParameter: 55, FunctionEnd: 56, FunctionCall: 57, Variable: 59, Load: 61, Store: 62, AccessChain: 65,
+  Decorate: 71, MemberDecorate: 72, VectorExtractDynamic: 77, VectorShuffle: 79, CompositeConstruct: 80,
+  CompositeExtract: 81, Transpose: 84, SampledImage: 86, ImageSampleImplicitLod: 87, ImageSampleExplicitLod: 88,
+  ImageSampleDrefExplicitLod: 90, ImageFetch: 95, ImageQuerySizeLod: 103, ConvertFToU: 109, ConvertFToS: 110,
+  ConvertSToF: 111, ConvertUToF: 112, Bitcast: 124, SNegate: 126, FNegate: 127, IAdd: 128, FAdd: 129, ISub: 130,
+  FSub: 131, IMul: 132, FMul: 133, UDiv: 134, SDiv: 135, FDiv: 136, UMod: 137, SRem: 138, SMod: 139, FRem: 140,
+  FMod: 141, VectorTimesMatrix: 144, MatrixTimesVector: 145, MatrixTimesMatrix: 146, OuterProduct: 147, Dot: 148,
+  Any: 154, All: 155, IsNan: 156, IsInf: 157, LogicalEqual: 164, LogicalNotEqual: 165, LogicalOr: 166,
+  LogicalAnd: 167, LogicalNot: 168, Select: 169, IEqual: 170, INotEqual: 171, UGreaterThan: 172, SGreaterThan: 173,
+  UGreaterThanEqual: 174, SGreaterThanEqual: 175, ULessThan: 176, SLessThan: 177, ULessThanEqual: 178,
+  SLessThanEqual: 179, FOrdEqual: 180, FUnordNotEqual: 183, FOrdLessThan: 184, FOrdGreaterThan: 186,
+  FOrdLessThanEqual: 188, FOrdGreaterThanEqual: 190, ShiftRightLogical: 194, ShiftRightArithmetic: 195,
+  ShiftLeftLogical: 196, BitwiseOr: 197, BitwiseXor: 198, BitwiseAnd: 199, Not: 200, DPdx: 207, DPdy: 208,
+  Fwidth: 209, LoopMerge: 246, SelectionMerge: 247, Label: 248, Branch: 249, BranchConditional: 250, Kill: 252,
+  Return: 253, ReturnValue: 254, Unreachable: 255,
+} as const;
+
+// prettier-ignore
+export const Extended = {
+  RoundEven: 2, Trunc: 3, FAbs: 4, SAbs: 5, FSign: 6, SSign: 7, Floor: 8, Ceil: 9, Fract: 10, Radians: 11,
+  Degrees: 12, Sin: 13, Cos: 14, Tan: 15, Asin: 16, Acos: 17, Atan: 18, Sinh: 19, Cosh: 20, Tanh: 21, Asinh: 22,
+  Acosh: 23, Atanh: 24, Atan2: 25, Pow: 26, Exp: 27, Log: 28, Exp2: 29, Log2: 30, Sqrt: 31, InverseSqrt: 32,
+  Determinant: 33, MatrixInverse: 34, FMin: 37, UMin: 38, SMin: 39, FMax: 40, UMax: 41, SMax: 42, FClamp: 43,
+  UClamp: 44, SClamp: 45, FMix: 46, Step: 48, SmoothStep: 49, PackSnorm2x16: 56, PackUnorm2x16: 57, PackHalf2x16: 58,
+  UnpackSnorm2x16: 60, UnpackUnorm2x16: 61, UnpackHalf2x16: 62, Length: 66, Distance: 67, Cross: 68, Normalize: 69,
+  FaceForward: 70, Reflect: 71, Refract: 72,
+} as const;
+
+export const Capability = { Shader: 1, ImageQuery: 50 } as const;
+export const MemoryModel = { LogicalAddressing: 0, GLSL450: 1 } as const;
+export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12 } as const;
+export const StorageClass = { UniformConstant: 0, Input: 1, Uniform: 2, Output: 3, Function: 7 } as const;
+export const ImageOperand = { Bias: 1, Lod: 2, Grad: 4, ConstOffset: 8 } as const;
+export const Control = { None: 0, DontFlatten: 2, DontUnroll: 2 } as const;
+
+// prettier-ignore
+export const Decoration = {
+  Block: 2, ColMajor: 5, ArrayStride: 6, MatrixStride: 7, BuiltIn: 11, Flat: 14, Invariant: 18,
+  Location: 30, Binding: 33, DescriptorSet: 34, Offset: 35,
+} as const;
+
+export const EXECUTION_MODELS: Readonly<Record<Stage, number>> = { vertex: 0, fragment: 4 };
+
+export const BUILTIN_VARIABLES: Readonly<Record<BuiltinVariable, number>> = {
+  position: 0,
+  fragCoord: 15,
+  frontFacing: 17,
+  fragDepth: 22,
+  vertexIndex: 42,
+  instanceIndex: 43,
+};
+
+/** An image type's Dim and Arrayed operands. */
+export const IMAGE_SHAPES: Readonly<Record<Texture['dimension'], readonly [number, number]>> = {
+  '2d': [1, 0],
+  '2d-array': [1, 1],
+  '3d': [2, 0],
+  cube: [3, 0],
+};

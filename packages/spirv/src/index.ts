@@ -1,0 +1,5 @@
+export type { SpirvModule } from './binary.js';
+export { ENTRY_POINT } from './grammar.js';
+export { readSpirv } from './read/module.js';
+export { SpirvError } from './read/stream.js';
+export { writeSpirv } from './write/module.js';

@@ -1,0 +1,212 @@
+/** Ids for everything outside functions. Each thing is declared when it is first asked for. */
+
+import {
+  componentsKey,
+  constant,
+  F32,
+  floatToBits,
+  isScalar,
+  offsetOfPart,
+  partCount,
+  partOfConstant,
+  partType,
+  scalarOf,
+  strideOf,
+  times,
+  U32,
+  type Constant,
+  type Placement,
+  type Sampler,
+  type StageVariable,
+  type StructType,
+  type Texture,
+  type Type,
+  type UniformBlock,
+  type Variable,
+} from '@mordant/ir';
+import { encodeString } from '../binary.js';
+import { BUILTIN_VARIABLES, Decoration, IMAGE_SHAPES, Op, StorageClass } from '../grammar.js';
+import { Section } from './section.js';
+
+export const STORAGE_CLASSES = {
+  local: StorageClass.Function,
+  input: StorageClass.Input,
+  output: StorageClass.Output,
+  uniform: StorageClass.Uniform,
+  loose: StorageClass.UniformConstant,
+} satisfies Record<Variable['space'], number>;
+
+export class Declarations {
+  readonly names = new Section();
+  readonly decorations = new Section();
+  readonly globals = new Section();
+  /** One past the highest id. */
+  bound = 1;
+  private readonly ids = new Map<object, number>();
+  private readonly laidOutIds = new Map<Type, number>();
+  private readonly idsByOperands = new Map<string, number>();
+
+  newId(name?: string): number {
+    const id = this.bound++;
+    if (name !== undefined) this.names.add(Op.Name, [id, ...encodeString(name)]);
+    return id;
+  }
+
+  type(type: Type): number {
+    return (
+      this.ids.get(type) ??
+      this.remember(
+        type,
+        this.declareType(type, (part) => this.type(part)),
+      )
+    );
+  }
+
+  /** A type that SPIR-V identifies by its operands alone, so that declaring it twice is an error. */
+  structural(opcode: number, operands: readonly number[]): number {
+    const key = `${opcode} ${operands.join()}`;
+    let id = this.idsByOperands.get(key);
+    if (id === undefined) this.idsByOperands.set(key, (id = this.declare(opcode, operands)));
+    return id;
+  }
+
+  pointer(storageClass: number, pointee: number): number {
+    return this.structural(Op.TypePointer, [storageClass, pointee]);
+  }
+
+  image({ dimension, depth }: Texture): number {
+    const [dim, arrayed] = IMAGE_SHAPES[dimension];
+    const [multisampled, sampled, format] = [0, 1, 0];
+    return this.structural(Op.TypeImage, [this.type(F32), dim, Number(depth), arrayed, multisampled, sampled, format]);
+  }
+
+  constant(value: Constant): number {
+    const type = this.type(value.type);
+    const key = `constant ${type} ${componentsKey(value)}`;
+    let id = this.idsByOperands.get(key);
+    if (id === undefined) this.idsByOperands.set(key, (id = this.declareConstant(value, type)));
+    return id;
+  }
+
+  /** The id of a global that has been declared. */
+  global(resource: Variable | Texture | Sampler): number {
+    return this.ids.get(resource)!;
+  }
+
+  declareStageVariable(variable: StageVariable): number {
+    const { slot, flat, invariant } = variable;
+    const id = this.declareGlobal(variable, STORAGE_CLASSES[variable.space], this.type(variable.type));
+    if (typeof slot === 'number') this.decorate(id, Decoration.Location, slot);
+    else this.decorate(id, Decoration.BuiltIn, BUILTIN_VARIABLES[slot]);
+    if (flat) this.decorate(id, Decoration.Flat);
+    if (invariant) this.decorate(id, Decoration.Invariant);
+    return id;
+  }
+
+  declareBlock(block: UniformBlock): void {
+    const type = this.declareLaidOut(block.type);
+    this.decorate(type, Decoration.Block);
+    this.place(this.declareGlobal(block, StorageClass.Uniform, type), block.placement);
+  }
+
+  declareTexture(texture: Texture): void {
+    this.place(this.declareGlobal(texture, StorageClass.UniformConstant, this.image(texture)), texture.placement);
+  }
+
+  declareSampler(sampler: Sampler): void {
+    this.place(
+      this.declareGlobal(sampler, StorageClass.UniformConstant, this.structural(Op.TypeSampler, [])),
+      sampler.placement,
+    );
+  }
+
+  private declareGlobal(resource: Variable | Texture | Sampler, storageClass: number, type: number): number {
+    const pointer = this.pointer(storageClass, type);
+    const id = this.newId(resource.name);
+    this.globals.add(Op.Variable, [pointer, id, storageClass]);
+    return this.remember(resource, id);
+  }
+
+  private place(id: number, placement: Placement | undefined): void {
+    if (!placement) throw new Error('A resource reached the SPIR-V writer without a binding.');
+    this.decorate(id, Decoration.DescriptorSet, placement.group);
+    this.decorate(id, Decoration.Binding, placement.binding);
+  }
+
+  private declareType(type: Type, idOfPart: (part: Type) => number): number {
+    switch (type.kind) {
+      case 'void':
+        return this.declare(Op.TypeVoid, []);
+      case 'matrix':
+        return this.declare(Op.TypeMatrix, [this.type(partType(type, 0)), type.columns]);
+      case 'array':
+        return this.declare(Op.TypeArray, [idOfPart(type.element), this.constant(constant(U32, [type.length]))]);
+      case 'struct': {
+        const id = this.declare(
+          Op.TypeStruct,
+          type.members.map((member) => idOfPart(member.type)),
+          type.name,
+        );
+        type.members.forEach(({ name }, index) => this.names.add(Op.MemberName, [id, index, ...encodeString(name)]));
+        return id;
+      }
+      case 'vector':
+        if (type.size > 1) return this.declare(Op.TypeVector, [this.type(partType(type, 0)), type.size]);
+        if (type.scalar === 'bool') return this.declare(Op.TypeBool, []);
+        return type.scalar === 'f32'
+          ? this.declare(Op.TypeFloat, [32])
+          : this.declare(Op.TypeInt, [32, Number(type.scalar === 'i32')]);
+    }
+  }
+
+  /** Vulkan forbids offsets and strides on the types of locals, so a block's aggregates are types of their own. */
+  private laidOut(type: Type): number {
+    if (type.kind !== 'array' && type.kind !== 'struct') return this.type(type);
+    if (!this.laidOutIds.has(type)) this.laidOutIds.set(type, this.declareLaidOut(type));
+    return this.laidOutIds.get(type)!;
+  }
+
+  private declareLaidOut(type: Type): number {
+    const id = this.declareType(type, (part) => this.laidOut(part));
+    if (type.kind === 'struct') this.decorateMembers(id, type);
+    else this.decorate(id, Decoration.ArrayStride, strideOf(type));
+    return id;
+  }
+
+  private decorateMembers(id: number, type: StructType): void {
+    type.members.forEach((member, index) => {
+      this.decorations.add(Op.MemberDecorate, [id, index, Decoration.Offset, offsetOfPart(type, index)]);
+      let innermost = member.type;
+      while (innermost.kind === 'array') innermost = innermost.element;
+      if (innermost.kind !== 'matrix') return;
+      this.decorations.add(Op.MemberDecorate, [id, index, Decoration.ColMajor]);
+      this.decorations.add(Op.MemberDecorate, [id, index, Decoration.MatrixStride, strideOf(innermost)]);
+    });
+  }
+
+  private declareConstant(value: Constant, type: number): number {
+    const parts = times(partCount(value.type), (index) => this.constant(partOfConstant(value, index)));
+    const id = this.newId();
+    const number = value.components[0]!;
+    const scalar = scalarOf(value.type);
+    if (!isScalar(value.type)) this.globals.add(Op.ConstantComposite, [type, id, ...parts]);
+    else if (scalar === 'bool') this.globals.add(number ? Op.ConstantTrue : Op.ConstantFalse, [type, id]);
+    else this.globals.add(Op.Constant, [type, id, scalar === 'f32' ? floatToBits(number) : number]);
+    return id;
+  }
+
+  private declare(opcode: number, operands: readonly number[], name?: string): number {
+    const id = this.newId(name);
+    this.globals.add(opcode, [id, ...operands]);
+    return id;
+  }
+
+  private decorate(id: number, ...decoration: number[]): void {
+    this.decorations.add(Op.Decorate, [id, ...decoration]);
+  }
+
+  private remember(thing: object, id: number): number {
+    this.ids.set(thing, id);
+    return id;
+  }
+}

@@ -1,0 +1,62 @@
+import { bodiesOf, contains, interfaceOf, VOID, type Module } from '@mordant/ir';
+import { encodeString, type SpirvModule } from '../binary.js';
+import {
+  Capability,
+  ENTRY_POINT,
+  EXECUTION_MODELS,
+  ExecutionMode,
+  EXTENDED_SET,
+  MAGIC,
+  MemoryModel,
+  Op,
+  VERSION,
+} from '../grammar.js';
+import { Declarations } from './declarations.js';
+import { FunctionWriter } from './functions.js';
+import { Section } from './section.js';
+
+const UNREGISTERED_GENERATOR = 0;
+
+/** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. */
+export function writeSpirv(module: Module): SpirvModule {
+  const { inputs, outputs, blocks, textures, samplers } = interfaceOf(module);
+  const declarations = new Declarations();
+  const extendedSet = declarations.newId();
+  const stageVariables = [...inputs, ...outputs].map((variable) => declarations.declareStageVariable(variable));
+  for (const block of blocks) declarations.declareBlock(block);
+  for (const texture of textures) declarations.declareTexture(texture);
+  for (const sampler of samplers) declarations.declareSampler(sampler);
+
+  const functions = new FunctionWriter(declarations, extendedSet);
+  for (const shaderFunction of module.functions) functions.write(shaderFunction);
+  const entry = functions.write({ signature: { name: ENTRY_POINT, parameters: [], result: VOID }, body: module.body });
+
+  const header = [MAGIC, VERSION, UNREGISTERED_GENERATOR, declarations.bound, 0];
+  const sections = [
+    preamble(module, extendedSet, entry, stageVariables),
+    declarations.names,
+    declarations.decorations,
+    declarations.globals,
+  ];
+  const beforeCode = header.concat(...sections.map((section) => section.words));
+  return {
+    words: new Uint32Array(beforeCode.concat(functions.code.words)),
+    origins: new Map(functions.origins.map(([offset, origins]) => [beforeCode.length + offset, origins])),
+  };
+}
+
+function preamble(module: Module, extendedSet: number, entry: number, stageVariables: readonly number[]): Section {
+  const section = new Section();
+  section.add(Op.Capability, [Capability.Shader]);
+  if (bodiesOf(module).some((body) => contains(body, (read) => read.op === 'texture' && read.mode === 'size'))) {
+    section.add(Op.Capability, [Capability.ImageQuery]);
+  }
+  section.add(Op.ExtInstImport, [extendedSet, ...encodeString(EXTENDED_SET)]);
+  section.add(Op.MemoryModel, [MemoryModel.LogicalAddressing, MemoryModel.GLSL450]);
+  section.add(Op.EntryPoint, [EXECUTION_MODELS[module.stage], entry, ...encodeString(ENTRY_POINT), ...stageVariables]);
+  if (module.stage === 'fragment') section.add(Op.ExecutionMode, [entry, ExecutionMode.OriginUpperLeft]);
+  if (interfaceOf(module).outputs.some((output) => output.slot === 'fragDepth')) {
+    section.add(Op.ExecutionMode, [entry, ExecutionMode.DepthReplacing]);
+  }
+  return section;
+}

@@ -1,0 +1,40 @@
+import type { Module, Stage } from '@mordant/ir';
+import type { SpirvModule } from '@mordant/spirv';
+
+/** A stage as it ships, and what reading those words gives. */
+export interface ShippedStage {
+  readonly spirv: SpirvModule;
+  readonly module: Module;
+}
+
+/** A resource's index in a target that has flat tables. Blocks go by the name of their type. */
+export interface SlotTable {
+  readonly blocks: ReadonlyMap<string, number>;
+  readonly textures: ReadonlyMap<string, number>;
+  readonly samplers: ReadonlyMap<string, number>;
+}
+
+/**
+ * One pass, as the compiler leaves it: functions touch no resource, computed indices and shift counts are in range,
+ * and signed remainders have no negative operand.
+ */
+export interface BackendInput {
+  /** For entry points, where the target lets them have names. */
+  readonly name: string;
+  readonly stages: Readonly<Record<Stage, ShippedStage>>;
+  readonly slots: SlotTable;
+}
+
+export interface EmittedStage {
+  readonly code: string | Uint8Array;
+  readonly entryPoint: string;
+}
+
+export interface BackendOutput {
+  readonly stages: Readonly<Record<Stage, EmittedStage>>;
+  /** What blocks and textures are called in the code, on a target whose hosts bind by name. */
+  readonly identifiers?: Readonly<Record<'blocks' | 'textures', ReadonlyMap<string, string>>>;
+}
+
+/** Emits the passes of one bundle, one at a time. */
+export type Backend = (input: BackendInput) => BackendOutput;

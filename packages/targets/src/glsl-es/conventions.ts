@@ -1,0 +1,59 @@
+/**
+ * Makes GL draw what WebGPU draws. GL's depth runs from -1 to 1 and its rows from the bottom up. That suits the
+ * canvas, which is shown bottom row last; but a texture must be drawn upside down, so that v = 0 is its top.
+ */
+
+import {
+  BOOL,
+  componentCount,
+  F32,
+  filled,
+  rewriteModule,
+  storedValue,
+  type Builder,
+  type LooseUniform,
+  type Module,
+  type Value,
+} from '@mordant/ir';
+
+export const TO_TEXTURE: LooseUniform = { space: 'loose', name: 'mordant_toTexture', type: BOOL };
+
+/** Declared only by shaders that read `fragCoord`, and used only on the canvas. */
+export const CANVAS_HEIGHT: LooseUniform = { space: 'loose', name: 'mordant_canvasHeight', type: F32 };
+
+export function adoptGlConventions(module: Module): Module {
+  return rewriteModule(module, (instruction, rewriter) => {
+    if (
+      instruction.op === 'store' &&
+      instruction.variable.space === 'output' &&
+      instruction.variable.slot === 'position'
+    ) {
+      return rewriter.store(instruction.variable, toGlClipSpace(rewriter, storedValue(instruction)));
+    }
+    const kept = rewriter.keep(instruction);
+    if (kept.op === 'apply' && kept.builtin === 'dFdy') return byTarget(rewriter, kept, rewriter.apply('neg', kept));
+    const isFragCoord = kept.op === 'load' && kept.variable.space === 'input' && kept.variable.slot === 'fragCoord';
+    return isFragCoord ? fromTopLeft(rewriter, kept) : kept;
+  });
+}
+
+function byTarget(builder: Builder, onTexture: Value, onCanvas: Value): Value {
+  return builder.apply(
+    'select',
+    builder.splat(builder.load(TO_TEXTURE), componentCount(onTexture.type)),
+    onTexture,
+    onCanvas,
+  );
+}
+
+function toGlClipSpace(builder: Builder, position: Value): Value {
+  const [x, y, z, w] = builder.parts(position) as [Value, Value, Value, Value];
+  const depth = builder.apply('sub', builder.apply('mul', filled(F32, 2), z), w);
+  return builder.construct(position.type, [x, byTarget(builder, builder.apply('neg', y), y), depth, w]);
+}
+
+function fromTopLeft(builder: Builder, fragCoord: Value): Value {
+  const y = builder.extract(fragCoord, 1);
+  const row = byTarget(builder, y, builder.apply('sub', builder.load(CANVAS_HEIGHT), y));
+  return builder.construct(fragCoord.type, [builder.extract(fragCoord, 0), row, builder.swizzle(fragCoord, [2, 3])]);
+}

@@ -1,0 +1,183 @@
+import {
+  coordinateCount,
+  interfaceOf,
+  type BuiltinVariable,
+  type Module,
+  type StageVariable,
+  type StructType,
+  type Texture,
+  type TextureOperands,
+  type TextureRead,
+  type Type,
+  type UniformBlock,
+  type Variable,
+} from '@mordant/ir';
+import { printFunction, printStatements } from '../text/body-printer.js';
+import { aggregatesOf, indent, MemberNames, paragraphs, type Dialect } from '../text/dialect.js';
+import { call, postfix, primary, type Expression } from '../text/expression.js';
+import type { Names } from '../text/names.js';
+import { GLSL_SPELLINGS } from './spellings.js';
+
+const SCALAR_NAMES = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
+const VECTOR_NAMES = { f32: 'vec', i32: 'ivec', u32: 'uvec', bool: 'bvec' };
+const SAMPLER_NAMES = { '2d': 'sampler2D', '2d-array': 'sampler2DArray', cube: 'samplerCube', '3d': 'sampler3D' };
+
+const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
+  position: 'gl_Position',
+  vertexIndex: 'uint(gl_VertexID)',
+  instanceIndex: 'uint(gl_InstanceID)',
+  fragCoord: 'gl_FragCoord',
+  frontFacing: 'gl_FrontFacing',
+  fragDepth: 'gl_FragDepth',
+};
+
+/** GL links stages by name, so both stages of a program take their globals from one `Names`. */
+export class GlslPrinter implements Dialect {
+  readonly spellings = GLSL_SPELLINGS;
+  readonly floatSuffix = '';
+  readonly loopPrefix = [];
+  readonly discard = ['discard;'];
+  private readonly members: MemberNames;
+
+  constructor(
+    readonly names: Names,
+    private readonly module: Module,
+  ) {
+    this.members = new MemberNames(names);
+  }
+
+  print(): string {
+    const { module } = this;
+    const { inputs, outputs, blocks, looseUniforms, textures } = interfaceOf(module);
+    const structs = aggregatesOf(module).filter(
+      (type) => type.kind === 'struct' && !blocks.some((block) => block.type === type),
+    );
+    for (const { signature } of module.functions) this.names.of(signature, signature.name);
+    return paragraphs([
+      ['#version 300 es', 'precision highp float;', 'precision highp int;'],
+      ...structs.map((type) => [`struct ${this.typeName(type)} {`, ...this.memberLines(type as StructType), '};']),
+      ...blocks.map((block) => [
+        `layout(std140) uniform ${this.blockName(block)} {`,
+        ...this.memberLines(block.type),
+        `} ${this.global(block).text};`,
+      ]),
+      [
+        ...looseUniforms.map((uniform) => `uniform ${this.declare(uniform.type, this.global(uniform).text)};`),
+        // Samplers default to lowp, which would round what they return.
+        ...textures.map(
+          (texture) =>
+            `uniform highp ${SAMPLER_NAMES[texture.dimension]}${texture.depth ? 'Shadow' : ''} ${this.textureName(texture)};`,
+        ),
+      ],
+      [...inputs, ...outputs].flatMap((variable) => this.stageVariableLines(variable)),
+      ...module.functions.map((shaderFunction) => printFunction(this, shaderFunction)),
+      ['void main() {', ...indent(printStatements(this, module.body)), '}'],
+    ]);
+  }
+
+  blockName({ type }: UniformBlock): string {
+    return this.names.of(`block ${type.name}`, type.name);
+  }
+
+  textureName({ name }: Texture): string {
+    return this.names.ofResource(`texture ${name}`, name);
+  }
+
+  typeName(type: Type): string {
+    switch (type.kind) {
+      case 'void':
+        return 'void';
+      case 'vector':
+        return type.size === 1 ? SCALAR_NAMES[type.scalar] : VECTOR_NAMES[type.scalar] + type.size;
+      case 'matrix':
+        return type.columns === type.rows ? `mat${type.columns}` : `mat${type.columns}x${type.rows}`;
+      case 'array':
+        return `${this.typeName(type.element)}[${type.length}]`;
+      case 'struct':
+        return this.names.of(type, type.name);
+    }
+  }
+
+  declare(type: Type, name: string): string {
+    return type.kind === 'array'
+      ? `${this.typeName(type.element)} ${name}[${type.length}]`
+      : `${this.typeName(type)} ${name}`;
+  }
+
+  construct(type: Type, parts: readonly Expression[]): Expression {
+    return call(this.typeName(type), ...parts);
+  }
+
+  global(variable: Variable): Expression {
+    if (variable.space === 'uniform')
+      return primary(this.names.ofResource(`instance ${variable.type.name}`, variable.name));
+    if (variable.space !== 'input' && variable.space !== 'output') return primary(variable.name);
+    if (typeof variable.slot !== 'number') return primary(BUILTIN_VARIABLES[variable.slot]);
+    const { name, slot, space } = variable;
+    return primary(
+      this.isVarying(variable)
+        ? this.names.of(`varying ${slot}`, `v_${name}`)
+        : this.names.ofResource(`${space} ${slot}`, name),
+    );
+  }
+
+  member(whole: Expression, type: StructType, index: number): Expression {
+    return postfix(whole, `.${this.members.of(type, index)}`);
+  }
+
+  element(whole: Expression, index: Expression): Expression {
+    return postfix(whole, `[${index.text}]`);
+  }
+
+  texture(
+    { texture, mode }: TextureRead,
+    operands: TextureOperands<Expression>,
+    offset: Expression | undefined,
+  ): Expression {
+    const { coordinates, layer, reference, bias, level, dx, dy } = operands;
+    const sampler = primary(this.textureName(texture));
+    if (!coordinates) return call('textureSize', sampler, level!);
+    const axes = coordinateCount(texture);
+    const extras = [layer, reference].filter((extra) => extra !== undefined);
+    const where =
+      extras.length === 0
+        ? coordinates
+        : call(`${mode === 'fetch' ? 'ivec' : 'vec'}${axes + extras.length}`, coordinates, ...extras);
+    const read = (name: string, ...before: Expression[]): Expression =>
+      call(
+        offset ? `${name}Offset` : name,
+        sampler,
+        where,
+        ...before,
+        ...[offset, bias].filter((last) => last !== undefined),
+      );
+    if (mode === 'fetch') return read('texelFetch', level!);
+    if (level) return read('textureLod', level);
+    if (dx && dy) return read('textureGrad', dx, dy);
+    if (!reference) return read('texture');
+    // Only the 2D shadow sampler has textureLod. Gradients of zero choose level 0 as well.
+    const flat = primary(`vec${axes}(0.0)`);
+    return texture.dimension === '2d' ? read('textureLod', primary('0.0')) : read('textureGrad', flat, flat);
+  }
+
+  private memberLines(type: StructType): string[] {
+    return indent(type.members.map((member, index) => `${this.declare(member.type, this.members.of(type, index))};`));
+  }
+
+  private isVarying({ space }: StageVariable): boolean {
+    return (space === 'output') === (this.module.stage === 'vertex');
+  }
+
+  private stageVariableLines(variable: StageVariable): string[] {
+    if (typeof variable.slot !== 'number')
+      return variable.invariant ? [`invariant ${this.global(variable).text};`] : [];
+    const qualifier = this.isVarying(variable)
+      ? variable.flat
+        ? 'flat '
+        : ''
+      : `layout(location = ${variable.slot}) `;
+    return [
+      `${qualifier}${variable.space === 'input' ? 'in' : 'out'} ${this.declare(variable.type, this.global(variable).text)};`,
+    ];
+  }
+}

@@ -1,0 +1,26 @@
+import { mapStages, type Module } from '@mordant/ir';
+import type { Backend } from '../backend.js';
+import { matchBlockLayouts } from '../rewrites/block-layout.js';
+import { applyPolyfills } from '../rewrites/polyfill.js';
+import { Names } from '../text/names.js';
+import { polyfillIn } from '../text/spelling.js';
+import { MslPrinter } from './printer.js';
+import { isReservedInMsl } from './reserved.js';
+import { wrapSignedOverflow } from './signed-overflow.js';
+import { MSL_SPELLINGS } from './spellings.js';
+import { MSL_LAYOUT } from './types.js';
+
+function rewriteForMsl(module: Module): Module {
+  return applyPolyfills(wrapSignedOverflow(matchBlockLayouts(module, MSL_LAYOUT)), polyfillIn(MSL_SPELLINGS));
+}
+
+export function createMslBackend(): Backend {
+  // A bundle's files link into one library, so its entry points need distinct names.
+  const entryPoints = new Names(isReservedInMsl);
+  return ({ name, stages, slots }) => ({
+    stages: mapStages((stage) => {
+      const entryPoint = entryPoints.claim(`${name}_${stage}`);
+      return { code: new MslPrinter(rewriteForMsl(stages[stage].module), entryPoint, slots).print(), entryPoint };
+    }),
+  });
+}

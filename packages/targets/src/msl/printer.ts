@@ -1,0 +1,194 @@
+import {
+  interfaceOf,
+  type BuiltinVariable,
+  type Module,
+  type StageVariable,
+  type StructType,
+  type Texture,
+  type TextureOperands,
+  type TextureRead,
+  type Type,
+  type Variable,
+} from '@mordant/ir';
+import type { SlotTable } from '../backend.js';
+import { printFunction, printStatements } from '../text/body-printer.js';
+import { aggregatesOf, indent, paragraphs, type Dialect } from '../text/dialect.js';
+import { call, list, postfix, primary, type Expression } from '../text/expression.js';
+import { Names } from '../text/names.js';
+import { isReservedInMsl } from './reserved.js';
+import { MSL_SPELLINGS } from './spellings.js';
+import { isPacked, MslTypes } from './types.js';
+
+const TEXTURE_SUFFIXES = { '2d': '2d', '2d-array': '2d_array', cube: 'cube', '3d': '3d' };
+const GRADIENTS = { '2d': 'gradient2d', '2d-array': 'gradient2d', cube: 'gradientcube', '3d': 'gradient3d' };
+
+const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
+  position: 'position',
+  vertexIndex: 'vertex_id',
+  instanceIndex: 'instance_id',
+  fragCoord: 'position',
+  frontFacing: 'front_facing',
+  fragDepth: 'depth(any)',
+};
+
+export class MslPrinter implements Dialect {
+  readonly names = new Names(isReservedInMsl);
+  readonly spellings = MSL_SPELLINGS;
+  readonly floatSuffix = 'f';
+  readonly loopPrefix = ['#pragma clang loop unroll(disable)'];
+  readonly discard: readonly string[];
+  private readonly types = new MslTypes(this.names);
+  private readonly fields = { input: this.names.separate(), output: this.names.separate() };
+
+  constructor(
+    private readonly module: Module,
+    private readonly entryPoint: string,
+    private readonly slots: SlotTable,
+  ) {
+    for (const fixed of [entryPoint, 'in', 'out']) this.names.claim(fixed);
+    // discard_fragment() marks the pixel and carries on, but the IR's discard ends the shader.
+    this.discard = ['discard_fragment();', interfaceOf(module).outputs.length > 0 ? 'return out;' : 'return;'];
+  }
+
+  print(): string {
+    const { module, types } = this;
+    const { inputs, outputs } = interfaceOf(module);
+    const stageName = module.stage === 'vertex' ? 'Vertex' : 'Fragment';
+    const [inputType, outputType] = [this.names.claim(`${stageName}Input`), this.names.claim(`${stageName}Output`)];
+    const located = inputs.filter((input) => typeof input.slot === 'number');
+    const structs = aggregatesOf(module).flatMap((type) =>
+      type.kind === 'struct' ? [types.structDeclaration(type)] : [],
+    );
+    const parameters = [...(located.length > 0 ? [`${inputType} in [[stage_in]]`] : []), ...this.resourceParameters()];
+    for (const { signature } of module.functions) this.names.of(signature, signature.name);
+
+    const functions = module.functions.map((shaderFunction) => printFunction(this, shaderFunction, 'static '));
+    const statements = printStatements(this, module.body);
+    const entry = [
+      `${module.stage} ${outputs.length > 0 ? outputType : 'void'} ${this.entryPoint}(${parameters.map((text) => `\n    ${text}`).join(',')}) {`,
+      ...indent(outputs.length > 0 ? [`${outputType} out = {};`, ...statements, 'return out;'] : statements),
+      '}',
+    ];
+    const interfaces = [this.stageStruct(inputType, located), this.stageStruct(outputType, outputs)];
+    return paragraphs([
+      ['#include <metal_stdlib>', 'using namespace metal;'],
+      types.arrayDeclaration(),
+      ...structs,
+      ...interfaces,
+      ...functions,
+      entry,
+    ]);
+  }
+
+  typeName(type: Type): string {
+    return this.types.name(type);
+  }
+
+  declare(type: Type, name: string): string {
+    return `${this.typeName(type)} ${name}`;
+  }
+
+  construct(type: Type, parts: readonly Expression[]): Expression {
+    if (type.kind === 'array') return primary(`${this.typeName(type)}{{${list(parts)}}}`);
+    return type.kind === 'struct'
+      ? primary(`${this.typeName(type)}{${list(parts)}}`)
+      : call(this.typeName(type), ...parts);
+  }
+
+  global(variable: Variable): Expression {
+    if (variable.space === 'output') return primary(`out.${this.fieldName(variable)}`);
+    if (variable.space === 'input' && typeof variable.slot === 'number')
+      return primary(`in.${this.fieldName(variable)}`);
+    return primary(this.names.ofResource(variable, variable.name));
+  }
+
+  member(whole: Expression, type: StructType, index: number): Expression {
+    const member = postfix(whole, `.${this.types.members.of(type, index)}`);
+    return isPacked(type, index) ? call(this.typeName(type.members[index]!.type), member) : member;
+  }
+
+  element(whole: Expression, index: Expression, inBlock: boolean): Expression {
+    return postfix(whole, `${inBlock ? '' : '.items'}[${index.text}]`);
+  }
+
+  texture(
+    { texture, sampler, type }: TextureRead,
+    operands: TextureOperands<Expression>,
+    offset: Expression | undefined,
+  ): Expression {
+    const { coordinates, layer, reference, bias, level, dx, dy } = operands;
+    const method = (name: string, ...given: (Expression | undefined)[]): Expression =>
+      call(
+        `${this.names.ofResource(texture, texture.name)}.${name}`,
+        ...given.filter((operand) => operand !== undefined),
+      );
+    if (!coordinates) {
+      const mip = call('uint', level!);
+      const third = { '2d': [], cube: [], '2d-array': [method('get_array_size')], '3d': [method('get_depth', mip)] }[
+        texture.dimension
+      ];
+      return call(
+        this.typeName(type),
+        ...[method('get_width', mip), method('get_height', mip), ...third].map((size) => call('int', size)),
+      );
+    }
+    // The other targets clamp a negative layer to the first; as an unsigned number it would be past the last.
+    const slice = layer && call('uint', call('max', layer, primary('0')));
+    if (!sampler)
+      return method(
+        'read',
+        call(texture.dimension === '3d' ? 'uint3' : 'uint2', coordinates),
+        slice,
+        call('uint', level!),
+      );
+    const state = primary(this.names.ofResource(sampler, sampler.name));
+    if (reference)
+      return method('sample_compare', state, coordinates, slice, reference, primary('level(0.0f)'), offset);
+    const mipChoice =
+      (bias && call('bias', bias)) ??
+      (level && call('level', level)) ??
+      (dx && dy && call(GRADIENTS[texture.dimension], dx, dy));
+    return method('sample', state, coordinates, slice, mipChoice, offset);
+  }
+
+  private resourceParameters(): string[] {
+    const { inputs, blocks, textures, samplers } = interfaceOf(this.module);
+    const { names, slots } = this;
+    const builtins = inputs.filter((input) => typeof input.slot !== 'number');
+    return [
+      ...builtins.map((input) => `${this.declare(input.type, this.global(input).text)} [[${this.attribute(input)}]]`),
+      ...blocks.map(
+        (block) =>
+          `constant ${this.typeName(block.type)}& ${this.global(block).text} [[buffer(${slots.blocks.get(block.type.name)})]]`,
+      ),
+      ...textures.map(
+        (texture) =>
+          `${textureType(texture)} ${names.ofResource(texture, texture.name)} [[texture(${slots.textures.get(texture.name)})]]`,
+      ),
+      ...samplers.map(
+        (sampler) =>
+          `sampler ${names.ofResource(sampler, sampler.name)} [[sampler(${slots.samplers.get(sampler.name)})]]`,
+      ),
+    ];
+  }
+
+  private stageStruct(name: string, variables: readonly StageVariable[]): string[] {
+    const fields = variables.map(
+      (variable) => `${this.declare(variable.type, this.fieldName(variable))} [[${this.attribute(variable)}]];`,
+    );
+    return variables.length === 0 ? [] : [`struct ${name} {`, ...indent(fields), '};'];
+  }
+
+  private fieldName(variable: StageVariable): string {
+    return this.fields[variable.space].of(variable, variable.name);
+  }
+
+  private attribute({ space, slot, flat, invariant }: StageVariable): string {
+    if (typeof slot !== 'number') return BUILTIN_ATTRIBUTES[slot] + (invariant ? ', invariant' : '');
+    if (this.module.stage === 'vertex') return space === 'input' ? `attribute(${slot})` : `user(locn${slot})`;
+    return space === 'input' ? `user(locn${slot})${flat ? ', flat' : ''}` : `color(${slot})`;
+  }
+}
+
+const textureType = ({ depth, dimension }: Texture): string =>
+  `${depth ? 'depth' : 'texture'}${TEXTURE_SUFFIXES[dimension]}<float>`;

@@ -1,0 +1,278 @@
+/** Prints statements and expressions in a C-like language. It only spells: `planBody` and the rewrites decide. */
+
+import {
+  constant,
+  isJump,
+  isScalar,
+  partCount,
+  partOfConstant,
+  pathOf,
+  printFloat,
+  scalarOf,
+  storedValue,
+  textureSignature,
+  times,
+  typeAtPath,
+  vectorType,
+  VOID,
+  type Apply,
+  type Block,
+  type Branch,
+  type Constant,
+  type Instruction,
+  type Load,
+  type Loop,
+  type ShaderFunction,
+  type Store,
+  type TextureRead,
+  type Type,
+  type Value,
+} from '@mordant/ir';
+import { indent, type Dialect } from './dialect.js';
+import { call, infix, postfix, prefix, primary, signed, type Expression } from './expression.js';
+import type { Names } from './names.js';
+import { isSplat, planBody, type Plan } from './plan.js';
+import { choose, type Form } from './spelling.js';
+
+export const printStatements = (dialect: Dialect, body: Block): string[] =>
+  new BodyPrinter(dialect, dialect.names.inner(), body).print();
+
+export function printFunction(dialect: Dialect, { signature, body }: ShaderFunction, qualifier = ''): string[] {
+  const names = dialect.names.innerWithoutResources();
+  const parameters = signature.parameters.map((parameter) =>
+    dialect.declare(parameter.type, names.of(parameter, parameter.name)),
+  );
+  const heading = `${qualifier}${dialect.typeName(signature.result)} ${dialect.names.of(signature, signature.name)}(${parameters.join(', ')}) {`;
+  return [heading, ...indent(new BodyPrinter(dialect, names, body).print()), '}'];
+}
+
+class BodyPrinter {
+  private readonly plan: Plan;
+  private readonly lines: string[] = [];
+  private margin = '';
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly names: Names,
+    private readonly body: Block,
+  ) {
+    this.plan = planBody(body);
+  }
+
+  print(): string[] {
+    for (const instruction of this.body) this.statement(instruction);
+    return this.lines;
+  }
+
+  private line(text: string): void {
+    this.lines.push(this.margin + text);
+  }
+
+  private nested(block: Block): void {
+    const outer = this.margin;
+    this.margin += '  ';
+    for (const instruction of block) this.statement(instruction);
+    this.margin = outer;
+  }
+
+  private statement(instruction: Instruction): void {
+    const { dialect } = this;
+    const locals = this.plan.locals.get(instruction) ?? [];
+    if (instruction.op === 'store') return this.store(instruction, locals.length > 0);
+    for (const local of locals) this.line(`${dialect.declare(local.type, this.names.of(local, local.name))};`);
+    if (instruction.op === 'if') return this.branch(instruction);
+    if (instruction.op === 'loop') return this.loop(instruction);
+    if (isJump(instruction)) return this.jump(instruction).forEach((text) => this.line(text));
+    if (instruction.type === VOID) return this.line(`${this.compute(instruction).text};`);
+    if (!this.plan.named.has(instruction)) return;
+    const { text } = this.compute(instruction);
+    this.line(`${dialect.declare(instruction.type, this.names.of(instruction, nameFor(instruction)))} = ${text};`);
+  }
+
+  private store(store: Store, declares: boolean): void {
+    const place = this.place(store).text;
+    this.line(
+      `${declares ? this.dialect.declare(store.variable.type, place) : place} = ${this.expression(storedValue(store)).text};`,
+    );
+  }
+
+  private jump({ op, operands }: Instruction): readonly string[] {
+    if (op === 'discard') return this.dialect.discard;
+    return [op === 'return' ? `return ${this.expression(operands[0]!).text};` : `${op};`];
+  }
+
+  private branch({ operands, blocks: [ifTrue = [], ifFalse = []] }: Branch): void {
+    const test = this.expression(operands[0]!);
+    const [condition, first, second] = ifTrue.length === 0 ? [prefix('!', test), ifFalse, []] : [test, ifTrue, ifFalse];
+    const jump = first.length === 1 && second.length === 0 && isJump(first[0]) ? this.jump(first[0]) : [];
+    if (jump.length === 1) return this.line(`if (${condition.text}) ${jump[0]}`);
+    this.line(`if (${condition.text}) {`);
+    this.nested(first);
+    if (second.length > 0) {
+      this.line('} else {');
+      this.nested(second);
+    }
+    this.line('}');
+  }
+
+  private loop({ operands, index, blocks }: Loop): void {
+    const name = this.names.of(index, index.name);
+    const start = this.constant(constant(index.type, [0])).text;
+    for (const text of this.dialect.loopPrefix) this.line(text);
+    this.line(
+      `for (${this.dialect.declare(index.type, name)} = ${start}; ${infix('<', primary(name), this.expression(operands[0]!)).text}; ${name}++) {`,
+    );
+    this.nested(blocks[0]!);
+    this.line('}');
+  }
+
+  private expression(value: Value): Expression {
+    if (value.op === 'constant') return this.constant(value);
+    if (value.op === 'parameter') return primary(this.names.of(value, value.name));
+    return this.plan.named.has(value) ? primary(this.names.of(value, '')) : this.compute(value);
+  }
+
+  private compute(instruction: Instruction): Expression {
+    const { dialect } = this;
+    const operands = (): Expression[] => instruction.operands.map((operand) => this.expression(operand));
+    const first = instruction.operands[0]!;
+    switch (instruction.op) {
+      case 'apply':
+        return this.apply(instruction);
+      case 'construct':
+        return dialect.construct(instruction.type, isSplat(instruction) ? [this.expression(first)] : operands());
+      case 'extract':
+        return this.part(
+          this.expression(first),
+          first.type,
+          constant(vectorType('i32', 1), [instruction.index]),
+          false,
+        );
+      case 'swizzle':
+        return postfix(
+          this.expression(first),
+          `.${instruction.components.map((component) => 'xyzw'[component]).join('')}`,
+        );
+      case 'pick':
+        return this.part(this.expression(first), first.type, instruction.operands[1]!, false);
+      case 'load':
+        return this.place(instruction);
+      case 'texture':
+        return this.texture(instruction, operands());
+      case 'call':
+        return call(dialect.names.of(instruction.callee, instruction.callee.name), ...operands());
+      default:
+        throw new Error(`${instruction.op} is not an expression.`);
+    }
+  }
+
+  private apply(instruction: Apply): Expression {
+    const form = choose(this.dialect.spellings, instruction) as Form;
+    const scalars = instruction.operands.map((operand) =>
+      this.plan.named.has(operand) ? undefined : repeatedScalar(operand),
+    );
+    const narrowed = form.scalars?.find((positions) => positions.every((position) => scalars[position]));
+    const operands = instruction.operands.map((operand, position) =>
+      this.expression(narrowed?.includes(position) ? scalars[position]! : operand),
+    );
+    return form.print(operands, this.dialect.typeName(instruction.type));
+  }
+
+  private texture(read: TextureRead, operands: readonly Expression[]): Expression {
+    const roles = textureSignature(read.texture, read.mode).operands.map(([role], position) => [
+      role,
+      operands[position],
+    ]);
+    const offset = read.offset && this.constant(constant(vectorType('i32', read.offset.length), read.offset));
+    return this.dialect.texture(read, Object.fromEntries(roles), offset);
+  }
+
+  private place(access: Load | Store): Expression {
+    const { variable } = access;
+    let place =
+      variable.space === 'local' ? primary(this.names.of(variable, variable.name)) : this.dialect.global(variable);
+    let type = variable.type;
+    for (const index of pathOf(access)) {
+      place = this.part(place, type, index, variable.space === 'uniform');
+      type = typeAtPath(type, [index]);
+    }
+    return place;
+  }
+
+  private part(whole: Expression, type: Type, index: Value, inBlock: boolean): Expression {
+    const position = index.op === 'constant' ? index.components[0]! : undefined;
+    if (type.kind === 'struct') return this.dialect.member(whole, type, position!, inBlock);
+    if (type.kind === 'array') return this.dialect.element(whole, this.expression(index), inBlock);
+    return postfix(
+      whole,
+      type.kind === 'vector' && position !== undefined ? `.${'xyzw'[position]}` : `[${this.expression(index).text}]`,
+    );
+  }
+
+  private constant(value: Constant): Expression {
+    if (isScalar(value.type)) return this.literal(value);
+    const scalar = repeatedScalar(value);
+    const parts = scalar ? [scalar] : times(partCount(value.type), (index) => partOfConstant(value, index));
+    return this.dialect.construct(
+      value.type,
+      parts.map((part) => this.expression(part)),
+    );
+  }
+
+  private literal({ type, components: [number = 0] }: Constant): Expression {
+    switch (scalarOf(type)) {
+      case 'bool':
+        return primary(String(number === 1));
+      case 'u32':
+        return primary(`${number}u`);
+      case 'i32':
+        // The minus is an operator, and 2147483648 is not an int.
+        return number === -(2 ** 31) ? primary('(-2147483647 - 1)') : signed(String(number));
+      case 'f32': {
+        const digits = printFloat(number);
+        return signed((/[.e]/.test(digits) ? digits : `${digits}.0`) + this.dialect.floatSuffix);
+      }
+    }
+  }
+}
+
+/** The scalar that a vector has in every component, if there is one. */
+function repeatedScalar(value: Value): Value | undefined {
+  if (value.op !== 'constant') return value.op === 'construct' && isSplat(value) ? value.operands[0] : undefined;
+  const repeats =
+    value.type.kind === 'vector' &&
+    value.type.size > 1 &&
+    value.components.every((component) => Object.is(component, value.components[0]));
+  return repeats ? partOfConstant(value, 0) : undefined;
+}
+
+/** Says what an unnamed value is, as far as its operation tells. */
+const DESCRIPTIONS: Partial<Record<Apply['builtin'], string>> = {
+  add: 'sum',
+  sub: 'difference',
+  mul: 'product',
+  div: 'ratio',
+  matrixMultiply: 'product',
+  dot: 'dotProduct',
+  mix: 'blend',
+  normalize: 'direction',
+  clamp: 'clamped',
+  min: 'least',
+  max: 'greatest',
+  select: 'choice',
+};
+
+function nameFor(instruction: Instruction): string {
+  if (instruction.name !== undefined) return instruction.name;
+  switch (instruction.op) {
+    case 'texture':
+      return instruction.texture.name + (instruction.mode === 'size' ? 'Size' : 'Texel');
+    case 'call':
+      return `${instruction.callee.name}Result`;
+    case 'load':
+      return `${instruction.variable.name}Value`;
+    default:
+      if (scalarOf(instruction.type) === 'bool') return 'test';
+      return (instruction.op === 'apply' && DESCRIPTIONS[instruction.builtin]) || 'value';
+  }
+}

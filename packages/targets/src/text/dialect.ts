@@ -1,0 +1,78 @@
+import {
+  bodiesOf,
+  partTypes,
+  walk,
+  type Module,
+  type StructType,
+  type TextureOperands,
+  type TextureRead,
+  type Type,
+  type Variable,
+} from '@mordant/ir';
+import type { Expression } from './expression.js';
+import type { Names } from './names.js';
+import type { Spellings } from './spelling.js';
+
+/** What one C-like language spells in its own way. `BodyPrinter` does the rest. */
+export interface Dialect {
+  readonly names: Names;
+  readonly spellings: Spellings;
+  readonly floatSuffix: string;
+  /** Lines that go before a loop. */
+  readonly loopPrefix: readonly string[];
+  readonly discard: readonly string[];
+  typeName(type: Type): string;
+  /** A variable or parameter with its type. */
+  declare(type: Type, name: string): string;
+  construct(type: Type, parts: readonly Expression[]): Expression;
+  global(variable: Variable): Expression;
+  /** `inBlock` says that `whole` lies in a uniform block. */
+  member(whole: Expression, type: StructType, index: number, inBlock: boolean): Expression;
+  element(whole: Expression, index: Expression, inBlock: boolean): Expression;
+  texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression;
+}
+
+/** Every array and struct that a module needs, each after those that it is made of. */
+export function aggregatesOf(module: Module): Type[] {
+  const found = new Set<Type>();
+  const add = (type: Type): void => {
+    if ((type.kind !== 'array' && type.kind !== 'struct') || found.has(type)) return;
+    for (const part of type.kind === 'array' ? [type.element] : partTypes(type)) add(part);
+    found.add(type);
+  };
+  for (const { signature } of module.functions) for (const parameter of signature.parameters) add(parameter.type);
+  for (const body of bodiesOf(module)) {
+    walk(body, (instruction) => {
+      add(instruction.op === 'load' ? instruction.variable.type : instruction.type);
+      for (const operand of instruction.operands) add(operand.type);
+    });
+  }
+  return [...found];
+}
+
+/** Gives each struct's members their identifiers. */
+export class MemberNames {
+  private readonly byType = new Map<StructType, string[]>();
+
+  constructor(private readonly names: Names) {}
+
+  of(type: StructType, index: number): string {
+    if (!this.byType.has(type)) {
+      const own = this.names.separate();
+      this.byType.set(
+        type,
+        type.members.map((member) => own.claim(member.name)),
+      );
+    }
+    return this.byType.get(type)![index]!;
+  }
+}
+
+export const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
+
+/** Joins groups of lines with a blank line between them, leaving out the empty ones. */
+export const paragraphs = (groups: readonly (readonly string[])[]): string =>
+  `${groups
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;

@@ -1,0 +1,168 @@
+/** Decides, before a body is printed, which values get a name and where each local is declared. */
+
+import {
+  isInstruction,
+  isStructured,
+  needsDerivatives,
+  VOID,
+  type Block,
+  type Instruction,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
+
+/** Roughly the characters that an expression may take before part of it gets a line of its own. */
+const MAX_WIDTH = 96;
+const NAME_WIDTH = 8;
+const OPERATOR_WIDTH = 4;
+
+export interface Plan {
+  /** Values that get a declaration. The rest are written where they are used. */
+  readonly named: ReadonlySet<Value>;
+  /** The locals to declare at each statement, which is the first to mention them in the innermost block that can. */
+  readonly locals: ReadonlyMap<Instruction, readonly Variable[]>;
+}
+
+interface Statement {
+  readonly instruction: Instruction;
+  /** The branch or loop around it, and which of its blocks. */
+  readonly parent: Statement | undefined;
+  readonly block: Block;
+  /** Positions in program order: its own, and that of the last instruction inside it. */
+  readonly start: number;
+  end: number;
+  uses: number;
+  /** The last position at which its text would be evaluated, if it were written where it is used. */
+  lastUse: number;
+  usedInNestedBlock: boolean;
+  width: number;
+  tooWide: boolean;
+}
+
+export function planBody(body: Block): Plan {
+  const statements = new Map<Value, Statement>();
+  index(body, undefined, statements);
+  const ordered = [...statements.values()];
+  breakLongLines(ordered, statements);
+  return { named: chooseNamed(ordered, statements), locals: placeLocals(ordered) };
+}
+
+function index(block: Block, parent: Statement | undefined, statements: Map<Value, Statement>): void {
+  for (const instruction of block) {
+    const start = statements.size;
+    const statement: Statement = {
+      instruction,
+      parent,
+      block,
+      start,
+      end: start,
+      uses: 0,
+      lastUse: 0,
+      usedInNestedBlock: false,
+      width: 0,
+      tooWide: false,
+    };
+    statements.set(instruction, statement);
+    if (isStructured(instruction)) for (const inner of instruction.blocks) index(inner, statement, statements);
+    statement.end = statements.size - 1;
+  }
+}
+
+export const isSplat = (value: Value): boolean =>
+  value.op === 'construct' &&
+  value.type.kind === 'vector' &&
+  value.operands.length === value.type.size &&
+  value.operands.every((operand) => operand === value.operands[0]);
+
+/** It costs nothing and reads like a name, so it is written out at every use. */
+const isAlias = (value: Instruction): boolean =>
+  value.op === 'load' || value.op === 'extract' || value.op === 'swizzle' || isSplat(value);
+
+/** Samples and derivatives stay on a line of their own, where no `&&` or `?:` can make them conditional. */
+const isPinned = (value: Instruction): boolean => value.op === 'texture' || needsDerivatives(value);
+
+const mustBeNamed = (value: Instruction): boolean => value.name !== undefined || isPinned(value);
+
+const writtenOperands = (value: Instruction): readonly Value[] =>
+  isSplat(value) ? value.operands.slice(0, 1) : value.operands;
+
+function breakLongLines(ordered: readonly Statement[], statements: ReadonlyMap<Value, Statement>): void {
+  const useCounts = new Map<Value, number>();
+  for (const { instruction } of ordered)
+    for (const operand of writtenOperands(instruction)) useCounts.set(operand, (useCounts.get(operand) ?? 0) + 1);
+  const widthOf = (value: Value): number => {
+    const statement = statements.get(value);
+    if (!statement || !isInstruction(value)) return OPERATOR_WIDTH;
+    const isInline = !statement.tooWide && !mustBeNamed(value) && (isAlias(value) || useCounts.get(value) === 1);
+    return isInline ? statement.width : NAME_WIDTH;
+  };
+  for (const statement of ordered) {
+    const operands = writtenOperands(statement.instruction);
+    let width = operands.reduce(
+      (sum, operand) => sum + widthOf(operand),
+      statement.instruction.op === 'load' ? 2 * NAME_WIDTH : OPERATOR_WIDTH,
+    );
+    for (const operand of width > MAX_WIDTH ? operands.toSorted((a, b) => widthOf(b) - widthOf(a)) : []) {
+      if (width <= MAX_WIDTH || widthOf(operand) <= MAX_WIDTH / 3) break;
+      width -= widthOf(operand) - NAME_WIDTH;
+      statements.get(isInstruction(operand) && isSplat(operand) ? operand.operands[0]! : operand)!.tooWide = true;
+    }
+    statement.width = width;
+  }
+}
+
+/** Goes backwards, so that every use of a value is known by the time that the value is reached. */
+function chooseNamed(ordered: readonly Statement[], statements: ReadonlyMap<Value, Statement>): Set<Value> {
+  const named = new Set<Value>();
+  const nextStores = new Map<Variable, number>();
+  for (let position = ordered.length - 1; position >= 0; position--) {
+    const statement = ordered[position]!;
+    const { instruction } = statement;
+    if (instruction.op === 'store') nextStores.set(instruction.variable, position);
+    const isValue = instruction.type !== VOID;
+    if (isValue && statement.uses === 0) continue;
+    const isStale = instruction.op === 'load' && statement.lastUse > (nextStores.get(instruction.variable) ?? Infinity);
+    const canMove = isAlias(instruction) ? !isStale : statement.uses === 1 && !statement.usedInNestedBlock;
+    // The variable that it goes straight into already names it.
+    const next = ordered[position + 1]?.instruction;
+    const isOnlyStored =
+      statement.uses === 1 && next?.op === 'store' && next.operands[0] === instruction && !isPinned(instruction);
+    const isInlined = isValue && canMove && !statement.tooWide && (isOnlyStored || !mustBeNamed(instruction));
+    if (isValue && !isInlined) named.add(instruction);
+    for (const operand of writtenOperands(instruction)) {
+      const definition = statements.get(operand);
+      if (definition) recordUse(definition, statement, isInlined);
+    }
+  }
+  return named;
+}
+
+function recordUse(definition: Statement, user: Statement, userIsInlined: boolean): void {
+  let outermost = user;
+  while (outermost.block !== definition.block) outermost = outermost.parent!;
+  // A loop's count is written in its header, which is evaluated again after each turn.
+  const isNested = outermost !== user || user.instruction.op === 'loop';
+  definition.uses += userIsInlined ? user.uses : 1;
+  definition.usedInNestedBlock ||= isNested || (userIsInlined && user.usedInNestedBlock);
+  const position = isNested ? outermost.end + 0.5 : userIsInlined ? user.lastUse : user.start;
+  definition.lastUse = Math.max(definition.lastUse, position);
+}
+
+function placeLocals(ordered: readonly Statement[]): Map<Instruction, Variable[]> {
+  const homes = new Map<Variable, Statement>();
+  const encloses = (block: Block, statement: Statement | undefined): boolean =>
+    statement !== undefined && (statement.block === block || encloses(block, statement.parent));
+  for (const statement of ordered) {
+    const { instruction } = statement;
+    if ((instruction.op !== 'load' && instruction.op !== 'store') || instruction.variable.space !== 'local') continue;
+    let home = homes.get(instruction.variable) ?? statement;
+    while (!encloses(home.block, statement)) home = home.parent!;
+    homes.set(instruction.variable, home);
+  }
+  const locals = new Map<Instruction, Variable[]>();
+  for (const [variable, { instruction }] of homes) {
+    if (!locals.has(instruction)) locals.set(instruction, []);
+    locals.get(instruction)!.push(variable);
+  }
+  return locals;
+}

@@ -1,0 +1,22 @@
+import { rewriteModule, VOID, type LocalVariable, type Module, type Value } from '@mordant/ir';
+
+/** Tint refuses a depth over 126, and naga spells some instructions as three levels. */
+const MAX_DEPTH = 32;
+
+/** naga nests values that are used once without limit, so long chains pass through a variable now and then. */
+export function breakDeepExpressions(module: Module): Module {
+  const depths = new Map<Value, number>();
+  return rewriteModule(module, (instruction, rewriter) => {
+    const kept = rewriter.keep(instruction);
+    if (kept.type === VOID) return kept;
+    let depth = 0;
+    for (const operand of kept.operands) depth = Math.max(depth, depths.get(operand) ?? 0);
+    if (depth < MAX_DEPTH) {
+      depths.set(kept, depth + 1);
+      return kept;
+    }
+    const partial: LocalVariable = { space: 'local', name: 'partial', type: kept.type };
+    rewriter.store(partial, kept);
+    return rewriter.load(partial);
+  });
+}

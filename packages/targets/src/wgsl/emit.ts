@@ -1,0 +1,38 @@
+import { mapStages, type Module } from '@mordant/ir';
+import { ENTRY_POINT, writeSpirv } from '@mordant/spirv';
+import type * as Naga from 'naga-wasm';
+import type { Backend, ShippedStage } from '../backend.js';
+import { matchBlockLayouts } from '../rewrites/block-layout.js';
+import { applyPolyfills } from '../rewrites/polyfill.js';
+import { breakDeepExpressions } from './deep-expressions.js';
+import { wgslPolyfillOf } from './spellings.js';
+
+/** naga's WGSL drops strides and offsets without a word, so it gets only blocks whose natural layout is the right one. */
+function rewriteForNaga(module: Module): Module {
+  return breakDeepExpressions(applyPolyfills(matchBlockLayouts(module, { followsStd140: false }), wgslPolyfillOf));
+}
+
+function translate(naga: typeof Naga, { spirv, module }: ShippedStage): string {
+  const rewritten = rewriteForNaga(module);
+  const parsed = naga.parseSpirv((rewritten === module ? spirv : writeSpirv(rewritten)).words);
+  let info: Naga.ModuleInfo | undefined;
+  try {
+    info = naga.validate(parsed);
+    return naga.writeWgsl(parsed, info);
+  } finally {
+    info?.free();
+    parsed.free();
+  }
+}
+
+let loaded: Backend | undefined;
+
+export async function loadWgslBackend(): Promise<Backend> {
+  if (!loaded) {
+    const naga = await import('naga-wasm');
+    loaded = ({ stages }) => ({
+      stages: mapStages((stage) => ({ code: translate(naga, stages[stage]), entryPoint: ENTRY_POINT })),
+    });
+  }
+  return loaded;
+}
