@@ -6,7 +6,7 @@ import { checkLimits, measurePlatform } from './budgets/limits.js';
 import { checkTextureBudget, reportTextures } from './budgets/textures.js';
 import type { BuiltVariant } from './build-variant.js';
 import { proveParasiticEffects } from './proof/prove.js';
-import type { BranchReport, VariantReport } from './report.js';
+import { located, type BranchReport, type VariantReport } from './report.js';
 
 export interface Assessment {
   readonly report: VariantReport;
@@ -59,5 +59,5 @@ function listBranches({ passes }: BuiltVariant): BranchReport[] {
       });
     }
   }
-  return [...branches.values()].map(({ owner, site }) => ({ owner: owner.name, position: site?.position() }));
+  return [...branches.values()].map((origin) => located({ owner: origin.owner.name }, [origin]));
 }

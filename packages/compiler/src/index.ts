@@ -2,4 +2,5 @@ export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition 
 export { TARGETS, type Target } from '@mordant/runtime';
 export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
 export * from './compile.js';
-export * from './report.js';
+export { REPORT_FORMAT_VERSION } from './report.js';
+export type * from './report.js';

@@ -1,15 +1,6 @@
 /** From a recorded pass to the IR that is bound and written. */
 
-import {
-  mapBodies,
-  mapStages,
-  validate,
-  type Block,
-  type Load,
-  type Module,
-  type Program,
-  type Range,
-} from '@mordant/ir';
+import { mapBodies, mapStages, type Block, type Load, type Module, type Program, type Range } from '@mordant/ir';
 import { checkConstants } from './checks/constants.js';
 import { checkNesting } from './checks/nesting.js';
 import { checkStage } from './checks/stage.js';
@@ -46,7 +37,6 @@ export function optimise(recorded: Program, rangeOfLoad: RangeOfLoad): Optimised
 }
 
 function inlineAndCheck(recorded: Module): Module {
-  validate(recorded);
   const module = inlineImpureFunctions(recorded);
   checkStage(module);
   checkUniformTests(module);
@@ -70,9 +60,9 @@ function tidy(original: Module): Module {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     // Dead samples go before merging, so that a live one under a switch never merges into a dead one outside it.
     const swept = removeDeadCode(mapBodies(module, (body) => fold(forwardStores(body))));
-    const merged = mapBodies(swept, (body) => mergeValues(shareSamples(body)));
-    if (merged === module) break;
-    module = merged;
+    // Merging finds all that it can in one go, so it has nothing to add when the others have changed nothing.
+    if (round > 0 && swept === module) break;
+    module = mapBodies(swept, (body) => mergeValues(shareSamples(body)));
   }
   checkConstants(module);
   return module;

@@ -1,6 +1,6 @@
 /** The shape of `mordant report --json`. */
 
-import type { Diagnostic, SourcePosition } from '@mordant/ir';
+import { positionOf, type Diagnostic, type Origin, type SourcePosition } from '@mordant/ir';
 import type { MaskChannel, ShaderManifest, Stage, Target } from '@mordant/runtime';
 
 export const REPORT_FORMAT_VERSION = 1;
@@ -83,4 +83,17 @@ export interface MovedSampleReport {
   readonly texture: string;
   readonly position: SourcePosition | undefined;
   readonly outOf: SourcePosition | undefined;
+}
+
+/** Adds a `position` that is worked out when it is read. That takes as long as compiling a dozen instructions. */
+export function located<T extends object>(
+  fields: T,
+  origins: readonly Origin[],
+): T & { readonly position: SourcePosition | undefined } {
+  return {
+    ...fields,
+    get position() {
+      return positionOf({ origins });
+    },
+  };
 }

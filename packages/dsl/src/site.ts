@@ -2,8 +2,8 @@
 
 import type { Site, SourcePosition } from '@mordant/ir';
 
-/** Enough to get from the deepest call in the DSL, through a library function, to the author. */
-const FRAME_LIMIT = 12;
+/** Enough to get from a call in the DSL, through a library function or two, to the author. Each frame costs time. */
+const FRAME_LIMITS = { operation: 7, other: 14 };
 
 const engineErrors = Error as { stackTraceLimit?: number };
 
@@ -40,9 +40,9 @@ export function authorPosition(error: Error): SourcePosition | undefined {
   return inLibrary;
 }
 
-export function captureSite(): Site {
+export function captureSite(kind: keyof typeof FRAME_LIMITS = 'other'): Site {
   const limit = engineErrors.stackTraceLimit;
-  engineErrors.stackTraceLimit = FRAME_LIMIT;
+  engineErrors.stackTraceLimit = FRAME_LIMITS[kind];
   const error = new Error();
   engineErrors.stackTraceLimit = limit;
   return { position: () => authorPosition(error) };

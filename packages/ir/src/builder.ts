@@ -1,3 +1,4 @@
+import { draft } from './allocate.js';
 import { findOverload, type BuiltinName } from './builtins/table.js';
 import { foldInstruction } from './constants.js';
 import type { Block, Instruction, Jump, Origin, Parameter, Signature, TextureRead, Value } from './instructions.js';
@@ -41,18 +42,13 @@ export class Builder {
   apply(builtin: BuiltinName, ...operands: Value[]): Value {
     const overload = findOverload(builtin, operands);
     if (!overload) throw new Error(`${builtin} does not take (${operands.map(({ type }) => type.name).join(', ')}).`);
-    return this.compute({
-      op: 'apply',
-      type: overload.result,
-      operands,
-      origins: this.origins,
-      name: undefined,
-      builtin,
-    });
+    const instruction = draft('apply', overload.result, operands, this.origins);
+    instruction.builtin = builtin;
+    return this.compute(instruction);
   }
 
   construct(type: Type, operands: readonly Value[]): Value {
-    return this.compute({ op: 'construct', type, operands, origins: this.origins, name: undefined });
+    return this.compute(draft('construct', type, operands, this.origins));
   }
 
   /** Repeats a scalar to the given size. */
@@ -67,7 +63,9 @@ export class Builder {
 
   extract(whole: Value, index: number): Value {
     const type = partType(whole.type, index);
-    return this.compute({ op: 'extract', type, operands: [whole], origins: this.origins, name: undefined, index });
+    const instruction = draft('extract', type, [whole], this.origins);
+    instruction.index = index;
+    return this.compute(instruction);
   }
 
   /** Every component, column, element or member. */
@@ -78,35 +76,27 @@ export class Builder {
   swizzle(vector: Value, components: readonly number[]): Value {
     if (components.length === 1) return this.extract(vector, components[0]!);
     const type = vectorType(scalarOf(vector.type), components.length);
-    return this.compute({
-      op: 'swizzle',
-      type,
-      operands: [vector],
-      origins: this.origins,
-      name: undefined,
-      components,
-    });
+    const instruction = draft('swizzle', type, [vector], this.origins);
+    instruction.components = components;
+    return this.compute(instruction);
   }
 
   pick(vector: Value, index: Value): Value {
     const type = partType(vector.type, 0);
-    return this.compute({ op: 'pick', type, operands: [vector, index], origins: this.origins, name: undefined });
+    return this.compute(draft('pick', type, [vector, index], this.origins));
   }
 
   load(variable: Variable, path: readonly Value[] = []): Value {
     const type = typeAtPath(variable.type, path);
-    return this.emit({ op: 'load', type, operands: path, origins: this.origins, name: undefined, variable });
+    const instruction = draft('load', type, path, this.origins);
+    instruction.variable = variable;
+    return this.emit(instruction);
   }
 
   store(variable: Variable, value: Value, path: readonly Value[] = []): void {
-    this.emit({
-      op: 'store',
-      type: VOID,
-      operands: [...path, value],
-      origins: this.origins,
-      name: undefined,
-      variable,
-    });
+    const instruction = draft('store', VOID, [...path, value], this.origins);
+    instruction.variable = variable;
+    this.emit(instruction);
   }
 
   readTexture(
@@ -114,48 +104,35 @@ export class Builder {
     operands: readonly Value[],
   ): Value {
     const type = textureSignature(texture, mode).result;
-    return this.emit({
-      op: 'texture',
-      type,
-      operands,
-      origins: this.origins,
-      name: undefined,
-      mode,
-      texture,
-      sampler,
-      offset,
-    });
+    const instruction = draft('texture', type, operands, this.origins);
+    instruction.mode = mode;
+    instruction.texture = texture;
+    instruction.sampler = sampler;
+    instruction.offset = offset;
+    return this.emit(instruction);
   }
 
   call(callee: Signature, operands: readonly Value[]): Value {
-    return this.emit({ op: 'call', type: callee.result, operands, origins: this.origins, name: undefined, callee });
+    const instruction = draft('call', callee.result, operands, this.origins);
+    instruction.callee = callee;
+    return this.emit(instruction);
   }
 
   branch(test: Value, ifTrue: Block, ifFalse: Block = [], uniform = false): void {
-    this.emit({
-      op: 'if',
-      type: VOID,
-      operands: [test],
-      origins: this.origins,
-      name: undefined,
-      uniform,
-      blocks: [ifTrue, ifFalse],
-    });
+    const instruction = draft('if', VOID, [test], this.origins);
+    instruction.uniform = uniform;
+    instruction.blocks = [ifTrue, ifFalse];
+    this.emit(instruction);
   }
 
   loop(count: Value, index: Parameter, body: Block): void {
-    this.emit({
-      op: 'loop',
-      type: VOID,
-      operands: [count],
-      origins: this.origins,
-      name: undefined,
-      index,
-      blocks: [body],
-    });
+    const instruction = draft('loop', VOID, [count], this.origins);
+    instruction.index = index;
+    instruction.blocks = [body];
+    this.emit(instruction);
   }
 
   jump(op: Jump['op'], ...operands: Value[]): void {
-    this.emit({ op, type: VOID, operands, origins: this.origins, name: undefined });
+    this.emit(draft(op, VOID, operands, this.origins));
   }
 }

@@ -1,4 +1,5 @@
 export type { Stage } from '@mordant/runtime';
+export { revise } from './allocate.js';
 export * from './builder.js';
 export * from './builtins/bits.js';
 export type { ComponentwiseName } from './builtins/componentwise.js';

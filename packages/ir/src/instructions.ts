@@ -16,7 +16,7 @@
 
 import type { Stage } from '@mordant/runtime';
 import type { BuiltinName } from './builtins/table.js';
-import type { Site } from './diagnostics.js';
+import type { Site, SourcePosition } from './diagnostics.js';
 import type { Sampler, Texture, Variable } from './resources.js';
 import type { Type } from './types.js';
 
@@ -183,5 +183,5 @@ export const pathOf = (access: Load | Store): readonly Value[] =>
 
 export const storedValue = (store: Store): Value => store.operands[store.operands.length - 1]!;
 
-export const positionOf = (instruction: Instruction): ReturnType<Site['position']> =>
-  instruction.origins.find((origin) => origin.site)?.site?.position();
+export const positionOf = ({ origins }: Pick<Instruction, 'origins'>): SourcePosition | undefined =>
+  origins.find((origin) => origin.site)?.site?.position();

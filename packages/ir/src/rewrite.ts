@@ -1,5 +1,6 @@
 /** How passes are written. IR is never changed in place, and whatever a rewrite leaves alone stays the same object. */
 
+import { revise, withOperands } from './allocate.js';
 import { Builder } from './builder.js';
 import {
   endsInJump,
@@ -38,7 +39,7 @@ export class Rewriter extends Builder {
   /** For rules that track state on the way into and out of blocks. */
   keepBlocks(instruction: Structured, rewriteBlock: (block: Block) => Block): Instruction {
     const blocks = instruction.blocks.map(rewriteBlock);
-    return this.emit(sameItems(blocks, instruction.blocks) ? instruction : { ...instruction, blocks });
+    return this.emit(sameItems(blocks, instruction.blocks) ? instruction : revise(instruction, { blocks }));
   }
 
   block(block: Block): Block {
@@ -63,7 +64,7 @@ export class Rewriter extends Builder {
       const replacement = this.replacements.get(instruction.operands[index]!);
       if (replacement) (operands ??= instruction.operands.slice())[index] = replacement;
     }
-    return operands ? { ...instruction, operands } : instruction;
+    return operands ? withOperands(instruction, operands) : instruction;
   }
 }
 

@@ -4,6 +4,7 @@ import {
   indexConstant,
   interfaceOf,
   mapStages,
+  revise,
   rewriteModule,
   ShaderError,
   STAGES,
@@ -77,19 +78,20 @@ function usePlaced(module: Module, { declared, materialBlock, hostBlocks, textur
   return rewriteModule(module, (instruction, rewriter) => {
     if (instruction.op === 'texture') {
       const { texture, sampler } = instruction;
-      return rewriter.emit({
-        ...instruction,
-        texture: textures.get(texture.name)!,
-        sampler: sampler && samplers.get(sampler.name),
-      });
+      return rewriter.emit(
+        revise(instruction, {
+          texture: textures.get(texture.name)!,
+          sampler: sampler && samplers.get(sampler.name),
+        }),
+      );
     }
     if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return rewriter.keep(instruction);
     const [member, ...path] = instruction.operands;
     if (instruction.variable !== declared || member?.op !== 'constant') {
-      return rewriter.emit({ ...instruction, variable: hostBlocks.get(instruction.variable.type.name)! });
+      return rewriter.emit(revise(instruction, { variable: hostBlocks.get(instruction.variable.type.name)! }));
     }
     const position = indexConstant(materialBlock.positions.get(member.components[0]!)!);
-    return rewriter.emit({ ...instruction, variable: materialBlock.variable, operands: [position, ...path] });
+    return rewriter.emit(revise(instruction, { variable: materialBlock.variable, operands: [position, ...path] }));
   });
 }
 

@@ -1,8 +1,8 @@
 /** Texture-8: which textures a variant binds, who brought each, and whether they fit its budget. */
 
-import { positionOf, STAGES, walk, type Diagnostic, type Note, type Owner, type TextureRead } from '@mordant/ir';
+import { STAGES, walk, type Diagnostic, type Note, type Owner, type TextureRead } from '@mordant/ir';
 import type { BuiltVariant } from '../build-variant.js';
-import type { TextureReport } from '../report.js';
+import { located, type TextureReport } from '../report.js';
 
 export function titleOf({ shader, variant }: BuiltVariant): string {
   return shader.variants.length === 1 ? `\`${shader.name}\`` : `Variant \`${variant.name}\` of \`${shader.name}\``;
@@ -20,14 +20,14 @@ export function reportTextures(built: BuiltVariant): TextureReport[] {
       });
     }
   }
-  return [...reads].map(([name, found]) => ({
-    name,
-    owner: built.shader.engineTextures.includes(name) ? 'engine' : 'material',
-    broughtBy: [
-      ...new Set(found.flatMap(({ origins }) => origins.flatMap(({ owner }) => bringers(owner, name, built)))),
-    ],
-    position: positionOf(found[0]!),
-  }));
+  return [...reads].map(([name, found]) => {
+    const origins = found.flatMap((read) => read.origins);
+    const broughtBy = [...new Set(origins.flatMap(({ owner }) => bringers(owner, name, built)))];
+    return located(
+      { name, owner: built.shader.engineTextures.includes(name) ? 'engine' : 'material', broughtBy } as const,
+      origins,
+    );
+  });
 }
 
 /** The atlas samples on behalf of the effects whose masks are in the texture. */

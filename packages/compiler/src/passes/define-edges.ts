@@ -4,6 +4,7 @@ import {
   partCount,
   pathOf,
   Ranges,
+  revise,
   rewrite,
   sameItems,
   scalarOf,
@@ -28,7 +29,7 @@ export function defineEdges(body: Block, rangeOfLoad: (load: Load) => Range | un
       (ranges ??= new Ranges(body, rangeOfLoad)).of(original.operands[position]!);
     const { operands } = instruction;
     const withOperands = (changed: Value[]): Instruction =>
-      rewriter.emit(sameItems(changed, operands) ? instruction : { ...instruction, operands: changed });
+      rewriter.emit(sameItems(changed, operands) ? instruction : revise(instruction, { operands: changed }));
     const clamped = (position: number, indexed: Type): Value => {
       const index = operands[position]!;
       const last = partCount(indexed) - 1;

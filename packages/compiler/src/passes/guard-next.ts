@@ -6,6 +6,7 @@ import {
   filled,
   jumpsOut,
   needsDerivatives,
+  revise,
   rewrite,
   type Block,
   type Branch,
@@ -51,11 +52,11 @@ function withoutContinue(block: Block, skipped: LocalVariable | undefined): Bloc
 function guardRest(builder: Builder, branch: Branch, rest: Block, outerFlag: LocalVariable | undefined): void {
   if (rest.length === 0 || branch.blocks.some(endsInJump)) {
     const blocks = branch.blocks.map((arm) => withoutContinue(endsInJump(arm) ? arm : [...arm, ...rest], outerFlag));
-    builder.emit({ ...branch, blocks });
+    builder.emit(revise(branch, { blocks }));
     return;
   }
   const skipped: LocalVariable = outerFlag ?? { space: 'local', name: 'skipped', type: BOOL };
   if (!outerFlag) builder.store(skipped, filled(BOOL, 0));
-  builder.emit({ ...branch, blocks: branch.blocks.map((arm) => withoutContinue(arm, skipped)) });
+  builder.emit(revise(branch, { blocks: branch.blocks.map((arm) => withoutContinue(arm, skipped)) }));
   builder.branch(builder.load(skipped), [], withoutContinue(rest, outerFlag));
 }

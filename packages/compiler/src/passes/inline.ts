@@ -4,6 +4,7 @@ import {
   MAX_INSTRUCTIONS,
   needsDerivatives,
   positionOf,
+  revise,
   rewrite,
   ShaderError,
   VOID,
@@ -68,16 +69,16 @@ class Inliner {
         operands: original.operands.map((operand) => values.get(operand) ?? operand),
         origins: atCallSite(original.origins, call),
       };
-      if (original.op === 'if') return { ...original, ...common, blocks: original.blocks.map(copyBlock) };
+      if (original.op === 'if') return revise(original, { ...common, blocks: original.blocks.map(copyBlock) });
       if (original.op === 'loop') {
         const index = { ...original.index };
         values.set(original.index, index);
-        return { ...original, ...common, index, blocks: original.blocks.map(copyBlock) };
+        return revise(original, { ...common, index, blocks: original.blocks.map(copyBlock) });
       }
       if ((original.op !== 'load' && original.op !== 'store') || original.variable.space !== 'local')
-        return { ...original, ...common };
+        return revise(original, common);
       if (!locals.has(original.variable)) locals.set(original.variable, { ...original.variable });
-      return { ...original, ...common, variable: locals.get(original.variable)! };
+      return revise(original, { ...common, variable: locals.get(original.variable)! });
     };
 
     const copyBlock = (block: Block): Instruction[] =>

@@ -1,4 +1,12 @@
-import { interfaceOf, rewriteModule, type Module, type Program, type StageVariable, type Variable } from '@mordant/ir';
+import {
+  interfaceOf,
+  revise,
+  rewriteModule,
+  type Module,
+  type Program,
+  type StageVariable,
+  type Variable,
+} from '@mordant/ir';
 
 /** Drops the varyings that the fragment stage does not read, and gives the rest locations from 0. */
 export function linkVaryings({ vertex, fragment }: Program): Program {
@@ -16,6 +24,6 @@ function renumber(module: Module, space: StageVariable['space'], kept: readonly 
     if (slot === -1) return undefined;
     if (slot === variable.slot) return rewriter.emit(instruction);
     if (!moved.has(variable)) moved.set(variable, { ...variable, slot });
-    return rewriter.emit({ ...instruction, variable: moved.get(variable)! });
+    return rewriter.emit(revise(instruction, { variable: moved.get(variable)! }));
   });
 }

@@ -1,4 +1,4 @@
-import { isStructured, rewrite, VOID, type Block, type Instruction, type Origin } from '@mordant/ir';
+import { isStructured, revise, rewrite, VOID, type Block, type Instruction, type Origin } from '@mordant/ir';
 import { numberValues } from '../analyses/value-numbers.js';
 
 /** What a value inherits from those that merge into it. */
@@ -24,7 +24,7 @@ export function mergeValues(body: Block): Block {
     if (leader) return merged.get(leader);
     const legacy = legacies.get(original);
     if (!legacy) return rewriter.keep(instruction);
-    merged.set(original, rewriter.emit({ ...instruction, origins: [...legacy.origins], name: legacy.name }));
+    merged.set(original, rewriter.emit(revise(instruction, { origins: [...legacy.origins], name: legacy.name })));
     return merged.get(original);
   });
 }

@@ -2,7 +2,7 @@
 
 import { isSample, STAGES, walk, type Diagnostic, type EffectSummary, type Sample, type Stage } from '@mordant/ir';
 import { buildVariant, type BuiltVariant } from '../build-variant.js';
-import type { ProofReport, Witness } from '../report.js';
+import { located, type ProofReport, type Witness } from '../report.js';
 import { Baseline, isWrittenBy } from './compare.js';
 import { explainUnownedMask, explainViolation, ownerName } from './explain.js';
 
@@ -67,18 +67,14 @@ function reusesOf(
 ): Witness[] {
   const parasites = built.variant.effects.filter(({ parasitic }) => parasitic).map(({ name }) => name);
   const owners = origins.filter((origin) => !isWrittenBy(origin, parasites));
-  const witness = (owner: string): Witness => ({
-    texture: texture.name,
-    owner,
-    ...where,
-    position: owners[0]?.site?.position(),
-  });
+  const witness = (owner: string, mask = {}): Witness =>
+    located({ texture: texture.name, ...mask, owner, ...where }, owners);
   const inAtlas = owners.some(({ owner }) => owner.kind === 'atlas');
   const masks = built.shader.masks.filter(
     (mask) => inAtlas && mask.texture === texture.name && effect.masks.includes(mask.name),
   );
   return [
     ...(origins.some((origin) => isWrittenBy(origin, [effect.name])) ? [witness(ownerName(owners))] : []),
-    ...masks.map(({ name, channel }) => ({ ...witness(ownersOfMask(built, name).join(', ')), mask: name, channel })),
+    ...masks.map(({ name, channel }) => witness(ownersOfMask(built, name).join(', '), { mask: name, channel })),
   ];
 }

@@ -5,6 +5,7 @@ import {
   endsInJump,
   MAX_INSTRUCTIONS,
   MAX_NESTING,
+  revise,
   type Instruction,
   type Origin,
   type Owner,
@@ -72,7 +73,9 @@ export class Recorder extends Builder {
       );
     }
     const needsSite = this.request.allSites && instruction.origins === this.ownerOrigins;
-    const sited = needsSite ? { ...instruction, origins: [{ owner: this.owner, site: captureSite() }] } : instruction;
+    const sited = needsSite
+      ? (revise<Instruction>(instruction, { origins: [{ owner: this.owner, site: captureSite() }] }) as T)
+      : instruction;
     (endsInJump(this.instructions) ? this.unreachable : this.instructions).push(sited);
     return sited;
   }
@@ -85,7 +88,7 @@ export class Recorder extends Builder {
     const ownerKey = `${this.owner.kind} ${this.owner.name}`;
     const count = this.idCounts.get(ownerKey) ?? 0;
     this.idCounts.set(ownerKey, count + 1);
-    return { owner: this.owner, site: captureSite(), id: `${ownerKey}#${count}` };
+    return { owner: this.owner, site: captureSite('operation'), id: `${ownerKey}#${count}` };
   }
 
   withOrigin<T>(origin: Origin, emit: () => T): T {

@@ -1,0 +1,62 @@
+/**
+ * Every instruction is allocated here, with the fields of all kinds. One shape lets the JavaScript engine read `op` and
+ * `operands` without a lookup, in loops that make up most of a build. So copy one with `revise`, never by spreading.
+ */
+
+import type { Instruction, Origin, Value } from './instructions.js';
+import type { Type } from './types.js';
+
+type KeysOf<T> = T extends unknown ? keyof T : never;
+type AllFields = Record<KeysOf<Instruction>, unknown>;
+
+export type Draft<Op extends Instruction['op']> = {
+  -readonly [Key in keyof (Instruction & { op: Op })]: (Instruction & { op: Op })[Key];
+};
+
+function allocate(
+  op: unknown,
+  type: unknown,
+  operands: unknown,
+  origins: unknown,
+  rest: Partial<AllFields>,
+): AllFields {
+  const { name, builtin, index, components, variable, mode, texture, sampler, offset, callee, uniform, blocks } = rest;
+  return {
+    op,
+    type,
+    operands,
+    origins,
+    name,
+    builtin,
+    index,
+    components,
+    variable,
+    mode,
+    texture,
+    sampler,
+    offset,
+    callee,
+    uniform,
+    blocks,
+  };
+}
+
+const BLANK = allocate(undefined, undefined, undefined, undefined, {});
+
+/** The caller fills in the fields that are particular to `op`. */
+export function draft<Op extends Instruction['op']>(
+  op: Op,
+  type: Type,
+  operands: readonly Value[],
+  origins: readonly Origin[],
+): Draft<Op> {
+  return allocate(op, type, operands, origins, BLANK) as unknown as Draft<Op>;
+}
+
+export function withOperands<T extends Instruction>(instruction: T, operands: readonly Value[]): T {
+  return allocate(instruction.op, instruction.type, operands, instruction.origins, instruction) as T;
+}
+
+export function revise<T extends Instruction>(instruction: T, changes: Partial<T>): T {
+  return Object.assign(withOperands(instruction, instruction.operands), changes);
+}

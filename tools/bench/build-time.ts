@@ -1,0 +1,36 @@
+/** Warm build times of the installed package, beside three.js TSL's for the same material in the same run. */
+
+import Table from 'cli-table3';
+import type { Shader } from 'mordant';
+import { compile, TARGETS, type Target } from 'mordant/compiler';
+import { commercialMaster } from 'mordant/materials';
+import { declareDye } from './dye-material.js';
+import { buildWithTsl } from './peers/tsl.js';
+import { race } from './timing.js';
+
+const BASELINE = 'TSL: dye to WGSL';
+
+const building = (declare: () => Shader, targets: readonly Target[]) => async (): Promise<void> => {
+  const { report } = await compile(declare(), { targets });
+  if (!report.ok) throw new Error(report.diagnostics[0]?.message);
+};
+
+if (!buildWithTsl().includes('textureSample')) throw new Error('TSL did not build the material.');
+
+const times = await race(
+  {
+    [BASELINE]: buildWithTsl,
+    ...Object.fromEntries(TARGETS.map((target) => [`Mordant: dye to ${target}`, building(declareDye, [target])])),
+    'Mordant: dye to all four': building(declareDye, TARGETS),
+    'Mordant: commercialMaster and its proof, to all four': building(commercialMaster, TARGETS),
+  },
+  { warmUps: 60, runs: 200 },
+);
+
+const table = new Table({
+  head: ['Warm build', 'Median, ms', 'Against TSL'],
+  colAligns: ['left', 'right', 'right'],
+  style: { head: [], border: [], compact: true },
+});
+for (const [name, time] of times) table.push([name, time.toFixed(2), (time / times.get(BASELINE)!).toFixed(2)]);
+console.log(table.toString());

@@ -1,0 +1,2 @@
+export { drawWithWebGl2 } from './webgl2.js';
+export { drawWithWebGpu } from './webgpu.js';

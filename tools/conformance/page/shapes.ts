@@ -1,0 +1,17 @@
+import type { TextureDimension } from 'mordant/runtime';
+import type { PreparedScene, TextureData } from '../scene.js';
+
+export const componentsOf = (type: string): number => Number(/^vec(\d)/.exec(type)?.[1] ?? 1);
+
+export const colorTargetCount = ({ draws }: PreparedScene): number =>
+  Math.max(1, ...draws.map(({ pass }) => pass.colorTargets.length));
+
+/** Width, height, and layers or depth. */
+export function levelSize(
+  { width, height, layers = 1 }: TextureData,
+  dimension: TextureDimension,
+  level: number,
+): [number, number, number] {
+  const halved = (size: number): number => Math.max(size >> level, 1);
+  return [halved(width), halved(height), dimension === '3d' ? halved(layers) : layers];
+}
