@@ -25,7 +25,7 @@ test('the master material draws the same picture on WebGL2, its canvas and WebGP
   const apart = pictures.canvas.filter((value, index) => Math.abs(value - pictures.webgpu[index]) > 1.5 * STEP);
   expect(apart.length / pictures.canvas.length).toBeLessThan(0.005);
 
-  const [red, green, blue] = pictures.webgpu.subarray((50 * 256 + 110) * 4);
+  const [red, green, blue] = pictures.webgpu.subarray((25 * 256 + 110) * 4);
   expect(red, 'the top band is dyed red').toBeGreaterThan(2 * Math.max(green, blue));
 });
 

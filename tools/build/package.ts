@@ -1,6 +1,6 @@
 /**
  * Builds `dist/`, which is all that users install. It mirrors `packages/`, with each package bundled into one file:
- * few files load fast, and the DSL finds the author's line by skipping the frames of its own folder.
+ * few files load fast, and the DSL finds the author's line by skipping the frames of these folders.
  * It prints nothing, because `npm pack --json` runs it and owns standard output.
  */
 

@@ -14,6 +14,7 @@ import {
 import { describe, fail } from './errors.js';
 import { failOperands, toInteger, toType, toValue, unify } from './recording/operands.js';
 import { builder, requireRecorder, rootOf, type Recorder, type Scope } from './recording/recorder.js';
+import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import type {
   ArrayShape,
@@ -104,7 +105,8 @@ export function uniformIf(
 /** Drops the pixel. */
 export function discard(): void {
   const recorder = requireRecorder('`discard`');
-  recorder.withOrigin(recorder.newOrigin(), () => recorder.jump('discard'));
+  // A jump is often passed straight to `when` as its callback, which puts the author's frame further away.
+  recorder.withOrigin(recorder.newOrigin(captureSite()), () => recorder.jump('discard'));
 }
 
 export interface LoopControls {
@@ -159,7 +161,7 @@ function jump(target: OpenLoop, op: 'break' | 'continue'): void {
       'Call it in the body of the loop that provided it.',
     );
   }
-  const origin = recorder.newOrigin();
+  const origin = recorder.newOrigin(captureSite());
   const innermost = loops.at(-1)!;
   if (innermost === target) return recorder.withOrigin(origin, () => recorder.jump(op));
 

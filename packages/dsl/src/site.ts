@@ -13,7 +13,7 @@ const toPath = (location: string): string =>
     : location
   ).replaceAll('\\', '/');
 
-const DSL_FOLDER = toPath(new URL('.', import.meta.url).href);
+const LIBRARY_FOLDER = toPath(new URL('../../materials/', import.meta.url).href);
 const MORDANT_FOLDER = toPath(new URL('../..', import.meta.url).href);
 
 const isWithin = (folder: string, { file }: SourcePosition): boolean =>
@@ -27,14 +27,14 @@ function parseFrames(stack: string): SourcePosition[] {
 }
 
 /**
- * The innermost frame outside the DSL. Where that is in the material library, the author's call into the library is
+ * The innermost frame outside the DSL and the compiler. Where that is in the material library, the author's call into the library is
  * the better answer, if there is one: a library callback that the DSL itself called has none.
  */
 export function authorPosition(error: Error): SourcePosition | undefined {
   let inLibrary: SourcePosition | undefined;
   for (const frame of parseFrames(error.stack ?? '')) {
     if (!isWithin(MORDANT_FOLDER, frame)) return frame;
-    if (!isWithin(DSL_FOLDER, frame)) inLibrary ??= frame;
+    if (isWithin(LIBRARY_FOLDER, frame)) inLibrary ??= frame;
     else if (inLibrary) break;
   }
   return inLibrary;

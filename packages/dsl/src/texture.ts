@@ -32,7 +32,7 @@ type Offset<N extends 2 | 3> = [
 
 export interface AnyTexture<N extends 2 | 3 = 2 | 3> {
   readonly name: string;
-  /** In texels at a mip level, by default 0. An array's third component is its number of layers. */
+  /** In texels at a mip level, by default 0. Of an array, the size of one layer. */
   size<Level extends Integer = 0>(level?: Level): Vector<'i32', N, RateOf<Level>>;
 }
 
@@ -55,11 +55,11 @@ interface Compared<N extends 2 | 3, Where extends unknown[], Options extends unk
 }
 
 export interface Texture2d extends AnyTexture<2>, Sampled<2, [], Offset<2>>, Fetched<2, []> {}
-export interface Texture2dArray extends AnyTexture<3>, Sampled<2, Layer, Offset<2>>, Fetched<2, Layer> {}
+export interface Texture2dArray extends AnyTexture<2>, Sampled<2, Layer, Offset<2>>, Fetched<2, Layer> {}
 export interface Texture3d extends AnyTexture<3>, Sampled<3, [], Offset<3>>, Fetched<3, []> {}
 export interface TextureCube extends AnyTexture<2>, Sampled<3, [], []> {}
 export interface DepthTexture2d extends AnyTexture<2>, Compared<2, [], Offset<2>> {}
-export interface DepthTexture2dArray extends AnyTexture<3>, Compared<2, Layer, Offset<2>> {}
+export interface DepthTexture2dArray extends AnyTexture<2>, Compared<2, Layer, Offset<2>> {}
 export interface DepthTextureCube extends AnyTexture<2>, Compared<3, [], []> {}
 
 const METHOD_MODES = {
@@ -97,7 +97,9 @@ function read(texture: Texture, sampler: Sampler, method: Method, given: readonl
   );
   const offset = resolveOffset(texture, filters && texture.dimension !== 'cube', `\`${method}\``, given[wanted.length]);
   const access = { mode, texture, sampler: filters ? sampler : undefined, offset };
-  return wrap(recorder.withOrigin(recorder.newOrigin(), () => recorder.readTexture(access, operands)));
+  const result = recorder.withOrigin(recorder.newOrigin(), () => recorder.readTexture(access, operands));
+  // SPIR-V also gives an array's number of layers, but naga cannot carry that over to WGSL.
+  return wrap(mode === 'size' && texture.dimension === '2d-array' ? recorder.swizzle(result, [0, 1]) : result);
 }
 
 function resolveOffset(texture: Texture, allowed: boolean, subject: string, options: unknown): number[] | undefined {

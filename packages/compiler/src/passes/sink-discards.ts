@@ -33,7 +33,7 @@ export function sinkDiscards(body: Block): Block {
     isPerPixel(original) ? rewriter.store(discarded, filled(BOOL, 1)) : rewriter.keep(instruction),
   );
   rewriter.splice(early);
-  rewriter.origins = first.origins;
+  rewriter.origins = uniformity.divergenceAt(first)!.cause.origins;
   if (!endsInJump(rewriter.instructions))
     rewriter.branch(
       rewriter.load(discarded),

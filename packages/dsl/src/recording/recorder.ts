@@ -84,11 +84,11 @@ export class Recorder extends Builder {
    * An origin with the author's line and an id. Ids count within their owner, so leaving one effect out does not
    * renumber another's, and the proof can pair samples across recordings.
    */
-  newOrigin(): Origin {
+  newOrigin(site = captureSite('operation')): Origin {
     const ownerKey = `${this.owner.kind} ${this.owner.name}`;
     const count = this.idCounts.get(ownerKey) ?? 0;
     this.idCounts.set(ownerKey, count + 1);
-    return { owner: this.owner, site: captureSite('operation'), id: `${ownerKey}#${count}` };
+    return { owner: this.owner, site, id: `${ownerKey}#${count}` };
   }
 
   withOrigin<T>(origin: Origin, emit: () => T): T {

@@ -8,7 +8,8 @@ export function breakDeepExpressions(module: Module): Module {
   const depths = new Map<Value, number>();
   return rewriteModule(module, (instruction, rewriter) => {
     const kept = rewriter.keep(instruction);
-    if (kept.type === VOID) return kept;
+    // naga gives a texture read a line of its own.
+    if (kept.type === VOID || kept.op === 'texture') return kept;
     let depth = 0;
     for (const operand of kept.operands) depth = Math.max(depth, depths.get(operand) ?? 0);
     if (depth < MAX_DEPTH) {

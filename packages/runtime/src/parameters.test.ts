@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { pack, runPackingProgram, toCells } from './index.js';
+
+const number = (rest = {}) => ({
+  kind: 'number',
+  scalar: 'f32',
+  columns: 1,
+  rows: 1,
+  default: 0.05,
+  min: 0,
+  max: 0.1,
+  ...rest,
+});
+const color = (rest = {}) => ({ kind: 'color', channels: 3, colorSpace: 'srgb', default: [1, 1, 1], ...rest });
+const group = (fields) => ({
+  kind: 'group',
+  fields: Object.entries(fields).map(([name, parameter]) => ({ name, parameter })),
+});
+
+const dye = group({
+  enabled: { kind: 'toggle', default: true },
+  regions: { kind: 'list', max: 2, default: [], element: group({ color: color(), amount: number() }) },
+  steps: number({ scalar: 'i32', default: 1, max: 9 }),
+});
+
+test('values flatten in order, with defaults for what is left out and room for whole lists', () => {
+  expect(toCells(dye, { regions: [{ color: [0, 0.5, 1] }], steps: 3 })).toEqual([
+    1, 1, 0, 0.5, 1, 0.05, 1, 1, 1, 0.05, 3,
+  ]);
+});
+
+test.each([
+  ['#f08'],
+  ['#FF0088'],
+  [[1, 0, 0x88 / 255]],
+  [new Float64Array([1, 0, 0x88 / 255])],
+  [{ h: -0x88 / 255 / 6, s: 1, v: 1 }],
+])('%j is one colour', (value) => {
+  expect(toCells(color(), value).map((channel) => Math.round(channel * 255))).toEqual([255, 0, 0x88]);
+});
+
+test('a bound that has been through a Float32Array is still in range', () => {
+  expect(toCells(number(), Math.fround(0.1))).toEqual([Math.fround(0.1)]);
+});
+
+test.each([
+  [{ enable: true }, 'There is no parameter enable. The choices are: enabled, regions, steps.'],
+  [{ enabled: 1 }, 'enabled must be true or false, but is 1.'],
+  [{ steps: 1.5 }, 'steps must be a whole number, but is 1.5.'],
+  [{ steps: '2' }, 'steps must be a finite number, but is "2".'],
+  [{ steps: null }, 'steps must be a finite number, but is null.'],
+  [{ steps: 10 }, 'steps must be at most 9, but is 10.'],
+  [{ regions: [{}, {}, {}] }, 'regions must be a list of at most 2'],
+  [{ regions: [{}, { amount: NaN }] }, 'regions[1].amount must be a finite number, but is NaN.'],
+  [{ regions: [{ color: [255, 0, 0] }] }, 'regions[0].color must be 3 numbers from 0 to 1'],
+  [{ regions: [{ color: 'red' }] }, 'regions[0].color must be'],
+])('%j is refused by name', (values, message) => {
+  expect(() => toCells(dye, values)).toThrow(message);
+});
+
+test('a packing program writes each slot in its type, and refuses to read what is not there', () => {
+  const steps = [
+    { op: 'cell', cell: 0 },
+    { op: 'cell', cell: 1 },
+    { op: 'srgbToLinear', operand: 1 },
+  ];
+  const writes = [
+    { offset: 0, scalar: 'i32', step: 0 },
+    { offset: 8, scalar: 'f32', step: 2 },
+  ];
+  const bytes = runPackingProgram({ byteLength: 16, steps, writes }, [-3, 0.5]);
+  expect(new Int32Array(bytes)[0]).toBe(-3);
+  expect(new Float32Array(bytes)[2]).toBeCloseTo(0.214041, 6);
+  expect(() => runPackingProgram({ byteLength: 16, steps, writes }, [1])).toThrow('corrupt');
+});
+
+test('a manifest of a newer format, or an unknown shader, is refused', () => {
+  expect(() => pack({ formatVersion: 2, shaders: [] }, 'dress')).toThrow('format 2');
+  expect(() => pack({ formatVersion: 1, shaders: [{ name: 'hair' }] }, 'dress')).toThrow(
+    'There is no shader dress. The choices are: hair.',
+  );
+});

@@ -1,0 +1,35 @@
+#version 300 es
+precision highp float;
+precision highp int;
+
+layout(std140) uniform Frame {
+  mat4 viewProjection;
+  vec3 cameraPosition;
+  vec3 lightDirection;
+  vec3 lightColor;
+  vec3 ambientColor;
+} frame;
+
+layout(std140) uniform Draw {
+  mat4 model;
+  mat3 normalMatrix;
+} draw;
+
+uniform bool mordant_toTexture;
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+out vec3 v_worldPosition;
+out vec3 v_worldNormal;
+out vec2 v_uv;
+
+void main() {
+  vec4 product = draw.model * vec4(position, 1.0);
+  vec4 product2 = frame.viewProjection * vec4(product.xyz, 1.0);
+  v_worldPosition = product.xyz;
+  v_worldNormal = normalize(draw.normalMatrix * normal);
+  v_uv = uv;
+  float choice = mix(product2.y, -product2.y, mordant_toTexture);
+  gl_Position = vec4(product2.x, choice, 2.0 * product2.z - product2.w, product2.w);
+}

@@ -1,0 +1,41 @@
+#include <metal_stdlib>
+using namespace metal;
+
+struct Draw {
+  float4x4 model;
+  float3x3 normalMatrix;
+};
+
+struct Frame {
+  float4x4 viewProjection;
+  float3 cameraPosition;
+  float3 lightDirection;
+  float3 lightColor;
+  float3 ambientColor;
+};
+
+struct VertexInput {
+  float3 position [[attribute(0)]];
+  float3 normal [[attribute(1)]];
+  float2 uv [[attribute(2)]];
+};
+
+struct VertexOutput {
+  float3 worldPosition [[user(locn0)]];
+  float3 worldNormal [[user(locn1)]];
+  float2 uv [[user(locn2)]];
+  float4 position [[position]];
+};
+
+vertex VertexOutput dress_default_vertex(
+    VertexInput in [[stage_in]],
+    constant Frame& frame [[buffer(0)]],
+    constant Draw& draw [[buffer(1)]]) {
+  VertexOutput out = {};
+  float4 product = draw.model * float4(in.position, 1.0f);
+  out.worldPosition = product.xyz;
+  out.worldNormal = normalize(draw.normalMatrix * in.normal);
+  out.uv = in.uv;
+  out.position = frame.viewProjection * float4(product.xyz, 1.0f);
+  return out;
+}

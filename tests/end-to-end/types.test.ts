@@ -1,0 +1,112 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { example, Project, ROOT } from '../support/project.js';
+
+const RIGHT = [
+  'uniformIf(params.on.and(params.amount.mul(2).gt(1)), () => {});',
+  'uniformIf(params.list.at(0).weight.lt(frame.time), () => {});',
+  'uniformIf(select(params.on, params.amount, 0).gt(max(params.amount, 1)), () => {});',
+  'uniformIf(twice({ x: params.amount }).gt(f32(image.size().x)), () => {});',
+  'loop(params.list.count, (i) => uniformIf(params.list.at(i).weight.gt(0), () => {}));',
+  'const varying: F32 = params.amount;',
+  "const uniform: Vec3<'uniform'> = vec3(params.amount, 1, 2).zyx;",
+  'const widened: Vec2 = uv.x.mul(uv);',
+  'const product: Vec4 = frame.view.mul(frame.view).mul(vec4(uv, 0, 1)).mul(frame.view);',
+  'const whole: I32 = clamp(params.list.count, 0, 2).shiftLeft(1);',
+  'const chosen: Vec2 = select(uv.gt(0.5), 1, 0);',
+  'const light: Infer<typeof Light> = select(params.on, Light({ color: 1, range: uv.x }), Light({ color: vec3(0), range: 2 }));',
+  'const element: Vec2 = array([uv, vec2(1)]).at(i32(uv.x));',
+  "variable(Light({ color: 1, range: 1 })).field('color').at(1).set(uv.y);",
+  'variable(f32(0)).set(uv.x);',
+];
+
+const WRONG = [
+  'uniformIf(uv.x.gt(0.5), () => {});',
+  'uniformIf(params.amount.add(uv.x).gt(0), () => {});',
+  'uniformIf(params.on.and(uv.x.gt(0)), () => {});',
+  'uniformIf(mix(0, params.amount, uv.x).gt(0), () => {});',
+  'uniformIf(vec3(params.amount, uv).x.gt(0), () => {});',
+  'uniformIf(image.sample(vec2(0)).a.gt(0), () => {});',
+  'uniformIf(variable(1).get().gt(0), () => {});',
+  'uniformIf(twice({ x: uv.x }).gt(0), () => {});',
+  'uniformIf(dFdx(params.amount).gt(0), () => {});',
+  'uniformIf(params.list.at(i32(uv.x)).weight.gt(0), () => {});',
+  'uniformIf(vec4(1).at(i32(uv.x)).gt(0), () => {});',
+  'loop(i32(uv.x), (i) => uniformIf(i.gt(0), () => {}));',
+  'uv.x * 2;',
+  'uv.z;',
+  'uv.add(vec3(1));',
+  'uv.x.add(params.list.count);',
+  'uv.x.and(true);',
+  'uv.x.bitAnd(1);',
+  'params.on.add(1);',
+  'mix(uv, vec3(1), 0.5);',
+  'max(uv.x, params.list.count);',
+  'sin(params.list.count);',
+  'vec4(uv, 1);',
+  'frame.view.mul(vec3(1));',
+  'when(uv.x, () => {});',
+  'loop(uv.x, () => {});',
+  'params.amount = f32(1);',
+  'params.missing;',
+  'variable(uv).set(vec3(1));',
+  'image.sample(vec3(1));',
+  'twice({ x: uv });',
+  'Light({ color: 1 });',
+];
+
+const PREAMBLE = `import { array, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
+const image = texture2d('image'), frame = uniformBlock('Frame', { group: 0, binding: 0, fields: { view: mat4, time: f32 } }), Light = struct('Light', { color: vec3, range: f32 });
+const twice = fn('twice', { params: { x: f32 }, returns: f32, body: ({ x }) => x.mul(2) });
+export default fullscreen('test', { params: { on: param.toggle(true), amount: param.float(1), list: param.list(param.group({ weight: param.float(0) }), { max: 2 }) }, fragment({ params, uv }) {`;
+
+/** The lines that `tsc` refuses, in a project that has the built package. */
+function refusedLines(project, source) {
+  mkdirSync(join(project.folder, 'node_modules'));
+  symlinkSync(ROOT, join(project.folder, 'node_modules/mordant'), 'junction');
+  const compilerOptions = { strict: true, noEmit: true, module: 'NodeNext', target: 'ES2023', types: [] };
+  project.write({
+    'main.mts': source,
+    'tsconfig.json': JSON.stringify({ compilerOptions, files: ['main.mts'] }),
+    'package.json': '{ "type": "module" }',
+  });
+  const { stdout } = project.exec(process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'));
+  return [
+    ...new Set(
+      [...stdout.matchAll(/^(\S.*)\((\d+),\d+\): error/gm)].map(([text, file, line]) =>
+        file === 'main.mts' ? source.split('\n')[line - 1] : text,
+      ),
+    ),
+  ];
+}
+
+test('tsc refuses each wrong program, and no right one', () => {
+  expect(refusedLines(new Project(), [PREAMBLE, ...RIGHT, ...WRONG, 'return vec4(1); } });'].join('\n'))).toEqual(
+    WRONG,
+  );
+});
+
+test("a bundle's `pack` is typed", () => {
+  const project = new Project({ 'dress.ts': example('dress.ts') });
+  project.run('build', 'dress.ts', '--out', 'out', '--target', 'wgsl');
+  const wrong = [
+    "pack(manifest, 'dres');",
+    "pack(manifest, 'dress', { shine: { powr: 2 } });",
+    "pack(manifest, 'dress', { shine: { enabled: 1 } });",
+    "pack(manifest, 'dress', {}, 'low');",
+  ];
+  const right =
+    "pack(manifest, 'dress', { tint: { colors: ['#c03050', [1, 0, 0]] }, shine: { power: 2 } }, 'default');";
+  expect(
+    refusedLines(
+      project,
+      [
+        "import { pack, type Manifest } from './out/wgsl/index.js';",
+        'declare const manifest: Manifest;',
+        right,
+        ...wrong,
+      ].join('\n'),
+    ),
+  ).toEqual(wrong);
+});
