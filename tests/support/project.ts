@@ -39,7 +39,9 @@ export class Project {
   }
 
   exec(command, ...args) {
-    const { status, stdout, stderr, error } = spawnSync(command, args, { cwd: this.folder, encoding: 'utf8' });
+    // nx forces colour on its tasks, and Node warns on standard error when NO_COLOR is set as well.
+    const env = { ...process.env, FORCE_COLOR: undefined };
+    const { status, stdout, stderr, error } = spawnSync(command, args, { cwd: this.folder, encoding: 'utf8', env });
     if (error) throw error;
     return { status, stdout, stderr };
   }

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { HOOKS, instrument } from './instrument.js';
+
+/** Runs a script with hooks that change nothing, and returns its `result` with the values that were tested. */
+function run(source) {
+  const tested = [];
+  const hooks = {
+    test: (value) => (tested.push(value), value),
+    compare: (a, b, operator) => operator(a, b),
+    name: (value) => value,
+  };
+  return [new Function(HOOKS, `${instrument('/a.js', source)}\nreturn result;`)(hooks), tested];
+}
+
+test.each([
+  ['var result = 1 && 2 ? !3 : 4', false, [1, 2, 3]],
+  ['var result = (() => {return"a"?1:2})()', 1, ['a']],
+  ['var result = 0; if (5, 0) result = 1; else!6', 0, [0, 6]],
+  ['var result = null == undefined === true', true, []],
+  ['var result = 1 /* one */ !== // two\n 2', true, []],
+  ['var result = 0\nresult ||= 7\nresult &&= result + 1', 8, [0, 7]],
+  ['var result = null ?? 9', 9, []],
+  ['var 𝒙 = "🎨"; var result = 𝒙 || 1', '🎨', ['🎨']],
+])('`%s` means the same once guarded', (source, result, tested) => {
+  expect(run(source)).toEqual([result, tested]);
+});
