@@ -7,11 +7,12 @@ import { parseSync } from 'oxc-parser';
 const ARROWS: Readonly<Record<string, readonly string[]>> = {
   runtime: [],
   ir: ['runtime'],
-  dsl: ['ir', 'runtime'],
+  evaluator: ['ir', 'runtime'],
+  dsl: ['evaluator', 'ir', 'runtime'],
   materials: ['dsl'],
   spirv: ['ir'],
   targets: ['ir', 'spirv'],
-  compiler: ['ir', 'runtime', 'spirv', 'targets'],
+  compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
   cli: ['compiler', 'dsl', 'ir', 'runtime'],
 };
 

@@ -1,16 +1,15 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { PNG } from 'pngjs';
+import sharp from 'sharp';
 import type { Picture, Scene } from './scene.js';
 
 const FOLDER = new URL('../../out/pictures/', import.meta.url);
 
 /** Saves a picture under `out/pictures`, for a person to look at. */
-export function savePicture(name: string, picture: Picture, { width, height }: Scene): void {
-  const png = new PNG({ width, height });
-  png.data.set(Uint8ClampedArray.from(picture.subarray(0, width * height * 4), (value) => value * 255));
+export async function savePicture(name: string, picture: Picture, { width, height }: Scene): Promise<void> {
+  const bytes = Uint8ClampedArray.from(picture.subarray(0, width * height * 4), (value) => value * 255);
   mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(fileURLToPath(new URL(`${name}.png`, FOLDER)), PNG.sync.write(png));
+  await sharp(bytes, { raw: { width, height, channels: 4 } }).toFile(fileURLToPath(new URL(`${name}.png`, FOLDER)));
 }
 
 export function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {

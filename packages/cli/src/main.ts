@@ -46,13 +46,35 @@ shaderCommand(
 )
   .requiredOption('--out <folder>', 'each bundle goes in a folder named after its target')
   .action(async (files, options) => {
-    process.exitCode = await (await import('./commands.js')).build(files, options);
+    process.exitCode = await (await import('./commands/build.js')).build(files, options);
   });
 
 shaderCommand('report', 'print budgets and proofs, without writing a bundle', 'mordant report shaders/dress.ts --json')
   .option('--json', 'print the report as JSON, also when a budget or proof fails')
   .action(async (files, options) => {
-    process.exitCode = await (await import('./commands.js')).report(files, options);
+    process.exitCode = await (await import('./commands/build.js')).report(files, options);
+  });
+
+const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+mordant
+  .command('render')
+  .description('draw a material on a sphere, or a fullscreen shader, with no GPU')
+  .argument('<file>', 'a TypeScript module that exports the shader')
+  .requiredOption('--out <picture.png>', 'where the picture goes')
+  .option('--shader <name>', 'which one, if the module exports several')
+  .option('--tier <name>', 'a tier, with any static options joined on by - (default: the first)')
+  .option('--params <json>', 'parameter values: a JSON object, or a file that holds one')
+  .option('--texture <name=file>', 'an image for a texture; repeat a name for layers or cube faces', collect)
+  .option('--size <pixels>', 'such as 256 or 640x360 (default: 512)')
+  .option('--pass <name>', 'draw this pass; repeat it for several (default: all that write colour)', collect)
+  .option('--uniforms <json>', "values for an engine's own uniform blocks, as for --params")
+  .addHelpText(
+    'after',
+    `\nExample:\n  mordant render dress.ts --out dress.png --texture baseColor=cloth.png --params '{"shine":{"power":2}}'`,
+  )
+  .action(async (file, options) => {
+    process.exitCode = await (await import('./commands/render.js')).render(file, options);
   });
 
 await mordant.parseAsync().catch(fail);

@@ -4,3 +4,4 @@ export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
 export * from './compile.js';
 export { REPORT_FORMAT_VERSION } from './report.js';
 export type * from './report.js';
+export { render, type Rendering, type RenderOptions } from './render/render.js';

@@ -15,6 +15,8 @@ import {
 } from './values/schema.js';
 import type { Input, RateOf, ValueOf } from './values/types.js';
 
+export const SIGNATURE: unique symbol = Symbol('signature');
+
 export interface FunctionDefinition<Params extends Schemas, Returns extends Schema | undefined> {
   readonly params: Params;
   readonly returns?: Returns;
@@ -22,9 +24,12 @@ export interface FunctionDefinition<Params extends Schemas, Returns extends Sche
 }
 
 /** Arguments go by name, as they are declared. The result has the rate of the arguments. */
-export type ShaderFn<Params extends Schemas, Returns extends Schema | undefined> = <Args extends InputsOf<Params>>(
-  args: Args,
-) => Returns extends Schema ? ValueOf<ShapeIn<Returns>, RateOf<Args[keyof Args]>> : void;
+export interface ShaderFn<Params extends Schemas, Returns extends Schema | undefined> {
+  <Args extends InputsOf<Params>>(
+    args: Args,
+  ): Returns extends Schema ? ValueOf<ShapeIn<Returns>, RateOf<Args[keyof Args]>> : void;
+  readonly [SIGNATURE]: Signature;
+}
 
 /**
  * Declares a real shader function, which keeps its name in the generated code. One that samples, reads a uniform or an
@@ -66,16 +71,18 @@ export function fn<Params extends Schemas, Returns extends Schema | undefined = 
     }
   }
 
-  return ((args: Record<string, unknown> = {}) => {
+  function call(args: Record<string, unknown> = {}): unknown {
     const recorder = requireRecorder(`\`${name}\``);
     checkKeys(`\`${name}\``, args, names, names);
     const operands = parameters.map((parameter) =>
       toType(args[parameter.name], parameter.type, `Argument \`${parameter.name}\``),
     );
     recordOnce(recorder);
-    const call = recorder.withOrigin(recorder.newOrigin(), () => recorder.call(signature, operands));
-    return result === VOID ? undefined : wrap(call);
-  }) as ShaderFn<Params, Returns>;
+    const value = recorder.withOrigin(recorder.newOrigin(), () => recorder.call(signature, operands));
+    return result === VOID ? undefined : wrap(value);
+  }
+
+  return Object.assign(call, { [SIGNATURE]: signature }) as ShaderFn<Params, Returns>;
 }
 
 function recordFunction(

@@ -3,7 +3,8 @@ export type { ColorValue } from '@mordant/runtime';
 
 export * from './builtins.js';
 export * from './control.js';
-export * from './fn.js';
+export * from './evaluate.js';
+export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
 export * from './loader-hooks.js';
 export type { MaskPin, MaskPins } from './material/atlas.js';
 export {

@@ -13,6 +13,8 @@ import type { Operand, RateOf, Typed, Vector, VectorShape } from './values/types
 export interface TextureOptions extends SamplerOptions {
   /** How the texels are encoded: `srgb` for colour that artists paint, `linear` (the default) for data. */
   readonly colorSpace?: ColorSpace;
+  /** The linear RGBA that stands in when there is no image. Default: white. A normal map's is `[0.5, 0.5, 1, 1]`. */
+  readonly neutral?: readonly [number, number, number, number];
 }
 
 export interface DepthTextureOptions extends SamplerOptions {
@@ -126,7 +128,7 @@ function declare<T>(
   options: TextureOptions & DepthTextureOptions,
 ): T {
   checkName('a texture', name);
-  checkKeys('A texture', options, [depth ? 'compare' : 'colorSpace', ...SAMPLER_OPTIONS]);
+  checkKeys('A texture', options, [...(depth ? ['compare'] : ['colorSpace', 'neutral']), ...SAMPLER_OPTIONS]);
   const colorSpace = checkChoice('`colorSpace`', options.colorSpace ?? 'linear', ['srgb', 'linear'] as const);
   const tiles = !depth && (dimension === '2d' || dimension === '2d-array');
   const state = resolveSamplerState(
@@ -134,7 +136,11 @@ function declare<T>(
     tiles ? 'repeat' : 'clamp-to-edge',
     depth ? (options.compare ?? 'less-equal') : undefined,
   );
-  const texture: Texture = { name, dimension, depth, colorSpace, site: captureSite() };
+  const { neutral = [1, 1, 1, 1] } = options;
+  if (!Array.isArray(neutral) || neutral.length !== 4 || !neutral.every(Number.isFinite)) {
+    fail('bad-option', '`neutral` must be four numbers.', 'Give red, green, blue and alpha.');
+  }
+  const texture: Texture = { name, dimension, depth, colorSpace, neutral, site: captureSite() };
   const sampler = samplerFor(state);
   const methods = (Object.keys(METHOD_MODES) as Method[]).map((method) => [
     method,

@@ -52,8 +52,9 @@ export interface Texture {
   readonly dimension: TextureDimension;
   readonly depth: boolean;
   readonly placement?: Placement;
-  /** For the host alone. SPIR-V does not carry it, nor `site`. */
+  /** For the host alone. SPIR-V does not carry these three. */
   readonly colorSpace?: ColorSpace;
+  readonly neutral?: readonly number[];
   readonly site?: Site;
 }
 

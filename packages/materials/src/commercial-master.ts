@@ -21,8 +21,8 @@ export function commercialMaster({
 }: CommercialMasterOptions = {}): Shader {
   const base = pbr({
     baseColor: texture2d('baseColor', { colorSpace: 'srgb' }),
-    normal: texture2d('normal'),
-    orm: texture2d('orm'),
+    normal: texture2d('normal', { neutral: [0.5, 0.5, 1, 1] }),
+    orm: texture2d('orm', { neutral: [1, 0.8, 0, 1] }),
   });
   return material(name, { ...rest, base, effects: [dye(dyeOptions), silk(), shine(), ...effects] });
 }

@@ -103,6 +103,8 @@ export interface TextureBinding extends Binding {
   readonly depth: boolean;
   /** An `srgb` texture needs an sRGB format, so that the hardware decodes it before filtering. */
   readonly colorSpace: ColorSpace;
+  /** The linear RGBA that stands in for it when there is no image. */
+  readonly neutral: readonly number[];
   /** The name of its sampler; null when it is only fetched from or measured. */
   readonly sampler: string | null;
 }

@@ -49,6 +49,6 @@ function read(values: readonly number[], index: number): number {
 }
 
 /** IEC 61966-2-1. */
-function srgbToLinear(encoded: number): number {
+export function srgbToLinear(encoded: number): number {
   return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
 }

@@ -1,18 +1,14 @@
-/** Chooses the layout of a variant's material block, and writes the program that fills it. */
+/** Chooses the layout of a variant's material block. */
 
 import {
   alignmentOf,
-  offsetOfPart,
-  scalarLayout,
   sizeOf,
   structType,
   walkModule,
-  type Cell,
   type Member,
   type Module,
   type ParameterBlock,
 } from '@mordant/ir';
-import type { NumericScalar, PackingProgram, PackingStep, PackingWrite } from '@mordant/runtime';
 
 export interface MaterialBlock extends ParameterBlock {
   /** For each declared member that is kept, its index in this block. */
@@ -56,19 +52,4 @@ function tightOrder(indices: readonly number[], members: readonly Member[]): num
     .toSorted((a, b) => alignmentOf(typeOf(b)) - alignmentOf(typeOf(a)));
   const paired = others.flatMap((index) => (sizeOf(typeOf(index)) === 12 ? [index, ...scalars.splice(0, 1)] : [index]));
   return [...paired, ...scalars];
-}
-
-export function packingProgramOf({ variable: { type }, cells }: ParameterBlock): PackingProgram {
-  const steps: PackingStep[] = [];
-  const writes: PackingWrite[] = [];
-  const stepFor = ({ index, kind }: Cell): number => {
-    const read = steps.push({ op: 'cell', cell: index }) - 1;
-    return kind === 'srgb' ? steps.push({ op: 'srgbToLinear', operand: read }) - 1 : read;
-  };
-  type.members.forEach((member, position) => {
-    scalarLayout(member.type, offsetOfPart(type, position)).forEach(({ offset, scalar }, component) => {
-      writes.push({ offset, scalar: scalar as NumericScalar, step: stepFor(cells[position]![component]!) });
-    });
-  });
-  return { byteLength: sizeOf(type), steps, writes };
 }

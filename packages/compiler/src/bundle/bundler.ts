@@ -1,7 +1,6 @@
-import { MAIN_PASS, mapStages, type Shader } from '@mordant/ir';
+import { MAIN_PASS, mapStages, packingProgramOf, type Shader } from '@mordant/ir';
 import { FORMAT_VERSION, type Manifest, type PassManifest, type Target, type VariantManifest } from '@mordant/runtime';
 import { BACKENDS, type Backend } from '@mordant/targets';
-import { packingProgramOf } from '../bind/material-block.js';
 import { assignSlots } from '../bind/slots.js';
 import { PLATFORMS } from '../budgets/platforms.js';
 import type { BuiltPass, BuiltVariant } from '../build-variant.js';

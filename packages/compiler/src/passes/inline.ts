@@ -1,40 +1,11 @@
-import {
-  contains,
-  filled,
-  MAX_INSTRUCTIONS,
-  needsDerivatives,
-  positionOf,
-  revise,
-  rewrite,
-  ShaderError,
-  VOID,
-  type Block,
-  type Builder,
-  type Call,
-  type Instruction,
-  type Module,
-  type Origin,
-  type ShaderFunction,
-  type Signature,
-  type Value,
-  type Variable,
-} from '@mordant/ir';
+import { contains, inlineFunctions, needsDerivatives, type Instruction, type Module } from '@mordant/ir';
 
 /**
  * Inlines every function that is not pure arithmetic on its arguments. Afterwards all samples, uniforms, derivatives
  * and discards stand in the entry point, so no later stage needs to look through a call.
  */
-export function inlineImpureFunctions(module: Module): Module {
-  if (module.functions.length === 0) return module;
-  const inliner = new Inliner();
-  const functions: ShaderFunction[] = [];
-  for (const { signature, body: original } of module.functions) {
-    const body = inliner.expandCalls(original);
-    if (contains(body, isImpure)) inliner.impure.set(signature, body);
-    else functions.push({ signature, body });
-  }
-  return { stage: module.stage, functions, body: inliner.expandCalls(module.body) };
-}
+export const inlineImpureFunctions = (module: Module): Module =>
+  inlineFunctions(module, (body) => contains(body, isImpure));
 
 function isImpure(instruction: Instruction): boolean {
   if (instruction.op === 'load' || instruction.op === 'store') return instruction.variable.space !== 'local';
@@ -42,72 +13,3 @@ function isImpure(instruction: Instruction): boolean {
   if (instruction.op === 'if') return instruction.uniform;
   return instruction.op === 'texture' || instruction.op === 'discard' || needsDerivatives(instruction);
 }
-
-class Inliner {
-  readonly impure = new Map<Signature, Block>();
-  private copied = 0;
-
-  expandCalls(body: Block): Block {
-    return rewrite(body, (instruction, rewriter) => {
-      const callee = instruction.op === 'call' ? this.impure.get(instruction.callee) : undefined;
-      return instruction.op === 'call' && callee
-        ? this.copy(instruction, callee, rewriter)
-        : rewriter.keep(instruction);
-    });
-  }
-
-  private copy(call: Call, body: Block, builder: Builder): Value | undefined {
-    const values = new Map<Value, Value>(
-      call.callee.parameters.map((parameter, index) => [parameter, call.operands[index]!]),
-    );
-    const locals = new Map<Variable, Variable>();
-    // A function that always discards returns nothing, and nothing after the call runs.
-    let result: Value | undefined = call.type === VOID ? undefined : filled(call.type, 0);
-
-    const copyOne = (original: Instruction): Instruction => {
-      const common = {
-        operands: original.operands.map((operand) => values.get(operand) ?? operand),
-        origins: atCallSite(original.origins, call),
-      };
-      if (original.op === 'if') return revise(original, { ...common, blocks: original.blocks.map(copyBlock) });
-      if (original.op === 'loop') {
-        const index = { ...original.index };
-        values.set(original.index, index);
-        return revise(original, { ...common, index, blocks: original.blocks.map(copyBlock) });
-      }
-      if ((original.op !== 'load' && original.op !== 'store') || original.variable.space !== 'local')
-        return revise(original, common);
-      if (!locals.has(original.variable)) locals.set(original.variable, { ...original.variable });
-      return revise(original, { ...common, variable: locals.get(original.variable)! });
-    };
-
-    const copyBlock = (block: Block): Instruction[] =>
-      block.map((original) => {
-        if (++this.copied > MAX_INSTRUCTIONS) throw tooLarge(call);
-        const copy = copyOne(original);
-        values.set(original, copy);
-        return copy;
-      });
-
-    for (const instruction of copyBlock(body)) {
-      if (instruction.op === 'return') result = instruction.operands[0];
-      else builder.emit(instruction);
-    }
-    return result;
-  }
-}
-
-/** The work belongs to the caller, and each call's copy of a sample is a sample of its own. */
-function atCallSite([inner]: readonly Origin[], { origins }: Call): readonly Origin[] {
-  const [outer] = origins;
-  if (!outer || !inner?.site) return origins;
-  return [{ owner: outer.owner, site: inner.site, ...(inner.id !== undefined && { id: `${outer.id}/${inner.id}` }) }];
-}
-
-const tooLarge = (call: Call): ShaderError =>
-  new ShaderError({
-    code: 'too-large',
-    message: `Inlining \`${call.callee.name}\` takes this stage past ${MAX_INSTRUCTIONS} operations.`,
-    position: positionOf(call),
-    fix: 'Call it from a `loop`, or pass in what it samples and reads so that it stays a function.',
-  });

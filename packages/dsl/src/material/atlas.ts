@@ -29,7 +29,7 @@ export class MaskAtlas {
     this.owner = { kind: 'atlas', name: 'mask atlas', site };
     this.channels = assignChannels(effects, pins);
     for (const { texture } of this.channels)
-      if (!this.textures.has(texture)) this.textures.set(texture, texture2d(texture));
+      if (!this.textures.has(texture)) this.textures.set(texture, texture2d(texture, { neutral: [0, 0, 0, 0] }));
   }
 
   /** Samples each texture once, here, outside every switch. The result gives each effect the masks that it asked for. */

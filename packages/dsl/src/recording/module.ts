@@ -6,7 +6,6 @@ import {
   type Instruction,
   type Module,
   type Owner,
-  type RecordRequest,
   type Stage,
   type Value,
 } from '@mordant/ir';
@@ -16,7 +15,7 @@ import { Recorder, recordWith } from './recorder.js';
 export function recordModule(
   stage: Stage,
   owner: Owner,
-  request: RecordRequest,
+  request: Recorder['request'],
   callback: (recorder: Recorder) => void,
 ): Module {
   const recorder = new Recorder(stage, owner, request);

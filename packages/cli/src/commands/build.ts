@@ -7,11 +7,11 @@ import {
   type Target,
 } from '@mordant/compiler';
 import { ShaderError, type Shader } from '@mordant/ir';
-import { loadShaders } from './load/load-shaders.js';
-import { renderReport } from './output/table.js';
-import { displayPath, painterFor } from './output/text.js';
-import { writeBundles } from './output/write-bundles.js';
-import { EXIT } from './usage-error.js';
+import { loadShaders } from '../load/load-shaders.js';
+import { renderReport } from '../output/table.js';
+import { displayPath, painterFor } from '../output/text.js';
+import { writeBundles } from '../output/write-bundles.js';
+import { conclude } from './faults.js';
 
 interface CommonOptions {
   readonly target?: readonly Target[];
@@ -30,7 +30,7 @@ export async function build(
     return outcome;
   });
   process.stdout.write(renderReport(result, painterFor(process.stdout)) + written);
-  return conclude(result);
+  return conclude(result.diagnostics);
 }
 
 export async function report(
@@ -39,7 +39,7 @@ export async function report(
 ): Promise<number> {
   const result = await withShaders(paths, async (shaders) => analyse(shaders, compileOptions(options)));
   process.stdout.write(options.json ? toJson(result) : renderReport(result, painterFor(process.stdout)));
-  return conclude(result);
+  return conclude(result.diagnostics);
 }
 
 const compileOptions = ({ target, dump }: CommonOptions): CompileOptions => ({
@@ -61,12 +61,4 @@ async function withShaders(paths: readonly string[], work: (shaders: Shader[]) =
 /** Paths are relative, so that reports from two machines can be compared. */
 function toJson(result: Report): string {
   return `${JSON.stringify(result, (key, value: unknown) => (key === 'file' && typeof value === 'string' ? displayPath(value) : value), 2)}\n`;
-}
-
-async function conclude({ ok, diagnostics }: Report): Promise<number> {
-  if (ok) return EXIT.success;
-  const { renderDiagnostic } = await import('./output/diagnostics.js');
-  for (const diagnostic of diagnostics)
-    process.stderr.write(`\n${renderDiagnostic(diagnostic, painterFor(process.stderr))}\n`);
-  return EXIT.faultyShader;
 }

@@ -1,0 +1,42 @@
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Rendering, RenderOptions } from '@mordant/compiler';
+import sharp from 'sharp';
+import { UsageError } from './usage-error.js';
+
+type ImageData = Extract<NonNullable<RenderOptions['textures']>[string], { data: unknown }>;
+
+/** The largest texture that the smallest platforms take is 4096 a side; four times that area leaves room. */
+const MAX_PIXELS = 8192 * 8192;
+
+/** Several files are the layers of an array, the slices of a volume or the faces of a cube. */
+export async function readImage(files: readonly string[]): Promise<ImageData> {
+  const layers = await Promise.all(files.map(readLayer));
+  const { width, height } = layers[0]!.info;
+  const odd = layers.findIndex(({ info }) => info.width !== width || info.height !== height);
+  if (odd !== -1) throw new UsageError(`${files[odd]} is not the same size as ${files[0]}.`);
+  return { width, height, layers: layers.length, data: Buffer.concat(layers.map(({ data }) => data)) };
+}
+
+/** The stored values, as a GPU would get them: a colour profile would change the data in masks and normal maps. */
+async function readLayer(file: string): Promise<{ data: Buffer; info: { width: number; height: number } }> {
+  try {
+    return await sharp(file, { ignoreIcc: true, limitInputPixels: MAX_PIXELS })
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+  } catch (error) {
+    throw new UsageError(`Cannot read the image ${file}: ${(error as Error).message}`);
+  }
+}
+
+export async function writePng(file: string, { width, height, pixels }: Rendering): Promise<void> {
+  await mkdir(dirname(file), { recursive: true });
+  await sharp(
+    Uint8ClampedArray.from(pixels, (value) => value * 255),
+    { raw: { width, height, channels: 4 } },
+  )
+    .png()
+    .toFile(file);
+}

@@ -1,0 +1,64 @@
+import {
+  BUILTINS,
+  floatToHalfBits,
+  halfBitsToFloat,
+  type ComponentwiseName,
+  type Scalar,
+  type ScalarMath,
+} from '@mordant/ir';
+import { literal, type Source } from './source.js';
+
+type Spelling = (a: string, b: string, c: string) => string;
+
+const rounded =
+  (operator: string): Spelling =>
+  (a, b) =>
+    `Math.fround(${a} ${operator} ${b})`;
+const test =
+  (operator: string): Spelling =>
+  (a, b) =>
+    `+(${a} ${operator} ${b})`;
+
+/**
+ * The commonest operations, in line. Everything else calls its function in the table of built-ins; an engine inlines
+ * only so many of those.
+ */
+const ON_ANY: Partial<Record<ComponentwiseName, Spelling>> = {
+  lt: test('<'),
+  le: test('<='),
+  gt: test('>'),
+  ge: test('>='),
+  eq: test('==='),
+  ne: test('!=='),
+  select: (a, b, c) => `${a} ? ${b} : ${c}`,
+  min: (a, b) => `Math.min(${a}, ${b})`,
+  max: (a, b) => `Math.max(${a}, ${b})`,
+};
+
+const ON_FLOATS: typeof ON_ANY = {
+  ...ON_ANY,
+  add: rounded('+'),
+  sub: rounded('-'),
+  mul: rounded('*'),
+  div: rounded('/'),
+  neg: (a) => `-${a}`,
+  sqrt: (a) => `Math.fround(Math.sqrt(${a}))`,
+  mix: (a, b, t) => `Math.fround(${a} * (1 - ${t}) + ${b} * ${t})`,
+};
+
+/** Arithmetic whose numbers are JavaScript expressions. Each result is a new constant in the source. */
+export function sourceMath(source: Source): ScalarMath<string> {
+  const call = (operation: unknown, operands: readonly string[]): string =>
+    `${source.capture(operation)}(${operands.join(', ')})`;
+  return {
+    constant: (_, value) => literal(value),
+    apply(name: ComponentwiseName, scalar: Scalar, ...operands: string[]) {
+      const spelling = (scalar === 'f32' ? ON_FLOATS : ON_ANY)[name];
+      return source.temporary(
+        spelling?.(...(operands as Parameters<Spelling>)) ?? call(BUILTINS[name].scalars![scalar], operands),
+      );
+    },
+    toHalfBits: (value) => source.temporary(call(floatToHalfBits, [value])),
+    fromHalfBits: (bits) => source.temporary(call(halfBitsToFloat, [bits])),
+  };
+}

@@ -1,0 +1,110 @@
+/**
+ * The code for control flow. A branch or loop that needs no neighbours is JavaScript's own, and each lane takes its own
+ * way. One that does is taken by the whole quad, under a mask of active lanes. Inactive lanes still compute values, so
+ * that their neighbours get true derivatives, but they store nothing.
+ */
+
+import {
+  contains,
+  isJump,
+  isStructured,
+  needsDerivatives,
+  type Block,
+  type Branch,
+  type Instruction,
+  type Jump,
+  type Loop,
+  type Value,
+} from '@mordant/ir';
+import type { Source } from './source.js';
+import type { ValueWriter } from './values.js';
+
+/** How to leave the statement that a lane is in, for a loop of the quad's. Undefined inside a loop of the lane's own. */
+type Exit = string | undefined;
+
+export class ControlWriter {
+  constructor(
+    private readonly source: Source,
+    private readonly values: ValueWriter,
+  ) {}
+
+  quadBlock(block: Block): void {
+    const { source } = this;
+    for (const instruction of block) {
+      source.endSegmentIfLong();
+      if (isStructured(instruction) && contains([instruction], needsDerivatives)) {
+        if (instruction.op === 'if') this.quadBranch(instruction);
+        else this.quadLoop(instruction);
+      } else if (isStructured(instruction) || isJump(instruction) || instruction.op === 'store') {
+        const label = source.newName('statement');
+        source.line(`if (on) ${label}: {`);
+        this.laneStatement(instruction, label);
+        source.line('}');
+      } else {
+        source.define(instruction, this.values.compute(instruction));
+      }
+    }
+  }
+
+  private quadBranch({ operands: [test], blocks }: Branch): void {
+    const { source } = this;
+    const [taken, others] = [source.newName('taken'), source.newName('others')];
+    source.quadLine(`const ${taken} = ${this.lanesWhere(test!, '=== 1')}; let ${others} = Q.active & ~${taken};`);
+    source.quadLine(`if ((Q.active &= ${taken})) {`);
+    this.quadBlock(blocks[0]!);
+    source.quadLine(`} [Q.active, ${others}] = [${others}, Q.active]; if (Q.active) {`);
+    this.quadBlock(blocks[1]!);
+    source.quadLine(`} Q.active |= ${others};`);
+  }
+
+  private quadLoop({ operands: [count], index, blocks }: Loop): void {
+    const { source } = this;
+    const [outer, turn, running] = ['outer', 'turn', 'running'].map((name) => source.newName(name));
+    const goesOn = this.lanesWhere(count!, `> ${turn}`);
+    const current = source.allocate(1);
+    source.quadLine(`const ${outer} = [Q.active, Q.exited];`);
+    source.quadLine(
+      `for (let ${turn} = 0, ${running} = Q.active; (${running} &= ${goesOn}); ${turn}++, ${running} &= ~Q.exited) {`,
+    );
+    source.quadLine(`Q.active = ${running}; Q.exited = 0; R[${current}] = ${turn};`);
+    source.define(index, [source.temporary(`R[${current}]`)]);
+    this.quadBlock(blocks[0]!);
+    source.quadLine(`} [Q.active, Q.exited] = ${outer};`);
+  }
+
+  /** The mask of the lanes in which a scalar passes a test. */
+  private lanesWhere(value: Value, test: string): string {
+    const first = value.op === 'constant' ? undefined : this.source.registerOf(value);
+    const inLane = (lane: number): string =>
+      first === undefined ? this.source.read(value)[0]! : `R[${lane} * N + ${first}]`;
+    return `(${[0, 1, 2, 3].map((lane) => `(${inLane(lane)} ${test}) << ${lane}`).join(' | ')})`;
+  }
+
+  private laneStatement(instruction: Instruction, exit: Exit): void {
+    const { source } = this;
+    const laneBlock = (block: Block, inner: Exit): void =>
+      block.forEach((statement) => this.laneStatement(statement, inner));
+    if (instruction.op === 'if') {
+      source.line(`if (${source.read(instruction.operands[0]!)[0]}) {`);
+      laneBlock(instruction.blocks[0]!, exit);
+      source.line('} else {');
+      laneBlock(instruction.blocks[1]!, exit);
+      source.line('}');
+    } else if (instruction.op === 'loop') {
+      const index = source.newName('i');
+      source.line(`for (let ${index} = 0; ${index} < ${source.read(instruction.operands[0]!)[0]}; ${index}++) {`);
+      source.define(instruction.index, [index]);
+      laneBlock(instruction.blocks[0]!, undefined);
+      source.line('}');
+    } else if (isJump(instruction)) source.line(jump(instruction, exit));
+    else if (instruction.op === 'store') source.line(this.values.store(instruction));
+    else source.define(instruction, this.values.compute(instruction));
+  }
+}
+
+function jump({ op }: Jump, exit: Exit): string {
+  // As in WGSL, a discarded pixel runs on for its neighbours' sake.
+  if (op === 'discard') return 'Q.discarded |= 1 << l;';
+  if (exit === undefined) return `${op};`;
+  return `on = 0; Q.active &= ~(1 << l); ${op === 'break' ? 'Q.exited |= 1 << l; ' : ''}break ${exit};`;
+}

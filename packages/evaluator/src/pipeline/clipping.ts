@@ -1,0 +1,35 @@
+import type { ShadedVertex } from './vertices.js';
+
+const positionOf = (vertex: ShadedVertex): readonly number[] => vertex.get('position')!;
+
+/** Each is at least 0 inside: in front of the near plane, behind the far one, and in front of the eye. */
+const DISTANCES: readonly ((position: readonly number[]) => number)[] = [
+  ([, , z]) => z!,
+  ([, , z, w]) => w! - z!,
+  ([, , , w]) => w! - 1e-9,
+];
+
+/** What is left of a triangle, as a convex polygon (Sutherland and Hodgman, 1974). The sides of the view need no clip. */
+export function clip(triangle: readonly ShadedVertex[]): readonly ShadedVertex[] {
+  return DISTANCES.reduce(
+    (polygon, distance) =>
+      polygon.flatMap((vertex, index) => {
+        const next = polygon[(index + 1) % polygon.length]!;
+        const [here, there] = [distance(positionOf(vertex)), distance(positionOf(next))];
+        return [
+          ...(here >= 0 ? [vertex] : []),
+          ...(here * there < 0 ? [between(vertex, next, here / (here - there))] : []),
+        ];
+      }),
+    triangle,
+  );
+}
+
+function between(from: ShadedVertex, to: ShadedVertex, share: number): ShadedVertex {
+  return new Map(
+    [...from].map(([slot, values]) => [
+      slot,
+      values.map((value, index) => value + (to.get(slot)![index]! - value) * share),
+    ]),
+  );
+}

@@ -1,0 +1,42 @@
+import type { Program } from '@mordant/ir';
+import type { RenderState } from '@mordant/runtime';
+import { Quad } from '../quad.js';
+import type { Resources } from '../resources.js';
+import type { Framebuffer } from './framebuffer.js';
+import { Rasteriser } from './rasteriser.js';
+import { invocationCount, readVertexOutputs, writeVertexInputs, type Mesh, type ShadedVertex } from './vertices.js';
+
+export interface DrawCall {
+  readonly program: Program;
+  readonly state: RenderState;
+  readonly resources: Resources;
+  readonly mesh: Mesh;
+}
+
+/** Draws on the CPU. Returns how many samples the vertex stage took; the framebuffer counts those of each pixel. */
+export function draw(target: Framebuffer, { program, state, resources, mesh }: DrawCall): number {
+  const { vertices, samples } = shadeVertices(new Quad(program.vertex, resources), mesh);
+  const quad = new Quad(program.fragment, resources);
+  const rasteriser = new Rasteriser(target, state, quad, quad.registers, (footprint) => {
+    quad.run();
+    target.merge(footprint, state, quad, quad);
+  });
+  rasteriser.drawTriangles(vertices);
+  return samples;
+}
+
+function shadeVertices(quad: Quad, mesh: Mesh): { vertices: ShadedVertex[]; samples: number } {
+  const vertices: ShadedVertex[] = [];
+  const count = invocationCount(mesh);
+  let samples = 0;
+  for (let first = 0; first < count; first += 4) {
+    const lanes = [0, 1, 2, 3].slice(0, count - first);
+    for (const lane of lanes) writeVertexInputs(quad, mesh, first + lane, quad.registers, lane * quad.stride);
+    quad.run();
+    for (const lane of lanes) {
+      vertices.push(readVertexOutputs(quad, quad.registers, lane * quad.stride));
+      samples += quad.samples[lane]!;
+    }
+  }
+  return { vertices, samples };
+}

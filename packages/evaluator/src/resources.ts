@@ -1,0 +1,65 @@
+import type { Scalar, Texture, TextureRead, UniformBlock } from '@mordant/ir';
+import type { SamplerState } from '@mordant/runtime';
+import { createImage, solidImage, type Image, type ImageData } from './textures/image.js';
+import { TextureUnit } from './textures/texture-unit.js';
+import { EvaluationError, toBlockBytes } from './plain-values.js';
+
+/** What a host would bind. */
+export interface Bindings {
+  /** By name: an image, or one linear RGBA colour. One that is left out shows its `neutral` colour. */
+  readonly textures?: Readonly<Record<string, ImageData | readonly number[]>> | undefined;
+  /** Uniform blocks by name: their bytes, or an object with the value of each member. */
+  readonly uniforms?: Readonly<Record<string, ArrayBuffer | object>> | undefined;
+}
+
+/** What SPIR-V does not say about a module's textures and samplers. */
+export interface Declared {
+  readonly textures: readonly Pick<Texture, 'name' | 'colorSpace' | 'neutral'>[];
+  readonly samplers: readonly { readonly name: string; readonly state?: SamplerState | undefined }[];
+}
+
+const own = <T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined =>
+  record && Object.hasOwn(record, key) ? record[key] : undefined;
+
+/** Bindings in the form that generated code reads. Each is prepared once, when it is first needed. */
+export class Resources {
+  private readonly views = new Map<string, Record<Scalar, ArrayLike<number>>>();
+  private readonly images = new Map<string, Image>();
+
+  constructor(
+    private readonly bindings: Bindings,
+    private readonly declared: Declared,
+  ) {}
+
+  block({ type }: UniformBlock): Record<Scalar, ArrayLike<number>> {
+    if (!this.views.has(type.name)) {
+      const given = own(this.bindings.uniforms, type.name);
+      if (!given) {
+        const members = type.members.map((member) => `${member.name} (${member.type.name})`).join(', ');
+        throw new EvaluationError(`The uniform block ${type.name} needs values for: ${members}.`);
+      }
+      const bytes = given instanceof ArrayBuffer ? given : toBlockBytes(type, given);
+      const words = new Uint32Array(bytes);
+      this.views.set(type.name, { f32: new Float32Array(bytes), i32: new Int32Array(bytes), u32: words, bool: words });
+    }
+    return this.views.get(type.name)!;
+  }
+
+  textureUnit({ texture, sampler }: TextureRead): TextureUnit {
+    if (!this.images.has(texture.name)) this.images.set(texture.name, this.load(texture));
+    return new TextureUnit(
+      this.images.get(texture.name)!,
+      this.declared.samplers.find(({ name }) => name === sampler?.name)?.state,
+    );
+  }
+
+  private load({ name, dimension }: Texture): Image {
+    const { colorSpace, neutral } = this.declared.textures.find((texture) => texture.name === name)!;
+    const given = own(this.bindings.textures, name) ?? neutral!;
+    try {
+      return 'data' in given ? createImage(given, dimension, colorSpace!) : solidImage(dimension, given);
+    } catch (error) {
+      throw error instanceof EvaluationError ? new EvaluationError(`Texture ${name}: ${error.message}`) : error;
+    }
+  }
+}

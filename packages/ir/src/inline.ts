@@ -1,0 +1,101 @@
+import { revise } from './allocate.js';
+import type { Builder } from './builder.js';
+import { filled } from './constants.js';
+import { ShaderError } from './diagnostics.js';
+import {
+  positionOf,
+  type Block,
+  type Call,
+  type Instruction,
+  type Module,
+  type Origin,
+  type ShaderFunction,
+  type Signature,
+  type Value,
+} from './instructions.js';
+import { MAX_INSTRUCTIONS } from './limits.js';
+import type { Variable } from './resources.js';
+import { rewrite } from './rewrite.js';
+import { VOID } from './types.js';
+
+/** Replaces calls with copies of the functions that `chooses` picks. It sees each body with its own calls expanded. */
+export function inlineFunctions(module: Module, chooses: (body: Block) => boolean): Module {
+  if (module.functions.length === 0) return module;
+  const inliner = new Inliner();
+  const functions: ShaderFunction[] = [];
+  for (const { signature, body: original } of module.functions) {
+    const body = inliner.expandCalls(original);
+    if (chooses(body)) inliner.chosen.set(signature, body);
+    else functions.push({ signature, body });
+  }
+  return { stage: module.stage, functions, body: inliner.expandCalls(module.body) };
+}
+
+class Inliner {
+  readonly chosen = new Map<Signature, Block>();
+  private copied = 0;
+
+  expandCalls(body: Block): Block {
+    return rewrite(body, (instruction, rewriter) => {
+      const callee = instruction.op === 'call' ? this.chosen.get(instruction.callee) : undefined;
+      return instruction.op === 'call' && callee
+        ? this.copy(instruction, callee, rewriter)
+        : rewriter.keep(instruction);
+    });
+  }
+
+  private copy(call: Call, body: Block, builder: Builder): Value | undefined {
+    const values = new Map<Value, Value>(
+      call.callee.parameters.map((parameter, index) => [parameter, call.operands[index]!]),
+    );
+    const locals = new Map<Variable, Variable>();
+    // A function that always discards returns nothing, and nothing after the call runs.
+    let result: Value | undefined = call.type === VOID ? undefined : filled(call.type, 0);
+
+    const copyOne = (original: Instruction): Instruction => {
+      const common = {
+        operands: original.operands.map((operand) => values.get(operand) ?? operand),
+        origins: atCallSite(original.origins, call),
+      };
+      if (original.op === 'if') return revise(original, { ...common, blocks: original.blocks.map(copyBlock) });
+      if (original.op === 'loop') {
+        const index = { ...original.index };
+        values.set(original.index, index);
+        return revise(original, { ...common, index, blocks: original.blocks.map(copyBlock) });
+      }
+      if ((original.op !== 'load' && original.op !== 'store') || original.variable.space !== 'local')
+        return revise(original, common);
+      if (!locals.has(original.variable)) locals.set(original.variable, { ...original.variable });
+      return revise(original, { ...common, variable: locals.get(original.variable)! });
+    };
+
+    const copyBlock = (block: Block): Instruction[] =>
+      block.map((original) => {
+        if (++this.copied > MAX_INSTRUCTIONS) throw tooLarge(call);
+        const copy = copyOne(original);
+        values.set(original, copy);
+        return copy;
+      });
+
+    for (const instruction of copyBlock(body)) {
+      if (instruction.op === 'return') result = instruction.operands[0];
+      else builder.emit(instruction);
+    }
+    return result;
+  }
+}
+
+/** The work belongs to the caller, and each call's copy of a sample is a sample of its own. */
+function atCallSite([inner]: readonly Origin[], { origins }: Call): readonly Origin[] {
+  const [outer] = origins;
+  if (!outer || !inner?.site) return origins;
+  return [{ owner: outer.owner, site: inner.site, ...(inner.id !== undefined && { id: `${outer.id}/${inner.id}` }) }];
+}
+
+const tooLarge = (call: Call): ShaderError =>
+  new ShaderError({
+    code: 'too-large',
+    message: `Inlining \`${call.callee.name}\` takes this stage past ${MAX_INSTRUCTIONS} operations.`,
+    position: positionOf(call),
+    fix: 'Call it from a `loop`, or pass in what it samples and reads so that it stays a function.',
+  });
