@@ -63,7 +63,7 @@ test('a false parasitic claim', () => {
     .replace('when(regions', 'const regions = masks.sample(uv); when(regions');
   expect(errorsOf(source)).toMatchInlineSnapshot(`
     "
-    error[not-parasitic]: \`shine\` is declared parasitic, but this sample of \`masks\` cannot merge with the equal one, which does not run on every path.
+    error[not-parasitic]: \`shine\` is declared parasitic, but this sample of \`masks\` cannot merge with the equal one, which is taken inside a branch or loop.
       at shader.ts:24:60
         23 |       const rim = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power);
       > 24 |       surface.emissive = surface.emissive.add(select(masks.sample(uv).a.gt(0.5), rim, 0));
@@ -71,7 +71,7 @@ test('a false parasitic claim', () => {
         25 |     });
       note: In variant \`default\`, fragment stage.
       note: It adds a sample when shine.enabled is on.
-      note: \`tint\` takes it here, inside a branch or loop. (shader.ts:12:29)
+      note: \`tint\` takes it here. (shader.ts:12:29)
       > 12 |       const regions = masks.sample(uv); when(regions.at(i).lt(0.001), next);
            |                             ^
       fix: Take the other sample outside its switch, or ask for a mask, which is always sampled, or remove \`parasitic: true\`.
@@ -145,6 +145,11 @@ test.each([
   ['if (uv.x != uv.y) color.set(1);', 'javascript-operator', 5],
   ['color.set(uv.x * 2);', 'javascript-operator', 14],
   ['color.set(f32(1).div(0));', 'undefined-constant', 18],
+  ['[uv.x, uv.y].some((axis) => axis.gt(0));', 'javascript-test', 14],
+  ['let c = vec4(0); when(params.on, () => { c = vec4(1); }); color.set(c);', 'escaped-value', 65],
+  ['let c = 0; when(params.on, () => { c = 1; }); color.set(c);', 'javascript-assignment', 36],
+  ['let gain = 1; loop(2, () => { color.set(gain); gain *= 2; });', 'javascript-assignment', 48],
+  ['((p) => loop(2, () => { color.set(p.x); p = p.mul(2); }))(uv);', 'javascript-assignment', 41],
   ['null.x;', 'exception', 6],
   ['const = 1;', 'syntax', 7],
   ["import('./missing.js');", 'module', 8],
@@ -157,6 +162,7 @@ test.each([
 
 test("JavaScript's tests still work on JavaScript's values, and a condition may go unused", () => {
   const body = `const tier = 'low', unused = uv.x.gt(0), optional = tier === 'low' ? uv : undefined;
+    when(params.on, () => { let sum = f32(0); [1, 2].forEach((term) => { sum = sum.add(term); }); color.set(sum); });
     let count; count ||= 2; count &&= count + 1
     if(!(count != 3)&&optional !== undefined)color.set(vec4(optional ?? 0, (0, count), typeof(uv)==='object'?4:5));`;
   const project = new Project({ 'shader.ts': fragment(body) });
@@ -168,4 +174,8 @@ test('a fault in a declaration points at it, not into the library', () => {
   const source =
     "import { commercialMaster } from 'mordant/materials';\nexport default commercialMaster({ dye: { regions: 9 } });";
   expect(errorsOf(source)).toMatch(/1 to 8 regions, not 9.\n {2}at shader.ts:2:16/);
+});
+
+test('a module that never finishes loading is an error', () => {
+  expect(errorsOf('await new Promise(() => {}); export {};')).toContain('never finished loading');
 });

@@ -25,6 +25,7 @@ import {
   mat3,
   mat3x2,
   mat4,
+  min,
   outerProduct,
   param,
   program,
@@ -181,7 +182,7 @@ export const longChain = screen(
   ({ uv }) => {
     let value = uv.x;
     for (let step = 0; step < 3000; step++) value = value.mul(uv.y).add(step);
-    return vec4(value);
+    return vec4(min(value, 3.402823466e38));
   },
   undefined,
   'longChain',
@@ -192,7 +193,7 @@ export const deepNest = screen(
     const state = variable(0);
     const descend = (level) => {
       state.set(state.get().add(uv.y));
-      if (level < 48) when(uv.x.gt(level), () => descend(level + 1));
+      if (level < 30) loop(1, () => descend(level + 1));
     };
     descend(0);
     return vec4(state.get());

@@ -33,6 +33,8 @@ export interface BuiltVariant {
   readonly variant: Variant;
   readonly materialBlock: MaterialBlock;
   readonly passes: readonly BuiltPass[];
+  /** The names of the blocks that the engine's code reads, whether or not that code survives. */
+  readonly engineBlocks: ReadonlySet<string>;
 }
 
 export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'> {
@@ -74,7 +76,7 @@ function build(
     resources: resourcesOf(program),
     moved: optimised[index]!.moved,
   }));
-  return { shader, variant, materialBlock, passes };
+  return { shader, variant, materialBlock, passes, engineBlocks: declarations.engineBlocks };
 }
 
 function ship(program: Program, stage: Stage): ShippedStage {

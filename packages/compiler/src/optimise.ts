@@ -8,7 +8,6 @@ import { checkUniformTests } from './checks/uniform-tests.js';
 import { removeDeadCode } from './passes/dead-code.js';
 import { defineEdges } from './passes/define-edges.js';
 import { fold } from './passes/fold.js';
-import { forwardStores } from './passes/forward-stores.js';
 import { guardNext } from './passes/guard-next.js';
 import { hoistDerivatives, type MovedSample } from './passes/hoist-derivatives.js';
 import { inlineImpureFunctions } from './passes/inline.js';
@@ -59,7 +58,7 @@ function tidy(original: Module): Module {
   let module = original;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     // Dead samples go before merging, so that a live one under a switch never merges into a dead one outside it.
-    const swept = removeDeadCode(mapBodies(module, (body) => fold(forwardStores(body))));
+    const swept = removeDeadCode(mapBodies(module, fold));
     // Merging finds all that it can in one go, so it has nothing to add when the others have changed nothing.
     if (round > 0 && swept === module) break;
     module = mapBodies(swept, (body) => mergeValues(shareSamples(body)));

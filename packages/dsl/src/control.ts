@@ -14,6 +14,7 @@ import {
 import { describe, fail } from './errors.js';
 import { failOperands, toInteger, toType, toValue, unify } from './recording/operands.js';
 import { builder, requireRecorder, rootOf, type Recorder, type Scope } from './recording/recorder.js';
+import { refuseResult } from './recording/results.js';
 import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import type {
@@ -79,12 +80,16 @@ function checkCallback(opener: string, callback: unknown): void {
   );
 }
 
+const RESULT_FIX = 'There is no early return: `set` a `variable` here and read it afterwards, or use `select`.';
+
 function branch(opener: 'when' | 'uniformIf', test: unknown, arms: readonly (() => void)[]): void {
   const recorder = requireRecorder(`\`${opener}\``);
   const condition = toType(test, BOOL, `The test of \`${opener}\``);
   const origin = recorder.newOrigin();
   for (const arm of arms) checkCallback(opener, arm);
-  const [ifTrue, ifFalse] = arms.map((arm) => recorder.record(opener, origin.site, arm));
+  const [ifTrue, ifFalse] = arms.map((arm) =>
+    recorder.record(opener, origin.site, () => refuseResult(arm(), `\`${opener}\``, origin.site, RESULT_FIX)),
+  );
   recorder.withOrigin(origin, () => recorder.branch(condition, ifTrue!, ifFalse, opener === 'uniformIf'));
 }
 
@@ -144,7 +149,9 @@ export function loop<Count extends Index>(
   const open: OpenLoop = { outerScope: recorder.scope, afterwards: [] };
   const controls = { next: () => jump(open, 'continue'), exit: () => jump(open, 'break') };
   loops.push(open);
-  const block = recorder.record('loop', origin.site, () => body(wrap(index), controls));
+  const block = recorder.record('loop', origin.site, () =>
+    refuseResult(body(wrap(index), controls), '`loop`', origin.site, RESULT_FIX),
+  );
   loops.pop();
   recorder.withOrigin(origin, () => recorder.loop(turns, index, block));
   for (const resume of open.afterwards) resume();

@@ -12,6 +12,7 @@ import {
   fn,
   fullscreen,
   i32,
+  ivec4,
   length,
   loop,
   mat2,
@@ -130,7 +131,7 @@ describe('a fault has a code, a fix and a line in this file:', () => {
       'escaped-value',
       inFragment(({ params, uv }) => {
         let inner;
-        uniformIf(params.on, () => (inner = uv.mul(2)));
+        uniformIf(params.on, () => void (inner = uv.mul(2)));
         inner.add(1);
       }),
     ],
@@ -156,6 +157,22 @@ describe('a fault has a code, a fix and a line in this file:', () => {
       'a wrong result',
       'type-mismatch',
       inFragment(() => fn('inner', { params: {}, returns: f32, body: () => vec2(1) })()),
+    ],
+    ['an early return', 'ignored-result', inFragment(({ uv }) => when(uv.x.gt(0), () => vec4(1)))],
+    [
+      'an effect that returns its change',
+      'ignored-result',
+      inEffect({ apply: ({ surface }) => surface.albedo.mul(2) }),
+    ],
+    [
+      'a blended integer',
+      'bad-output',
+      () => fullscreen('test', { state: { blend: 'alpha' }, fragment: () => ivec4(1) }),
+    ],
+    [
+      'coverage from no alpha',
+      'bad-output',
+      () => fullscreen('test', { state: { alphaToCoverage: true }, fragment: () => ({}) }),
     ],
     ['a fetch from a cube', 'type-mismatch', inFragment(() => textureCube('sky').fetch(0))],
     ['a computed offset', 'bad-option', inFragment(({ uv }) => image.sample(uv, { offset: uv }))],
@@ -220,7 +237,7 @@ test('size and nesting are accepted up to their limits, and refused past them', 
       descend(0);
       return vec4(state.get());
     });
-  expect([codesOf(nested(48)), codesOf(nested(49))]).toEqual([[], ['too-deep']]);
+  expect([codesOf(nested(30)), codesOf(nested(31))]).toEqual([[], ['too-deep']]);
   expect(
     codesOf(
       inFragment(({ params }) => {

@@ -1,4 +1,4 @@
-import { VOID, type Owner, type Parameter, type ShaderFunction, type Signature } from '@mordant/ir';
+import { MAX_PARAMETERS, VOID, type Owner, type Parameter, type ShaderFunction, type Signature } from '@mordant/ir';
 import { checkKeys, checkName } from './declarations.js';
 import { blaming, fail } from './errors.js';
 import { toType } from './recording/operands.js';
@@ -26,7 +26,7 @@ export interface FunctionDefinition<Params extends Schemas, Returns extends Sche
 /** Arguments go by name, as they are declared. The result has the rate of the arguments. */
 export interface ShaderFn<Params extends Schemas, Returns extends Schema | undefined> {
   <Args extends InputsOf<Params>>(
-    args: Args,
+    ...args: keyof Params extends never ? [args?: Args] : [args: Args]
   ): Returns extends Schema ? ValueOf<ShapeIn<Returns>, RateOf<Args[keyof Args]>> : void;
   readonly [SIGNATURE]: Signature;
 }
@@ -46,6 +46,8 @@ export function fn<Params extends Schemas, Returns extends Schema | undefined = 
     name: key,
     type: typeOfSchema(type, `Parameter \`${key}\``),
   }));
+  if (parameters.length > MAX_PARAMETERS)
+    fail('too-large', `\`${name}\` has more than ${MAX_PARAMETERS} parameters.`, 'Pass an array or a struct.');
   const result = definition.returns === undefined ? VOID : typeOfSchema(definition.returns, '`returns`');
   const signature: Signature = { name, parameters, result };
   const owner: Owner = { kind: 'function', name, site: captureSite() };

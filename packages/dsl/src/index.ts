@@ -34,4 +34,4 @@ export type * from './values/aliases.js';
 export * from './values/constructors.js';
 export type { Infer, Schema } from './values/schema.js';
 export type * from './values/types.js';
-export { variable, type Variable } from './variable.js';
+export { variable, type Variable, type VariableOf } from './variable.js';

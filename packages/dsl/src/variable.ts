@@ -28,13 +28,16 @@ type PartShape<D> =
 
 type FieldShapes<D> = D extends StructShape<infer Fields> ? Fields : never;
 
-export interface Variable<D> {
+/** A variable that holds a `V`, such as `Variable<Vec3>`. */
+export type Variable<V> = VariableOf<ShapeOf<V>>;
+
+export interface VariableOf<D> {
   /** The value at this moment. Later calls of `set` do not change it. */
   get(): ValueOf<D>;
   set(value: Input<D>): void;
   /** One component, column or element, to read or write alone. */
-  at(index: Index): Variable<PartShape<D>>;
-  field<Name extends keyof FieldShapes<D>>(name: Name): Variable<FieldShapes<D>[Name]>;
+  at(index: Index): VariableOf<PartShape<D>>;
+  field<Name extends keyof FieldShapes<D>>(name: Name): VariableOf<FieldShapes<D>[Name]>;
 }
 
 const UNNAMED = 'state';
@@ -104,11 +107,8 @@ export function declareLocal(initial: Value, name: string): VariableObject {
 }
 
 /** State that changes in a branch or loop. `name` is for the generated code. */
-export function variable<Initial extends Typed | Operand>(
-  initial: Initial,
-  name: string = UNNAMED,
-): Variable<ShapeOf<Initial>> {
-  return declareLocal(toValue(initial), String(name)) as unknown as Variable<ShapeOf<Initial>>;
+export function variable<Initial extends Typed | Operand>(initial: Initial, name: string = UNNAMED): Variable<Initial> {
+  return declareLocal(toValue(initial), String(name)) as unknown as Variable<Initial>;
 }
 
 /** An object whose fields are variables, read and written as plain properties. */
@@ -125,6 +125,7 @@ export function mutableRecord<T>(subject: string, initial: Readonly<Record<strin
     get: (_, name) => (typeof name === 'symbol' ? undefined : find(name).get()),
     set(_, name, value) {
       find(name).set(value);
+      requireRecorder(subject).lastAssigned = value;
       return true;
     },
   }) as T;

@@ -3,8 +3,12 @@
 /** In one stage, counting each inlined call. */
 export const MAX_INSTRUCTIONS = 200_000;
 
-/** Branches and loops inside each other. Tint refuses WGSL from about 62. */
-export const MAX_NESTING = 48;
+/** Branches and loops inside each other. Tint allows 127 levels, and a loop takes four of them. */
+export const MAX_NESTING = 30;
+
+/** WGSL's limits on a function's parameters and a struct's members. */
+export const MAX_PARAMETERS = 255;
+export const MAX_MEMBERS = 1023;
 
 /** Scalars in one array, struct or list. A 64 KiB uniform block holds this many. */
 export const MAX_COMPONENTS = 16_384;

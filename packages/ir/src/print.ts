@@ -22,9 +22,13 @@ function printConstant({ type, components }: Constant): string {
   return { bool: String(value === 1), i32: `${value}i`, u32: `${value}u`, f32: printFloat(value) }[scalarOf(type)];
 }
 
+export const LARGEST_FLOAT = 3.4028234663852886e38;
+
 /** The shortest decimal that reads back as the same 32-bit float. */
 export function printFloat(value: number): string {
   if (Number.isInteger(value) && Math.abs(value) < 2 ** 32) return Object.is(value, -0) ? '-0' : String(value);
+  // Every shorter decimal lies above the largest float, and some compilers refuse it or take it for infinity.
+  if (Math.abs(value) === LARGEST_FLOAT) return String(value);
   for (let digits = 1; digits < 9; digits++) {
     const shortened = Number(value.toPrecision(digits));
     if (Math.fround(shortened) === value) return String(shortened);

@@ -25,8 +25,9 @@ export class Rewriter extends Builder {
     super();
   }
 
-  replace(value: Value, replacement: Value): void {
-    this.replacements.set(value, replacement);
+  /** What stands for a value that the rewrite has passed. */
+  resolve(value: Value): Value {
+    return this.replacements.get(value) ?? value;
   }
 
   /** Emits an instruction as it is, applying the rule inside any blocks that it has. */

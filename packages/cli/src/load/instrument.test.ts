@@ -8,6 +8,10 @@ function run(source) {
     test: (value) => (tested.push(value), value),
     compare: (a, b, operator) => operator(a, b),
     name: (value) => value,
+    predicate: (callback) => callback,
+    home: () => undefined,
+    confine: (_, value) => value,
+    reassign: (_, name, before, result) => (tested.push(name), result),
   };
   return [new Function(HOOKS, `${instrument('/a.js', source)}\nreturn result;`)(hooks), tested];
 }
@@ -20,6 +24,8 @@ test.each([
   ['var result = 1 /* one */ !== // two\n 2', true, []],
   ['var result = 0\nresult ||= 7\nresult &&= result + 1', 8, [0, 7]],
   ['var result = null ?? 9', 9, []],
+  ['var result = ((a) => (b) => [1, 2].map((c) => (b += a++ + c--)))(10)(0)', [11, 24], ['a', 'b', 'a', 'b']],
+  ['var result = (function ({ a: [b] }) {let c; (() => { let b; b = c = 3; })(); return b + c})({ a: [1] })', 4, ['c']],
   ['var 𝒙 = "🎨"; var result = 𝒙 || 1', '🎨', ['🎨']],
 ])('`%s` means the same once guarded', (source, result, tested) => {
   expect(run(source)).toEqual([result, tested]);

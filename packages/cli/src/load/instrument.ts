@@ -1,18 +1,20 @@
 /**
  * Weaves calls of the DSL's `loaderHooks` into an author's module. JavaScript lets no object intercept `if`, `!` or
- * `===`, so without this a test on a shader value would be silently true.
+ * `===`, so without this a test on a shader value would be silently true, and `x = …` in a `when` silently certain.
  */
 
 import { basename, dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ShaderError, type SourcePosition } from '@mordant/ir';
 import MagicString from 'magic-string';
-import { parseSync, visitorKeys, type BinaryExpression, type Node, type Span } from 'oxc-parser';
+import { parseSync, type BinaryExpression, type CallExpression, type Node, type Span } from 'oxc-parser';
+import { childrenOf, isFunction, Lexical, type AnyFunction } from './bindings.js';
 
 /** The free name by which instrumented code refers to the hooks. */
 export const HOOKS = '__mordantHooks';
 
 const EQUALITY_OPERATORS = new Set(['===', '!==', '==', '!=']);
+const TESTING_METHODS = new Set(['some', 'every', 'filter', 'find', 'findIndex', 'findLast', 'findLastIndex']);
 
 /** The module with its tests guarded, and an inline source map back to the original. */
 export function instrument(file: string, source: string): string {
@@ -28,13 +30,12 @@ export function instrument(file: string, source: string): string {
     });
   }
   const weaver = new Weaver(file, source);
-  const pending: Node[] = [program];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    weaver.visit(node);
-    for (const key of visitorKeys[node.type] ?? []) {
-      for (const child of [Reflect.get(node, key) as Node | null | (Node | null)[]].flat())
-        if (child) pending.push(child);
-    }
+  const pending: [Node, Lexical | undefined][] = [[program, undefined]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [node, around] = next;
+    weaver.visit(node, around);
+    const inside = isFunction(node) ? new Lexical(node, around) : around;
+    for (const child of childrenOf(node)) pending.push([child, inside]);
   }
   return weaver.finish();
 }
@@ -48,6 +49,7 @@ function positionAt(file: string, source: string, offset: number): SourcePositio
 class Weaver {
   private readonly text: MagicString;
   private readonly openings = new Map<number, string>();
+  private readonly homes = new Map<AnyFunction, string>();
 
   constructor(
     private readonly file: string,
@@ -56,7 +58,7 @@ class Weaver {
     this.text = new MagicString(source);
   }
 
-  visit(node: Node): void {
+  visit(node: Node, around: Lexical | undefined): void {
     switch (node.type) {
       case 'IfStatement':
       case 'WhileStatement':
@@ -71,15 +73,13 @@ class Weaver {
       case 'UnaryExpression':
         return this.guard(node.operator === '!' ? node.argument : null);
       case 'CallExpression':
-        return this.guard(
-          this.textOf(node.callee) === 'Boolean' && node.arguments[0]?.type !== 'SpreadElement'
-            ? node.arguments[0]
-            : null,
-        );
+        return this.guardCall(node);
+      case 'UpdateExpression':
+        return this.guardReassignment(node, node.argument, undefined, around);
       case 'AssignmentExpression':
-        return node.operator === '&&=' || node.operator === '||='
-          ? this.guardAssignment(node, this.textOf(node.left))
-          : undefined;
+        if (node.operator === '&&=' || node.operator === '||=')
+          return this.guardAssignment(node, this.textOf(node.left));
+        return this.guardReassignment(node, node.left, node.operator === '=' ? node.right : undefined, around);
       case 'BinaryExpression':
         return EQUALITY_OPERATORS.has(node.operator) ? this.guardEquality(node as BinaryExpression) : undefined;
       case 'VariableDeclarator':
@@ -92,6 +92,8 @@ class Weaver {
   }
 
   finish(): string {
+    for (const [owner, home] of [...this.homes].toSorted(([a], [b]) => b.start - a.start))
+      this.declareHome(owner, home);
     for (const [offset, opening] of this.openings) {
       // Inserted text has no place in a source map, but text that replaces a character has that character's.
       const first = String.fromCodePoint(this.source.codePointAt(offset)!);
@@ -107,6 +109,35 @@ class Weaver {
 
   private guard(test: Span | null | undefined): void {
     if (test) this.surround(test, `${HOOKS}.test((`, '))');
+  }
+
+  private guardCall({ callee, arguments: [first] }: CallExpression): void {
+    if (!first || first.type === 'SpreadElement') return;
+    if (this.textOf(callee) === 'Boolean') this.guard(first);
+    const method = callee.type === 'MemberExpression' ? this.textOf(callee.property) : '';
+    if (TESTING_METHODS.has(method)) this.surround(first, `${HOOKS}.predicate(`, ')');
+  }
+
+  /** Guards an assignment to a variable of an enclosing function, which a shader's branch or loop may lie between. */
+  private guardReassignment(
+    assignment: Span,
+    target: Node,
+    value: Span | undefined,
+    around: Lexical | undefined,
+  ): void {
+    const owner = target.type === 'Identifier' ? around?.ownerOf(target.name) : undefined;
+    if (target.type !== 'Identifier' || !owner || owner === around) return;
+    const home = `${HOOKS}Home${owner.node.start}`;
+    this.homes.set(owner.node, home);
+    this.surround(assignment, `${HOOKS}.reassign(${home}, ${JSON.stringify(target.name)}, ${target.name}, `, ')');
+    if (value) this.surround(value, `${HOOKS}.confine(${home}, `, ')');
+  }
+
+  /** Comes last, so it goes outside all that has been woven into the body. */
+  private declareHome({ body }: AnyFunction, home: string): void {
+    const declaration = `const ${home} = ${HOOKS}.home();`;
+    if (body?.type === 'BlockStatement') this.text.appendLeft(body.start + 1, declaration);
+    else if (body) this.text.appendLeft(body.start, `{ ${declaration} return `).appendLeft(body.end, '}');
   }
 
   /** The target is read a second time, so only a plain path, which has no side effect, is guarded. */

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -21,14 +22,28 @@ export async function loadShaders(paths: readonly string[]): Promise<Shader[]> {
 async function importModules(files: readonly string[]): Promise<object[]> {
   const folder = await mkdtemp(join(await realpath(tmpdir()), 'mordant-'));
   const bundle = join(folder, 'shaders.mjs');
+  const loading = new AbortController();
   try {
     await bundleModules(files, bundle);
     // Node then maps every stack frame, and so every diagnostic, back to the author's file.
     process.setSourceMapsEnabled(true);
     const imported = import(pathToFileURL(bundle).href) as Promise<{ default: object[] }>;
-    return (await imported.catch((thrown: unknown) => Promise.reject(new ShaderError(...loaderHooks.diagnose(thrown)))))
-      .default;
+    const diagnosed = imported.catch((thrown: unknown) =>
+      Promise.reject(new ShaderError(...loaderHooks.diagnose(thrown))),
+    );
+    return (await Promise.race([diagnosed, failWhenIdle(loading.signal)])).default;
   } finally {
+    loading.abort();
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** With nothing left that could settle a module's `await`, Node would exit without a word. */
+async function failWhenIdle(signal: AbortSignal): Promise<never> {
+  await once(process, 'beforeExit', { signal });
+  throw new ShaderError({
+    code: 'module',
+    message: 'A module never finished loading.',
+    fix: 'Find the top-level `await` whose promise never settles.',
+  });
 }

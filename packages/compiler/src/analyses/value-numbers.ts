@@ -12,7 +12,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-const COMMUTATIVE = new Set<BuiltinName>([
+export const COMMUTATIVE = new Set<BuiltinName>([
   'add',
   'mul',
   'eq',

@@ -10,6 +10,7 @@ import {
 
 /** Hosts bind by name, so declarations that share a name must mean the same thing. */
 export class DeclarationCheck {
+  readonly engineBlocks = new Set<string>();
   private readonly seen = new Map<string, { readonly meaning: readonly unknown[]; readonly site: Site | undefined }>();
 
   /** `materialBlock` is the block of the shader's parameters. */
@@ -20,7 +21,9 @@ export class DeclarationCheck {
   check(module: Module): void {
     walkModule(module, (instruction) => {
       if (instruction.op === 'texture') this.texture(instruction);
-      if (instruction.op === 'load' && instruction.variable.space === 'uniform') this.block(instruction.variable);
+      if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return;
+      this.block(instruction.variable);
+      if (instruction.origins[0]?.owner.kind === 'engine') this.engineBlocks.add(instruction.variable.type.name);
     });
   }
 

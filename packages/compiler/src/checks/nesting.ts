@@ -1,4 +1,13 @@
-import { bodiesOf, isStructured, MAX_NESTING, positionOf, ShaderError, type Block, type Module } from '@mordant/ir';
+import {
+  bodiesOf,
+  isStructured,
+  MAX_NESTING,
+  positionOf,
+  ShaderError,
+  type Block,
+  type Instruction,
+  type Module,
+} from '@mordant/ir';
 
 /** The DSL limits what is written; inlining and guards can deepen that. */
 export function checkNesting(module: Module): void {
@@ -8,14 +17,17 @@ export function checkNesting(module: Module): void {
 function checkBlock(block: Block, depth: number): void {
   for (const instruction of block) {
     if (!isStructured(instruction)) continue;
-    if (depth > MAX_NESTING) {
-      throw new ShaderError({
-        code: 'too-deep',
-        message: `With its functions inlined and each \`next\` guarded, this shader nests more than ${MAX_NESTING} deep here.`,
-        position: positionOf(instruction),
-        fix: 'Join tests with `.and()` or `.or()`, or use `select`.',
-      });
-    }
+    checkDepth(depth, instruction);
     for (const inner of instruction.blocks) checkBlock(inner, depth + 1);
   }
+}
+
+export function checkDepth(depth: number, instruction: Instruction): void {
+  if (depth <= MAX_NESTING) return;
+  throw new ShaderError({
+    code: 'too-deep',
+    message: `With its functions inlined and each \`next\` guarded, this shader nests more than ${MAX_NESTING} deep here.`,
+    position: positionOf(instruction),
+    fix: 'Join tests with `.and()` or `.or()`, or use `select`.',
+  });
 }

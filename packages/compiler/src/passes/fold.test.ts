@@ -2,10 +2,9 @@ import { bool, f32, i32, loop, mix, select, sqrt, variable, vec2, vec4, when } f
 import { expect, test } from 'vitest';
 import { leavesAlone, printAfter } from '../../../../tests/support/shaders.js';
 import { fold } from './fold.js';
-import { forwardStores } from './forward-stores.js';
 
 test('constants that come through a variable fold, and so does the control flow on them', () => {
-  const printed = printAfter([forwardStores, fold], ({ uv }) => {
+  const printed = printAfter(fold, ({ uv }) => {
     const [four, none, result] = [variable(4), variable(i32(0)), variable(uv.x)];
     when(
       four.get().gt(3),
@@ -23,9 +22,7 @@ test('constants that come through a variable fold, and so does the control flow 
       %1 = %0.0
       store state#2, %1
       store state#2, 2
-      %2 = load state#2
-      %3 = vec4<f32>(%2, %2, %2, %2)
-      store fragColor, %3
+      store fragColor, vec4<f32>(2, 2, 2, 2)
     }"
   `);
 });
@@ -53,4 +50,13 @@ test('a vector that is taken apart and put together is itself', () => {
 
 test('it leaves what has no finite value, for the checks to report if it is live', () => {
   expect(leavesAlone(fold, () => vec4(f32(1).div(0)))).toBe(true);
+});
+
+test('a chain of branches, each decided by the one before, folds in one go', () => {
+  const printed = printAfter(fold, () => {
+    const step = variable(0);
+    for (let index = 0; index < 50; index++) when(step.get().eq(index), () => step.set(index + 1));
+    return vec4(step.get());
+  });
+  expect(printed).toContain('store fragColor, vec4<f32>(50, 50, 50, 50)');
 });

@@ -1,10 +1,15 @@
-import { foldInstruction, isFilledWith, rewrite, type Block } from '@mordant/ir';
+import { foldInstruction, isFilledWith, rewrite, type Block, type Rule } from '@mordant/ir';
 import { simplifyAlgebra } from './algebra.js';
 import { simplifyComposite } from './composites.js';
+import { forwardStores } from './forward-stores.js';
 
-/** Computes what depends only on constants, takes the known arm of a branch, and applies local identities. */
+/**
+ * Computes what depends only on constants, takes the known arm of a branch, and applies local identities. Stores are
+ * forwarded in the same walk, because a forwarded constant can decide a branch whose store decides the next.
+ */
 export function fold(body: Block): Block {
-  return rewrite(body, (instruction, rewriter) => {
+  const forward: Rule = forwardStores();
+  return rewrite(body, (instruction, rewriter, original) => {
     const [first] = instruction.operands;
     if (instruction.op === 'if' && first?.op === 'constant')
       return rewriter.splice(instruction.blocks[isFilledWith(first, 1) ? 0 : 1]!);
@@ -12,7 +17,7 @@ export function fold(body: Block): Block {
     return (
       foldInstruction(instruction) ??
       (instruction.op === 'apply' ? simplifyAlgebra(instruction) : simplifyComposite(instruction, rewriter)) ??
-      rewriter.keep(instruction)
+      forward(instruction, rewriter, original)
     );
   });
 }

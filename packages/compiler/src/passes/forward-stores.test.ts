@@ -1,10 +1,13 @@
+import { rewrite } from '@mordant/ir';
 import { loop, uniformIf, variable, vec4 } from 'mordant';
 import { expect, test } from 'vitest';
 import { leavesAlone, printAfter } from '../../../../tests/support/shaders.js';
 import { forwardStores } from './forward-stores.js';
 
+const forward = (body) => rewrite(body, forwardStores());
+
 test('a load gives the last store, in both arms, but not after one of them has stored', () => {
-  const printed = printAfter(forwardStores, ({ params, uv }) => {
+  const printed = printAfter(forward, ({ params, uv }) => {
     const state = variable(uv);
     uniformIf(
       params.on,
@@ -41,5 +44,5 @@ test('it leaves a value that a loop carries, and one that is partly overwritten'
     patched.at(0).set(carried.get());
     return vec4(patched.get(), 0, 1);
   };
-  expect(leavesAlone(forwardStores, fragment)).toBe(true);
+  expect(leavesAlone(forward, fragment)).toBe(true);
 });

@@ -2,20 +2,19 @@ import {
   isStructured,
   partCount,
   partType,
-  rewrite,
   storedValue,
   variablesStoredIn,
-  type Block,
   type Builder,
+  type Rule,
   type Type,
   type Value,
   type Variable,
 } from '@mordant/ir';
 
-/** Replaces each load of a local with the value last stored to it, wherever that is the same on every path. */
-export function forwardStores(body: Block): Block {
+/** A rule for one body. It replaces each load of a local with the value last stored to it, wherever that is the same on every path. */
+export function forwardStores(): Rule {
   const known = new Map<Variable, Value | undefined>();
-  return rewrite(body, (instruction, rewriter) => {
+  return (instruction, rewriter) => {
     if (instruction.op === 'load') {
       const whole = known.get(instruction.variable);
       return (whole && partAt(rewriter, whole, instruction.operands)) ?? rewriter.emit(instruction);
@@ -35,7 +34,7 @@ export function forwardStores(body: Block): Block {
     });
     for (const variable of changing) known.delete(variable);
     return kept;
-  });
+  };
 }
 
 /** A computed index needs the variable, and a constant one that is out of range is left for the checks to report. */

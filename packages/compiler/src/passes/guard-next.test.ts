@@ -1,6 +1,6 @@
 import { f32, loop, texture2d, uniformIf, variable, when } from 'mordant';
 import { expect, test } from 'vitest';
-import { leavesAlone, printAfter } from '../../../../tests/support/shaders.js';
+import { codesOf, leavesAlone, printAfter, screen } from '../../../../tests/support/shaders.js';
 import { guardNext } from './guard-next.js';
 
 const image = texture2d('image');
@@ -90,4 +90,13 @@ test('it leaves a uniform next, and a loop that needs no derivatives', () => {
     add(image.sampleLevel(uv, 0));
   });
   expect([leavesAlone(guardNext, uniform), leavesAlone(guardNext, explicit)]).toEqual([true, true]);
+});
+
+test('more guards than can nest are refused', () => {
+  const fragment = looping(({ uv, next, add }) => {
+    add(image.sample(uv));
+    for (let step = 0; step < 3000; step++) when(uv.x.eq(step), next);
+    add(0);
+  });
+  expect(codesOf(() => screen(fragment))).toEqual(['too-deep']);
 });

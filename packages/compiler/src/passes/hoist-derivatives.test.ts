@@ -22,16 +22,21 @@ test('a sample moves to just before the per-pixel branch, and stays under the un
         %2 = load uv
         %3 = %2.0
         %4 = gt(%3, 0.5)
+        store early, vec4<f32>(0, 0, 0, 0)
         %5 = load uv
         %6 = %5.yx
         %7 = image.implicit(%6)
+        store early, %7
         if %4 {
-          %8 = mul(%7, vec4<f32>(2, 2, 2, 2))
-          store state, %8
+          %8 = load uv
+          %9 = %8.yx
+          %10 = load early
+          %11 = mul(%10, vec4<f32>(2, 2, 2, 2))
+          store state, %11
         }
       }
-      %9 = load state
-      store fragColor, %9
+      %12 = load state
+      store fragColor, %12
     }"
   `);
 });

@@ -1,14 +1,20 @@
 import {
+  Builder,
   contains,
+  filled,
+  isInstruction,
   isSample,
   isStructured,
   needsDerivatives,
   positionOf,
+  revise,
+  rewrite,
   variablesStoredIn,
   walk,
   type Block,
   type Diagnostic,
   type Instruction,
+  type LocalVariable,
   type Sample,
   type Structured,
   type Value,
@@ -16,7 +22,6 @@ import {
 } from '@mordant/ir';
 import { Uniformity, type Divergence } from '../analyses/uniformity.js';
 import { Findings } from '../checks/findings.js';
-import { Motion } from './motion.js';
 
 export interface MovedSample {
   readonly sample: Sample;
@@ -24,47 +29,116 @@ export interface MovedSample {
 }
 
 /**
- * Moves whatever needs derivatives out of per-pixel control flow, to just before it. This is the one pass that makes
- * a sample run more often than it was written, so it lists what it moved. What cannot move is an error.
+ * Moves whatever needs derivatives out of per-pixel control flow, to just before it. It stays under any uniform branch
+ * that it was under. This is the one pass that makes a sample run more often than it was written, so it lists what it
+ * moved. What cannot move is an error.
  */
 export function hoistDerivatives(body: Block): { body: Block; moved: MovedSample[] } {
-  const moved: MovedSample[] = [];
   if (!body.some((instruction) => isStructured(instruction) && contains([instruction], needsDerivatives)))
-    return { body, moved };
+    return { body, moved: [] };
 
   const uniformity = new Uniformity(body);
-  const motion = new Motion();
-  const anchorsByRegion = new Map<Structured, Map<Value, Instruction>>();
+  const preludes = new Map<Instruction, Prelude>();
   const findings = new Findings();
   walk(body, (instruction) => {
     const divergence = needsDerivatives(instruction) ? uniformity.divergenceAt(instruction) : undefined;
     if (!divergence || findings.isFull) return;
-    const { region, cause } = divergence;
-    if (!anchorsByRegion.has(region)) anchorsByRegion.set(region, findAnchors(region));
-    const anchor = anchorsByRegion.get(region)!.get(instruction);
-    if (anchor) return findings.add(cannotMove(instruction, divergence, anchor));
-    const values = motion.move(instruction, region, (operand) => uniformity.divergenceAt(operand)?.region === region);
-    for (const sample of values.filter(isSample)) moved.push({ sample, outOf: cause });
+    if (!preludes.has(divergence.region)) preludes.set(divergence.region, new Prelude(divergence.region, uniformity));
+    const anchor = preludes.get(divergence.region)!.include(instruction);
+    if (anchor) findings.add(cannotMove(instruction, divergence, anchor));
   });
   findings.throwIfAny();
-  return { body: motion.apply(body), moved };
+
+  const results = new Map<Instruction, LocalVariable>();
+  const hoisted = rewrite(body, (instruction, rewriter, original) => {
+    preludes.get(original)?.emit(rewriter, (value) => rewriter.resolve(value), results);
+    const result = results.get(original);
+    return result ? rewriter.load(result) : rewriter.keep(instruction);
+  });
+  return {
+    body: hoisted,
+    moved: [...results.keys()]
+      .filter(isSample)
+      .map((sample) => ({ sample, outOf: uniformity.divergenceAt(sample)!.cause })),
+  };
 }
 
-/** For each value that cannot be computed before the region, what holds it there: a loop, or a load of a changed local. */
-function findAnchors(region: Structured): Map<Value, Instruction> {
-  const anchors = new Map<Value, Instruction>();
-  const changed = new Set<Variable>();
-  walk([region], (instruction) => {
-    if (instruction.op === 'store') changed.add(instruction.variable);
-    if (instruction.op === 'loop') {
-      anchors.set(instruction.index, instruction);
-      for (const variable of variablesStoredIn(instruction)) changed.add(variable);
+/** What runs before a divergent region: a copy of the values that its derivatives need, and of its uniform branches. */
+class Prelude {
+  private readonly needed = new Set<Value>();
+  /** For each value that cannot be computed before the region, what holds it there: a loop, or a load of a changed local. */
+  private readonly anchors = new Map<Value, Instruction>();
+  /** For each instruction, the innermost branch around it that can be copied. */
+  private readonly guards = new Map<Value, Instruction | undefined>();
+  private readonly changed = new Set<Variable>();
+
+  constructor(
+    private readonly region: Structured,
+    private readonly uniformity: Uniformity,
+  ) {
+    this.survey([region], undefined);
+  }
+
+  /** Returns what holds the instruction in the region, if anything does. */
+  include(instruction: Instruction): Instruction | undefined {
+    const pending: (Value | undefined)[] = [instruction];
+    while (pending.length > 0) {
+      const next = pending.pop();
+      if (!next || !isInstruction(next) || !this.guards.has(next) || this.needed.has(next)) continue;
+      this.needed.add(next);
+      pending.push(this.guards.get(next), ...next.operands);
     }
-    const isChanged = instruction.op === 'load' && changed.has(instruction.variable);
-    const anchor = isChanged ? instruction : instruction.operands.map((operand) => anchors.get(operand)).find(Boolean);
-    if (anchor) anchors.set(instruction, anchor);
-  });
-  return anchors;
+    return this.anchors.get(instruction);
+  }
+
+  /** Samples and derivatives leave their results in new locals. Arithmetic is simply done twice, until it merges. */
+  emit(builder: Builder, resolve: (value: Value) => Value, results: Map<Instruction, LocalVariable>): void {
+    const copies = new Map<Value, Value>();
+    const declarations = new Builder();
+    const copyBlock = (block: Block): void => {
+      for (const instruction of block) {
+        const operands = (): Value[] => instruction.operands.map((operand) => copies.get(operand) ?? resolve(operand));
+        if (!this.needed.has(instruction)) {
+          if (isStructured(instruction)) instruction.blocks.forEach(copyBlock);
+        } else if (instruction.op === 'if') {
+          builder.emit(
+            revise(instruction, {
+              operands: operands(),
+              blocks: instruction.blocks.map((arm) => builder.nested(() => copyBlock(arm))),
+            }),
+          );
+        } else {
+          copies.set(instruction, builder.emit(revise<Instruction>(instruction, { operands: operands() })));
+          if (instruction.op !== 'texture' && !needsDerivatives(instruction)) continue;
+          const result: LocalVariable = { space: 'local', name: instruction.name ?? 'early', type: instruction.type };
+          results.set(instruction, result);
+          declarations.store(result, filled(result.type, 0));
+          builder.store(result, copies.get(instruction)!);
+        }
+      }
+    };
+    const copied = builder.nested(() => copyBlock([this.region]));
+    for (const instruction of [...declarations.instructions, ...copied]) builder.emit(instruction);
+  }
+
+  private survey(block: Block, guard: Instruction | undefined): void {
+    for (const instruction of block) {
+      this.guards.set(instruction, guard);
+      if (instruction.op === 'store') this.changed.add(instruction.variable);
+      if (instruction.op === 'loop') {
+        this.anchors.set(instruction.index, instruction);
+        for (const variable of variablesStoredIn(instruction)) this.changed.add(variable);
+      }
+      const isChanged = instruction.op === 'load' && this.changed.has(instruction.variable);
+      const anchor = isChanged
+        ? instruction
+        : instruction.operands.map((operand) => this.anchors.get(operand)).find(Boolean);
+      if (anchor) this.anchors.set(instruction, anchor);
+      if (!isStructured(instruction)) continue;
+      const canCopy = instruction.op === 'if' && !anchor && !this.uniformity.sourceOf(instruction.operands[0]!);
+      for (const inner of instruction.blocks) this.survey(inner, canCopy ? instruction : guard);
+    }
+  }
 }
 
 function cannotMove(instruction: Instruction, { region, cause }: Divergence, anchor: Instruction): Diagnostic {

@@ -46,7 +46,7 @@ test('a function that samples is inlined with locals and sample ids of its own, 
 
 test('calls that double at each level are refused, not expanded', () => {
   let level = tap;
-  for (let depth = 0; depth < 40; depth++) {
+  for (let depth = 0; depth < 26; depth++) {
     const inner = level;
     level = fn('level', {
       params: { at: vec2 },

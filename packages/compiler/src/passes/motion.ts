@@ -11,8 +11,7 @@ export class Motion {
     value: Instruction,
     before: Instruction,
     mustMove: (operand: Instruction, destination: Instruction | undefined) => boolean,
-  ): Instruction[] {
-    const moved: Instruction[] = [];
+  ): void {
     const pending: Value[] = [value];
     for (let next = pending.pop(); next; next = pending.pop()) {
       if (
@@ -22,10 +21,8 @@ export class Motion {
       )
         continue;
       this.destinations.set(next, before);
-      moved.push(next);
       for (const operand of next.operands) pending.push(operand);
     }
-    return moved;
   }
 
   apply(body: Block): Block {

@@ -1,4 +1,4 @@
-import { discard, loop, texture2d, uniformIf, variable, vec4, when } from 'mordant';
+import { discard, loop, texture2d, uniformIf, variable, vec4 } from 'mordant';
 import { expect, test } from 'vitest';
 import { leavesAlone, printAfter } from '../../../../tests/support/shaders.js';
 import { mergeValues } from './merge-values.js';
@@ -45,11 +45,11 @@ const UNSHARED = {
     });
     return sum.get();
   },
-  'with a stated level that a discard can skip': ({ params, uv }) => {
+  'that a discard can skip': ({ params, uv }) => {
     const extra = variable(vec4(0));
-    uniformIf(params.on, () => extra.set(image.sampleLevel(uv, 0)));
-    when(uv.x.lt(0.5), discard);
-    return image.sampleLevel(uv, 0).add(extra.get());
+    uniformIf(params.on, () => extra.set(image.sample(uv)));
+    uniformIf(params.other, discard);
+    return image.sample(uv).add(extra.get());
   },
 };
 

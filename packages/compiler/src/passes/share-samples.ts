@@ -1,13 +1,4 @@
-import {
-  contains,
-  isSample,
-  isStructured,
-  jumpsOut,
-  needsDerivatives,
-  walk,
-  type Block,
-  type Instruction,
-} from '@mordant/ir';
+import { contains, isSample, isStructured, jumpsOut, walk, type Block, type Instruction } from '@mordant/ir';
 import { numberValues, type ValueNumbers } from '../analyses/value-numbers.js';
 import { Motion } from './motion.js';
 
@@ -29,7 +20,6 @@ function planBlock(block: Block, numbers: ValueNumbers, motion: Motion): void {
   const positions = new Map<Instruction, number>();
   /** For each sample, the first statement that holds it and that every path gets past. */
   const holders = new Map<number, Instruction>();
-  const unaffectedByDiscard = new Set<number>();
   for (const instruction of block) {
     positions.set(instruction, positions.size);
     const holder = isSample(instruction) ? holders.get(numbers.of(instruction)) : undefined;
@@ -43,14 +33,8 @@ function planBlock(block: Block, numbers: ValueNumbers, motion: Motion): void {
 
     for (const inner of instruction.blocks) planBlock(inner, numbers, motion);
     walk([instruction], (inner) => {
-      if (!isSample(inner)) return;
-      const number = numbers.of(inner);
-      if (!holders.has(number)) holders.set(number, instruction);
-      // A discarded pixel goes on taking such samples for its neighbours' sake.
-      if (needsDerivatives(inner)) unaffectedByDiscard.add(number);
+      if (isSample(inner) && !holders.has(numbers.of(inner))) holders.set(numbers.of(inner), instruction);
     });
-    if (jumpsOut(instruction)) holders.clear();
-    if (!contains([instruction], (inner) => inner.op === 'discard')) continue;
-    for (const number of holders.keys()) if (!unaffectedByDiscard.has(number)) holders.delete(number);
+    if (jumpsOut(instruction) || contains([instruction], (inner) => inner.op === 'discard')) holders.clear();
   }
 }

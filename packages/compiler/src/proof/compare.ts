@@ -56,7 +56,7 @@ export class Baseline {
           ...where,
           ...violation,
         }));
-        return [...samples, ...this.addedBindings(candidate.passes[index]!, this.built.passes[index]!, where, effects)];
+        return [...samples, ...this.addedBindings(candidate.passes[index]!, this.built.passes[index]!, where)];
       }),
     );
   }
@@ -65,23 +65,17 @@ export class Baseline {
    * Bindings that no sample accounts for: a block, or a texture that is only measured. The material's own block always
    * has its place, and so do the blocks that the engine's code reads.
    */
-  private addedBindings(
-    candidate: BuiltPass,
-    { resources }: BuiltPass,
-    where: Where,
-    effects: readonly string[],
-  ): AddedBinding[] {
-    const blocks = [this.built.materialBlock.variable.type.name, ...resources.blocks.map(({ name }) => name)];
+  private addedBindings(candidate: BuiltPass, { resources }: BuiltPass, where: Where): AddedBinding[] {
+    const { materialBlock, engineBlocks } = this.built;
+    const blocks = [materialBlock.variable.type.name, ...engineBlocks, ...resources.blocks.map(({ name }) => name)];
     const added = new Map<string, AddedBinding>();
     walk(candidate.stages[where.stage].module.body, (instruction) => {
-      const { origins } = instruction;
       const add = (name: string): unknown =>
-        added.set(name, { ...where, reason: 'new-binding', name, origin: origins[0] });
+        added.set(name, { ...where, reason: 'new-binding', name, origin: instruction.origins[0] });
       if (instruction.op === 'texture' && instruction.mode === 'size') {
         if (!resources.textures.some(({ name }) => name === instruction.texture.name)) add(instruction.texture.name);
       } else if (instruction.op === 'load' && instruction.variable.space === 'uniform') {
-        const { name } = instruction.variable.type;
-        if (!blocks.includes(name) && origins.every((origin) => isWrittenBy(origin, effects))) add(name);
+        if (!blocks.includes(instruction.variable.type.name)) add(instruction.variable.type.name);
       }
     });
     return [...added.values()];

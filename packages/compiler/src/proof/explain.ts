@@ -37,8 +37,9 @@ const WORDING: Record<Reason, { fault(texture: string): string; nearest?(owner: 
     fix: 'Sample it at exactly the same coordinates and in the same way,',
   },
   'not-on-every-path': {
-    fault: (texture) => `this sample of ${texture} cannot merge with the equal one, which does not run on every path`,
-    nearest: (owner) => `\`${owner}\` takes it here, inside a branch or loop.`,
+    fault: (texture) =>
+      `this sample of ${texture} cannot merge with the equal one, which is taken inside a branch or loop`,
+    nearest: (owner) => `\`${owner}\` takes it here.`,
     fix: 'Take the other sample outside its switch, or ask for a mask, which is always sampled,',
   },
   'was-dead': {

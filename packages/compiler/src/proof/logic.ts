@@ -1,5 +1,5 @@
 /**
- * Decides implications between conditions. `and`, `or` and `not` are understood; every other term is an unknown that
+ * Decides implications between conditions. `and`, `or`, `not` and `select` are understood; every other term is an unknown that
  * may be true or false. That can miss an implication, but never invents one.
  */
 
@@ -83,6 +83,8 @@ class Solver {
     if (condition.label === 'not bool') return this.choose(part(0), false, true);
     if (condition.label === 'and bool') return this.choose(part(0), part(1), false);
     if (condition.label === 'or bool') return this.choose(part(0), true, part(1));
+    if (condition.label === 'select bool') return this.choose(part(0), part(1), part(2));
+    if (condition.label.startsWith('bool ')) return condition.text === '1';
     const known = this.unknowns.findIndex((unknown) => sameTerm(unknown, condition));
     if (this.unknowns.length > MAX_DEPTH) throw new TooHard();
     return this.node(known === -1 ? this.unknowns.push(condition) - 1 : known, false, true);
@@ -117,8 +119,9 @@ export function describeSetting(setting: Setting): string[] {
     }) => {
       const comparison = COMPARISONS[label]?.[Number(holds)];
       if (!comparison || left?.text === undefined || right?.text === undefined) return [];
-      return left.isToggle
-        ? `${left.text} is ${comparison === '!=' ? 'on' : 'off'}`
+      const toggle = [left, right].find(({ isToggle }) => isToggle);
+      return toggle
+        ? `${toggle.text} is ${comparison === '!=' ? 'on' : 'off'}`
         : `${left.text} ${comparison} ${right.text}`;
     },
   );

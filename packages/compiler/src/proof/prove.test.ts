@@ -27,14 +27,14 @@ import { analyse } from '../compile.js';
 const [image, other] = [texture2d('image'), texture2d('other')];
 const enabled = param.toggle(true);
 
-const glow = (surface, color) => (surface.emissive = surface.emissive.add(color.rgb));
+const glow = (surface, color) => void (surface.emissive = surface.emissive.add(color.rgb));
 const ordinary = (name, apply, rest = {}) => effect(name, { params: { enabled }, apply, ...rest });
 const parasitic = (name, apply, rest = {}) => ordinary(name, apply, { parasitic: true, ...rest });
 
 const always =
   (texture = image) =>
   ({ surface, uv }) =>
-    void glow(surface, texture.sample(uv));
+    glow(surface, texture.sample(uv));
 const switched = (apply) => (context) => uniformIf(context.params.enabled, () => apply(context));
 
 function prove(effects, rest = {}) {
@@ -61,7 +61,7 @@ function expectProof({ text, verdicts }, expected = { shine: true }) {
 /** Samples under a per-pixel test on the surface, which other effects can change. */
 const gated = (test) =>
   ordinary('owner', ({ surface, uv, geometry }) =>
-    when(test(surface, geometry), () => void glow(surface, image.sampleLevel(uv, 0))),
+    when(test(surface, geometry), () => glow(surface, image.sampleLevel(uv, 0))),
   );
 
 describe('a claim fails for', () => {
@@ -73,7 +73,7 @@ describe('a claim fails for', () => {
   });
 
   test('the same texture at other coordinates', () => {
-    const shine = parasitic('shine', ({ surface, uv }) => void glow(surface, image.sample(uv.mul(2))));
+    const shine = parasitic('shine', ({ surface, uv }) => glow(surface, image.sample(uv.mul(2))));
     expectFailure(prove([ordinary('owner', always()), shine]), /other coordinates/);
   });
 
@@ -100,14 +100,14 @@ describe('a claim fails for', () => {
   });
 
   test('a mask whose owner asks for it and never uses it', () => {
-    const shine = parasitic('shine', ({ surface, masks }) => void glow(surface, vec3(masks.silk)), { masks: ['silk'] });
+    const shine = parasitic('shine', ({ surface, masks }) => glow(surface, vec3(masks.silk)), { masks: ['silk'] });
     expectFailure(prove([ordinary('owner', () => {}, { masks: ['silk'] }), shine]), /`masks0` is dead in the baseline/);
   });
 
   test('a dead sample that it reaches through the surface', () => {
     const plain = base('plain', { engine: defaultEngine(), surface: ({ uv }) => ({ roughness: image.sample(uv).r }) });
     expectFailure(
-      prove([parasitic('shine', ({ surface }) => void glow(surface, vec3(surface.roughness)))], { base: plain }),
+      prove([parasitic('shine', ({ surface }) => glow(surface, vec3(surface.roughness)))], { base: plain }),
       /is dead in the baseline/,
     );
   });
@@ -130,7 +130,7 @@ describe('a claim fails for', () => {
   });
 
   test("a tier that drops its mask's owner, although the texture is still sampled", () => {
-    const reading = (mask) => [({ surface, masks }) => void glow(surface, vec3(masks[mask])), { masks: [mask] }];
+    const reading = (mask) => [({ surface, masks }) => glow(surface, vec3(masks[mask])), { masks: [mask] }];
     const effects = [
       ordinary('dye', ...reading('dye')),
       ordinary('silk', ...reading('silk')),
@@ -152,7 +152,7 @@ describe('a claim fails for', () => {
   test('two that are free alone and wake a sample together', () => {
     const plain = base('plain', { engine: defaultEngine(), surface: ({ uv }) => ({ roughness: image.sample(uv).r }) });
     const copy = parasitic('copy', ({ surface }) => void (surface.metallic = surface.roughness));
-    const show = parasitic('show', ({ surface }) => void glow(surface, vec3(surface.metallic)));
+    const show = parasitic('show', ({ surface }) => glow(surface, vec3(surface.metallic)));
     expectFailure(prove([copy, show], { base: plain }), /but together/, [{ copy: false, show: false }]);
   });
 
@@ -220,19 +220,28 @@ describe('a claim fails for', () => {
   });
 
   test('splitting two samples that had merged', () => {
-    const atRoughness = ({ surface }) => void glow(surface, image.sample(vec2(surface.roughness)));
+    const atRoughness = ({ surface }) => glow(surface, image.sample(vec2(surface.roughness)));
     const shine = parasitic('shine', ({ surface }) => void (surface.roughness = surface.roughness.mul(2)));
     expectFailure(prove([ordinary('first', atRoughness), shine, ordinary('second', atRoughness)]), /no longer merges/);
   });
 
+  test("its owner's switch, inside a per-pixel branch that the sample moves out of", () => {
+    const owner = ordinary('owner', (context) => when(context.uv.x.gt(0.5), () => switched(always())(context)));
+    expectFailure(prove([owner, parasitic('shine', always())]), /when owner.enabled is off/);
+  });
+
+  test('a uniform block that was dead without the effect', () => {
+    const weather = uniformBlock('Weather', { group: 3, binding: 0, fields: { wet: f32 } });
+    const plain = base('plain', { engine: defaultEngine(), surface: () => ({ roughness: weather.wet }) });
+    const shine = parasitic('shine', ({ surface }) => glow(surface, vec3(surface.roughness)));
+    expectFailure(prove([shine], { base: plain }), /`Weather` needs a binding/);
+  });
+
   test('a uniform block of its own, or a texture that it only measures', () => {
     const wind = uniformBlock('Wind', { group: 3, binding: 0, fields: { gust: vec3 } });
+    expectFailure(prove([parasitic('shine', ({ surface }) => glow(surface, wind.gust))]), /`Wind` needs a binding/);
     expectFailure(
-      prove([parasitic('shine', ({ surface }) => void glow(surface, wind.gust))]),
-      /`Wind` needs a binding/,
-    );
-    expectFailure(
-      prove([parasitic('shine', ({ surface }) => void glow(surface, vec3(image.size(), 0)))]),
+      prove([parasitic('shine', ({ surface }) => glow(surface, vec3(image.size(), 0)))]),
       /`image` needs a binding/,
     );
   });
@@ -248,7 +257,7 @@ describe('a claim holds for', () => {
   });
 
   test('the parasitic effect listed before its owner', () => {
-    const scaled = ({ surface, uv }) => void glow(surface, image.sample(uv.mul(3)));
+    const scaled = ({ surface, uv }) => glow(surface, image.sample(uv.mul(3)));
     const result = prove([parasitic('shine', switched(scaled)), ordinary('owner', scaled)]);
     expectProof(result);
     expect(result.variant).toMatchObject({
@@ -282,21 +291,21 @@ describe('a claim holds for', () => {
 
   test('a sample inside a function, and one in a loop whose coordinates stay the same', () => {
     const tap = fn('tap', { params: { at: vec2 }, returns: vec4, body: ({ at }) => image.sample(at) });
-    const shine = parasitic('shine', ({ surface, uv }) => loop(3, () => void glow(surface, tap({ at: uv }))));
-    expectProof(prove([ordinary('owner', ({ surface, uv }) => void glow(surface, tap({ at: uv }))), shine]));
+    const shine = parasitic('shine', ({ surface, uv }) => loop(3, () => glow(surface, tap({ at: uv }))));
+    expectProof(prove([ordinary('owner', ({ surface, uv }) => glow(surface, tap({ at: uv }))), shine]));
   });
 
   test("parameters that shift the block's layout under another's switch and loop", () => {
     const owner = effect('owner', {
       params: { enabled, taps: param.list(param.vec2([0, 0]), { max: 4 }) },
       apply: switched(({ params, surface, uv }) =>
-        loop(params.taps.count, (i) => void glow(surface, image.sample(uv.add(params.taps.at(i))))),
+        loop(params.taps.count, (i) => glow(surface, image.sample(uv.add(params.taps.at(i))))),
       ),
     });
     const shine = effect('shine', {
       parasitic: true,
       params: { color: param.vec4([1, 1, 1, 1]) },
-      apply: ({ params, surface }) => void glow(surface, params.color),
+      apply: ({ params, surface }) => glow(surface, params.color),
     });
     const result = prove([shine, owner]);
     expectProof(result);
@@ -320,6 +329,27 @@ describe('a claim holds for', () => {
         gated((surface) => surface.roughness.gt(0.5)),
       ]),
     );
+  });
+
+  test('one that discards beside a cut-out, when both are delayed', () => {
+    const cutting =
+      (axis) =>
+      ({ uv }) =>
+        when(uv[axis].lt(0.2), discard);
+    const late = ordinary('late', ({ surface, uv }) => glow(surface, other.sampleLevel(uv, 0)));
+    expectProof(
+      prove([ordinary('cutout', cutting('x')), parasitic('shine', cutting('y')), ordinary('owner', always()), late]),
+    );
+  });
+
+  test("one that computes a guard's test first, with its operands the other way round", () => {
+    const shine = parasitic('shine', ({ surface, view }) => glow(surface, vec3(dot(surface.normal, view))));
+    expectProof(prove([shine, gated((surface, { view }) => dot(view, surface.normal).gt(0.5))]));
+  });
+
+  test("one that wakes a block of the engine's", () => {
+    const flat = base('flat', { engine: defaultEngine(), surface: () => ({}) });
+    expectProof(prove([parasitic('shine', ({ surface, view }) => glow(surface, view))], { base: flat }));
   });
 
   test('two that share one owner', () => {

@@ -1,6 +1,7 @@
 /** When each sample of a pass runs, as terms over parameters and inputs. */
 
 import {
+  BOOL,
   componentsKey,
   isJump,
   isSample,
@@ -23,6 +24,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { cellsReadBy } from '../analyses/parameter-reads.js';
+import { COMMUTATIVE } from '../analyses/value-numbers.js';
 import type { BuiltPass } from '../build-variant.js';
 import { and, not, term, TRUE, type Term } from './terms.js';
 
@@ -141,7 +143,12 @@ class Scheduler {
   }
 
   private store(variable: Variable, parts: Term[]): void {
-    const history = term('store', this.historyOf(variable), this.condition, this.loop, ...parts);
+    const before = this.historyOf(variable);
+    // Outside loops a flag is plain logic, which lets the solver see through a discard that has been delayed.
+    const isFlag = variable.type === BOOL && this.loops.length === 0;
+    const history = isFlag
+      ? term('select bool', this.condition, parts[0]!, before)
+      : term('store', before, this.condition, this.loop, ...parts);
     this.histories.set(variable, history);
     if (variable.space === 'output') this.outputs.set(variable.slot, history);
   }
@@ -152,6 +159,7 @@ class Scheduler {
 
   private load(load: Load, path: Term[]): Term {
     const { variable, type } = load;
+    if (this.historyOf(variable).label === 'select bool') return this.historyOf(variable);
     if (variable.space === 'local') return term('local', this.historyOf(variable), this.loop, ...path);
     if (variable.space === 'input') {
       // An effect that moves vertices changes what each pixel receives, so a varying is what the vertex stage made it.
@@ -165,16 +173,19 @@ class Scheduler {
     // The two builds lay the block out differently, but a slot is known by what the packing program puts in it.
     const label = `parameter ${type.name} ${cells.map(({ index }) => index).join()}`;
     return {
-      label,
-      parts: path.slice(1),
+      ...term(label, ...path.slice(1)),
       text: cells.length === 1 ? cells[0]!.name : undefined,
       isToggle: cells[0]!.kind === 'toggle',
     };
   }
 
   private compute(instruction: Instruction, parts: Term[]): Term {
-    const value = { label: `${operationOf(instruction)} ${instruction.type.name}`, parts };
     if (instruction.op === 'call') parts.push(this.terms.get(instruction.callee)!);
+    const commutes = instruction.op === 'apply' && COMMUTATIVE.has(instruction.builtin);
+    const value = term(
+      `${operationOf(instruction)} ${instruction.type.name}`,
+      ...(commutes ? parts.toSorted((a, b) => a.hash - b.hash) : parts),
+    );
     if (isSample(instruction))
       this.samples.push({ sample: instruction, value, loop: this.loop, condition: this.condition });
     return value;
@@ -187,8 +198,7 @@ class Scheduler {
 
 function constantTerm(value: Constant): Term {
   return {
-    label: `${value.type.name} ${componentsKey(value)}`,
-    parts: [],
+    ...term(`${value.type.name} ${componentsKey(value)}`),
     text: isScalar(value.type) ? printFloat(value.components[0]!) : undefined,
   };
 }

@@ -4,12 +4,19 @@ export interface Term {
   readonly label: string;
   /** Loops make cycles, so parts may be added after the term is made. */
   readonly parts: Term[];
+  /** Equal for equal terms. It gives the operands of a commutative operation one order in both builds. */
+  readonly hash: number;
   /** Of a parameter: its name. Of a constant: its value. For showing a switch setting. */
   readonly text?: string | undefined;
   readonly isToggle?: boolean;
 }
 
-export const term = (label: string, ...parts: Term[]): Term => ({ label, parts });
+export function term(label: string, ...parts: Term[]): Term {
+  let hash = 0;
+  for (let index = 0; index < label.length; index++) hash = (Math.imul(hash, 31) + label.charCodeAt(index)) | 0;
+  for (const part of parts) hash = (Math.imul(hash, 0x01000193) + part.hash) | 0;
+  return { label, parts, hash };
+}
 
 export const TRUE = term('true');
 

@@ -6,6 +6,7 @@ import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
 import { requireRecorder, type Recorder } from '../recording/recorder.js';
+import { refuseResult } from '../recording/results.js';
 import type { ParameterLayout } from '../shaders/parameter-block.js';
 import type { None } from '../shaders/program.js';
 import type {
@@ -71,11 +72,11 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const vertex = blaming(engine.owner.site, () => mutableVertex(placed));
     const masksOf = atlas.sample(recorder, vertex.uv);
     for (const effect of this.effects) {
-      run(effect, () =>
+      runForChanges(effect, () =>
         effect.definition.vertex?.({ ...this.build, params: this.paramsOf(effect), masks: masksOf(effect), vertex }),
       );
     }
-    run(base, () => this.pass.vertex?.({ ...this.build, params: this.paramsOf(base), vertex }));
+    runForChanges(base, () => this.pass.vertex?.({ ...this.build, params: this.paramsOf(base), vertex }));
     const { position, normal, tangent, uv } = vertex;
     const standard = { worldPosition: position, worldNormal: normal, worldTangent: tangent, uv };
     const taken = Object.keys(placed.varyings ?? {}).find((name) => name in standard);
@@ -95,7 +96,8 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const context = { ...this.build, geometry, uv: geometry.uv, view: geometry.view };
     const masksOf = atlas.sample(recorder, geometry.uv);
     const pixel: Pixel = { ...context, surface: this.makeSurface(context), varyings: inputs.varyings, masksOf };
-    for (const effect of this.effects) run(effect, () => effect.definition.apply?.(this.effectContext(effect, pixel)));
+    for (const effect of this.effects)
+      runForChanges(effect, () => effect.definition.apply?.(this.effectContext(effect, pixel)));
     const shade = (): Vec3 => this.shade(pixel);
     const { fragment } = this.pass;
     if (!fragment) return vec4(shade(), pixel.surface.alpha);
@@ -137,7 +139,7 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const total = reflected.add(respond('unlit', () => base.definition.unlit?.(context))).add(pixel.surface.emissive);
     const lit = mutableRecord<{ color: Vec3 }>('`lit`', { color: toType(total.named('lit'), VEC3, 'The light') });
     for (const effect of this.effects)
-      run(effect, () => effect.definition.finish?.({ ...this.effectContext(effect, pixel), lit }));
+      runForChanges(effect, () => effect.definition.finish?.({ ...this.effectContext(effect, pixel), lit }));
     const { color } = lit;
     return runForVector(engine, 'output', () =>
       engine.definition.output ? engine.definition.output({ ...pixel, color }) : color,
@@ -155,6 +157,11 @@ export class Assembly implements Stages<Attributes, Varyings> {
 
 const run = <T>({ owner }: Engine | Base | Effect, callback: () => T): T =>
   requireRecorder('A material').runAs(owner, callback);
+
+function runForChanges(part: Base | Effect, callback: () => unknown): void {
+  const { name, site } = part.owner;
+  refuseResult(run(part, callback), `\`${name}\``, site, 'Assign it to a field, as in `surface.albedo = …`.');
+}
 
 function runForVector(part: Engine | Base, hook: string, callback: () => unknown): Vec3 {
   const result = run(part, callback);

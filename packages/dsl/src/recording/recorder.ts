@@ -22,6 +22,7 @@ import type { Place } from './term.js';
 /** A block while it is being recorded. Values made in it may be used only while it is open. */
 export interface Scope {
   readonly instructions: Instruction[];
+  readonly parent: Scope | undefined;
   /** The outermost scope of the function or stage; absent in that scope itself. */
   readonly root: Scope | undefined;
   readonly depth: number;
@@ -42,6 +43,8 @@ export class Recorder extends Builder {
   readonly unreachable: Instruction[] = [];
   /** The variables that hold arrays and matrices which have been given a computed index. */
   readonly spills = new Map<Value, Place>();
+  /** `() => (surface.alpha = value)` returns the value by accident, which is no fault. */
+  lastAssigned: unknown;
   private ownerOrigins: readonly Origin[];
   private readonly idCounts = new Map<string, number>();
   private instructionCount = 0;
@@ -55,6 +58,7 @@ export class Recorder extends Builder {
     this.origins = this.ownerOrigins = [{ owner }];
     this.scope = {
       instructions: this.instructions,
+      parent: undefined,
       root: undefined,
       depth: 0,
       recorder: this,
@@ -120,7 +124,16 @@ export class Recorder extends Builder {
       );
     }
     const root = isBody ? undefined : rootOf(outer);
-    const scope: Scope = { instructions: [], root, depth: outer.depth + 1, recorder: this, opener, site, open: true };
+    const scope: Scope = {
+      instructions: [],
+      parent: outer,
+      root,
+      depth: outer.depth + 1,
+      recorder: this,
+      opener,
+      site,
+      open: true,
+    };
     this.enter(scope);
     try {
       refusePromise(callback(), site);

@@ -15,6 +15,7 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
+import type { RenderState } from '@mordant/runtime';
 import { checkKeys } from '../declarations.js';
 import { blaming, describe, diagnose, fail } from '../errors.js';
 import { recordModule } from '../recording/module.js';
@@ -126,7 +127,7 @@ export function recordStages<A extends Attributes, V extends Varyings>(
         frontFacing: readInput<Bool>(recorder, builtinVariable('input', 'frontFacing', BOOL)),
       };
       const outputs = recorder.runAs(owner, () => stages.fragment(inputs, recorder));
-      blaming(owner.site, () => storeFragmentOutputs(recorder, outputs));
+      blaming(owner.site, () => storeFragmentOutputs(recorder, outputs, request.pass.state));
     });
     return { vertex, fragment };
   } catch (thrown) {
@@ -165,7 +166,7 @@ function storeVertexOutputs(recorder: Recorder, outputs: VertexOutputs<Varyings>
   return varyings;
 }
 
-function storeFragmentOutputs(recorder: Recorder, outputs: FragmentOutputs): void {
+function storeFragmentOutputs(recorder: Recorder, outputs: FragmentOutputs, state: RenderState): void {
   if (typeof outputs !== 'object' || Array.isArray(outputs)) {
     fail(
       'bad-output',
@@ -176,8 +177,12 @@ function storeFragmentOutputs(recorder: Recorder, outputs: FragmentOutputs): voi
   const named = termOf(outputs) ? { colors: [outputs as Color] } : (outputs as Exclude<FragmentOutputs, Color>);
   checkKeys('The result of `fragment`', named, ['colors', 'depth']);
   const { colors = [], depth } = named;
-  colors.forEach((color, slot) => {
-    const value = checkColor(toValue(color));
+  const values = colors.map((color) => checkColor(toValue(color)));
+  checkState(
+    state,
+    values.map(({ type }) => type === VEC4),
+  );
+  values.forEach((value, slot) => {
     recorder.store(
       { space: 'output', name: colors.length === 1 ? 'fragColor' : `fragColor${slot}`, type: value.type, slot },
       value,
@@ -194,4 +199,17 @@ function checkColor(color: Value): Value {
     `A colour must have four components, but \`fragment\` returned ${type.name}.`,
     'Add the rest, as in `vec4(color, 1)`.',
   );
+}
+
+/** WebGPU refuses these pipelines, and the other targets ignore the state. */
+function checkState({ blend, alphaToCoverage }: RenderState, areFloat: readonly boolean[]): void {
+  if (blend && areFloat.includes(false))
+    fail('bad-output', 'An integer colour cannot be blended.', 'Return floats, or remove `blend`.');
+  if (alphaToCoverage && !areFloat[0]) {
+    fail(
+      'bad-output',
+      "`alphaToCoverage` reads the first colour's alpha, but `fragment` returns no float colour.",
+      "Return one, with `colorWrite: ''` if it should not be drawn.",
+    );
+  }
 }

@@ -1,4 +1,13 @@
-import { arrayType, componentCount, MAX_COMPONENTS, structType, type Member, type Type, type Value } from '@mordant/ir';
+import {
+  arrayType,
+  componentCount,
+  MAX_COMPONENTS,
+  MAX_MEMBERS,
+  structType,
+  type Member,
+  type Type,
+  type Value,
+} from '@mordant/ir';
 import { checkInteger, checkKeys, checkName } from '../declarations.js';
 import { fail } from '../errors.js';
 import { toType, unify } from '../recording/operands.js';
@@ -50,6 +59,9 @@ export function checkAggregate<T extends Type>(type: T): T {
       `${type.name} nests structs more than ${MAX_STRUCT_DEPTH} deep, which WebGL refuses.`,
       'Flatten the innermost into its parent.',
     );
+  }
+  if (type.kind === 'struct' && type.members.length > MAX_MEMBERS) {
+    fail('too-large', `${type.name} has more than ${MAX_MEMBERS} members.`, 'Use an array or a list.');
   }
   if (componentCount(type) <= MAX_COMPONENTS) return type;
   return fail(

@@ -60,12 +60,17 @@ export type Operand<S extends Scalar = Scalar, N extends Size = Size, R extends 
 
 export type Index<R extends Rate = Rate> = Operand<IntegerScalar, 1, R>;
 
-export type ShapeOf<X> =
-  X extends Typed<infer D> ? D : X extends boolean ? VectorShape<'bool', 1> : VectorShape<'f32', 1>;
-export type RateOf<X> = X extends Typed<unknown, infer R> ? R : 'uniform';
-export type SizeOf<X> = X extends Typed<VectorShape<Scalar, infer N>> ? N : 1;
+// These match on one key at a time. Matching `Typed` whole would leave them unresolved in code that is generic in a rate.
+interface Shaped<D> {
+  readonly [shape]: D;
+}
 
-type ScalarsOf<X> = X extends Typed<VectorShape<infer S>> ? S : never;
+export type ShapeOf<X> =
+  X extends Shaped<infer D> ? D : X extends boolean ? VectorShape<'bool', 1> : VectorShape<'f32', 1>;
+export type RateOf<X> = X extends { readonly [rate]: infer R } ? R & Rate : 'uniform';
+export type SizeOf<X> = X extends Shaped<VectorShape<Scalar, infer N>> ? N : 1;
+
+type ScalarsOf<X> = X extends Shaped<VectorShape<infer S>> ? S : never;
 
 /** The scalar type of the shader values among `X`, or `Otherwise` when they are all literals. */
 export type ScalarOf<X, Otherwise extends Scalar = 'f32'> = [ScalarsOf<X>] extends [never] ? Otherwise : ScalarsOf<X>;

@@ -1,4 +1,4 @@
-import { mapStages, type Module } from '@mordant/ir';
+import { LARGEST_FLOAT, mapStages, type Module } from '@mordant/ir';
 import { ENTRY_POINT, writeSpirv } from '@mordant/spirv';
 import type * as Naga from 'naga-wasm';
 import type { Backend, ShippedStage } from '../backend.js';
@@ -12,13 +12,16 @@ function rewriteForNaga(module: Module): Module {
   return breakDeepExpressions(applyPolyfills(matchBlockLayouts(module, { followsStd140: false }), wgslPolyfillOf));
 }
 
+/** naga rounds the largest float up as it prints, and Tint refuses the result as out of range. */
+const ROUNDED_LARGEST_FLOAT = /\b340282350{31}f/g;
+
 function translate(naga: typeof Naga, { spirv, module }: ShippedStage): string {
   const rewritten = rewriteForNaga(module);
   const parsed = naga.parseSpirv((rewritten === module ? spirv : writeSpirv(rewritten)).words);
   let info: Naga.ModuleInfo | undefined;
   try {
     info = naga.validate(parsed);
-    return naga.writeWgsl(parsed, info);
+    return naga.writeWgsl(parsed, info).replace(ROUNDED_LARGEST_FLOAT, `${LARGEST_FLOAT}f`);
   } finally {
     info?.free();
     parsed.free();
