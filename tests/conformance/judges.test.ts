@@ -1,8 +1,11 @@
+import { chmodSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { f32, loop, texture2d, variable, vec4, when } from 'mordant';
 import { commercialMaster } from 'mordant/materials';
 import { globSync } from 'tinyglobby';
-import { describe, expect, test } from 'vitest';
-import { judge } from '../../tools/conformance/judges.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hasAppleCompiler, judge } from '../../tools/conformance/judges.js';
+import { buildExecutable } from '../../tools/conformance/metal/clang.js';
 import { FEATURES } from '../support/features.js';
 import { Project, ROOT } from '../support/project.js';
 import { bundleOf, screen } from '../support/shaders.js';
@@ -23,13 +26,16 @@ const sampleThenSkip = screen(
   'sampleThenSkip',
 );
 
-describe.each(['spirv', 'glsl-es', 'wgsl'])('the outside judge of %s', (target) => {
-  test.each([...FEATURES, sampleThenSkip, commercialMaster()])('accepts $name', async (shader) => {
-    const { manifest, files } = await bundleOf(shader, target);
-    for (const { file } of Object.values(manifest.shaders[0].variants[0].passes[0].stages))
-      expect(await judge(file, files.get(file))).toBe('');
-  });
-});
+describe.each(['spirv', 'glsl-es', 'wgsl', ...(hasAppleCompiler() ? ['msl'] : [])])(
+  'the outside judge of %s',
+  (target) => {
+    test.each([...FEATURES, sampleThenSkip, commercialMaster()])('accepts $name', async (shader) => {
+      const { manifest, files } = await bundleOf(shader, target);
+      for (const { file } of Object.values(manifest.shaders[0].variants[0].passes[0].stages))
+        expect(await judge(file, files.get(file))).toBe('');
+    });
+  },
+);
 
 test('every file that the examples build to is accepted', async () => {
   const project = new Project();
@@ -53,4 +59,45 @@ test('each judge can say no', async () => {
   expect(await judge('a.spv', new Uint8Array(new Uint32Array([0x07230203, 0x10000, 0, 1, 0]).buffer))).toContain(
     'error',
   );
+});
+
+test("Apple's compiler is used where `xcrun` has it", async () => {
+  const project = new Project({ xcrun: '#!/bin/sh\n[ "$1" = --find ] || { echo "$@"; cat; exit 1; }' });
+  chmodSync(join(project.folder, 'xcrun'), 0o755);
+  vi.stubEnv('PATH', project.folder + delimiter + process.env.PATH);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(hasAppleCompiler()).toBe(true);
+  expect(await judge('a.metal', 'not Metal')).toMatch(/metal -x metal -c -[^]*not Metal/);
+});
+
+test("clang compiles every shader's MSL against our header, and refuses what Metal refuses", async () => {
+  const folder = new Project().folder;
+  const compiles = (...shaders) =>
+    buildExecutable(
+      shaders.map((code) => `${code}\nvoid drive(double*) {}`),
+      'traps',
+      join(folder, 'shaders'),
+    );
+  const { files } = await bundleOf([...FEATURES, commercialMaster()], 'msl');
+  await compiles(...[...files].filter(([name]) => name.endsWith('.metal')).map(([, code]) => code));
+  const inFunction = (statement) =>
+    `using namespace metal; void test(float3 v, float2x2 m, texture2d_array<float> t, sampler s) { ${statement}; }`;
+  await compiles(inFunction('float4(v, 1.0)'));
+  for (const wrong of [
+    'int3 a = v',
+    'v + v.xy',
+    'float4(v, v)',
+    'v.xyzw',
+    'v % v',
+    'length(v.x)',
+    'mod(v, v)',
+    '-m',
+    'inverse(m)',
+    'max(1, 1u)',
+    'if (v < v) {}',
+    't.sample(s, v.xy, 1.0)',
+    'float kernel = 1',
+  ]) {
+    await expect(compiles(inFunction(wrong)), wrong).rejects.toThrow('error');
+  }
 });

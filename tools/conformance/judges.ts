@@ -1,13 +1,15 @@
 /** Outside programs that say whether emitted code is valid. Each returns its complaint, or an empty string. */
 
 import { spawnSync } from 'node:child_process';
+import { devNull } from 'node:os';
 import { create, globals } from 'webgpu';
+import { tryProgram } from './programs.js';
 
-function complaintOf(command: string, args: readonly string[], input: string | Uint8Array): string {
-  const { status, stdout, stderr, error } = spawnSync(command, args, { input, encoding: 'utf8' });
-  if (error) throw new Error(`The conformance suite needs ${command}: ${error.message}`);
-  return status === 0 ? '' : `${command} exited with ${status}\n${stdout}${stderr}`;
-}
+const complaintOf = async (command: string, args: readonly string[], input: string | Uint8Array): Promise<string> =>
+  (await tryProgram(command, args, input)).complaint;
+
+/** Only a Mac with Xcode has it. Elsewhere MSL's judge is clang, in `metal/`. */
+export const hasAppleCompiler = (): boolean => spawnSync('xcrun', ['--find', 'metal']).status === 0;
 
 Object.assign(globalThis, globals);
 // Dawn's null back end runs Tint with no GPU. The instance must outlive its device, so it is kept here.
@@ -24,11 +26,12 @@ async function tint(code: string): Promise<string> {
     .join('\n');
 }
 
-/** Judges a file of a bundle by its name. There is no judge here for MSL. */
+/** Judges a file of a bundle by its name. */
 export async function judge(file: string, content: string | Uint8Array): Promise<string> {
   if (file.endsWith('.spv')) return complaintOf('spirv-val', ['--target-env', 'vulkan1.0', '-'], content);
   if (file.endsWith('.glsl'))
     return complaintOf('glslangValidator', ['--stdin', '-S', file.endsWith('.vertex.glsl') ? 'vert' : 'frag'], content);
   if (file.endsWith('.wgsl')) return tint(content as string);
+  if (file.endsWith('.metal')) return complaintOf('xcrun', ['metal', '-x', 'metal', '-c', '-', '-o', devNull], content);
   throw new Error(`No judge for ${file}.`);
 }

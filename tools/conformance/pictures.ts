@@ -11,9 +11,3 @@ export async function savePicture(name: string, picture: Picture, { width, heigh
   mkdirSync(FOLDER, { recursive: true });
   await sharp(bytes, { raw: { width, height, channels: 4 } }).toFile(fileURLToPath(new URL(`${name}.png`, FOLDER)));
 }
-
-export function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let largest = a.length === b.length ? 0 : Infinity;
-  for (let index = 0; index < a.length; index++) largest = Math.max(largest, Math.abs(a[index]! - b[index]!));
-  return largest;
-}

@@ -15,3 +15,7 @@ export function levelSize(
   const halved = (size: number): number => Math.max(size >> level, 1);
   return [halved(width), halved(height), dimension === '3d' ? halved(layers) : layers];
 }
+
+/** For rigs that hold every texture as RGBA. */
+export const depthAsColor = (depths: ArrayLike<number>): Uint16Array =>
+  Uint16Array.from({ length: depths.length * 4 }, (_, index) => depths[index >> 2]!);

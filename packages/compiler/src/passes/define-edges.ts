@@ -18,9 +18,13 @@ import {
   type Value,
 } from '@mordant/ir';
 
+/** Past this `tanh` rounds to 1. GPUs compute it from exponentials, which overflow into NaN further out. */
+const TANH_LIMIT = 10;
+
 /**
  * Gives one meaning to the operands on which targets disagree: an index out of range is clamped, a shift count is taken
- * modulo 32, and a signed remainder is computed by division. Where ranges show that it cannot happen, nothing is added.
+ * modulo 32, `tanh` saturates, and a signed remainder is computed by division.
+ * Where ranges show that it cannot happen, nothing is added.
  */
 export function defineEdges(body: Block, rangeOfLoad: (load: Load) => Range | undefined): Block {
   let ranges: Ranges | undefined;
@@ -50,6 +54,9 @@ export function defineEdges(body: Block, rangeOfLoad: (load: Load) => Range | un
     const [a, b] = operands as readonly [Value, Value];
     if ((builtin === 'shiftLeft' || builtin === 'shiftRight') && !isWithin(rangeAt(1), [0, 31])) {
       return withOperands([a, rewriter.apply('bitAnd', b, filled(type, 31))]);
+    }
+    if (builtin === 'tanh' && !isWithin(rangeAt(0), [-TANH_LIMIT, TANH_LIMIT])) {
+      return withOperands([rewriter.apply('clamp', a, filled(type, -TANH_LIMIT), filled(type, TANH_LIMIT))]);
     }
     if ((builtin !== 'rem' && builtin !== 'mod') || scalarOf(type) !== 'i32') return rewriter.emit(instruction);
     if (rangeAt(0)[0] >= 0 && rangeAt(1)[0] >= 0)

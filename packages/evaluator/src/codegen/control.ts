@@ -1,7 +1,7 @@
 /**
  * The code for control flow. A branch or loop that needs no neighbours is JavaScript's own, and each lane takes its own
- * way. One that does is taken by the whole quad, under a mask of active lanes. Inactive lanes still compute values, so
- * that their neighbours get true derivatives, but they store nothing.
+ * way. One that does is taken by the whole quad, under a mask of active lanes. Inactive lanes go through it too, so that
+ * their neighbours get true derivatives, and what they store is undone afterwards.
  */
 
 import {
@@ -9,20 +9,23 @@ import {
   isJump,
   isStructured,
   needsDerivatives,
+  variablesStoredIn,
   type Block,
-  type Branch,
   type Instruction,
   type Jump,
   type Loop,
+  type Structured,
   type Value,
 } from '@mordant/ir';
 import type { Source } from './source.js';
 import type { ValueWriter } from './values.js';
 
-/** How to leave the statement that a lane is in, for a loop of the quad's. Undefined inside a loop of the lane's own. */
+/** The label of the statement that a lane leaves to jump in a loop of the quad's. Undefined in a loop of its own. */
 type Exit = string | undefined;
 
 export class ControlWriter {
+  private depth = 0;
+
   constructor(
     private readonly source: Source,
     private readonly values: ValueWriter,
@@ -33,43 +36,60 @@ export class ControlWriter {
     for (const instruction of block) {
       source.endSegmentIfLong();
       if (isStructured(instruction) && contains([instruction], needsDerivatives)) {
-        if (instruction.op === 'if') this.quadBranch(instruction);
-        else this.quadLoop(instruction);
-      } else if (isStructured(instruction) || isJump(instruction) || instruction.op === 'store') {
+        this.quadStatement(instruction);
+      } else if (isStructured(instruction) || isJump(instruction)) {
         const label = source.newName('statement');
-        source.line(`if (on) ${label}: {`);
+        source.line(`${label}: {`);
         this.laneStatement(instruction, label);
         source.line('}');
       } else {
-        source.define(instruction, this.values.compute(instruction));
+        this.laneStatement(instruction, undefined);
       }
     }
   }
 
-  private quadBranch({ operands: [test], blocks }: Branch): void {
+  private quadStatement(statement: Structured): void {
+    const { source, values } = this;
+    const stored = [...variablesStoredIn(statement)];
+    const entered = source.newName('entered');
+    if (this.depth++ === 0) source.line(values.commit(stored));
+    source.quadLine(`const ${entered} = Q.active;`);
+    const undo = (): void =>
+      source.quadLine(
+        `for (let l = 0, b = 0; l < 4; l++, b += N) if ((${entered} >> l) & 1) { ${values.revert(stored)} }`,
+      );
+    if (statement.op === 'if') this.quadBranch(statement, undo);
+    else this.quadLoop(statement, entered, undo);
+    this.depth--;
+  }
+
+  private quadBranch({ operands: [test], blocks }: Structured, undo: () => void): void {
     const { source } = this;
     const [taken, others] = [source.newName('taken'), source.newName('others')];
     source.quadLine(`const ${taken} = ${this.lanesWhere(test!, '=== 1')}; let ${others} = Q.active & ~${taken};`);
     source.quadLine(`if ((Q.active &= ${taken})) {`);
     this.quadBlock(blocks[0]!);
+    undo();
     source.quadLine(`} [Q.active, ${others}] = [${others}, Q.active]; if (Q.active) {`);
     this.quadBlock(blocks[1]!);
+    undo();
     source.quadLine(`} Q.active |= ${others};`);
   }
 
-  private quadLoop({ operands: [count], index, blocks }: Loop): void {
+  private quadLoop({ operands: [count], index, blocks }: Loop, entered: string, undo: () => void): void {
     const { source } = this;
-    const [outer, turn, running] = ['outer', 'turn', 'running'].map((name) => source.newName(name));
+    const [exited, turn, running] = ['exited', 'turn', 'running'].map((name) => source.newName(name));
     const goesOn = this.lanesWhere(count!, `> ${turn}`);
     const current = source.allocate(1);
-    source.quadLine(`const ${outer} = [Q.active, Q.exited];`);
+    source.quadLine(`const ${exited} = Q.exited;`);
     source.quadLine(
       `for (let ${turn} = 0, ${running} = Q.active; (${running} &= ${goesOn}); ${turn}++, ${running} &= ~Q.exited) {`,
     );
     source.quadLine(`Q.active = ${running}; Q.exited = 0; R[${current}] = ${turn};`);
     source.define(index, [source.temporary(`R[${current}]`)]);
     this.quadBlock(blocks[0]!);
-    source.quadLine(`} [Q.active, Q.exited] = ${outer};`);
+    undo();
+    source.quadLine(`} Q.active = ${entered}; Q.exited = ${exited};`);
   }
 
   /** The mask of the lanes in which a scalar passes a test. */
@@ -91,20 +111,21 @@ export class ControlWriter {
       laneBlock(instruction.blocks[1]!, exit);
       source.line('}');
     } else if (instruction.op === 'loop') {
+      // An inactive lane's count may be one that a test was there to keep out.
       const index = source.newName('i');
-      source.line(`for (let ${index} = 0; ${index} < ${source.read(instruction.operands[0]!)[0]}; ${index}++) {`);
+      source.line(`for (let ${index} = 0; on && ${index} < ${source.read(instruction.operands[0]!)[0]}; ${index}++) {`);
       source.define(instruction.index, [index]);
       laneBlock(instruction.blocks[0]!, undefined);
       source.line('}');
     } else if (isJump(instruction)) source.line(jump(instruction, exit));
-    else if (instruction.op === 'store') source.line(this.values.store(instruction));
+    else if (instruction.op === 'store') source.line(this.values.store(instruction, this.depth > 0));
     else source.define(instruction, this.values.compute(instruction));
   }
 }
 
 function jump({ op }: Jump, exit: Exit): string {
   // As in WGSL, a discarded pixel runs on for its neighbours' sake.
-  if (op === 'discard') return 'Q.discarded |= 1 << l;';
+  if (op === 'discard') return 'Q.discarded |= on << l;';
   if (exit === undefined) return `${op};`;
-  return `on = 0; Q.active &= ~(1 << l); ${op === 'break' ? 'Q.exited |= 1 << l; ' : ''}break ${exit};`;
+  return `${op === 'break' ? 'Q.exited |= on << l; ' : ''}on = 0; Q.active &= ~(1 << l); break ${exit};`;
 }

@@ -39,19 +39,39 @@ export class ValueWriter {
     this.math = sourceMath(source);
   }
 
-  /** The first register of a local, an input or an output. */
+  /** The first register of a local, an input or an output. As many again follow it, for its committed copy. */
   registerOf(variable: Variable): number {
     if (!this.variables.has(variable))
-      this.variables.set(variable, this.source.allocate(componentCount(variable.type)));
+      this.variables.set(variable, this.source.allocate(2 * componentCount(variable.type)));
     return this.variables.get(variable)!;
   }
 
-  store(store: Store): string {
+  /** Where lanes may be inactive, only the active ones also write the committed copy. */
+  store(store: Store, isMasked: boolean): string {
     const first = this.address(store, this.registerOf(store.variable), firstComponentOf);
-    return this.source
-      .read(storedValue(store))
-      .map((component, index) => `${register(`${first} + ${index}`)} = ${component};`)
-      .join(' ');
+    const components = this.source.read(storedValue(store));
+    const write = (start: number): string =>
+      components.map((component, index) => `${register(`${first} + ${start + index}`)} = ${component};`).join(' ');
+    return isMasked ? `${write(0)} if (on) { ${write(componentCount(store.variable.type))} }` : write(0);
+  }
+
+  commit(variables: readonly Variable[]): string {
+    return this.copy(variables, 0, 1);
+  }
+
+  revert(variables: readonly Variable[]): string {
+    return this.copy(variables, 1, 0);
+  }
+
+  private copy(variables: readonly Variable[], fromHalf: number, toHalf: number): string {
+    const statements = variables.flatMap((variable) => {
+      const [first, count] = [this.registerOf(variable), componentCount(variable.type)];
+      return times(
+        count,
+        (index) => `${register(first + toHalf * count + index)} = ${register(first + fromHalf * count + index)};`,
+      );
+    });
+    return statements.join(' ');
   }
 
   compute(instruction: Instruction): readonly string[] {

@@ -11,6 +11,7 @@ import {
   rewriteModule,
   storedValue,
   type Builder,
+  type Instruction,
   type LooseUniform,
   type Module,
   type Value,
@@ -22,7 +23,7 @@ export const TO_TEXTURE: LooseUniform = { space: 'loose', name: 'mordant_toTextu
 export const CANVAS_HEIGHT: LooseUniform = { space: 'loose', name: 'mordant_canvasHeight', type: F32 };
 
 export function adoptGlConventions(module: Module): Module {
-  return rewriteModule(module, (instruction, rewriter) => {
+  return rewriteModule(module, (instruction, rewriter, original) => {
     if (
       instruction.op === 'store' &&
       instruction.variable.space === 'output' &&
@@ -30,11 +31,20 @@ export function adoptGlConventions(module: Module): Module {
     ) {
       return rewriter.store(instruction.variable, toGlClipSpace(rewriter, storedValue(instruction)));
     }
+    if (readsFragCoordWithoutY(original)) return rewriter.emit(original);
     const kept = rewriter.keep(instruction);
     if (kept.op === 'apply' && kept.builtin === 'dFdy') return byTarget(rewriter, kept, rewriter.apply('neg', kept));
-    const isFragCoord = kept.op === 'load' && kept.variable.space === 'input' && kept.variable.slot === 'fragCoord';
-    return isFragCoord ? fromTopLeft(rewriter, kept) : kept;
+    return isFragCoord(kept) ? fromTopLeft(rewriter, kept) : kept;
   });
+}
+
+const isFragCoord = (value: Value | undefined): boolean =>
+  value?.op === 'load' && value.variable.space === 'input' && value.variable.slot === 'fragCoord';
+
+function readsFragCoordWithoutY(instruction: Instruction): boolean {
+  const components =
+    instruction.op === 'extract' ? [instruction.index] : instruction.op === 'swizzle' ? instruction.components : [1];
+  return !components.includes(1) && isFragCoord(instruction.operands[0]);
 }
 
 function byTarget(builder: Builder, onTexture: Value, onCanvas: Value): Value {

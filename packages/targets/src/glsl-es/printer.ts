@@ -49,9 +49,7 @@ export class GlslPrinter implements Dialect {
   print(): string {
     const { module } = this;
     const { inputs, outputs, blocks, looseUniforms, textures } = interfaceOf(module);
-    const structs = aggregatesOf(module).filter(
-      (type) => type.kind === 'struct' && !blocks.some((block) => block.type === type),
-    );
+    const structs = aggregatesOf(module).filter((type) => type.kind === 'struct');
     for (const { signature } of module.functions) this.names.of(signature, signature.name);
     return paragraphs([
       ['#version 300 es', 'precision highp float;', 'precision highp int;'],

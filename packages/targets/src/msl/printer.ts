@@ -52,11 +52,11 @@ export class MslPrinter implements Dialect {
 
   print(): string {
     const { module, types } = this;
-    const { inputs, outputs } = interfaceOf(module);
+    const { inputs, outputs, blocks } = interfaceOf(module);
     const stageName = module.stage === 'vertex' ? 'Vertex' : 'Fragment';
     const [inputType, outputType] = [this.names.claim(`${stageName}Input`), this.names.claim(`${stageName}Output`)];
     const located = inputs.filter((input) => typeof input.slot === 'number');
-    const structs = aggregatesOf(module).flatMap((type) =>
+    const structs = [...new Set([...aggregatesOf(module), ...blocks.map((block) => block.type)])].flatMap((type) =>
       type.kind === 'struct' ? [types.structDeclaration(type)] : [],
     );
     const parameters = [...(located.length > 0 ? [`${inputType} in [[stage_in]]`] : []), ...this.resourceParameters()];

@@ -1,5 +1,6 @@
 import {
   bodiesOf,
+  interfaceOf,
   partTypes,
   walk,
   type Module,
@@ -32,7 +33,7 @@ export interface Dialect {
   texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression;
 }
 
-/** Every array and struct that a module needs, each after those that it is made of. */
+/** Every array and struct that a module needs, apart from the blocks themselves, each after those that it is made of. */
 export function aggregatesOf(module: Module): Type[] {
   const found = new Set<Type>();
   const add = (type: Type): void => {
@@ -40,10 +41,15 @@ export function aggregatesOf(module: Module): Type[] {
     for (const part of type.kind === 'array' ? [type.element] : partTypes(type)) add(part);
     found.add(type);
   };
+  for (const block of interfaceOf(module).blocks) partTypes(block.type).forEach(add);
   for (const { signature } of module.functions) for (const parameter of signature.parameters) add(parameter.type);
   for (const body of bodiesOf(module)) {
     walk(body, (instruction) => {
-      add(instruction.op === 'load' ? instruction.variable.type : instruction.type);
+      add(
+        instruction.op === 'load' && instruction.variable.space === 'local'
+          ? instruction.variable.type
+          : instruction.type,
+      );
       for (const operand of instruction.operands) add(operand.type);
     });
   }

@@ -1,7 +1,7 @@
 import { LARGEST_FLOAT, mapStages, type Module } from '@mordant/ir';
-import { ENTRY_POINT, writeSpirv } from '@mordant/spirv';
+import { writeSpirv } from '@mordant/spirv';
 import type * as Naga from 'naga-wasm';
-import type { Backend, ShippedStage } from '../backend.js';
+import { type Backend, type EmittedStage, type ShippedStage } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { breakDeepExpressions } from './deep-expressions.js';
@@ -28,13 +28,19 @@ function translate(naga: typeof Naga, { spirv, module }: ShippedStage): string {
   }
 }
 
+/** It is `main`, unless something of the author's has that name and naga has renamed it. */
+const withEntryPoint = (code: string): EmittedStage => ({
+  code,
+  entryPoint: /^@(?:vertex|fragment)\s+fn (\w+)/m.exec(code)![1]!,
+});
+
 let loaded: Backend | undefined;
 
 export async function loadWgslBackend(): Promise<Backend> {
   if (!loaded) {
     const naga = await import('naga-wasm');
     loaded = ({ stages }) => ({
-      stages: mapStages((stage) => ({ code: translate(naga, stages[stage]), entryPoint: ENTRY_POINT })),
+      stages: mapStages((stage) => withEntryPoint(translate(naga, stages[stage]))),
     });
   }
   return loaded;

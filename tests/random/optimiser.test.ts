@@ -1,0 +1,49 @@
+import { mapStages, printModule, STAGES } from '@mordant/ir';
+import { readSpirv, writeSpirv } from '@mordant/spirv';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { declaredRanges } from '../../packages/compiler/src/analyses/parameter-reads.js';
+import { bind } from '../../packages/compiler/src/bind/bind.js';
+import { optimise } from '../../packages/compiler/src/optimise.js';
+import { drawRecorded, drawShipped } from '../../tools/conformance/cpu.js';
+import { record } from '../support/shaders.js';
+import { isLegal, programs, sceneOf, shaderOf } from './programs.js';
+import { NO_TIME_LIMIT, settingsFor } from './settings.js';
+
+/** Adding 0 makes -0 into 0, which the optimiser does not keep apart. */
+const valuesOf = (picture) => Array.from(picture, (value) => value + 0);
+
+test('optimised equals unoptimised on the evaluator', NO_TIME_LIMIT, async () => {
+  const seen = { all: 0, legal: 0, varied: 0 };
+  const property = fc.asyncProperty(programs, async (program) => {
+    const scene = sceneOf(program, true);
+    seen.all++;
+    if (!isLegal(scene)) return;
+    const picture = valuesOf(await drawShipped(scene));
+    expect(picture).toEqual(valuesOf(await drawRecorded(scene)));
+    seen.legal++;
+    seen.varied += Number(new Set(picture).size > 8);
+  });
+  await fc.assert(property, settingsFor(300));
+  console.info('optimiser:', seen);
+  expect(seen.varied).toBeGreaterThan(seen.all / 2);
+});
+
+test('reading what we wrote changes nothing', NO_TIME_LIMIT, () => {
+  const property = fc.property(programs, (program) => {
+    fc.pre(isLegal(sceneOf(program, true)));
+    const shader = shaderOf(program, true);
+    const optimised = optimise(
+      mapStages((stage) => record(shader, stage)),
+      declaredRanges(shader.parameterBlock),
+    );
+    const [bound] = bind(shader, [optimised.program]).programs;
+    for (const stage of STAGES) {
+      const written = writeSpirv(bound[stage]);
+      const read = readSpirv(written);
+      expect(printModule(read)).toBe(printModule(bound[stage]));
+      expect(writeSpirv(read).words).toEqual(written.words);
+    }
+  });
+  fc.assert(property, settingsFor(300));
+});

@@ -1,0 +1,52 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { findDifference, RIG_NAMES, Rigs } from '../../tools/conformance/rigs.js';
+
+/** A picture from a function of each pixel's column and row. */
+export const pictureOf = ({ width, height }, colorAt) =>
+  Array.from({ length: width * height }, (_, index) => colorAt(index % width, Math.floor(index / width))).flat();
+
+/** How each rig's result differs from `expected`, or from the evaluator's where nothing is expected. */
+export function differences(results, scene, expected = results.evaluator, toleranceOn = () => ({})) {
+  if (expected instanceof Error) throw expected;
+  const found = Object.entries(results).map(([rig, result]) => [
+    rig,
+    findDifference(result, expected, scene, toleranceOn(rig)),
+  ]);
+  return Object.fromEntries(found.filter(([, difference]) => difference !== undefined));
+}
+
+/**
+ * One test for each case: `{ name, scene, expected?, tolerance?, gpuTolerance?, spirvCrossFault? }`.
+ * `gpuTolerance` replaces `tolerance` on the browser's rigs. `spirvCrossFault` says why SPIRV-Cross gets the case wrong,
+ * and the test then demands that it does, so that the excuse cannot outlive the fault.
+ */
+export function testOnEveryRig(cases) {
+  let rigs;
+  let results;
+  beforeAll(async () => {
+    rigs = await Rigs.start();
+    results = await rigs.draw(cases.map(({ scene }) => scene));
+  });
+  afterAll(() => rigs?.close());
+
+  test.each(cases.map((item, index) => [item.name, item, index]))(
+    '%s',
+    (_, { scene, expected, tolerance = {}, gpuTolerance = tolerance, spirvCrossFault }, index) => {
+      expect(Object.keys(results[index])).toEqual([...RIG_NAMES]);
+      const picture = typeof expected === 'function' ? pictureOf(scene, expected) : expected;
+      const found = differences(results[index], scene, picture, (rig) =>
+        rig.startsWith('web') ? gpuTolerance : tolerance,
+      );
+      expect(found).toEqual(spirvCrossFault ? { 'spirv-cross': expect.any(String) } : {});
+    },
+  );
+}
+
+/** A scene with one draw. */
+export const sceneOf = (shader, width = 1, height = 1, { textures, format, ...draw } = {}) => ({
+  width,
+  height,
+  ...(textures && { textures }),
+  ...(format && { format }),
+  draws: [{ shader, ...draw }],
+});

@@ -1,0 +1,37 @@
+// What a shader needs from the machine that runs it. runtime.cpp and sampling.cpp provide it.
+#pragma once
+
+namespace rig {
+
+struct Image;
+struct Sampler;
+
+// How a value changes across the quad. Every lane that is still running must ask at the same time.
+struct Differences { float along_row, along_column, top_row, left_column; };
+Differences neighbours(float value);
+
+void discard();
+
+struct Lookup {
+  float at[3], dx[3], dy[3];
+  int offset[3];
+  unsigned layer;
+  // With gradients, a bias on the level that they give.
+  float level, reference;
+  bool has_gradients;
+};
+
+void sample(const Image*, const Sampler*, const Lookup&, float* texel);
+void fetch(const Image*, unsigned x, unsigned y, unsigned z, unsigned level, float* texel);
+unsigned extent(const Image*, unsigned level, int axis);
+
+// By slot. Asking for one that the host did not bind stops the run.
+const void* buffer(int slot, unsigned long size);
+const Image* image(int slot);
+const Sampler* sampler(int slot);
+
+// Runs one invocation on its lane's registers, in which a driver finds the inputs and leaves the outputs.
+typedef void Stage(double* registers);
+extern Stage* const stages[];
+
+}  // namespace rig

@@ -1,0 +1,24 @@
+#pragma once
+#include <vector>
+#include "include/rig.h"
+
+// The numbers match the lists in job.ts.
+enum Dimension { FLAT, LAYERED, CUBE, VOLUME };
+enum Wrap { REPEAT, CLAMP, MIRROR };
+enum Mipmap { NO_MIPMAP, NEAREST_MIPMAP, LINEAR_MIPMAP };
+enum Compare { NO_COMPARE, NEVER, LESS, EQUAL, LESS_EQUAL, GREATER, NOT_EQUAL, GREATER_EQUAL, ALWAYS };
+
+struct Level {
+  int size[3];
+  // Linear RGBA.
+  std::vector<float> texels;
+};
+
+struct rig::Image {
+  int dimension;
+  std::vector<Level> levels;
+};
+
+struct rig::Sampler {
+  int is_linear, mipmap, wrap[3], compare;
+};

@@ -1,0 +1,116 @@
+/** Draws with MSL that clang has compiled for the CPU. The evaluator's rasteriser stands between the two stages. */
+
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  invocationCount,
+  Rasteriser,
+  readVertexOutputs,
+  writeVertexInputs,
+  type Footprint,
+  type Framebuffer,
+  type Lanes,
+  type ShadedVertex,
+} from '@mordant/evaluator';
+import { STAGES, times, type Stage } from '@mordant/ir';
+import { drawOnCpu } from '../cpu.js';
+import { runProgram } from '../programs.js';
+import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';
+import { buildExecutable, type Overflow } from './clang.js';
+import { driveStage, type DrivenStage } from './driver.js';
+import { encodeJob, type Job } from './job.js';
+
+/** Starting clang takes longer than a shader does, so all the scenes' shaders go into one executable. */
+export async function drawWithClang(scenes: readonly PreparedScene[], overflow: Overflow): Promise<Picture[]> {
+  const stages = new Map<string, DrivenStage & { index: number }>();
+  for (const { code, pass } of scenes.flatMap(({ draws }) => draws)) {
+    for (const stage of STAGES) {
+      const text = code[stage] as string;
+      if (!stages.has(text))
+        stages.set(text, { ...driveStage(text, pass.stages[stage].entryPoint), index: stages.size });
+    }
+  }
+  const folder = mkdtempSync(join(tmpdir(), 'mordant-metal-'));
+  try {
+    const executable = new Executable(join(folder, 'shaders'), stages);
+    await buildExecutable(
+      [...stages].map(([text, { driver }]) => `${text}\n${driver}`),
+      overflow,
+      executable.path,
+    );
+    const pictures: Picture[] = [];
+    for (const scene of scenes)
+      pictures.push(await drawOnCpu(scene, (draw, target, textures) => executable.draw(draw, target, textures)));
+    return pictures;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+class Executable {
+  constructor(
+    readonly path: string,
+    private readonly stages: ReadonlyMap<string, DrivenStage & { index: number }>,
+  ) {}
+
+  async draw(draw: PreparedDraw, target: Framebuffer, textures: Job['textures']): Promise<void> {
+    const vertices = await this.shadeVertices(draw, textures);
+    const ports = this.stages.get(draw.code.fragment as string)!;
+    const registers = new Float64Array(4 * ports.stride);
+    const [footprints, quads]: [Footprint[], Float64Array[]] = [[], []];
+    const collect = (footprint: Footprint): void => {
+      footprints.push(footprint);
+      quads.push(registers.slice());
+    };
+    new Rasteriser(target, draw.pass.state, ports, registers, collect).drawTriangles(vertices);
+    (await this.run('fragment', draw, textures, quads)).forEach((lanes, index) =>
+      target.merge(footprints[index]!, draw.pass.state, ports, lanes),
+    );
+  }
+
+  private async shadeVertices(draw: PreparedDraw, textures: Job['textures']): Promise<ShadedVertex[]> {
+    const ports = this.stages.get(draw.code.vertex as string)!;
+    // Metal binds attributes by location, and the shader's names for them may differ from the manifest's.
+    const nameAt = (slot: unknown): string =>
+      draw.pass.attributes.find(({ location }) => location === slot)?.name ?? '';
+    const inputs = ports.inputs.map((port) => ({
+      ...port,
+      variable: { ...port.variable, name: nameAt(port.variable.slot) },
+    }));
+    const count = invocationCount(draw);
+    const quads = times(Math.ceil(count / 4), (quad) => {
+      const registers = new Float64Array(4 * ports.stride);
+      for (let lane = 0; lane < 4; lane++)
+        writeVertexInputs(
+          { ...ports, inputs },
+          draw,
+          Math.min(4 * quad + lane, count - 1),
+          registers,
+          lane * ports.stride,
+        );
+      return registers;
+    });
+    const results = await this.run('vertex', draw, textures, quads);
+    return times(count, (index) =>
+      readVertexOutputs(ports, results[index >> 2]!.registers, (index % 4) * ports.stride),
+    );
+  }
+
+  private async run(
+    stage: Stage,
+    draw: PreparedDraw,
+    textures: Job['textures'],
+    quads: readonly Float64Array[],
+  ): Promise<Lanes[]> {
+    const { index, stride } = this.stages.get(draw.code[stage] as string)!;
+    const output = await runProgram(this.path, [], encodeJob({ index, stage, draw, textures, stride, quads }));
+    const numbers = new Float64Array(new Uint8Array(output).buffer);
+    const size = 4 * stride + 1;
+    return quads.map((_, quad) => ({
+      registers: numbers.subarray(quad * size),
+      discarded: numbers[(quad + 1) * size - 1]!,
+      samples: [0, 0, 0, 0],
+    }));
+  }
+}

@@ -1,0 +1,63 @@
+import { STAGES } from '@mordant/ir';
+import type { Binding, PassManifest } from 'mordant/runtime';
+import { runProgram } from '../programs.js';
+import { prepareScene, type PreparedDraw, type PreparedScene, type Scene } from '../scene.js';
+
+const [OP_NAME, OP_MEMBER_NAME, OP_DECORATE, BINDING, DESCRIPTOR_SET] = [5, 6, 71, 33, 34];
+
+const FLAGS = [
+  '--msl',
+  '--msl-version',
+  '20100',
+  '--msl-decoration-binding',
+  '--msl-force-native-arrays',
+  '--flip-vert-y',
+];
+
+/** A scene of our MSL bundle, with its code replaced by what SPIRV-Cross makes of our SPIR-V. */
+export async function prepareWithSpirvCross(scene: Scene): Promise<PreparedScene> {
+  const [metal, vulkan] = [await prepareScene(scene, 'msl'), await prepareScene(scene, 'spirv')];
+  return {
+    ...metal,
+    draws: await Promise.all(metal.draws.map((draw, index) => crossCompile(draw, vulkan.draws[index]!))),
+  };
+}
+
+async function crossCompile(metal: PreparedDraw, vulkan: PreparedDraw): Promise<PreparedDraw> {
+  const [vertex, fragment] = await Promise.all(
+    STAGES.map(async (stage) =>
+      String(
+        await runProgram('spirv-cross', ['-', ...FLAGS], withMetalSlots(vulkan.code[stage] as Uint8Array, metal.pass)),
+      ),
+    ),
+  );
+  const entry = { file: '', entryPoint: 'main0' };
+  return {
+    ...metal,
+    code: { vertex: vertex!, fragment: fragment! },
+    pass: { ...metal.pass, stages: { vertex: entry, fragment: entry } },
+  };
+}
+
+/**
+ * Its command line takes slots only from the binding numbers, so those are changed. Debug names go too, since it does
+ * not keep them all apart from Metal's own words.
+ */
+function withMetalSlots(spirv: Uint8Array, { blocks, textures, samplers }: PassManifest): Uint8Array {
+  const words = new Uint32Array(spirv.slice().buffer);
+  const bindings: Binding[] = [...blocks, ...textures, ...samplers];
+  const groups = new Map<number, number>();
+  const kept = [...words.subarray(0, 5)];
+  for (let offset = 5; offset < words.length; offset += words[offset]! >>> 16) {
+    const [opcode, id = 0, decoration, value = 0] = [
+      words[offset]! & 0xffff,
+      ...words.subarray(offset + 1, offset + 4),
+    ];
+    if (opcode === OP_DECORATE && decoration === DESCRIPTOR_SET) groups.set(id, value);
+    if (opcode === OP_DECORATE && decoration === BINDING)
+      words[offset + 3] = bindings.find(({ group, binding }) => group === groups.get(id) && binding === value)!.slot!;
+    if (opcode !== OP_NAME && opcode !== OP_MEMBER_NAME)
+      kept.push(...words.subarray(offset, offset + (words[offset]! >>> 16)));
+  }
+  return new Uint8Array(Uint32Array.from(kept).buffer);
+}
