@@ -150,6 +150,16 @@ test.each([
   ['let c = 0; when(params.on, () => { c = 1; }); color.set(c);', 'javascript-assignment', 36],
   ['let gain = 1; loop(2, () => { color.set(gain); gain *= 2; });', 'javascript-assignment', 48],
   ['((p) => loop(2, () => { color.set(p.x); p = p.mul(2); }))(uv);', 'javascript-assignment', 41],
+  ['when(params.on, async () => color.set(1));', 'async-callback', 1],
+  ['color.set(uv.x.mul(0 / 0));', 'not-finite', 16],
+  ['color.set(uv.x.add([1][1]));', 'not-a-value', 16],
+  ['color.set(vec4(uv, undefined, 1));', 'not-a-value', 11],
+  ['color.set(uv.at(2));', 'index-out-of-range', 14],
+  ['color.set(params.list.at(-1));', 'index-out-of-range', 23],
+  ['params.on = false;', 'read-only', 8],
+  ['params.list.at(0).set(1);', 'read-only', 19],
+  ['uv.x = 1;', 'read-only', 4],
+  ["const f = fn('f', { params: {}, returns: f32, body: () => f() }); color.set(f());", 'recursion', 59],
   ['null.x;', 'exception', 6],
   ['const = 1;', 'syntax', 7],
   ["import('./missing.js');", 'module', 8],
@@ -178,4 +188,25 @@ test('a fault in a declaration points at it, not into the library', () => {
 
 test('a module that never finishes loading is an error', () => {
   expect(errorsOf('await new Promise(() => {}); export {};')).toContain('never finished loading');
+});
+
+test('a value that is kept from one shader and used in another', () => {
+  const source = `import { fullscreen, vec4 } from 'mordant';
+let kept;
+export const first = fullscreen('first', { fragment: ({ uv }) => vec4((kept = uv.x.mul(2))) });
+export const second = fullscreen('second', { fragment: () => vec4(kept) });`;
+  expect(errorsOf(source)).toMatch(/^error\[foreign-value\].*\n {2}at shader.ts:4:62/m);
+});
+
+test('an async fragment', () => {
+  const source = fragment('await 0; color.set(1);').replace('fragment(', 'async fragment(');
+  expect(errorsOf(source).match(/^error.*\n.*/gm)).toEqual([
+    expect.stringMatching(/async-callback.*\n {2}at shader.ts:3:16/),
+  ]);
+});
+
+test('a plain function that recurses without end', () => {
+  expect(errorsOf(fragment('const f = (x) => f(x).add(1); color.set(f(uv.x));'))).toMatch(
+    /Maximum call stack.*\n {2}at shader.ts:6:/,
+  );
 });

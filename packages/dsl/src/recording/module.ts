@@ -34,7 +34,8 @@ function refuseUnusedConditions(module: Module, unreachable: readonly Instructio
   const markUses = ({ operands }: Instruction): void => operands.forEach((operand) => unused.delete(operand));
   walkModule(module, (instruction) => {
     if (unused.size > 0) markUses(instruction);
-    if (instruction.type === BOOL) unused.add(instruction);
+    // Spreading a struct reads all its fields, so only a computed condition counts.
+    if (instruction.type === BOOL && (instruction.op === 'apply' || instruction.op === 'call')) unused.add(instruction);
   });
   walk(unreachable, markUses);
   for (const condition of unused) {
