@@ -36,6 +36,7 @@ const shaderCommand = (name: string, description: string, example: string): Comm
     .description(description)
     .argument('<files...>', 'TypeScript modules, or folders of them; every exported shader is used')
     .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
+    .option('--no-hoist', 'leave work that depends only on parameters in the shader')
     .option('--dump', 'print the IR of each stage to standard error, as recorded and as shipped')
     .addHelpText('after', `\nExample:\n  ${example}`);
 

@@ -14,12 +14,12 @@ export interface Assessment {
 }
 
 /** Counts what a variant costs, checks its budgets and proves its claims, all from the SPIR-V that ships. */
-export function assess(built: BuiltVariant, targets: readonly Target[], guarded: boolean): Assessment {
+export function assess(built: BuiltVariant, targets: readonly Target[]): Assessment {
   const { variant, passes, materialBlock } = built;
   const textures = reportTextures(built);
   const materialTextures = textures.filter(({ owner }) => owner === 'material');
   const platforms = targets.map((target) => measurePlatform(built, target));
-  const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(built, guarded);
+  const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(built);
   const mainPixel = passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages.fragment.module;
   const [min, max] = countSamples(mainPixel.body, declaredRanges(materialBlock));
   return {

@@ -31,6 +31,7 @@ export interface BuiltPass {
 export interface BuiltVariant {
   readonly shader: Shader;
   readonly variant: Variant;
+  readonly options: BuildOptions;
   readonly materialBlock: MaterialBlock;
   readonly passes: readonly BuiltPass[];
   /** The names of the blocks that the engine's code reads, whether or not that code survives. */
@@ -38,6 +39,8 @@ export interface BuiltVariant {
 }
 
 export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'> {
+  /** Default: true. */
+  readonly hoist?: boolean;
   readonly onRecorded?: ((pass: Pass, program: Program) => void) | undefined;
 }
 
@@ -53,12 +56,8 @@ export function buildVariant(shader: Shader, variant: Variant, options: BuildOpt
   }
 }
 
-function build(
-  shader: Shader,
-  variant: Variant,
-  { guarded, without, onRecorded }: BuildOptions,
-  allSites: boolean,
-): BuiltVariant {
+function build(shader: Shader, variant: Variant, options: BuildOptions, allSites: boolean): BuiltVariant {
+  const { guarded, without, onRecorded } = options;
   const declarations = new DeclarationCheck(shader.parameterBlock.variable);
   const optimised = shader.passes.map((pass) => {
     const recorded = shader.record({ variant, pass, without, guarded, allSites });
@@ -76,7 +75,7 @@ function build(
     resources: resourcesOf(program),
     moved: optimised[index]!.moved,
   }));
-  return { shader, variant, materialBlock, passes, engineBlocks: declarations.engineBlocks };
+  return { shader, variant, options, materialBlock, passes, engineBlocks: declarations.engineBlocks };
 }
 
 function ship(program: Program, stage: Stage): ShippedStage {

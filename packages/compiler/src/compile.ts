@@ -12,6 +12,8 @@ export interface CompileOptions {
   readonly targets?: readonly Target[] | undefined;
   /** Set by a loader that has guarded every JavaScript test in the author's modules. */
   readonly guarded?: boolean;
+  /** Moves work that depends only on parameters into the packing program. Default: true. */
+  readonly hoist?: boolean | undefined;
   /** Receives the IR of each stage as it is recorded, and as it ships. */
   readonly dump?: ((title: string, text: string) => void) | undefined;
 }
@@ -38,7 +40,7 @@ export function analyse(shaders: Shader | readonly Shader[], options: CompileOpt
 }
 
 function run(given: Shader | readonly Shader[], options: CompileOptions, emit: (built: BuiltVariant) => void): Report {
-  const { guarded = false, dump } = options;
+  const { guarded = false, hoist = true, dump } = options;
   const targets = targetsOf(options);
   const shaders = inOrder(given);
   const diagnostics = new Diagnostics();
@@ -49,10 +51,10 @@ function run(given: Shader | readonly Shader[], options: CompileOptions, emit: (
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
         const show = dump && dumper(dump, shader, variant);
-        const built = buildVariant(shader, variant, { guarded, without: [], onRecorded: show?.('recorded') });
+        const built = buildVariant(shader, variant, { guarded, hoist, without: [], onRecorded: show?.('recorded') });
         for (const { pass, stages } of built.passes)
           show?.('shipped')(pass, { vertex: stages.vertex.module, fragment: stages.fragment.module });
-        const assessment = assess(built, targets, guarded);
+        const assessment = assess(built, targets);
         variants.push(assessment.report);
         diagnostics.add(assessment.diagnostics);
         if (diagnostics.isEmpty) emit(built);

@@ -1,9 +1,8 @@
-export type { Stage } from '@mordant/runtime';
+export { bitsToFloat, floatToBits, floatToHalfBits, halfBitsToFloat, type Stage } from '@mordant/runtime';
 export { revise } from './allocate.js';
 export * from './builder.js';
-export * from './builtins/bits.js';
 export type { ComponentwiseName } from './builtins/componentwise.js';
-export type { Builtin, CostClass, Overload, ScalarFunction, ScalarMath } from './builtins/definition.js';
+export type { Builtin, CostClass, Overload, ScalarMath } from './builtins/definition.js';
 export * from './builtins/table.js';
 export * from './builtins/write-out.js';
 export * from './constants.js';

@@ -8,7 +8,7 @@ export function packingProgramOf({ variable: { type }, cells }: ParameterBlock):
   const writes: PackingWrite[] = [];
   const stepFor = ({ index, kind }: Cell): number => {
     const read = steps.push({ op: 'cell', cell: index }) - 1;
-    return kind === 'srgb' ? steps.push({ op: 'srgbToLinear', operand: read }) - 1 : read;
+    return kind === 'srgb' ? steps.push({ op: 'srgbToLinear', scalar: 'f32', operands: [read] }) - 1 : read;
   };
   type.members.forEach((member, position) => {
     scalarLayout(member.type, offsetOfPart(type, position)).forEach(({ offset, scalar }, component) => {

@@ -1,6 +1,8 @@
 /** Types are interned: two types are the same exactly when they are the same object. */
 
-export type Scalar = 'bool' | 'i32' | 'u32' | 'f32';
+import type { Scalar } from '@mordant/runtime';
+
+export type { Scalar };
 
 /** A scalar is a vector of size 1, so that component-wise code has one case. */
 export interface VectorType {

@@ -62,7 +62,7 @@ test('a packing program writes each slot in its type, and refuses to read what i
   const steps = [
     { op: 'cell', cell: 0 },
     { op: 'cell', cell: 1 },
-    { op: 'srgbToLinear', operand: 1 },
+    { op: 'srgbToLinear', scalar: 'f32', operands: [1] },
   ];
   const writes = [
     { offset: 0, scalar: 'i32', step: 0 },

@@ -15,6 +15,7 @@ import { conclude } from './faults.js';
 
 interface CommonOptions {
   readonly target?: readonly Target[];
+  readonly hoist: boolean;
   readonly dump?: boolean;
 }
 
@@ -42,9 +43,10 @@ export async function report(
   return conclude(result.diagnostics);
 }
 
-const compileOptions = ({ target, dump }: CommonOptions): CompileOptions => ({
+const compileOptions = ({ target, hoist, dump }: CommonOptions): CompileOptions => ({
   targets: target,
   guarded: true,
+  hoist,
   dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
 });
 

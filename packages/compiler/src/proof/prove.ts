@@ -11,14 +11,16 @@ export interface Proofs {
   readonly diagnostics: Diagnostic[];
 }
 
-export function proveParasiticEffects(shipped: BuiltVariant, guarded: boolean): Proofs {
+export function proveParasiticEffects(shipped: BuiltVariant): Proofs {
   const { shader, variant } = shipped;
   const claimants = variant.effects.filter((effect) => effect.parasitic);
   if (claimants.length === 0) return { proofs: [], diagnostics: [] };
 
   const buildWith = (effects: readonly EffectSummary[]): BuiltVariant => {
     const without = claimants.filter((effect) => !effects.includes(effect)).map(({ name }) => name);
-    return without.length === 0 ? shipped : buildVariant(shader, variant, { guarded, without });
+    return without.length === 0
+      ? shipped
+      : buildVariant(shader, variant, { ...shipped.options, without, onRecorded: undefined });
   };
   const baseline = new Baseline(buildWith([]));
   const faultsOf = (effects: readonly EffectSummary[]): Diagnostic[] =>

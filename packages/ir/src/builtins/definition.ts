@@ -1,3 +1,4 @@
+import type { ScalarOperation } from '@mordant/runtime';
 import { times, vectorType, type Scalar, type Type } from '../types.js';
 import type { ComponentwiseName } from './componentwise.js';
 
@@ -21,15 +22,13 @@ export interface ScalarMath<T> {
   fromHalfBits(bits: T): T;
 }
 
-export type ScalarFunction = (first: number, second: number, third: number) => number;
-
 export interface Builtin {
   readonly overloads: readonly Overload[];
   readonly cost: CostClass;
   /** It compares neighbouring pixels, so it needs the fragment stage and uniform control flow. */
   readonly derivative?: boolean;
   /** Of a component-wise built-in: its value on each type of scalar that it takes. */
-  readonly scalars?: Readonly<Partial<Record<Scalar, ScalarFunction>>>;
+  readonly scalars?: ScalarOperation;
   /** Of any other: its value, from the flattened components of its operands. */
   readonly define?: <T>(math: ScalarMath<T>, operands: readonly (readonly T[])[], overload: Overload) => T[];
 }

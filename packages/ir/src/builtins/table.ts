@@ -1,7 +1,7 @@
 /** The one definition of every built-in. The DSL, the validator, constant folding and each target are keyed by it. */
 
+import { floatToHalfBits, halfBitsToFloat } from '@mordant/runtime';
 import { scalarOf, type Type } from '../types.js';
-import { floatToHalfBits, halfBitsToFloat } from './bits.js';
 import { COMPONENTWISE, type ComponentwiseName } from './componentwise.js';
 import type { Builtin, Overload, ScalarMath } from './definition.js';
 import { GEOMETRIC } from './geometric.js';
