@@ -3,12 +3,15 @@
  * which come from a uniform block so that no compiler can fold them, and a row for each part of each overload's result.
  */
 
-import { BUILTIN_NAMES, BUILTINS, scalarOf } from '@mordant/ir';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BUILTIN_NAMES, BUILTINS, canBeHalf, scalarOf } from '@mordant/ir';
 import * as dsl from 'mordant';
 import { expect, test } from 'vitest';
 import { sceneOf, testOnEveryRig } from '../support/conformance.js';
+import { ROOT } from '../support/project.js';
 
-const { array, arrayOf, fullscreen, i32, ivec4, uniformBlock, uvec4, vec4 } = dsl;
+const { array, arrayOf, full, fullscreen, half, i32, ivec4, uniformBlock, uvec4, vec4 } = dsl;
 
 const COLUMNS = 160;
 const MODERATE = [-7.5, -3, -1, -0.5, 0.25, 0.75, 1, 2, 5];
@@ -60,16 +63,22 @@ const GPU_ERRORS = {
   ...each('sinh cosh tanh asinh acosh atanh pow exp exp2 log log2', 1e-4),
 };
 
+/** A few roundings to 11 bits. */
+const HALF_ERROR = 4e-3;
+
 const SPIRV_CROSS_FAULTS = {
   'select on bool': "It calls `select` on vectors of bools, which Metal's specification does not list.",
   'sign on i32': 'It calls `sign` on integers, which Metal has only for floats.',
 };
 
-function operandSets(name, scalar, arity) {
+function operandSets(name, scalar, arity, inHalf) {
   const { scalars } = BUILTINS[name];
   const domain =
-    (scalar === 'f32' ? (FLOAT_DOMAINS[name] ?? (scalars ? undefined : MODERATE)) : INTEGER_DOMAINS[name]) ??
-    EDGES[scalar];
+    (scalar === 'f32'
+      ? inHalf
+        ? MODERATE
+        : (FLOAT_DOMAINS[name] ?? (scalars ? undefined : MODERATE))
+      : INTEGER_DOMAINS[name]) ?? EDGES[scalar];
   const values = scalar === 'f32' ? domain.map(Math.fround) : domain;
   let sets = [[]];
   for (let position = 0; position < arity; position++) {
@@ -120,7 +129,7 @@ function rowsOf(type, value) {
   return [value.shiftRight(16), value.bitAnd(0xffff)].map((part) => padded(part, type.size));
 }
 
-function caseOf(name, scalar, overloads) {
+function caseOf(name, scalar, overloads, inHalf = false) {
   const arity = overloads[0].parameters.length;
   const stored = {
     f32: [vec4, Float32Array],
@@ -133,7 +142,7 @@ function caseOf(name, scalar, overloads) {
     binding: 0,
     fields: { values: arrayOf(stored[0], arity * COLUMNS) },
   });
-  const sets = operandSets(name, scalar, arity);
+  const sets = operandSets(name, scalar, arity, inHalf);
   const bytes = new Uint8Array(
     stored[1].from(
       { length: arity * sets.length },
@@ -159,10 +168,12 @@ function caseOf(name, scalar, overloads) {
       const rows = overloads.flatMap((overload) =>
         rowsOf(
           overload.result,
-          callPublicly(
-            name,
-            overload,
-            overload.parameters.map((type, position) => operandOf(type, rowOf(position))),
+          (inHalf ? half : full)(() =>
+            callPublicly(
+              name,
+              overload,
+              overload.parameters.map((type, position) => operandOf(type, rowOf(position))),
+            ),
           ),
         ),
       );
@@ -171,12 +182,12 @@ function caseOf(name, scalar, overloads) {
   });
   const isExact = overloads.every(({ result }) => scalarOf(result) !== 'f32');
   return {
-    name: `${name} on ${scalar}`,
+    name: `${name} on ${inHalf ? 'halves' : scalar}`,
     overloads,
     spirvCrossFault: SPIRV_CROSS_FAULTS[`${name} on ${scalar}`],
     scene: sceneOf(shader, COLUMNS, height, { blocks: { Operands: bytes } }),
-    tolerance: { error: isExact ? 0 : 1e-5 },
-    gpuTolerance: { error: isExact ? 0 : (GPU_ERRORS[name] ?? 1e-5) },
+    tolerance: { error: isExact ? 0 : inHalf ? HALF_ERROR : 1e-5 },
+    gpuTolerance: { error: isExact ? 0 : inHalf ? HALF_ERROR : (GPU_ERRORS[name] ?? 1e-5) },
   };
 }
 
@@ -192,15 +203,18 @@ const cases = BUILTIN_NAMES.flatMap((name) => {
   );
 });
 
-test('the counts in the manual are right', () => {
-  expect([BUILTIN_NAMES.length, cases.flatMap(({ overloads }) => overloads).length, cases.length])
-    .toMatchInlineSnapshot(`
-    [
-      91,
-      571,
-      138,
-    ]
-  `);
+const halfCases = BUILTIN_NAMES.flatMap((builtin) => {
+  const overloads = BUILTINS[builtin].overloads.filter(({ result }) =>
+    canBeHalf({ builtin, type: result, operands: [] }),
+  );
+  return overloads.length === 0 ? [] : [caseOf(builtin, 'f32', overloads, true)];
 });
 
-testOnEveryRig(cases);
+test('the manual has the right counts', () => {
+  const overloadCount = (some) => some.flatMap(({ overloads }) => overloads).length;
+  const manual = readFileSync(join(ROOT, 'docs/testing.md'), 'utf8');
+  expect(manual).toContain(`${overloadCount(cases)} overloads of ${BUILTIN_NAMES.length} built-ins`);
+  expect(manual).toContain(`${overloadCount(halfCases)} of them again in half precision`);
+});
+
+testOnEveryRig([...cases, ...halfCases]);

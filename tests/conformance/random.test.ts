@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { judge } from '../../tools/conformance/judges.js';
 import { Rigs } from '../../tools/conformance/rigs.js';
@@ -33,10 +33,10 @@ test('all targets agree on random programs, to the bit', NO_TIME_LIMIT, async ()
     const first = faults.findIndex((found) => Object.keys(found).length > 0);
     if (first !== -1) {
       // Compiling one at a time is slow, so only a program that has failed is run again, to shrink it.
-      const property = fc.asyncProperty(
-        legal,
-        async (program) => void expect(await faultsOf(rigs, [program])).toEqual([{}]),
-      );
+      const property = fc.asyncProperty(legal, async (program) => {
+        const [found] = await faultsOf(rigs, [program]);
+        if (Object.keys(found).length > 0) throw new Error(JSON.stringify(found, undefined, 2));
+      });
       await fc.assert(property, { ...settings, path: String(first), interruptAfterTimeLimit: 90_000 });
     }
     expect(faults[first]).toBeUndefined();

@@ -15,13 +15,14 @@ describe('build', () => {
       │ Shader │ Variant │ Material │ Samples │ Uniform │      All │ Samplers │ Buffers │
       │        │         │ textures │         │   bytes │ textures │          │         │
       ├────────┼─────────┼──────────┼─────────┼─────────┼──────────┼──────────┼─────────┤
-      │ dress  │ default │    2 / 8 │       2 │      96 │   2 / 16 │   1 / 16 │  2 / 12 │
+      │ dress  │ default │    2 / 8 │       2 │     128 │   2 / 16 │   1 / 16 │  2 / 12 │
       │ steps  │ default │        0 │       0 │      16 │   0 / 16 │   0 / 16 │  1 / 12 │
       └────────┴─────────┴──────────┴─────────┴─────────┴──────────┴──────────┴─────────┘
 
       dress
         proved: shine adds no samples
           it reuses the sample of masks, owned by tint (shaders/dress.ts:10:27)
+        on the CPU: about 43 operations of pbr, from roughness, metallic, into 36 bytes
         per-pixel branch in tint (shaders/dress.ts:12:7)
 
       Wrote msl, glsl-es, wgsl, spirv to out

@@ -1,6 +1,6 @@
 /** Random materials with parasitic effects, as plain data. The choices are few, so that samples often coincide. */
 
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {
   base,
   discard,

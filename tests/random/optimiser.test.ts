@@ -1,10 +1,10 @@
 import { mapStages, printModule, STAGES } from '@mordant/ir';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { declaredRanges } from '../../packages/compiler/src/analyses/parameter-reads.js';
 import { bind } from '../../packages/compiler/src/bind/bind.js';
 import { optimise } from '../../packages/compiler/src/optimise.js';
+import { Hoister } from '../../packages/compiler/src/passes/hoist.js';
 import { drawRecorded, drawShipped } from '../../tools/conformance/cpu.js';
 import { record } from '../support/shaders.js';
 import { isLegal, programs, sceneOf, shaderOf } from './programs.js';
@@ -33,11 +33,17 @@ test('reading what we wrote changes nothing', NO_TIME_LIMIT, () => {
   const property = fc.property(programs, (program) => {
     fc.pre(isLegal(sceneOf(program, true)));
     const shader = shaderOf(program, true);
+    const hoister = new Hoister(shader.parameterBlock);
     const optimised = optimise(
       mapStages((stage) => record(shader, stage)),
-      declaredRanges(shader.parameterBlock),
+      shader.parameterBlock,
+      hoister,
     );
-    const [bound] = bind(shader, [optimised.program]).programs;
+    const [bound] = bind(
+      shader,
+      [optimised.program],
+      hoister.hoisted.map(({ block }) => block),
+    ).programs;
     for (const stage of STAGES) {
       const written = writeSpirv(bound[stage]);
       const read = readSpirv(written);

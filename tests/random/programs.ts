@@ -5,7 +5,7 @@
  * them. Targets must then agree to the bit, and a branch can never go two ways through rounding.
  */
 
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {
   abs,
   all,
@@ -22,6 +22,7 @@ import {
   fn,
   fullscreen,
   fwidth,
+  half,
   i32,
   ivec2,
   loop,
@@ -50,6 +51,16 @@ import { paint } from '../support/textures.js';
 
 const exact = (value) => clamp(floor(value.mul(16)).div(16), -8, 8);
 
+function chosenOnHost(first, second) {
+  const chosen = variable(first.neg());
+  when(
+    first.gt(second),
+    () => when(second.lt(0), () => chosen.set(second.mul(2))),
+    () => chosen.set(chosen.get().add(1)),
+  );
+  return chosen.get();
+}
+
 /** Each takes `pick`, which gives some value of a kind that is in scope, and `n`, a small number. */
 const OPERATIONS = [
   ['float', ({ float }) => exact(float().add(float()))],
@@ -65,6 +76,18 @@ const OPERATIONS = [
   ['float', ({ vector }) => exact(dot(vector(), vector()))],
   ['float', ({ float, int }) => array([float(), 1, float(), float()]).at(int())],
   ['float', ({ float }, n) => float()[n % 2 ? 'mod' : 'rem'](2)],
+  ['float', ({ float }) => exact(half(() => max(float().add(float()), float())))],
+  ['float', ({ float, uniform }) => exact(clamp(uniform().sub(float()).mul(uniform()), -4, 4))],
+  ['float', ({ float, uniform }) => exact(float().mul(uniform()).mul(uniform()))],
+  ['float', ({ float, uniform }, n) => exact(float().div(step(uniform(), n / 4).add(1)))],
+  [
+    'float',
+    ({ float, uniform }) => exact(float().add(vec3(uniform(), 2, uniform().mul(uniform())).at(i32(uniform())))),
+  ],
+  ['float', ({ float, index }) => array([float(), float(), float().neg(), 1, float()]).at(index())],
+  ['float', ({ vector, index }) => vector().at(index())],
+  ['float', ({ float, uniform }) => exact(float().add(chosenOnHost(uniform(), uniform())))],
+  ['vector', ({ float, vector, bool }) => half(() => select(bool(), min(vector(), float()), vector().neg()))],
   ['vector', ({ float }) => vec3(float(), float(), float())],
   ['vector', ({ float, vector }) => vec3(vector().zx, float())],
   ['vector', ({ vector }, n) => vector()[['zyx', 'xxy', 'yzx', 'xyz'][n % 4]]],
@@ -157,7 +180,9 @@ const copyOf = (scope) =>
 function picker(scope, numbers) {
   let next = 0;
   const from = (list) => () => list[list.length - 1 - (numbers[next++ % numbers.length] % list.length)];
-  return Object.fromEntries([...KINDS, 'variables', 'loops'].map((kind) => [kind, from(scope[kind])]));
+  return Object.fromEntries(
+    [...KINDS, 'variables', 'loops', 'uniform', 'index'].map((kind) => [kind, from(scope[kind])]),
+  );
 }
 
 /** Keeps what was there, so that every write shows in the end. */
@@ -236,6 +261,8 @@ const STATEMENTS = {
       const inner = copyOf(scope);
       inner.int.push(i);
       inner.float.push(f32(i), scope.params.list.at(i));
+      inner.uniform.push(scope.params.list.at(i));
+      inner.index.push(i);
       inner.loops.push(controls);
       play(first, inner);
     });
@@ -278,6 +305,8 @@ function play(statements, scope) {
 const newScope = (values) => ({
   ...values,
   loops: [],
+  uniform: [f32(0.5), values.params.list.at(1), values.params.amount],
+  index: [values.int[0]],
   variables: KINDS.map((kind) => ({ kind, state: variable(values[kind].at(-1)) })),
 });
 

@@ -1,5 +1,5 @@
 import { draw, Framebuffer } from '@mordant/evaluator';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { analyse } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';

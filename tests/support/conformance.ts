@@ -37,7 +37,7 @@ export function testOnEveryRig(cases) {
       const found = differences(results[index], scene, picture, (rig) =>
         rig.startsWith('web') ? gpuTolerance : tolerance,
       );
-      expect(found).toEqual(spirvCrossFault ? { 'spirv-cross': expect.any(String) } : {});
+      expect(Object.keys(found), JSON.stringify(found, undefined, 2)).toEqual(spirvCrossFault ? ['spirv-cross'] : []);
     },
   );
 }

@@ -1,4 +1,14 @@
-import { MAIN_PASS, positionOf, sizeOf, STAGES, walkModule, type Diagnostic, type Origin } from '@mordant/ir';
+import {
+  foldFormula,
+  MAIN_PASS,
+  positionOf,
+  sizeOf,
+  STAGES,
+  walkModule,
+  type Diagnostic,
+  type Formula,
+  type Origin,
+} from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import { declaredRanges } from './analyses/parameter-reads.js';
 import { countSamples } from './analyses/sample-counts.js';
@@ -6,7 +16,7 @@ import { checkLimits, measurePlatform } from './budgets/limits.js';
 import { checkTextureBudget, reportTextures } from './budgets/textures.js';
 import type { BuiltVariant } from './build-variant.js';
 import { proveParasiticEffects } from './proof/prove.js';
-import { located, type BranchReport, type VariantReport } from './report.js';
+import { located, type BranchReport, type HoistedReport, type VariantReport } from './report.js';
 
 export interface Assessment {
   readonly report: VariantReport;
@@ -32,6 +42,7 @@ export function assess(built: BuiltVariant, targets: readonly Target[]): Assessm
       uniformBytes: sizeOf(materialBlock.variable.type),
       platforms,
       proofs,
+      hoisted: listHoisted(built),
       branches: listBranches(built),
       movedSamples: passes.flatMap(({ moved }) =>
         moved.map(({ sample, outOf }) => ({
@@ -60,4 +71,21 @@ function listBranches({ passes }: BuiltVariant): BranchReport[] {
     }
   }
   return [...branches.values()].map((origin) => located({ owner: origin.owner.name }, [origin]));
+}
+
+function listHoisted({ hoisted, materialBlock }: BuiltVariant): HoistedReport[] {
+  return hoisted.flatMap(({ block, owner, saved }) => {
+    const position = materialBlock.positions.get(block.variable)?.get(0);
+    if (position === undefined) return [];
+    const { name, type } = materialBlock.variable.type.members[position]!;
+    const parameters = new Set<string>();
+    const visited = new Map<Formula, unknown>();
+    for (const slot of block.slots[0]!)
+      foldFormula(
+        slot.formula,
+        visited,
+        (formula) => formula.op === 'cell' && parameters.add(formula.name.replace(/\[\d+\]/, '[]')),
+      );
+    return [{ member: name, owner: owner?.name ?? '', parameters: [...parameters], bytes: sizeOf(type), saves: saved }];
+  });
 }

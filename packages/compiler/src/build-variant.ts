@@ -12,13 +12,13 @@ import {
 } from '@mordant/ir';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import type { ShippedStage } from '@mordant/targets';
-import { declaredRanges } from './analyses/parameter-reads.js';
 import { bind } from './bind/bind.js';
 import type { MaterialBlock } from './bind/material-block.js';
 import { resourcesOf, type PassResources } from './bind/slots.js';
 import { DeclarationCheck } from './checks/declarations.js';
 import { optimise } from './optimise.js';
 import type { MovedSample } from './passes/hoist-derivatives.js';
+import { Hoister, type Hoisted } from './passes/hoist.js';
 
 export interface BuiltPass {
   readonly pass: Pass;
@@ -33,6 +33,7 @@ export interface BuiltVariant {
   readonly variant: Variant;
   readonly options: BuildOptions;
   readonly materialBlock: MaterialBlock;
+  readonly hoisted: readonly Hoisted[];
   readonly passes: readonly BuiltPass[];
   /** The names of the blocks that the engine's code reads, whether or not that code survives. */
   readonly engineBlocks: ReadonlySet<string>;
@@ -57,17 +58,20 @@ export function buildVariant(shader: Shader, variant: Variant, options: BuildOpt
 }
 
 function build(shader: Shader, variant: Variant, options: BuildOptions, allSites: boolean): BuiltVariant {
-  const { guarded, without, onRecorded } = options;
+  const { guarded, without, onRecorded, hoist = true } = options;
+  const hoister = hoist ? new Hoister(shader.parameterBlock) : undefined;
   const declarations = new DeclarationCheck(shader.parameterBlock.variable);
   const optimised = shader.passes.map((pass) => {
     const recorded = shader.record({ variant, pass, without, guarded, allSites });
     onRecorded?.(pass, recorded);
     for (const stage of STAGES) declarations.check(recorded[stage]);
-    return optimise(recorded, declaredRanges(shader.parameterBlock));
+    return optimise(recorded, shader.parameterBlock, hoister);
   });
+  const hoisted = hoister?.hoisted ?? [];
   const { programs, materialBlock } = bind(
     shader,
     optimised.map(({ program }) => program),
+    hoisted.map(({ block }) => block),
   );
   const passes = programs.map((program, index) => ({
     pass: shader.passes[index]!,
@@ -75,7 +79,7 @@ function build(shader: Shader, variant: Variant, options: BuildOptions, allSites
     resources: resourcesOf(program),
     moved: optimised[index]!.moved,
   }));
-  return { shader, variant, options, materialBlock, passes, engineBlocks: declarations.engineBlocks };
+  return { shader, variant, options, materialBlock, hoisted, passes, engineBlocks: declarations.engineBlocks };
 }
 
 function ship(program: Program, stage: Stage): ShippedStage {

@@ -1,54 +1,97 @@
 /** From a recorded pass to the IR that is bound and written. */
 
-import { mapBodies, mapStages, type Block, type Load, type Module, type Program, type Range } from '@mordant/ir';
+import {
+  contains,
+  mapBodies,
+  mapStages,
+  type Block,
+  type Module,
+  type ParameterBlock,
+  type Program,
+} from '@mordant/ir';
+import { declaredRanges, readsBlock } from './analyses/parameter-reads.js';
 import { checkConstants } from './checks/constants.js';
 import { checkNesting } from './checks/nesting.js';
 import { checkStage } from './checks/stage.js';
 import { checkUniformTests } from './checks/uniform-tests.js';
-import { removeDeadCode } from './passes/dead-code.js';
+import { chooseOnHost } from './passes/choose-on-host.js';
+import { removeDeadCode, removeDeadInstructions } from './passes/dead-code.js';
+import { removeDeadComponents } from './passes/dead-components.js';
 import { defineEdges } from './passes/define-edges.js';
 import { fold } from './passes/fold.js';
+import { keepCoordinatesFull } from './passes/full-precision.js';
 import { guardNext } from './passes/guard-next.js';
 import { hoistDerivatives, type MovedSample } from './passes/hoist-derivatives.js';
+import type { Hoister } from './passes/hoist.js';
+import { inlineProfitable } from './passes/inline-profitable.js';
 import { inlineImpureFunctions } from './passes/inline.js';
 import { linkVaryings } from './passes/link-varyings.js';
+import { hoistLoopInvariants } from './passes/loop-invariants.js';
 import { mergeValues } from './passes/merge-values.js';
+import { packVaryings } from './passes/pack-varyings.js';
+import { reduceStrength } from './passes/reduce-strength.js';
+import { rotateTables } from './passes/rotate-tables.js';
 import { shareSamples } from './passes/share-samples.js';
 import { sinkDiscards } from './passes/sink-discards.js';
-
-type RangeOfLoad = (load: Load) => Range | undefined;
 
 export interface Optimised {
   readonly program: Program;
   readonly moved: readonly MovedSample[];
 }
 
-export function optimise(recorded: Program, rangeOfLoad: RangeOfLoad): Optimised {
+/** Without a `hoister`, work that depends only on parameters stays in the shader. */
+export function optimise(recorded: Program, parameters: ParameterBlock, hoister: Hoister | undefined): Optimised {
   const checked = mapStages((stage) => inlineAndCheck(recorded[stage]));
   const moved: MovedSample[] = [];
-  const fragment = finish(checked.fragment, rangeOfLoad, (body) => {
+  const finish = (module: Module, protectDerivatives: (body: Block) => Block): Module =>
+    tune(makeSafe(simplify(module, hoister && parameters), parameters, protectDerivatives), parameters, hoister);
+
+  // The fragment stage goes first, since what it does not read the vertex stage need not compute.
+  const fragment = finish(checked.fragment, (body) => {
     const hoisted = hoistDerivatives(guardNext(body));
     moved.push(...hoisted.moved);
     return sinkDiscards(hoisted.body);
   });
   const linked = linkVaryings({ vertex: checked.vertex, fragment });
-  return { program: { vertex: finish(linked.vertex, rangeOfLoad, (body) => body), fragment: linked.fragment }, moved };
+  return { program: packVaryings({ vertex: finish(linked.vertex, (body) => body), fragment: linked.fragment }), moved };
 }
 
 function inlineAndCheck(recorded: Module): Module {
   const module = inlineImpureFunctions(recorded);
   checkStage(module);
   checkUniformTests(module);
-  return module;
+  return keepCoordinatesFull(module);
+}
+
+/** An inlined function may in turn call one that is worth inlining. */
+const MAX_INLINING_DEPTH = 4;
+
+function simplify(original: Module, hoistable: ParameterBlock | undefined): Module {
+  let module = mapBodies(original, fold);
+  for (let depth = 0; depth < MAX_INLINING_DEPTH; depth++) {
+    const inlined = inlineProfitable(module, hoistable);
+    if (inlined === module) break;
+    module = mapBodies(inlined, fold);
+  }
+  return tidy(mapBodies(removeDeadCode(module), removeDeadComponents));
 }
 
 /** Only live code is made safe, so that a dead sample is never an error. What that adds is then tidied in turn. */
-function finish(module: Module, rangeOfLoad: RangeOfLoad, protectDerivatives: (body: Block) => Block): Module {
-  const tidied = tidy(module);
-  const safe = mapBodies(tidied, (body) => defineEdges(protectDerivatives(body), rangeOfLoad));
-  const finished = safe === tidied ? safe : tidy(safe);
-  checkNesting(finished);
-  return finished;
+function makeSafe(module: Module, parameters: ParameterBlock, protectDerivatives: (body: Block) => Block): Module {
+  const safe = mapBodies(module, (body) => defineEdges(protectDerivatives(body), declaredRanges(parameters)));
+  const tidied = safe === module ? safe : tidy(safe);
+  checkNesting(tidied);
+  return tidied;
+}
+
+/** What an expert would do by hand. Hoisting adds members whose ranges are not declared, so it comes late. */
+function tune(module: Module, parameters: ParameterBlock, hoister: Hoister | undefined): Module {
+  const tuned = mapBodies(module, (body) => {
+    const rotated = rotateTables(body, declaredRanges(parameters));
+    if (!hoister || !contains(body, (instruction) => readsBlock(instruction, parameters))) return rotated;
+    return hoister.hoist(removeDeadInstructions(fold(reduceStrength(chooseOnHost(rotated, parameters), parameters))));
+  });
+  return mapBodies(tuned === module ? module : tidy(tuned), hoistLoopInvariants);
 }
 
 /** Each of these passes makes work for the others. Real shaders settle in two or three rounds. */
@@ -61,7 +104,9 @@ function tidy(original: Module): Module {
     const swept = removeDeadCode(mapBodies(module, fold));
     // Merging finds all that it can in one go, so it has nothing to add when the others have changed nothing.
     if (round > 0 && swept === module) break;
-    module = mapBodies(swept, (body) => mergeValues(shareSamples(body)));
+    const merged = mapBodies(swept, (body) => mergeValues(shareSamples(body)));
+    if (merged === module) break;
+    module = merged;
   }
   checkConstants(module);
   return module;

@@ -32,6 +32,8 @@ export interface VariantReport {
   readonly uniformBytes: number;
   readonly platforms: readonly PlatformReport[];
   readonly proofs: readonly ProofReport[];
+  /** What the packing program computes in the shader's place. */
+  readonly hoisted: readonly HoistedReport[];
   /** Every `when` that is still a branch. */
   readonly branches: readonly BranchReport[];
   /** Samples that were moved out of per-pixel control flow, and so run for every pixel. */
@@ -72,6 +74,17 @@ export interface Witness {
   readonly pass: string;
   readonly stage: Stage;
   readonly position: SourcePosition | undefined;
+}
+
+export interface HoistedReport {
+  /** The member of the material's block that holds it. An array holds one set of values for each turn of a loop. */
+  readonly member: string;
+  readonly owner: string;
+  /** Those that it is computed from. */
+  readonly parameters: readonly string[];
+  readonly bytes: number;
+  /** An estimate, in scalar instructions; for an array, in each turn. */
+  readonly saves: number;
 }
 
 export interface BranchReport {

@@ -147,11 +147,12 @@ export function evaluateEffect(effect: Effect, inputs: EffectInputs = {}): Effec
     'tier',
     'textures',
     'uniforms',
+    'half',
   ]);
   const parameters = layOutParameters(effect.parameters);
   const material = runPackingProgram(packingProgramOf(parameters), toCells(effect.parameters, inputs.params));
   const uniforms = { ...inputs.uniforms, [parameters.variable.type.name]: material };
-  return run(() => recordEffect(effect, inputs, parameters.read()), { textures: inputs.textures, uniforms }) as
+  return run(() => recordEffect(effect, inputs, parameters.read()), { ...inputs, uniforms }) as
     EffectResult | undefined;
 }
 

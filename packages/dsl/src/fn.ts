@@ -1,6 +1,7 @@
 import { MAX_PARAMETERS, VOID, type Owner, type Parameter, type ShaderFunction, type Signature } from '@mordant/ir';
 import { checkKeys, checkName } from './declarations.js';
 import { blaming, fail } from './errors.js';
+import { full } from './half.js';
 import { toType } from './recording/operands.js';
 import { requireRecorder, type Recorder } from './recording/recorder.js';
 import { captureSite } from './site.js';
@@ -95,7 +96,8 @@ function recordFunction(
 ): ShaderFunction {
   const recordBody = (): void => {
     const args = Object.fromEntries(signature.parameters.map((parameter) => [parameter.name, wrap(parameter)]));
-    const returned = recorder.runAs(owner, () => body(args));
+    // It is recorded once for all its callers, so it cannot take the precision of the first.
+    const returned = recorder.runAs(owner, () => full(() => body(args)));
     if (signature.result === VOID) return;
     recorder.jump(
       'return',

@@ -5,6 +5,7 @@ export * from './builtins.js';
 export * from './control.js';
 export * from './evaluate.js';
 export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
+export * from './half.js';
 export * from './loader-hooks.js';
 export type { MaskPin, MaskPins } from './material/atlas.js';
 export {

@@ -6,6 +6,8 @@ import { EvaluationError, toBlockBytes } from './plain-values.js';
 
 /** What a host would bind. */
 export interface Bindings {
+  /** Rounds to half precision wherever a phone may. Default: false. */
+  readonly half?: boolean | undefined;
   /** By name: an image, or one linear RGBA colour. One that is left out shows its `neutral` colour. */
   readonly textures?: Readonly<Record<string, ImageData | readonly number[]>> | undefined;
   /** Uniform blocks by name: their bytes, or an object with the value of each member. */
@@ -27,7 +29,7 @@ export class Resources {
   private readonly images = new Map<string, Image>();
 
   constructor(
-    private readonly bindings: Bindings,
+    readonly bindings: Bindings,
     private readonly declared: Declared,
   ) {}
 

@@ -20,13 +20,28 @@ function allocate(
   origins: unknown,
   rest: Partial<AllFields>,
 ): AllFields {
-  const { name, builtin, index, components, variable, mode, texture, sampler, offset, callee, uniform, blocks } = rest;
+  const {
+    name,
+    relaxed,
+    builtin,
+    index,
+    components,
+    variable,
+    mode,
+    texture,
+    sampler,
+    offset,
+    callee,
+    uniform,
+    blocks,
+  } = rest;
   return {
     op,
     type,
     operands,
     origins,
     name,
+    relaxed,
     builtin,
     index,
     components,

@@ -17,6 +17,7 @@ export function typeAtPath(root: Type, path: readonly Value[]): Type {
 export class Builder {
   /** Given to each new instruction. */
   origins: readonly Origin[] = [];
+  relaxed = false;
   instructions: Instruction[] = [];
 
   emit<T extends Instruction>(instruction: T): T {
@@ -29,13 +30,19 @@ export class Builder {
     return foldInstruction(instruction) ?? this.emit(instruction);
   }
 
+  /** Names a value that has just been emitted, and that nothing else holds yet. */
+  name(value: Value, name: string | undefined): void {
+    if (name !== undefined && value === this.instructions.at(-1)) (value as { name?: string }).name = name;
+  }
+
   /** Collects what `build` emits into a block of its own. */
   nested(build: () => void): Instruction[] {
-    const { instructions, origins } = this;
+    const { instructions, origins, relaxed } = this;
     const block: Instruction[] = (this.instructions = []);
     build();
     this.instructions = instructions;
     this.origins = origins;
+    this.relaxed = relaxed;
     return block;
   }
 
@@ -44,6 +51,7 @@ export class Builder {
     if (!overload) throw new Error(`${builtin} does not take (${operands.map(({ type }) => type.name).join(', ')}).`);
     const instruction = draft('apply', overload.result, operands, this.origins);
     instruction.builtin = builtin;
+    instruction.relaxed = this.relaxed;
     return this.compute(instruction);
   }
 

@@ -1,5 +1,5 @@
 export { bitsToFloat, floatToBits, floatToHalfBits, halfBitsToFloat, type Stage } from '@mordant/runtime';
-export { revise } from './allocate.js';
+export { draft, revise, withOperands } from './allocate.js';
 export * from './builder.js';
 export type { ComponentwiseName } from './builtins/componentwise.js';
 export type { Builtin, CostClass, Overload, ScalarMath } from './builtins/definition.js';
@@ -11,7 +11,8 @@ export * from './inline.js';
 export * from './instructions.js';
 export * from './layout.js';
 export * from './limits.js';
-export * from './parameter-packing.js';
+export * from './parameter-block.js';
+export * from './precision.js';
 export * from './print.js';
 export * from './ranges.js';
 export * from './resources.js';

@@ -19,13 +19,13 @@ import { rewrite } from './rewrite.js';
 import { VOID } from './types.js';
 
 /** Replaces calls with copies of the functions that `chooses` picks. It sees each body with its own calls expanded. */
-export function inlineFunctions(module: Module, chooses: (body: Block) => boolean): Module {
+export function inlineFunctions(module: Module, chooses: (body: Block, signature: Signature) => boolean): Module {
   if (module.functions.length === 0) return module;
   const inliner = new Inliner();
   const functions: ShaderFunction[] = [];
   for (const { signature, body: original } of module.functions) {
     const body = inliner.expandCalls(original);
-    if (chooses(body)) inliner.chosen.set(signature, body);
+    if (chooses(body, signature)) inliner.chosen.set(signature, body);
     else functions.push({ signature, body });
   }
   return { stage: module.stage, functions, body: inliner.expandCalls(module.body) };

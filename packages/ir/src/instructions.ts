@@ -34,6 +34,8 @@ export interface Origin {
   readonly site?: Site;
   /** Names a texture read, call or loop within its owner, the same in every recording that has it. */
   readonly id?: string;
+  /** Of a `select`: it is the compiler's, and stands for a `when` that depends only on parameters. */
+  readonly standsForBranch?: boolean;
 }
 
 export interface Constant {
@@ -56,6 +58,8 @@ interface Common {
   readonly origins: readonly Origin[];
   /** The author's name for the result. It changes nothing but how the output reads. */
   readonly name?: string | undefined;
+  /** The author allows half precision here. `isHalf` says whether that can be taken up. */
+  readonly relaxed?: boolean | undefined;
 }
 
 export interface Apply extends Common {

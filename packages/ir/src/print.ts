@@ -1,6 +1,7 @@
 /** The IR as text, for tests and for `--dump`. Nothing reads it back. */
 
 import { isStructured, type Block, type Constant, type Instruction, type Module, type Value } from './instructions.js';
+import { isHalf } from './precision.js';
 import type { Variable } from './resources.js';
 import { isScalar, scalarOf, VOID } from './types.js';
 
@@ -63,7 +64,7 @@ class BodyPrinter {
     const list = operands.join(', ');
     switch (instruction.op) {
       case 'apply':
-        return `${instruction.builtin}(${list})`;
+        return `${isHalf(instruction) ? 'half ' : ''}${instruction.builtin}(${list})`;
       case 'construct':
         return `${instruction.type.name}(${list})`;
       case 'extract':

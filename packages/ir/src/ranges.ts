@@ -22,29 +22,36 @@ export function spanOf(numbers: readonly number[]): Range {
 }
 
 export class Ranges {
-  private readonly known = new Map<Value, Range>();
+  private readonly known = new Map<Value, Range | undefined>();
 
   /** `rangeOfLoad` brings in what is declared about uniforms. */
   constructor(
     body: Block,
     private readonly rangeOfLoad: (load: Load) => Range | undefined = () => undefined,
   ) {
-    walk(body, (instruction) => {
-      if (instruction.op === 'loop')
-        this.known.set(instruction.index, [0, Math.max(this.of(instruction.operands[0]!)[1] - 1, 0)]);
-      const range = instruction.type.kind === 'vector' ? this.unwrapped(instruction) : undefined;
-      if (range && isWithin(range, SCALAR_RANGES[scalarOf(instruction.type)])) this.known.set(instruction, range);
-    });
+    walk(body, (instruction) => this.note(instruction));
+  }
+
+  /** For an instruction that is not in the body. A loop must be noted before its index is asked about. */
+  note(instruction: Instruction): void {
+    if (instruction.op === 'loop')
+      this.known.set(instruction.index, [0, Math.max(this.of(instruction.operands[0]!)[1] - 1, 0)]);
+    const range = instruction.type.kind === 'vector' ? this.unwrapped(instruction) : undefined;
+    this.known.set(
+      instruction,
+      range && isWithin(range, SCALAR_RANGES[scalarOf(instruction.type)]) ? range : undefined,
+    );
   }
 
   of(value: Value): Range {
     if (value.op === 'constant') return spanOf(value.components);
+    if (value.op !== 'parameter' && !this.known.has(value)) this.note(value);
     return this.known.get(value) ?? SCALAR_RANGES[scalarOf(value.type)];
   }
 
   /** Whether an integer operation is known not to wrap around. */
   cannotOverflow(operation: Apply): boolean {
-    return this.known.has(operation);
+    return this.known.get(operation) !== undefined;
   }
 
   /** The bounds of a result as if integers had no limit. */
@@ -89,18 +96,28 @@ function rangeOfResult(
     case 'toI32':
     case 'toU32':
       return [Math.trunc(a[0]), Math.trunc(a[1])];
+    case 'toF32':
+      return loosened(a);
     default:
-      // Float arithmetic rounds, and may meet NaN, so only integers are followed through it.
-      return scalarOf(type) === 'i32' || scalarOf(type) === 'u32' ? rangeOfInteger(builtin, a, b, corners) : undefined;
+      if (scalarOf(type) === 'f32') return loosened(rangeOfFloat(builtin, a, b, corners));
+      return scalarOf(type) === 'bool' ? undefined : rangeOfExact(builtin, a, b, corners);
   }
 }
 
-function rangeOfInteger(
-  builtin: Apply['builtin'],
-  a: Range,
-  b: Range,
-  corners: (combine: (x: number, y: number) => number) => Range,
-): Range | undefined {
+type Corners = (combine: (x: number, y: number) => number) => Range;
+
+/** Leaves room for rounding, for operations that a compiler fuses, and for half precision. */
+function loosened(range: Range | undefined): Range | undefined {
+  const slack = Math.max(Math.abs(range?.[0] ?? 0), Math.abs(range?.[1] ?? 0)) * 2 ** -9;
+  return range && [range[0] - slack, range[1] + slack];
+}
+
+function rangeOfFloat(builtin: Apply['builtin'], a: Range, b: Range, corners: Corners): Range | undefined {
+  if (builtin === 'div') return b[0] > 0 || b[1] < 0 ? corners((x, y) => x / y) : undefined;
+  return ['add', 'sub', 'mul', 'neg', 'abs'].includes(builtin) ? rangeOfExact(builtin, a, b, corners) : undefined;
+}
+
+function rangeOfExact(builtin: Apply['builtin'], a: Range, b: Range, corners: Corners): Range | undefined {
   const isShift = isWithin(b, [0, 31]);
   switch (builtin) {
     case 'add':

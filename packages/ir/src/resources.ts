@@ -12,6 +12,8 @@ export interface Placement {
 
 export interface LocalVariable {
   readonly space: 'local';
+  /** It holds halves. Only a target's own rewrite sets this. */
+  readonly relaxed?: boolean;
   readonly name: string;
   readonly type: Type;
 }

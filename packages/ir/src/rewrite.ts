@@ -53,6 +53,7 @@ export class Rewriter extends Builder {
     for (const original of block) {
       if (endsInJump(this.instructions)) return;
       this.origins = original.origins;
+      this.relaxed = original.relaxed === true;
       const result = this.rule(this.withNewOperands(original), this, original);
       if (result && result !== original) this.replacements.set(original, result);
     }

@@ -3,7 +3,7 @@
 import type { GroupParameter, MaskChannel, RenderState, ShaderManifest, Stage } from '@mordant/runtime';
 import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
-import type { UniformBlock } from './resources.js';
+import type { ParameterBlock } from './parameter-block.js';
 
 export const STAGES: readonly Stage[] = ['vertex', 'fragment'];
 
@@ -14,23 +14,6 @@ export const mapStages = <T>(make: (stage: Stage) => T): Record<Stage, T> => ({
   vertex: make('vertex'),
   fragment: make('fragment'),
 });
-
-/** One number that the host supplies. */
-export interface Cell {
-  /** Its place among the shader's flattened parameter values. */
-  readonly index: number;
-  /** The path of its parameter, such as `dye.regions[0].gamma`. */
-  readonly name: string;
-  readonly kind: 'number' | 'toggle' | 'srgb';
-  readonly range: readonly [number, number];
-}
-
-/** Every declared parameter as a uniform block. The compiler prunes it and chooses the layout. */
-export interface ParameterBlock {
-  readonly variable: UniformBlock;
-  /** For each member, the cell behind each of its flattened components. */
-  readonly cells: readonly (readonly Cell[])[];
-}
 
 export interface EffectSummary {
   readonly name: string;
@@ -74,6 +57,7 @@ export interface Shader {
   readonly kind: ShaderManifest['kind'];
   readonly site: Site;
   readonly parameters: GroupParameter;
+  /** Every declared parameter as a member. The compiler prunes it, adds to it and chooses the layout. */
   readonly parameterBlock: ParameterBlock;
   readonly masks: readonly MaskChannel[];
   /** Names, in the engine's order. These count against the platform but not against the material's budget. */

@@ -1,8 +1,9 @@
 /** Questions about what a block or module contains. */
 
 import { BUILTINS } from './builtins/table.js';
-import { isStructured, type Block, type Instruction, type Module, type Value } from './instructions.js';
+import { isStructured, type Block, type Instruction, type Load, type Module, type Value } from './instructions.js';
 import type { Sampler, StageVariable, Texture, UniformBlock, Variable } from './resources.js';
+import { partType } from './types.js';
 
 /** Visits each instruction in program order, a branch or loop before its contents. */
 export function walk(block: Block, visit: (instruction: Instruction) => void): void {
@@ -98,4 +99,15 @@ export function byPlacement(
   { placement: b }: Pick<Texture, 'placement'>,
 ): number {
   return a && b ? a.group - b.group || a.binding - b.binding : 0;
+}
+
+/** The name of the innermost struct member that a load reads, or else of its variable. */
+export function memberNameOf({ variable, operands }: Load): string {
+  let { type, name } = variable;
+  for (const index of operands) {
+    const position = index.op === 'constant' ? index.components[0]! : 0;
+    if (type.kind === 'struct') name = type.members[position]!.name;
+    type = partType(type, position);
+  }
+  return name;
 }

@@ -52,7 +52,7 @@ export const Control = { None: 0, DontFlatten: 2, DontUnroll: 2 } as const;
 
 // prettier-ignore
 export const Decoration = {
-  Block: 2, ColMajor: 5, ArrayStride: 6, MatrixStride: 7, BuiltIn: 11, Flat: 14, Invariant: 18,
+  RelaxedPrecision: 0, Block: 2, ColMajor: 5, ArrayStride: 6, MatrixStride: 7, BuiltIn: 11, Flat: 14, Invariant: 18,
   Location: 30, Binding: 33, DescriptorSet: 34, Offset: 35,
 } as const;
 

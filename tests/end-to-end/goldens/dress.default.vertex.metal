@@ -1,17 +1,17 @@
 #include <metal_stdlib>
 using namespace metal;
 
-struct Draw {
-  float4x4 model;
-  float3x3 normalMatrix;
-};
-
 struct Frame {
   float4x4 viewProjection;
   float3 cameraPosition;
   float3 lightDirection;
   float3 lightColor;
   float3 ambientColor;
+};
+
+struct Draw {
+  float4x4 model;
+  float3x3 normalMatrix;
 };
 
 struct VertexInput {

@@ -14,7 +14,7 @@ const CLANG = process.env['CLANG'] ?? 'clang++-16';
 const SHADER_FLAGS = [
   '-std=c++14', '-fdeclspec', '-Xclang', '-cl-single-precision-constant', '-ffp-contract=off', '-nostdinc', '-I', join(HERE, 'include'),
   '-fsanitize=shift-exponent,array-bounds,integer-divide-by-zero', '-fsanitize-trap=all',
-  '-Werror=uninitialized', '-Wno-unknown-attributes', '-Wno-c++17-extensions', '-Wno-duplicate-decl-specifier',
+  '-Werror=uninitialized', '-Wno-unknown-attributes', '-Wno-c++17-extensions', '-Wno-user-defined-literals', '-Wno-duplicate-decl-specifier',
 ];
 
 /** Metal leaves signed overflow undefined, so in our code it traps. SPIRV-Cross counts on it wrapping. */

@@ -57,6 +57,7 @@ const at = (position: SourcePosition | undefined): string => (position ? ` (${di
 function detailsOf(shader: ShaderReport, variant: VariantReport, paint: Paint): string[] {
   const lines = [
     ...variant.proofs.flatMap((proof) => renderProof(proof, paint)),
+    ...renderHoisted(variant.hoisted),
     ...variant.branches.map(({ owner, position }) => `per-pixel branch in ${printable(owner)}${at(position)}`),
     ...variant.movedSamples.map(
       ({ texture, position, outOf }) =>
@@ -65,6 +66,18 @@ function detailsOf(shader: ShaderReport, variant: VariantReport, paint: Paint): 
   ];
   const title = shader.variants.length > 1 ? `${shader.name}, ${variant.name}` : shader.name;
   return lines.length === 0 ? [] : ['', paint('bold', title), ...lines.map((line) => `  ${line}`)];
+}
+
+/** One line for each owner. The JSON report has each value. */
+function renderHoisted(hoisted: VariantReport['hoisted']): string[] {
+  return [...new Set(hoisted.map(({ owner }) => owner))].map((name) => {
+    const own = hoisted.filter(({ owner }) => owner === name);
+    const parameters = [...new Set(own.flatMap((value) => value.parameters))].map((path) => path.split('.').at(-1));
+    const total = (key: 'bytes' | 'saves'): number => own.reduce((sum, value) => sum + value[key], 0);
+    return printable(
+      `on the CPU: about ${total('saves')} operations of ${name}, from ${parameters.join(', ')}, into ${total('bytes')} bytes`,
+    );
+  });
 }
 
 function renderProof({ effect, holds, witnesses }: ProofReport, paint: Paint): string[] {

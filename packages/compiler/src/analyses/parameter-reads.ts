@@ -3,48 +3,47 @@ import {
   firstComponentOf,
   partCount,
   partType,
+  scalarOf,
   spanOf,
   times,
-  type Cell,
   type Load,
   type ParameterBlock,
   type Range,
+  type Slot,
+  type Value,
 } from '@mordant/ir';
 
-/**
- * The cells behind a load from the material block, or undefined for any other load. A computed index stands for each
- * element in turn. SPIR-V keeps names and not objects, so the block is known by its name.
- */
-export function cellsReadBy(
+/** SPIR-V keeps names and not objects, so the material's block is known by its name. */
+export const readsBlock = (value: Value, block: ParameterBlock): value is Load =>
+  value.op === 'load' && value.variable.space === 'uniform' && value.variable.type.name === block.variable.type.name;
+
+/** The slots behind a load from the material's block. `choicesOf` says what an index may be; by default, anything. */
+export function slotsReadBy(
   { variable, operands: [member, ...path] }: Load,
   block: ParameterBlock,
-): Cell[] | undefined {
-  if (variable.space !== 'uniform' || variable.type.name !== block.variable.type.name || member?.op !== 'constant')
-    return undefined;
-  const position = member.components[0]!;
+  choicesOf: (index: Value) => readonly number[] | undefined = () => undefined,
+): Slot[] {
+  const position = member?.op === 'constant' ? member.components[0]! : 0;
   let type = partType(variable.type, position);
   let starts = [0];
   for (const index of path) {
-    const choices = index.op === 'constant' ? index.components : times(partCount(type), (choice) => choice);
+    const choices =
+      index.op === 'constant' ? index.components : (choicesOf(index) ?? times(partCount(type), (choice) => choice));
     const whole = type;
     starts = starts.flatMap((start) => choices.map((choice) => start + firstComponentOf(whole, choice)));
     type = partType(type, choices[0]!);
   }
   const count = componentCount(type);
-  return starts.flatMap((start) => block.cells[position]!.slice(start, start + count));
+  return starts.flatMap((start) => block.slots[position]!.slice(start, start + count));
 }
 
-/** What the declarations promise about a load. The packer refuses values that would break the promise. */
-export function declaredRanges(block: ParameterBlock): (load: Load) => Range | undefined {
+export type RangeOfLoad = (load: Load) => Range | undefined;
+
+/** What the declarations promise about a load. Every element of a list has the same promise. */
+export function declaredRanges(block: ParameterBlock): RangeOfLoad {
   return (load) => {
-    const cells = cellsReadBy(load, block);
-    return (
-      cells &&
-      spanOf(
-        cells.flatMap((cell) =>
-          cell.range.map(load.type.kind === 'vector' && load.type.scalar !== 'f32' ? Number : Math.fround),
-        ),
-      )
-    );
+    if (!readsBlock(load, block)) return undefined;
+    const round = scalarOf(load.type) === 'f32' ? Math.fround : Number;
+    return spanOf(slotsReadBy(load, block, () => [0]).flatMap(({ range }) => range.map(round)));
   };
 }

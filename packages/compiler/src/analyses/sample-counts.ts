@@ -1,4 +1,5 @@
-import { isSample, Ranges, type Block, type Instruction, type Load, type Loop, type Range } from '@mordant/ir';
+import { isSample, Ranges, type Block, type Instruction, type Loop, type Range } from '@mordant/ir';
+import type { RangeOfLoad } from './parameter-reads.js';
 
 /** The ways in which control can leave a block, each with the fewest and the most samples taken on the way. */
 type Outcomes = Partial<Record<'through' | 'continue' | 'break' | 'discard', Range | undefined>>;
@@ -21,7 +22,7 @@ const repeated = ([fewest, most]: Range, [minTurns, maxTurns]: Range): Range => 
 ];
 
 /** Bounds on the samples that one invocation takes. Branches count as independent, and no known bound is `Infinity`. */
-export function countSamples(body: Block, rangeOfLoad: (load: Load) => Range | undefined): Range {
+export function countSamples(body: Block, rangeOfLoad: RangeOfLoad): Range {
   let ranges: Ranges | undefined;
 
   function ofBlock(block: Block): Outcomes {

@@ -93,7 +93,7 @@ export class ValueNumbers {
   private operation(instruction: Instruction): string {
     switch (instruction.op) {
       case 'apply':
-        return instruction.builtin;
+        return instruction.relaxed ? `half ${instruction.builtin}` : instruction.builtin;
       case 'extract':
         return `.${instruction.index}`;
       case 'swizzle':

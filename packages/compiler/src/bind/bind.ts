@@ -9,6 +9,7 @@ import {
   ShaderError,
   STAGES,
   type Module,
+  type ParameterBlock,
   type Placement,
   type Program,
   type Sampler,
@@ -26,17 +27,16 @@ export interface Bound {
   readonly materialBlock: MaterialBlock;
 }
 
-export function bind(shader: Shader, programs: readonly Program[]): Bound {
+export function bind(shader: Shader, programs: readonly Program[], hoisted: readonly ParameterBlock[]): Bound {
   const modules = programs.flatMap((program) => STAGES.map((stage) => program[stage]));
   const interfaces = modules.map(interfaceOf);
-  const declared = shader.parameterBlock.variable;
+  const laidOut = layOutMaterialBlock([shader.parameterBlock, ...hoisted], modules);
   const hostBlocks = byName(
-    interfaces.flatMap(({ blocks }) => blocks.filter((block) => block !== declared)),
+    interfaces.flatMap(({ blocks }) => blocks.filter((block) => !laidOut.positions.has(block))),
     (block) => block.type.name,
   );
   const bindings = new Bindings([...hostBlocks.values()]);
 
-  const laidOut = layOutMaterialBlock(shader.parameterBlock, modules);
   const materialBlock = { ...laidOut, variable: { ...laidOut.variable, placement: bindings.take(MATERIAL_GROUP) } };
   // An engine's texture keeps its binding in the variants that do not use the ones before it.
   const enginePlacements = new Map(shader.engineTextures.map((name) => [name, bindings.take(FRAME_GROUP)]));
@@ -52,7 +52,7 @@ export function bind(shader: Shader, programs: readonly Program[]): Bound {
     textures.set(name, { ...texture, placement: enginePlacements.get(name) ?? bindings.take(MATERIAL_GROUP) });
   for (const [name, sampler] of samplers) samplers.set(name, { ...sampler, placement: bindings.take(MATERIAL_GROUP) });
 
-  const resources = { declared, materialBlock, hostBlocks, textures, samplers };
+  const resources = { materialBlock, hostBlocks, textures, samplers };
   return {
     programs: programs.map((program) => mapStages((stage) => usePlaced(program[stage], resources))),
     materialBlock,
@@ -67,14 +67,13 @@ function byName<T>(items: readonly T[], nameOf: (item: T) => string): Map<string
 }
 
 interface Resources {
-  readonly declared: UniformBlock;
   readonly materialBlock: MaterialBlock;
   readonly hostBlocks: ReadonlyMap<string, UniformBlock>;
   readonly textures: ReadonlyMap<string, Texture>;
   readonly samplers: ReadonlyMap<string, Sampler>;
 }
 
-function usePlaced(module: Module, { declared, materialBlock, hostBlocks, textures, samplers }: Resources): Module {
+function usePlaced(module: Module, { materialBlock, hostBlocks, textures, samplers }: Resources): Module {
   return rewriteModule(module, (instruction, rewriter) => {
     if (instruction.op === 'texture') {
       const { texture, sampler } = instruction;
@@ -87,10 +86,11 @@ function usePlaced(module: Module, { declared, materialBlock, hostBlocks, textur
     }
     if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return rewriter.keep(instruction);
     const [member, ...path] = instruction.operands;
-    if (instruction.variable !== declared || member?.op !== 'constant') {
+    const positions = materialBlock.positions.get(instruction.variable);
+    if (!positions || member?.op !== 'constant') {
       return rewriter.emit(revise(instruction, { variable: hostBlocks.get(instruction.variable.type.name)! }));
     }
-    const position = indexConstant(materialBlock.positions.get(member.components[0]!)!);
+    const position = indexConstant(positions.get(member.components[0]!)!);
     return rewriter.emit(revise(instruction, { variable: materialBlock.variable, operands: [position, ...path] }));
   });
 }

@@ -8,43 +8,60 @@ import {
   type Member,
   type Module,
   type ParameterBlock,
+  type Variable,
 } from '@mordant/ir';
 
 export interface MaterialBlock extends ParameterBlock {
-  /** For each declared member that is kept, its index in this block. */
-  readonly positions: ReadonlyMap<number, number>;
+  /** For each member that is kept of each block that went into it, its index in this one. */
+  readonly positions: ReadonlyMap<Variable, ReadonlyMap<number, number>>;
 }
 
-/** Keeps the parameters that some stage of some pass reads. */
-export function layOutMaterialBlock(declared: ParameterBlock, modules: readonly Module[]): MaterialBlock {
-  const read = new Set<number>();
+/** Keeps what some stage of some pass reads, of the declared parameters and of the hoisted values after them. */
+export function layOutMaterialBlock(parts: readonly ParameterBlock[], modules: readonly Module[]): MaterialBlock {
+  const positions = new Map<Variable, Map<number, number>>(parts.map(({ variable }) => [variable, new Map()]));
   for (const module of modules) {
     walkModule(module, (instruction) => {
-      const member =
-        instruction.op === 'load' && instruction.variable === declared.variable ? instruction.operands[0] : undefined;
-      if (member?.op === 'constant') read.add(member.components[0]!);
+      const [member] = instruction.operands;
+      if (instruction.op === 'load' && member?.op === 'constant')
+        positions.get(instruction.variable)?.set(member.components[0]!, 0);
     });
   }
-  const { name, members } = declared.variable.type;
-  const order = tightOrder(
-    [...read].toSorted((a, b) => a - b),
-    members,
+  const kept = parts.flatMap(({ variable, slots }) =>
+    variable.type.members.flatMap((member, index) =>
+      positions.get(variable)!.has(index) ? [{ variable, index, member, slots: slots[index]! }] : [],
+    ),
   );
+  const members = withDistinctNames(kept.map(({ member }) => member));
+  const ordered = tightOrder(members).map((position) => ({ ...kept[position]!, member: members[position]! }));
+  ordered.forEach(({ variable, index }, position) => positions.get(variable)!.set(index, position));
+  const { variable } = parts[0]!;
   return {
     variable: {
-      ...declared.variable,
+      ...variable,
       type: structType(
-        name,
-        order.map((index) => members[index]!),
+        variable.type.name,
+        ordered.map(({ member }) => member),
       ),
     },
-    cells: order.map((index) => declared.cells[index]!),
-    positions: new Map(order.map((index, position) => [index, position])),
+    slots: ordered.map(({ slots }) => slots),
+    positions,
   };
 }
 
+export function withDistinctNames(members: readonly Member[]): Member[] {
+  const nextSuffixes = new Map<string, number>();
+  return members.map((member) => {
+    let { name } = member;
+    let suffix = nextSuffixes.get(name) ?? 2;
+    while (nextSuffixes.has(name)) name = `${member.name}${suffix++}`;
+    nextSuffixes.set(name, 2).set(member.name, suffix);
+    return { ...member, name };
+  });
+}
+
 /** Widest first, with a scalar in the four bytes that each three-component vector leaves. */
-function tightOrder(indices: readonly number[], members: readonly Member[]): number[] {
+export function tightOrder(members: readonly Member[]): number[] {
+  const indices = members.map((_, index) => index);
   const typeOf = (index: number): Member['type'] => members[index]!.type;
   const scalars = indices.filter((index) => sizeOf(typeOf(index)) === 4);
   const others = indices

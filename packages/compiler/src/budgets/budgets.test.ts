@@ -66,7 +66,7 @@ const withRows = (count) =>
 const named = (count, value) => Object.fromEntries(times(count, (index) => [`v${index}`, value]));
 const withVaryings = (count) =>
   program('test', {
-    vertex: () => ({ position: vec4(0), varyings: named(count, f32(1)) }),
+    vertex: () => ({ position: vec4(0), varyings: named(count, vec4(1)) }),
     fragment: ({ varyings }) => sum(Object.values(varyings)),
   });
 const withAttributes = (count) =>

@@ -1,10 +1,66 @@
-import { isFilledWith, type Apply, type Value } from '@mordant/ir';
+import {
+  BUILTINS,
+  filled,
+  isFilledWith,
+  partOfConstant,
+  scalarOf,
+  type Apply,
+  type Builder,
+  type Value,
+} from '@mordant/ir';
+
+/** A cheaper form of the operation, if there is one. */
+export function simplifyAlgebra(instruction: Apply, builder: Builder): Value | undefined {
+  const same = equalOperand(instruction);
+  if (same) return same;
+  const cheaper = cheaperOperation(instruction, builder) ?? onScalars(instruction, builder);
+  if (cheaper) builder.name(cheaper, instruction.name);
+  return cheaper;
+}
+
+function cheaperOperation({ builtin, operands, type }: Apply, builder: Builder): Value | undefined {
+  const [a, b] = operands as readonly [Value, Value];
+  const negated = (value: Value): Value | undefined =>
+    value.op === 'apply' && value.builtin === 'neg' ? value.operands[0] : undefined;
+  switch (builtin) {
+    case 'sub':
+      if (a === b) return filled(type, 0);
+      if (isFilledWith(a, 0) && scalarOf(type) !== 'u32') return builder.apply('neg', b);
+      return negated(b) && builder.apply('add', a, negated(b)!);
+    case 'add':
+      return negated(b) && builder.apply('sub', a, negated(b)!);
+    case 'mul':
+      return isFilledWith(b, -1) ? builder.apply('neg', a) : undefined;
+    case 'pow':
+      if (isFilledWith(b, 2)) return builder.apply('mul', a, a);
+      return isFilledWith(b, 0.5) ? builder.apply('sqrt', a) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** An operation on vectors that each repeat one scalar is done once. */
+function onScalars({ builtin, operands, type }: Apply, builder: Builder): Value | undefined {
+  if (type.kind !== 'vector' || type.size === 1 || !BUILTINS[builtin].scalars) return undefined;
+  const scalars: Value[] = [];
+  for (const operand of operands) {
+    const [first] =
+      operand.op === 'construct' ? operand.operands : operand.op === 'constant' ? [partOfConstant(operand, 0)] : [];
+    const repeats =
+      operand.op === 'construct'
+        ? operand.operands.length === type.size && operand.operands.every((part) => part === first)
+        : operand.op === 'constant' && isFilledWith(operand, operand.components[0]!);
+    if (!first || !repeats) return undefined;
+    scalars.push(first);
+  }
+  return builder.splat(builder.apply(builtin, ...scalars), type.size);
+}
 
 /**
  * An operand that equals the whole operation, if there is one. As with every GPU's own compiler, numbers are taken
  * to be finite and the sign of zero not to matter.
  */
-export function simplifyAlgebra({ builtin, operands }: Apply): Value | undefined {
+function equalOperand({ builtin, operands }: Apply): Value | undefined {
   const [a, b, c] = operands as readonly [Value, Value, Value];
   const besides = (identity: number): Value | undefined =>
     isFilledWith(a, identity) ? b : isFilledWith(b, identity) ? a : undefined;
@@ -25,11 +81,16 @@ export function simplifyAlgebra({ builtin, operands }: Apply): Value | undefined
     case 'or':
       return besides(0) ?? absorbing(1);
     case 'div':
+    case 'pow':
       return isFilledWith(b, 1) ? a : undefined;
     case 'not':
     case 'bitNot':
     case 'neg':
       return a.op === 'apply' && a.builtin === builtin ? a.operands[0] : undefined;
+    case 'abs':
+    case 'floor':
+    case 'normalize':
+      return a.op === 'apply' && a.builtin === builtin ? a : undefined;
     case 'min':
     case 'max':
       return a === b ? a : undefined;

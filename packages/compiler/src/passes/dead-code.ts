@@ -15,7 +15,7 @@ import {
 
 /** Removes what cannot affect an output: values, stores that nothing reads, branches and loops, and functions. */
 export function removeDeadCode(module: Module): Module {
-  const swept = mapBodies(module, sweep);
+  const swept = mapBodies(module, removeDeadInstructions);
   if (swept.functions.length === 0) return swept;
   const called = new Set<Signature>();
   const noteCalls = (body: Block): void =>
@@ -27,7 +27,7 @@ export function removeDeadCode(module: Module): Module {
     : { ...swept, functions: swept.functions.filter(({ signature }) => called.has(signature)) };
 }
 
-function sweep(body: Block): Block {
+export function removeDeadInstructions(body: Block): Block {
   const { live, seen } = new Liveness(body);
   if (live.size === seen) return body;
   return rewrite(body, (instruction, rewriter, original) =>

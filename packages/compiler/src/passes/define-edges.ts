@@ -12,11 +12,11 @@ import {
   type Block,
   type Builder,
   type Instruction,
-  type Load,
   type Range,
   type Type,
   type Value,
 } from '@mordant/ir';
+import type { RangeOfLoad } from '../analyses/parameter-reads.js';
 
 /** Past this `tanh` rounds to 1. GPUs compute it from exponentials, which overflow into NaN further out. */
 const TANH_LIMIT = 10;
@@ -26,7 +26,7 @@ const TANH_LIMIT = 10;
  * modulo 32, `tanh` saturates, and a signed remainder is computed by division.
  * Where ranges show that it cannot happen, nothing is added.
  */
-export function defineEdges(body: Block, rangeOfLoad: (load: Load) => Range | undefined): Block {
+export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
   let ranges: Ranges | undefined;
   return rewrite(body, (instruction, rewriter, original) => {
     const rangeAt = (position: number): Range =>

@@ -16,7 +16,9 @@ export function fold(body: Block): Block {
     if (instruction.op === 'loop' && first?.op === 'constant' && first.components[0]! <= 0) return undefined;
     return (
       foldInstruction(instruction) ??
-      (instruction.op === 'apply' ? simplifyAlgebra(instruction) : simplifyComposite(instruction, rewriter)) ??
+      (instruction.op === 'apply'
+        ? simplifyAlgebra(instruction, rewriter)
+        : simplifyComposite(instruction, rewriter)) ??
       forward(instruction, rewriter, original)
     );
   });

@@ -12,8 +12,7 @@ import {
 } from '@mordant/ir';
 
 /** A rule for one body. It replaces each load of a local with the value last stored to it, wherever that is the same on every path. */
-export function forwardStores(): Rule {
-  const known = new Map<Variable, Value | undefined>();
+export function forwardStores(known = new Map<Variable, Value | undefined>()): Rule {
   return (instruction, rewriter) => {
     if (instruction.op === 'load') {
       const whole = known.get(instruction.variable);

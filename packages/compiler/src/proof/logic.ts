@@ -84,7 +84,7 @@ class Solver {
     if (condition.label === 'and bool') return this.choose(part(0), part(1), false);
     if (condition.label === 'or bool') return this.choose(part(0), true, part(1));
     if (condition.label === 'select bool') return this.choose(part(0), part(1), part(2));
-    if (condition.label.startsWith('bool ')) return condition.text === '1';
+    if (condition.label.startsWith('number ')) return condition.text === '1';
     const known = this.unknowns.findIndex((unknown) => sameTerm(unknown, condition));
     if (this.unknowns.length > MAX_DEPTH) throw new TooHard();
     return this.node(known === -1 ? this.unknowns.push(condition) - 1 : known, false, true);

@@ -2,16 +2,16 @@
 
 import {
   BOOL,
-  componentsKey,
+  componentCount,
+  foldFormula,
+  isHalf,
   isJump,
   isSample,
-  isScalar,
-  printFloat,
   printModule,
   variablesStoredIn,
   walk,
   type Block,
-  type Constant,
+  type Formula,
   type Instruction,
   type Load,
   type Loop,
@@ -20,13 +20,15 @@ import {
   type Sample,
   type Signature,
   type Stage,
+  type StageVariable,
   type Value,
   type Variable,
 } from '@mordant/ir';
-import { cellsReadBy } from '../analyses/parameter-reads.js';
+import { readsBlock, slotsReadBy } from '../analyses/parameter-reads.js';
 import { COMMUTATIVE } from '../analyses/value-numbers.js';
 import type { BuiltPass } from '../build-variant.js';
 import { and, not, term, TRUE, type Term } from './terms.js';
+import { componentsOf, formulaTerm, numberTerm, rearrange, vectorTerm } from './value-terms.js';
 
 export interface ScheduledSample {
   readonly sample: Sample;
@@ -64,6 +66,7 @@ class Scheduler {
   private readonly terms = new Map<Value | Signature, Term>();
   /** For each local, every store so far, each with its condition, latest outermost. That determines what a load gives. */
   private readonly histories = new Map<Variable, Term>();
+  private readonly formulas = new Map<Formula, Term>();
   private readonly loops: OpenLoop[] = [];
   private branches = TRUE;
   private hasNotJumped = TRUE;
@@ -150,7 +153,8 @@ class Scheduler {
       ? term('select bool', this.condition, parts[0]!, before)
       : term('store', before, this.condition, this.loop, ...parts);
     this.histories.set(variable, history);
-    if (variable.space === 'output') this.outputs.set(variable.slot, history);
+    if (variable.space === 'output')
+      this.outputs.set(variable.slot, this.loops.length === 0 && this.condition === TRUE ? parts[0]! : history);
   }
 
   private historyOf(variable: Variable): Term {
@@ -161,25 +165,36 @@ class Scheduler {
     const { variable, type } = load;
     if (this.historyOf(variable).label === 'select bool') return this.historyOf(variable);
     if (variable.space === 'local') return term('local', this.historyOf(variable), this.loop, ...path);
-    if (variable.space === 'input') {
-      // An effect that moves vertices changes what each pixel receives, so a varying is what the vertex stage made it.
-      const made = this.vertexOutputs
-        ? [variable.slot, 'position'].map((slot) => this.vertexOutputs?.get(slot) ?? UNWRITTEN)
-        : [];
-      return term(`input ${variable.name}`, ...made, ...path);
-    }
-    const cells = cellsReadBy(load, this.materialBlock);
-    if (!cells) return term(`uniform ${variable.type.name}`, ...path);
+    if (variable.space === 'input') return this.input(variable);
+    if (!readsBlock(load, this.materialBlock)) return term(`uniform ${variable.type.name}`, ...path);
     // The two builds lay the block out differently, but a slot is known by what the packing program puts in it.
-    const label = `parameter ${type.name} ${cells.map(({ index }) => index).join()}`;
-    return {
-      ...term(label, ...path.slice(1)),
-      text: cells.length === 1 ? cells[0]!.name : undefined,
-      isToggle: cells[0]!.kind === 'toggle',
-    };
+    const slots = slotsReadBy(load, this.materialBlock).map(({ formula }) =>
+      foldFormula(formula, this.formulas, formulaTerm),
+    );
+    const computedIndices = path.filter((_, depth) => load.operands[depth]!.op !== 'constant');
+    return computedIndices.length === 0
+      ? vectorTerm(slots)
+      : term(`table of ${type.name}`, ...computedIndices, ...slots);
+  }
+
+  /**
+   * An effect that moves vertices changes what each pixel receives, so a varying is what the vertex stage made it. That
+   * also keeps it the same wherever it has been packed.
+   */
+  private input({ name, slot, type, flat }: StageVariable): Term {
+    const position = this.vertexOutputs?.get('position');
+    const made = this.vertexOutputs?.get(slot);
+    if (!position || !made) return term(`input ${name}`, position ?? UNWRITTEN);
+    return vectorTerm(
+      componentsOf(made, componentCount(type)).map((component) =>
+        term(flat ? 'flat' : 'interpolated', component, position),
+      ),
+    );
   }
 
   private compute(instruction: Instruction, parts: Term[]): Term {
+    const rearranged = rearrange(instruction, parts);
+    if (rearranged) return rearranged;
     if (instruction.op === 'call') parts.push(this.terms.get(instruction.callee)!);
     const commutes = instruction.op === 'apply' && COMMUTATIVE.has(instruction.builtin);
     const value = term(
@@ -192,25 +207,16 @@ class Scheduler {
   }
 
   private termOf(value: Value): Term {
-    return value.op === 'constant' ? constantTerm(value) : this.terms.get(value)!;
+    return value.op === 'constant' ? vectorTerm(value.components.map(numberTerm)) : this.terms.get(value)!;
   }
-}
-
-function constantTerm(value: Constant): Term {
-  return {
-    ...term(`${value.type.name} ${componentsKey(value)}`),
-    text: isScalar(value.type) ? printFloat(value.components[0]!) : undefined,
-  };
 }
 
 function operationOf(instruction: Instruction): string {
   switch (instruction.op) {
     case 'apply':
-      return instruction.builtin;
+      return isHalf(instruction) ? `half ${instruction.builtin}` : instruction.builtin;
     case 'extract':
       return `.${instruction.index}`;
-    case 'swizzle':
-      return `.${instruction.components.join('')}`;
     case 'texture':
       return `${instruction.mode} +${instruction.offset} of ${instruction.texture.name}`;
     default:

@@ -57,7 +57,7 @@ export function render(shader: Shader, options: RenderOptions = {}): Rendering {
     interfaceOf(stages.vertex.module).inputs.every(({ slot }) => typeof slot !== 'number'),
   );
   const mesh = options.mesh ?? (isFullscreen ? { vertexCount: 3 } : sphere());
-  const bindings = { textures, uniforms: withStudioUniforms(built, options, target) };
+  const bindings = { half: options.half, textures, uniforms: withStudioUniforms(built, options, target) };
   for (const pass of passes) draw(target, drawCallOf(built, pass, options.params, bindings, mesh));
   const used = new Set(passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
   return {

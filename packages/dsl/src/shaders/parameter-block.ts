@@ -13,6 +13,7 @@ import {
   type Cell,
   type Member,
   type ParameterBlock,
+  type Slot,
   type Type,
   type UniformBlock,
 } from '@mordant/ir';
@@ -41,7 +42,7 @@ export function layOutParameters(parameters: GroupParameter): ParameterLayout {
   };
   return {
     variable,
-    cells: layout.cells,
+    slots: layout.slots,
     read: <T>() => readAll(place(variable, requireRecorder('`params`').scope)) as T,
   };
 }
@@ -53,7 +54,7 @@ const camelCase = (path: readonly string[]): string => path.reduce((joined, word
 /** Groups dissolve into the block, so that the compiler can drop each parameter that a variant does not read. */
 class BlockLayout {
   readonly members: Member[] = [];
-  readonly cells: Cell[][] = [];
+  readonly slots: Slot[][] = [];
   private cellCount = 0;
 
   add(parameter: Parameter, path: readonly string[]): Reader {
@@ -82,13 +83,13 @@ class BlockLayout {
       });
   }
 
-  private addMember(path: readonly string[], type: Type, cells: Cell[]): number {
-    this.cells.push(cells);
+  private addMember(path: readonly string[], type: Type, slots: Slot[]): number {
+    this.slots.push(slots);
     return this.members.push({ name: camelCase(path), type }) - 1;
   }
 
   /** In the order of the runtime's `toCells`. */
-  private takeCells(parameter: Parameter, name: string): Cell[] {
+  private takeCells(parameter: Parameter, name: string): Slot[] {
     switch (parameter.kind) {
       case 'number':
         return times(parameter.columns * parameter.rows, () => this.takeCell(name, 'number', rangeOfNumber(parameter)));
@@ -105,8 +106,9 @@ class BlockLayout {
     }
   }
 
-  private takeCell(name: string, kind: Cell['kind'], range: Cell['range']): Cell {
-    return { index: this.cellCount++, name, kind, range };
+  private takeCell(name: string, kind: 'number' | 'toggle' | 'srgb', range: Slot['range']): Slot {
+    const cell: Cell = { op: 'cell', index: this.cellCount++, name, isToggle: kind === 'toggle' };
+    return { formula: kind === 'srgb' ? { op: 'srgbToLinear', scalar: 'f32', operands: [cell] } : cell, range };
   }
 }
 

@@ -5,10 +5,12 @@ import {
   expandBuiltin,
   findOverload,
   firstComponentOf,
+  isHalf,
   needsDerivatives,
   offsetOfPart,
   partCount,
   pathOf,
+  roundToHalf,
   scalarLayout,
   storedValue,
   textureOperands,
@@ -107,12 +109,19 @@ export class ValueWriter {
     }
   }
 
-  private apply({ builtin, operands }: Apply): string[] {
+  private apply(instruction: Apply): string[] {
+    const { builtin, operands } = instruction;
+    const overload = findOverload(builtin, operands)!;
+    const inputs = operands.map((operand) => this.source.read(operand));
+    if (!this.resources.bindings.half || !isHalf(instruction))
+      return expandBuiltin(this.math, builtin, overload, inputs);
+    const round = (number: string): string => this.source.temporary(`${this.source.capture(roundToHalf)}(${number})`);
+    const halfMath: ScalarMath<string> = { ...this.math, apply: (...args) => round(this.math.apply(...args)) };
     return expandBuiltin(
-      this.math,
+      halfMath,
       builtin,
-      findOverload(builtin, operands)!,
-      operands.map((operand) => this.source.read(operand)),
+      overload,
+      inputs.map((components) => components.map(round)),
     );
   }
 

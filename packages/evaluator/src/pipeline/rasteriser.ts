@@ -109,7 +109,8 @@ export class Rasteriser {
       register,
     } of ports.inputs) {
       if (slot === 'frontFacing') constant.push([register, Number(frontFacing)]);
-      for (let index = 0; typeof slot === 'number' && index < componentCount(type); index++) {
+      if (typeof slot !== 'number') continue;
+      for (let index = 0; index < componentCount(type); index++) {
         if (flat) constant.push([register + index, provoking.get(slot)![index]!]);
         else
           smooth.push({

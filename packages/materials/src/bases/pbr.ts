@@ -1,6 +1,7 @@
 import {
   base,
   dot,
+  half,
   max,
   mix,
   param,
@@ -42,7 +43,8 @@ export function pbr({ baseColor, normal, orm }: PbrOptions = {}): Base {
       normalStrength: param.float(1, { min: 0, max: 4 }),
     },
     surface({ params, geometry, uv }) {
-      const color = params.color.mul(baseColor?.sample(uv) ?? vec4(1)).named('color');
+      const texel = baseColor?.sample(uv) ?? vec4(1);
+      const color = params.color.mul(texel).named('color');
       const packed = orm?.sample(uv) ?? vec4(1);
       return {
         albedo: color.rgb,
@@ -75,11 +77,14 @@ export function pbr({ baseColor, normal, orm }: PbrOptions = {}): Base {
     ambient({ surface, view, environment }) {
       const { albedo, metallic, roughness } = surface;
       const splitSum = splitSumFit({ nDotV: saturate(dot(surface.normal, view)), roughness }).named('splitSum');
-      const mirrored = mix(DIELECTRIC_REFLECTANCE, albedo, metallic).mul(splitSum.x).add(splitSum.y).named('mirrored');
-      const scattered = albedo
-        .mul(metallic.oneMinus())
-        .mul(mirrored.oneMinus())
-        .add(surface.sheen.mul(fibreGlow(surface.normal, view)));
+      const mirrored = half(() =>
+        mix(DIELECTRIC_REFLECTANCE, albedo, metallic).mul(splitSum.x).add(splitSum.y).named('mirrored'),
+      );
+      const glow = fibreGlow(surface.normal, view);
+      const scattered = half(() =>
+        albedo.mul(metallic.oneMinus()).mul(mirrored.oneMinus()).add(surface.sheen.mul(glow)),
+      );
+      // What is reflected is at most 1, but the light itself can pass the largest half.
       const specular = environment.specular(reflect(view.neg(), surface.normal), roughness).mul(mirrored);
       return environment.diffuse(surface.normal).mul(scattered).add(specular).mul(surface.occlusion).named('ambient');
     },

@@ -8,7 +8,6 @@ import {
   mix,
   param,
   pow,
-  select,
   smoothstep,
   uniformIf,
   when,
@@ -50,9 +49,10 @@ export function dyeCurve(value: F32, { gamma, midpoint, slope, edgeMin, edgeMax 
 export function dyeColor(color: Vec3, target: Vec3, gradient: F32, curve?: DyeCurve): Vec3 {
   const value = largestChannel(color).named('value');
   const targetValue = largestChannel(target).named('targetValue');
-  // The same hue and saturation at full value. Black has neither, so it counts as grey.
-  const tint = select(targetValue.gt(0), target.div(max(targetValue, 1e-6)), 1).named('tint');
-  return tint.mul(mix(value, (curve ? dyeCurve(value, curve) : value).mul(targetValue), gradient)).named('dyed');
+  // The same hue and saturation at full value. Black has neither, and written this way it comes out grey.
+  const tint = target.sub(targetValue).div(max(targetValue, 1e-12)).add(1).named('tint');
+  const shaped = curve ? dyeCurve(value, curve) : value;
+  return tint.mul(mix(value, shaped.mul(targetValue), gradient)).named('dyed');
 }
 
 export interface DyeOptions {
@@ -60,7 +60,10 @@ export interface DyeOptions {
   readonly regions?: number;
 }
 
-/** Recolours masked regions in order, each from the result of the last, in one rolled loop. */
+/**
+ * Recolours masked regions in order, each from the result of the last, in one rolled loop. It runs in full precision:
+ * a curve can be a step, and a colour that was rounded to half on the way could land on the wrong side of it.
+ */
 export function dye({ regions = 6 }: DyeOptions = {}): Effect {
   if (!Number.isInteger(regions) || regions < 1 || regions > MAX_DYE_REGIONS) {
     throw new RangeError(`A dye has 1 to ${MAX_DYE_REGIONS} regions, not ${regions}.`);
@@ -84,7 +87,8 @@ export function dye({ regions = 6 }: DyeOptions = {}): Effect {
           const mask = coverage.at(i);
           when(mask.lt(MASK_THRESHOLD), next);
           const { color, ...curve } = params.regions.at(i);
-          surface.albedo = mix(surface.albedo, dyeColor(surface.albedo, color, masks.dyeGradient, curve), mask);
+          const dyed = dyeColor(surface.albedo, color, masks.dyeGradient, curve);
+          surface.albedo = mix(surface.albedo, dyed, mask);
         });
       });
     },

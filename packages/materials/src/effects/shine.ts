@@ -1,4 +1,4 @@
-import { dot, effect, param, pow, saturate, select, uniformIf, type Effect } from '@mordant/dsl';
+import { dot, effect, half, param, pow, saturate, select, uniformIf, type Effect } from '@mordant/dsl';
 
 /** A glint on silk that turns away from the eye. It reads the mask that `silk` pays for, so it adds no sample. */
 export function shine(): Effect {
@@ -17,7 +17,7 @@ export function shine(): Effect {
       uniformIf(params.enabled, () => {
         const glint = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power).named('glint');
         const strength = select(masks.silk.gt(params.threshold), glint.mul(params.intensity), 0).named('strength');
-        surface.emissive = surface.emissive.add(params.color.mul(strength));
+        surface.emissive = surface.emissive.add(half(() => params.color.mul(strength)));
       });
     },
   });

@@ -1,4 +1,4 @@
-import { effect, mix, param, uniformIf, vec3, type Effect } from '@mordant/dsl';
+import { effect, half, mix, param, uniformIf, vec3, type Effect } from '@mordant/dsl';
 
 /** Makes the cloth under the `silk` mask smoother, with a sheen in its own colour. List it after the dye. */
 export function silk(): Effect {
@@ -15,7 +15,9 @@ export function silk(): Effect {
     apply({ params, masks, surface }) {
       uniformIf(params.enabled, () => {
         surface.roughness = mix(surface.roughness, params.roughness, masks.silk);
-        surface.sheen = surface.sheen.add(mix(surface.albedo, 1, params.whiteness).mul(params.sheen.mul(masks.silk)));
+        surface.sheen = half(() =>
+          surface.sheen.add(mix(surface.albedo, 1, params.whiteness).mul(params.sheen.mul(masks.silk))),
+        );
       });
     },
   });

@@ -63,6 +63,7 @@ export class Declarations {
   private readonly handleTypes = new IdTable<Pick<Texture, 'dimension' | 'depth'> | 'sampler'>(
     'an image or sampler type',
   );
+  private readonly relaxed = new Set<number>();
   private readonly memberNames = new Map<string, string>();
   private readonly decorations = new Map<string, number>();
 
@@ -78,6 +79,7 @@ export class Declarations {
       case Op.MemberName:
         return void this.memberNames.set(`${first}.${second}`, decodeString(operands.slice(2)));
       case Op.Decorate:
+        if (second === Decoration.RelaxedPrecision) return void this.relaxed.add(first);
         return void this.decorations.set(`${first} ${checkDecoration(second)}`, third);
       case Op.MemberDecorate:
         if (third === Decoration.MatrixStride && operands[3] !== 16) refuse('a matrix is not laid out as std140');
@@ -112,6 +114,10 @@ export class Declarations {
       default:
         if (!IGNORED.has(opcode)) this.types.set(first, this.readType(opcode, operands));
     }
+  }
+
+  isRelaxed(id: number | undefined): boolean {
+    return this.relaxed.has(id ?? 0);
   }
 
   pointeeOf(pointerType: number | undefined): Type {

@@ -34,6 +34,7 @@ export class OperationReader {
     const { pointers, handles, values, names } = this.declarations;
     const [type, id, first, second] = operands;
     this.builder.origins = origins;
+    this.builder.relaxed = false;
     if (opcode === Op.Store) return this.store(operands);
     if (opcode === Op.Variable) {
       const variable: Variable = {
@@ -51,10 +52,9 @@ export class OperationReader {
       return handles.set(id, { texture: handles.get(first).texture, sampler: handles.get(second).sampler });
     if (opcode === Op.Load && handles.find(first)) return handles.set(id, handles.get(first));
 
+    this.builder.relaxed = this.declarations.isRelaxed(id);
     const value = this.value(opcode, operands);
-    const name = names.find(id);
-    // The instruction is new, and nothing else holds it yet.
-    if (name !== undefined && isInstruction(value)) (value as { name?: string }).name = name;
+    this.builder.name(value, names.find(id));
     values.set(id, value);
   }
 

@@ -201,7 +201,7 @@ export class Declarations {
     return id;
   }
 
-  private decorate(id: number, ...decoration: number[]): void {
+  decorate(id: number, ...decoration: number[]): void {
     this.decorations.add(Op.Decorate, [id, ...decoration]);
   }
 

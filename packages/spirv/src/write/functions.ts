@@ -4,6 +4,7 @@ import {
   endsInJump,
   F32,
   filled,
+  isHalf,
   pathOf,
   scalarOf,
   storedValue,
@@ -28,7 +29,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { FLIP_Y } from '../binary.js';
-import { Control, ImageOperand, Op, StorageClass } from '../grammar.js';
+import { Control, Decoration, ImageOperand, Op, StorageClass } from '../grammar.js';
 import { EXTENDED, operationOf } from '../spellings.js';
 import { STORAGE_CLASSES, type Declarations } from './declarations.js';
 import { Section } from './section.js';
@@ -93,7 +94,9 @@ export class FunctionWriter {
       if (instruction.origins !== this.origins.at(-1)?.[1])
         this.origins.push([this.code.words.length, instruction.origins]);
       const id = this.instruction(instruction);
-      if (id !== undefined) this.ids.set(instruction, id);
+      if (id === undefined) continue;
+      this.ids.set(instruction, id);
+      if (isHalf(instruction)) this.declarations.decorate(id, Decoration.RelaxedPrecision);
     }
     if (!endsInJump(block)) this.code.add(terminator, operands);
     else if (block.at(-1)?.op === 'if') this.code.add(Op.Unreachable, []);

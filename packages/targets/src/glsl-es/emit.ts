@@ -2,6 +2,7 @@ import { interfaceOf, mapStages, STAGES, type Module } from '@mordant/ir';
 import type { Backend } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
+import { spellOutPrecision } from '../rewrites/precision.js';
 import { Names } from '../text/names.js';
 import { polyfillIn } from '../text/spelling.js';
 import { adoptGlConventions, CANVAS_HEIGHT, TO_TEXTURE } from './conventions.js';
@@ -11,7 +12,7 @@ import { GLSL_SPELLINGS } from './spellings.js';
 
 function rewriteForGlsl(module: Module): Module {
   const laidOut = matchBlockLayouts(adoptGlConventions(module), { followsStd140: true });
-  return applyPolyfills(laidOut, polyfillIn(GLSL_SPELLINGS));
+  return spellOutPrecision(applyPolyfills(laidOut, polyfillIn(GLSL_SPELLINGS)), 'declarations');
 }
 
 export const emitGlslEs: Backend = ({ stages }) => {

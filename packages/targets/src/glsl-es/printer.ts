@@ -34,7 +34,8 @@ const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
 /** GL links stages by name, so both stages of a program take their globals from one `Names`. */
 export class GlslPrinter implements Dialect {
   readonly spellings = GLSL_SPELLINGS;
-  readonly floatSuffix = '';
+  readonly suffixes = { float: '', half: '' };
+  readonly castsPrecision = false;
   readonly loopPrefix = [];
   readonly discard = ['discard;'];
   private readonly members: MemberNames;
@@ -96,7 +97,8 @@ export class GlslPrinter implements Dialect {
     }
   }
 
-  declare(type: Type, name: string): string {
+  declare(type: Type, name: string, isHalf = false): string {
+    if (isHalf) return `mediump ${this.declare(type, name)}`;
     return type.kind === 'array'
       ? `${this.typeName(type.element)} ${name}[${type.length}]`
       : `${this.typeName(type)} ${name}`;

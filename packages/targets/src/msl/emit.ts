@@ -2,6 +2,7 @@ import { mapStages, type Module } from '@mordant/ir';
 import type { Backend } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
+import { spellOutPrecision } from '../rewrites/precision.js';
 import { Names } from '../text/names.js';
 import { polyfillIn } from '../text/spelling.js';
 import { MslPrinter } from './printer.js';
@@ -11,7 +12,11 @@ import { MSL_SPELLINGS } from './spellings.js';
 import { MSL_LAYOUT } from './types.js';
 
 function rewriteForMsl(module: Module): Module {
-  return applyPolyfills(wrapSignedOverflow(matchBlockLayouts(module, MSL_LAYOUT)), polyfillIn(MSL_SPELLINGS));
+  const spellable = applyPolyfills(
+    wrapSignedOverflow(matchBlockLayouts(module, MSL_LAYOUT)),
+    polyfillIn(MSL_SPELLINGS),
+  );
+  return spellOutPrecision(spellable, 'casts');
 }
 
 export function createMslBackend(): Backend {

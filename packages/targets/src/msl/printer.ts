@@ -34,7 +34,8 @@ const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
 export class MslPrinter implements Dialect {
   readonly names = new Names(isReservedInMsl);
   readonly spellings = MSL_SPELLINGS;
-  readonly floatSuffix = 'f';
+  readonly suffixes = { float: 'f', half: 'h' };
+  readonly castsPrecision = true;
   readonly loopPrefix = ['#pragma clang loop unroll(disable)'];
   readonly discard: readonly string[];
   private readonly types = new MslTypes(this.names);
@@ -84,15 +85,15 @@ export class MslPrinter implements Dialect {
     return this.types.name(type);
   }
 
-  declare(type: Type, name: string): string {
-    return `${this.typeName(type)} ${name}`;
+  declare(type: Type, name: string, isHalf = false): string {
+    return `${this.types.name(type, isHalf)} ${name}`;
   }
 
-  construct(type: Type, parts: readonly Expression[]): Expression {
+  construct(type: Type, parts: readonly Expression[], isHalf = false): Expression {
     if (type.kind === 'array') return primary(`${this.typeName(type)}{{${list(parts)}}}`);
     return type.kind === 'struct'
       ? primary(`${this.typeName(type)}{${list(parts)}}`)
-      : call(this.typeName(type), ...parts);
+      : call(this.types.name(type, isHalf), ...parts);
   }
 
   global(variable: Variable): Expression {

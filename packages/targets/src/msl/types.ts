@@ -40,12 +40,14 @@ export class MslTypes {
     this.arrayTemplate = names.claim('Array');
   }
 
-  name(type: Type): string {
+  name(type: Type, isHalf = false): string {
     switch (type.kind) {
       case 'void':
         return 'void';
       case 'vector':
-        return SCALAR_NAMES[type.scalar] + (type.size === 1 ? '' : type.size);
+        return (
+          (isHalf && type.scalar === 'f32' ? 'half' : SCALAR_NAMES[type.scalar]) + (type.size === 1 ? '' : type.size)
+        );
       case 'matrix':
         return `float${type.columns}x${type.rows}`;
       case 'array':

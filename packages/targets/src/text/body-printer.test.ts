@@ -1,17 +1,17 @@
-import { f32, loop, uniformIf, variable, vec4, when } from 'mordant';
+import { f32, i32, loop, uniformIf, variable, vec4, when } from 'mordant';
 import { expect, test } from 'vitest';
 import { codeOf, screen } from '../../../../tests/support/shaders.js';
 
 const mainOf = async (fragment) => /void main\(\) \{\n([^]*)\n\}/.exec(await codeOf(screen(fragment), 'glsl-es'))[1];
 
 test('brackets keep the order of the arithmetic, and appear nowhere else', async () => {
-  const text = await mainOf(({ params: { any, count }, uv: { x, y } }) =>
-    vec4(x.sub(y.sub(2)).mul(x.mul(y)), x.add(y).neg(), any.shiftLeft(4).bitOr(count), 1),
+  const text = await mainOf(({ params: { count }, uv: { x, y } }) =>
+    vec4(x.sub(y.sub(2)).mul(x.mul(y)), x.add(y).neg(), i32(x).shiftLeft(4).bitOr(count), 1),
   );
   expect(text).toMatchInlineSnapshot(`
     "  float difference = v_uv.x - (v_uv.y - 2.0);
       float product = difference * (v_uv.x * v_uv.y);
-      float value = float((material.any_ << 4) | material.count);
+      float value = float((int(v_uv.x) << 4) | material.count);
       fragColor = vec4(product, -(v_uv.x + v_uv.y), value, 1.0);"
   `);
 });

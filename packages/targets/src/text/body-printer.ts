@@ -27,12 +27,14 @@ import {
   type TextureRead,
   type Type,
   type Value,
+  type Variable,
 } from '@mordant/ir';
 import { indent, type Dialect } from './dialect.js';
 import { call, infix, postfix, prefix, primary, signed, type Expression } from './expression.js';
 import type { Names } from './names.js';
 import { isSplat, planBody, type Plan } from './plan.js';
 import { choose, type Form } from './spelling.js';
+import { nameFor } from './value-names.js';
 
 export const printStatements = (dialect: Dialect, body: Block): string[] =>
   new BodyPrinter(dialect, dialect.names.inner(), body).print();
@@ -79,20 +81,23 @@ class BodyPrinter {
     const { dialect } = this;
     const locals = this.plan.locals.get(instruction) ?? [];
     if (instruction.op === 'store') return this.store(instruction, locals.length > 0);
-    for (const local of locals) this.line(`${dialect.declare(local.type, this.names.of(local, local.name))};`);
+    for (const local of locals)
+      this.line(`${dialect.declare(local.type, this.names.of(local, local.name), holdsHalves(local))};`);
     if (instruction.op === 'if') return this.branch(instruction);
     if (instruction.op === 'loop') return this.loop(instruction);
     if (isJump(instruction)) return this.jump(instruction).forEach((text) => this.line(text));
     if (instruction.type === VOID) return this.line(`${this.compute(instruction).text};`);
     if (!this.plan.named.has(instruction)) return;
     const { text } = this.compute(instruction);
-    this.line(`${dialect.declare(instruction.type, this.names.of(instruction, nameFor(instruction)))} = ${text};`);
+    this.line(
+      `${dialect.declare(instruction.type, this.names.of(instruction, nameFor(instruction)), instruction.relaxed)} = ${text};`,
+    );
   }
 
   private store(store: Store, declares: boolean): void {
     const place = this.place(store).text;
     this.line(
-      `${declares ? this.dialect.declare(store.variable.type, place) : place} = ${this.expression(storedValue(store)).text};`,
+      `${declares ? this.dialect.declare(store.variable.type, place, holdsHalves(store.variable)) : place} = ${this.expression(storedValue(store), holdsHalves(store.variable)).text};`,
     );
   }
 
@@ -126,21 +131,28 @@ class BodyPrinter {
     this.line('}');
   }
 
-  private expression(value: Value): Expression {
-    if (value.op === 'constant') return this.constant(value);
+  /** A constant has no precision of its own, and takes that of its place. */
+  private expression(value: Value, isHalf = false): Expression {
+    if (value.op === 'constant') return this.constant(value, isHalf);
     if (value.op === 'parameter') return primary(this.names.of(value, value.name));
     return this.plan.named.has(value) ? primary(this.names.of(value, '')) : this.compute(value);
   }
 
   private compute(instruction: Instruction): Expression {
     const { dialect } = this;
-    const operands = (): Expression[] => instruction.operands.map((operand) => this.expression(operand));
+    const operands = (): Expression[] =>
+      instruction.operands.map((operand) => this.expression(operand, instruction.relaxed));
     const first = instruction.operands[0]!;
     switch (instruction.op) {
       case 'apply':
         return this.apply(instruction);
       case 'construct':
-        return dialect.construct(instruction.type, isSplat(instruction) ? [this.expression(first)] : operands());
+        if (first.type === instruction.type && !dialect.castsPrecision) return this.expression(first);
+        return dialect.construct(
+          instruction.type,
+          isSplat(instruction) ? [this.expression(first)] : operands(),
+          instruction.relaxed,
+        );
       case 'extract':
         return this.part(
           this.expression(first),
@@ -173,7 +185,7 @@ class BodyPrinter {
     );
     const narrowed = form.scalars?.find((positions) => positions.every((position) => scalars[position]));
     const operands = instruction.operands.map((operand, position) =>
-      this.expression(narrowed?.includes(position) ? scalars[position]! : operand),
+      this.expression(narrowed?.includes(position) ? scalars[position]! : operand, instruction.relaxed),
     );
     return form.print(operands, this.dialect.typeName(instruction.type));
   }
@@ -209,17 +221,18 @@ class BodyPrinter {
     );
   }
 
-  private constant(value: Constant): Expression {
-    if (isScalar(value.type)) return this.literal(value);
+  private constant(value: Constant, isHalf = false): Expression {
+    if (isScalar(value.type)) return this.literal(value, isHalf);
     const scalar = repeatedScalar(value);
     const parts = scalar ? [scalar] : times(partCount(value.type), (index) => partOfConstant(value, index));
     return this.dialect.construct(
       value.type,
-      parts.map((part) => this.expression(part)),
+      parts.map((part) => this.expression(part, isHalf)),
+      isHalf,
     );
   }
 
-  private literal({ type, components: [number = 0] }: Constant): Expression {
+  private literal({ type, components: [number = 0] }: Constant, isHalf: boolean): Expression {
     switch (scalarOf(type)) {
       case 'bool':
         return primary(String(number === 1));
@@ -230,11 +243,15 @@ class BodyPrinter {
         return number === -(2 ** 31) ? primary('(-2147483647 - 1)') : signed(String(number));
       case 'f32': {
         const digits = printFloat(number);
-        return signed((/[.e]/.test(digits) ? digits : `${digits}.0`) + this.dialect.floatSuffix);
+        return signed(
+          (/[.e]/.test(digits) ? digits : `${digits}.0`) + this.dialect.suffixes[isHalf ? 'half' : 'float'],
+        );
       }
     }
   }
 }
+
+const holdsHalves = (variable: Variable): boolean => variable.space === 'local' && variable.relaxed === true;
 
 /** The scalar that a vector has in every component, if there is one. */
 function repeatedScalar(value: Value): Value | undefined {
@@ -244,35 +261,4 @@ function repeatedScalar(value: Value): Value | undefined {
     value.type.size > 1 &&
     value.components.every((component) => Object.is(component, value.components[0]));
   return repeats ? partOfConstant(value, 0) : undefined;
-}
-
-/** Says what an unnamed value is, as far as its operation tells. */
-const DESCRIPTIONS: Partial<Record<Apply['builtin'], string>> = {
-  add: 'sum',
-  sub: 'difference',
-  mul: 'product',
-  div: 'ratio',
-  matrixMultiply: 'product',
-  dot: 'dotProduct',
-  mix: 'blend',
-  normalize: 'direction',
-  clamp: 'clamped',
-  min: 'least',
-  max: 'greatest',
-  select: 'choice',
-};
-
-function nameFor(instruction: Instruction): string {
-  if (instruction.name !== undefined) return instruction.name;
-  switch (instruction.op) {
-    case 'texture':
-      return instruction.texture.name + (instruction.mode === 'size' ? 'Size' : 'Texel');
-    case 'call':
-      return `${instruction.callee.name}Result`;
-    case 'load':
-      return `${instruction.variable.name}Value`;
-    default:
-      if (scalarOf(instruction.type) === 'bool') return 'test';
-      return (instruction.op === 'apply' && DESCRIPTIONS[instruction.builtin]) || 'value';
-  }
 }

@@ -18,14 +18,16 @@ import type { Spellings } from './spelling.js';
 export interface Dialect {
   readonly names: Names;
   readonly spellings: Spellings;
-  readonly floatSuffix: string;
+  readonly suffixes: { readonly float: string; readonly half: string };
+  /** Whether a change of precision is spelt as a constructor. Otherwise a declaration does it. */
+  readonly castsPrecision: boolean;
   /** Lines that go before a loop. */
   readonly loopPrefix: readonly string[];
   readonly discard: readonly string[];
   typeName(type: Type): string;
   /** A variable or parameter with its type. */
-  declare(type: Type, name: string): string;
-  construct(type: Type, parts: readonly Expression[]): Expression;
+  declare(type: Type, name: string, isHalf?: boolean): string;
+  construct(type: Type, parts: readonly Expression[], isHalf?: boolean): Expression;
   global(variable: Variable): Expression;
   /** `inBlock` says that `whole` lies in a uniform block. */
   member(whole: Expression, type: StructType, index: number, inBlock: boolean): Expression;

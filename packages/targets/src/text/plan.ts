@@ -71,6 +71,7 @@ function index(block: Block, parent: Statement | undefined, statements: Map<Valu
 export const isSplat = (value: Value): boolean =>
   value.op === 'construct' &&
   value.type.kind === 'vector' &&
+  value.type.size > 1 &&
   value.operands.length === value.type.size &&
   value.operands.every((operand) => operand === value.operands[0]);
 

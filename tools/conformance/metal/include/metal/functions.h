@@ -67,6 +67,25 @@ inline float2 unpack_snorm2x16_to_float(uint a) { return max(float2(short(a), sh
 
 inline void discard_fragment() { rig::discard(); }
 
+// A function of halves is that of floats, rounded. One that mixes the two has no overload.
+#define MTL_HALF1(name) MTL_FUNCTION1(half, half, name, half(name(float(a))))
+#define MTL_HALF2(name) MTL_FUNCTION2(half, name, half(name(float(a), float(b))))
+#define MTL_HALF3(name) MTL_FUNCTION3(half, half, name, half(name(float(a), float(b), float(c))))
+MTL_HALF1(abs) MTL_HALF1(sign) MTL_HALF1(floor) MTL_HALF1(ceil) MTL_HALF1(trunc) MTL_HALF1(fract) MTL_HALF1(saturate)
+MTL_HALF1(sin) MTL_HALF1(cos) MTL_HALF1(exp) MTL_HALF1(exp2) MTL_HALF1(log) MTL_HALF1(log2) MTL_HALF1(sqrt) MTL_HALF1(rsqrt)
+MTL_HALF2(min) MTL_HALF2(max) MTL_HALF2(pow) MTL_HALF2(step) MTL_HALF3(clamp) MTL_HALF3(mix) MTL_HALF3(smoothstep)
+MTL_FUNCTION3(half, bool, select, c ? b : a)
+
+#define MTL_HALF_GEOMETRIC(N, V) \
+  inline half dot(V##N a, V##N b) { return half(dot(float##N(a), float##N(b))); } \
+  inline half length(V##N a) { return sqrt(dot(a, a)); } \
+  inline half distance(V##N a, V##N b) { return length(a - b); } \
+  inline V##N normalize(V##N a) { return a / length(a); } \
+  inline V##N reflect(V##N i, V##N n) { return V##N(reflect(float##N(i), float##N(n))); }
+MTL_SIZES(MTL_HALF_GEOMETRIC, half)
+
+inline half3 cross(half3 a, half3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
+
 // The CPU has one precision for both.
 namespace fast { using metal::clamp; using metal::cosh; using metal::sinh; using metal::max; using metal::min; using metal::normalize; }
 namespace precise { using metal::atan2; using metal::tanh; }

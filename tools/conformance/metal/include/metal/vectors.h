@@ -2,6 +2,7 @@
 
 typedef unsigned int uint;
 typedef _Float16 half;
+constexpr half operator""h(long double value) { return half(float(value)); }
 
 namespace metal {
 
@@ -12,9 +13,10 @@ namespace detail {
 template <bool Condition> struct when {};
 template <> struct when<true> { typedef int type; };
 
-// Metal widens a scalar to a vector by itself, but never a float to a vector of integers or bools.
+// Metal widens a scalar to a vector by itself, but never a float to a vector of halves, integers or bools.
 template <typename From, typename To> constexpr bool widens =
-    __is_arithmetic(From) && (__is_floating_point(To) || !__is_floating_point(From));
+    __is_arithmetic(From) && (__is_floating_point(To) || !__is_floating_point(From)) &&
+    !(__is_same(To, half) && __is_same(From, float));
 
 template <typename T, int N> struct fields;
 template <typename T> struct alignas(2 * sizeof(T)) fields<T, 2> { T x, y; };
@@ -98,6 +100,7 @@ template <typename T> struct packed_vec3 {
 #define MTL_LOGICAL(N, T) MTL_EQUALITY(N, T) MTL_UNARY(N, T, !) MTL_BINARY(N, T, T, &&) MTL_BINARY(N, T, T, ||)
 
 MTL_SIZES(MTL_NUMERIC, float)
+MTL_SIZES(MTL_NUMERIC, half)
 MTL_SIZES(MTL_INTEGER, int)
 MTL_SIZES(MTL_INTEGER, uint)
 MTL_SIZES(MTL_LOGICAL, bool)
@@ -109,7 +112,7 @@ MTL_SIZES(MTL_NAME, float)
 MTL_SIZES(MTL_NAME, int)
 MTL_SIZES(MTL_NAME, uint)
 MTL_SIZES(MTL_NAME, bool)
-MTL_NAME(2, half)
+MTL_SIZES(MTL_NAME, half)
 
 typedef metal::packed_vec3<float> packed_float3;
 typedef metal::packed_vec3<int> packed_int3;

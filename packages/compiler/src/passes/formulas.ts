@@ -1,0 +1,114 @@
+import {
+  componentCount,
+  expandBuiltin,
+  findOverload,
+  firstComponentOf,
+  indexConstant,
+  isInstruction,
+  NUMBER_MATH,
+  partCount,
+  times,
+  typeAtPath,
+  withOperands,
+  type Formula,
+  type Load,
+  type ParameterBlock,
+  type ScalarMath,
+  type Value,
+} from '@mordant/ir';
+import type { ScalarOperationName } from '@mordant/runtime';
+import { slotsReadBy } from '../analyses/parameter-reads.js';
+
+const constantFormula = (value: number): Formula => ({ op: 'constant', value: value + 0 });
+
+function gpuOnly(): never {
+  throw new Error('The packing program has no half floats.');
+}
+
+const FORMULA_MATH: ScalarMath<Formula> = {
+  constant: (_, value) => constantFormula(value),
+  apply(name, scalar, ...operands) {
+    const numbers = operands.flatMap((operand) => (operand.op === 'constant' ? operand.value : []));
+    const folded = numbers.length === operands.length ? NUMBER_MATH.apply(name, scalar, ...numbers) : NaN;
+    return Number.isFinite(folded) ? constantFormula(folded) : { op: name as ScalarOperationName, scalar, operands };
+  },
+  toHalfBits: gpuOnly,
+  fromHalfBits: gpuOnly,
+};
+
+/** Turns values that depend only on parameters into formulas, one for each component, for one turn of their loop. */
+export class Formulas {
+  private readonly known = new Map<Value, readonly Formula[]>();
+
+  /** `turn` is the value of the loop's index. */
+  constructor(
+    private readonly block: ParameterBlock,
+    private readonly turn = 0,
+  ) {}
+
+  of(root: Value): readonly Formula[] {
+    const pending = [root];
+    for (let value = pending.at(-1); value; value = pending.at(-1)) {
+      const unknown = isInstruction(value) ? value.operands.find((operand) => !this.known.has(operand)) : undefined;
+      if (unknown) pending.push(unknown);
+      else if (!this.known.has(pending.pop()!)) this.known.set(value, this.compute(value));
+    }
+    return this.known.get(root)!;
+  }
+
+  private compute(value: Value): readonly Formula[] {
+    if (!isInstruction(value)) return (value.op === 'constant' ? value.components : [this.turn]).map(constantFormula);
+    const operands = value.operands.map((operand) => this.known.get(operand)!);
+    const [whole = [], [position] = []] = operands;
+    switch (value.op) {
+      case 'apply':
+        return expandBuiltin(FORMULA_MATH, value.builtin, findOverload(value.builtin, value.operands)!, operands);
+      case 'extract': {
+        const first = firstComponentOf(value.operands[0]!.type, value.index);
+        return whole.slice(first, first + componentCount(value.type));
+      }
+      case 'swizzle':
+        return value.components.map((index) => whole[index]!);
+      case 'pick':
+        return [choose(position!, whole)];
+      case 'load':
+        return this.load(value, 0, new Map());
+      default:
+        return operands.flat();
+    }
+  }
+
+  /** An index that the turn does not decide becomes a choice among all the elements. */
+  private load(load: Load, depth: number, chosen: ReadonlyMap<number, number>): readonly Formula[] {
+    const index = load.operands[depth];
+    if (!index) {
+      const path = load.operands.map((_, position) => indexConstant(chosen.get(position)!));
+      return slotsReadBy(withOperands(load, path), this.block).map(({ formula }) => formula);
+    }
+    const at = (choice: number): readonly Formula[] => this.load(load, depth + 1, new Map(chosen).set(depth, choice));
+    const count = partCount(typeAtPath(load.variable.type, load.operands.slice(0, depth)));
+    const [position] = this.known.get(index)!;
+    if (position!.op === 'constant') return at(Math.min(Math.max(position!.value, 0), count - 1));
+    const elements = times(count, at);
+    return elements[0]!.map((_, component) =>
+      choose(
+        position!,
+        elements.map((element) => element[component]!),
+      ),
+    );
+  }
+}
+
+/** The index is known to be in range, so its type does not matter. */
+function choose(index: Formula, choices: readonly Formula[]): Formula {
+  if (index.op === 'constant') return choices[Math.min(Math.max(index.value, 0), choices.length - 1)]!;
+  return choices.reduceRight((later, choice, position) =>
+    FORMULA_MATH.apply(
+      'select',
+      'f32',
+      FORMULA_MATH.apply('le', 'i32', index, constantFormula(position)),
+      choice,
+      later,
+    ),
+  );
+}

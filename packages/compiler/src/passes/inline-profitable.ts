@@ -1,0 +1,59 @@
+import {
+  inlineFunctions,
+  walk,
+  type Block,
+  type Call,
+  type Module,
+  type ParameterBlock,
+  type Signature,
+  type Value,
+} from '@mordant/ir';
+import { Demand } from '../analyses/demand.js';
+import { costOf, isHostWork, ParameterRates } from '../analyses/parameter-rates.js';
+
+/** Of instructions copied for one function. Past this, the driver can decide for itself. */
+const MAX_GROWTH = 4000;
+
+/**
+ * Inlines the functions that would otherwise hide something: part of the result goes unused, or part of the work
+ * depends only on parameters. `block` is absent when nothing is to be hoisted. Other functions keep their names.
+ */
+export function inlineProfitable(module: Module, block: ParameterBlock | undefined): Module {
+  if (module.functions.length === 0) return module;
+  const calls = new Map<Signature, Call[]>();
+  walk(module.body, (instruction) => {
+    if (instruction.op === 'call' && !calls.has(instruction.callee)) calls.set(instruction.callee, []);
+    if (instruction.op === 'call') calls.get(instruction.callee)!.push(instruction);
+  });
+  const demand = new Demand(module.body);
+  const rates = block && new ParameterRates(block, module.body);
+  const chosen = module.functions.filter(({ signature, body }) => {
+    const sites = calls.get(signature) ?? [];
+    const pays = sites.some((call) => demand.isPartial(call) || (rates && hidesHostWork(call, body, rates)));
+    return pays && sites.length * sizeOf(body) <= MAX_GROWTH;
+  });
+  return chosen.length === 0
+    ? module
+    : inlineFunctions(module, (_, signature) => chosen.some((candidate) => candidate.signature === signature));
+}
+
+function sizeOf(body: Block): number {
+  let size = 0;
+  walk(body, () => size++);
+  return size;
+}
+
+function hidesHostWork({ callee, operands }: Call, body: Block, rates: ParameterRates): boolean {
+  const isMixed = (value: Value): boolean =>
+    value.op === 'construct' && !rates.of(value) && value.operands.some((part) => rates.isHoistable(part));
+  if (operands.some(isMixed)) return true;
+  const onHost = new Set<Value>(callee.parameters.filter((_, index) => rates.isHoistable(operands[index]!)));
+  let pays = false;
+  walk(onHost.size > 0 ? body : [], (instruction) => {
+    const isKnown = instruction.operands.every((operand) => onHost.has(operand) || operand.op === 'constant');
+    if (!isKnown || !(isHostWork(instruction) || instruction.op === 'call')) return;
+    onHost.add(instruction);
+    pays ||= instruction.op === 'call' || costOf(instruction) > 0;
+  });
+  return pays;
+}

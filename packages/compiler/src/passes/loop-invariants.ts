@@ -1,0 +1,65 @@
+import {
+  contains,
+  isInstruction,
+  isJump,
+  isStructured,
+  needsDerivatives,
+  revise,
+  rewrite,
+  scalarOf,
+  variablesStoredIn,
+  type Block,
+  type Instruction,
+  type Loop,
+  type Value,
+} from '@mordant/ir';
+import { costOf } from '../analyses/parameter-rates.js';
+
+/**
+ * Computes before a loop what every turn would compute alike. Work under a branch stays there, since the branch may be
+ * rare. A sample moves only if the loop is sure to reach it.
+ */
+export function hoistLoopInvariants(body: Block): Block {
+  if (!contains(body, ({ op }) => op === 'loop')) return body;
+  return rewrite(body, (instruction, rewriter) => {
+    if (instruction.op !== 'loop') return rewriter.keep(instruction);
+    const turn = rewriter.block(instruction.blocks[0]!);
+    const moving = findMovable(instruction, turn);
+    for (const inner of turn) if (moving.has(inner)) rewriter.emit(inner);
+    const rest = moving.size === 0 ? turn : turn.filter((inner) => !moving.has(inner));
+    return rewriter.emit(rest === instruction.blocks[0] ? instruction : revise(instruction, { blocks: [rest] }));
+  });
+}
+
+function findMovable(loop: Loop, turn: Block): Set<Value> {
+  const changing = variablesStoredIn(loop);
+  const [count] = loop.operands;
+  const variant = new Set<Value>([loop.index]);
+  const moving = new Set<Value>();
+  let isCertain = count?.op === 'constant' && count.components[0]! > 0;
+  for (const instruction of turn) {
+    const stays =
+      isStructured(instruction) ||
+      isJump(instruction) ||
+      instruction.op === 'store' ||
+      (instruction.op === 'load' && changing.has(instruction.variable)) ||
+      (!isCertain && mustNotRunEarly(instruction)) ||
+      instruction.operands.some((operand) => variant.has(operand));
+    if (stays) variant.add(instruction);
+    else if (costOf(instruction) > 0 || instruction.op === 'call' || instruction.op === 'texture')
+      moving.add(instruction);
+    isCertain &&= !contains([instruction], isJump);
+  }
+  // Loads and swizzles are free where they are, so they move only with what needs them.
+  for (const value of moving) if (isInstruction(value)) for (const operand of value.operands) moving.add(operand);
+  return turn.some((instruction) => moving.has(instruction)) ? moving : new Set();
+}
+
+/** A sample would run more often, a call may loop for long, and a test may have kept a divisor from zero. */
+function mustNotRunEarly(instruction: Instruction): boolean {
+  const divides =
+    instruction.op === 'apply' &&
+    ['div', 'rem', 'mod'].includes(instruction.builtin) &&
+    scalarOf(instruction.type) !== 'f32';
+  return divides || instruction.op === 'texture' || instruction.op === 'call' || needsDerivatives(instruction);
+}
