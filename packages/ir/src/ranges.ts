@@ -21,13 +21,16 @@ export function spanOf(numbers: readonly number[]): Range {
   return [min, max];
 }
 
+/** With `components`, the range of those alone. */
+export type RangeOfLoad = (load: Load, components?: readonly number[]) => Range | undefined;
+
 export class Ranges {
   private readonly known = new Map<Value, Range | undefined>();
 
   /** `rangeOfLoad` brings in what is declared about uniforms. */
   constructor(
     body: Block,
-    private readonly rangeOfLoad: (load: Load) => Range | undefined = () => undefined,
+    private readonly rangeOfLoad: RangeOfLoad = () => undefined,
   ) {
     walk(body, (instruction) => this.note(instruction));
   }
@@ -54,15 +57,22 @@ export class Ranges {
     return this.known.get(operation) !== undefined;
   }
 
+  private ofPart(whole: Value, components?: readonly number[]): Range | undefined {
+    if (whole.type.kind !== 'vector') return undefined;
+    return whole.op === 'load' ? this.rangeOfLoad(whole, components) : this.of(whole);
+  }
+
   /** The bounds of a result as if integers had no limit. */
   private unwrapped(instruction: Instruction): Range | undefined {
     switch (instruction.op) {
       case 'load':
         return this.rangeOfLoad(instruction);
       case 'extract':
+        return this.ofPart(instruction.operands[0]!, [instruction.index]);
       case 'swizzle':
+        return this.ofPart(instruction.operands[0]!, instruction.components);
       case 'pick':
-        return instruction.operands[0]!.type.kind === 'vector' ? this.of(instruction.operands[0]!) : undefined;
+        return this.ofPart(instruction.operands[0]!);
       case 'construct':
         return spanOf(instruction.operands.flatMap((operand) => this.of(operand)));
       case 'apply':

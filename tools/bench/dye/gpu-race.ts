@@ -115,7 +115,10 @@ class Entrant {
   /** Milliseconds for one draw, averaged over a run. */
   async run(): Promise<number> {
     const querySet = this.device.createQuerySet({ type: 'timestamp', count: 2 });
-    const stamps = this.device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC });
+    const stamps = this.device.createBuffer({
+      size: 16,
+      usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
+    });
     const bytes = await this.read(16, (encoder, result) => {
       const pass = encoder.beginRenderPass({
         colorAttachments: [{ view: this.target.createView(), loadOp: 'clear', storeOp: 'store' }],
@@ -142,7 +145,10 @@ class Entrant {
     return new Uint8Array(bytes);
   }
 
-  private async read(size: number, fill: (encoder: GPUCommandEncoder, result: GPUBuffer) => void): Promise<ArrayBuffer> {
+  private async read(
+    size: number,
+    fill: (encoder: GPUCommandEncoder, result: GPUBuffer) => void,
+  ): Promise<ArrayBuffer> {
     const result = this.device.createBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
     const encoder = this.device.createCommandEncoder();
     fill(encoder, result);

@@ -8,7 +8,7 @@ import {
   times,
   type Load,
   type ParameterBlock,
-  type Range,
+  type RangeOfLoad,
   type Slot,
   type Value,
 } from '@mordant/ir';
@@ -37,13 +37,14 @@ export function slotsReadBy(
   return starts.flatMap((start) => block.slots[position]!.slice(start, start + count));
 }
 
-export type RangeOfLoad = (load: Load) => Range | undefined;
-
 /** What the declarations promise about a load. Every element of a list has the same promise. */
 export function declaredRanges(block: ParameterBlock): RangeOfLoad {
-  return (load) => {
+  return (load, components) => {
     if (!readsBlock(load, block)) return undefined;
     const round = scalarOf(load.type) === 'f32' ? Math.fround : Number;
-    return spanOf(slotsReadBy(load, block, () => [0]).flatMap(({ range }) => range.map(round)));
+    const slots = slotsReadBy(load, block, () => [0]);
+    return spanOf(
+      (components?.map((component) => slots[component]!) ?? slots).flatMap(({ range }) => range.map(round)),
+    );
   };
 }

@@ -1,5 +1,4 @@
-import { isSample, Ranges, type Block, type Instruction, type Loop, type Range } from '@mordant/ir';
-import type { RangeOfLoad } from './parameter-reads.js';
+import { isSample, Ranges, type Block, type Instruction, type Loop, type Range, type RangeOfLoad } from '@mordant/ir';
 
 /** The ways in which control can leave a block, each with the fewest and the most samples taken on the way. */
 type Outcomes = Partial<Record<'through' | 'continue' | 'break' | 'discard', Range | undefined>>;

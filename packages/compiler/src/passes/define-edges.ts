@@ -13,10 +13,10 @@ import {
   type Builder,
   type Instruction,
   type Range,
+  type RangeOfLoad,
   type Type,
   type Value,
 } from '@mordant/ir';
-import type { RangeOfLoad } from '../analyses/parameter-reads.js';
 
 /** Past this `tanh` rounds to 1. GPUs compute it from exponentials, which overflow into NaN further out. */
 const TANH_LIMIT = 10;

@@ -1,5 +1,6 @@
 import {
   dot,
+  exp,
   f32,
   fn,
   fullscreen,
@@ -8,6 +9,7 @@ import {
   max,
   param,
   program,
+  saturate,
   select,
   sin,
   sqrt,
@@ -20,7 +22,7 @@ import {
   vec4,
   when,
 } from 'mordant';
-import { render } from 'mordant/compiler';
+import { analyse, render } from 'mordant/compiler';
 import { pack } from 'mordant/runtime';
 import { expect, test } from 'vitest';
 import { dyePass } from '../../../../examples/dye-pass.js';
@@ -62,7 +64,7 @@ test('in a loop over a list it becomes a table with a row for each element', asy
     },
   );
   expect((await blockOf(shader)).members).toMatchObject([
-    { stride: 16, members: [{ name: 'phase' }, { name: 'height' }] },
+    { stride: 16, members: [{ name: 'phase_height' }] },
     { name: 'wavesCount' },
   ]);
   expect(
@@ -185,4 +187,24 @@ test('of the dye pass, two max remain of one conversion, and nothing of the othe
   const code = await codeOf(dyePass, 'glsl-es');
   expect(code).toMatch(/max\((\w+)\.x, max\(\1\.y, \1\.z\)\)/);
   expect(code).not.toMatch(/min\(|fract|abs|smoothstep|Hsv|exp\(/);
+});
+
+test('the floats of a turn share vectors, and each keeps its own range', async () => {
+  const image = texture2d('image');
+  const layer = param.group({ gain: param.float(1), reach: param.float(1, { min: 0, max: 2 }) });
+  const shader = fullscreen('test', {
+    params: { layers: param.list(layer, { max: 2 }) },
+    fragment({ params, uv }) {
+      const total = variable(vec4(0));
+      loop(params.layers.count, (i) => {
+        const { gain, reach } = params.layers.at(i);
+        const add = () => total.set(total.get().add(image.sampleLevel(total.get().xy, 0).mul(exp(gain))));
+        loop(i32(saturate(uv.x).mul(reach.mul(2))), add);
+      });
+      return total.get();
+    },
+  });
+  expect(await codeOf(shader, 'glsl-es')).toMatch(/vec2 from\w+_from\w+;/);
+  const [hoisted, plain] = [true, false].map((hoist) => analyse(shader, { hoist }).shaders[0].variants[0].samples);
+  expect([hoisted.max, plain.max]).toEqual([8, 8]);
 });

@@ -29,6 +29,7 @@ import { costOf, ParameterRates } from '../analyses/parameter-rates.js';
 import { declaredRanges } from '../analyses/parameter-reads.js';
 import { tightOrder, withDistinctNames } from '../bind/material-block.js';
 import { Formulas } from './formulas.js';
+import { groupIntoRows } from './table-rows.js';
 
 /** The smallest platform's limit on a block. */
 const MAX_BLOCK_BYTES = 16_384;
@@ -97,25 +98,28 @@ export class Hoister {
 
   private addTable(values: readonly Instruction[], index: Value, { ranges, replacements }: Context): void {
     const turns = ranges.of(index)[1] + 1;
-    const unordered = values.map((value): Member => ({ name: nameOf(value), type: storedType(value.type) }));
-    const order = tightOrder(unordered);
+    const unordered = groupIntoRows(values.map((value) => ({ name: nameOf(value), type: storedType(value.type) })));
+    const rows = tightOrder(unordered).map((position) => unordered[position]!);
     const name = `${values[0]!.origins[0]?.owner.name ?? ''}Turns`;
     const element = structType(
       `${name[0]!.toUpperCase()}${name.slice(1, -1)}`,
-      withDistinctNames(order.map((position) => unordered[position]!)),
+      withDistinctNames(rows.map((row) => ({ name: row.name, type: row.type }))),
     );
     if (turns * sizeOf(element) > this.bytesLeft) return;
     const type = arrayType(element, turns);
     if (!this.afford(type, turns * workOf(values))) return;
     const slots = times(turns, (turn) => new Formulas(this.declared, turn)).flatMap((formulas) =>
-      order.flatMap((position) => slotsOf(values[position]!, formulas, ranges)),
+      rows.flatMap(({ fields }) => fields.flatMap(({ position }) => slotsOf(values[position]!, formulas, ranges))),
     );
     const { variable } = this.add({ name, type }, slots, values);
-    order.forEach((position, field) => {
-      const value = values[position]!;
-      replacements.set(value, (builder) =>
-        fromStored(builder, builder.load(variable, [indexConstant(0), index, indexConstant(field)]), value.type),
-      );
+    rows.forEach(({ fields }, row) => {
+      for (const { position, components } of fields) {
+        const value = values[position]!;
+        replacements.set(value, (builder) => {
+          const stored = builder.load(variable, [indexConstant(0), index, indexConstant(row)]);
+          return fields.length === 1 ? fromStored(builder, stored, value.type) : builder.swizzle(stored, components);
+        });
+      }
     });
   }
 

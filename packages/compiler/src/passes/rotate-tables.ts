@@ -16,10 +16,10 @@ import {
   type Instruction,
   type LocalVariable,
   type Loop,
+  type RangeOfLoad,
   type Value,
   type Variable,
 } from '@mordant/ir';
-import type { RangeOfLoad } from '../analyses/parameter-reads.js';
 
 /** Moving more registers than this each turn costs more than choosing among them. */
 const MAX_LENGTH = 8;
