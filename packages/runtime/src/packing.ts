@@ -28,6 +28,9 @@ export interface PackingProgram {
   readonly writes: readonly PackingWrite[];
 }
 
+/** Far above any platform's limit. It only keeps a corrupt size from being allocated. */
+const LARGEST_BLOCK = 2 ** 24;
+
 const SETTERS = { f32: 'setFloat32', i32: 'setInt32', u32: 'setUint32' } as const;
 
 const OPERATIONS: Readonly<Record<string, ScalarOperation>> = {
@@ -35,33 +38,69 @@ const OPERATIONS: Readonly<Record<string, ScalarOperation>> = {
   srgbToLinear: { f32: (encoded) => Math.fround(srgbToLinear(encoded)) },
 };
 
+// prettier-ignore
+const BINARY: ReadonlySet<string> = new Set<ScalarOperationName>([
+  'add', 'sub', 'mul', 'div', 'rem', 'mod', 'lt', 'le', 'gt', 'ge', 'eq', 'ne', 'and', 'or',
+  'bitAnd', 'bitOr', 'bitXor', 'shiftLeft', 'shiftRight', 'atan2', 'pow', 'min', 'max', 'step',
+]);
+const TERNARY: ReadonlySet<string> = new Set<ScalarOperationName>(['select', 'clamp', 'mix', 'smoothstep']);
+
+/** A program may have been downloaded, so nothing that its type promises is taken on trust. */
 export function runPackingProgram(program: PackingProgram, cells: readonly number[]): ArrayBuffer {
+  if (!Array.isArray(program?.steps) || !Array.isArray(program.writes)) refuse('it lacks its steps or its writes');
+  const { byteLength, steps, writes }: PackingProgram = program;
+  if (!isWordOffset(byteLength, LARGEST_BLOCK)) refuse(`${JSON.stringify(byteLength)} is not the size of a block`);
   const results: number[] = [];
-  for (const step of program.steps) results.push(runStep(step, cells, results));
-  const view = new DataView(new ArrayBuffer(program.byteLength));
-  for (const { offset, scalar, step } of program.writes) view[SETTERS[scalar]](offset, read(results, step), true);
+  for (const step of steps) results.push(runStep(step, cells, results));
+  const view = new DataView(new ArrayBuffer(byteLength));
+  for (const write of writes) runWrite(write, results, view);
   return view.buffer;
 }
 
 function runStep(step: PackingStep, cells: readonly number[], results: readonly number[]): number {
-  if (step.op === 'cell') return read(cells, step.cell);
-  if (step.op === 'constant') return step.value;
-  const operation = OPERATIONS[step.op]?.[step.scalar];
-  if (!operation) throw new Error(`The packing program is corrupt: ${JSON.stringify(step)} is not a step.`);
+  if (step?.op === 'cell') return read(cells, step.cell);
+  if (step?.op === 'constant') return Number.isFinite(step.value) ? step.value : refuseStep(step);
+  const operation = own(own(OPERATIONS, step?.op), step?.scalar);
+  if (!operation || !Array.isArray(step.operands) || step.operands.length !== operandCount(step.op)) refuseStep(step);
   const [first, second, third] = step.operands.map((operand) => read(results, operand));
   const result = operation(first!, second!, third!);
-  // An integer that is undefined, such as a quotient by zero, is 0. A float may be NaN or infinite.
-  const isInteger = step.scalar !== 'f32' || step.op === 'toI32' || step.op === 'toU32';
-  return isInteger && step.op !== 'intBitsToFloat' && step.op !== 'uintBitsToFloat' && Number.isNaN(result)
-    ? 0
-    : result;
+  if (!Number.isNaN(result)) return result;
+  // An integer that is undefined, such as a quotient by zero, is 0. Processors disagree on the bits of a NaN that they
+  // compute, so a float becomes the one NaN that every host has.
+  return yieldsFloat(step.op, step.scalar) ? NaN : 0;
+}
+
+function runWrite(write: PackingWrite, results: readonly number[], view: DataView): void {
+  const setter = own(SETTERS, write?.scalar);
+  if (!setter || !isWordOffset(write.offset, view.byteLength - 4))
+    refuse(`${JSON.stringify(write)} is not a write to a block of ${view.byteLength} bytes`);
+  view[setter](write.offset, read(results, write.step), true);
+}
+
+const operandCount = (op: string): number => (TERNARY.has(op) ? 3 : BINARY.has(op) ? 2 : 1);
+
+const yieldsFloat = (op: string, scalar: Scalar): boolean =>
+  scalar === 'f32' ? op !== 'toI32' && op !== 'toU32' : op === 'intBitsToFloat' || op === 'uintBitsToFloat';
+
+const isWordOffset = (value: number, max: number): boolean =>
+  Number.isInteger(value) && value >= 0 && value <= max && value % 4 === 0;
+
+/** Every object inherits keys such as `constructor`, and `['add']` would pass for the key `add`. */
+function own<T>(table: Readonly<Partial<Record<string, T>>> | undefined, key: unknown): T | undefined {
+  return table && typeof key === 'string' && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 function read(values: readonly number[], index: number): number {
-  const value = values[index];
-  if (value === undefined)
-    throw new Error(`The packing program is corrupt: it reads entry ${index} of ${values.length}.`);
-  return value;
+  const value = Number.isInteger(index) ? values[index] : undefined;
+  return value ?? refuse(`it reads entry ${JSON.stringify(index)} of ${values.length}`);
+}
+
+function refuseStep(step: unknown): never {
+  refuse(`${JSON.stringify(step)} is not a step`);
+}
+
+function refuse(reason: string): never {
+  throw new Error(`The packing program is corrupt: ${reason}.`);
 }
 
 /** IEC 61966-2-1. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pack, runPackingProgram, toCells } from './index.js';
+import { pack, toCells } from './index.js';
 
 const number = (rest = {}) => ({
   kind: 'number',
@@ -24,9 +24,24 @@ const dye = group({
 });
 
 test('values flatten in order, with defaults for what is left out and room for whole lists', () => {
-  expect(toCells(dye, { regions: [{ color: [0, 0.5, 1] }], steps: 3 })).toEqual([
-    1, 1, 0, 0.5, 1, 0.05, 1, 1, 1, 0.05, 3,
-  ]);
+  expect(toCells(dye, { regions: [{ color: [0, 0.5, 1] }], steps: 3 })).toEqual(
+    [1, 1, 0, 0.5, 1, 0.05, 1, 1, 1, 0.05, 3].map(Math.fround),
+  );
+});
+
+test('floats and colours are rounded to 32 bits, and integers are not', () => {
+  expect(toCells(color(), [0.1, 0.2, 0.3])).toEqual([0.1, 0.2, 0.3].map(Math.fround));
+  const integer = number({ scalar: 'u32', max: undefined });
+  expect([2 ** 32 - 1, -0].flatMap((value) => toCells(integer, value))).toEqual([2 ** 32 - 1, 0]);
+});
+
+test('`pack` cuts a list that is too long', () => {
+  const steps = [1, 9].map((cell) => ({ op: 'cell', cell }));
+  const writes = [0, 1].map((step) => ({ offset: step * 4, scalar: 'f32', step }));
+  const variants = [{ name: 'default', packing: { byteLength: 8, steps, writes } }];
+  const manifest = { formatVersion: 1, shaders: [{ name: 'dye', parameters: dye, variants }] };
+  const bytes = pack(manifest, 'dye', { regions: [{}, { amount: 0.0625 }, { amount: 0 }] });
+  expect([...new Float32Array(bytes)]).toEqual([2, 0.0625]);
 });
 
 test.each([
@@ -56,22 +71,6 @@ test.each([
   [{ regions: [{ color: 'red' }] }, 'regions[0].color must be'],
 ])('%j is refused by name', (values, message) => {
   expect(() => toCells(dye, values)).toThrow(message);
-});
-
-test('a packing program writes each slot in its type, and refuses to read what is not there', () => {
-  const steps = [
-    { op: 'cell', cell: 0 },
-    { op: 'cell', cell: 1 },
-    { op: 'srgbToLinear', scalar: 'f32', operands: [1] },
-  ];
-  const writes = [
-    { offset: 0, scalar: 'i32', step: 0 },
-    { offset: 8, scalar: 'f32', step: 2 },
-  ];
-  const bytes = runPackingProgram({ byteLength: 16, steps, writes }, [-3, 0.5]);
-  expect(new Int32Array(bytes)[0]).toBe(-3);
-  expect(new Float32Array(bytes)[2]).toBeCloseTo(0.214041, 6);
-  expect(() => runPackingProgram({ byteLength: 16, steps, writes }, [1])).toThrow('corrupt');
 });
 
 test('a manifest of a newer format, or an unknown shader, is refused', () => {

@@ -3,6 +3,7 @@
  *
  * A tree of values flattens into *cells*, one number each, in declaration order. A list takes one cell for its
  * length and then room for `max` elements. Cells depend on the declarations alone, so every tier shares them.
+ * A float's cell is rounded to 32 bits, so that work on it gives the same result on a host as in a shader.
  */
 
 export type NumericScalar = 'f32' | 'i32' | 'u32';
@@ -67,9 +68,12 @@ export function rangeOfNumber({ scalar, min, max }: NumberParameter): readonly [
   return [Math.max(min ?? lowest, lowest), Math.min(max ?? highest, highest)];
 }
 
+/** What becomes of a list that is longer than its `max`. */
+export type LongLists = 'refuse' | 'clamp';
+
 /** Flattens values into cells. What is left out takes its default; what is wrong throws a `ParameterError`. */
-export function toCells(parameter: Parameter, value: unknown, path = ''): number[] {
-  if (parameter.kind === 'group') return groupCells(parameter, value === undefined ? {} : value, path);
+export function toCells(parameter: Parameter, value: unknown, path = '', longLists: LongLists = 'refuse'): number[] {
+  if (parameter.kind === 'group') return groupCells(parameter, value === undefined ? {} : value, path, longLists);
   const given = value === undefined ? parameter.default : value;
   switch (parameter.kind) {
     case 'number':
@@ -79,11 +83,11 @@ export function toCells(parameter: Parameter, value: unknown, path = ''): number
     case 'color':
       return colorCells(parameter, given, path);
     case 'list':
-      return listCells(parameter, given, path);
+      return listCells(parameter, given, path, longLists);
   }
 }
 
-function groupCells({ fields }: GroupParameter, value: unknown, path: string): number[] {
+function groupCells({ fields }: GroupParameter, value: unknown, path: string, longLists: LongLists): number[] {
   if (!isRecord(value)) return refuse(path, 'an object', value);
   const prefix = path === '' ? '' : `${path}.`;
   const names = fields.map((field) => field.name);
@@ -94,14 +98,15 @@ function groupCells({ fields }: GroupParameter, value: unknown, path: string): n
     );
   }
   return fields.flatMap(({ name, parameter }) =>
-    toCells(parameter, Object.hasOwn(value, name) ? value[name] : undefined, prefix + name),
+    toCells(parameter, Object.hasOwn(value, name) ? value[name] : undefined, prefix + name, longLists),
   );
 }
 
-function listCells({ element, max }: ListParameter, value: unknown, path: string): number[] {
-  if (!Array.isArray(value) || value.length > max) return refuse(path, `a list of at most ${max}`, value);
+function listCells({ element, max }: ListParameter, value: unknown, path: string, longLists: LongLists): number[] {
+  if (!Array.isArray(value) || (value.length > max && longLists === 'refuse'))
+    return refuse(path, `a list of at most ${max}`, value);
   const elements = Array.from({ length: max }, (_, index) => toCells(element, value[index], `${path}[${index}]`));
-  return [value.length, ...elements.flat()];
+  return [Math.min(value.length, max), ...elements.flat()];
 }
 
 function numberCells(parameter: NumberParameter, value: unknown, path: string): number[] {
@@ -116,7 +121,8 @@ function numberCells(parameter: NumberParameter, value: unknown, path: string): 
     const round = parameter.scalar === 'f32' ? Math.fround : Number;
     if (round(component) < round(min)) return refuse(path, `at least ${min}`, component);
     if (round(component) > round(max)) return refuse(path, `at most ${max}`, component);
-    return component;
+    // Integers have no -0, which a conversion to a float would bring out.
+    return parameter.scalar === 'f32' ? Math.fround(component) : component + 0;
   });
 }
 
@@ -125,7 +131,7 @@ function colorCells({ channels, colorSpace }: ColorParameter, value: unknown, pa
   const components = given?.length === 3 && channels === 4 ? [...given, 1] : given;
   const max = colorSpace === 'srgb' ? 1 : LARGEST_FLOAT;
   const fits = (channel: unknown): channel is number => typeof channel === 'number' && channel >= 0 && channel <= max;
-  if (components?.length === channels && components.every(fits)) return components;
+  if (components?.length === channels && components.every(fits)) return components.map(Math.fround);
   const expected =
     colorSpace === 'srgb'
       ? `${channels} numbers from 0 to 1, a hex string such as "#c03050", or { h, s, v }`
