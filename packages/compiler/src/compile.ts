@@ -1,9 +1,11 @@
-import { isShader, printModule, STAGES, type Pass, type Program, type Shader, type Variant } from '@mordant/ir';
+import { isShader, type Shader, type Variant } from '@mordant/ir';
 import { TARGETS, type Target } from '@mordant/runtime';
-import { assess } from './assess.js';
-import { buildVariant, type BuiltVariant } from './build-variant.js';
+import { createPassNamer } from '@mordant/targets';
 import { Bundler, type Bundle } from './bundle/bundler.js';
+import { Emitter, pathOfPass, type EmittedVariant } from './bundle/emitter.js';
+import { VariantCache, type CacheStore } from './cache/variant-cache.js';
 import { checkFileNames } from './checks/file-names.js';
+import { compileVariant, type CompiledVariant, type Dump, type Outlets, type Settings } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
 import { REPORT_FORMAT_VERSION, type Report, type VariantReport } from './report.js';
 
@@ -15,7 +17,11 @@ export interface CompileOptions {
   /** Moves work that depends only on parameters into the packing program. Default: true. */
   readonly hoist?: boolean | undefined;
   /** Receives the IR of each stage as it is recorded, and as it ships. */
-  readonly dump?: ((title: string, text: string) => void) | undefined;
+  readonly dump?: Dump | undefined;
+  /** Keeps each variant's result for later builds. It changes no output, and `dump` turns it off. */
+  readonly cache?: CacheStore | undefined;
+  /** Called after each variant. */
+  readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 export interface Compilation {
@@ -26,8 +32,12 @@ export interface Compilation {
 
 /** Builds a bundle for each target. A faulty shader does not throw: its faults are in `report.diagnostics`. */
 export async function compile(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Promise<Compilation> {
-  const bundlers = await Promise.all(targetsOf(options).map((target) => Bundler.for(target)));
-  const report = run(shaders, options, (built) => bundlers.forEach((bundler) => bundler.add(built)));
+  const targets = targetsOf(options);
+  const bundlers = targets.map((target) => new Bundler(target));
+  const report = run(inOrder(shaders), options, {
+    emitter: await Emitter.for(targets),
+    add: (shader, emitted) => bundlers.forEach((bundler) => bundler.add(shader, emitted)),
+  });
   return {
     report,
     bundles: Object.fromEntries(report.ok ? bundlers.map((bundler) => [bundler.target, bundler.finish()]) : []),
@@ -36,29 +46,32 @@ export async function compile(shaders: Shader | readonly Shader[], options: Comp
 
 /** Checks budgets and proofs as `compile` does, without emitting any target's code. */
 export function analyse(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Report {
-  return run(shaders, options, () => {});
+  return run(inOrder(shaders), options, undefined);
 }
 
-function run(given: Shader | readonly Shader[], options: CompileOptions, emit: (built: BuiltVariant) => void): Report {
-  const { guarded = false, hoist = true, dump } = options;
-  const targets = targetsOf(options);
-  const shaders = inOrder(given);
+interface Output {
+  readonly emitter: Emitter;
+  add(shader: Shader, emitted: EmittedVariant): void;
+}
+
+function run(shaders: readonly Shader[], options: CompileOptions, output: Output | undefined): Report {
   const diagnostics = new Diagnostics();
   diagnostics.add(checkFileNames(shaders));
+  const compilerFor = variantCompilers(options, output?.emitter);
+  const total = shaders.reduce((sum, { variants }) => sum + variants.length, 0);
+  let done = 0;
 
   const reports = shaders.map((shader) => {
+    const compileOne = compilerFor(shader);
     const variants: VariantReport[] = [];
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
-        const show = dump && dumper(dump, shader, variant);
-        const built = buildVariant(shader, variant, { guarded, hoist, without: [], onRecorded: show?.('recorded') });
-        for (const { pass, stages } of built.passes)
-          show?.('shipped')(pass, { vertex: stages.vertex.module, fragment: stages.fragment.module });
-        const assessment = assess(built, targets);
-        variants.push(assessment.report);
-        diagnostics.add(assessment.diagnostics);
-        if (diagnostics.isEmpty) emit(built);
+        const compiled = compileOne(variant, !diagnostics.isEmpty);
+        variants.push(compiled.report);
+        diagnostics.add(compiled.diagnostics);
+        if (compiled.emitted) output?.add(shader, compiled.emitted);
       });
+      options.onProgress?.(++done, total);
     }
     return { name: shader.name, kind: shader.kind, masks: shader.masks, variants };
   });
@@ -67,6 +80,32 @@ function run(given: Shader | readonly Shader[], options: CompileOptions, emit: (
     ok: diagnostics.isEmpty,
     shaders: reports,
     diagnostics: diagnostics.all,
+  };
+}
+
+/** After a fault no bundle is written, so only the report is wanted. */
+type VariantCompiler = (variant: Variant, hasFailed: boolean) => CompiledVariant;
+
+/** The compilers of one build, which go through the cache if there is one. */
+function variantCompilers(options: CompileOptions, emitter: Emitter | undefined): (shader: Shader) => VariantCompiler {
+  const { guarded = false, hoist = true, dump, cache: store } = options;
+  const settings: Settings = { targets: targetsOf(options), guarded, hoist };
+  const namePass = createPassNamer();
+  return (shader) => {
+    const cache = store && !dump ? new VariantCache(store, shader) : undefined;
+    return (variant, hasFailed) => {
+      const passNames = shader.passes.map((pass) => namePass(pathOfPass(shader, variant, pass)));
+      const emit: Outlets['emit'] = emitter && !hasFailed ? (built) => emitter.emit(built, passNames) : undefined;
+      const compile = (source: Shader): CompiledVariant => compileVariant(source, variant, settings, { dump, emit });
+      const cached = cache?.obtain(variant, {
+        guarded,
+        settings: [settings, passNames],
+        needsCode: emit !== undefined,
+        // Faults tend to come together, and a faulty variant that went through the cache is compiled twice.
+        compile: hasFailed ? undefined : compile,
+      });
+      return cached ?? compile(shader);
+    };
   };
 }
 
@@ -83,11 +122,3 @@ function inOrder(given: Shader | readonly Shader[]): Shader[] {
   if (!shaders.every(isShader)) throw new TypeError('Expected shaders, made by `material`, `program` or `fullscreen`.');
   return shaders.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
 }
-
-const dumper =
-  (dump: NonNullable<CompileOptions['dump']>, shader: Shader, variant: Variant) =>
-  (moment: string) =>
-  (pass: Pass, program: Program) => {
-    for (const stage of STAGES)
-      dump(`${shader.name}.${variant.name}.${pass.name}.${stage}, as ${moment}`, printModule(program[stage]));
-  };

@@ -1,9 +1,7 @@
 import { mapStages } from '@mordant/ir';
 import { ENTRY_POINT } from '@mordant/spirv';
 import type { Backend } from './backend.js';
-import { emitGlslEs } from './glsl-es/emit.js';
-import { createMslBackend } from './msl/emit.js';
-import { loadWgslBackend } from './wgsl/emit.js';
+import { Names } from './text/names.js';
 
 export type * from './backend.js';
 
@@ -11,10 +9,25 @@ const emitSpirv: Backend = ({ stages }) => ({
   stages: mapStages((stage) => ({ code: new Uint8Array(stages[stage].spirv.words.buffer), entryPoint: ENTRY_POINT })),
 });
 
-/** Each loads whatever it needs when it is first asked for. */
+async function loadMslBackend(): Promise<Backend> {
+  const { createMslBackend } = await import('./msl/emit.js');
+  // A new one for each pass, so that its text does not depend on the passes before it.
+  return (input) => createMslBackend()(input);
+}
+
+/** Each loads its code when it is first asked for. */
 export const BACKENDS = {
-  msl: async () => createMslBackend(),
-  'glsl-es': async () => emitGlslEs,
-  wgsl: loadWgslBackend,
+  msl: loadMslBackend,
+  'glsl-es': async () => (await import('./glsl-es/emit.js')).emitGlslEs,
+  wgsl: async () => (await import('./wgsl/emit.js')).loadWgslBackend(),
   spirv: async () => emitSpirv,
 } satisfies Record<string, () => Promise<Backend>>;
+
+/** Leaves room in an identifier for a number and a stage. */
+const MAX_PASS_NAME = 180;
+
+/** A bundle's MSL files link into one library, so its passes need names that stay distinct as identifiers. */
+export function createPassNamer(): (path: readonly string[]) => string {
+  const names = new Names(() => false);
+  return (path) => names.claim(names.separate().claim(path.join('_')).slice(0, MAX_PASS_NAME));
+}

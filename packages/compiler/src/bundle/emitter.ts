@@ -1,0 +1,55 @@
+import { MAIN_PASS, mapStages, packingProgramOf, type Pass, type Shader, type Variant } from '@mordant/ir';
+import type { PassManifest, Target, VariantManifest } from '@mordant/runtime';
+import { BACKENDS, type Backend } from '@mordant/targets';
+import { assignSlots } from '../bind/slots.js';
+import { PLATFORMS } from '../budgets/platforms.js';
+import type { BuiltPass, BuiltVariant } from '../build-variant.js';
+import { describePass } from './describe-pass.js';
+import { SHARING } from './share-stages.js';
+
+const EXTENSIONS: Record<Target, string> = { msl: 'metal', 'glsl-es': 'glsl', wgsl: 'wgsl', spirv: 'spv' };
+
+export type Files = Map<string, string | Uint8Array>;
+
+/** One variant's part of each bundle. It does not depend on any other variant. */
+export type EmittedVariant = Partial<Record<Target, { readonly manifest: VariantManifest; readonly files: Files }>>;
+
+export const pathOfPass = (shader: Shader, variant: Variant, pass: Pass): string[] => [
+  shader.name,
+  variant.name,
+  ...(pass.name === MAIN_PASS ? [] : [pass.name]),
+];
+
+export class Emitter {
+  private constructor(private readonly backends: ReadonlyMap<Target, Backend>) {}
+
+  static async for(targets: readonly Target[]): Promise<Emitter> {
+    const load = async (target: Target) => [target, SHARING[target](await BACKENDS[target]())] as const;
+    return new Emitter(new Map(await Promise.all(targets.map(load))));
+  }
+
+  /** `passNames` are for entry points, and distinct within the bundle. */
+  emit(built: BuiltVariant, passNames: readonly string[]): EmittedVariant {
+    const { name, tier, options } = built.variant;
+    const packing = packingProgramOf(built.materialBlock);
+    const emitted: EmittedVariant = {};
+    for (const target of this.backends.keys()) {
+      const files: Files = new Map();
+      const passes = built.passes.map((pass, index) => this.emitPass(target, built, pass, passNames[index]!, files));
+      emitted[target] = { manifest: { name, tier, options, packing, passes }, files };
+    }
+    return emitted;
+  }
+
+  private emitPass(target: Target, built: BuiltVariant, pass: BuiltPass, name: string, files: Files): PassManifest {
+    const platform = PLATFORMS[target];
+    const slots = assignSlots(pass.resources, platform.slots?.scope ?? 'program');
+    const { stages: emitted, identifiers } = this.backends.get(target)!({ name, stages: pass.stages, slots });
+    const stages = mapStages((stage) => {
+      const file = [...pathOfPass(built.shader, built.variant, pass.pass), stage, EXTENSIONS[target]].join('.');
+      files.set(file, emitted[stage].code);
+      return { file, entryPoint: emitted[stage].entryPoint };
+    });
+    return describePass(built, pass, { platform, slots, identifiers, stages });
+  }
+}

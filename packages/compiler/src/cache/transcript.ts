@@ -1,0 +1,43 @@
+import type { Program, RecordRequest, Shader, Site, Variant } from '@mordant/ir';
+import { Fingerprint, type Digest } from './fingerprint.js';
+
+/** A request as it can be stored: the variant goes without saying, and the pass by its number. */
+export type StoredRequest = Omit<RecordRequest, 'variant' | 'pass'> & { readonly pass: number };
+
+/** All that the compiler has learnt from one variant's callbacks. Each request is recorded once. */
+export class Transcript {
+  readonly requests: StoredRequest[] = [];
+  private readonly programs = new Map<string, Program>();
+  private readonly fingerprint: Fingerprint;
+
+  constructor(
+    private readonly shader: Shader,
+    private readonly variant: Variant,
+    private readonly declaration: Fingerprint,
+  ) {
+    this.fingerprint = new Fingerprint(declaration).add(variant);
+  }
+
+  get sites(): Site[] {
+    return this.declaration.sites.concat(this.fingerprint.sites);
+  }
+
+  record({ variant: _, pass, ...rest }: RecordRequest): Program {
+    return this.replay({ ...rest, pass: this.shader.passes.indexOf(pass) });
+  }
+
+  replay(request: StoredRequest): Program {
+    const key = JSON.stringify(Object.entries(request).toSorted());
+    let program = this.programs.get(key);
+    if (program) return program;
+    program = this.shader.record({ ...request, variant: this.variant, pass: this.shader.passes[request.pass]! });
+    this.programs.set(key, program);
+    this.requests.push(request);
+    this.fingerprint.add(key).add(program);
+    return program;
+  }
+
+  digest(digest: Digest): string {
+    return this.fingerprint.digest(digest);
+  }
+}
