@@ -2,7 +2,7 @@
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { TARGETS, type Target } from '@mordant/runtime';
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { printable } from './output/text.js';
 import { EXIT } from './usage-error.js';
 
@@ -37,6 +37,12 @@ const shaderCommand = (name: string, description: string, example: string): Comm
     .argument('<files...>', 'TypeScript modules, or folders of them; every exported shader is used')
     .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
     .option('--no-hoist', 'leave work that depends only on parameters in the shader')
+    .option('--no-cache', 'compile every variant, and neither read nor write the cache')
+    .addOption(
+      new Option('--cache-dir <folder>', 'where the cache is (default: node_modules/.cache/mordant)').env(
+        'MORDANT_CACHE_DIR',
+      ),
+    )
     .option('--dump', 'print the IR of each stage to standard error, as recorded and as shipped')
     .addHelpText('after', `\nExample:\n  ${example}`);
 

@@ -8,6 +8,7 @@ import {
 } from '@mordant/compiler';
 import { ShaderError, type Shader } from '@mordant/ir';
 import { loadShaders } from '../load/load-shaders.js';
+import { Progress } from '../output/progress.js';
 import { renderReport } from '../output/table.js';
 import { displayPath, painterFor } from '../output/text.js';
 import { writeBundles } from '../output/write-bundles.js';
@@ -17,6 +18,8 @@ interface CommonOptions {
   readonly target?: readonly Target[];
   readonly hoist: boolean;
   readonly dump?: boolean;
+  readonly cache: boolean;
+  readonly cacheDir?: string;
 }
 
 export async function build(
@@ -24,8 +27,8 @@ export async function build(
   options: CommonOptions & { readonly out: string },
 ): Promise<number> {
   let written = '';
-  const result = await withShaders(paths, async (shaders) => {
-    const { report: outcome, bundles } = await compile(shaders, compileOptions(options));
+  const result = await withShaders(paths, options, async (shaders, compileOptions) => {
+    const { report: outcome, bundles } = await compile(shaders, compileOptions);
     writeBundles(options.out, bundles);
     if (outcome.ok) written = `\nWrote ${Object.keys(bundles).join(', ')} to ${options.out}\n`;
     return outcome;
@@ -38,25 +41,33 @@ export async function report(
   paths: readonly string[],
   options: CommonOptions & { readonly json?: boolean },
 ): Promise<number> {
-  const result = await withShaders(paths, async (shaders) => analyse(shaders, compileOptions(options)));
+  const result = await withShaders(paths, options, async (shaders, compileOptions) => analyse(shaders, compileOptions));
   process.stdout.write(options.json ? toJson(result) : renderReport(result, painterFor(process.stdout)));
   return conclude(result.diagnostics);
 }
 
-const compileOptions = ({ target, hoist, dump }: CommonOptions): CompileOptions => ({
-  targets: target,
-  guarded: true,
-  hoist,
-  dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
-});
+type Work = (shaders: Shader[], options: CompileOptions) => Promise<Report>;
 
 /** A module that fails to load gives a report like any other fault. */
-async function withShaders(paths: readonly string[], work: (shaders: Shader[]) => Promise<Report>): Promise<Report> {
+async function withShaders(paths: readonly string[], options: CommonOptions, work: Work): Promise<Report> {
+  const { target, hoist, dump } = options;
+  const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
+  const progress = new Progress(process.stderr);
   try {
-    return await work(await loadShaders(paths));
+    return await work(await loadShaders(paths), {
+      targets: target,
+      guarded: true,
+      hoist,
+      cache,
+      dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
+      onProgress: dump ? undefined : (done, total) => progress.update(done, total),
+    });
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
     return { formatVersion: REPORT_FORMAT_VERSION, ok: false, shaders: [], diagnostics: error.diagnostics };
+  } finally {
+    progress.clear();
+    cache?.trim();
   }
 }
 

@@ -1,6 +1,6 @@
 /** Puts bundles on disk without losing anything: not the last good bundle, and not a file that someone else wrote. */
 
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MANIFEST_FILE, type Bundle, type Compilation } from '@mordant/compiler';
 import { UsageError } from '../usage-error.js';
@@ -10,6 +10,8 @@ interface Destination {
   readonly bundle: Bundle;
   /** The files that the previous build wrote there. */
   readonly previous: ReadonlySet<string>;
+  /** The bundle's files that are not there yet. The rest keep their dates, so that a host's build skips them too. */
+  readonly changed: Bundle['files'];
 }
 
 export function writeBundles(out: string, bundles: Compilation['bundles']): void {
@@ -21,7 +23,7 @@ export function writeBundles(out: string, bundles: Compilation['bundles']): void
       mkdirSync(destination.folder, { recursive: true });
       const staging = mkdtempSync(join(destination.folder, '.staging-'));
       staged.set(destination, staging);
-      for (const [name, content] of destination.bundle.files) writeFileSync(join(staging, name), content);
+      for (const [name, content] of destination.changed) writeFileSync(join(staging, name), content);
     }
     for (const [destination, staging] of staged) commit(destination, staging);
   } finally {
@@ -31,14 +33,25 @@ export function writeBundles(out: string, bundles: Compilation['bundles']): void
 
 function inspect(folder: string, bundle: Bundle): Destination {
   const previous = previousFiles(folder);
-  for (const [name, content] of bundle.files) {
+  const changed = new Map([...bundle.files].filter(([name, content]) => !holds(join(folder, name), content)));
+  for (const name of changed.keys()) {
     const path = join(folder, name);
-    if (previous.has(name) || !existsSync(path) || readFileSync(path).equals(Buffer.from(content))) continue;
+    if (previous.has(name) || !existsSync(path)) continue;
     throw new UsageError(
       `${path} would be overwritten, but no earlier build lists it. Move it away, or choose another --out.`,
     );
   }
-  return { folder, bundle, previous };
+  // Where names ignore case, a stale file may be the same file as a new one, which its removal would take along.
+  const stale = new Set([...previous].filter((name) => !bundle.files.has(name)).map(folded));
+  const isRenamed = stale.size > 0 && [...bundle.files.keys()].some((name) => stale.has(folded(name)));
+  return { folder, bundle, previous, changed: isRenamed ? bundle.files : changed };
+}
+
+const folded = (name: string): string => name.normalize().toLowerCase();
+
+function holds(path: string, content: string | Uint8Array): boolean {
+  const bytes = Buffer.from(content);
+  return statSync(path, { throwIfNoEntry: false })?.size === bytes.length && readFileSync(path).equals(bytes);
 }
 
 function previousFiles(folder: string): Set<string> {
@@ -56,8 +69,8 @@ function previousFiles(folder: string): Set<string> {
 }
 
 /** The manifest is last among a bundle's files, so it never names one that is not there yet. */
-function commit({ folder, bundle, previous }: Destination, staging: string): void {
+function commit({ folder, bundle, previous, changed }: Destination, staging: string): void {
   // Stale files go first: where names ignore case, one of them may be the same file as a new one.
   for (const name of previous) if (!bundle.files.has(name)) rmSync(join(folder, name), { force: true });
-  for (const name of bundle.files.keys()) renameSync(join(staging, name), join(folder, name));
+  for (const name of changed.keys()) renameSync(join(staging, name), join(folder, name));
 }
