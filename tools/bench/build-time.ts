@@ -1,11 +1,11 @@
 /** Warm build times of the installed package, beside three.js TSL's for the same material in the same run. */
 
-import Table from 'cli-table3';
 import type { Shader } from 'mordant';
 import { compile, TARGETS, type Target } from 'mordant/compiler';
 import { commercialMaster } from 'mordant/materials';
 import { declareDye } from './dye-material.js';
 import { buildWithTsl } from './peers/tsl.js';
+import { printTable } from './print-table.js';
 import { race } from './timing.js';
 
 const BASELINE = 'TSL: dye to WGSL';
@@ -27,10 +27,7 @@ const times = await race(
   { warmUps: 60, runs: 200 },
 );
 
-const table = new Table({
-  head: ['Warm build', 'Median, ms', 'Against TSL'],
-  colAligns: ['left', 'right', 'right'],
-  style: { head: [], border: [], compact: true },
-});
-for (const [name, time] of times) table.push([name, time.toFixed(2), (time / times.get(BASELINE)!).toFixed(2)]);
-console.log(table.toString());
+printTable(
+  ['Warm build', 'Median, ms', 'Against TSL'],
+  [...times].map(([name, time]) => [name, time.toFixed(2), (time / times.get(BASELINE)!).toFixed(2)]),
+);

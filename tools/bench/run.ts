@@ -1,22 +1,31 @@
 /**
  * Runs the benchmarks as plain JavaScript from the repository's root, where `mordant` means the built package. A
- * TypeScript loader would run the source instead, with source maps that slow every stack capture.
+ * TypeScript loader would run the source instead, with source maps that slow every stack capture. Each has a process
+ * of its own. `npm run bench -- NAME…` runs only those named.
  */
 
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
-const outfile = path('../../out/bench/build-time.js');
+const BENCHMARKS = ['build-time', 'whole-process', 'many-variants', 'large-shaders'];
 
-await build({
-  entryPoints: [path('build-time.ts')],
-  outfile,
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-  packages: 'external',
-  tsconfigRaw: {},
-});
-execFileSync(process.execPath, [outfile], { stdio: 'inherit' });
+const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+const unknown = chosen.find((name) => !BENCHMARKS.includes(name));
+if (unknown) throw new Error(`There is no benchmark ${unknown}. The choices are: ${BENCHMARKS.join(', ')}.`);
+
+for (const name of chosen) {
+  const outfile = path(`../../out/bench/${name}.js`);
+  await build({
+    entryPoints: [path(`${name}.ts`)],
+    outfile,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+    tsconfigRaw: {},
+  });
+  execFileSync(process.execPath, [outfile], { stdio: 'inherit', cwd: path('../..') });
+}

@@ -1,0 +1,37 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+
+export const MORDANT = resolve('dist/cli/src/main.js');
+
+/** A folder for benchmarks that run whole processes. It lies in the repository, so that packages resolve from it. */
+export class ScratchProject {
+  readonly folder: string;
+
+  constructor(name: string, files: Readonly<Record<string, string>>) {
+    this.folder = resolve('out/bench/projects', name);
+    this.remove('.');
+    this.write(files);
+  }
+
+  write(files: Readonly<Record<string, string>>): void {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+      writeFileSync(join(this.folder, name), content);
+    }
+  }
+
+  remove(path: string): void {
+    rmSync(join(this.folder, path), { recursive: true, force: true });
+  }
+
+  /** Gives standard output, and throws unless the process succeeds. */
+  node(...args: string[]): string {
+    return execFileSync(process.execPath, args, {
+      cwd: this.folder,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 2 ** 30,
+    });
+  }
+}
