@@ -11,6 +11,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { requireInCli } from './require-in-cli.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const dist = join(root, 'dist');
@@ -43,7 +44,7 @@ async function bundlePackage(name: string): Promise<void> {
     format: 'esm',
     target: 'es2023',
     packages: 'external',
-    plugins: [siblings],
+    plugins: name === 'cli' ? [siblings, requireInCli] : [siblings],
     logLevel: 'error',
   });
 }

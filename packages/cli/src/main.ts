@@ -28,7 +28,8 @@ const { version } = createRequire(import.meta.url)('mordant/package.json') as { 
 const mordant = new Command('mordant')
   .description('Compiles shaders written in TypeScript to MSL, GLSL ES, WGSL and SPIR-V, within budget.')
   .version(version)
-  .exitOverride();
+  .exitOverride()
+  .hook('preAction', async () => (await import('./load/start-bundler.js')).startBundler());
 
 const shaderCommand = (name: string, description: string, example: string): Command =>
   mordant

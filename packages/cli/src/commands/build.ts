@@ -12,6 +12,7 @@ import { Progress } from '../output/progress.js';
 import { renderReport } from '../output/table.js';
 import { displayPath, painterFor } from '../output/text.js';
 import { writeBundles } from '../output/write-bundles.js';
+import { postponeOptimisingWebAssembly } from '../tune-engine.js';
 import { conclude } from './faults.js';
 
 interface CommonOptions {
@@ -54,7 +55,9 @@ async function withShaders(paths: readonly string[], options: CommonOptions, wor
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
-    return await work(await loadShaders(paths), {
+    const shaders = await loadShaders(paths);
+    postponeOptimisingWebAssembly();
+    return await work(shaders, {
       targets: target,
       guarded: true,
       hoist,

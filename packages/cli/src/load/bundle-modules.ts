@@ -1,6 +1,6 @@
 /** Turns the author's modules into one JavaScript file that Node can import. */
 
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -14,7 +14,7 @@ export async function bundleModules(files: readonly string[], outfile: string): 
   const imports = files.map((file, index) => `import * as module${index} from ${JSON.stringify(file)};`);
   const banner = [
     `import { loaderHooks as ${HOOKS} } from ${JSON.stringify(import.meta.resolve('mordant'))};`,
-    `const require = (await import('node:module')).createRequire(import.meta.url);`,
+    `const require = globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
   ];
   try {
     await build({
@@ -58,8 +58,8 @@ const authorModules: Plugin = {
       return { path: kind === 'require-call' ? found.path : pathToFileURL(found.path).href, external: true };
     });
 
-    bundler.onLoad({ filter: MODULE_PATTERN }, async ({ path }) => ({
-      contents: instrument(path, new TextDecoder().decode(await readFile(path))),
+    bundler.onLoad({ filter: MODULE_PATTERN }, ({ path }) => ({
+      contents: instrument(path, new TextDecoder().decode(readFileSync(path))),
       loader: extname(path)
         .toLowerCase()
         .replace(/^\.[cm]?/, '') as Loader,

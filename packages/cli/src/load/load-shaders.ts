@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,7 +11,7 @@ import { findModules } from './find-modules.js';
 
 /** Runs the modules, with their tests guarded, and returns each shader that they export, alone or in an array. */
 export async function loadShaders(paths: readonly string[]): Promise<Shader[]> {
-  const modules = await importModules(findModules(paths));
+  const modules = await importModules(await findModules(paths));
   const shaders = modules.flatMap((exports) => Object.values(exports).flat()).filter(isShader);
   if (shaders.length > 0) return shaders;
   throw new UsageError(
@@ -20,7 +20,7 @@ export async function loadShaders(paths: readonly string[]): Promise<Shader[]> {
 }
 
 async function importModules(files: readonly string[]): Promise<object[]> {
-  const folder = await mkdtemp(join(await realpath(tmpdir()), 'mordant-'));
+  const folder = mkdtempSync(join(realpathSync(tmpdir()), 'mordant-'));
   const bundle = join(folder, 'shaders.mjs');
   const loading = new AbortController();
   try {
@@ -34,7 +34,7 @@ async function importModules(files: readonly string[]): Promise<object[]> {
     return (await Promise.race([diagnosed, failWhenIdle(loading.signal)])).default;
   } finally {
     loading.abort();
-    await rm(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 
