@@ -54,6 +54,9 @@ interface Output {
   add(shader: Shader, emitted: EmittedVariant): void;
 }
 
+/** A position that has not been read holds on to its whole recording. Past this many variants, copying reads them. */
+const MAX_LAZY_REPORTS = 32;
+
 function run(shaders: readonly Shader[], options: CompileOptions, output: Output | undefined): Report {
   const diagnostics = new Diagnostics();
   diagnostics.add(checkFileNames(shaders));
@@ -67,7 +70,7 @@ function run(shaders: readonly Shader[], options: CompileOptions, output: Output
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
         const compiled = compileOne(variant, !diagnostics.isEmpty);
-        variants.push(compiled.report);
+        variants.push(total > MAX_LAZY_REPORTS ? structuredClone(compiled.report) : compiled.report);
         diagnostics.add(compiled.diagnostics);
         if (compiled.emitted) output?.add(shader, compiled.emitted);
       });

@@ -57,7 +57,7 @@ function holds(path: string, content: string | Uint8Array): boolean {
 function previousFiles(folder: string): Set<string> {
   let manifest: { formatVersion?: unknown; files?: unknown } | null;
   try {
-    manifest = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, MANIFEST_FILE))));
+    manifest = JSON.parse(withoutShaders(readFileSync(join(folder, MANIFEST_FILE))));
   } catch {
     // Without a readable manifest, nothing in the folder is known to be ours.
     return new Set();
@@ -66,6 +66,12 @@ function previousFiles(folder: string): Set<string> {
   const isInFolder = (name: unknown): name is string =>
     typeof name === 'string' && name === basename(name) && !/^\.*$/.test(name);
   return new Set([MANIFEST_FILE, ...manifest.files.filter(isInFolder)]);
+}
+
+/** The list of files comes before the shaders, whose descriptions can run to megabytes. */
+function withoutShaders(manifest: Buffer): string {
+  const end = manifest.indexOf('],"shaders":');
+  return end === -1 ? new TextDecoder().decode(manifest) : `${new TextDecoder().decode(manifest.subarray(0, end))}]}`;
 }
 
 /** The manifest is last among a bundle's files, so it never names one that is not there yet. */
