@@ -1,5 +1,5 @@
 import type { Program, RecordRequest, Shader, Site, Variant } from '@mordant/ir';
-import { Fingerprint, type Digest } from './fingerprint.js';
+import { Fingerprint, OpaqueValue, type Digest } from './fingerprint.js';
 
 /** A request as it can be stored: the variant goes without saying, and the pass by its number. */
 export type StoredRequest = Omit<RecordRequest, 'variant' | 'pass'> & { readonly pass: number };
@@ -22,7 +22,8 @@ export class Transcript {
     return this.declaration.sites.concat(this.fingerprint.sites);
   }
 
-  record({ variant: _, pass, ...rest }: RecordRequest): Program {
+  record({ variant, pass, ...rest }: RecordRequest): Program {
+    if (variant !== this.variant) throw new OpaqueValue();
     return this.replay({ ...rest, pass: this.shader.passes.indexOf(pass) });
   }
 
