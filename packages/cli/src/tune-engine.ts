@@ -4,9 +4,11 @@ import { setFlagsFromString } from 'node:v8';
 const WEBASSEMBLY_TIERING_BUDGET = 200_000_000;
 
 /**
- * Lets WebAssembly run longer before V8 optimises it. Optimising naga takes more time than a small build does, and Node
- * waits for it before it exits. Call this late: after a flag changes, Node's own modules load without their code cache.
+ * Has V8 check each of naga's functions only when it is called, and optimise it only in a long build: that takes more
+ * time than a small build does, and Node waits for it before it exits. Call this late, because after a flag changes
+ * Node's own modules load without their code cache.
  */
-export function postponeOptimisingWebAssembly(): void {
+export function tuneWebAssembly(): void {
+  setFlagsFromString('--wasm-lazy-validation');
   setFlagsFromString(`--wasm-tiering-budget=${WEBASSEMBLY_TIERING_BUDGET}`);
 }

@@ -12,7 +12,7 @@ import { Progress } from '../output/progress.js';
 import { renderReport } from '../output/table.js';
 import { displayPath, painterFor } from '../output/text.js';
 import { writeBundles } from '../output/write-bundles.js';
-import { postponeOptimisingWebAssembly } from '../tune-engine.js';
+import { tuneWebAssembly } from '../tune-engine.js';
 import { conclude } from './faults.js';
 
 interface CommonOptions {
@@ -56,7 +56,7 @@ async function withShaders(paths: readonly string[], options: CommonOptions, wor
   const progress = new Progress(process.stderr);
   try {
     const shaders = await loadShaders(paths);
-    postponeOptimisingWebAssembly();
+    tuneWebAssembly();
     return await work(shaders, {
       targets: target,
       guarded: true,
