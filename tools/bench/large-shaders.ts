@@ -61,17 +61,19 @@ function building(shape: Shape, operations: number, expectedFault?: string): () 
   };
 }
 
+/** The small shader is built as often as makes up the large one, so that each pays for its own garbage. */
+const REPEATS = LARGE / SMALL;
+
+const repeated = (build: () => Promise<void>) => async (): Promise<void> => {
+  for (let turn = 0; turn < REPEATS; turn++) await build();
+};
+
 const rows: string[][] = [];
 for (const [name, shape] of Object.entries(SHAPES)) {
-  const times = await race(
-    {
-      small: building(shape, SMALL),
-      large: building(shape, LARGE),
-      refused: building(shape, TOO_LARGE, 'too-large'),
-    },
-    { warmUps: 1, runs: 3 },
-  );
-  const [small, large, refused] = [...times.values()] as [number, number, number];
+  const builds = { small: repeated(building(shape, SMALL)), large: building(shape, LARGE) };
+  const times = await race(builds, { warmUps: 1, runs: 3 });
+  const refusals = await race({ refused: building(shape, TOO_LARGE, 'too-large') }, { warmUps: 0, runs: 3 });
+  const [small, large, refused] = [times.get('small')! / REPEATS, times.get('large')!, refusals.get('refused')!];
   rows.push([name, small.toFixed(0), large.toFixed(0), (large / small).toFixed(1), refused.toFixed(0)]);
 }
 printTable(
