@@ -20,24 +20,28 @@ const pattern = (stripes: string): string => `effect('pattern', {
   },
 })`;
 
-/** The source files of costumes with these numbers of stripes. */
-type Layout = (stripes: readonly number[]) => Record<string, string>;
+type Costume = readonly [index: number, stripes: number];
+
+/** The source files of some costumes. */
+type Layout = (costumes: readonly Costume[]) => Record<string, string>;
 
 const LAYOUTS: Record<string, Layout> = {
-  'A module for each material': (stripes) =>
+  'A module for each material': (costumes) =>
     Object.fromEntries(
-      stripes.map((count, index) => [
+      costumes.map(([index, stripes]) => [
         `shaders/costume${index}.ts`,
-        `${IMPORTS}\nexport default costume(${index}, ${pattern(String(count))});`,
+        `${IMPORTS}\nexport default costume(${index}, ${pattern(String(stripes))});`,
       ]),
     ),
-  'One module for all': (stripes) => ({
-    'shaders/all.ts': `${IMPORTS}\nexport default [${stripes.join()}].map((count, index) => costume(index, ${pattern('count')}));`,
+  'One module for all': (costumes) => ({
+    'shaders/all.ts': `${IMPORTS}
+const table = ${JSON.stringify(costumes)};
+export default table.map(([index, stripes]) => costume(index, ${pattern('stripes')}));`,
   }),
 };
 
-const stripesFor = (variants: number): number[] =>
-  Array.from({ length: variants / VARIANTS_PER_COSTUME }, (_, index) => index + 2);
+const costumesFor = (variants: number): Costume[] =>
+  Array.from({ length: variants / VARIANTS_PER_COSTUME }, (_, index) => [index, index + 2]);
 
 const SHARED_FILES = {
   'costume.ts': readFileSync('tools/bench/costume.ts', 'utf8'),
@@ -49,16 +53,21 @@ interface Cost {
   readonly megabytes: number;
 }
 
-function build(project: ScratchProject, ...options: string[]): Cost {
+async function build(project: ScratchProject, ...options: string[]): Promise<Cost> {
   const start = performance.now();
-  project.node('--require', './peak.cjs', MORDANT, 'build', 'shaders', '--out', 'out', ...options);
+  await project.node('--require', './peak.cjs', MORDANT, 'build', 'shaders', '--out', 'out', ...options);
   const seconds = (performance.now() - start) / 1000;
   return { seconds, megabytes: (Number(readFileSync(join(project.folder, 'peak.txt'), 'utf8')) * 1024) / 1e6 };
 }
 
-function buildAfresh(project: ScratchProject, ...options: string[]): Cost {
-  for (const folder of ['out', 'cache']) project.remove(folder);
-  return build(project, ...options);
+/** Several projects build at once, as they would under a task runner. */
+async function buildAfresh(projects: readonly ScratchProject[], ...options: string[]): Promise<Cost> {
+  for (const project of projects) for (const folder of ['out', 'cache']) project.remove(folder);
+  const costs = await Promise.all(projects.map((project) => build(project, ...options)));
+  return {
+    seconds: Math.max(...costs.map(({ seconds }) => seconds)),
+    megabytes: costs.reduce((sum, { megabytes }) => sum + megabytes, 0),
+  };
 }
 
 function checkAllDiffer({ folder }: ScratchProject): void {
@@ -68,28 +77,33 @@ function checkAllDiffer({ folder }: ScratchProject): void {
   if (size !== MANY) throw new Error(`Only ${size} of the ${MANY} variants differ.`);
 }
 
+type Kind = 'few' | 'many' | 'halves' | 'filling' | 'rebuild';
+
 /** Each kind of build takes its turn in each round. The edit gives the first costume another number of stripes. */
-function measure(layout: Layout): Record<'few' | 'many' | 'filling' | 'rebuild', Cost>[] {
-  const [few, many] = [FEW, MANY].map(
-    (variants) => new ScratchProject(`variants-${variants}`, { ...SHARED_FILES, ...layout(stripesFor(variants)) }),
-  ) as [ScratchProject, ScratchProject];
-  const rounds = Array.from({ length: RUNS }, (_, round) => {
+async function measure(layout: Layout): Promise<Record<Kind, Cost>[]> {
+  const projectOf = (name: string, costumes: readonly Costume[]): ScratchProject =>
+    new ScratchProject(name, { ...SHARED_FILES, ...layout(costumes) });
+  const all = costumesFor(MANY);
+  const [few, many] = [projectOf('few', costumesFor(FEW)), projectOf('many', all)];
+  const halves = [projectOf('first', all.slice(0, all.length / 2)), projectOf('second', all.slice(all.length / 2))];
+  const rounds: Record<Kind, Cost>[] = [];
+  for (let round = 0; round < RUNS; round++) {
     const costs = {
-      few: buildAfresh(few, '--no-cache'),
-      many: buildAfresh(many, '--no-cache'),
-      filling: buildAfresh(many, '--cache-dir', 'cache'),
+      few: await buildAfresh([few], '--no-cache'),
+      many: await buildAfresh([many], '--no-cache'),
+      halves: await buildAfresh(halves, '--no-cache'),
+      filling: await buildAfresh([many], '--cache-dir', 'cache'),
     };
-    many.write(layout(stripesFor(MANY).with(0, MANY + round)));
-    return { ...costs, rebuild: build(many, '--cache-dir', 'cache') };
-  });
+    many.write(layout(all.with(0, [0, MANY + round])));
+    rounds.push({ ...costs, rebuild: await build(many, '--cache-dir', 'cache') });
+  }
   checkAllDiffer(many);
-  for (const project of [few, many]) project.remove('.');
+  for (const project of [few, many, ...halves]) project.remove('.');
   return rounds;
 }
 
 for (const [title, layout] of Object.entries(LAYOUTS)) {
-  const rounds = measure(layout);
-  type Kind = keyof (typeof rounds)[number];
+  const rounds = await measure(layout);
   const seconds = (kind: Kind): number => median(rounds.map((round) => round[kind].seconds));
   const row = (name: string, kind: Kind): string[] => [
     name,
@@ -103,6 +117,7 @@ for (const [title, layout] of Object.entries(LAYOUTS)) {
     [
       row(`${FEW} variants, no cache`, 'few'),
       row(`${MANY} variants, no cache`, 'many'),
+      row(`${MANY} variants, no cache, as two sets at once`, 'halves'),
       row(`${MANY} variants, filling the cache`, 'filling'),
       row(`${MANY} variants, after one edit`, 'rebuild'),
     ],

@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 
 export const MORDANT = resolve('dist/cli/src/main.js');
 
@@ -25,13 +26,8 @@ export class ScratchProject {
     rmSync(join(this.folder, path), { recursive: true, force: true });
   }
 
-  /** Gives standard output, and throws unless the process succeeds. */
-  node(...args: string[]): string {
-    return execFileSync(process.execPath, args, {
-      cwd: this.folder,
-      encoding: 'utf8',
-      stdio: 'pipe',
-      maxBuffer: 2 ** 30,
-    });
+  /** Rejects unless the process succeeds. */
+  async node(...args: string[]): Promise<void> {
+    await promisify(execFile)(process.execPath, args, { cwd: this.folder, maxBuffer: 2 ** 30 });
   }
 }

@@ -21,7 +21,7 @@ let builds = 0;
 /** Each into a new folder, so that every file is written. */
 const building =
   (...options: string[]) =>
-  (): string =>
+  (): Promise<void> =>
     project.node(MORDANT, 'build', 'dye.ts', '--out', `out/${builds++}`, '--no-cache', ...options);
 
 const times = await race(
