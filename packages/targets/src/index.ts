@@ -15,11 +15,17 @@ async function loadMslBackend(): Promise<Backend> {
   return (input) => createMslBackend()(input);
 }
 
+/** Even for a module that is loaded, `import` takes time that a warm build would notice. */
+function once(load: () => Promise<Backend>): () => Promise<Backend> {
+  let loading: Promise<Backend> | undefined;
+  return () => (loading ??= load());
+}
+
 /** Each loads its code when it is first asked for. */
 export const BACKENDS = {
-  msl: loadMslBackend,
-  'glsl-es': async () => (await import('./glsl-es/emit.js')).emitGlslEs,
-  wgsl: async () => (await import('./wgsl/emit.js')).loadWgslBackend(),
+  msl: once(loadMslBackend),
+  'glsl-es': once(async () => (await import('./glsl-es/emit.js')).emitGlslEs),
+  wgsl: once(async () => (await import('./wgsl/emit.js')).loadWgslBackend()),
   spirv: async () => emitSpirv,
 } satisfies Record<string, () => Promise<Backend>>;
 
