@@ -77,6 +77,7 @@ mordant
   .option('--size <pixels>', 'such as 256 or 640x360 (default: 512)')
   .option('--pass <name>', 'draw this pass; repeat it for several (default: all that write colour)', collect)
   .option('--uniforms <json>', "values for an engine's own uniform blocks, as for --params")
+  .option('--half', 'round what may run in half precision, as a phone would')
   .addHelpText(
     'after',
     `\nExample:\n  mordant render dress.ts --out dress.png --texture baseColor=cloth.png --params '{"shine":{"power":2}}'`,

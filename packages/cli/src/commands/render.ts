@@ -17,6 +17,7 @@ interface RenderOptions {
   readonly params?: string;
   readonly uniforms?: string;
   readonly texture?: readonly string[];
+  readonly half?: boolean;
 }
 
 export async function render(file: string, options: RenderOptions): Promise<number> {
@@ -40,6 +41,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
       textures,
       variant: options.tier,
       passes: options.pass,
+      half: options.half,
       guarded: true,
     });
     await writePng(options.out, picture);

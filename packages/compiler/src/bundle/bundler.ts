@@ -2,6 +2,7 @@ import type { Shader } from '@mordant/ir';
 import { FORMAT_VERSION, type Manifest, type Target, type VariantManifest } from '@mordant/runtime';
 import type { EmittedVariant, Files } from './emitter.js';
 import { hostCode } from './host-code.js';
+import { encodePackingFile } from './packing-file.js';
 
 export const MANIFEST_FILE = 'manifest.json';
 
@@ -34,6 +35,8 @@ export class Bundler {
       masks,
       variants,
     }));
+    // WGSL's hosts run JavaScript, and pack from the manifest.
+    if (target !== 'wgsl') for (const shader of shaders) files.set(`${shader.name}.params`, encodePackingFile(shader));
     files.set('index.ts', hostCode(shaders));
     const manifest: Manifest = { formatVersion: FORMAT_VERSION, target, files: [...files.keys()], shaders };
     files.set(MANIFEST_FILE, `${JSON.stringify(manifest)}\n`);
