@@ -33,6 +33,7 @@ describe('build', () => {
         ...['dress', 'steps'].flatMap((shader) =>
           ['vertex', 'fragment'].map((stage) => `${target}/${shader}.default.${stage}.${extension}`),
         ),
+        ...(target === 'wgsl' ? [] : [`${target}/dress.params`, `${target}/steps.params`]),
         `${target}/index.ts`,
         `${target}/manifest.json`,
       ],
@@ -83,6 +84,7 @@ describe('build', () => {
       'msl/mine.metal',
       'msl/steps.default.fragment.metal',
       'msl/steps.default.vertex.metal',
+      'msl/steps.params',
     ]);
   });
 

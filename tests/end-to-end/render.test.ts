@@ -121,3 +121,16 @@ test('a faulty shader is shown at its line', () => {
     stderr: expect.stringContaining('at show.ts:3:'),
   });
 });
+
+test('--half rounds what may run in half precision', async () => {
+  const project = new Project({
+    'round.ts': `import { fullscreen, half, vec4 } from 'mordant';
+      // Between 2048 and 4096 a half holds only even numbers.
+      export default fullscreen('round', { fragment: ({ uv }) => vec4(half(() => uv.x.add(2048)).sub(2048), 0, 0, 1) });`,
+  });
+  const redOf = async (...options) => {
+    project.run('render', 'round.ts', '--out', 'round.png', '--size', '1', ...options);
+    return (await pixelsOf(project, 'round.png')).at(0, 0)[0];
+  };
+  expect([await redOf(), await redOf('--half')]).toEqual([128, 0]);
+});
