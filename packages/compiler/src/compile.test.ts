@@ -174,9 +174,8 @@ test('tiers share parameter values, not bytes', async () => {
   const values = { outlined: { color: [1, 0.5, 0], width: 2 }, flow: { amount: 3 }, glow: { amount: 4 } };
   const floats = (variant) =>
     [...new Float32Array(pack(manifest, 'hero', values, variant))].map((value) => Number(value.toFixed(4)));
-  // The width arrives as the outline's offset, (0, 0, 2), since this engine's normal is a constant.
-  expect(floats('high')).toEqual([1, 0.214, 0, 3, 0, 0, 2, 4]);
-  expect(floats('low')).toEqual([1, 0.214, 0, 4, 0, 0, 2, 0]);
+  expect(floats('high')).toEqual([1, 0.214, 0, 2, 3, 4, 0, 0]);
+  expect(floats('low')).toEqual([1, 0.214, 0, 2, 4, 0, 0, 0]);
 });
 
 test('entry points are distinct across a Metal bundle', async () => {

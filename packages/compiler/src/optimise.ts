@@ -43,8 +43,11 @@ export interface Optimised {
 export function optimise(recorded: Program, parameters: ParameterBlock, hoister: Hoister | undefined): Optimised {
   const checked = mapStages((stage) => inlineAndCheck(recorded[stage]));
   const moved: MovedSample[] = [];
-  const finish = (module: Module, protectDerivatives: (body: Block) => Block): Module =>
-    tune(makeSafe(simplify(module, hoister && parameters), parameters, protectDerivatives), parameters, hoister);
+  const finish = (module: Module, protectDerivatives: (body: Block) => Block): Module => {
+    // What moves depends on what else a stage computes, and an invariant position must come out alike in every pass.
+    const own = hasInvariantPosition(module) ? undefined : hoister;
+    return tune(makeSafe(simplify(module, own && parameters), parameters, protectDerivatives), parameters, own);
+  };
 
   // The fragment stage goes first, since what it does not read the vertex stage need not compute.
   const fragment = finish(checked.fragment, (body) => {
@@ -55,6 +58,14 @@ export function optimise(recorded: Program, parameters: ParameterBlock, hoister:
   const linked = linkVaryings({ vertex: checked.vertex, fragment });
   return { program: packVaryings({ vertex: finish(linked.vertex, (body) => body), fragment: linked.fragment }), moved };
 }
+
+const hasInvariantPosition = ({ stage, body }: Module): boolean =>
+  stage === 'vertex' &&
+  contains(
+    body,
+    (instruction) =>
+      instruction.op === 'store' && instruction.variable.space === 'output' && instruction.variable.invariant === true,
+  );
 
 function inlineAndCheck(recorded: Module): Module {
   const module = inlineImpureFunctions(recorded);
@@ -86,12 +97,16 @@ function makeSafe(module: Module, parameters: ParameterBlock, protectDerivatives
 
 /** What an expert would do by hand. Hoisting adds members whose ranges are not declared, so it comes late. */
 function tune(module: Module, parameters: ParameterBlock, hoister: Hoister | undefined): Module {
-  const tuned = mapBodies(module, (body) => {
-    const rotated = rotateTables(body, declaredRanges(parameters));
-    if (!hoister || !contains(body, (instruction) => readsBlock(instruction, parameters))) return rotated;
-    return hoister.hoist(removeDeadInstructions(fold(reduceStrength(chooseOnHost(rotated, parameters), parameters))));
-  });
+  const rotated = mapBodies(module, (body) => rotateTables(body, declaredRanges(parameters)));
+  const tuned = hoister ? moveToHost(rotated, parameters, hoister) : rotated;
   return mapBodies(tuned === module ? module : tidy(tuned), hoistLoopInvariants);
+}
+
+function moveToHost(module: Module, parameters: ParameterBlock, hoister: Hoister): Module {
+  if (!contains(module.body, (instruction) => readsBlock(instruction, parameters))) return module;
+  const reduced = reduceStrength({ ...module, body: chooseOnHost(module.body, parameters) }, parameters);
+  const body = hoister.hoist(reduced === module.body ? reduced : removeDeadInstructions(fold(reduced)));
+  return body === module.body ? module : { ...module, body };
 }
 
 /** Each of these passes makes work for the others. Real shaders settle in two or three rounds. */

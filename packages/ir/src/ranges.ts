@@ -1,6 +1,14 @@
 /** Bounds on values, which hold for every component, on every path and for every input. */
 
-import type { Apply, Block, Instruction, Load, Value } from './instructions.js';
+import {
+  isInstruction,
+  type Apply,
+  type Block,
+  type Instruction,
+  type Load,
+  type Loop,
+  type Value,
+} from './instructions.js';
 import { scalarOf, type Scalar } from './types.js';
 import { walk } from './walk.js';
 
@@ -24,37 +32,58 @@ export function spanOf(numbers: readonly number[]): Range {
 /** With `components`, the range of those alone. */
 export type RangeOfLoad = (load: Load, components?: readonly number[]) => Range | undefined;
 
+const FOLLOWED = new Set<Instruction['op']>(['extract', 'swizzle', 'pick', 'construct', 'apply']);
+
+/** It works out only what it is asked. */
 export class Ranges {
   private readonly known = new Map<Value, Range | undefined>();
+  private readonly countsByIndex = new Map<Value, Value>();
 
   /** `rangeOfLoad` brings in what is declared about uniforms. */
   constructor(
     body: Block,
     private readonly rangeOfLoad: RangeOfLoad = () => undefined,
   ) {
-    walk(body, (instruction) => this.note(instruction));
+    walk(body, (instruction) => instruction.op === 'loop' && this.enter(instruction));
   }
 
-  /** For an instruction that is not in the body. A loop must be noted before its index is asked about. */
-  note(instruction: Instruction): void {
-    if (instruction.op === 'loop')
-      this.known.set(instruction.index, [0, Math.max(this.of(instruction.operands[0]!)[1] - 1, 0)]);
-    const range = instruction.type.kind === 'vector' ? this.unwrapped(instruction) : undefined;
-    this.known.set(
-      instruction,
-      range && isWithin(range, SCALAR_RANGES[scalarOf(instruction.type)]) ? range : undefined,
-    );
+  /** For a loop that is not in the body, before its index is asked about. */
+  enter({ index, operands: [count] }: Loop): void {
+    this.countsByIndex.set(index, count!);
   }
 
   of(value: Value): Range {
     if (value.op === 'constant') return spanOf(value.components);
-    if (value.op !== 'parameter' && !this.known.has(value)) this.note(value);
-    return this.known.get(value) ?? SCALAR_RANGES[scalarOf(value.type)];
+    return this.bounded(value) ?? SCALAR_RANGES[scalarOf(value.type)];
   }
 
   /** Whether an integer operation is known not to wrap around. */
   cannotOverflow(operation: Apply): boolean {
-    return this.known.get(operation) !== undefined;
+    return this.bounded(operation) !== undefined;
+  }
+
+  /** Inputs come first, from a stack of its own, since a chain can be too long to recurse. */
+  private bounded(root: Value): Range | undefined {
+    const pending = this.known.has(root) ? [] : [root];
+    for (let value = pending.at(-1); value; value = pending.at(-1)) {
+      const unknown = this.inputsOf(value).find((input) => input.op !== 'constant' && !this.known.has(input));
+      if (unknown) pending.push(unknown);
+      else this.known.set(pending.pop()!, this.compute(value));
+    }
+    return this.known.get(root);
+  }
+
+  private inputsOf(value: Value): readonly Value[] {
+    const count = this.countsByIndex.get(value);
+    if (count) return [count];
+    return isInstruction(value) && FOLLOWED.has(value.op) ? value.operands : [];
+  }
+
+  private compute(value: Value): Range | undefined {
+    const count = this.countsByIndex.get(value);
+    if (count) return [0, Math.max(this.of(count)[1] - 1, 0)];
+    const range = isInstruction(value) && value.type.kind === 'vector' ? this.unwrapped(value) : undefined;
+    return range && isWithin(range, SCALAR_RANGES[scalarOf(value.type)]) ? range : undefined;
   }
 
   private ofPart(whole: Value, components?: readonly number[]): Range | undefined {
@@ -93,7 +122,7 @@ function rangeOfResult(
   [a = UNUSED, b = UNUSED, c = UNUSED]: readonly Range[],
 ): Range | undefined {
   const corners = (combine: (x: number, y: number) => number): Range =>
-    spanOf(a.flatMap((x) => b.map((y) => combine(x, y))));
+    spanOf([combine(a[0], b[0]), combine(a[0], b[1]), combine(a[1], b[0]), combine(a[1], b[1])]);
   switch (builtin) {
     case 'min':
       return corners(Math.min);

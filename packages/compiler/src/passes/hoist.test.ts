@@ -208,3 +208,34 @@ test('the floats of a turn share vectors, and each keeps its own range', async (
   const [hoisted, plain] = [true, false].map((hoist) => analyse(shader, { hoist }).shaders[0].variants[0].samples);
   expect([hoisted.max, plain.max]).toEqual([8, 8]);
 });
+
+test('a list that is read at a computed index counts against the limit on the host', async () => {
+  const shader = fullscreen('test', {
+    params: { items: param.list(param.vec4([0, 0, 0, 0]), { max: 200 }), first: param.int(0) },
+    fragment({ params: { items, first }, uv }) {
+      const total = variable(vec4(0));
+      loop(items.count, (i) => total.set(total.get().add(sin(items.at(i.add(first))).mul(uv.x))));
+      return total.get();
+    },
+  });
+  const { manifest } = await bundleOf(shader, 'spirv');
+  expect(manifest.shaders[0].variants[0].packing.steps.length).toBeLessThan(1000);
+});
+
+test('an invariant position is computed alike whatever else its stage computes', async () => {
+  const positionOf = async (varyingsOf) => {
+    const shader = program('test', {
+      invariant: true,
+      params: { a: param.float(1, { min: 0, max: 4 }), b: param.float(1, { min: 0, max: 4 }) },
+      attributes: { at: vec4 },
+      vertex({ params, attributes }) {
+        const scaled = attributes.at.mul(params.a);
+        return { position: scaled.mul(params.b), varyings: varyingsOf(scaled) };
+      },
+      fragment: ({ varyings }) => varyings.scaled ?? vec4(1),
+    });
+    return (await codeOf(shader, 'glsl-es', 'vertex')).match(/\* material\.\w+/g);
+  };
+  const expected = ['* material.a', '* material.b'];
+  expect([await positionOf(() => ({})), await positionOf((scaled) => ({ scaled }))]).toEqual([expected, expected]);
+});

@@ -18,6 +18,7 @@ import {
   type Block,
   type Builder,
   type Instruction,
+  type Load,
   type Member,
   type Owner,
   type ParameterBlock,
@@ -26,7 +27,7 @@ import {
   type Value,
 } from '@mordant/ir';
 import { costOf, ParameterRates } from '../analyses/parameter-rates.js';
-import { declaredRanges } from '../analyses/parameter-reads.js';
+import { declaredRanges, slotsReadBy } from '../analyses/parameter-reads.js';
 import { tightOrder, withDistinctNames } from '../bind/material-block.js';
 import { Formulas } from './formulas.js';
 import { groupIntoRows } from './table-rows.js';
@@ -70,7 +71,7 @@ export class Hoister {
       const worthwhile = values.filter((value) => pays(value, rates));
       if (worthwhile.length === 0) continue;
       ranges ??= new Ranges(body, declaredRanges(this.declared));
-      const context = { ranges, replacements };
+      const context = { rates, ranges, replacements };
       // Plain reads of a list join its table, which then takes one address to read, and leaves the list unused.
       if (index)
         this.addTable(
@@ -89,14 +90,14 @@ export class Hoister {
     );
   }
 
-  private addValue(value: Instruction, formulas: Formulas, { ranges, replacements }: Context): void {
+  private addValue(value: Instruction, formulas: Formulas, { rates, ranges, replacements }: Context): void {
     const member = { name: nameOf(value), type: storedType(value.type) };
-    if (!this.afford(member.type, workOf([value]))) return;
+    if (!this.afford(member.type, this.workOf([value], rates))) return;
     const { variable } = this.add(member, slotsOf(value, formulas, ranges), [value]);
     replacements.set(value, (builder) => fromStored(builder, builder.load(variable, [indexConstant(0)]), value.type));
   }
 
-  private addTable(values: readonly Instruction[], index: Value, { ranges, replacements }: Context): void {
+  private addTable(values: readonly Instruction[], index: Value, { rates, ranges, replacements }: Context): void {
     const turns = ranges.of(index)[1] + 1;
     const unordered = groupIntoRows(values.map((value) => ({ name: nameOf(value), type: storedType(value.type) })));
     const rows = tightOrder(unordered).map((position) => unordered[position]!);
@@ -107,7 +108,7 @@ export class Hoister {
     );
     if (turns * sizeOf(element) > this.bytesLeft) return;
     const type = arrayType(element, turns);
-    if (!this.afford(type, turns * workOf(values))) return;
+    if (!this.afford(type, turns * this.workOf(values, rates))) return;
     const slots = times(turns, (turn) => new Formulas(this.declared, turn)).flatMap((formulas) =>
       rows.flatMap(({ fields }) => fields.flatMap(({ position }) => slotsOf(values[position]!, formulas, ranges))),
     );
@@ -121,6 +122,13 @@ export class Hoister {
         });
       }
     });
+  }
+
+  /** The host reads at an index that comes from a parameter by testing it against each element in turn. */
+  private workOf(values: readonly Instruction[], rates: ParameterRates): number {
+    const readWork = (load: Load): number =>
+      2 * slotsReadBy(load, this.declared, (index) => (rates.of(index)!.readsParameter ? undefined : [0])).length - 1;
+    return [...coneOf(values)].reduce((sum, value) => sum + (value.op === 'load' ? readWork(value) : costOf(value)), 0);
   }
 
   private afford(type: Type, work: number): boolean {
@@ -141,6 +149,7 @@ export class Hoister {
 }
 
 interface Context {
+  readonly rates: ParameterRates;
   readonly ranges: Ranges;
   readonly replacements: Map<Value, (builder: Builder) => Value>;
 }
@@ -174,9 +183,6 @@ function coneOf(values: readonly Instruction[]): Set<Instruction> {
   for (const value of cone) for (const operand of value.operands) if (isInstruction(operand)) cone.add(operand);
   return cone;
 }
-
-const workOf = (values: readonly Instruction[]): number =>
-  [...coneOf(values)].reduce((sum, value) => sum + costOf(value) + (value.op === 'load' ? 1 : 0), 0);
 
 const storedType = (type: Type): Type =>
   type.kind === 'vector' && type.scalar === 'bool' ? vectorType('u32', type.size) : type;

@@ -1,5 +1,4 @@
-import { mapBodies } from '@mordant/ir';
-import { clamp, exp, param, smoothstep, sqrt, vec4 } from 'mordant';
+import { clamp, exp, floor, half, param, smoothstep, sqrt, vec4 } from 'mordant';
 import { expect, test } from 'vitest';
 import { record, screen } from '../../../../tests/support/shaders.js';
 import { removeDeadCode } from './dead-code.js';
@@ -16,9 +15,8 @@ const PARAMS = {
 /** The operations that are left with a per-pixel operand. */
 function perPixel(value) {
   const shader = screen(({ params, uv }) => vec4(value(uv.x, params)), PARAMS);
-  const { body } = removeDeadCode(
-    mapBodies(record(shader), (original) => fold(reduceStrength(original, shader.parameterBlock))),
-  );
+  const module = record(shader);
+  const { body } = removeDeadCode({ ...module, body: fold(reduceStrength(module, shader.parameterBlock)) });
   const varying = new Set(body.filter(({ variable }) => variable?.space === 'input'));
   for (const instruction of body)
     if (instruction.operands.some((operand) => varying.has(operand))) varying.add(instruction);
@@ -40,6 +38,10 @@ test.each([
   ['factors with no range', (x, { free }) => x.mul(free).mul(free), 'mul mul'],
   ['an offset too large to cancel safely', (x, { huge, far }) => clamp(x.sub(huge).mul(far), 0, 1), 'sub mul clamp'],
   ['an operand whose sign matters', (x, { near, far }) => sqrt(x.sub(near).mul(far)), 'sub mul sqrt'],
+  ['a quotient that is rounded', (x, { far }) => floor(x.div(far).add(0.5)), 'div add floor'],
+  ['half precision', (x, { near, far }) => half(() => x.div(far).mul(near).mul(far)), 'div mul mul'],
+  ['full precision inside half', (x, { near, far }, y = x.mul(near)) => half(() => y.mul(far)), 'mul mul'],
+  ['half precision inside full', (x, { near, far }) => half(() => x.mul(near)).mul(far), 'mul mul'],
   ['constants alone', (x) => clamp(x.add(200).sub(200), 0, 1), 'add sub clamp'],
 ])('it keeps the order of %s', (_, value, expected) => {
   expect(perPixel(value)).toBe(expected);

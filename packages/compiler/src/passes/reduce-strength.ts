@@ -13,11 +13,14 @@ import {
   type Block,
   type Builder,
   type BuiltinName,
+  type Instruction,
+  type Module,
   type ParameterBlock,
   type Value,
 } from '@mordant/ir';
 import { ParameterRates } from '../analyses/parameter-rates.js';
 import { declaredRanges } from '../analyses/parameter-reads.js';
+import { sourcesOf } from '../analyses/sources.js';
 
 /** Factors that are multiplied in another order must be known not to overflow on the way. */
 const MAX_FACTOR = 2 ** 24;
@@ -38,13 +41,28 @@ interface Affine {
   readonly steps: number;
 }
 
-export function reduceStrength(body: Block, block: ParameterBlock): Block {
-  const reducer = new Reducer(body, block);
-  return rewrite(body, (instruction, rewriter, original) => {
-    if (instruction.op === 'loop') reducer.ranges.note(instruction);
-    const isMixed =
-      instruction.op === 'apply' && scalarOf(instruction.type) === 'f32' && !reducer.rates.of(instruction);
-    const result = (isMixed && reducer.reduce(rewriter, instruction)) || rewriter.keep(instruction);
+/** These turn the last bit into a whole step: `floor(41 * (1 / 41))` is 0. So nothing that leads to one is reordered. */
+// prettier-ignore
+const ROUNDING = new Set<BuiltinName>([
+  'floor', 'ceil', 'trunc', 'roundEven', 'fract', 'mod', 'rem', 'toI32', 'toU32', 'eq', 'ne',
+]);
+
+const roundsFloats = (instruction: Instruction): boolean =>
+  instruction.op === 'apply' && ROUNDING.has(instruction.builtin) && scalarOf(instruction.operands[0]!.type) === 'f32';
+
+/** Only the entry point reads parameters. What may run in half precision is left alone: the bounds above are for floats. */
+export function reduceStrength(module: Module, block: ParameterBlock): Block {
+  const reducer = new Reducer(module.body, block);
+  const rounded = sourcesOf(module, roundsFloats);
+  return rewrite(module.body, (instruction, rewriter, original) => {
+    if (instruction.op === 'loop') reducer.ranges.enter(instruction);
+    const isCandidate =
+      instruction.op === 'apply' &&
+      !instruction.relaxed &&
+      scalarOf(instruction.type) === 'f32' &&
+      !reducer.rates.of(instruction) &&
+      !rounded.has(original);
+    const result = (isCandidate && reducer.reduce(rewriter, instruction)) || rewriter.keep(instruction);
     reducer.adopt(result, original);
     return result;
   });
@@ -65,20 +83,22 @@ class Reducer {
 
   adopt(result: Value, original: Value): void {
     this.useCounts.set(result, this.useCounts.get(original) ?? 0);
-    if (this.rates.of(result)) this.ranges.of(result);
+    // Asked in program order, so that it never recurses far.
+    this.rates.of(result);
   }
 
   reduce(builder: Builder, { builtin, operands, type, name }: Apply): Value | undefined {
     const [a, b, c] = operands as readonly [Value, Value, Value];
     const number = (value: number): Value => filled(type, Math.fround(value));
     let result: Value | undefined;
-    // A GPU divides by multiplying with the reciprocal, and takes exp as exp2, so those change nothing.
+    // A GPU divides by multiplying with the reciprocal, and takes exp as exp2, so those are within its own error.
     if (builtin === 'div' && this.rates.isHoistable(b))
       result = this.product(builder, a, builder.apply('div', number(1), b), true);
     else if (builtin === 'mul')
       result = this.rates.of(a) ? this.product(builder, b, a, false) : this.product(builder, a, b, false);
     else if (
       builtin === 'smoothstep' &&
+      a !== b &&
       this.rates.of(a) &&
       this.rates.of(b) &&
       [a, b].some((edge) => this.rates.isHoistable(edge))
@@ -119,6 +139,7 @@ class Reducer {
   ): { builtin: BuiltinName; varying: Value; known: Value; knownIsFirst: boolean } | undefined {
     if (
       value.op !== 'apply' ||
+      value.relaxed ||
       (this.useCounts.get(value) ?? 1) > 1 ||
       !['add', 'sub', 'mul', 'neg'].includes(value.builtin)
     )
