@@ -8,7 +8,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const BENCHMARKS = ['shader-cost', 'build-time', 'whole-process', 'many-variants', 'large-shaders'];
+const BENCHMARKS = ['shader-cost', 'build-time', 'whole-process', 'many-variants', 'large-shaders', 'render-time'];
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 

@@ -108,7 +108,8 @@ function encodeProgram({ byteLength, steps, writes }: PackingProgram): readonly 
 const checksum = (bytes: readonly number[]): number =>
   bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5);
 
-const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
+const encoder = new TextEncoder();
+const utf8 = (text: string): Uint8Array => encoder.encode(text);
 
 class Writer {
   readonly bytes: number[] = [];

@@ -27,12 +27,20 @@ export function removeDeadCode(module: Module): Module {
     : { ...swept, functions: swept.functions.filter(({ signature }) => called.has(signature)) };
 }
 
+/** Sweeping finds all that is dead in one go, and most bodies are swept several times with no change between. */
+const clean = new WeakSet<Block>();
+
 export function removeDeadInstructions(body: Block): Block {
+  if (clean.has(body)) return body;
   const { live, seen } = new Liveness(body);
-  if (live.size === seen) return body;
-  return rewrite(body, (instruction, rewriter, original) =>
-    live.has(original) ? rewriter.keep(instruction) : undefined,
-  );
+  const swept =
+    live.size === seen
+      ? body
+      : rewrite(body, (instruction, rewriter, original) =>
+          live.has(original) ? rewriter.keep(instruction) : undefined,
+        );
+  clean.add(swept);
+  return swept;
 }
 
 /** What lies ahead of a point in the program. */

@@ -3,11 +3,21 @@ import { simplifyAlgebra } from './algebra.js';
 import { simplifyComposite } from './composites.js';
 import { forwardStores } from './forward-stores.js';
 
+/** Bodies with nothing left to fold. A function's body comes back unchanged in every round of its caller's. */
+const settled = new WeakSet<Block>();
+
 /**
  * Computes what depends only on constants, takes the known arm of a branch, and applies local identities. Stores are
  * forwarded in the same walk, because a forwarded constant can decide a branch whose store decides the next.
  */
 export function fold(body: Block): Block {
+  if (settled.has(body)) return body;
+  const folded = foldOnce(body);
+  if (folded === body) settled.add(body);
+  return folded;
+}
+
+function foldOnce(body: Block): Block {
   const forward: Rule = forwardStores();
   return rewrite(body, (instruction, rewriter, original) => {
     const [first] = instruction.operands;
