@@ -12,6 +12,12 @@ import {
 export const allComponents = ({ type }: { readonly type: Value['type'] }): number =>
   type.kind === 'vector' ? (1 << type.size) - 1 : 1;
 
+/** An index that is out of range counts as any, so that its store lives until the checks report it. */
+function componentsAt(index: Value | undefined, variable: Variable): number {
+  const position = index?.op === 'constant' ? index.components[0]! : -1;
+  return position >= 0 && position < componentCount(variable.type) ? 1 << position : allComponents(variable);
+}
+
 /** Which components of each vector, and of each local that holds one, can affect anything. One bit stands for each. */
 export class Demand {
   private readonly masks = new Map<Value | Variable, number>();
@@ -51,7 +57,7 @@ export class Demand {
     ) {
       const { variable, operands } = instruction;
       const index = operands.length > Number(instruction.op === 'store') ? first : undefined;
-      const touched = index?.op === 'constant' ? 1 << index.components[0]! : allComponents(variable);
+      const touched = componentsAt(index, variable);
       if (index) this.add(index, 1);
       if (instruction.op === 'store') {
         stored.add(variable);

@@ -1,6 +1,6 @@
-import { sin, texture2d, variable, vec3, vec4, when } from 'mordant';
+import { i32, sin, texture2d, variable, vec3, vec4, when } from 'mordant';
 import { expect, test } from 'vitest';
-import { leavesAlone, printAfter } from '../../../../tests/support/shaders.js';
+import { faultsOf, leavesAlone, printAfter, screen } from '../../../../tests/support/shaders.js';
 import { removeDeadInstructions } from './dead-code.js';
 import { removeDeadComponents } from './dead-components.js';
 import { fold } from './fold.js';
@@ -35,4 +35,13 @@ test('a sample that feeds only unused components of a variable dies', () => {
 
 test('it leaves vectors that are used whole', () => {
   expect(leavesAlone(removeDeadComponents, ({ fragCoord }) => sin(fragCoord).wzyx)).toBe(true);
+});
+
+test('a store at an index that folds to one out of range is reported, not dropped', () => {
+  const shader = screen(({ uv }) => {
+    const state = variable(uv.xyxy);
+    state.at(variable(i32(-2)).get()).set(uv.y);
+    return state.get();
+  });
+  expect(faultsOf(() => shader)).toMatchObject([{ code: 'index-out-of-range' }]);
 });
