@@ -1,6 +1,6 @@
 /** Groups the fields of a table into vectors. A GPU pays for each load at a varying index, however few bytes it reads. */
 
-import { componentCount, isScalar, scalarOf, times, vectorType, type Member } from '@mordant/ir';
+import { componentCount, scalarOf, times, vectorType, type Member } from '@mordant/ir';
 
 export interface Row extends Member {
   /** The fields in it, in order: each one's position among all the fields, and the components that it takes. */
@@ -10,7 +10,7 @@ export interface Row extends Member {
 const ROW_WIDTH = 4;
 
 /** Integers and matrices keep a row each, so a count or a switch stays a member that a reader can find. */
-const sharesRow = ({ type }: Member): boolean => (isScalar(type) || type.kind === 'vector') && scalarOf(type) === 'f32';
+const sharesRow = ({ type }: Member): boolean => type.kind === 'vector' && scalarOf(type) === 'f32';
 
 /** Widest first, each into the first row with room. */
 export function groupIntoRows(fields: readonly Member[]): Row[] {
