@@ -11,13 +11,10 @@ describe('build', () => {
     const { status, stdout, stderr } = project.run('build', 'shaders', '--out', 'out');
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
     expect(stdout).toMatchInlineSnapshot(`
-      "┌────────┬─────────┬──────────┬─────────┬─────────┬──────────┬──────────┬─────────┐
-      │ Shader │ Variant │ Material │ Samples │ Uniform │      All │ Samplers │ Buffers │
-      │        │         │ textures │         │   bytes │ textures │          │         │
-      ├────────┼─────────┼──────────┼─────────┼─────────┼──────────┼──────────┼─────────┤
-      │ dress  │ default │    2 / 8 │       2 │     128 │   2 / 16 │   1 / 16 │  2 / 12 │
-      │ steps  │ default │        0 │       0 │      16 │   0 / 16 │   0 / 16 │  1 / 12 │
-      └────────┴─────────┴──────────┴─────────┴─────────┴──────────┴──────────┴─────────┘
+      "| Shader | Variant | Textures | Samples | Uniform bytes | With engine | Samplers | Buffers |
+      | ------ | ------- | -------: | ------: | ------------: | ----------: | -------: | ------: |
+      | dress  | default |    2 / 8 |       2 |           128 |      2 / 16 |   1 / 16 |  2 / 12 |
+      | steps  | default |        0 |       0 |            16 |      0 / 16 |   0 / 16 |  1 / 12 |
 
       dress
         proved: shine adds no samples

@@ -25,13 +25,12 @@ function pathToPackage(fromFolder: string, name: string): string {
 
 async function bundlePackage(name: string): Promise<void> {
   const outdir = join(dist, name, 'src');
+  const locate = (path: string): string =>
+    path.startsWith('@mordant/') ? pathToPackage(outdir, path.split('/')[1]!) : path;
   const siblings: Plugin = {
     name: 'siblings',
     setup: (bundler) =>
-      bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({
-        path: pathToPackage(outdir, path.split('/')[1]!),
-        external: true,
-      })),
+      bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({ path: locate(path), external: true })),
   };
   const entryPoints = ['index.ts', 'main.ts']
     .map((file) => join(root, 'packages', name, 'src', file))
@@ -44,7 +43,7 @@ async function bundlePackage(name: string): Promise<void> {
     format: 'esm',
     target: 'es2023',
     packages: 'external',
-    plugins: name === 'cli' ? [siblings, requireInCli] : [siblings],
+    plugins: [name === 'cli' ? requireInCli(locate) : siblings],
     logLevel: 'error',
   });
 }

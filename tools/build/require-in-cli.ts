@@ -1,28 +1,27 @@
 /**
- * Makes the command line load Node's modules and its CommonJS dependencies with `require`. To `import` one of the first,
- * Node runs all its lazy getters, and for one of the second it scans the source for exports. Either way it loads more
- * than a build uses, which adds up to a large part of a small build.
+ * Makes the command line load Node's modules, its dependencies and the other packages with `require`, at the moment
+ * when the code that needs them first runs. `import` would load them all at the start of a file. It is also slower: it
+ * runs the lazy getters of Node's modules, scans CommonJS source for exports, and waits on a thread for each file.
  */
 
-import { isBuiltin } from 'node:module';
 import type { Plugin } from 'esbuild';
-
-const COMMONJS = new Set(['cli-table3', 'commander', 'esbuild', 'magic-string', 'tinyglobby']);
 
 const NAMESPACE = 'required';
 
-export const requireInCli: Plugin = {
+/** `locate` gives the path that stands for an import's name in the built file. */
+export const requireInCli = (locate: (name: string) => string): Plugin => ({
   name: 'require-in-cli',
   setup(bundler) {
+    bundler.initialOptions.splitting = false;
     bundler.initialOptions.banner = {
       js: `const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
     };
-    bundler.onResolve({ filter: /^[^./]/ }, ({ path, namespace }) => {
+    bundler.onResolve({ filter: /^/ }, ({ path, kind, namespace }) => {
       if (namespace === NAMESPACE) return { path, external: true };
-      return isBuiltin(path) || COMMONJS.has(path) ? { path, namespace: NAMESPACE } : undefined;
+      return kind === 'entry-point' || /^\./.test(path) ? undefined : { path: locate(path), namespace: NAMESPACE };
     });
     bundler.onLoad({ filter: /^/, namespace: NAMESPACE }, ({ path }) => ({
       contents: `module.exports = require(${JSON.stringify(path)});`,
     }));
   },
-};
+});

@@ -2,7 +2,7 @@ import { isShader, type Shader, type Variant } from '@mordant/ir';
 import { TARGETS, type Target } from '@mordant/runtime';
 import { createPassNamer } from '@mordant/targets';
 import { Bundler, type Bundle } from './bundle/bundler.js';
-import { Emitter, pathOfPass, type EmittedVariant } from './bundle/emitter.js';
+import { Emitter, pathOfPass } from './bundle/emitter.js';
 import { VariantCache, type CacheStore } from './cache/variant-cache.js';
 import { checkFileNames } from './checks/file-names.js';
 import { compileVariant, type CompiledVariant, type Dump, type Outlets, type Settings } from './compile-variant.js';
@@ -33,15 +33,9 @@ export interface Compilation {
 /** Builds a bundle for each target. A faulty shader does not throw: its faults are in `report.diagnostics`. */
 export async function compile(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Promise<Compilation> {
   const targets = targetsOf(options);
-  const bundlers = targets.map((target) => new Bundler(target));
-  const report = run(inOrder(shaders), options, {
-    emitter: await Emitter.for(targets),
-    add: (shader, emitted) => bundlers.forEach((bundler) => bundler.add(shader, emitted)),
-  });
-  return {
-    report,
-    bundles: Object.fromEntries(report.ok ? bundlers.map((bundler) => [bundler.target, bundler.finish()]) : []),
-  };
+  const bundler = new Bundler(targets);
+  const report = run(inOrder(shaders), options, { emitter: await Emitter.for(targets), bundler });
+  return { report, bundles: report.ok ? bundler.finish() : {} };
 }
 
 /** Checks budgets and proofs as `compile` does, without emitting any target's code. */
@@ -51,7 +45,7 @@ export function analyse(shaders: Shader | readonly Shader[], options: CompileOpt
 
 interface Output {
   readonly emitter: Emitter;
-  add(shader: Shader, emitted: EmittedVariant): void;
+  readonly bundler: Bundler;
 }
 
 /** A position that has not been read holds on to its whole recording. Past this many variants, copying reads them. */
@@ -72,7 +66,7 @@ function run(shaders: readonly Shader[], options: CompileOptions, output: Output
         const compiled = compileOne(variant, !diagnostics.isEmpty);
         variants.push(total > MAX_LAZY_REPORTS ? structuredClone(compiled.report) : compiled.report);
         diagnostics.add(compiled.diagnostics);
-        if (compiled.emitted) output?.add(shader, compiled.emitted);
+        if (compiled.emitted) output?.bundler.add(shader, compiled.emitted);
       });
       options.onProgress?.(++done, total);
     }

@@ -1,31 +1,24 @@
 /** The report as a person reads it: one table of budgets, then each shader's proofs and branches. */
 
+import { stripVTControlCharacters } from 'node:util';
 import type { LimitName, ProofReport, Report, ShaderReport, VariantReport, Witness } from '@mordant/compiler';
 import { MAIN_PASS, type SourcePosition } from '@mordant/ir';
-import Table from 'cli-table3';
+import { markdownTable } from 'markdown-table';
 import { displayPosition, printable, type Paint } from './text.js';
 
-const HEADINGS = [
-  'Shader',
-  'Variant',
-  'Material\ntextures',
-  'Samples',
-  'Uniform\nbytes',
-  'All\ntextures',
-  'Samplers',
-  'Buffers',
-];
+const HEADINGS = ['Shader', 'Variant', 'Textures', 'Samples', 'Uniform bytes', 'With engine', 'Samplers', 'Buffers'];
 
 export function renderReport({ shaders }: Report, paint: Paint): string {
   const rows = shaders.flatMap((shader) =>
     shader.variants.map((variant, index) => [index === 0 ? shader.name : '', ...cellsOf(variant, paint)]),
   );
   if (rows.length === 0) return '';
-  const colAligns = HEADINGS.map((_, column) => (column < 2 ? 'left' : 'right'));
-  const table = new Table({ head: HEADINGS, colAligns, style: { head: [], border: [], compact: true } });
-  for (const row of rows) table.push(row);
+  const table = markdownTable([HEADINGS, ...rows], {
+    align: HEADINGS.map((_, column) => (column < 2 ? '' : 'r')),
+    stringLength: (cell) => stripVTControlCharacters(cell).length,
+  });
   const details = shaders.flatMap((shader) => shader.variants.flatMap((variant) => detailsOf(shader, variant, paint)));
-  return `${[table.toString(), ...details].join('\n')}\n`;
+  return `${[table, ...details].join('\n')}\n`;
 }
 
 function cellsOf(
@@ -65,7 +58,7 @@ function detailsOf(shader: ShaderReport, variant: VariantReport, paint: Paint): 
     ),
   ];
   const title = shader.variants.length > 1 ? `${shader.name}, ${variant.name}` : shader.name;
-  return lines.length === 0 ? [] : ['', paint('bold', title), ...lines.map((line) => `  ${line}`)];
+  return lines.length === 0 ? [] : ['', paint('bold', title), ...[...new Set(lines)].map((line) => `  ${line}`)];
 }
 
 /** One line for each owner. The JSON report has each value. */

@@ -1,5 +1,5 @@
 import type { Shader } from '@mordant/ir';
-import { FORMAT_VERSION, type Manifest, type Target, type VariantManifest } from '@mordant/runtime';
+import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target } from '@mordant/runtime';
 import type { EmittedVariant, Files } from './emitter.js';
 import { hostCode } from './host-code.js';
 import { encodePackingFile } from './packing-file.js';
@@ -12,34 +12,46 @@ export interface Bundle {
   readonly files: ReadonlyMap<string, string | Uint8Array>;
 }
 
-/** Collects one target's files, a variant at a time. */
+/** Collects the targets' files, a variant at a time. */
 export class Bundler {
-  private readonly files: Files = new Map();
-  private readonly variants = new Map<Shader, VariantManifest[]>();
+  private readonly variants = new Map<Shader, EmittedVariant[]>();
 
-  constructor(readonly target: Target) {}
+  constructor(private readonly targets: readonly Target[]) {}
 
   add(shader: Shader, emitted: EmittedVariant): void {
-    const { manifest, files } = emitted[this.target]!;
-    for (const [name, content] of files) this.files.set(name, content);
     if (!this.variants.has(shader)) this.variants.set(shader, []);
-    this.variants.get(shader)!.push(manifest);
+    this.variants.get(shader)!.push(emitted);
   }
 
-  finish(): Bundle {
-    const { target, files } = this;
-    const shaders = [...this.variants].map(([{ name, kind, parameters, masks }, variants]) => ({
+  finish(): Partial<Record<Target, Bundle>> {
+    // Parameters and packing programs are the same on every target, so what is made of them is made once.
+    let packingFiles: Files | undefined;
+    let index: string | undefined;
+    const bundleFor = (target: Target): Bundle => {
+      const shaders = this.describe(target);
+      const code = [...this.variants.values()].flat().flatMap((emitted) => [...emitted[target]!.files]);
+      // WGSL's hosts run JavaScript, and pack from the manifest.
+      const packing = target === 'wgsl' ? [] : (packingFiles ??= packingFilesOf(shaders));
+      return withManifest(target, shaders, new Map([...code, ...packing, ['index.ts', (index ??= hostCode(shaders))]]));
+    };
+    return Object.fromEntries(this.targets.map((target) => [target, bundleFor(target)]));
+  }
+
+  private describe(target: Target): ShaderManifest[] {
+    return [...this.variants].map(([{ name, kind, parameters, masks }, variants]) => ({
       name,
       kind,
       parameters,
       masks,
-      variants,
+      variants: variants.map((emitted) => emitted[target]!.manifest),
     }));
-    // WGSL's hosts run JavaScript, and pack from the manifest.
-    if (target !== 'wgsl') for (const shader of shaders) files.set(`${shader.name}.params`, encodePackingFile(shader));
-    files.set('index.ts', hostCode(shaders));
-    const manifest: Manifest = { formatVersion: FORMAT_VERSION, target, files: [...files.keys()], shaders };
-    files.set(MANIFEST_FILE, `${JSON.stringify(manifest)}\n`);
-    return { manifest, files };
   }
+}
+
+const packingFilesOf = (shaders: readonly ShaderManifest[]): Files =>
+  new Map(shaders.map((shader) => [`${shader.name}.params`, encodePackingFile(shader)]));
+
+function withManifest(target: Target, shaders: readonly ShaderManifest[], files: Files): Bundle {
+  const manifest: Manifest = { formatVersion: FORMAT_VERSION, target, files: [...files.keys()], shaders };
+  return { manifest, files: files.set(MANIFEST_FILE, `${JSON.stringify(manifest)}\n`) };
 }
