@@ -1,5 +1,4 @@
 import {
-  foldFormula,
   MAIN_PASS,
   positionOf,
   sizeOf,
@@ -8,6 +7,7 @@ import {
   type Diagnostic,
   type Formula,
   type Origin,
+  type Slot,
 } from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import { declaredRanges } from './analyses/parameter-reads.js';
@@ -78,14 +78,21 @@ function listHoisted({ hoisted, materialBlock }: BuiltVariant): HoistedReport[] 
     const position = materialBlock.positions.get(block.variable)?.get(0);
     if (position === undefined) return [];
     const { name, type } = materialBlock.variable.type.members[position]!;
-    const parameters = new Set<string>();
-    const visited = new Map<Formula, unknown>();
-    for (const slot of block.slots[0]!)
-      foldFormula(
-        slot.formula,
-        visited,
-        (formula) => formula.op === 'cell' && parameters.add(formula.name.replace(/\[\d+\]/, '[]')),
-      );
+    const parameters = new Set(cellsBehind(block.slots[0]!).map((cell) => cell.replace(/\[\d+\]/, '[]')));
     return [{ member: name, owner: owner?.name ?? '', parameters: [...parameters], bytes: sizeOf(type), saves: saved }];
   });
+}
+
+/** Their names, in the order of first use. */
+function cellsBehind(slots: readonly Slot[]): string[] {
+  const names = new Set<string>();
+  const visited = new Set<Formula>();
+  const pending = slots.map(({ formula }) => formula).toReversed();
+  for (let formula = pending.pop(); formula; formula = pending.pop()) {
+    if (formula.op === 'cell') names.add(formula.name);
+    if (formula.op === 'cell' || formula.op === 'constant' || visited.has(formula)) continue;
+    visited.add(formula);
+    for (let index = formula.operands.length - 1; index >= 0; index--) pending.push(formula.operands[index]!);
+  }
+  return [...names];
 }

@@ -10,6 +10,7 @@ import {
   type Program,
 } from '@mordant/ir';
 import { declaredRanges, readsBlock } from './analyses/parameter-reads.js';
+import { ValueNumbers } from './analyses/value-numbers.js';
 import { checkConstants } from './checks/constants.js';
 import { checkNesting } from './checks/nesting.js';
 import { checkStage } from './checks/stage.js';
@@ -119,10 +120,16 @@ function tidy(original: Module): Module {
     const swept = removeDeadCode(mapBodies(module, fold));
     // Merging finds all that it can in one go, so it has nothing to add when the others have changed nothing.
     if (round > 0 && swept === module) break;
-    const merged = mapBodies(swept, (body) => mergeValues(shareSamples(body)));
+    const merged = mapBodies(swept, shareAndMerge);
     if (merged === module) break;
     module = merged;
   }
   checkConstants(module);
   return module;
+}
+
+function shareAndMerge(body: Block): Block {
+  const numbers = new ValueNumbers(body);
+  const shared = shareSamples(body, numbers);
+  return shared === body ? mergeValues(body, numbers) : mergeValues(shared);
 }

@@ -13,13 +13,24 @@ export type Draft<Op extends Instruction['op']> = {
   -readonly [Key in keyof (Instruction & { op: Op })]: (Instruction & { op: Op })[Key];
 };
 
+/** A symbol, since it is no part of what an instruction means: whatever goes through the fields must not see it. */
+const SERIAL = Symbol('serial');
+let nextSerial = 0;
+
+/** A hash and nothing more: it depends on earlier builds, and wraps around. */
+export const serialOf = (instruction: Instruction): number => (instruction as Instruction & Serialised)[SERIAL];
+
+interface Serialised {
+  readonly [SERIAL]: number;
+}
+
 function allocate(
   op: unknown,
   type: unknown,
   operands: unknown,
   origins: unknown,
   rest: Partial<AllFields>,
-): AllFields {
+): AllFields & Serialised {
   const {
     name,
     relaxed,
@@ -53,6 +64,7 @@ function allocate(
     callee,
     uniform,
     blocks,
+    [SERIAL]: (nextSerial = (nextSerial + 1) & 0x3fffffff),
   };
 }
 
@@ -69,7 +81,7 @@ export function draft<Op extends Instruction['op']>(
 }
 
 export function withOperands<T extends Instruction>(instruction: T, operands: readonly Value[]): T {
-  return allocate(instruction.op, instruction.type, operands, instruction.origins, instruction) as T;
+  return allocate(instruction.op, instruction.type, operands, instruction.origins, instruction) as unknown as T;
 }
 
 export function revise<T extends Instruction>(instruction: T, changes: Partial<T>): T {

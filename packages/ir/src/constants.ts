@@ -1,6 +1,6 @@
 import { expandBuiltin, findOverload, NUMBER_MATH } from './builtins/table.js';
 import type { Constant, Instruction, Value } from './instructions.js';
-import { componentCount, firstComponentOf, I32, partCount, partType, times, type Type } from './types.js';
+import { componentCount, concatMap, firstComponentOf, I32, partCount, partType, times, type Type } from './types.js';
 
 export const constant = (type: Type, components: readonly number[]): Constant => ({ op: 'constant', type, components });
 
@@ -24,13 +24,6 @@ export function partOfConstant({ type, components }: Constant, index: number): C
   return constant(part, components.slice(first, first + componentCount(part)));
 }
 
-/** A text that is equal for equal components, and tells 0 from -0. */
-export function componentsKey({ components }: Constant): string {
-  let key = '';
-  for (const component of components) key += Object.is(component, -0) ? '-0,' : `${component},`;
-  return key;
-}
-
 /**
  * The value of an instruction whose operands are all constants. There is none when the result is undefined or not
  * finite: WGSL cannot spell such a constant, and the instruction may yet turn out to be dead.
@@ -48,7 +41,7 @@ export function foldInstruction(instruction: Instruction): Constant | undefined 
     case 'construct':
       return constant(
         type,
-        operands.flatMap((operand) => operand.components),
+        concatMap(operands, (operand) => operand.components),
       );
     case 'extract':
       return partOfConstant(operands[0]!, instruction.index);

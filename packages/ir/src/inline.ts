@@ -36,6 +36,7 @@ class Inliner {
   private copied = 0;
 
   expandCalls(body: Block): Block {
+    if (this.chosen.size === 0) return body;
     return rewrite(body, (instruction, rewriter) => {
       const callee = instruction.op === 'call' ? this.chosen.get(instruction.callee) : undefined;
       return instruction.op === 'call' && callee

@@ -167,14 +167,16 @@ export const isInstruction = (value: Value): value is Instruction =>
   value.op !== 'constant' && value.op !== 'parameter';
 
 export function isJump(value: Value | undefined): value is Jump {
-  const op = value?.op;
+  if (!value) return false;
+  const { op } = value;
   return op === 'break' || op === 'continue' || op === 'discard' || op === 'return';
 }
 
 /** Whether no path runs off the end of the block. */
 export function endsInJump(block: Block): boolean {
-  const last = block[block.length - 1];
-  return last?.op === 'if' ? last.blocks.every(endsInJump) : isJump(last);
+  if (block.length === 0) return false;
+  const last = block[block.length - 1]!;
+  return last.op === 'if' ? endsInJump(last.blocks[0]!) && endsInJump(last.blocks[1]!) : isJump(last);
 }
 
 /** A read of texels, which is what budgets and proofs count. */

@@ -11,6 +11,7 @@ import type {
 import { offsetOfPart, scalarLayout, sizeOf } from './layout.js';
 import type { Range } from './ranges.js';
 import type { UniformBlock } from './resources.js';
+import { Numbering, TupleMap } from './tuple-map.js';
 
 /** One number that the host supplies. */
 export interface Cell {
@@ -44,26 +45,30 @@ export interface ParameterBlock {
 }
 
 /** Computes something of a formula from the same of its operands, once for each. Formulas can be too deep to recurse. */
-export function foldFormula<T>(
+export function foldFormula<T extends NonNullable<unknown>>(
   root: Formula,
   known: Map<Formula, T>,
   combine: (formula: Formula, operands: T[]) => T,
 ): T {
   const pending = [root];
-  for (let formula = pending.at(-1); formula; formula = pending.at(-1)) {
-    const operands = 'operands' in formula ? formula.operands : [];
-    const unknown = operands.find((operand) => !known.has(operand));
-    if (unknown) pending.push(unknown);
-    else if (!known.has(pending.pop()!))
-      known.set(
-        formula,
-        combine(
-          formula,
-          operands.map((operand) => known.get(operand)!),
-        ),
-      );
+  while (pending.length > 0) {
+    const formula = pending[pending.length - 1]!;
+    const results: T[] = [];
+    const operands = formula.op === 'cell' || formula.op === 'constant' ? [] : formula.operands;
+    for (const operand of operands) {
+      const result = known.get(operand);
+      if (result === undefined) break;
+      results.push(result);
+    }
+    if (results.length < operands.length) pending.push(operands[results.length]!);
+    else if (!known.has(pending.pop()!)) known.set(formula, combine(formula, results));
   }
   return known.get(root)!;
+}
+
+function stepOf(formula: Formula, operands: readonly number[]): PackingStep {
+  if (formula.op === 'cell') return { op: 'cell', cell: formula.index };
+  return formula.op === 'constant' ? formula : { op: formula.op, scalar: formula.scalar, operands };
 }
 
 /** The program that fills a block. Equal formulas share one step. */
@@ -71,26 +76,18 @@ export function packingProgramOf({ variable: { type }, slots }: ParameterBlock):
   const steps: PackingStep[] = [];
   const writes: PackingWrite[] = [];
   const byFormula = new Map<Formula, number>();
-  const byText = new Map<string, number>();
+  const byStructure = new TupleMap<number>();
+  const symbols = new Numbering();
+
+  function keyOf(formula: Formula, operands: readonly number[]): number[] {
+    const op = symbols.of(formula.op);
+    if (formula.op === 'cell') return [op, formula.index];
+    return formula.op === 'constant' ? [op, symbols.of(formula.value)] : [op, symbols.of(formula.scalar), ...operands];
+  }
 
   function addStep(formula: Formula, operands: number[]): number {
-    const text =
-      formula.op === 'cell'
-        ? `#${formula.index}`
-        : formula.op === 'constant'
-          ? `=${formula.value}`
-          : `${formula.op} ${formula.scalar} ${operands.join()}`;
-    if (!byText.has(text)) {
-      byText.set(text, steps.length);
-      steps.push(
-        formula.op === 'cell'
-          ? { op: 'cell', cell: formula.index }
-          : formula.op === 'constant'
-            ? formula
-            : { op: formula.op, scalar: formula.scalar, operands },
-      );
-    }
-    return byText.get(text)!;
+    const key = keyOf(formula, operands);
+    return byStructure.get(key) ?? byStructure.add(key, steps.push(stepOf(formula, operands)) - 1);
   }
 
   type.members.forEach((member, position) => {

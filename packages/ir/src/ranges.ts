@@ -24,8 +24,22 @@ export const SCALAR_RANGES: Readonly<Record<Scalar, Range>> = {
 export const isWithin = ([min, max]: Range, [lowest, highest]: Range): boolean => min >= lowest && max <= highest;
 
 export function spanOf(numbers: readonly number[]): Range {
-  let [min, max] = [Infinity, -Infinity];
-  for (const number of numbers) [min, max] = [Math.min(min, number), Math.max(max, number)];
+  let min = Infinity;
+  let max = -Infinity;
+  for (const number of numbers) {
+    min = Math.min(min, number);
+    max = Math.max(max, number);
+  }
+  return [min, max];
+}
+
+export function unionOf(ranges: readonly Range[]): Range {
+  let min = Infinity;
+  let max = -Infinity;
+  for (const range of ranges) {
+    min = Math.min(min, range[0], range[1]);
+    max = Math.max(max, range[0], range[1]);
+  }
   return [min, max];
 }
 
@@ -103,7 +117,7 @@ export class Ranges {
       case 'pick':
         return this.ofPart(instruction.operands[0]!);
       case 'construct':
-        return spanOf(instruction.operands.flatMap((operand) => this.of(operand)));
+        return unionOf(instruction.operands.map((operand) => this.of(operand)));
       case 'apply':
         return rangeOfResult(
           instruction,
@@ -131,7 +145,7 @@ function rangeOfResult(
     case 'clamp':
       return [Math.min(Math.max(a[0], b[0]), c[0]), Math.min(Math.max(a[1], b[1]), c[1])];
     case 'select':
-      return spanOf([...b, ...c]);
+      return unionOf([b, c]);
     case 'toI32':
     case 'toU32':
       return [Math.trunc(a[0]), Math.trunc(a[1])];

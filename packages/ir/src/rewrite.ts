@@ -2,6 +2,7 @@
 
 import { revise, withOperands } from './allocate.js';
 import { Builder } from './builder.js';
+import { InstructionMap } from './instruction-map.js';
 import {
   endsInJump,
   isStructured,
@@ -19,7 +20,7 @@ import {
 export type Rule = (instruction: Instruction, rewriter: Rewriter, original: Instruction) => Value | void;
 
 export class Rewriter extends Builder {
-  private readonly replacements = new Map<Value, Value>();
+  private readonly replacements = new InstructionMap<Value>();
 
   constructor(private readonly rule: Rule) {
     super();
@@ -32,9 +33,7 @@ export class Rewriter extends Builder {
 
   /** Emits an instruction as it is, applying the rule inside any blocks that it has. */
   keep(instruction: Instruction): Instruction {
-    return isStructured(instruction)
-      ? this.keepBlocks(instruction, (block) => this.block(block))
-      : this.emit(instruction);
+    return isStructured(instruction) ? this.keepStructured(instruction) : this.emit(instruction);
   }
 
   /** For rules that track state on the way into and out of blocks. */
@@ -44,7 +43,12 @@ export class Rewriter extends Builder {
   }
 
   block(block: Block): Block {
-    const rewritten = this.nested(() => this.splice(block));
+    const { instructions, origins, relaxed } = this;
+    const rewritten: Instruction[] = (this.instructions = []);
+    this.splice(block);
+    this.instructions = instructions;
+    this.origins = origins;
+    this.relaxed = relaxed;
     return sameItems(rewritten, block) ? block : rewritten;
   }
 
@@ -57,6 +61,10 @@ export class Rewriter extends Builder {
       const result = this.rule(this.withNewOperands(original), this, original);
       if (result && result !== original) this.replacements.set(original, result);
     }
+  }
+
+  private keepStructured(instruction: Structured): Instruction {
+    return this.keepBlocks(instruction, (block) => this.block(block));
   }
 
   private withNewOperands(instruction: Instruction): Instruction {
@@ -86,7 +94,8 @@ export function mapBodies(module: Module, pass: (body: Block) => Block): Module 
 
 export const rewriteModule = (module: Module, rule: Rule): Module => mapBodies(module, (body) => rewrite(body, rule));
 
-export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+/** For objects alone, so that the engine compares addresses. */
+export function sameItems<T extends object>(a: readonly T[], b: readonly T[]): boolean {
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
   return true;

@@ -1,6 +1,7 @@
 /** Types are interned: two types are the same exactly when they are the same object. */
 
 import type { Scalar } from '@mordant/runtime';
+import { Numbering, TupleMap } from './tuple-map.js';
 
 export type { Scalar };
 
@@ -66,32 +67,22 @@ export const I32 = vectorType('i32', 1);
 export const U32 = vectorType('u32', 1);
 export const F32 = vectorType('f32', 1);
 
-const aggregates = new Map<string, ArrayType | StructType>();
-const aggregateNumbers = new Map<Type, number>();
-
-/** A short text that is equal for equal types. It depends on the order of creation, so it never reaches output. */
-export const typeKey = (type: Type): string => String(aggregateNumbers.get(type) ?? type.name);
-
-function intern<T extends ArrayType | StructType>(key: string, type: T): T {
-  const known = aggregates.get(key);
-  if (known) return known as T;
-  aggregates.set(key, type);
-  aggregateNumbers.set(type, aggregates.size);
-  return type;
-}
+const arrays = new TupleMap<ArrayType>();
+const structs = new TupleMap<StructType>();
+/** Of types, and of the names in them. */
+const numbering = new Numbering();
 
 export function arrayType(element: Type, length: number): ArrayType {
-  return intern(`${typeKey(element)}[${length}]`, {
-    kind: 'array',
-    name: `array<${element.name}, ${length}>`,
-    element,
-    length,
-  });
+  const key = [numbering.of(element), length];
+  return (
+    arrays.get(key) ?? arrays.add(key, { kind: 'array', name: `array<${element.name}, ${length}>`, element, length })
+  );
 }
 
 export function structType(name: string, members: readonly Member[]): StructType {
-  const key = JSON.stringify([name, members.map((member) => [member.name, typeKey(member.type), member.offset])]);
-  return intern(key, { kind: 'struct', name, members });
+  const key = [numbering.of(name)];
+  for (const member of members) key.push(numbering.of(member.name), numbering.of(member.type), member.offset ?? -1);
+  return structs.get(key) ?? structs.add(key, { kind: 'struct', name, members });
 }
 
 export const isScalar = (type: Type): boolean => type.kind === 'vector' && type.size === 1;
@@ -148,7 +139,9 @@ export function componentCount(type: Type): number {
 /** Where a part begins among the flattened scalars of its parent. */
 export function firstComponentOf(type: Type, index: number): number {
   if (type.kind !== 'struct') return index * componentCount(partType(type, index));
-  return type.members.slice(0, index).reduce((sum, member) => sum + componentCount(member.type), 0);
+  let first = 0;
+  for (let before = 0; before < index; before++) first += componentCount(type.members[before]!.type);
+  return first;
 }
 
 /** The scalar that a vector or matrix is made of. */
@@ -158,4 +151,11 @@ export function times<T>(count: number, make: (index: number) => T): T[] {
   const items: T[] = [];
   for (let index = 0; index < count; index++) items.push(make(index));
   return items;
+}
+
+/** As `flatMap`, which V8 runs about ten times more slowly. */
+export function concatMap<T, U>(items: readonly T[], partsOf: (item: T) => readonly U[]): U[] {
+  const parts: U[] = [];
+  for (const item of items) for (const part of partsOf(item)) parts.push(part);
+  return parts;
 }

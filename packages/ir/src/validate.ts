@@ -2,6 +2,7 @@
 
 import { typeAtPath } from './builder.js';
 import { findOverload } from './builtins/table.js';
+import { InstructionMap } from './instruction-map.js';
 import {
   endsInJump,
   pathOf,
@@ -45,12 +46,18 @@ export function validate(module: Module): void {
   new BodyValidator(callable, undefined).validate(module.body);
 }
 
+function fail(instruction: Instruction, problem: string): never {
+  throw new InvalidModuleError(`Invalid IR: ${instruction.op} ${problem}.`);
+}
+
 function check(holds: boolean, instruction: Instruction, problem: string): void {
-  if (!holds) throw new InvalidModuleError(`Invalid IR: ${instruction.op} ${problem}.`);
+  if (!holds) fail(instruction, problem);
 }
 
 class BodyValidator {
-  private readonly visible = new Set<Value>();
+  /** False once its block has ended. */
+  private readonly visible = new InstructionMap<boolean>();
+  private readonly parameters = new Set<Value>();
   private readonly written = new Set<Variable>();
   private loopDepth = 0;
   private lastOfBody: Instruction | undefined;
@@ -59,7 +66,7 @@ class BodyValidator {
     private readonly callable: ReadonlySet<Signature>,
     private readonly signature: Signature | undefined,
   ) {
-    for (const parameter of signature?.parameters ?? []) this.visible.add(parameter);
+    for (const parameter of signature?.parameters ?? []) this.parameters.add(parameter);
   }
 
   validate(body: Block): void {
@@ -76,9 +83,9 @@ class BodyValidator {
     let getsThrough = true;
     for (const instruction of block) {
       for (const operand of instruction.operands) {
-        check(operand.op === 'constant' || this.visible.has(operand), instruction, 'uses a value that is not visible');
+        check(this.isVisible(operand), instruction, 'uses a value that is not visible');
       }
-      check(!this.visible.has(instruction), instruction, 'stands in two places');
+      check(!this.isVisible(instruction), instruction, 'stands in two places');
       check(hasRightTypes(instruction), instruction, 'has the wrong types');
       check(getsThrough, instruction, 'follows a jump');
       const writes = this.instruction(instruction);
@@ -87,11 +94,16 @@ class BodyValidator {
         this.written.add(variable);
         written.push(variable);
       }
-      this.visible.add(instruction);
+      this.visible.set(instruction, true);
     }
-    for (const instruction of block) this.visible.delete(instruction);
+    for (const instruction of block) this.visible.set(instruction, false);
     for (const variable of written) this.written.delete(variable);
     return getsThrough ? written : undefined;
+  }
+
+  private isVisible(value: Value): boolean {
+    if (value.op === 'parameter') return this.parameters.has(value);
+    return value.op === 'constant' || this.visible.get(value) === true;
   }
 
   private instruction(instruction: Instruction): readonly Variable[] | undefined {
@@ -110,9 +122,9 @@ class BodyValidator {
       }
       case 'loop':
         this.loopDepth++;
-        this.visible.add(instruction.index);
+        this.parameters.add(instruction.index);
         this.block(instruction.blocks[0]!);
-        this.visible.delete(instruction.index);
+        this.parameters.delete(instruction.index);
         this.loopDepth--;
         return NOTHING;
       case 'break':
@@ -130,7 +142,7 @@ class BodyValidator {
 
   private access(access: Load | Store): readonly Variable[] {
     const { variable } = access;
-    check(access.op === 'load' || !isReadOnly(variable), access, `writes to read-only ${variable.name}`);
+    if (access.op === 'store' && isReadOnly(variable)) fail(access, `writes to read-only ${variable.name}`);
     if (variable.space !== 'local' || this.written.has(variable)) return NOTHING;
     check(access.op === 'store' && access.operands.length === 1, access, `uses ${variable.name} before it is written`);
     return [variable];

@@ -1,6 +1,6 @@
 /** Questions about what a block or module contains. */
 
-import { BUILTINS } from './builtins/table.js';
+import { BUILTIN_NAMES, BUILTINS } from './builtins/table.js';
 import { isStructured, type Block, type Instruction, type Load, type Module, type Value } from './instructions.js';
 import type { Sampler, StageVariable, Texture, UniformBlock, Variable } from './resources.js';
 import { partType } from './types.js';
@@ -20,10 +20,11 @@ export function walkModule(module: Module, visit: (instruction: Instruction) => 
 }
 
 export function contains(block: Block, test: (instruction: Instruction) => boolean): boolean {
-  return block.some(
-    (instruction) =>
-      test(instruction) || (isStructured(instruction) && instruction.blocks.some((inner) => contains(inner, test))),
-  );
+  for (const instruction of block) {
+    if (test(instruction)) return true;
+    if (isStructured(instruction)) for (const inner of instruction.blocks) if (contains(inner, test)) return true;
+  }
+  return false;
 }
 
 /** Whether it holds a `break` or `continue` of the loop around it. */
@@ -32,18 +33,19 @@ export function jumpsOut(instruction: Instruction, op?: 'break' | 'continue'): b
   return op ? instruction.op === op : instruction.op === 'break' || instruction.op === 'continue';
 }
 
-export function variablesStoredIn(instruction: Instruction): Set<Variable> {
-  const variables = new Set<Variable>();
-  walk([instruction], (inner) => {
-    if (inner.op === 'store') variables.add(inner.variable);
-  });
+export function variablesStoredIn(instruction: Instruction, variables = new Set<Variable>()): Set<Variable> {
+  if (instruction.op === 'store') variables.add(instruction.variable);
+  if (isStructured(instruction))
+    for (const block of instruction.blocks) for (const inner of block) variablesStoredIn(inner, variables);
   return variables;
 }
+
+const DERIVATIVES = BUILTIN_NAMES.filter((name) => BUILTINS[name].derivative);
 
 /** Whether it compares neighbouring pixels, which all four pixels of a quad must reach together. */
 export function needsDerivatives(value: Value): boolean {
   if (value.op === 'texture') return value.mode === 'implicit' || value.mode === 'bias';
-  return value.op === 'apply' && BUILTINS[value.builtin].derivative === true;
+  return value.op === 'apply' && DERIVATIVES.includes(value.builtin);
 }
 
 /** What a module shares with the world outside it. */

@@ -90,23 +90,30 @@ export function toCells(parameter: Parameter, value: unknown, path = '', longLis
 function groupCells({ fields }: GroupParameter, value: unknown, path: string, longLists: LongLists): number[] {
   if (!isRecord(value)) return refuse(path, 'an object', value);
   const prefix = path === '' ? '' : `${path}.`;
-  const names = fields.map((field) => field.name);
-  const stray = Object.keys(value).find((key) => !names.includes(key));
+  const stray = Object.keys(value).find((key) => !fields.some(({ name }) => name === key));
   if (stray !== undefined) {
+    const names = fields.map(({ name }) => name);
     throw new ParameterError(
       `There is no parameter ${prefix}${stray}. The choices are: ${names.join(', ') || 'none'}.`,
     );
   }
-  return fields.flatMap(({ name, parameter }) =>
-    toCells(parameter, Object.hasOwn(value, name) ? value[name] : undefined, prefix + name, longLists),
-  );
+  const cells: number[] = [];
+  for (const { name, parameter } of fields)
+    append(cells, toCells(parameter, Object.hasOwn(value, name) ? value[name] : undefined, prefix + name, longLists));
+  return cells;
 }
 
 function listCells({ element, max }: ListParameter, value: unknown, path: string, longLists: LongLists): number[] {
   if (!Array.isArray(value) || (value.length > max && longLists === 'refuse'))
     return refuse(path, `a list of at most ${max}`, value);
-  const elements = Array.from({ length: max }, (_, index) => toCells(element, value[index], `${path}[${index}]`));
-  return [Math.min(value.length, max), ...elements.flat()];
+  const cells = [Math.min(value.length, max)];
+  for (let index = 0; index < max; index++) append(cells, toCells(element, value[index], `${path}[${index}]`));
+  return cells;
+}
+
+/** V8's `flatMap` is many times slower than this. */
+function append(cells: number[], more: readonly number[]): void {
+  for (const cell of more) cells.push(cell);
 }
 
 function numberCells(parameter: NumberParameter, value: unknown, path: string): number[] {

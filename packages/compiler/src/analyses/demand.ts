@@ -1,10 +1,15 @@
 import {
   BUILTINS,
   componentCount,
+  InstructionMap,
+  isInstruction,
   storedValue,
   walk,
   type Block,
   type Instruction,
+  type Load,
+  type Parameter,
+  type Store,
   type Value,
   type Variable,
 } from '@mordant/ir';
@@ -20,7 +25,8 @@ function componentsAt(index: Value | undefined, variable: Variable): number {
 
 /** Which components of each vector, and of each local that holds one, can affect anything. One bit stands for each. */
 export class Demand {
-  private readonly masks = new Map<Value | Variable, number>();
+  private readonly masks = new InstructionMap<number>();
+  private readonly others = new Map<Parameter | Variable, number>();
   private learnt = false;
 
   constructor(body: Block) {
@@ -35,52 +41,55 @@ export class Demand {
     } while (this.learnt);
   }
 
-  of(subject: Value | Variable): number {
-    return this.masks.get(subject) ?? 0;
+  /** Nothing is tracked for a constant. */
+  of(value: Value): number {
+    return (value.op === 'parameter' ? this.others.get(value) : this.masks.get(value)) ?? 0;
   }
 
-  isPartial(subject: Value | Variable): boolean {
-    return subject.type.kind === 'vector' && this.of(subject) !== allComponents(subject);
+  isPartial(instruction: Instruction): boolean {
+    return instruction.type.kind === 'vector' && this.of(instruction) !== allComponents(instruction);
   }
 
-  private add(subject: Value | Variable, mask: number): void {
-    if (mask !== 0) this.masks.set(subject, this.of(subject) | mask);
+  private add(value: Value, mask: number): void {
+    if (mask === 0) return;
+    if (isInstruction(value)) this.masks.set(value, this.of(value) | mask);
+    else if (value.op === 'parameter') this.others.set(value, this.of(value) | mask);
   }
 
   private visit(instruction: Instruction, stored: Set<Variable>): void {
     const own = this.of(instruction);
-    const [first] = instruction.operands as readonly [Value];
-    if (
-      (instruction.op === 'load' || instruction.op === 'store') &&
-      instruction.variable.space === 'local' &&
-      instruction.variable.type.kind === 'vector'
-    ) {
-      const { variable, operands } = instruction;
-      const index = operands.length > Number(instruction.op === 'store') ? first : undefined;
-      const touched = componentsAt(index, variable);
-      if (index) this.add(index, 1);
-      if (instruction.op === 'store') {
-        stored.add(variable);
-        return this.add(
-          storedValue(instruction),
-          index ? Number((this.of(variable) & touched) !== 0) : this.of(variable),
-        );
-      }
-      const wanted = index ? own * touched : own;
-      this.learnt ||= stored.has(variable) && (wanted & ~this.of(variable)) !== 0;
-      return this.add(variable, wanted);
-    }
-    if (instruction.op === 'extract' && first.type.kind === 'vector') return this.add(first, own << instruction.index);
+    const { operands } = instruction;
+    if ((instruction.op === 'load' || instruction.op === 'store') && isLocalVector(instruction.variable))
+      return this.visitAccess(instruction, stored);
+    if (instruction.op === 'extract' && operands[0]!.type.kind === 'vector')
+      return this.add(operands[0]!, own << instruction.index);
     if (instruction.op === 'swizzle')
       return instruction.components.forEach((component, position) =>
-        this.add(first, ((own >> position) & 1) << component),
+        this.add(operands[0]!, ((own >> position) & 1) << component),
       );
+    const hasParts = instruction.op === 'construct' && instruction.type.kind === 'vector';
+    const followsOwn = hasParts || (instruction.op === 'apply' && BUILTINS[instruction.builtin].scalars !== undefined);
     let shift = 0;
-    for (const operand of instruction.operands) {
-      const isPart = instruction.op === 'construct' && instruction.type.kind === 'vector';
-      const followsOwn = isPart || (instruction.op === 'apply' && BUILTINS[instruction.builtin].scalars !== undefined);
+    for (const operand of operands) {
       this.add(operand, followsOwn ? (own >> shift) & allComponents(operand) : allComponents(operand));
-      if (isPart) shift += componentCount(operand.type);
+      if (hasParts) shift += componentCount(operand.type);
     }
   }
+
+  private visitAccess(access: Load | Store, stored: Set<Variable>): void {
+    const { variable, operands } = access;
+    const index = operands.length > Number(access.op === 'store') ? operands[0] : undefined;
+    const touched = componentsAt(index, variable);
+    const held = this.others.get(variable) ?? 0;
+    if (index) this.add(index, 1);
+    if (access.op === 'store') {
+      stored.add(variable);
+      return this.add(storedValue(access), index ? Number((held & touched) !== 0) : held);
+    }
+    const wanted = index ? this.of(access) * touched : this.of(access);
+    this.learnt ||= stored.has(variable) && (wanted & ~held) !== 0;
+    this.others.set(variable, held | wanted);
+  }
 }
+
+const isLocalVector = ({ space, type }: Variable): boolean => space === 'local' && type.kind === 'vector';

@@ -3,6 +3,7 @@
 import {
   BUILTINS,
   componentCount,
+  InstructionMap,
   isInstruction,
   walk,
   type Block,
@@ -36,7 +37,14 @@ const GPU_ONLY = new Set<BuiltinName>([
 
 const COSTS = { move: 0, simple: 1, transcendental: 2, compound: 3 };
 const MAX_COST = 1_000_000;
-const CONSTANT: ParameterRate = { index: undefined, readsParameter: false, readsList: false, cost: 0 };
+
+const rateOfIndex = (index: Value | undefined): ParameterRate => ({
+  index,
+  readsParameter: false,
+  readsList: false,
+  cost: 0,
+});
+const CONSTANT = rateOfIndex(undefined);
 
 export function costOf(instruction: Instruction): number {
   if (instruction.op === 'pick') return componentCount(instruction.operands[0]!.type);
@@ -49,14 +57,15 @@ export function costOf(instruction: Instruction): number {
 
 /** Whether the host could do it, given its operands. The author's own `select` is to stay in the shader. */
 export function isHostWork(instruction: Instruction): boolean {
-  if (instruction.op !== 'apply') return ['construct', 'extract', 'swizzle', 'pick'].includes(instruction.op);
+  const { op } = instruction;
+  if (op !== 'apply') return op === 'construct' || op === 'extract' || op === 'swizzle' || op === 'pick';
   if (instruction.builtin === 'select')
     return instruction.origins.length > 0 && instruction.origins.every((origin) => origin.standsForBranch);
   return !BUILTINS[instruction.builtin].derivative && !GPU_ONLY.has(instruction.builtin);
 }
 
 export class ParameterRates {
-  private readonly rates = new Map<Value, ParameterRate | undefined>();
+  private readonly rates = new InstructionMap<ParameterRate | undefined>();
 
   constructor(
     private readonly block: ParameterBlock,
@@ -67,9 +76,12 @@ export class ParameterRates {
 
   /** Undefined if only the GPU can compute it. Asking in program order keeps this from recursing far. */
   of(value: Value): ParameterRate | undefined {
-    if (!isInstruction(value)) return value.op === 'constant' ? CONSTANT : { ...CONSTANT, index: value };
-    if (!this.rates.has(value)) this.rates.set(value, this.compute(value));
-    return this.rates.get(value);
+    if (!isInstruction(value)) return value.op === 'constant' ? CONSTANT : rateOfIndex(value);
+    const known = this.rates.get(value);
+    if (known || this.rates.has(value)) return known;
+    const rate = this.compute(value);
+    this.rates.set(value, rate);
+    return rate;
   }
 
   /** Whether it changes with the parameters, and at most with one list's element besides. */
@@ -80,13 +92,10 @@ export class ParameterRates {
 
   private compute(instruction: Instruction): ParameterRate | undefined {
     const isRead = readsBlock(instruction, this.block);
-    if (!isRead && !isHostWork(instruction)) return undefined;
-    let [index, readsParameter, readsList, cost] = [
-      undefined as Value | undefined,
-      isRead as boolean,
-      false,
-      costOf(instruction),
-    ];
+    let index: Value | undefined;
+    let readsParameter: boolean = isRead;
+    let readsList = false;
+    let cost = 0;
     for (const operand of instruction.operands) {
       const rate = this.of(operand);
       if (!rate || (index && rate.index && rate.index !== index)) return undefined;
@@ -95,6 +104,7 @@ export class ParameterRates {
       readsList ||= rate.readsList || (isRead && rate.index !== undefined);
       cost += rate.cost;
     }
-    return { index, readsParameter, readsList, cost: Math.min(cost, MAX_COST) };
+    if (!isRead && !isHostWork(instruction)) return undefined;
+    return { index, readsParameter, readsList, cost: Math.min(cost + costOf(instruction), MAX_COST) };
   }
 }

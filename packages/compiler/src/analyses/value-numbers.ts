@@ -1,13 +1,15 @@
 import {
-  componentsKey,
+  appendBits,
+  InstructionMap,
+  isSample,
   isStructured,
-  typeKey,
+  Numbering,
+  TupleMap,
   variablesStoredIn,
   VOID,
   type Block,
   type BuiltinName,
   type Instruction,
-  type Texture,
   type Value,
   type Variable,
 } from '@mordant/ir';
@@ -27,43 +29,35 @@ export const COMMUTATIVE = new Set<BuiltinName>([
   'dot',
 ]);
 
-const analysed = new WeakMap<Block, ValueNumbers>();
-
-export function numberValues(body: Block): ValueNumbers {
-  let numbers = analysed.get(body);
-  if (!numbers) analysed.set(body, (numbers = new ValueNumbers(body)));
-  return numbers;
-}
+const NEVER_STORED = -2;
 
 /**
  * Gives two values the same number when they are the same computation on the same operands, wherever they stand.
  * So a sample inside a branch can be recognised as equal to one after it.
  */
 export class ValueNumbers {
-  private readonly numbers = new Map<unknown, number>();
+  private readonly numbers = new InstructionMap<number>();
+  private readonly byStructure = new TupleMap<number>();
+  /** Of operations, types and resources. */
+  private readonly symbols = new Numbering();
   /** A local gets a new version at each point where it may have changed, and loads are equal within a version. */
   private readonly versions = new Map<Variable, number>();
-  private count = 0;
+  /** Every number is below this. */
+  count = 0;
   /** Whether any two instructions are equal. */
   hasRepeats = false;
+  hasRepeatedSamples = false;
 
   constructor(body: Block) {
     this.visit(body);
   }
 
   of(value: Value): number {
-    let number = this.numbers.get(value);
-    if (number === undefined) {
-      number = value.op === 'constant' ? this.intern(`${typeKey(value.type)}=${componentsKey(value)}`) : this.count++;
-      this.numbers.set(value, number);
-    }
-    return number;
+    return this.numbers.get(value) ?? this.intern(this.keyOfLeaf(value));
   }
 
-  private intern(key: unknown): number {
-    let number = this.numbers.get(key);
-    if (number === undefined) this.numbers.set(key, (number = this.count++));
-    return number;
+  private intern(key: readonly number[]): number {
+    return this.byStructure.get(key) ?? this.byStructure.add(key, this.count++);
   }
 
   private visit(block: Block): void {
@@ -71,9 +65,11 @@ export class ValueNumbers {
       if (instruction.op === 'store') this.versions.set(instruction.variable, this.count++);
       else if (isStructured(instruction)) this.visitStructured(instruction, instruction.blocks);
       else if (instruction.type !== VOID) {
-        const key = this.operation(instruction) + this.operands(instruction);
-        this.hasRepeats ||= this.numbers.has(key);
-        this.numbers.set(instruction, this.intern(key));
+        const key = this.keyOf(instruction);
+        const earlier = this.byStructure.get(key);
+        this.hasRepeats ||= earlier !== undefined;
+        this.hasRepeatedSamples ||= earlier !== undefined && isSample(instruction);
+        this.numbers.set(instruction, earlier ?? this.byStructure.add(key, this.count++));
       }
     }
   }
@@ -90,38 +86,43 @@ export class ValueNumbers {
     for (const variable of changing) this.versions.set(variable, this.count++);
   }
 
-  private operation(instruction: Instruction): string {
+  private keyOfLeaf(value: Value): number[] {
+    return value.op === 'constant'
+      ? appendBits([this.symbols.of(value.type)], value.components)
+      : [this.symbols.of(value)];
+  }
+
+  private keyOf(instruction: Instruction): number[] {
+    const { operands } = instruction;
+    const key = this.operation(instruction);
+    if (instruction.op === 'apply' && operands.length === 2 && COMMUTATIVE.has(instruction.builtin)) {
+      const a = this.of(operands[0]!);
+      const b = this.of(operands[1]!);
+      key.push(Math.min(a, b), Math.max(a, b));
+    } else for (const operand of operands) key.push(this.of(operand));
+    return key;
+  }
+
+  private operation(instruction: Instruction): number[] {
+    const { symbols } = this;
     switch (instruction.op) {
       case 'apply':
-        return instruction.relaxed ? `half ${instruction.builtin}` : instruction.builtin;
+        return [symbols.of(instruction.builtin), instruction.relaxed ? 1 : 0];
       case 'extract':
-        return `.${instruction.index}`;
+        return [symbols.of('extract'), instruction.index];
       case 'swizzle':
-        return `.${instruction.components.join('')}`;
+        return [symbols.of('swizzle'), ...instruction.components];
       case 'load':
-        return `@${this.intern(instruction.variable)}v${this.versions.get(instruction.variable)}`;
+        return [symbols.of(instruction.variable), this.versions.get(instruction.variable) ?? NEVER_STORED];
       case 'call':
-        return `call${this.intern(instruction.callee)}`;
-      case 'texture':
-        return `${instruction.mode}${this.textureNumber(instruction.texture)}+${instruction.offset}`;
+        return [symbols.of(instruction.callee)];
+      case 'texture': {
+        // The host binds textures by name, so two declarations of one name are one texture. They are known to agree.
+        const { mode, texture, offset = [] } = instruction;
+        return [symbols.of('texture'), symbols.of(mode), symbols.of(texture.name), ...offset];
+      }
       default:
-        return instruction.op + typeKey(instruction.type);
+        return [symbols.of(instruction.op), symbols.of(instruction.type)];
     }
-  }
-
-  /** The host binds textures by name, so two declarations of one name are one texture. They are known to agree. */
-  private textureNumber({ name }: Texture): number {
-    return this.intern(`texture ${name}`);
-  }
-
-  private operands(instruction: Instruction): string {
-    const { operands } = instruction;
-    if (instruction.op === 'apply' && COMMUTATIVE.has(instruction.builtin)) {
-      const [a, b] = [this.of(operands[0]!), this.of(operands[1]!)];
-      return a < b ? ` ${a} ${b}` : ` ${b} ${a}`;
-    }
-    let key = '';
-    for (const operand of operands) key += ` ${this.of(operand)}`;
-    return key;
   }
 }

@@ -1,12 +1,4 @@
-import {
-  sameItems,
-  ShaderError,
-  walkModule,
-  type Module,
-  type Site,
-  type TextureRead,
-  type UniformBlock,
-} from '@mordant/ir';
+import { ShaderError, walkModule, type Module, type Site, type TextureRead, type UniformBlock } from '@mordant/ir';
 
 /** Hosts bind by name, so declarations that share a name must mean the same thing. */
 export class DeclarationCheck {
@@ -40,7 +32,7 @@ export class DeclarationCheck {
     const key = `${kind} ${name}`;
     const first = this.seen.get(key);
     if (!first) return void this.seen.set(key, { meaning, site });
-    if (sameItems(first.meaning, meaning)) return;
+    if (first.meaning.every((part, index) => part === meaning[index])) return;
     throw new ShaderError({
       code: 'duplicate-name',
       message: `There is more than one ${kind} named \`${name}\`, and they differ.`,

@@ -1,11 +1,14 @@
 import {
   BUILTINS,
+  componentCount,
   filled,
   isFilledWith,
   partOfConstant,
   scalarOf,
   type Apply,
   type Builder,
+  type Constant,
+  type Construct,
   type Value,
 } from '@mordant/ir';
 
@@ -18,10 +21,13 @@ export function simplifyAlgebra(instruction: Apply, builder: Builder): Value | u
   return cheaper;
 }
 
+const negated = (value: Value): Value | undefined =>
+  value.op === 'apply' && value.builtin === 'neg' ? value.operands[0] : undefined;
+
 function cheaperOperation({ builtin, operands, type }: Apply, builder: Builder): Value | undefined {
-  const [a, b] = operands as readonly [Value, Value];
-  const negated = (value: Value): Value | undefined =>
-    value.op === 'apply' && value.builtin === 'neg' ? value.operands[0] : undefined;
+  if (operands.length !== 2) return undefined;
+  const a = operands[0]!;
+  const b = operands[1]!;
   switch (builtin) {
     case 'sub':
       if (a === b) return filled(type, 0);
@@ -41,45 +47,49 @@ function cheaperOperation({ builtin, operands, type }: Apply, builder: Builder):
 
 /** An operation on vectors that each repeat one scalar is done once. */
 function onScalars({ builtin, operands, type }: Apply, builder: Builder): Value | undefined {
-  if (type.kind !== 'vector' || type.size === 1 || !BUILTINS[builtin].scalars) return undefined;
-  const scalars: Value[] = [];
-  for (const operand of operands) {
-    const [first] =
-      operand.op === 'construct' ? operand.operands : operand.op === 'constant' ? [partOfConstant(operand, 0)] : [];
-    const repeats =
-      operand.op === 'construct'
-        ? operand.operands.length === type.size && operand.operands.every((part) => part === first)
-        : operand.op === 'constant' && isFilledWith(operand, operand.components[0]!);
-    if (!first || !repeats) return undefined;
-    scalars.push(first);
-  }
+  if (type.kind !== 'vector' || type.size === 1 || !operands.every(repeatsScalar) || !BUILTINS[builtin].scalars)
+    return undefined;
+  const scalars = operands.map((operand) =>
+    operand.op === 'constant' ? partOfConstant(operand, 0) : operand.operands[0]!,
+  );
   return builder.splat(builder.apply(builtin, ...scalars), type.size);
 }
+
+function repeatsScalar(value: Value): value is Constant | Construct {
+  if (value.op === 'constant') return isFilledWith(value, value.components[0]!);
+  return (
+    value.op === 'construct' &&
+    value.operands.length === componentCount(value.type) &&
+    value.operands.every((part) => part === value.operands[0])
+  );
+}
+
+const besides = (identity: number, a: Value, b: Value): Value | undefined =>
+  isFilledWith(a, identity) ? b : isFilledWith(b, identity) ? a : undefined;
+
+const absorbing = (number: number, a: Value, b: Value): Value | undefined =>
+  isFilledWith(a, number) ? a : isFilledWith(b, number) ? b : undefined;
 
 /**
  * An operand that equals the whole operation, if there is one. As with every GPU's own compiler, numbers are taken
  * to be finite and the sign of zero not to matter.
  */
 function equalOperand({ builtin, operands }: Apply): Value | undefined {
-  const [a, b, c] = operands as readonly [Value, Value, Value];
-  const besides = (identity: number): Value | undefined =>
-    isFilledWith(a, identity) ? b : isFilledWith(b, identity) ? a : undefined;
-  const absorbing = (number: number): Value | undefined =>
-    isFilledWith(a, number) ? a : isFilledWith(b, number) ? b : undefined;
+  const { 0: a, 1: b, 2: c } = operands as readonly [Value, Value, Value];
   switch (builtin) {
     case 'add':
     case 'bitOr':
     case 'bitXor':
-      return besides(0);
+      return besides(0, a, b);
     case 'sub':
     case 'shiftLeft':
     case 'shiftRight':
       return isFilledWith(b, 0) ? a : undefined;
     case 'mul':
     case 'and':
-      return besides(1) ?? absorbing(0);
+      return besides(1, a, b) ?? absorbing(0, a, b);
     case 'or':
-      return besides(0) ?? absorbing(1);
+      return besides(0, a, b) ?? absorbing(1, a, b);
     case 'div':
     case 'pow':
       return isFilledWith(b, 1) ? a : undefined;

@@ -2,6 +2,7 @@
 
 import {
   componentCount,
+  concatMap,
   isScalar,
   partCount,
   scalarOf,
@@ -20,7 +21,8 @@ interface Source {
 }
 
 export function simplifyComposite(instruction: Instruction, builder: Builder): Value | undefined {
-  const [whole, position] = instruction.operands as readonly [Value, Value];
+  if (instruction.operands.length === 0) return undefined;
+  const whole = instruction.operands[0]!;
   switch (instruction.op) {
     case 'extract':
       if (whole.type.kind === 'vector') return shuffle(builder, whole, [instruction.index]);
@@ -28,6 +30,7 @@ export function simplifyComposite(instruction: Instruction, builder: Builder): V
     case 'swizzle':
       return shuffle(builder, whole, instruction.components);
     case 'pick': {
+      const position = instruction.operands[1]!;
       const index = position.op === 'constant' ? position.components[0]! : -1;
       return index >= 0 && index < partCount(whole.type) ? builder.extract(whole, index) : undefined;
     }
@@ -85,7 +88,7 @@ function reassembleVector(builder: Builder, { operands }: Construct): Value | un
     !operands.every((part) => part.op === 'extract' || part.op === 'swizzle')
   )
     return undefined;
-  const sources = operands.flatMap((part) => times(componentCount(part.type), (index) => sourceOf(part, index)));
+  const sources = concatMap(operands, (part) => times(componentCount(part.type), (index) => sourceOf(part, index)));
   const { value } = sources[0]!;
   return sources.every((source) => source.value === value)
     ? take(

@@ -1,4 +1,5 @@
 import {
+  InstructionSet,
   isInstruction,
   mapBodies,
   rewrite,
@@ -9,7 +10,6 @@ import {
   type Loop,
   type Module,
   type Signature,
-  type Value,
   type Variable,
 } from '@mordant/ir';
 
@@ -55,11 +55,13 @@ interface LoopFutures {
   readonly loop: Loop;
   readonly afterLoop: ReadonlySet<Variable>;
   readonly afterTurn: ReadonlySet<Variable>;
+  /** Only a `break` depends on whether its loop is live. */
+  hasBreak: boolean;
 }
 
 /** Works backwards from the outputs. A loop's end leads to its start, so the walk repeats until nothing is learnt. */
 class Liveness {
-  readonly live = new Set<Value>();
+  readonly live = new InstructionSet();
   /** How many instructions there are. */
   seen = 0;
   private readonly readsOfTurn = new Map<Loop, Set<Variable>>();
@@ -101,37 +103,47 @@ class Liveness {
       case 'loop':
         return this.loop(instruction, future);
       case 'break':
+        loop!.hasBreak = true;
         return this.live.has(loop!.loop) && jumpTo(future, loop!.afterLoop);
       case 'continue':
         return future.hasWork && jumpTo(future, loop!.afterTurn);
       case 'discard':
       case 'return':
-        return jumpTo(future, []);
+        return jumpTo(future, new Set());
       default:
         return this.live.has(instruction);
     }
   }
 
   private branch({ blocks }: Branch, future: Future, loop: LoopFutures | undefined): boolean {
-    const other: Future = { reads: new Set(future.reads), hasWork: future.hasWork };
-    const [firstLive, secondLive] = [this.block(blocks[0]!, future, loop), this.block(blocks[1]!, other, loop)];
-    for (const variable of other.reads) future.reads.add(variable);
+    const other: Future = { reads: addAll(new Set(), future.reads), hasWork: future.hasWork };
+    const firstLive = this.block(blocks[0]!, future, loop);
+    const secondLive = this.block(blocks[1]!, other, loop);
+    addAll(future.reads, other.reads);
     return firstLive || secondLive;
   }
 
   private loop(loop: Loop, future: Future): boolean {
     const afterTurn = new Set([...future.reads, ...(this.readsOfTurn.get(loop) ?? [])]);
     const turn: Future = { reads: new Set(afterTurn), hasWork: false };
-    const isLive = this.block(loop.blocks[0]!, turn, { loop, afterLoop: new Set(future.reads), afterTurn });
-    this.learnt ||= (isLive && !this.live.has(loop)) || [...turn.reads].some((variable) => !afterTurn.has(variable));
+    const futures: LoopFutures = { loop, afterLoop: future.reads, afterTurn, hasBreak: false };
+    const isLive = this.block(loop.blocks[0]!, turn, futures);
+    this.learnt ||=
+      (isLive && futures.hasBreak && !this.live.has(loop)) ||
+      [...turn.reads].some((variable) => !afterTurn.has(variable));
     this.readsOfTurn.set(loop, turn.reads);
-    for (const variable of turn.reads) future.reads.add(variable);
+    addAll(future.reads, turn.reads);
     return isLive;
   }
 }
 
-function jumpTo({ reads }: Future, target: Iterable<Variable>): true {
+function jumpTo({ reads }: Future, target: ReadonlySet<Variable>): true {
   reads.clear();
-  for (const variable of target) reads.add(variable);
+  addAll(reads, target);
   return true;
+}
+
+function addAll(variables: Set<Variable>, more: ReadonlySet<Variable>): Set<Variable> {
+  for (const variable of more) variables.add(variable);
+  return variables;
 }

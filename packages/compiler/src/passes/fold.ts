@@ -1,4 +1,4 @@
-import { foldInstruction, isFilledWith, rewrite, type Block, type Rule } from '@mordant/ir';
+import { foldInstruction, isFilledWith, isStructured, rewrite, type Block, type Rule } from '@mordant/ir';
 import { simplifyAlgebra } from './algebra.js';
 import { simplifyComposite } from './composites.js';
 import { forwardStores } from './forward-stores.js';
@@ -20,7 +20,7 @@ export function fold(body: Block): Block {
 function foldOnce(body: Block): Block {
   const forward: Rule = forwardStores();
   return rewrite(body, (instruction, rewriter, original) => {
-    const [first] = instruction.operands;
+    const first = isStructured(instruction) ? instruction.operands[0] : undefined;
     if (instruction.op === 'if' && first?.op === 'constant')
       return rewriter.splice(instruction.blocks[isFilledWith(first, 1) ? 0 : 1]!);
     if (instruction.op === 'loop' && first?.op === 'constant' && first.components[0]! <= 0) return undefined;

@@ -1,5 +1,6 @@
 import {
   componentCount,
+  concatMap,
   expandBuiltin,
   findOverload,
   firstComponentOf,
@@ -28,8 +29,9 @@ function gpuOnly(): never {
 const FORMULA_MATH: ScalarMath<Formula> = {
   constant: (_, value) => constantFormula(value),
   apply(name, scalar, ...operands) {
-    const numbers = operands.flatMap((operand) => (operand.op === 'constant' ? operand.value : []));
-    const folded = numbers.length === operands.length ? NUMBER_MATH.apply(name, scalar, ...numbers) : NaN;
+    const folded = operands.every((operand) => operand.op === 'constant')
+      ? NUMBER_MATH.apply(name, scalar, ...operands.map(({ value }) => value))
+      : NaN;
     return Number.isFinite(folded) ? constantFormula(folded) : { op: name as ScalarOperationName, scalar, operands };
   },
   toHalfBits: gpuOnly,
@@ -72,21 +74,19 @@ export class Formulas {
       case 'pick':
         return [choose(position!, whole)];
       case 'load':
-        return this.load(value, 0, new Map());
+        return this.load(value, []);
       default:
-        return operands.flat();
+        return concatMap(operands, (operand) => operand);
     }
   }
 
   /** An index that the turn does not decide becomes a choice among all the elements. */
-  private load(load: Load, depth: number, chosen: ReadonlyMap<number, number>): readonly Formula[] {
-    const index = load.operands[depth];
-    if (!index) {
-      const path = load.operands.map((_, position) => indexConstant(chosen.get(position)!));
-      return slotsReadBy(withOperands(load, path), this.block).map(({ formula }) => formula);
-    }
-    const at = (choice: number): readonly Formula[] => this.load(load, depth + 1, new Map(chosen).set(depth, choice));
-    const count = partCount(typeAtPath(load.variable.type, load.operands.slice(0, depth)));
+  private load(load: Load, chosen: readonly Value[]): readonly Formula[] {
+    if (chosen.length === load.operands.length)
+      return slotsReadBy(withOperands(load, chosen), this.block).map(({ formula }) => formula);
+    const index = load.operands[chosen.length]!;
+    const at = (choice: number): readonly Formula[] => this.load(load, [...chosen, indexConstant(choice)]);
+    const count = partCount(typeAtPath(load.variable.type, load.operands.slice(0, chosen.length)));
     const [position] = this.known.get(index)!;
     if (position!.op === 'constant') return at(Math.min(Math.max(position!.value, 0), count - 1));
     const elements = times(count, at);

@@ -5,7 +5,9 @@ import {
   storedValue,
   variablesStoredIn,
   type Builder,
+  type Rewriter,
   type Rule,
+  type Structured,
   type Type,
   type Value,
   type Variable,
@@ -22,18 +24,20 @@ export function forwardStores(known = new Map<Variable, Value | undefined>()): R
       const isWhole = instruction.operands.length === 1;
       known.set(instruction.variable, isWhole ? storedValue(instruction) : undefined);
     }
-    if (!isStructured(instruction)) return rewriter.emit(instruction);
-
-    const changing = [...variablesStoredIn(instruction)];
-    // A later turn of a loop sees what an earlier one stored.
-    const onEntry = changing.map((variable) => (instruction.op === 'loop' ? undefined : known.get(variable)));
-    const kept = rewriter.keepBlocks(instruction, (block) => {
-      changing.forEach((variable, index) => known.set(variable, onEntry[index]));
-      return rewriter.block(block);
-    });
-    for (const variable of changing) known.delete(variable);
-    return kept;
+    return isStructured(instruction) ? forwardInto(instruction, rewriter, known) : rewriter.emit(instruction);
   };
+}
+
+function forwardInto(instruction: Structured, rewriter: Rewriter, known: Map<Variable, Value | undefined>): Value {
+  const changing = [...variablesStoredIn(instruction)];
+  // A later turn of a loop sees what an earlier one stored.
+  const onEntry = changing.map((variable) => (instruction.op === 'loop' ? undefined : known.get(variable)));
+  const kept = rewriter.keepBlocks(instruction, (block) => {
+    changing.forEach((variable, index) => known.set(variable, onEntry[index]));
+    return rewriter.block(block);
+  });
+  for (const variable of changing) known.set(variable, undefined);
+  return kept;
 }
 
 /** A computed index needs the variable, and a constant one that is out of range is left for the checks to report. */

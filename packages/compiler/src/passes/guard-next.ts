@@ -22,6 +22,7 @@ import { initialiseLocals } from './initialise-locals.js';
  * then start each turn together, which WGSL demands of a sample and every GPU needs for the right mip level.
  */
 export function guardNext(body: Block): Block {
+  if (!contains(body, ({ op }) => op === 'continue')) return body;
   let uniformity: Uniformity | undefined;
   const skipsUnevenly = (instruction: Instruction): boolean =>
     instruction.op === 'if' &&

@@ -3,8 +3,10 @@
 import {
   arrayType,
   componentCount,
+  concatMap,
   filled,
   indexConstant,
+  InstructionMap,
   isInstruction,
   memberNameOf,
   Ranges,
@@ -62,7 +64,7 @@ export class Hoister {
 
   hoist(body: Block): Block {
     const rates = new ParameterRates(this.declared, body);
-    const replacements = new Map<Value, (builder: Builder) => Value>();
+    const replacements = new InstructionMap<(builder: Builder) => Value>();
     let ranges: Ranges | undefined;
     const formulas = new Formulas(this.declared);
     const frontier = frontierOf(body, rates);
@@ -109,8 +111,10 @@ export class Hoister {
     if (turns * sizeOf(element) > this.bytesLeft) return;
     const type = arrayType(element, turns);
     if (!this.afford(type, turns * this.workOf(values, rates))) return;
-    const slots = times(turns, (turn) => new Formulas(this.declared, turn)).flatMap((formulas) =>
-      rows.flatMap(({ fields }) => fields.flatMap(({ position }) => slotsOf(values[position]!, formulas, ranges))),
+    const inOrder = concatMap(rows, ({ fields }) => fields.map(({ position }) => values[position]!));
+    const slots = concatMap(
+      times(turns, (turn) => new Formulas(this.declared, turn)),
+      (formulas) => concatMap(inOrder, (value) => slotsOf(value, formulas, ranges)),
     );
     const { variable } = this.add({ name, type }, slots, values);
     rows.forEach(({ fields }, row) => {
@@ -151,7 +155,7 @@ export class Hoister {
 interface Context {
   readonly rates: ParameterRates;
   readonly ranges: Ranges;
-  readonly replacements: Map<Value, (builder: Builder) => Value>;
+  readonly replacements: InstructionMap<(builder: Builder) => Value>;
 }
 
 /** The largest values that the host can compute: those that something which it cannot compute uses. */

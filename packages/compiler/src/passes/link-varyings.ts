@@ -15,6 +15,9 @@ export function linkVaryings({ vertex, fragment }: Program): Program {
 }
 
 function renumber(module: Module, space: StageVariable['space'], kept: readonly number[]): Module {
+  const { inputs, outputs } = interfaceOf(module);
+  const isInPlace = ({ slot }: StageVariable): boolean => typeof slot !== 'number' || kept.indexOf(slot) === slot;
+  if ((space === 'input' ? inputs : outputs).every(isInPlace)) return module;
   const moved = new Map<Variable, Variable>();
   return rewriteModule(module, (instruction, rewriter) => {
     if (instruction.op !== 'load' && instruction.op !== 'store') return rewriter.keep(instruction);

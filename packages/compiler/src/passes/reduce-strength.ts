@@ -5,6 +5,8 @@
 
 import {
   filled,
+  InstructionMap,
+  isInstruction,
   Ranges,
   rewrite,
   scalarOf,
@@ -71,18 +73,19 @@ export function reduceStrength(module: Module, block: ParameterBlock): Block {
 class Reducer {
   readonly rates: ParameterRates;
   readonly ranges: Ranges;
-  private readonly useCounts = new Map<Value, number>();
+  private readonly useCounts = new InstructionMap<number>();
 
   constructor(body: Block, block: ParameterBlock) {
     this.rates = new ParameterRates(block);
     this.ranges = new Ranges([], declaredRanges(block));
-    walk(body, ({ operands }) =>
-      operands.forEach((operand) => this.useCounts.set(operand, (this.useCounts.get(operand) ?? 0) + 1)),
-    );
+    walk(body, ({ operands }) => {
+      for (const operand of operands)
+        if (isInstruction(operand)) this.useCounts.set(operand, (this.useCounts.get(operand) ?? 0) + 1);
+    });
   }
 
   adopt(result: Value, original: Value): void {
-    this.useCounts.set(result, this.useCounts.get(original) ?? 0);
+    if (isInstruction(result)) this.useCounts.set(result, this.useCounts.get(original) ?? 0);
     // Asked in program order, so that it never recurses far.
     this.rates.of(result);
   }

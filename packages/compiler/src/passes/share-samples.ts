@@ -1,5 +1,5 @@
 import { contains, isSample, isStructured, jumpsOut, walk, type Block, type Instruction } from '@mordant/ir';
-import { numberValues, type ValueNumbers } from '../analyses/value-numbers.js';
+import { ValueNumbers } from '../analyses/value-numbers.js';
 import { Motion } from './motion.js';
 
 /**
@@ -7,9 +7,8 @@ import { Motion } from './motion.js';
  * that the two can merge. It runs no more often there. Its operands can move with it, because the same computation
  * inside the branch shows that nothing they depend on changes on the way.
  */
-export function shareSamples(body: Block): Block {
-  const numbers = numberValues(body);
-  if (!numbers.hasRepeats) return body;
+export function shareSamples(body: Block, numbers = new ValueNumbers(body)): Block {
+  if (!numbers.hasRepeatedSamples) return body;
   const motion = new Motion();
   planBlock(body, numbers, motion);
   return motion.apply(body);

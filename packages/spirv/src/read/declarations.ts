@@ -6,6 +6,7 @@ import {
   bitsToFloat,
   BOOL,
   componentCount,
+  concatMap,
   constant,
   F32,
   I32,
@@ -15,6 +16,7 @@ import {
   sizeOf,
   strideOf,
   structType,
+  TupleMap,
   U32,
   vectorType,
   VOID,
@@ -64,8 +66,9 @@ export class Declarations {
     'an image or sampler type',
   );
   private readonly relaxed = new Set<number>();
-  private readonly memberNames = new Map<string, string>();
-  private readonly decorations = new Map<string, number>();
+  private readonly memberNames = new TupleMap<string>();
+  /** By id and decoration, or by a struct's id, member and decoration. */
+  private readonly decorations = new TupleMap<number>();
 
   read({ opcode, operands }: RawInstruction): void {
     const [first = 0, second = 0, third = 0] = operands;
@@ -75,15 +78,15 @@ export class Declarations {
         this.entry = { id: second, stage: keyOf(EXECUTION_MODELS, (model) => model === first, 'stage') };
         return;
       case Op.Name:
-        return this.names.set(first, decodeString(operands.slice(1)));
+        return this.names.set(first, decodeString(operands, 1));
       case Op.MemberName:
-        return void this.memberNames.set(`${first}.${second}`, decodeString(operands.slice(2)));
+        return void this.memberNames.add([first, second], decodeString(operands, 2));
       case Op.Decorate:
         if (second === Decoration.RelaxedPrecision) return void this.relaxed.add(first);
-        return void this.decorations.set(`${first} ${checkDecoration(second)}`, third);
+        return void this.decorations.add([first, checkDecoration(second)], third);
       case Op.MemberDecorate:
         if (third === Decoration.MatrixStride && operands[3] !== 16) refuse('a matrix is not laid out as std140');
-        return void this.decorations.set(`${first}.${second} ${checkDecoration(third)}`, operands[3] ?? 0);
+        return void this.decorations.add([first, second, checkDecoration(third)], operands[3] ?? 0);
       case Op.TypePointer:
         return this.pointees.set(first, third);
       case Op.TypeSampler:
@@ -106,7 +109,7 @@ export class Declarations {
           second,
           constant(
             this.types.get(first),
-            operands.slice(2).flatMap((id) => this.componentsOf(id)),
+            concatMap(operands.slice(2), (id) => this.componentsOf(id)),
           ),
         );
       case Op.Variable:
@@ -162,9 +165,9 @@ export class Declarations {
     let end = 0;
     return typeIds.map((typeId, index) => {
       const type = this.types.get(typeId);
-      const name = this.memberNames.get(`${struct}.${index}`) ?? `member${index}`;
+      const name = this.memberNames.get([struct, index]) ?? `member${index}`;
       const natural = roundUp(end, alignmentOf(type));
-      const offset = this.decoration(`${struct}.${index}`, Decoration.Offset) ?? natural;
+      const offset = this.decorations.get([struct, index, Decoration.Offset]) ?? natural;
       end = offset + sizeOf(type);
       return offset === natural ? { name, type } : { name, type, offset };
     });
@@ -208,8 +211,8 @@ export class Declarations {
     };
   }
 
-  private decoration(target: number | string, decoration: number): number | undefined {
-    return this.decorations.get(`${target} ${decoration}`);
+  private decoration(target: number, decoration: number): number | undefined {
+    return this.decorations.get([target, decoration]);
   }
 }
 
@@ -221,5 +224,5 @@ const checkDecoration = (decoration: number): number =>
 
 function scalarConstant(type: Type, bits: number): Value {
   if (type === F32) return constant(type, [bitsToFloat(bits)]);
-  return constant(type, [type === I32 ? bits | 0 : bits]);
+  return constant(type, [type === I32 ? bits : bits >>> 0]);
 }

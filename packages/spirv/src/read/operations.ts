@@ -6,7 +6,6 @@ import {
   I32,
   isFilledWith,
   isInstruction,
-  sameItems,
   textureSignature,
   type Signature,
   type TextureMode,
@@ -90,11 +89,10 @@ export class OperationReader {
   }
 
   private builtin(operation: number, operands: readonly number[], firstOperand: number): Value {
-    const described = operation < EXTENDED ? `opcode ${operation}` : `GLSL.std.450 instruction ${operation - EXTENDED}`;
-    if (!isBuiltinOperation(operation)) refuse(`${described} is not supported`);
+    if (!isBuiltinOperation(operation)) refuse(`${describe(operation)} is not supported`);
     const values = this.valuesOf(operands, firstOperand);
     const name = builtinOf(operation, values, this.declarations.types.get(operands[0]));
-    return this.builder.apply(name ?? refuse(`${described} is not supported on these types`), ...values);
+    return this.builder.apply(name ?? refuse(`${describe(operation)} is not supported on these types`), ...values);
   }
 
   private shuffle(vector: Value, components: readonly number[]): Value {
@@ -112,7 +110,8 @@ export class OperationReader {
 
   private flipY(position: Value): Value {
     const factor = position.op === 'apply' && position.builtin === 'mul' ? position.operands[1] : undefined;
-    const isFlipped = factor?.op === 'constant' && sameItems(factor.components, FLIP_Y.components);
+    const isFlipped =
+      factor?.op === 'constant' && FLIP_Y.components.every((sign, index) => sign === factor.components[index]);
     return isFlipped ? this.absorb(position)[0]! : this.builder.apply('mul', position, FLIP_Y);
   }
 
@@ -132,9 +131,9 @@ export class OperationReader {
     if (reference && !(level && isFilledWith(level, 0))) refuse('a depth comparison above level 0 is not supported');
 
     const given = values.get(coordinatesId);
-    const where =
+    const { coordinates, layer }: TextureOperands =
       handles.get(image).texture?.dimension === '2d-array' ? this.splitLayer(given) : { coordinates: given };
-    const operands = { ...where, bias, level, dx, dy, reference };
+    const operands = { coordinates, layer, bias, level, dx, dy, reference };
     return this.readTexture(image, opcode === Op.ImageFetch ? 'fetch' : modeOf(operands), operands, offset);
   }
 
@@ -181,6 +180,9 @@ export class OperationReader {
     return values;
   }
 }
+
+const describe = (operation: number): string =>
+  operation < EXTENDED ? `opcode ${operation}` : `GLSL.std.450 instruction ${operation - EXTENDED}`;
 
 function modeOf({ reference, bias, level, dx }: TextureOperands): TextureMode {
   if (reference) return 'compare';

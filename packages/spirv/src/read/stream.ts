@@ -1,6 +1,6 @@
 import type { Origin } from '@mordant/ir';
 import type { SpirvModule } from '../binary.js';
-import { HEADER_WORDS, MAGIC } from '../grammar.js';
+import { HEADER_WORDS, MAGIC, Op } from '../grammar.js';
 
 /** The words are corrupt, or use something that the reader does not support. */
 export class SpirvError extends Error {
@@ -24,10 +24,13 @@ export function splitInstructions({ words, origins }: SpirvModule): RawInstructi
   for (let offset = HEADER_WORDS; offset < words.length;) {
     const end = offset + (words[offset]! >>> 16);
     if (end === offset || end > words.length) refuse(`the instruction at word ${offset} is cut short`);
+    const opcode = words[offset]! & 0xffff;
     const operands: number[] = [];
-    for (let word = offset + 1; word < end; word++) operands.push(words[word]!);
+    // A constant's bits are kept signed, since one large number would turn every list of operands into doubles.
+    for (let word = offset + 1; word < end; word++)
+      operands.push(opcode === Op.Constant ? words[word]! | 0 : words[word]!);
     current = origins.get(offset) ?? current;
-    instructions.push({ opcode: words[offset]! & 0xffff, operands, origins: current });
+    instructions.push({ opcode, operands, origins: current });
     offset = end;
   }
   return instructions;
@@ -35,16 +38,16 @@ export function splitInstructions({ words, origins }: SpirvModule): RawInstructi
 
 /** What each id of one kind stands for. */
 export class IdTable<T> {
-  private readonly entries = new Map<number, T>();
+  private readonly entries: (T | undefined)[] = [];
 
   constructor(private readonly kind: string) {}
 
   set(id: number | undefined, entry: T): void {
-    this.entries.set(id ?? refuse('an instruction has too few operands'), entry);
+    this.entries[id ?? refuse('an instruction has too few operands')] = entry;
   }
 
   find(id: number | undefined): T | undefined {
-    return this.entries.get(id ?? 0);
+    return this.entries[id ?? 0];
   }
 
   get(id: number | undefined): T {

@@ -1,7 +1,7 @@
 /** Ids for everything outside functions. Each thing is declared when it is first asked for. */
 
 import {
-  componentsKey,
+  appendBits,
   constant,
   F32,
   floatToBits,
@@ -13,6 +13,7 @@ import {
   scalarOf,
   strideOf,
   times,
+  TupleMap,
   U32,
   type Constant,
   type Placement,
@@ -44,11 +45,11 @@ export class Declarations {
   bound = 1;
   private readonly ids = new Map<object, number>();
   private readonly laidOutIds = new Map<Type, number>();
-  private readonly idsByOperands = new Map<string, number>();
+  private readonly idsByOperands = new TupleMap<number>();
 
   newId(name?: string): number {
     const id = this.bound++;
-    if (name !== undefined) this.names.add(Op.Name, [id, ...encodeString(name)]);
+    if (name !== undefined) this.names.add(Op.Name, encodeString(name, [id]));
     return id;
   }
 
@@ -64,10 +65,8 @@ export class Declarations {
 
   /** A type that SPIR-V identifies by its operands alone, so that declaring it twice is an error. */
   structural(opcode: number, operands: readonly number[]): number {
-    const key = `${opcode} ${operands.join()}`;
-    let id = this.idsByOperands.get(key);
-    if (id === undefined) this.idsByOperands.set(key, (id = this.declare(opcode, operands)));
-    return id;
+    const key = [opcode, ...operands];
+    return this.idsByOperands.get(key) ?? this.idsByOperands.add(key, this.declare(opcode, operands));
   }
 
   pointer(storageClass: number, pointee: number): number {
@@ -82,10 +81,8 @@ export class Declarations {
 
   constant(value: Constant): number {
     const type = this.type(value.type);
-    const key = `constant ${type} ${componentsKey(value)}`;
-    let id = this.idsByOperands.get(key);
-    if (id === undefined) this.idsByOperands.set(key, (id = this.declareConstant(value, type)));
-    return id;
+    const key = appendBits([Op.Constant, type], value.components);
+    return this.idsByOperands.get(key) ?? this.idsByOperands.add(key, this.declareConstant(value, type));
   }
 
   /** The id of a global that has been declared. */
@@ -147,7 +144,7 @@ export class Declarations {
           type.members.map((member) => idOfPart(member.type)),
           type.name,
         );
-        type.members.forEach(({ name }, index) => this.names.add(Op.MemberName, [id, index, ...encodeString(name)]));
+        type.members.forEach(({ name }, index) => this.names.add(Op.MemberName, encodeString(name, [id, index])));
         return id;
       }
       case 'vector':

@@ -4,6 +4,7 @@ import {
   endsInJump,
   F32,
   filled,
+  InstructionMap,
   isHalf,
   pathOf,
   scalarOf,
@@ -48,7 +49,8 @@ export class FunctionWriter {
   readonly code = new Section();
   /** By word offset within `code`. */
   readonly origins: [number, readonly Origin[]][] = [];
-  private readonly ids = new Map<Value | Signature, number>();
+  private readonly results = new InstructionMap<number>();
+  private readonly ids = new Map<Parameter | Signature, number>();
   /** Locals, and the counter behind each loop's index. */
   private readonly pointers = new Map<Variable | Parameter, number>();
   private readonly loops: { readonly break: number; readonly continue: number }[] = [];
@@ -95,7 +97,7 @@ export class FunctionWriter {
         this.origins.push([this.code.words.length, instruction.origins]);
       const id = this.instruction(instruction);
       if (id === undefined) continue;
-      this.ids.set(instruction, id);
+      this.results.set(instruction, id);
       if (isHalf(instruction)) this.declarations.decorate(id, Decoration.RelaxedPrecision);
     }
     if (!endsInJump(block)) this.code.add(terminator, operands);
@@ -263,12 +265,13 @@ export class FunctionWriter {
   private result(opcode: number, type: Type | number, operands: readonly number[], name?: string): number {
     const typeId = typeof type === 'number' ? type : this.declarations.type(type);
     const id = this.declarations.newId(name);
-    this.code.add(opcode, [typeId, id, ...operands]);
+    this.code.addResult(opcode, typeId, id, operands);
     return id;
   }
 
   private id(value: Value): number {
-    return value.op === 'constant' ? this.declarations.constant(value) : this.ids.get(value)!;
+    if (value.op === 'constant') return this.declarations.constant(value);
+    return value.op === 'parameter' ? this.ids.get(value)! : this.results.get(value)!;
   }
 
   private idsOf(values: readonly Value[]): number[] {

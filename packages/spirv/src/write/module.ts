@@ -1,4 +1,4 @@
-import { bodiesOf, contains, interfaceOf, VOID, type Module } from '@mordant/ir';
+import { bodiesOf, contains, interfaceOf, VOID, type Module, type Origin } from '@mordant/ir';
 import { encodeString, type SpirvModule } from '../binary.js';
 import {
   Capability,
@@ -39,10 +39,12 @@ export function writeSpirv(module: Module): SpirvModule {
     declarations.globals,
   ];
   const beforeCode = header.concat(...sections.map((section) => section.words));
-  return {
-    words: new Uint32Array(beforeCode.concat(functions.code.words)),
-    origins: new Map(functions.origins.map(([offset, origins]) => [beforeCode.length + offset, origins])),
-  };
+  const words = new Uint32Array(beforeCode.length + functions.code.words.length);
+  words.set(beforeCode);
+  words.set(functions.code.words, beforeCode.length);
+  const origins = new Map<number, readonly Origin[]>();
+  for (const [offset, run] of functions.origins) origins.set(beforeCode.length + offset, run);
+  return { words, origins };
 }
 
 function preamble(module: Module, extendedSet: number, entry: number, stageVariables: readonly number[]): Section {

@@ -5,6 +5,7 @@ import {
   arrayType,
   F32,
   indexConstant,
+  interfaceOf,
   matrixType,
   offsetOfPart,
   rewriteModule,
@@ -34,6 +35,7 @@ export interface LayoutRules {
 
 export function matchBlockLayouts(module: Module, rules: LayoutRules): Module {
   const layout = new BlockLayout(rules);
+  if (interfaceOf(module).blocks.every((block) => layout.block(block) === block)) return module;
   return rewriteModule(module, (instruction, rewriter) => {
     if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return rewriter.keep(instruction);
     const block = layout.block(instruction.variable);

@@ -1,6 +1,8 @@
 /** Decides, before a body is printed, which values get a name and where each local is declared. */
 
 import {
+  InstructionMap,
+  InstructionSet,
   isInstruction,
   isStructured,
   needsDerivatives,
@@ -18,9 +20,9 @@ const OPERATOR_WIDTH = 4;
 
 export interface Plan {
   /** Values that get a declaration. The rest are written where they are used. */
-  readonly named: ReadonlySet<Value>;
+  readonly named: InstructionSet;
   /** The locals to declare at each statement, which is the first to mention them in the innermost block that can. */
-  readonly locals: ReadonlyMap<Instruction, readonly Variable[]>;
+  readonly locals: InstructionMap<Variable[]>;
 }
 
 interface Statement {
@@ -31,6 +33,10 @@ interface Statement {
   /** Positions in program order: its own, and that of the last instruction inside it. */
   readonly start: number;
   end: number;
+  /** Those that stand in its text. */
+  readonly operands: readonly Value[];
+  /** How many operands it is, and how many times it would be written out. */
+  mentions: number;
   uses: number;
   /** The last position at which its text would be evaluated, if it were written where it is used. */
   lastUse: number;
@@ -39,23 +45,27 @@ interface Statement {
   tooWide: boolean;
 }
 
+type Statements = InstructionMap<Statement>;
+
 export function planBody(body: Block): Plan {
-  const statements = new Map<Value, Statement>();
-  index(body, undefined, statements);
-  const ordered = [...statements.values()];
+  const statements: Statements = new InstructionMap();
+  const ordered: Statement[] = [];
+  index(body, undefined, statements, ordered);
   breakLongLines(ordered, statements);
   return { named: chooseNamed(ordered, statements), locals: placeLocals(ordered) };
 }
 
-function index(block: Block, parent: Statement | undefined, statements: Map<Value, Statement>): void {
+function index(block: Block, parent: Statement | undefined, statements: Statements, ordered: Statement[]): void {
   for (const instruction of block) {
-    const start = statements.size;
+    const start = ordered.length;
     const statement: Statement = {
       instruction,
       parent,
       block,
       start,
       end: start,
+      operands: isSplat(instruction) ? instruction.operands.slice(0, 1) : instruction.operands,
+      mentions: 0,
       uses: 0,
       lastUse: 0,
       usedInNestedBlock: false,
@@ -63,8 +73,13 @@ function index(block: Block, parent: Statement | undefined, statements: Map<Valu
       tooWide: false,
     };
     statements.set(instruction, statement);
-    if (isStructured(instruction)) for (const inner of instruction.blocks) index(inner, statement, statements);
-    statement.end = statements.size - 1;
+    ordered.push(statement);
+    for (const operand of statement.operands) {
+      const definition = statements.get(operand);
+      if (definition) definition.mentions++;
+    }
+    if (isStructured(instruction)) for (const inner of instruction.blocks) index(inner, statement, statements, ordered);
+    statement.end = ordered.length - 1;
   }
 }
 
@@ -84,21 +99,15 @@ const isPinned = (value: Instruction): boolean => value.op === 'texture' || need
 
 const mustBeNamed = (value: Instruction): boolean => value.name !== undefined || isPinned(value);
 
-const writtenOperands = (value: Instruction): readonly Value[] =>
-  isSplat(value) ? value.operands.slice(0, 1) : value.operands;
-
-function breakLongLines(ordered: readonly Statement[], statements: ReadonlyMap<Value, Statement>): void {
-  const useCounts = new Map<Value, number>();
-  for (const { instruction } of ordered)
-    for (const operand of writtenOperands(instruction)) useCounts.set(operand, (useCounts.get(operand) ?? 0) + 1);
+function breakLongLines(ordered: readonly Statement[], statements: Statements): void {
   const widthOf = (value: Value): number => {
     const statement = statements.get(value);
     if (!statement || !isInstruction(value)) return OPERATOR_WIDTH;
-    const isInline = !statement.tooWide && !mustBeNamed(value) && (isAlias(value) || useCounts.get(value) === 1);
+    const isInline = !statement.tooWide && !mustBeNamed(value) && (isAlias(value) || statement.mentions === 1);
     return isInline ? statement.width : NAME_WIDTH;
   };
   for (const statement of ordered) {
-    const operands = writtenOperands(statement.instruction);
+    const { operands } = statement;
     let width = operands.reduce(
       (sum, operand) => sum + widthOf(operand),
       statement.instruction.op === 'load' ? 2 * NAME_WIDTH : OPERATOR_WIDTH,
@@ -113,8 +122,8 @@ function breakLongLines(ordered: readonly Statement[], statements: ReadonlyMap<V
 }
 
 /** Goes backwards, so that every use of a value is known by the time that the value is reached. */
-function chooseNamed(ordered: readonly Statement[], statements: ReadonlyMap<Value, Statement>): Set<Value> {
-  const named = new Set<Value>();
+function chooseNamed(ordered: readonly Statement[], statements: Statements): InstructionSet {
+  const named = new InstructionSet();
   const nextStores = new Map<Variable, number>();
   for (let position = ordered.length - 1; position >= 0; position--) {
     const statement = ordered[position]!;
@@ -130,7 +139,7 @@ function chooseNamed(ordered: readonly Statement[], statements: ReadonlyMap<Valu
       statement.uses === 1 && next?.op === 'store' && next.operands[0] === instruction && !isPinned(instruction);
     const isInlined = isValue && canMove && !statement.tooWide && (isOnlyStored || !mustBeNamed(instruction));
     if (isValue && !isInlined) named.add(instruction);
-    for (const operand of writtenOperands(instruction)) {
+    for (const operand of statement.operands) {
       const definition = statements.get(operand);
       if (definition) recordUse(definition, statement, isInlined);
     }
@@ -149,7 +158,7 @@ function recordUse(definition: Statement, user: Statement, userIsInlined: boolea
   definition.lastUse = Math.max(definition.lastUse, position);
 }
 
-function placeLocals(ordered: readonly Statement[]): Map<Instruction, Variable[]> {
+function placeLocals(ordered: readonly Statement[]): InstructionMap<Variable[]> {
   const homes = new Map<Variable, Statement>();
   const encloses = (block: Block, statement: Statement | undefined): boolean =>
     statement !== undefined && (statement.block === block || encloses(block, statement.parent));
@@ -160,7 +169,7 @@ function placeLocals(ordered: readonly Statement[]): Map<Instruction, Variable[]
     while (!encloses(home.block, statement)) home = home.parent!;
     homes.set(instruction.variable, home);
   }
-  const locals = new Map<Instruction, Variable[]>();
+  const locals = new InstructionMap<Variable[]>();
   for (const [variable, { instruction }] of homes) {
     if (!locals.has(instruction)) locals.set(instruction, []);
     locals.get(instruction)!.push(variable);
