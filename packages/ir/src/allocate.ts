@@ -80,8 +80,12 @@ export function draft<Op extends Instruction['op']>(
   return allocate(op, type, operands, origins, BLANK) as unknown as Draft<Op>;
 }
 
-export function withOperands<T extends Instruction>(instruction: T, operands: readonly Value[]): T {
-  return allocate(instruction.op, instruction.type, operands, instruction.origins, instruction) as unknown as T;
+export function withOperands<T extends Instruction>(
+  instruction: T,
+  operands: readonly Value[],
+  origins = instruction.origins,
+): T {
+  return allocate(instruction.op, instruction.type, operands, origins, instruction) as unknown as T;
 }
 
 export function revise<T extends Instruction>(instruction: T, changes: Partial<T>): T {

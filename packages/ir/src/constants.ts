@@ -15,8 +15,11 @@ export const indexConstant = (index: number): Constant => constant(I32, [index])
 
 export const isConstant = (value: Value): value is Constant => value.op === 'constant';
 
-export const isFilledWith = (value: Value, number: number): boolean =>
-  value.op === 'constant' && value.components.every((component) => component === number);
+export function isFilledWith(value: Value, number: number): boolean {
+  if (value.op !== 'constant') return false;
+  for (const component of value.components) if (component !== number) return false;
+  return true;
+}
 
 export function partOfConstant({ type, components }: Constant, index: number): Constant {
   const part = partType(type, index);

@@ -1,7 +1,8 @@
-import { revise } from './allocate.js';
+import { revise, withOperands } from './allocate.js';
 import type { Builder } from './builder.js';
 import { filled } from './constants.js';
 import { ShaderError } from './diagnostics.js';
+import { InstructionMap } from './instruction-map.js';
 import {
   positionOf,
   type Block,
@@ -46,35 +47,34 @@ class Inliner {
   }
 
   private copy(call: Call, body: Block, builder: Builder): Value | undefined {
-    const values = new Map<Value, Value>(
+    const copies = new InstructionMap<Instruction>();
+    const parameters = new Map<Value, Value>(
       call.callee.parameters.map((parameter, index) => [parameter, call.operands[index]!]),
     );
+    const resolve = (value: Value): Value =>
+      (value.op === 'parameter' ? parameters.get(value) : copies.get(value)) ?? value;
     const locals = new Map<Variable, Variable>();
     // A function that always discards returns nothing, and nothing after the call runs.
     let result: Value | undefined = call.type === VOID ? undefined : filled(call.type, 0);
 
     const copyOne = (original: Instruction): Instruction => {
-      const common = {
-        operands: original.operands.map((operand) => values.get(operand) ?? operand),
-        origins: atCallSite(original.origins, call),
-      };
-      if (original.op === 'if') return revise(original, { ...common, blocks: original.blocks.map(copyBlock) });
-      if (original.op === 'loop') {
-        const index = { ...original.index };
-        values.set(original.index, index);
-        return revise(original, { ...common, index, blocks: original.blocks.map(copyBlock) });
+      const copy = withOperands(original, original.operands.map(resolve), atCallSite(original.origins, call));
+      if (copy.op === 'if') return revise(copy, { blocks: copy.blocks.map(copyBlock) });
+      if (copy.op === 'loop') {
+        const index = { ...copy.index };
+        parameters.set(copy.index, index);
+        return revise(copy, { index, blocks: copy.blocks.map(copyBlock) });
       }
-      if ((original.op !== 'load' && original.op !== 'store') || original.variable.space !== 'local')
-        return revise(original, common);
-      if (!locals.has(original.variable)) locals.set(original.variable, { ...original.variable });
-      return revise(original, { ...common, variable: locals.get(original.variable)! });
+      if ((copy.op !== 'load' && copy.op !== 'store') || copy.variable.space !== 'local') return copy;
+      if (!locals.has(copy.variable)) locals.set(copy.variable, { ...copy.variable });
+      return revise(copy, { variable: locals.get(copy.variable)! });
     };
 
     const copyBlock = (block: Block): Instruction[] =>
       block.map((original) => {
         if (++this.copied > MAX_INSTRUCTIONS) throw tooLarge(call);
         const copy = copyOne(original);
-        values.set(original, copy);
+        copies.set(original, copy);
         return copy;
       });
 

@@ -44,24 +44,23 @@ export interface ParameterBlock {
   readonly slots: readonly (readonly Slot[])[];
 }
 
+const NO_OPERANDS: readonly Formula[] = [];
+
 /** Computes something of a formula from the same of its operands, once for each. Formulas can be too deep to recurse. */
 export function foldFormula<T extends NonNullable<unknown>>(
   root: Formula,
   known: Map<Formula, T>,
   combine: (formula: Formula, operands: T[]) => T,
 ): T {
-  const pending = [root];
+  const resultOf = (formula: Formula): T | undefined => known.get(formula);
+  const pending = known.has(root) ? [] : [root];
   while (pending.length > 0) {
     const formula = pending[pending.length - 1]!;
-    const results: T[] = [];
-    const operands = formula.op === 'cell' || formula.op === 'constant' ? [] : formula.operands;
-    for (const operand of operands) {
-      const result = known.get(operand);
-      if (result === undefined) break;
-      results.push(result);
-    }
-    if (results.length < operands.length) pending.push(operands[results.length]!);
-    else if (!known.has(pending.pop()!)) known.set(formula, combine(formula, results));
+    const operands = formula.op === 'cell' || formula.op === 'constant' ? NO_OPERANDS : formula.operands;
+    const results = operands.map(resultOf);
+    const unknown = results.indexOf(undefined);
+    if (unknown >= 0) pending.push(operands[unknown]!);
+    else if (!known.has(pending.pop()!)) known.set(formula, combine(formula, results as T[]));
   }
   return known.get(root)!;
 }
@@ -86,8 +85,9 @@ export function packingProgramOf({ variable: { type }, slots }: ParameterBlock):
   }
 
   function addStep(formula: Formula, operands: number[]): number {
-    const key = keyOf(formula, operands);
-    return byStructure.get(key) ?? byStructure.add(key, steps.push(stepOf(formula, operands)) - 1);
+    const step = byStructure.intern(keyOf(formula, operands), steps.length);
+    if (step === steps.length) steps.push(stepOf(formula, operands));
+    return step;
   }
 
   type.members.forEach((member, position) => {

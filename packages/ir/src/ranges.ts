@@ -52,13 +52,15 @@ const FOLLOWED = new Set<Instruction['op']>(['extract', 'swizzle', 'pick', 'cons
 export class Ranges {
   private readonly known = new Map<Value, Range | undefined>();
   private readonly countsByIndex = new Map<Value, Value>();
+  /** The body, until the first index is asked about. */
+  private unread: Block;
 
   /** `rangeOfLoad` brings in what is declared about uniforms. */
   constructor(
     body: Block,
     private readonly rangeOfLoad: RangeOfLoad = () => undefined,
   ) {
-    walk(body, (instruction) => instruction.op === 'loop' && this.enter(instruction));
+    this.unread = body;
   }
 
   /** For a loop that is not in the body, before its index is asked about. */
@@ -87,14 +89,21 @@ export class Ranges {
     return this.known.get(root);
   }
 
+  private countOf(value: Value): Value | undefined {
+    if (value.op !== 'parameter') return undefined;
+    walk(this.unread, (instruction) => instruction.op === 'loop' && this.enter(instruction));
+    this.unread = [];
+    return this.countsByIndex.get(value);
+  }
+
   private inputsOf(value: Value): readonly Value[] {
-    const count = this.countsByIndex.get(value);
+    const count = this.countOf(value);
     if (count) return [count];
     return isInstruction(value) && FOLLOWED.has(value.op) ? value.operands : [];
   }
 
   private compute(value: Value): Range | undefined {
-    const count = this.countsByIndex.get(value);
+    const count = this.countOf(value);
     if (count) return [0, Math.max(this.of(count)[1] - 1, 0)];
     const range = isInstruction(value) && value.type.kind === 'vector' ? this.unwrapped(value) : undefined;
     return range && isWithin(range, SCALAR_RANGES[scalarOf(value.type)]) ? range : undefined;

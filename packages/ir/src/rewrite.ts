@@ -43,6 +43,7 @@ export class Rewriter extends Builder {
   }
 
   block(block: Block): Block {
+    if (block.length === 0) return block;
     const { instructions, origins, relaxed } = this;
     const rewritten: Instruction[] = (this.instructions = []);
     this.splice(block);
@@ -64,7 +65,12 @@ export class Rewriter extends Builder {
   }
 
   private keepStructured(instruction: Structured): Instruction {
-    return this.keepBlocks(instruction, (block) => this.block(block));
+    let blocks: Block[] | undefined;
+    for (let index = 0; index < instruction.blocks.length; index++) {
+      const block = this.block(instruction.blocks[index]!);
+      if (block !== instruction.blocks[index]) (blocks ??= instruction.blocks.slice())[index] = block;
+    }
+    return this.emit(blocks ? revise(instruction, { blocks }) : instruction);
   }
 
   private withNewOperands(instruction: Instruction): Instruction {

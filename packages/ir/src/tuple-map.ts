@@ -37,9 +37,16 @@ export class TupleMap<T> {
   private readonly chains = new Map<number, Link<T>>();
 
   get(key: Tuple): T | undefined {
-    let link = this.chains.get(hashOf(key));
-    while (link && !sameNumbers(link.key, key)) link = link.next;
-    return link?.entry;
+    return findIn(this.chains.get(hashOf(key)), key);
+  }
+
+  /** The entry that `key` has, which becomes `entry` if it has none. */
+  intern(key: Tuple, entry: T): T {
+    const hash = hashOf(key);
+    const next = this.chains.get(hash);
+    const known = findIn(next, key);
+    if (known === undefined) this.chains.set(hash, { key, entry, next });
+    return known ?? entry;
   }
 
   /** Keeps `key`, which must not change afterwards, and returns `entry`. */
@@ -48,6 +55,12 @@ export class TupleMap<T> {
     this.chains.set(hash, { key, entry, next: this.chains.get(hash) });
     return entry;
   }
+}
+
+function findIn<T>(chain: Link<T> | undefined, key: Tuple): T | undefined {
+  let link = chain;
+  while (link && !sameNumbers(link.key, key)) link = link.next;
+  return link?.entry;
 }
 
 function hashOf(key: Tuple): number {

@@ -65,7 +65,8 @@ export function isHostWork(instruction: Instruction): boolean {
 }
 
 export class ParameterRates {
-  private readonly rates = new InstructionMap<ParameterRate | undefined>();
+  /** Null where only the GPU can compute it. */
+  private readonly rates = new InstructionMap<ParameterRate | null>();
 
   constructor(
     private readonly block: ParameterBlock,
@@ -78,9 +79,9 @@ export class ParameterRates {
   of(value: Value): ParameterRate | undefined {
     if (!isInstruction(value)) return value.op === 'constant' ? CONSTANT : rateOfIndex(value);
     const known = this.rates.get(value);
-    if (known || this.rates.has(value)) return known;
+    if (known !== undefined) return known ?? undefined;
     const rate = this.compute(value);
-    this.rates.set(value, rate);
+    this.rates.set(value, rate ?? null);
     return rate;
   }
 

@@ -1,4 +1,14 @@
-import { isSample, Ranges, type Block, type Instruction, type Loop, type Range, type RangeOfLoad } from '@mordant/ir';
+import {
+  contains,
+  isJump,
+  isSample,
+  Ranges,
+  type Block,
+  type Instruction,
+  type Loop,
+  type Range,
+  type RangeOfLoad,
+} from '@mordant/ir';
 
 /** The ways in which control can leave a block, each with the fewest and the most samples taken on the way. */
 type Outcomes = Partial<Record<'through' | 'continue' | 'break' | 'discard', Range | undefined>>;
@@ -38,10 +48,15 @@ export function countSamples(body: Block, rangeOfLoad: RangeOfLoad): Range {
   function ofInstruction(instruction: Instruction): Outcomes | undefined {
     switch (instruction.op) {
       case 'if': {
-        const [first = {}, second = {}] = instruction.blocks.map(ofBlock);
-        return Object.fromEntries(
-          (['through', ...JUMPS] as const).map((way) => [way, either(first[way], second[way])]),
-        );
+        if (!contains([instruction], (inner) => isSample(inner) || isJump(inner))) return undefined;
+        const first = ofBlock(instruction.blocks[0]!);
+        const second = ofBlock(instruction.blocks[1]!);
+        return {
+          through: either(first.through, second.through),
+          continue: either(first.continue, second.continue),
+          break: either(first.break, second.break),
+          discard: either(first.discard, second.discard),
+        };
       }
       case 'loop':
         return ofLoop(instruction);

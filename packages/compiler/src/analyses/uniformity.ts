@@ -1,11 +1,13 @@
 /** Which values can differ between the pixels of a draw, and which instructions only some pixels reach. */
 
 import {
+  InstructionMap,
   isSample,
   needsDerivatives,
   type Block,
   type Instruction,
   type Loop,
+  type Parameter,
   type Structured,
   type Value,
   type Variable,
@@ -30,8 +32,10 @@ interface Control {
  * or `continue` makes its whole loop divergent.
  */
 export class Uniformity {
-  private readonly sources = new Map<Value | Variable, Instruction>();
-  private readonly divergences = new Map<Instruction, Divergence>();
+  private readonly sources = new InstructionMap<Instruction>();
+  /** Of variables, and of loops' indices. */
+  private readonly heldSources = new Map<Variable | Parameter, Instruction>();
+  private readonly divergences = new InstructionMap<Divergence>();
   private readonly unevenLoops = new Map<Loop, Structured>();
   private learnt = false;
 
@@ -44,7 +48,7 @@ export class Uniformity {
 
   /** Where a value gets its variation: an input, a sample, a derivative, or a branch. Undefined if it is uniform. */
   sourceOf(value: Value): Instruction | undefined {
-    return this.sources.get(value);
+    return value.op === 'parameter' ? this.heldSources.get(value) : this.sources.get(value);
   }
 
   divergenceAt(instruction: Instruction): Divergence | undefined {
@@ -57,7 +61,7 @@ export class Uniformity {
       const source = this.findSource(instruction);
       if (source) this.sources.set(instruction, source);
       if (instruction.op === 'store')
-        this.learn(this.sources, instruction.variable, source ?? control.divergence?.cause);
+        this.learn(this.heldSources, instruction.variable, source ?? control.divergence?.cause);
       if (instruction.op === 'break' || instruction.op === 'continue')
         this.learn(this.unevenLoops, control.loop!, control.varyingBranch);
       if (instruction.op === 'if') {
@@ -67,7 +71,7 @@ export class Uniformity {
         for (const arm of instruction.blocks) this.visit(arm, inner);
       }
       if (instruction.op === 'loop') {
-        if (source) this.sources.set(instruction.index, source);
+        if (source) this.heldSources.set(instruction.index, source);
         const cause = source ? instruction : this.unevenLoops.get(instruction);
         this.visit(instruction.blocks[0]!, {
           ...(cause ? within(control, instruction, cause) : control),
@@ -80,11 +84,11 @@ export class Uniformity {
 
   private findSource(instruction: Instruction): Instruction | undefined {
     const { operands } = instruction;
-    const stored = instruction.op === 'load' ? this.sources.get(instruction.variable) : undefined;
+    const stored = instruction.op === 'load' ? this.heldSources.get(instruction.variable) : undefined;
     if (instruction.op === 'load' && instruction.variable.space === 'input') return instruction;
     if (needsDerivatives(instruction) || isSample(instruction)) return instruction;
     for (const operand of operands) {
-      const source = this.sources.get(operand);
+      const source = this.sourceOf(operand);
       if (source) return source;
     }
     return stored;

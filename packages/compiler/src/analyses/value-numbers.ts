@@ -57,21 +57,27 @@ export class ValueNumbers {
   }
 
   private intern(key: readonly number[]): number {
-    return this.byStructure.get(key) ?? this.byStructure.add(key, this.count++);
+    const number = this.byStructure.intern(key, this.count);
+    if (number === this.count) this.count++;
+    return number;
   }
 
   private visit(block: Block): void {
     for (const instruction of block) {
       if (instruction.op === 'store') this.versions.set(instruction.variable, this.count++);
       else if (isStructured(instruction)) this.visitStructured(instruction, instruction.blocks);
-      else if (instruction.type !== VOID) {
-        const key = this.keyOf(instruction);
-        const earlier = this.byStructure.get(key);
-        this.hasRepeats ||= earlier !== undefined;
-        this.hasRepeatedSamples ||= earlier !== undefined && isSample(instruction);
-        this.numbers.set(instruction, earlier ?? this.byStructure.add(key, this.count++));
-      }
+      else if (instruction.type !== VOID) this.visitValue(instruction);
     }
+  }
+
+  private visitValue(instruction: Instruction): void {
+    const key = this.keyOf(instruction);
+    const fresh = this.count;
+    const number = this.intern(key);
+    this.numbers.set(instruction, number);
+    if (number === fresh) return;
+    this.hasRepeats = true;
+    this.hasRepeatedSamples ||= isSample(instruction);
   }
 
   private visitStructured(instruction: Instruction, blocks: readonly Block[]): void {
@@ -92,37 +98,40 @@ export class ValueNumbers {
       : [this.symbols.of(value)];
   }
 
+  /** What it does, and then the numbers of its operands. */
   private keyOf(instruction: Instruction): number[] {
     const { operands } = instruction;
-    const key = this.operation(instruction);
-    if (instruction.op === 'apply' && operands.length === 2 && COMMUTATIVE.has(instruction.builtin)) {
-      const a = this.of(operands[0]!);
-      const b = this.of(operands[1]!);
-      key.push(Math.min(a, b), Math.max(a, b));
-    } else for (const operand of operands) key.push(this.of(operand));
-    return key;
+    const key = Array<number>(2 + operands.length);
+    key[0] = this.operationOf(instruction);
+    key[1] = this.detailOf(instruction);
+    for (let index = 0; index < operands.length; index++) key[2 + index] = this.of(operands[index]!);
+    const swaps =
+      operands.length === 2 && key[2]! > key[3]! && instruction.op === 'apply' && COMMUTATIVE.has(instruction.builtin);
+    return swaps ? [key[0], key[1], key[3]!, key[2]!] : key;
   }
 
-  private operation(instruction: Instruction): number[] {
-    const { symbols } = this;
+  private operationOf(instruction: Instruction): number {
+    if (instruction.op === 'apply') return this.symbols.of(instruction.builtin);
+    return this.symbols.of(instruction.op === 'load' ? instruction.variable : instruction.op);
+  }
+
+  private detailOf(instruction: Instruction): number {
     switch (instruction.op) {
       case 'apply':
-        return [symbols.of(instruction.builtin), instruction.relaxed ? 1 : 0];
+        return instruction.relaxed ? 1 : 0;
       case 'extract':
-        return [symbols.of('extract'), instruction.index];
+        return instruction.index;
       case 'swizzle':
-        return [symbols.of('swizzle'), ...instruction.components];
+        return instruction.components.reduce((digits, component) => 4 * digits + component, 1);
       case 'load':
-        return [symbols.of(instruction.variable), this.versions.get(instruction.variable) ?? NEVER_STORED];
+        return this.versions.get(instruction.variable) ?? NEVER_STORED;
       case 'call':
-        return [symbols.of(instruction.callee)];
-      case 'texture': {
+        return this.symbols.of(instruction.callee);
+      case 'texture':
         // The host binds textures by name, so two declarations of one name are one texture. They are known to agree.
-        const { mode, texture, offset = [] } = instruction;
-        return [symbols.of('texture'), symbols.of(mode), symbols.of(texture.name), ...offset];
-      }
+        return this.symbols.of(`${instruction.mode} ${instruction.offset} ${instruction.texture.name}`);
       default:
-        return [symbols.of(instruction.op), symbols.of(instruction.type)];
+        return this.symbols.of(instruction.type);
     }
   }
 }

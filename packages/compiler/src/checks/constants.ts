@@ -26,6 +26,7 @@ export function checkConstants(module: Module): void {
 }
 
 function findFault(instruction: Instruction): Fault | undefined {
+  if (!instruction.operands.some(isConstant)) return undefined;
   if (instruction.op === 'apply') return outsideDomain(instruction);
   if (instruction.op === 'pick') return outsideRange(instruction.operands[0]!.type, instruction.operands[1]!);
   if (instruction.op !== 'load' && instruction.op !== 'store') return undefined;

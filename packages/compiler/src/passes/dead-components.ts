@@ -19,7 +19,6 @@ import { Demand } from '../analyses/demand.js';
 export function removeDeadComponents(body: Block): Block {
   const demand = new Demand(body);
   return rewrite(body, (instruction, rewriter, original) => {
-    const mask = demand.of(original);
     if (
       instruction.op === 'store' &&
       instruction.operands.length > 1 &&
@@ -27,8 +26,9 @@ export function removeDeadComponents(body: Block): Block {
       original.operands.at(-1)!.op !== 'constant'
     )
       return undefined;
-    if (!demand.isPartial(original) || (instruction.op !== 'apply' && instruction.op !== 'construct'))
+    if ((instruction.op !== 'apply' && instruction.op !== 'construct') || !demand.isPartial(original))
       return rewriter.keep(instruction);
+    const mask = demand.of(original);
     if (mask === 0) return filled(instruction.type, 0);
     if (instruction.op === 'apply')
       return BUILTINS[instruction.builtin].scalars ? narrowed(rewriter, instruction, mask) : rewriter.emit(instruction);

@@ -5,6 +5,7 @@ import {
   findOverload,
   firstComponentOf,
   indexConstant,
+  InstructionMap,
   isInstruction,
   NUMBER_MATH,
   partCount,
@@ -12,6 +13,7 @@ import {
   typeAtPath,
   withOperands,
   type Formula,
+  type Instruction,
   type Load,
   type ParameterBlock,
   type ScalarMath,
@@ -40,7 +42,7 @@ const FORMULA_MATH: ScalarMath<Formula> = {
 
 /** Turns values that depend only on parameters into formulas, one for each component, for one turn of their loop. */
 export class Formulas {
-  private readonly known = new Map<Value, readonly Formula[]>();
+  private readonly known = new InstructionMap<readonly Formula[]>();
 
   /** `turn` is the value of the loop's index. */
   constructor(
@@ -48,20 +50,27 @@ export class Formulas {
     private readonly turn = 0,
   ) {}
 
-  of(root: Value): readonly Formula[] {
+  /** Operands come first, from a stack of its own, since a chain can be too long to recurse. */
+  of(root: Instruction): readonly Formula[] {
+    const isUnknown = (value: Value): value is Instruction => isInstruction(value) && !this.known.has(value);
     const pending = [root];
     for (let value = pending.at(-1); value; value = pending.at(-1)) {
-      const unknown = isInstruction(value) ? value.operands.find((operand) => !this.known.has(operand)) : undefined;
+      const unknown = value.operands.find(isUnknown);
       if (unknown) pending.push(unknown);
-      else if (!this.known.has(pending.pop()!)) this.known.set(value, this.compute(value));
+      else if (isUnknown(pending.pop()!)) this.known.set(value, this.compute(value));
     }
     return this.known.get(root)!;
   }
 
-  private compute(value: Value): readonly Formula[] {
-    if (!isInstruction(value)) return (value.op === 'constant' ? value.components : [this.turn]).map(constantFormula);
-    const operands = value.operands.map((operand) => this.known.get(operand)!);
-    const [whole = [], [position] = []] = operands;
+  private ofOperand(value: Value): readonly Formula[] {
+    if (isInstruction(value)) return this.known.get(value)!;
+    return value.op === 'constant' ? value.components.map(constantFormula) : [constantFormula(this.turn)];
+  }
+
+  private compute(value: Instruction): readonly Formula[] {
+    if (value.op === 'load') return this.load(value, []);
+    const operands = value.operands.map((operand) => this.ofOperand(operand));
+    const whole = operands[0]!;
     switch (value.op) {
       case 'apply':
         return expandBuiltin(FORMULA_MATH, value.builtin, findOverload(value.builtin, value.operands)!, operands);
@@ -72,9 +81,7 @@ export class Formulas {
       case 'swizzle':
         return value.components.map((index) => whole[index]!);
       case 'pick':
-        return [choose(position!, whole)];
-      case 'load':
-        return this.load(value, []);
+        return [choose(operands[1]![0]!, whole)];
       default:
         return concatMap(operands, (operand) => operand);
     }
@@ -87,12 +94,12 @@ export class Formulas {
     const index = load.operands[chosen.length]!;
     const at = (choice: number): readonly Formula[] => this.load(load, [...chosen, indexConstant(choice)]);
     const count = partCount(typeAtPath(load.variable.type, load.operands.slice(0, chosen.length)));
-    const [position] = this.known.get(index)!;
-    if (position!.op === 'constant') return at(Math.min(Math.max(position!.value, 0), count - 1));
+    const position = this.ofOperand(index)[0]!;
+    if (position.op === 'constant') return at(Math.min(Math.max(position.value, 0), count - 1));
     const elements = times(count, at);
     return elements[0]!.map((_, component) =>
       choose(
-        position!,
+        position,
         elements.map((element) => element[component]!),
       ),
     );

@@ -1,5 +1,6 @@
 import {
   componentCount,
+  InstructionMap,
   isFilledWith,
   isInstruction,
   isScalar,
@@ -32,9 +33,9 @@ export function rotateTables(body: Block, rangeOfLoad: RangeOfLoad): Block {
   const reads = findReads(body);
   if (reads.size === 0) return body;
   const ranges = new Ranges(body, rangeOfLoad);
-  const heads = new Map<Instruction, Value>();
+  const heads = new InstructionMap<Value>();
   return rewrite(body, (instruction, rewriter, original) => {
-    const tables = reads.get(original);
+    const tables = original.op === 'loop' ? reads.get(original) : undefined;
     if (instruction.op !== 'loop' || !tables) return heads.get(original) ?? rewriter.keep(instruction);
     const turns = ranges.of(instruction.index)[1] + 1;
     const queues = [...tables]
@@ -60,7 +61,7 @@ export function rotateTables(body: Block, rangeOfLoad: RangeOfLoad): Block {
 
 /** For each loop, the vectors and arrays from before it that it reads at its index, each with those reads. */
 function findReads(body: Block): Map<Instruction, Map<Value, Instruction[]>> {
-  const positions = new Map<Value, number>();
+  const positions = new InstructionMap<number>();
   const loops = new Map<Value, Loop>();
   const contents = new Map<Variable, Instruction | undefined>();
   const candidates: Instruction[] = [];

@@ -188,7 +188,7 @@ export class Declarations {
     const scalar = scalarOf(value.type);
     if (!isScalar(value.type)) this.globals.add(Op.ConstantComposite, [type, id, ...parts]);
     else if (scalar === 'bool') this.globals.add(number ? Op.ConstantTrue : Op.ConstantFalse, [type, id]);
-    else this.globals.add(Op.Constant, [type, id, scalar === 'f32' ? floatToBits(number) : number]);
+    else this.globals.add(Op.Constant, [type, id, (scalar === 'f32' ? floatToBits(number) : number) | 0]);
     return id;
   }
 

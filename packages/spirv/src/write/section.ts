@@ -5,12 +5,16 @@ export class Section {
 
   add(opcode: number, operands: readonly number[]): void {
     this.words.push(((operands.length + 1) << 16) | opcode);
-    for (const operand of operands) this.words.push(operand | 0);
+    this.append(operands);
   }
 
   /** An instruction that has a result. */
   addResult(opcode: number, type: number, id: number, operands: readonly number[]): void {
     this.words.push(((operands.length + 3) << 16) | opcode, type, id);
-    for (const operand of operands) this.words.push(operand | 0);
+    this.append(operands);
+  }
+
+  private append(operands: readonly number[]): void {
+    for (let index = 0; index < operands.length; index++) this.words.push(operands[index]! | 0);
   }
 }

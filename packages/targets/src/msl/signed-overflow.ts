@@ -1,15 +1,28 @@
-import { filled, mapBodies, Ranges, rewrite, scalarOf, type BuiltinName, type Module } from '@mordant/ir';
+import {
+  contains,
+  filled,
+  mapBodies,
+  Ranges,
+  rewrite,
+  scalarOf,
+  type Apply,
+  type BuiltinName,
+  type Instruction,
+  type Module,
+} from '@mordant/ir';
 
 const CAN_OVERFLOW = new Set<BuiltinName>(['add', 'sub', 'mul', 'neg', 'shiftLeft']);
+
+const isSignedArithmetic = (instruction: Instruction): instruction is Apply =>
+  instruction.op === 'apply' && scalarOf(instruction.type) === 'i32' && CAN_OVERFLOW.has(instruction.builtin);
 
 /** Signed integers wrap on the other targets, but in C++ overflow is undefined. So what may overflow is done unsigned. */
 export function wrapSignedOverflow(module: Module): Module {
   return mapBodies(module, (body) => {
-    let ranges: Ranges | undefined;
+    if (!contains(body, isSignedArithmetic)) return body;
+    const ranges = new Ranges(body);
     return rewrite(body, (instruction, rewriter, original) => {
-      if (original.op !== 'apply' || scalarOf(original.type) !== 'i32' || !CAN_OVERFLOW.has(original.builtin))
-        return rewriter.keep(instruction);
-      if ((ranges ??= new Ranges(body)).cannotOverflow(original)) return rewriter.keep(instruction);
+      if (!isSignedArithmetic(original) || ranges.cannotOverflow(original)) return rewriter.keep(instruction);
       const unsigned = instruction.operands.map((operand) => rewriter.apply('toU32', operand));
       const wrapped =
         original.builtin === 'neg'

@@ -24,7 +24,10 @@ const within = ({ text, precedence }: Expression, loosest: number): string =>
   precedence > loosest ? `(${text})` : text;
 
 export function list(items: readonly Expression[]): string {
-  return items.map((item) => item.text).join(', ');
+  // Unlike `join`, this does not copy the text of nested operands again at each level.
+  let text = items[0]?.text ?? '';
+  for (let index = 1; index < items.length; index++) text += `, ${items[index]!.text}`;
+  return text;
 }
 
 export const call = (callee: string, ...operands: Expression[]): Expression => primary(`${callee}(${list(operands)})`);

@@ -40,12 +40,17 @@ export class Names {
 
   claim(wanted: string): string {
     const plain = toIdentifier(wanted);
+    const name = this.has(plain) || this.isReserved(plain) ? this.variantOf(plain) : plain;
+    this.taken.add(name);
+    return name;
+  }
+
+  private variantOf(plain: string): string {
     const stem = /\d$/.test(plain) ? `${plain}_` : plain;
     let name = this.isReserved(plain) ? `${plain}_` : plain;
     let suffix = this.nextSuffixes.get(stem) ?? 2;
     while (this.has(name) || this.isReserved(name)) name = `${stem}${suffix++}`;
     this.nextSuffixes.set(stem, suffix);
-    this.taken.add(name);
     return name;
   }
 
