@@ -17,7 +17,7 @@ export type Draft<Op extends Instruction['op']> = {
 const SERIAL = Symbol('serial');
 let nextSerial = 0;
 
-/** A hash and nothing more: it depends on earlier builds, and wraps around. */
+/** Only for finding an instruction's place in a table: it depends on earlier builds. */
 export const serialOf = (instruction: Instruction): number => (instruction as Instruction & Serialised)[SERIAL];
 
 interface Serialised {
@@ -64,7 +64,7 @@ function allocate(
     callee,
     uniform,
     blocks,
-    [SERIAL]: (nextSerial = (nextSerial + 1) & 0x3fffffff),
+    [SERIAL]: nextSerial++,
   };
 }
 

@@ -1,60 +1,45 @@
 /**
- * Where passes and analyses keep what they know about each instruction. The built-in `Map` calls out of compiled code
- * for every lookup and has to give each new key a hash, which came to a sixth of a build. These hash by serial number.
- * Neither can be iterated, so serial numbers never decide an order.
+ * Where passes and analyses keep what they know about each instruction. The built-in `Map` has to hash each key, and
+ * to move them all as it grows, which came to a sixth of a build. These are arrays, indexed by serial number. Neither
+ * can be iterated, so serial numbers never decide an order.
  */
 
 import { serialOf } from './allocate.js';
 import { isInstruction, type Instruction, type Value } from './instructions.js';
 
-const INITIAL_BITS = 5;
+/** A body's instructions come in runs, one from each pass that made some. Only the pages that they touch exist. */
+const PAGE_BITS = 5;
+const PAGE_SIZE = 1 << PAGE_BITS;
 
-/** 2^32 over the golden ratio, which spreads consecutive numbers evenly (Knuth, volume 3, section 6.4). */
-const SPREAD = 0x9e3779b9 | 0;
+/** Pages before a map's first key take the odd places, and later ones the even, so that both can grow. */
+function pageAt(distance: number): number {
+  const page = distance >> PAGE_BITS;
+  return page < 0 ? -2 * page - 1 : 2 * page;
+}
 
-const emptyCells = (bits: number): unknown[] => Array<unknown>(2 << bits);
-
-export class InstructionMap<T> {
+export class InstructionMap<T extends NonNullable<unknown> | null> {
   size = 0;
-  private bits = INITIAL_BITS;
-  /** Open addressing, at most three quarters full. Each key is followed by its entry. */
-  private cells = emptyCells(INITIAL_BITS);
+  /** The serial number of the first key. */
+  private origin = 0;
+  private readonly pages: ((T | undefined)[] | undefined)[] = [];
 
   /** Constants and parameters have no entry. */
   get(value: Value): T | undefined {
-    return isInstruction(value) ? (this.cells[this.cellOf(value) + 1] as T | undefined) : undefined;
+    if (!isInstruction(value)) return undefined;
+    const distance = serialOf(value) - this.origin;
+    return this.pages[pageAt(distance)]?.[distance & (PAGE_SIZE - 1)];
   }
 
   has(value: Value): boolean {
-    return isInstruction(value) && this.cells[this.cellOf(value)] !== undefined;
+    return this.get(value) !== undefined;
   }
 
   set(instruction: Instruction, entry: T): void {
-    const cell = this.cellOf(instruction);
-    this.cells[cell + 1] = entry;
-    if (this.cells[cell] !== undefined) return;
-    this.cells[cell] = instruction;
-    if (++this.size > 3 << (this.bits - 2)) this.grow();
-  }
-
-  /** Where the instruction is, or else where it would go. */
-  private cellOf(instruction: Instruction): number {
-    const { cells } = this;
-    let cell = (Math.imul(serialOf(instruction), SPREAD) >>> (32 - this.bits)) << 1;
-    while (cells[cell] !== undefined && cells[cell] !== instruction) cell = (cell + 2) & (cells.length - 1);
-    return cell;
-  }
-
-  private grow(): void {
-    const old = this.cells;
-    this.bits += 2;
-    this.cells = emptyCells(this.bits);
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from] === undefined) continue;
-      const to = this.cellOf(old[from] as Instruction);
-      this.cells[to] = old[from];
-      this.cells[to + 1] = old[from + 1];
-    }
+    if (this.size === 0) this.origin = serialOf(instruction);
+    const distance = serialOf(instruction) - this.origin;
+    const page = (this.pages[pageAt(distance)] ??= Array<T | undefined>(PAGE_SIZE));
+    if (page[distance & (PAGE_SIZE - 1)] === undefined) this.size++;
+    page[distance & (PAGE_SIZE - 1)] = entry;
   }
 }
 
