@@ -75,6 +75,7 @@ const absorbing = (number: number, a: Value, b: Value): Value | undefined =>
  * to be finite and the sign of zero not to matter.
  */
 function equalOperand({ builtin, operands }: Apply): Value | undefined {
+  // By index, since an array pattern would allocate an iterator for every operation of every round.
   const { 0: a, 1: b, 2: c } = operands as readonly [Value, Value, Value];
   switch (builtin) {
     case 'add':

@@ -25,10 +25,12 @@ export function splitInstructions({ words, origins }: SpirvModule): RawInstructi
     const end = offset + (words[offset]! >>> 16);
     if (end === offset || end > words.length) refuse(`the instruction at word ${offset} is cut short`);
     const opcode = words[offset]! & 0xffff;
-    const operands: number[] = [];
-    // A constant's bits are kept signed, since one large number would turn every list of operands into doubles.
-    for (let word = offset + 1; word < end; word++)
-      operands.push(opcode === Op.Constant ? words[word]! | 0 : words[word]!);
+    const operands = Array<number>(end - offset - 1);
+    for (let index = 0; index < operands.length; index++) {
+      const word = words[offset + 1 + index]!;
+      // A constant's bits are kept signed, since one large number would turn every list of operands into doubles.
+      operands[index] = opcode === Op.Constant ? word | 0 : word;
+    }
     current = origins.get(offset) ?? current;
     instructions.push({ opcode, operands, origins: current });
     offset = end;

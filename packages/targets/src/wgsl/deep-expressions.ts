@@ -1,11 +1,11 @@
-import { rewriteModule, VOID, type LocalVariable, type Module, type Value } from '@mordant/ir';
+import { InstructionMap, rewriteModule, VOID, type LocalVariable, type Module } from '@mordant/ir';
 
 /** Tint refuses a depth over 126, and naga spells some instructions as three levels. */
 const MAX_DEPTH = 32;
 
 /** naga nests values that are used once without limit, so long chains pass through a variable now and then. */
 export function breakDeepExpressions(module: Module): Module {
-  const depths = new Map<Value, number>();
+  const depths = new InstructionMap<number>();
   return rewriteModule(module, (instruction, rewriter) => {
     const kept = rewriter.keep(instruction);
     // naga gives a texture read a line of its own.
