@@ -26,7 +26,8 @@ function componentsAt(index: Value | undefined, variable: Variable): number {
 /** Which components of each vector, and of each local that holds one, can affect anything. One bit stands for each. */
 export class Demand {
   private readonly masks = new InstructionMap<number>();
-  private readonly others = new Map<Parameter | Variable, number>();
+  /** Of locals and parameters, which hold values that come from elsewhere. */
+  private readonly heldMasks = new Map<Parameter | Variable, number>();
   private learnt = false;
 
   constructor(body: Block) {
@@ -43,7 +44,7 @@ export class Demand {
 
   /** Nothing is tracked for a constant. */
   of(value: Value): number {
-    return (value.op === 'parameter' ? this.others.get(value) : this.masks.get(value)) ?? 0;
+    return (value.op === 'parameter' ? this.heldMasks.get(value) : this.masks.get(value)) ?? 0;
   }
 
   isPartial(instruction: Instruction): boolean {
@@ -53,7 +54,7 @@ export class Demand {
   private add(value: Value, mask: number): void {
     if (mask === 0) return;
     if (isInstruction(value)) this.masks.set(value, this.of(value) | mask);
-    else if (value.op === 'parameter') this.others.set(value, this.of(value) | mask);
+    else if (value.op === 'parameter') this.heldMasks.set(value, this.of(value) | mask);
   }
 
   private visit(instruction: Instruction, stored: Set<Variable>): void {
@@ -80,7 +81,7 @@ export class Demand {
     const { variable, operands } = access;
     const index = operands.length > Number(access.op === 'store') ? operands[0] : undefined;
     const touched = componentsAt(index, variable);
-    const held = this.others.get(variable) ?? 0;
+    const held = this.heldMasks.get(variable) ?? 0;
     if (index) this.add(index, 1);
     if (access.op === 'store') {
       stored.add(variable);
@@ -88,7 +89,7 @@ export class Demand {
     }
     const wanted = index ? this.of(access) * touched : this.of(access);
     this.learnt ||= stored.has(variable) && (wanted & ~held) !== 0;
-    this.others.set(variable, held | wanted);
+    this.heldMasks.set(variable, held | wanted);
   }
 }
 

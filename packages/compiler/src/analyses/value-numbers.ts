@@ -29,7 +29,7 @@ export const COMMUTATIVE = new Set<BuiltinName>([
   'dot',
 ]);
 
-const NEVER_STORED = -2;
+const NEVER_STORED = -1;
 
 /**
  * Gives two values the same number when they are the same computation on the same operands, wherever they stand.
@@ -83,7 +83,7 @@ export class ValueNumbers {
   private visitStructured(instruction: Instruction, blocks: readonly Block[]): void {
     const changing = [...variablesStoredIn(instruction)];
     const onEntry = changing.map((variable) =>
-      instruction.op === 'loop' ? this.count++ : (this.versions.get(variable) ?? -1),
+      instruction.op === 'loop' ? this.count++ : (this.versions.get(variable) ?? NEVER_STORED),
     );
     for (const block of blocks) {
       changing.forEach((variable, index) => this.versions.set(variable, onEntry[index]!));

@@ -1,6 +1,5 @@
 import {
   filled,
-  isConstant,
   isWithin,
   partCount,
   pathOf,
@@ -12,24 +11,15 @@ import {
   typeAtPath,
   type Block,
   type Builder,
-  type BuiltinName,
   type Instruction,
   type Range,
   type RangeOfLoad,
-  type Rule,
   type Type,
   type Value,
 } from '@mordant/ir';
 
 /** Past this `tanh` rounds to 1. GPUs compute it from exponentials, which overflow into NaN further out. */
 const TANH_LIMIT = 10;
-
-const WITH_EDGES: readonly BuiltinName[] = ['shiftLeft', 'shiftRight', 'tanh', 'rem', 'mod'];
-
-function hasEdge(instruction: Instruction): boolean {
-  if (instruction.op === 'load' || instruction.op === 'store') return !pathOf(instruction).every(isConstant);
-  return instruction.op === 'apply' ? WITH_EDGES.includes(instruction.builtin) : instruction.op === 'pick';
-}
 
 /**
  * Gives one meaning to the operands on which targets disagree: an index out of range is clamped, a shift count is taken
@@ -38,7 +28,7 @@ function hasEdge(instruction: Instruction): boolean {
  */
 export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
   let ranges: Ranges | undefined;
-  const rule: Rule = (instruction, rewriter, original) => {
+  return rewrite(body, (instruction, rewriter, original) => {
     const rangeAt = (position: number): Range =>
       (ranges ??= new Ranges(body, rangeOfLoad)).of(original.operands[position]!);
     const { operands } = instruction;
@@ -73,10 +63,7 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
       return builtin === 'rem' ? rewriter.emit(instruction) : rewriter.apply('rem', a, b);
     const remainder = rewriter.apply('sub', a, rewriter.apply('mul', b, rewriter.apply('div', a, b)));
     return builtin === 'rem' ? remainder : floored(rewriter, remainder, b);
-  };
-  return rewrite(body, (instruction, rewriter, original) =>
-    hasEdge(instruction) ? rule(instruction, rewriter, original) : rewriter.keep(instruction),
-  );
+  });
 }
 
 function floored(builder: Builder, remainder: Value, divisor: Value): Value {
