@@ -1,10 +1,11 @@
-import { isShader, type Shader, type Variant } from '@mordant/ir';
+import { isShader, type Diagnostic, type Shader, type Variant } from '@mordant/ir';
 import { TARGETS, type Target } from '@mordant/runtime';
 import { createPassNamer } from '@mordant/targets';
 import { Bundler, type Bundle } from './bundle/bundler.js';
 import { Emitter, pathOfPass } from './bundle/emitter.js';
 import { VariantCache, type CacheStore } from './cache/variant-cache.js';
 import { checkFileNames } from './checks/file-names.js';
+import { checkPresets } from './checks/presets.js';
 import { compileVariant, type CompiledVariant, type Dump, type Outlets, type Settings } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
 import { REPORT_FORMAT_VERSION, type Report, type VariantReport } from './report.js';
@@ -56,6 +57,7 @@ function run(shaders: readonly Shader[], options: CompileOptions, output: Output
   diagnostics.add(checkFileNames(shaders));
   const compilerFor = variantCompilers(options, output?.emitter);
   const total = shaders.reduce((sum, { variants }) => sum + variants.length, 0);
+  const warnings: Diagnostic[] = [];
   let done = 0;
 
   const reports = shaders.map((shader) => {
@@ -70,14 +72,28 @@ function run(shaders: readonly Shader[], options: CompileOptions, output: Output
       });
       options.onProgress?.(++done, total);
     }
-    return { name: shader.name, kind: shader.kind, masks: shader.masks, variants };
+    diagnostics.collect(shader, () => warnings.push(...checkPresets(shader)));
+    return {
+      name: shader.name,
+      kind: shader.kind,
+      masks: shader.masks,
+      combinations: combinationsOf(shader),
+      variants,
+    };
   });
   return {
     formatVersion: REPORT_FORMAT_VERSION,
     ok: diagnostics.isEmpty,
     shaders: reports,
     diagnostics: diagnostics.all,
+    warnings,
   };
+}
+
+function combinationsOf({ variants }: Shader): number {
+  const switchesOf = ({ effects }: Variant): number => effects.reduce((sum, { switches }) => sum + switches, 0);
+  const count = variants.reduce((sum, variant) => sum + 2 ** switchesOf(variant), 0);
+  return Math.min(count, Number.MAX_SAFE_INTEGER);
 }
 
 /** After a fault no bundle is written, so only the report is wanted. */

@@ -10,12 +10,16 @@ export interface Report {
   readonly ok: boolean;
   readonly shaders: readonly ShaderReport[];
   readonly diagnostics: readonly Diagnostic[];
+  /** What is probably a mistake, but does not stop the build. */
+  readonly warnings: readonly Diagnostic[];
 }
 
 export interface ShaderReport {
   readonly name: string;
   readonly kind: ShaderManifest['kind'];
   readonly masks: readonly MaskChannel[];
+  /** How many variants it would take to have one for each setting of the effects' switches. */
+  readonly combinations: number;
   /** Those that compiled, whether or not they kept to their budgets. */
   readonly variants: readonly VariantReport[];
 }
@@ -98,15 +102,21 @@ export interface MovedSampleReport {
   readonly outOf: SourcePosition | undefined;
 }
 
+const ORIGINS = Symbol('origins');
+
+/** One getter serves all. V8 keeps a getter in its old generation, where a closure would keep a whole build alive. */
+const LAZY_POSITION = {
+  enumerable: true,
+  get(this: { [ORIGINS]: readonly Origin[] }): SourcePosition | undefined {
+    return positionOf({ origins: this[ORIGINS] });
+  },
+};
+
 /** Adds a `position` that is worked out when it is read. That takes as long as compiling a dozen instructions. */
 export function located<T extends object>(
   fields: T,
   origins: readonly Origin[],
 ): T & { readonly position: SourcePosition | undefined } {
-  return {
-    ...fields,
-    get position() {
-      return positionOf({ origins });
-    },
-  };
+  const record = { ...fields } as ReturnType<typeof located<T>>;
+  return Object.defineProperties(record, { [ORIGINS]: { value: origins }, position: LAZY_POSITION });
 }

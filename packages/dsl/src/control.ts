@@ -15,7 +15,6 @@ import { describe, fail } from './errors.js';
 import { failOperands, toInteger, toType, toValue, unify } from './recording/operands.js';
 import { builder, requireRecorder, rootOf, type Recorder, type Scope } from './recording/recorder.js';
 import { refuseResult } from './recording/results.js';
-import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import type {
   ArrayShape,
@@ -111,7 +110,7 @@ export function uniformIf(
 export function discard(): void {
   const recorder = requireRecorder('`discard`');
   // A jump is often passed straight to `when` as its callback, which puts the author's frame further away.
-  recorder.withOrigin(recorder.newOrigin(captureSite()), () => recorder.jump('discard'));
+  recorder.withOrigin(recorder.newOrigin('other'), () => recorder.jump('discard'));
 }
 
 export interface LoopControls {
@@ -168,7 +167,7 @@ function jump(target: OpenLoop, op: 'break' | 'continue'): void {
       'Call it in the body of the loop that provided it.',
     );
   }
-  const origin = recorder.newOrigin(captureSite());
+  const origin = recorder.newOrigin('other');
   const innermost = loops.at(-1)!;
   if (innermost === target) return recorder.withOrigin(origin, () => recorder.jump(op));
 

@@ -48,7 +48,7 @@ export function checkKeys(
     fail('bad-option', `${subject} needs \`${missing}\`.`, `Add \`${missing}\` to its options.`);
 }
 
-export function checkChoice<T>(subject: string, value: T, choices: readonly T[]): T {
+export function checkChoice<const T>(subject: string, value: T, choices: readonly T[]): T {
   if (choices.includes(value)) return value;
   return fail('bad-option', `${subject} cannot be ${describe(value)}.`, `Use one of: ${choices.join(', ')}.`);
 }

@@ -26,7 +26,7 @@ export interface Param<out Reads extends ByRate = ByRate, out Host = unknown> {
   readonly [hostSide]: Host;
 }
 
-interface ByRate<Uniform = unknown, Varying = unknown> {
+export interface ByRate<Uniform = unknown, Varying = unknown> {
   readonly uniform: Uniform;
   readonly varying: Varying;
 }
@@ -41,6 +41,19 @@ export type ParamValues<P, R extends Rate = 'uniform'> = {
 /** What a host passes to `pack`. */
 export type HostValues<P> = { readonly [Name in keyof P]?: P[Name] extends Param<ByRate, infer Host> ? Host : never };
 
+type Complete<Host> = Host extends ColorValue
+  ? Host
+  : Host extends readonly (infer Element)[]
+    ? readonly Complete<Element>[]
+    : Host extends object
+      ? { readonly [Name in keyof Host]-?: Complete<Host[Name]> }
+      : Host;
+
+/** A host's values, with the defaults filled in. */
+export type CompleteValues<P> = {
+  readonly [Name in keyof P]: P[Name] extends Param<ByRate, infer Host> ? Complete<Host> : never;
+};
+
 export interface ListValue<Reads extends ByRate> {
   /** How many elements the host supplied. */
   readonly count: I32<'uniform'>;
@@ -53,7 +66,7 @@ export interface Range {
   readonly max?: number;
 }
 
-type Leaf<Uniform, Varying, Host> = Param<ByRate<Uniform, Varying>, Host>;
+export type Leaf<Uniform, Varying, Host> = Param<ByRate<Uniform, Varying>, Host>;
 type Numbers = readonly number[];
 
 function declare<T>(parameter: Parameter): T {

@@ -27,23 +27,24 @@ function parseFrames(stack: string): SourcePosition[] {
 }
 
 /**
- * The innermost frame outside the DSL and the compiler. Where that is in the material library, the author's call into the library is
- * the better answer, if there is one: a library callback that the DSL itself called has none.
+ * The innermost frame outside the DSL and the compiler. Where that is in the material library, the author's call into
+ * the library is the better answer. A library callback that the DSL itself called has none, so there the answer is
+ * `declaration`: the line at which the author asked for that effect, base or engine.
  */
-export function authorPosition(error: Error): SourcePosition | undefined {
+export function authorPosition(error: Error, declaration?: Site): SourcePosition | undefined {
   let inLibrary: SourcePosition | undefined;
   for (const frame of parseFrames(error.stack ?? '')) {
     if (!isWithin(MORDANT_FOLDER, frame)) return frame;
     if (isWithin(LIBRARY_FOLDER, frame)) inLibrary ??= frame;
     else if (inLibrary) break;
   }
-  return inLibrary;
+  return (inLibrary && declaration?.position()) ?? inLibrary;
 }
 
-export function captureSite(kind: keyof typeof FRAME_LIMITS = 'other'): Site {
+export function captureSite(kind: keyof typeof FRAME_LIMITS = 'other', declaration?: Site): Site {
   const limit = engineErrors.stackTraceLimit;
   engineErrors.stackTraceLimit = FRAME_LIMITS[kind];
   const error = new Error();
   engineErrors.stackTraceLimit = limit;
-  return { position: () => authorPosition(error) };
+  return { position: () => authorPosition(error, declaration) };
 }

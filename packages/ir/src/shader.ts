@@ -19,6 +19,8 @@ export interface EffectSummary {
   readonly name: string;
   readonly parasitic: boolean;
   readonly masks: readonly string[];
+  /** How many toggles it has. Each would double the shaders of a renderer that makes one for each combination. */
+  readonly switches: number;
   readonly site: Site;
 }
 
@@ -27,6 +29,8 @@ export interface Variant {
   readonly tier: string;
   readonly options: readonly string[];
   readonly effects: readonly EffectSummary[];
+  /** The names of the effects that take their simple form. */
+  readonly simplified: readonly string[];
   /** The most textures that the material may bind, or undefined where only the platform limits them. */
   readonly textureBudget: number | undefined;
 }
@@ -37,6 +41,17 @@ export interface Pass {
 }
 
 export const MAIN_PASS = 'main';
+
+/** It draws into a shadow map. All other passes draw into the picture, in order, and share its depth buffer. */
+export const SHADOW_PASS = 'shadow';
+
+/** Parameter values that are allowed, but probably not what the artist wants. */
+export interface ParameterFinding {
+  /** Its path, such as `dye.regions[2]`. */
+  readonly parameter: string;
+  readonly message: string;
+  readonly fix: string;
+}
 
 export interface RecordRequest {
   readonly variant: Variant;
@@ -59,6 +74,8 @@ export interface Shader {
   readonly parameters: GroupParameter;
   /** Every declared parameter as a member. The compiler prunes it, adds to it and chooses the layout. */
   readonly parameterBlock: ParameterBlock;
+  /** Named sets of parameter values, complete and within their ranges. */
+  readonly presets: ShaderManifest['presets'];
   readonly masks: readonly MaskChannel[];
   /** Names, in the engine's order. These count against the platform but not against the material's budget. */
   readonly engineTextures: readonly string[];
@@ -66,6 +83,10 @@ export interface Shader {
   readonly passes: readonly Pass[];
   /** Runs the author's callbacks. Throws a `ShaderError` if they are at fault. */
   record(request: RecordRequest): Program;
+  /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
+  check?(values: unknown): ParameterFinding[];
+  /** The same material, with these masks where they are given, and no other in their channels. */
+  withMasks?(painted: readonly MaskChannel[]): Shader;
 }
 
 export const isShader = (value: unknown): value is Shader =>

@@ -25,6 +25,8 @@ export interface ShaderManifest {
   readonly name: string;
   readonly kind: 'material' | 'program' | 'fullscreen';
   readonly parameters: GroupParameter;
+  /** Named sets of parameter values, each ready for `pack`. */
+  readonly presets: Readonly<Record<string, object>>;
   readonly masks: readonly MaskChannel[];
   readonly variants: readonly VariantManifest[];
 }

@@ -38,10 +38,11 @@ export class Bundler {
   }
 
   private describe(target: Target): ShaderManifest[] {
-    return [...this.variants].map(([{ name, kind, parameters, masks }, variants]) => ({
+    return [...this.variants].map(([{ name, kind, parameters, presets, masks }, variants]) => ({
       name,
       kind,
       parameters,
+      presets,
       masks,
       variants: variants.map((emitted) => emitted[target]!.manifest),
     }));

@@ -10,7 +10,7 @@ test('variants with stages in common have the files that each has when built alo
     for (const [target, { files }] of Object.entries(alone.bundles)) {
       const stages = [...files].filter(([name]) => name.includes(`.${tier}.`));
       expect(stages.map(([name]) => [name, bundles[target].files.get(name)])).toEqual(stages);
-      expect(stages).toHaveLength(2);
+      expect(stages).toHaveLength(4);
     }
   }
 });

@@ -28,6 +28,6 @@ test('an object of an earlier fingerprint is told from its twin', () => {
   expect(new Set([first, second, {}].map((value) => digestOf(value, earlier))).size).toBe(3);
 });
 
-test.each([{ check: () => 1 }, new Date(), Symbol('opaque')])('%o is refused', (value) => {
+test.each([{ compute: () => 1 }, new Date(), Symbol('opaque')])('%o is refused', (value) => {
   expect(() => digestOf(value)).toThrow(OpaqueValue);
 });

@@ -11,8 +11,8 @@ export type Digest = (...parts: readonly (string | Uint8Array)[]) => string;
 /** The graph holds something whose behaviour its fields do not settle, such as a function. */
 export class OpaqueValue extends Error {}
 
-/** The DSL's own ways into a shader. What they do is seen in what they record. */
-const RECORDING_METHODS = new Set(['record', 'read']);
+/** The DSL's own ways into a shader. What they do is seen in what they record, or is no part of a variant's result. */
+const SHADER_METHODS = new Set(['record', 'read', 'check', 'withMasks']);
 
 const Tag = { null: 0, undefined: 1, boolean: 2, number: 3, string: 4, list: 5, object: 6, site: 7, seen: 8, end: 9 };
 const TAG_COUNT = 10;
@@ -72,7 +72,7 @@ export class Fingerprint {
   private addFields(object: Readonly<Record<string, unknown>>): void {
     for (const name in object) {
       const field = object[name];
-      if (field === undefined || (typeof field === 'function' && RECORDING_METHODS.has(name))) continue;
+      if (field === undefined || (typeof field === 'function' && SHADER_METHODS.has(name))) continue;
       this.push(Tag.string, this.numberOf(name));
       this.add(field);
     }

@@ -87,7 +87,7 @@ test('faults are never stored, and keep their positions', async () => {
 
 test("a report can use a build's entry, but a build needs more than a report's", async () => {
   const cache = memoryCache();
-  const shader = commercialMaster();
+  const shader = commercialMaster({ tiers: { high: {} } });
   analyse(shader, { cache });
   expect(await expectSame(cache, shader)).toBe(1);
   analyse(shader, { cache });

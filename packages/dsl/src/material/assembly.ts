@@ -1,11 +1,20 @@
 /** Calls a material's engine, base and effects in their fixed order, to record one pass of one variant. */
 
-import { filled, type Owner, type RecordRequest, type StageVariable, type Value } from '@mordant/ir';
+import {
+  filled,
+  SHADOW_PASS,
+  vectorType,
+  type Owner,
+  type RecordRequest,
+  type StageVariable,
+  type Value,
+} from '@mordant/ir';
 import { normalize } from '../builtins.js';
+import { select } from '../control.js';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
-import { requireRecorder, type Recorder } from '../recording/recorder.js';
+import type { Recorder } from '../recording/recorder.js';
 import { refuseResult } from '../recording/results.js';
 import type { ParameterLayout } from '../shaders/parameter-block.js';
 import type { None } from '../shaders/program.js';
@@ -18,15 +27,24 @@ import type {
   VertexInputs,
   VertexOutputs,
 } from '../shaders/stages.js';
-import type { F32, Vec3 } from '../values/aliases.js';
+import type { F32, Vec3, Vec4 } from '../values/aliases.js';
 import { vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { mutableRecord } from '../variable.js';
 import type { MaskAtlas } from './atlas.js';
 import type { Base, PassDefinition, PixelContext, SurfaceContext } from './base.js';
-import type { Effect } from './effect.js';
+import type { Effect, EffectContext } from './effect.js';
 import type { Engine } from './engine.js';
-import { mutableVertex, surfaceValues, VEC3, type BuildContext, type Geometry, type Vertex } from './surface.js';
+import { frameContextOf, instanceColorOf, runAs, runFor } from './engine-calls.js';
+import {
+  mutableVertex,
+  surfaceValues,
+  VEC3,
+  type BuildContext,
+  type FrameContext,
+  type Geometry,
+  type Vertex,
+} from './surface.js';
 
 export interface MaterialParts {
   readonly owner: Owner;
@@ -37,11 +55,20 @@ export interface MaterialParts {
   readonly parameterBlock: ParameterLayout;
 }
 
+const VEC4 = vectorType('f32', 4);
+
+/** The varyings that every material has. Those that nothing reads are dropped. */
+type StandardVaryings = {
+  [Name in 'position' | 'normal' | 'tangent' as `world${Capitalize<Name>}`]: Vertex[Name];
+} & Pick<Vertex, 'uv' | 'uv2'> & { vertexColor: Vec4 };
+
 /** One pixel's state, once the base has made its surface. */
 interface Pixel extends Omit<SurfaceContext<Params, None>, 'params'> {
   readonly varyings: FragmentInputs<Varyings>['varyings'];
-  masksOf(effect: Effect): Record<string, F32>;
+  readonly masksOf: MasksOf;
 }
+
+type MasksOf = (effect: Effect) => Record<string, F32>;
 
 export class Assembly implements Stages<Attributes, Varyings> {
   readonly owner: Owner;
@@ -49,7 +76,8 @@ export class Assembly implements Stages<Attributes, Varyings> {
   /** Passes of one mesh are tested against each other's depth, so their positions must agree exactly. */
   readonly invariant: boolean;
   private readonly effects: readonly Effect[];
-  private readonly build: BuildContext;
+  private readonly simplified: readonly string[];
+  private readonly build: BuildContext & FrameContext;
   private readonly pass: PassDefinition<Params, None>;
 
   constructor(
@@ -58,67 +86,86 @@ export class Assembly implements Stages<Attributes, Varyings> {
   ) {
     this.owner = parts.owner;
     this.attributes = parts.engine.attributes;
-    this.invariant = parts.base.passes.length > 1;
+    this.invariant =
+      pass.name !== SHADOW_PASS && parts.base.passes.filter(({ name }) => name !== SHADOW_PASS).length > 1;
     this.effects = parts.effects.filter(
       (effect) => variant.effects.includes(effect.summary) && !without.includes(effect.name),
     );
-    this.build = { tier: variant.tier, options: variant.options, pass: pass.name };
+    this.simplified = variant.simplified;
+    this.build = { tier: variant.tier, options: variant.options, pass: pass.name, ...frameContextOf(parts.engine) };
     this.pass = parts.base.definition.passes?.[pass.name] ?? {};
   }
 
   vertex(inputs: VertexInputs<Attributes>, recorder: Recorder): VertexOutputs<Varyings> {
     const { engine, base, atlas } = this.parts;
-    const placed = run(engine, () => engine.definition.vertex({ ...inputs, ...this.build }));
+    const placed = runAs(engine, () => engine.definition.vertex({ ...inputs, ...this.build }));
     const vertex = blaming(engine.owner.site, () => mutableVertex(placed));
     const masksOf = atlas.sample(recorder, vertex.uv);
     for (const effect of this.effects) {
       runForChanges(effect, () =>
-        effect.definition.vertex?.({ ...this.build, params: this.paramsOf(effect), masks: masksOf(effect), vertex }),
+        effect.definition.vertex?.({ ...this.build, ...this.ownContext(effect, masksOf), vertex }),
       );
     }
     runForChanges(base, () => this.pass.vertex?.({ ...this.build, params: this.paramsOf(base), vertex }));
-    const { position, normal, tangent, uv } = vertex;
-    const standard = { worldPosition: position, worldNormal: normal, worldTangent: tangent, uv };
+    const { position, normal, tangent, uv, uv2, color } = vertex;
+    const standard: StandardVaryings = {
+      worldPosition: position,
+      worldNormal: normal,
+      worldTangent: tangent,
+      uv,
+      uv2,
+      vertexColor: color,
+    };
     const taken = Object.keys(placed.varyings ?? {}).find((name) => name in standard);
     if (taken)
       fail('duplicate-name', `Every material already has a varying named \`${taken}\`.`, "Rename the engine's.", {
         site: engine.owner.site,
       });
-    return {
-      position: run(engine, () => engine.definition.project({ ...this.build, position })),
-      varyings: { ...standard, ...placed.varyings },
-    };
+    return { position: this.clipPosition(vertex), varyings: { ...standard, ...placed.varyings } };
+  }
+
+  private clipPosition(vertex: Vertex): Vec4 {
+    const { engine, base } = this.parts;
+    const project = (position: Vec3): Vec4 =>
+      runFor(engine, 'project', VEC4, () => engine.definition.project({ ...this.build, position }));
+    if (!this.pass.position) return project(vertex.position);
+    const context = { ...this.build, params: this.paramsOf(base), vertex, project };
+    return runFor(base, 'position', VEC4, () => this.pass.position?.(context));
   }
 
   fragment(inputs: FragmentInputs<Varyings>, recorder: Recorder): FragmentOutputs {
-    const { base, atlas } = this.parts;
+    const { engine, base, atlas } = this.parts;
     const geometry = this.geometryOf(inputs);
-    const context = { ...this.build, geometry, uv: geometry.uv, view: geometry.view };
+    const instanceColor = instanceColorOf(engine, { ...this.build, varyings: inputs.varyings });
+    const context = { ...this.build, geometry, uv: geometry.uv, view: geometry.view, instanceColor };
     const masksOf = atlas.sample(recorder, geometry.uv);
     const pixel: Pixel = { ...context, surface: this.makeSurface(context), varyings: inputs.varyings, masksOf };
     for (const effect of this.effects)
-      runForChanges(effect, () => effect.definition.apply?.(this.effectContext(effect, pixel)));
+      runForChanges(effect, () => effect.definition.apply?.({ ...pixel, ...this.ownContext(effect, masksOf) }));
+    const output = (color: Vec3): Vec3 => this.output(pixel, color);
     const shade = (): Vec3 => this.shade(pixel);
     const { fragment } = this.pass;
     if (!fragment) return vec4(shade(), pixel.surface.alpha);
-    return run(base, () => fragment({ ...pixel, params: this.paramsOf(base), shade }));
+    return runAs(base, () => fragment({ ...pixel, params: this.paramsOf(base), shade, output }));
   }
 
   private geometryOf({ varyings, fragCoord, frontFacing }: FragmentInputs<Varyings>): Geometry {
-    const { engine } = this.parts;
-    const { worldPosition, worldNormal, worldTangent, uv } = varyings as unknown as {
-      [Name in 'position' | 'normal' | 'tangent' as `world${Capitalize<Name>}`]: Vertex[Name];
-    } & Pick<Vertex, 'uv'>;
-    const view = runForVector(engine, 'view', () =>
-      engine.definition.view({ ...this.build, position: worldPosition }),
-    ).named('view');
-    const normal = normalize(worldNormal).named('vertexNormal');
-    return Object.freeze({ position: worldPosition, normal, tangent: worldTangent, uv, view, fragCoord, frontFacing });
+    const { engine, base } = this.parts;
+    const standard = varyings as unknown as StandardVaryings;
+    const { worldPosition: position, uv, uv2, vertexColor: color } = standard;
+    const view = runFor<Vec3>(engine, 'view', VEC3, () => engine.definition.view({ ...this.build, position })).named(
+      'view',
+    );
+    // As in glTF, the normal, tangent and bitangent of a back face all turn round.
+    const side = base.definition.doubleSided ? select(frontFacing, 1, -1).named('side') : undefined;
+    const normal = normalize(side ? standard.worldNormal.mul(side) : standard.worldNormal).named('vertexNormal');
+    const tangent = side ? standard.worldTangent.mul(side) : standard.worldTangent;
+    return Object.freeze({ position, normal, tangent, uv, uv2, color, view, fragCoord, frontFacing });
   }
 
   private makeSurface(context: Omit<PixelContext<Params>, 'params'>): Pixel['surface'] {
     const { base } = this.parts;
-    const fields = run(base, () => base.definition.surface({ ...context, params: this.paramsOf(base) }));
+    const fields = runAs(base, () => base.definition.surface({ ...context, params: this.paramsOf(base) }));
     const values = blaming(base.owner.site, () => surfaceValues(fields, context.geometry));
     for (const effect of this.effects) checkFields(effect, base, values);
     return mutableRecord('The surface', values);
@@ -128,8 +175,8 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const { engine, base } = this.parts;
     const context = { ...pixel, params: this.paramsOf(base) };
     const respond = (hook: 'direct' | 'ambient' | 'unlit', call: () => Vec3 | undefined): Vec3 =>
-      base.definition[hook] ? runForVector(base, hook, call) : wrap(filled(VEC3, 0));
-    const reflected = runForVector(engine, 'light', () =>
+      base.definition[hook] ? runFor(base, hook, VEC3, call) : wrap(filled(VEC3, 0));
+    const reflected = runFor<Vec3>(engine, 'light', VEC3, () =>
       engine.definition.light({
         ...pixel,
         direct: (light) => respond('direct', () => base.definition.direct?.({ ...context, light })),
@@ -139,15 +186,20 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const total = reflected.add(respond('unlit', () => base.definition.unlit?.(context))).add(pixel.surface.emissive);
     const lit = mutableRecord<{ color: Vec3 }>('`lit`', { color: toType(total.named('lit'), VEC3, 'The light') });
     for (const effect of this.effects)
-      runForChanges(effect, () => effect.definition.finish?.({ ...this.effectContext(effect, pixel), lit }));
-    const { color } = lit;
-    return runForVector(engine, 'output', () =>
-      engine.definition.output ? engine.definition.output({ ...pixel, color }) : color,
-    );
+      runForChanges(effect, () =>
+        effect.definition.finish?.({ ...pixel, ...this.ownContext(effect, pixel.masksOf), lit }),
+      );
+    return this.output(pixel, lit.color);
   }
 
-  private effectContext(effect: Effect, pixel: Pixel): Parameters<NonNullable<Effect['definition']['apply']>>[0] {
-    return { ...pixel, params: this.paramsOf(effect), masks: pixel.masksOf(effect) };
+  private output(pixel: Pixel, color: Vec3): Vec3 {
+    const { engine } = this.parts;
+    const { definition } = engine;
+    return runFor(engine, 'output', VEC3, () => (definition.output ? definition.output({ ...pixel, color }) : color));
+  }
+
+  private ownContext(effect: Effect, masksOf: MasksOf): EffectContext<string> & { params: ParamValues<Params> } {
+    return { params: this.paramsOf(effect), masks: masksOf(effect), simple: this.simplified.includes(effect.name) };
   }
 
   private paramsOf({ owner }: Base | Effect): ParamValues<Params> {
@@ -155,17 +207,9 @@ export class Assembly implements Stages<Attributes, Varyings> {
   }
 }
 
-const run = <T>({ owner }: Engine | Base | Effect, callback: () => T): T =>
-  requireRecorder('A material').runAs(owner, callback);
-
 function runForChanges(part: Base | Effect, callback: () => unknown): void {
   const { name, site } = part.owner;
-  refuseResult(run(part, callback), `\`${name}\``, site, 'Assign it to a field, as in `surface.albedo = …`.');
-}
-
-function runForVector(part: Engine | Base, hook: string, callback: () => unknown): Vec3 {
-  const result = run(part, callback);
-  return wrap(blaming(part.owner.site, () => toType(result, VEC3, `The result of \`${hook}\``)));
+  refuseResult(runAs(part, callback), `\`${name}\``, site, 'Assign it to a field, as in `surface.albedo = …`.');
 }
 
 function checkFields(effect: Effect, base: Base, surface: Readonly<Record<string, Value>>): void {

@@ -2,22 +2,11 @@
 
 import type { Owner, Site } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
-import { checkChoice, checkInteger, checkKeys } from '../declarations.js';
-import { fail } from '../errors.js';
 import type { Recorder } from '../recording/recorder.js';
 import { texture2d, type Texture2d } from '../texture.js';
 import type { F32, Vec2 } from '../values/aliases.js';
+import { assignChannels, type MaskPins } from './channel-map.js';
 import type { Effect } from './effect.js';
-
-/** Keeps a mask in the channel where it is already painted. Texture `n` is named `masksN`. */
-export interface MaskPin {
-  readonly texture: number;
-  readonly channel: MaskChannel['channel'];
-}
-
-export type MaskPins = { readonly [mask: string]: MaskPin };
-
-const CHANNELS = ['r', 'g', 'b', 'a'] as const;
 
 export class MaskAtlas {
   readonly channels: readonly MaskChannel[];
@@ -25,9 +14,9 @@ export class MaskAtlas {
   private readonly owner: Owner;
 
   /** The map is made from every tier's effects, so that one set of painted textures serves them all. */
-  constructor(effects: readonly Effect[], pins: MaskPins, site: Site) {
+  constructor(effects: readonly Effect[], pins: MaskPins, painted: readonly MaskChannel[], site: Site) {
     this.owner = { kind: 'atlas', name: 'mask atlas', site };
-    this.channels = assignChannels(effects, pins);
+    this.channels = assignChannels(effects, pins, painted, site);
     for (const { texture } of this.channels)
       if (!this.textures.has(texture)) this.textures.set(texture, texture2d(texture, { neutral: [0, 0, 0, 0] }));
   }
@@ -42,34 +31,4 @@ export class MaskAtlas {
     });
     return (effect) => Object.freeze(Object.fromEntries(effect.summary.masks.map((name) => [name, masks.get(name)!])));
   }
-}
-
-function assignChannels(effects: readonly Effect[], pins: MaskPins): MaskChannel[] {
-  // Ordinary effects choose first, so that adding a parasitic one never moves a mask.
-  const ordered = effects.toSorted((a, b) => Number(a.summary.parasitic) - Number(b.summary.parasitic));
-  const names = [...new Set(ordered.flatMap((effect) => effect.summary.masks))];
-  checkKeys('`masks`', pins, names);
-  const byPosition = new Map<number, string>();
-  for (const [name, pin] of Object.entries(pins)) {
-    checkKeys(`The pin of \`${name}\``, pin, ['texture', 'channel']);
-    const position =
-      4 * checkInteger('`texture`', pin.texture, 0, 30) +
-      CHANNELS.indexOf(checkChoice('`channel`', pin.channel, CHANNELS));
-    const rival = byPosition.get(position);
-    if (rival !== undefined)
-      fail(
-        'mask-conflict',
-        `Masks \`${rival}\` and \`${name}\` are pinned to the same channel.`,
-        'Pin one of them elsewhere.',
-      );
-    byPosition.set(position, name);
-  }
-  let free = 0;
-  for (const name of names.filter((mask) => !Object.hasOwn(pins, mask))) {
-    while (byPosition.has(free)) free++;
-    byPosition.set(free, name);
-  }
-  return [...byPosition]
-    .toSorted(([a], [b]) => a - b)
-    .map(([position, name]) => ({ name, texture: `masks${position >> 2}`, channel: CHANNELS[position % 4]! }));
 }

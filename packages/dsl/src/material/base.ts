@@ -1,44 +1,67 @@
 import { MAIN_PASS, type Owner, type Pass } from '@mordant/ir';
 import type { GroupParameter } from '@mordant/runtime';
-import { checkFileName, checkKeys, checkName } from '../declarations.js';
+import { checkChoice, checkFileName, checkKeys, checkName } from '../declarations.js';
 import { describeParams, type Params, type ParamValues } from '../param.js';
 import type { None } from '../shaders/program.js';
 import { resolveRenderState, type StateOptions } from '../shaders/render-state.js';
 import type { FragmentOutputs } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
-import type { Vec2, Vec3 } from '../values/aliases.js';
+import type { Vec2, Vec3, Vec4 } from '../values/aliases.js';
 import type { Engine } from './engine.js';
-import type { BuildContext, Environment, ExtendedSurface, Geometry, Light, SurfaceFields, Vertex } from './surface.js';
+import type {
+  BuildContext,
+  Environment,
+  ExtendedSurface,
+  FrameContext,
+  Geometry,
+  InstanceColor,
+  Light,
+  SurfaceFields,
+  Vertex,
+} from './surface.js';
 
-export interface PixelContext<P> extends BuildContext {
+export interface PixelContext<P> extends BuildContext, FrameContext {
   readonly params: ParamValues<P>;
   readonly geometry: Geometry;
   readonly uv: Vec2;
   /** The unit vector from the surface to the eye. */
   readonly view: Vec3;
+  /** Undefined unless the engine gives this variant's instances colours. */
+  readonly instanceColor: InstanceColor | undefined;
 }
 
 export interface SurfaceContext<P, Fields> extends PixelContext<P> {
   readonly surface: ExtendedSurface<Fields>;
 }
 
-export interface VertexContext<P> extends BuildContext {
+export interface VertexContext<P> extends BuildContext, FrameContext {
   readonly params: ParamValues<P>;
   readonly vertex: Vertex;
+}
+
+export interface PassContext<P, Fields> extends SurfaceContext<P, Fields> {
+  /** Runs the lighting, the effects' `finish` and the engine's `output`. */
+  shade(this: void): Vec3;
+  /** Runs only the engine's `output`, on a colour of the pass's own. */
+  output(this: void, color: Vec3): Vec3;
 }
 
 export interface PassDefinition<P, Fields> {
   readonly state?: StateOptions;
   /** Runs after the effects have moved the vertex. */
   vertex?(context: VertexContext<P>): void;
+  /** The position in clip space. Default: the engine's `project` of the vertex's. */
+  position?(context: VertexContext<P> & { project(this: void, position: Vec3): Vec4 }): Vec4;
   /** Default: the shaded colour with the surface's alpha. A pass that never calls `shade` has no lighting in it. */
-  fragment?(context: SurfaceContext<P, Fields> & { shade(this: void): Vec3 }): FragmentOutputs;
+  fragment?(context: PassContext<P, Fields>): FragmentOutputs;
 }
 
 export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> {
   /** Used by materials that name no engine. */
   readonly engine?: Engine;
   readonly params?: P;
+  /** Draws back faces too, with their normals and tangents turned to the eye's side. */
+  readonly doubleSided?: boolean;
   /** The surface before any effect. Standard fields that it leaves out take defaults; other fields are its own. */
   surface(context: PixelContext<P>): Fields;
   /** The light that reaches the eye from one light. */
@@ -47,7 +70,7 @@ export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> 
   /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
   unlit?(context: SurfaceContext<P, Fields>): Vec3;
   /** In drawing order. `main` is always there, and comes first unless it is listed. */
-  readonly passes?: { readonly [name: string]: PassDefinition<P, Fields> };
+  readonly passes?: { readonly [name: string]: NoInfer<PassDefinition<P, Fields>> };
 }
 
 /** A surface's fields, its response to light, and its passes. */
@@ -65,13 +88,19 @@ export function base<Fields extends SurfaceFields, P extends Params = None>(
   definition: BaseDefinition<P, Fields>,
 ): Base {
   checkName('a base', name);
-  checkKeys('`base`', definition, ['engine', 'params', 'surface', 'direct', 'ambient', 'unlit', 'passes'], ['surface']);
+  checkKeys(
+    '`base`',
+    definition,
+    ['engine', 'params', 'doubleSided', 'surface', 'direct', 'ambient', 'unlit', 'passes'],
+    ['surface'],
+  );
+  const cull = checkChoice('`doubleSided`', definition.doubleSided ?? false, [true, false]) ? 'none' : 'back';
   const listed = definition.passes ?? {};
   const passes = Object.entries(MAIN_PASS in listed ? listed : { [MAIN_PASS]: {}, ...listed }).map(
     ([passName, pass]: [string, PassDefinition<P, Fields>]): Pass => {
       checkFileName('a pass', passName);
-      checkKeys(`Pass \`${passName}\``, pass, ['state', 'vertex', 'fragment']);
-      return { name: passName, state: resolveRenderState(pass.state) };
+      checkKeys(`Pass \`${passName}\``, pass, ['state', 'vertex', 'position', 'fragment']);
+      return { name: passName, state: resolveRenderState(pass.state, cull) };
     },
   );
   const untyped = definition as unknown as Base['definition'];

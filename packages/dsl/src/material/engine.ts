@@ -10,8 +10,8 @@ import {
 } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { AnyTexture } from '../texture.js';
-import type { Vec3, Vec4 } from '../values/aliases.js';
-import type { BuildContext, Environment, Geometry, Light, Surface, Vertex } from './surface.js';
+import type { F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
+import type { BuildContext, Environment, Geometry, InstanceColor, Light, PlacedVertex, Surface } from './surface.js';
 
 export interface EnginePixel<V> extends BuildContext {
   readonly geometry: Geometry;
@@ -33,7 +33,7 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   /** The static options that it understands, such as `skinning`. */
   readonly options?: readonly string[];
   /** Puts a vertex into world space. Its `varyings` reach `light` and `output`. */
-  vertex(inputs: VertexInputs<A> & BuildContext): Vertex & { readonly varyings?: V };
+  vertex(inputs: VertexInputs<A> & BuildContext): PlacedVertex & { readonly varyings?: V };
   /** From world space, after effects have moved the vertex, to clip space. */
   project(inputs: BuildContext & { readonly position: Vec3 }): Vec4;
   /** The unit vector from a point to the eye. */
@@ -42,6 +42,12 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   light(lighting: Lighting<V>): Vec3;
   /** The last step: fog, tone mapping and encoding. */
   output?(pixel: EnginePixel<V> & { readonly color: Vec3 }): Vec3;
+  /** In seconds, for effects that move. */
+  time?(): F32<'uniform'>;
+  /** The size of the target in pixels, for what is measured on the screen. */
+  viewport?(): Vec2<'uniform'>;
+  /** Undefined for a variant whose instances have no colours of their own. */
+  instanceColors?(pixel: BuildContext & { readonly varyings: Interpolated<V> }): InstanceColor | undefined;
 }
 
 /** The renderer's side of a material: uniforms, vertex format and lights. */
@@ -59,7 +65,8 @@ export function engine<A extends Attributes, V extends Varyings = None>(
 ): Engine {
   checkName('an engine', name);
   const required = ['attributes', 'vertex', 'project', 'view', 'light'];
-  checkKeys('`engine`', definition, [...required, 'textures', 'options', 'output'], required);
+  const optional = ['textures', 'options', 'output', 'time', 'viewport', 'instanceColors'];
+  checkKeys('`engine`', definition, [...required, ...optional], required);
   for (const option of definition.options ?? []) checkFileName('an option', option);
   const untyped = definition as unknown as Engine['definition'];
   return new Engine({ kind: 'engine', name, site: captureSite() }, declareAttributes(definition.attributes), untyped);

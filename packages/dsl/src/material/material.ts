@@ -1,15 +1,17 @@
 import { SHADER, type Shader } from '@mordant/ir';
-import type { GroupParameter } from '@mordant/runtime';
+import type { GroupParameter, MaskChannel } from '@mordant/runtime';
 import { checkDistinct, checkFileName, checkKeys } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { recordStages } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import { Assembly, type MaterialParts } from './assembly.js';
-import { MaskAtlas, type MaskPins } from './atlas.js';
+import { MaskAtlas } from './atlas.js';
 import { Base } from './base.js';
+import type { MaskPins } from './channel-map.js';
 import { Effect } from './effect.js';
 import { Engine } from './engine.js';
+import { checkValues, completePresets, type Presets } from './presets.js';
 import { listVariants, type VariantOptions } from './variants.js';
 
 export interface MaterialDefinition extends VariantOptions {
@@ -18,6 +20,8 @@ export interface MaterialDefinition extends VariantOptions {
   readonly base: Base;
   readonly effects?: readonly Effect[];
   readonly masks?: MaskPins;
+  /** Named sets of parameter values. The build checks them, and the manifest has them. */
+  readonly presets?: Presets;
 }
 
 function checkPart<T>(part: unknown, kind: new (...args: never[]) => T, subject: string, fix: string): T {
@@ -27,7 +31,12 @@ function checkPart<T>(part: unknown, kind: new (...args: never[]) => T, subject:
 /** A base and its effects, drawn by an engine. The parameters of the base and of each effect go under its name. */
 export function material(name: string, definition: MaterialDefinition): Shader {
   checkFileName('a shader', name, { dashes: true });
-  checkKeys('`material`', definition, ['engine', 'base', 'effects', 'masks', 'budget', 'tiers', 'options'], ['base']);
+  checkKeys(
+    '`material`',
+    definition,
+    ['engine', 'base', 'effects', 'masks', 'presets', 'budget', 'tiers', 'options'],
+    ['base'],
+  );
   const base = checkPart(
     definition.base,
     Base,
@@ -52,19 +61,30 @@ export function material(name: string, definition: MaterialDefinition): Shader {
   const fields = [base, ...effects].map((part) => ({ name: part.owner.name, parameter: part.parameters }));
   const parameters: GroupParameter = { kind: 'group', fields };
   const parameterBlock = layOutParameters(parameters);
-  const atlas = new MaskAtlas(effects, definition.masks ?? {}, site);
-  const parts: MaterialParts = { owner: { kind: 'shader', name, site }, engine, base, effects, atlas, parameterBlock };
-  return {
+  const owner = { kind: 'shader', name, site } as const;
+  const declared = {
     [SHADER]: true,
     name,
     kind: 'material',
     site,
     parameters,
     parameterBlock,
-    masks: atlas.channels,
+    presets: completePresets(parameters, definition.presets ?? {}),
     engineTextures: (engine.definition.textures ?? []).map((texture) => texture.name),
     variants: listVariants(definition, effects, engine),
     passes: base.passes,
-    record: (request) => recordStages(new Assembly(parts, request), request),
-  };
+    check: (values: unknown) => checkValues(parameters, effects, values),
+  } as const;
+
+  function withMasks(painted: readonly MaskChannel[]): Shader {
+    const atlas = new MaskAtlas(effects, definition.masks ?? {}, painted, site);
+    const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock };
+    return {
+      ...declared,
+      masks: atlas.channels,
+      record: (request) => recordStages(new Assembly(parts, request), request),
+      withMasks,
+    };
+  }
+  return withMasks([]);
 }

@@ -3,7 +3,7 @@
 import { constant, F32 as F32_TYPE, filled, vectorType, type Value } from '@mordant/ir';
 import { toType, toValue } from '../recording/operands.js';
 import type { Bool, F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
-import type { Operand, ShapeOf, Typed, ValueOf } from '../values/types.js';
+import type { Index, Operand, ShapeOf, Typed, ValueOf } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 
 /** Which variant and pass is being recorded. These are plain JavaScript values, for use in a plain `if`. */
@@ -13,13 +13,30 @@ export interface BuildContext {
   readonly pass: string;
 }
 
+/** What the engine knows of the frame. To call one that the engine lacks is an error. */
+export interface FrameContext {
+  /** In seconds. */
+  time(this: void): F32<'uniform'>;
+  /** The size of the target, in pixels. */
+  viewport(this: void): Vec2<'uniform'>;
+}
+
+/** One of the colours that the instance being drawn has of its own: linear, with its strength as alpha. */
+export type InstanceColor = (slot: Index) => Vec4;
+
 export interface Vertex {
   position: Vec3;
   normal: Vec3;
   /** `w` is the sign of the bitangent, as in glTF. */
   tangent: Vec4;
   uv: Vec2;
+  /** The second set of coordinates, or the first where the engine has none. */
+  uv2: Vec2;
+  /** Linear. White where the engine has none. */
+  color: Vec4;
 }
+
+export type PlacedVertex = Omit<Vertex, 'uv2' | 'color'> & Partial<Vertex>;
 
 /** The interpolated vertex, before any normal map. */
 export interface Geometry extends Readonly<Vertex> {
@@ -59,6 +76,8 @@ export interface Light {
   readonly direction: Vec3;
   /** The light that falls on a surface which faces it, after falloff and shadow. */
   readonly color: Vec3;
+  /** For bases that paint their own shadows: the colour without the shadow, and the share of it that gets past. */
+  readonly shadow?: { readonly color: Vec3; readonly visibility: F32 } | undefined;
 }
 
 /** Light from all around, as radiance. */
@@ -66,6 +85,8 @@ export interface Environment {
   /** The cosine-weighted mean around a normal. */
   diffuse(normal: Vec3): Vec3;
   specular(direction: Vec3, roughness: F32): Vec3;
+  /** The scale and bias of the split sum, from an engine that has a table of them. */
+  splitSum?(nDotV: F32, roughness: F32): Vec2;
 }
 
 export const VEC3 = vectorType('f32', 3);
@@ -88,11 +109,14 @@ export function surfaceValues(fields: SurfaceFields, geometry: Geometry): Record
   return values;
 }
 
-export function mutableVertex({ position, normal, tangent, uv }: Vertex): Vertex {
+export function mutableVertex({ position, normal, tangent, uv, uv2 = uv, color }: PlacedVertex): Vertex {
+  const [VEC2, VEC4] = [vectorType('f32', 2), vectorType('f32', 4)];
   return mutableRecord('The vertex', {
     position: toType(position, VEC3, '`position`'),
     normal: toType(normal, VEC3, '`normal`'),
-    tangent: toType(tangent, vectorType('f32', 4), '`tangent`'),
-    uv: toType(uv, vectorType('f32', 2), '`uv`'),
+    tangent: toType(tangent, VEC4, '`tangent`'),
+    uv: toType(uv, VEC2, '`uv`'),
+    uv2: toType(uv2, VEC2, '`uv2`'),
+    color: toType(color ?? 1, VEC4, '`color`'),
   });
 }

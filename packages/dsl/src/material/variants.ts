@@ -1,6 +1,6 @@
 import { MAX_VARIANTS, type Variant } from '@mordant/ir';
 import { checkChoice, checkDistinct, checkFileName, checkInteger, checkKeys } from '../declarations.js';
-import { fail } from '../errors.js';
+import { describe, fail } from '../errors.js';
 import { DEFAULT_TIER } from '../shaders/program.js';
 import { Effect } from './effect.js';
 import type { Engine } from './engine.js';
@@ -16,6 +16,8 @@ export interface Budget {
 export interface Tier {
   /** Effects that this tier leaves out. They leave no code and no binding. */
   readonly without?: readonly (Effect | string)[];
+  /** Effects that take their simple form in this tier: their callbacks receive `simple` as true. */
+  readonly simplify?: readonly (Effect | string)[];
   readonly budget?: Budget;
 }
 
@@ -36,12 +38,14 @@ export function listVariants(definition: VariantOptions, effects: readonly Effec
   const materialBudget = textureBudgetOf(definition.budget) ?? DEFAULT_TEXTURE_BUDGET;
   const variants = Object.entries(tiers).flatMap(([tier, settings]) => {
     checkFileName('a tier', tier);
-    checkKeys(`Tier \`${tier}\``, settings, ['without', 'budget']);
-    const kept = effectsOfTier(settings, effects).map((effect) => effect.summary);
+    checkKeys(`Tier \`${tier}\``, settings, ['without', 'simplify', 'budget']);
+    const dropped = namesIn('without', settings, effects);
+    const kept = effects.filter(({ name }) => !dropped.includes(name)).map(({ summary }) => summary);
+    const simplified = namesIn('simplify', settings, effects);
     const textureBudget = textureBudgetOf(settings.budget) ?? materialBudget;
     return optionSets.map((set) => {
       const options = sortOptions(set, engine);
-      return { name: [tier, ...options].join('-'), tier, options, effects: kept, textureBudget };
+      return { name: [tier, ...options].join('-'), tier, options, effects: kept, simplified, textureBudget };
     });
   });
   checkDistinct('variant', variants);
@@ -53,12 +57,14 @@ function textureBudgetOf(budget: Budget = {}): number | undefined {
   return budget.textures === undefined ? undefined : checkInteger('`textures`', budget.textures, 0);
 }
 
-function effectsOfTier({ without = [] }: Tier, effects: readonly Effect[]): Effect[] {
+function namesIn(key: 'without' | 'simplify', tier: Tier, effects: readonly Effect[]): string[] {
   const names = effects.map((effect) => effect.name);
-  const dropped = without.map((entry) =>
-    checkChoice('An effect in `without`', entry instanceof Effect ? entry.name : entry, names),
+  const listed = tier[key] ?? [];
+  if (!Array.isArray(listed))
+    fail('bad-option', `\`${key}\` cannot be ${describe(listed)}.`, 'Give a list of effects.');
+  return listed.map((entry: Effect | string) =>
+    checkChoice(`An effect in \`${key}\``, entry instanceof Effect ? entry.name : entry, names),
   );
-  return effects.filter((effect) => !dropped.includes(effect.name));
 }
 
 /** In the engine's order, so that a set has one name however it is written. */

@@ -78,7 +78,9 @@ export class Recorder extends Builder {
     }
     const needsSite = this.request.allSites && instruction.origins === this.ownerOrigins;
     const sited = needsSite
-      ? (revise<Instruction>(instruction, { origins: [{ owner: this.owner, site: captureSite() }] }) as T)
+      ? (revise<Instruction>(instruction, {
+          origins: [{ owner: this.owner, site: captureSite('other', this.owner.site) }],
+        }) as T)
       : instruction;
     (endsInJump(this.instructions) ? this.unreachable : this.instructions).push(sited);
     return sited;
@@ -88,7 +90,8 @@ export class Recorder extends Builder {
    * An origin with the author's line and an id. Ids count within their owner, so leaving one effect out does not
    * renumber another's, and the proof can pair samples across recordings.
    */
-  newOrigin(site = captureSite('operation')): Origin {
+  newOrigin(kind: Parameters<typeof captureSite>[0] = 'operation'): Origin {
+    const site = captureSite(kind, this.owner.site);
     const ownerKey = `${this.owner.kind} ${this.owner.name}`;
     const count = this.idCounts.get(ownerKey) ?? 0;
     this.idCounts.set(ownerKey, count + 1);

@@ -22,7 +22,8 @@ import { toIndex } from '../recording/operands.js';
 import { builder, requireRecorder } from '../recording/recorder.js';
 import { computed, place, placeOfPart, use, type Place } from '../recording/term.js';
 import { checkAggregate } from '../values/aggregates.js';
-import { defineReadOnly, expose, wrap } from '../values/objects.js';
+import { expose, wrap } from '../values/objects.js';
+import { lazyRecord } from '../values/read-only.js';
 
 /** Makes the shader's view of a parameter from the place that holds it. */
 type Reader = (place: Place) => unknown;
@@ -148,10 +149,5 @@ function groupReader(
   { fields }: GroupParameter,
   readerOf: (field: Parameter, name: string, index: number) => Reader,
 ): Reader {
-  const readers = fields.map(({ name, parameter }, index) => ({ name, read: readerOf(parameter, name, index) }));
-  return (stored) => {
-    const group = {};
-    for (const { name, read } of readers) defineReadOnly(group, name, () => read(stored));
-    return group;
-  };
+  return lazyRecord<Place>(fields.map(({ name, parameter }, index) => [name, readerOf(parameter, name, index)]));
 }

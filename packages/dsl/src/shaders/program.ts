@@ -57,9 +57,12 @@ export function program<P extends Params = None, A extends Attributes = None, V 
     site,
     parameters,
     parameterBlock,
+    presets: {},
     masks: [],
     engineTextures: [],
-    variants: [{ name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], textureBudget: undefined }],
+    variants: [
+      { name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], simplified: [], textureBudget: undefined },
+    ],
     passes: [{ name: MAIN_PASS, state: resolveRenderState(definition.state) }],
     record: (request) => recordStages(stages, request),
   };

@@ -56,7 +56,7 @@ const STENCIL_OPERATIONS: readonly StencilOperation[] = [
 
 const FACE_KEYS = ['compare', 'failOp', 'depthFailOp', 'passOp'];
 
-export function resolveRenderState(options: StateOptions = {}): RenderState {
+export function resolveRenderState(options: StateOptions = {}, defaultCull: RenderState['cull'] = 'back'): RenderState {
   checkKeys('`state`', options, ['cull', 'blend', 'colorWrite', 'depth', 'depthBias', 'stencil', 'alphaToCoverage']);
   const { depth = {}, depthBias = {}, colorWrite = 'rgba' } = options;
   checkKeys('`depth`', depth, ['compare', 'write']);
@@ -71,7 +71,7 @@ export function resolveRenderState(options: StateOptions = {}): RenderState {
     fail('bad-option', 'The slope of `depthBias` is not a finite number.', 'Use one such as 1.5.');
   const blend = resolveBlend(options.blend ?? 'none');
   return {
-    cull: checkChoice('`cull`', options.cull ?? 'back', ['none', 'front', 'back'] as const),
+    cull: checkChoice('`cull`', options.cull ?? defaultCull, ['none', 'front', 'back'] as const),
     blend,
     colorWrite,
     depth: {

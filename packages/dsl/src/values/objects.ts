@@ -17,6 +17,7 @@ import { fail } from '../errors.js';
 import { failOperands, operate, toIndex, toType, toValue } from '../recording/operands.js';
 import { builder, requireRecorder, rootOf } from '../recording/recorder.js';
 import { computed, isPlace, place, placeOfPart, TERM, termOf, use, type Place, type Term } from '../recording/term.js';
+import { failWrite, readOnly } from './read-only.js';
 
 /** Makes the object for a term. The caller knows its static type, which cannot be derived from an IR type. */
 export function expose<T>(term: Term): T {
@@ -32,19 +33,6 @@ export const wrap = <T>(value: Value): T => expose<T>(computed(value));
 export function nameValue(value: unknown, name: string): void {
   const term = termOf(value);
   if (term && !isPlace(term) && isInstruction(term.value)) (term.value as { name?: string }).name ??= String(name);
-}
-
-function failWrite(subject: string): never {
-  return fail(
-    'read-only',
-    `${subject} cannot be assigned to: shader values, inputs and uniforms never change.`,
-    'Compute a new value, or copy it into a `variable` and `set` that.',
-  );
-}
-
-/** Assigning to it is an error in words that fit shaders, where JavaScript's own would speak of a missing setter. */
-export function defineReadOnly<T extends object>(object: T, name: string, get: (this: T) => unknown): void {
-  Object.defineProperty(object, name, { get, set: failWrite.bind(undefined, `\`${name}\``), enumerable: true });
 }
 
 class ShaderObject {
@@ -116,7 +104,13 @@ class ArrayObject extends IndexableObject {
 class StructObject extends ShaderObject {
   constructor(term: Term, { members }: StructType) {
     super(term);
-    members.forEach(({ name }, index) => defineReadOnly(this, name, () => expose(partOf(term, indexConstant(index)))));
+    members.forEach(({ name }, index) =>
+      Object.defineProperty(
+        this,
+        name,
+        readOnly(name, () => expose(partOf(term, indexConstant(index)))),
+      ),
+    );
   }
 }
 
@@ -197,7 +191,7 @@ function defineSwizzles(letters: string, components: readonly number[]): void {
   const name = components.map((index) => letters[index]).join('');
   const highest = Math.max(...components);
   if (components.length > 0) {
-    defineReadOnly(swizzles, name, function () {
+    const property = readOnly(name, function (this: VectorObject) {
       const term = this[TERM];
       if (highest < partCount(term.type)) return wrap(builder().swizzle(use(term), components));
       return fail(
@@ -206,6 +200,7 @@ function defineSwizzles(letters: string, components: readonly number[]): void {
         'Use components that it has, or widen it with `vec2`, `vec3` or `vec4`.',
       );
     });
+    Object.defineProperty(swizzles, name, property);
   }
   if (components.length < 4) for (const next of [0, 1, 2, 3]) defineSwizzles(letters, [...components, next]);
 }

@@ -1,0 +1,78 @@
+/** Sets of parameter values, and the checks that a material's effects make on them. */
+
+import { ShaderError, type ParameterFinding } from '@mordant/ir';
+import { ParameterError, toCells, type GroupParameter, type Parameter } from '@mordant/runtime';
+import { checkKeys, checkName } from '../declarations.js';
+import { describe, diagnose, fail } from '../errors.js';
+import type { Effect } from './effect.js';
+
+/** By name. Each is what a host would give to `pack`. */
+export type Presets = { readonly [name: string]: object };
+
+type Values = Readonly<Record<string, unknown>>;
+
+/** The values, which must be allowed, with the defaults filled in and in a form that JSON can hold. */
+function complete(parameter: Parameter, value: unknown): unknown {
+  if (parameter.kind === 'group') {
+    const fields = new Map(Object.entries(value ?? {}));
+    return Object.fromEntries(
+      parameter.fields.map((field) => [field.name, complete(field.parameter, fields.get(field.name))]),
+    );
+  }
+  const given = value ?? parameter.default;
+  if (parameter.kind === 'list') return Array.from(given as unknown[], (item) => complete(parameter.element, item));
+  return ArrayBuffer.isView(given) ? Array.from(given as Float32Array) : given;
+}
+
+function allowed(parameters: GroupParameter, values: unknown): Values {
+  toCells(parameters, values);
+  return complete(parameters, values) as Values;
+}
+
+export function completePresets(parameters: GroupParameter, presets: Presets): Record<string, object> {
+  checkKeys('`presets`', presets, Object.keys(presets));
+  const completed = Object.entries(presets).map(([name, values]) => {
+    checkName('a preset', name);
+    try {
+      return [name, allowed(parameters, values)];
+    } catch (error) {
+      if (!(error instanceof ParameterError)) throw error;
+      return fail('bad-preset', `Preset \`${name}\`: ${error.message}`, 'Give values that the parameters allow.');
+    }
+  });
+  return Object.fromEntries(completed);
+}
+
+export function checkValues(
+  parameters: GroupParameter,
+  effects: readonly Effect[],
+  given: unknown,
+): ParameterFinding[] {
+  const values = allowed(parameters, given);
+  return effects.flatMap((effect) =>
+    findingsOf(effect, values[effect.name] as Values).map(({ parameter, message, fix }) => ({
+      parameter: parameter ? `${effect.name}.${parameter}` : effect.name,
+      message,
+      fix,
+    })),
+  );
+}
+
+const isFinding = (found: Partial<ParameterFinding> | undefined): boolean =>
+  [found?.parameter, found?.message, found?.fix].every((text) => typeof text === 'string');
+
+function findingsOf({ definition, name, owner }: Effect, values: Values): readonly ParameterFinding[] {
+  let found: unknown;
+  try {
+    found = definition.check ? definition.check(values) : [];
+  } catch (thrown) {
+    throw new ShaderError(...diagnose(thrown));
+  }
+  if (Array.isArray(found) && found.every(isFinding)) return found as ParameterFinding[];
+  return fail(
+    'bad-output',
+    `The \`check\` of \`${name}\` returned ${describe(found)}.`,
+    'Return a list of `{ parameter, message, fix }`, each a string, or an empty list.',
+    { site: owner.site },
+  );
+}

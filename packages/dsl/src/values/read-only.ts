@@ -1,0 +1,38 @@
+/** Properties that are computed each time they are read. */
+
+import { fail } from '../errors.js';
+
+export function failWrite(subject: string): never {
+  return fail(
+    'read-only',
+    `${subject} cannot be assigned to: shader values, inputs and uniforms never change.`,
+    'Compute a new value, or copy it into a `variable` and `set` that.',
+  );
+}
+
+/** Assigning to it is an error in words that fit shaders, where JavaScript's own would speak of a missing setter. */
+export function readOnly<T>(name: string, get: (this: T) => unknown): PropertyDescriptor {
+  return { get, set: failWrite.bind(undefined, `\`${name}\``), enumerable: true };
+}
+
+const SOURCE = Symbol('source');
+
+/**
+ * Makes objects whose fields are read from a source. They share their getters: V8 keeps a getter with the object's shape,
+ * in its old generation, so one that held a source would keep a whole recording alive.
+ */
+export function lazyRecord<Source>(
+  fields: readonly (readonly [string, (source: Source) => unknown])[],
+): (source: Source) => object {
+  const properties = fields.map(([name, read]) => {
+    const get = function (this: { [SOURCE]: Source }): unknown {
+      return read(this[SOURCE]);
+    };
+    return [name, readOnly(name, get)] as const;
+  });
+  return (source) => {
+    const record = Object.defineProperty({}, SOURCE, { value: source });
+    for (const [name, property] of properties) Object.defineProperty(record, name, property);
+    return record;
+  };
+}
