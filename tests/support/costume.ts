@@ -1,32 +1,9 @@
 /** A draped, banded ball in the master material, lit from the upper left. */
 
+import { ball } from './studio.js';
 import { paint } from './textures.js';
 
-const SEGMENTS = 48;
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-
-function sphere() {
-  const attributes = { position: [], normal: [], uv: [], tangent: [] };
-  for (let cell = 0; cell < SEGMENTS * SEGMENTS; cell++) {
-    for (const [right, down] of [
-      [0, 0],
-      [0, 1],
-      [1, 0],
-      [1, 0],
-      [0, 1],
-      [1, 1],
-    ]) {
-      const [u, v] = [((cell % SEGMENTS) + right) / SEGMENTS, (Math.floor(cell / SEGMENTS) + down) / SEGMENTS];
-      const [around, fromTop] = [(u - 0.5) * 2 * Math.PI, v * Math.PI];
-      const point = [Math.sin(fromTop) * Math.sin(around), Math.cos(fromTop), Math.sin(fromTop) * Math.cos(around)];
-      attributes.position.push(...point);
-      attributes.normal.push(...point);
-      attributes.uv.push(u, v);
-      attributes.tangent.push(Math.cos(around), 0, -Math.sin(around), 1);
-    }
-  }
-  return { attributes, vertexCount: SEGMENTS * SEGMENTS * 6 };
-}
 
 export const engineBlocks = (lighting = {}) => ({
   Frame: {
@@ -57,7 +34,9 @@ export function costumeScene(shader, params = {}, size = 256) {
       masks0: paint(128, (_, v) => [0, 1, 2, 3].map((index) => band(v, index))),
       // Regions 4 and 5, the dye's gradient, and silk on the right half.
       masks1: paint(128, (u, v) => [band(v, 4), band(v, 5), 1, Number(u > 0.5)]),
+      masks2: paint(128, (u, v) => [0.1 * band(v, 5), band(v, 4), 0, 0]),
+      flowPattern: paint(32, (u) => [0.1 + 0.1 * Math.sin(2 * Math.PI * u), 0, 0, 1]),
     },
-    draws: [{ shader, params: { dye: { regions }, ...params }, blocks: engineBlocks(), ...sphere() }],
+    draws: [{ shader, params: { dye: { regions }, ...params }, blocks: engineBlocks(), ...ball(48, 48) }],
   };
 }

@@ -1,25 +1,33 @@
 import { material, texture2d } from 'mordant';
 import { analyse, render } from 'mordant/compiler';
+import { pack } from 'mordant/runtime';
 import { expect, test } from 'vitest';
+import { commercialMaster as example } from '../../../examples/commercial-master.js';
 import { costumeScene } from '../../../tests/support/costume.js';
-import { codeOf, variantOf } from '../../../tests/support/shaders.js';
+import { bundleOf, codeOf, variantOf } from '../../../tests/support/shaders.js';
 import { toImages } from '../../../tools/conformance/cpu.js';
 import { commercialMaster, pbr } from './index.js';
 
-test('it takes five samples from five textures, with all masks in two', () => {
-  const { ok, shaders } = analyse(commercialMaster());
-  expect(ok).toBe(true);
-  expect(shaders[0].variants).toMatchObject([{ materialTextures: 5, samples: { min: 5, max: 5 } }]);
-  expect(shaders[0].masks.map(({ name, texture, channel }) => `${name} ${texture}.${channel}`)).toEqual([
-    'dye0 masks0.r',
-    'dye1 masks0.g',
-    'dye2 masks0.b',
-    'dye3 masks0.a',
-    'dye4 masks1.r',
-    'dye5 masks1.g',
-    'dyeGradient masks1.b',
-    'silk masks1.a',
+test('its three tiers keep to Texture-8 on the full engine, and Shine is proved in each', () => {
+  const { ok, shaders, warnings } = analyse(example);
+  expect([ok, warnings, shaders[0].combinations]).toEqual([true, [], 32 + 32 + 16]);
+  const proofs = [{ effect: 'shine', holds: true }];
+  expect(shaders[0].variants).toMatchObject([
+    { name: 'high', materialTextures: 7, samples: { max: 15 }, proofs },
+    { name: 'medium', materialTextures: 7, samples: { max: 14 }, proofs },
+    { name: 'low', materialTextures: 6, samples: { max: 13 }, proofs },
   ]);
+  expect(analyse(commercialMaster({ dye: { regions: 8 } })).shaders[0].variants[0].materialTextures).toBe(7);
+});
+
+test('the low tier has no flowing light and no curve, and one set of values serves all tiers', async () => {
+  const { manifest, files } = await bundleOf(example, 'glsl-es');
+  expect(files.get('commercialMaster.high.fragment.glsl')).toMatch(/gamma[^]*flow/);
+  expect(files.get('commercialMaster.low.fragment.glsl')).not.toMatch(/flow|gamma/i);
+  const values = { dye: { regions: [{ gamma: 2 }] }, flow: { intensity: 3 } };
+  const sizes = ['high', 'medium', 'low'].map((tier) => pack(manifest, 'commercialMaster', values, tier).byteLength);
+  expect(sizes).toEqual(manifest.shaders[0].variants.map(({ packing }) => packing.byteLength));
+  expect(sizes[2]).toBeLessThan(sizes[1]);
 });
 
 test('what is left out leaves no code and no binding', async () => {
@@ -50,7 +58,7 @@ test.each([
   ],
   [
     'dark, smooth metal under a bright light',
-    { pbr: { color: [0.1, 0.1, 0.1], roughness: 0 }, silk: { roughness: 0, sheen: 4 }, shine: { intensity: 8 } },
+    { pbr: { color: [0.1, 0.1, 0.1], roughness: 0 }, silk: { roughness: 0, sheen: 1 }, shine: { intensity: 8 } },
     { lightColor: [900, 900, 900], ambientColor: [3, 3, 3] },
   ],
   ['dim light', {}, { lightColor: [0.02, 0.02, 0.02], ambientColor: [0.002, 0.002, 0.002] }],

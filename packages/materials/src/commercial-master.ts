@@ -1,28 +1,41 @@
 import { material, texture2d, type Effect, type MaterialDefinition, type Shader } from '@mordant/dsl';
-import { pbr } from './bases/pbr.js';
+import { pbr, type PbrOptions } from './bases/pbr.js';
 import { dye, type DyeOptions } from './effects/dye.js';
+import { flow } from './effects/flow.js';
+import { glow } from './effects/glow.js';
 import { shine } from './effects/shine.js';
 import { silk } from './effects/silk.js';
 
 export interface CommercialMasterOptions extends Omit<MaterialDefinition, 'base' | 'effects'> {
   /** Default: `commercialMaster`. */
   readonly name?: string;
-  readonly dye?: DyeOptions;
-  /** Your own, which run after Shine. */
+  /** Beside its three textures. It casts a shadow unless you say otherwise. */
+  readonly pbr?: PbrOptions;
+  readonly dye?: Omit<DyeOptions, 'name'>;
+  /** Your own, which run after the five. */
   readonly effects?: readonly Effect[];
 }
 
-/** The master material for costumes: PBR with three textures, then dye, silk and Shine from two mask textures. */
-export function commercialMaster({
-  name = 'commercialMaster',
-  dye: dyeOptions,
-  effects = [],
-  ...rest
-}: CommercialMasterOptions = {}): Shader {
+const TIERS = {
+  high: {},
+  medium: { simplify: ['flow'] },
+  low: { without: ['flow'], simplify: ['dye'] },
+};
+
+/** The master material for costumes: PBR, then dye, silk, Shine, glow and flowing light, in three tiers. */
+export function commercialMaster(options: CommercialMasterOptions = {}): Shader {
+  const { name = 'commercialMaster', pbr: pbrOptions, dye: dyeOptions, effects = [], tiers = TIERS, ...rest } = options;
   const base = pbr({
     baseColor: texture2d('baseColor', { colorSpace: 'srgb' }),
     normal: texture2d('normal', { neutral: [0.5, 0.5, 1, 1] }),
     orm: texture2d('orm', { neutral: [1, 0.8, 0, 1] }),
+    castsShadow: true,
+    ...pbrOptions,
   });
-  return material(name, { ...rest, base, effects: [dye(dyeOptions), silk(), shine(), ...effects] });
+  return material(name, {
+    ...rest,
+    tiers,
+    base,
+    effects: [dye(dyeOptions), silk(), shine(), glow(), flow(), ...effects],
+  });
 }

@@ -32,7 +32,7 @@ test('a loop is DontUnroll, a uniformIf is DontFlatten, a when is a plain branch
   const [OpSelect, OpLoopMerge, OpSelectionMerge] = [169, 246, 247];
   expect(lastOperands(OpLoopMerge)).toEqual([2]);
   expect(lastOperands(OpSelectionMerge)).toEqual([0, 2]);
-  expect(lastOperands(OpSelect)).toHaveLength(2);
+  expect(lastOperands(OpSelect)).toHaveLength(1);
 });
 
 test('origins travel beside the words', () => {

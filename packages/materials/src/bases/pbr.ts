@@ -1,98 +1,117 @@
 import {
   base,
   dot,
+  f32,
   half,
+  length,
   max,
-  mix,
   param,
   reflect,
   saturate,
   vec3,
   vec4,
   type Base,
+  type Environment,
   type F32,
+  type Surface,
   type Texture2d,
   type Vec3,
 } from '@mordant/dsl';
-import { DIELECTRIC_REFLECTANCE, MIN_ROUGHNESS, reflectance, splitSumFit } from '../brdf.js';
 import { defaultEngine } from '../engines/default-engine.js';
-import { bendNormal } from '../normal-map.js';
+import { DIELECTRIC_REFLECTANCE, halfway, reflectance, splitSumFit, type Halfway } from '../functions/brdf.js';
+import {
+  ALPHA_MODES,
+  checkSurfaceOptions,
+  paintedSurface,
+  SURFACE_PARAMS,
+  surfacePasses,
+  type SurfaceOptions,
+} from './surface-options.js';
 
-/** Each texture that is left out costs nothing. */
-export interface PbrOptions {
-  /** Declare it with `colorSpace: 'srgb'`. */
-  readonly baseColor?: Texture2d;
-  /** In tangent space. It needs the mesh's tangents. */
-  readonly normal?: Texture2d;
+export interface PbrOptions extends SurfaceOptions {
   /** Occlusion, roughness and metalness in red, green and blue. */
-  readonly orm?: Texture2d;
+  readonly orm?: Texture2d | undefined;
+  /** Baked occlusion in red, on the second set of coordinates. */
+  readonly occlusion?: Texture2d | undefined;
+  /** Declare it with `colorSpace: 'srgb'`. */
+  readonly emissive?: Texture2d | undefined;
 }
 
-/**
- * Metallic-roughness PBR as in glTF 2.0. Its surface has one field of its own, `sheen`: the colour that fibres scatter
- * towards the eye at grazing angles, which is black until an effect sets it.
- */
-export function pbr({ baseColor, normal, orm }: PbrOptions = {}): Base {
+/** The fields of its own. Both are zero, and cost nothing, until an effect sets them. */
+interface Cloth {
+  /** The colour that fibres scatter. */
+  readonly sheen: Vec3;
+  /** The way that the fibres run. The longer it is, the narrower and brighter is their highlight. */
+  readonly thread: Vec3;
+}
+
+/** Metallic-roughness PBR as in glTF 2.0, with a sheen for cloth. */
+export function pbr(options: PbrOptions = {}): Base {
+  checkSurfaceOptions('pbr', options, ['orm', 'occlusion', 'emissive'], ALPHA_MODES);
+  const { orm, occlusion, emissive, doubleSided = false } = options;
   return base('pbr', {
     engine: defaultEngine(),
+    doubleSided,
     params: {
-      color: param.colorWithAlpha([1, 1, 1, 1]),
+      ...SURFACE_PARAMS,
       // With a texture these are factors, so 1 leaves it as painted.
       roughness: param.float(orm ? 1 : 0.6, { min: 0, max: 1 }),
       metallic: param.float(orm ? 1 : 0, { min: 0, max: 1 }),
-      normalStrength: param.float(1, { min: 0, max: 4 }),
+      emissiveStrength: param.float(1, { min: 0, max: 64 }),
     },
     surface({ params, geometry, uv }) {
-      const texel = baseColor?.sample(uv) ?? vec4(1);
-      const color = params.color.mul(texel).named('color');
       const packed = orm?.sample(uv) ?? vec4(1);
       return {
-        albedo: color.rgb,
-        alpha: color.a,
-        normal: normal ? bendNormal(geometry, normal.sample(uv).xyz, params.normalStrength) : geometry.normal,
-        occlusion: packed.r,
+        ...paintedSurface(options, { params, geometry }),
+        emissive: emissive?.sample(uv).rgb.mul(params.emissiveStrength) ?? vec3(0),
+        occlusion: packed.r.mul(occlusion?.sample(geometry.uv2).r ?? 1),
         roughness: packed.g.mul(params.roughness),
         metallic: packed.b.mul(params.metallic),
         sheen: vec3(0),
+        thread: vec3(0),
       };
     },
-    direct({ surface, view, light }) {
-      const { albedo, metallic } = surface;
-      const roughness = max(surface.roughness, MIN_ROUGHNESS);
-      const reflected = reflectance({
-        normal: surface.normal,
-        view,
-        light: light.direction,
-        albedo,
-        roughness,
-        metallic,
-      });
-      const sheen = surface.sheen.mul(
-        fibreGlow(surface.normal, view)
-          .mul(saturate(dot(surface.normal, light.direction)))
-          .mul(1 / Math.PI),
-      );
-      return reflected.add(sheen).mul(light.color).named('direct');
+    direct({ surface, view, light: { direction: light, color } }) {
+      const { normal } = surface;
+      const fibres = fibreGlow(normal, view).add(threadHighlight(surface, halfway(light, view)));
+      const reflected = reflectance(surface, view, light).add(surface.sheen.mul(fibres));
+      return reflected.mul(color.mul(saturate(dot(normal, light)).mul(1 / Math.PI))).named('direct');
     },
-    ambient({ surface, view, environment }) {
-      const { albedo, metallic, roughness } = surface;
-      const splitSum = splitSumFit({ nDotV: saturate(dot(surface.normal, view)), roughness }).named('splitSum');
-      const mirrored = half(() =>
-        mix(DIELECTRIC_REFLECTANCE, albedo, metallic).mul(splitSum.x).add(splitSum.y).named('mirrored'),
-      );
-      const glow = fibreGlow(surface.normal, view);
-      const scattered = half(() =>
-        albedo.mul(metallic.oneMinus()).mul(mirrored.oneMinus()).add(surface.sheen.mul(glow)),
-      );
-      // What is reflected is at most 1, but the light itself can pass the largest half.
-      const specular = environment.specular(reflect(view.neg(), surface.normal), roughness).mul(mirrored);
-      return environment.diffuse(surface.normal).mul(scattered).add(specular).mul(surface.occlusion).named('ambient');
-    },
+    ambient: ({ surface, view, environment }) => ambientLight(surface, view, environment),
+    passes: surfacePasses(options),
   });
+}
+
+function ambientLight(surface: Surface & Cloth, view: Vec3, environment: Environment): Vec3 {
+  const { normal, albedo, metallic, roughness } = surface;
+  const nDotV = saturate(dot(normal, view));
+  const { x: scale, y: bias } = environment.splitSum?.(nDotV, roughness) ?? splitSumFit({ nDotV, roughness });
+  const coat = scale.mul(DIELECTRIC_REFLECTANCE).add(bias).named('coat');
+  // Light that a rough metal would lose leaves after more bounces (Turquin, 2019), so white metal stays white.
+  const regained = f32(1)
+    .div(max(scale.add(bias), 0.1))
+    .sub(1)
+    .named('regained');
+  const mirrored = half(() => {
+    const metal = albedo.mul(scale).add(bias).mul(albedo.mul(regained).add(1));
+    return metal.mul(metallic).add(coat.mul(metallic.oneMinus())).named('mirrored');
+  });
+  const glow = fibreGlow(normal, view);
+  const scattered = half(() => albedo.mul(metallic.oneMinus().mul(coat.oneMinus())).add(surface.sheen.mul(glow)));
+  // What is reflected is small, but the light itself can pass the largest half.
+  const specular = environment.specular(reflect(view.neg(), normal), roughness).mul(mirrored);
+  return environment.diffuse(normal).mul(scattered).add(specular).mul(surface.occlusion).named('ambient');
 }
 
 /** Fibres stand off the cloth, so more of them are seen the more it turns away. */
 function fibreGlow(normal: Vec3, view: Vec3): F32 {
   const turned = saturate(dot(normal, view)).oneMinus().named('turned');
   return turned.mul(turned);
+}
+
+/** A thread is a thin cylinder: it mirrors light into a cone, so its highlight is narrow along it and wide across. */
+function threadHighlight({ thread }: Cloth, { sum, scale }: Halfway): F32 {
+  const along = dot(thread, sum).mul(scale).named('alongThread');
+  const falloff = along.mul(along).add(1);
+  return length(thread).div(falloff.mul(falloff)).named('threadHighlight');
 }

@@ -1,96 +1,172 @@
 import {
   array,
+  checkChoice,
+  checkInteger,
+  checkKeys,
   effect,
-  exp,
-  f32,
   loop,
   max,
   mix,
   param,
-  pow,
-  smoothstep,
+  saturate,
   uniformIf,
+  variable,
+  vec3,
   when,
   type Effect,
   type F32,
+  type I32,
+  type InstanceColor,
+  type None,
+  type ParameterFinding,
+  type Params,
+  type ParamValues,
   type Vec3,
 } from '@mordant/dsl';
-import { largestChannel } from '../color.js';
+import { hsvToRgb, largestChannel, linearToSrgb, rgbToHsv, srgbToLinear } from '../functions/color.js';
+import { checkDyeCurve, CURVE_PARAMS, dyeCurve, type DyeCurve } from './dye-curve.js';
 
 export const MAX_DYE_REGIONS = 8;
 
 /** A region whose mask is below this is skipped. */
 const MASK_THRESHOLD = 0.001;
 
-/** How the cloth's own brightness carries over into the dyed colour. */
-export interface DyeCurve {
-  readonly gamma: F32;
-  readonly midpoint: F32;
-  readonly slope: F32;
-  /** Between these the curve passes from its dark part to its light part. */
-  readonly edgeMin: F32;
-  readonly edgeMax: F32;
+/** At `gradient` 0 the cloth keeps its own value, and at 1 takes the target's, shaped by the curve if there is one. */
+function dyedValue(value: F32, targetValue: F32, gradient: F32, curve: DyeCurve | undefined): F32 {
+  return mix(value, (curve ? dyeCurve(value, curve) : value).mul(targetValue), gradient);
 }
 
-/** The dark part is a sigmoid, which keeps shadows from crushing to black. */
-export function dyeCurve(value: F32, { gamma, midpoint, slope, edgeMin, edgeMax }: DyeCurve): F32 {
-  const dark = f32(1)
-    .div(exp(slope.neg().mul(value.sub(midpoint))).add(1))
-    .named('dark');
-  const light = pow(max(value, 0.001), gamma).named('light');
-  // Artists can set the edges equal or cross them, where smoothstep is undefined. Either way it becomes a step.
-  return mix(dark, light, smoothstep(edgeMin, max(edgeMax, edgeMin.add(1e-4)), value)).named('curve');
-}
-
-/**
- * Gives a linear colour the hue and saturation of `target`. At `gradient` 0 it keeps its own value, and at 1 takes the
- * target's, shaped by the curve; without a curve, the simple dye, by its own value.
- */
+/** Gives a colour the hue and saturation of `target`. Without a curve it is the simple dye. */
 export function dyeColor(color: Vec3, target: Vec3, gradient: F32, curve?: DyeCurve): Vec3 {
   const value = largestChannel(color).named('value');
   const targetValue = largestChannel(target).named('targetValue');
   // The same hue and saturation at full value. Black has neither, and written this way it comes out grey.
   const tint = target.sub(targetValue).div(max(targetValue, 1e-12)).add(1).named('tint');
-  const shaped = curve ? dyeCurve(value, curve) : value;
-  return tint.mul(mix(value, shaped.mul(targetValue), gradient)).named('dyed');
+  return tint.mul(dyedValue(value, targetValue, gradient, curve)).named('dyed');
+}
+
+export interface DyeShift {
+  /** In turns. */
+  readonly hue: F32;
+  /** Factors. */
+  readonly saturation: F32;
+  readonly value: F32;
+}
+
+/** Turns a colour's hue and scales its saturation, which keeps the variation that was painted into it. */
+export function shiftColor(color: Vec3, shift: DyeShift, gradient: F32, curve?: DyeCurve): Vec3 {
+  const own = rgbToHsv({ color }).named('own');
+  const value = dyedValue(own.z, shift.value, gradient, curve);
+  return hsvToRgb({ hsv: vec3(own.x.add(shift.hue), saturate(own.y.mul(shift.saturation)), value) }).named('dyed');
 }
 
 export interface DyeOptions {
-  /** How many regions can be dyed, each with a mask from `dye0` on. Default: 6; at most 8. */
+  /** Default: `dye`. Its masks are named after it, as `dye0`, `dye1`, … and `dyeGradient`. */
+  readonly name?: string;
+  /** How many regions can be dyed. Default: 6; at most 8. */
   readonly regions?: number;
+  /** `replace`, the default, gives a region its colour. `shift` changes the colours that it has, and costs more. */
+  readonly mode?: 'replace' | 'shift';
+  /** What the formula works on. Default: `linear`. `srgb` suits content that was made for encoded values. */
+  readonly colorSpace?: 'linear' | 'srgb';
+  /** Whether, in `replace` mode, an instance's own colours replace those of the regions. Default: true. */
+  readonly perInstance?: boolean;
 }
 
+/** What a region is dyed with, besides its own parameters. */
+interface Vat {
+  readonly index: I32;
+  readonly gradient: F32;
+  readonly curve: DyeCurve | undefined;
+  readonly instanceColor: InstanceColor | undefined;
+  /** From linear colour to the working space. */
+  encode(this: void, color: Vec3): Vec3;
+}
+
+interface Mode<P extends Params> {
+  readonly params: P;
+  recolor(color: Vec3, region: ParamValues<P>, vat: Vat): Vec3;
+}
+
+const asMode = <P extends Params>(mode: Mode<P>): Mode<None> => mode as unknown as Mode<None>;
+
+const MODES = {
+  replace: asMode({
+    params: { color: param.color([1, 1, 1]) },
+    recolor(color, region, { index, gradient, curve, instanceColor, encode }) {
+      const own = instanceColor?.(index);
+      const target = own === undefined ? region.color : mix(region.color, own.rgb, own.a);
+      return dyeColor(color, encode(target), gradient, curve);
+    },
+  }),
+  shift: asMode({
+    params: {
+      hue: param.float(0, { min: -1, max: 1 }),
+      saturation: param.float(1, { min: 0, max: 4 }),
+      value: param.float(1, { min: 0, max: 2 }),
+    },
+    recolor: (color, region, { gradient, curve }) => shiftColor(color, region, gradient, curve),
+  }),
+};
+
+const unchanged = (color: Vec3): Vec3 => color;
+
+const SPACES = {
+  linear: { encode: unchanged, decode: unchanged },
+  srgb: {
+    encode: (color: Vec3): Vec3 => linearToSrgb({ color }),
+    decode: (color: Vec3): Vec3 => srgbToLinear({ color }),
+  },
+};
+
 /**
- * Recolours masked regions in order, each from the result of the last, in one rolled loop. It runs in full precision:
- * a curve can be a step, and a colour that was rounded to half on the way could land on the wrong side of it.
+ * Recolours masked regions in order, each from the result of the last, in one rolled loop. Its simple form has no curve.
+ * It runs in full precision: a curve can be a step, and a colour rounded to half could land on the wrong side of it.
  */
-export function dye({ regions = 6 }: DyeOptions = {}): Effect {
-  if (!Number.isInteger(regions) || regions < 1 || regions > MAX_DYE_REGIONS) {
-    throw new RangeError(`A dye has 1 to ${MAX_DYE_REGIONS} regions, not ${regions}.`);
-  }
-  const regionMasks = Array.from({ length: regions }, (_, index) => `dye${index}` as const);
-  const region = param.group({
-    color: param.color([1, 1, 1]),
-    gamma: param.float(1.1, { min: 0.1, max: 4 }),
-    midpoint: param.float(0.5, { min: 0, max: 1 }),
-    slope: param.float(8, { min: 0, max: 32 }),
-    edgeMin: param.float(0.02, { min: 0, max: 1 }),
-    edgeMax: param.float(0.25, { min: 0, max: 1 }),
-  });
-  return effect('dye', {
+export function dye(options: DyeOptions = {}): Effect {
+  checkKeys('`dye`', options, ['name', 'regions', 'mode', 'colorSpace', 'perInstance']);
+  const { name = 'dye', regions = 6 } = options;
+  checkInteger('`regions`', regions, 1, MAX_DYE_REGIONS);
+  const mode = MODES[checkChoice('`mode`', options.mode ?? 'replace', ['replace', 'shift'])];
+  const { encode, decode } = SPACES[checkChoice('`colorSpace`', options.colorSpace ?? 'linear', ['linear', 'srgb'])];
+  const perInstance = checkChoice('`perInstance`', options.perInstance ?? true, [true, false]);
+  const regionMasks = Array.from({ length: regions }, (_, index) => `${name}${index}`);
+  const region = param.group({ ...mode.params, ...CURVE_PARAMS });
+  return effect(name, {
     params: { enabled: param.toggle(true), regions: param.list(region, { max: regions }) },
-    masks: [...regionMasks, 'dyeGradient'],
-    apply({ params, masks, surface }) {
+    masks: [...regionMasks, `${name}Gradient`],
+    apply({ params, masks, surface, simple, instanceColor }) {
       uniformIf(params.enabled, () => {
-        const coverage = array(regionMasks.map((name) => masks[name]!)).named('regionMasks');
-        loop(params.regions.count, (i, { next }) => {
-          const mask = coverage.at(i);
+        const coverage = array(regionMasks.map((mask) => masks[mask]!)).named('regionMasks');
+        const shared = {
+          gradient: masks[`${name}Gradient`]!,
+          instanceColor: perInstance ? instanceColor : undefined,
+          encode,
+        };
+        const cloth = variable(encode(surface.albedo), 'cloth');
+        loop(params.regions.count, (index, { next }) => {
+          const mask = coverage.at(index);
           when(mask.lt(MASK_THRESHOLD), next);
-          const { color, ...curve } = params.regions.at(i);
-          const dyed = dyeColor(surface.albedo, color, masks.dyeGradient, curve);
-          surface.albedo = mix(surface.albedo, dyed, mask);
+          const settings = params.regions.at(index);
+          const dyed = mode.recolor(cloth.get(), settings, { ...shared, index, curve: simple ? undefined : settings });
+          cloth.set(mix(cloth.get(), dyed, mask));
         });
+        surface.albedo = decode(cloth.get());
       });
     },
+    check: (values) => values.regions.flatMap(findBackwardCurve),
   });
+}
+
+function findBackwardCurve(curve: DyeCurve<number>, index: number): ParameterFinding[] {
+  const fall = checkDyeCurve(curve);
+  if (!fall) return [];
+  const stretch = `from ${fall.from.toFixed(2)} to ${fall.to.toFixed(2)}`;
+  return [
+    {
+      parameter: `regions[${index}]`,
+      message: `The curve runs backwards: it falls by ${fall.steps} of 255 as the cloth's value rises ${stretch}, which shows as a bright band in folds.`,
+      fix: 'Lower `gamma`, or raise `midpoint` or `slope`, until the dark part lies under the light part between the edges.',
+    },
+  ];
 }

@@ -1,23 +1,38 @@
-import { effect, half, mix, param, uniformIf, vec3, type Effect } from '@mordant/dsl';
+import { cos, dot, effect, half, mix, param, radians, sin, uniformIf, vec3, type Effect } from '@mordant/dsl';
+import { tangentFrame } from '../functions/normals.js';
+import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
-/** Makes the cloth under the `silk` mask smoother, with a sheen in its own colour. List it after the dye. */
-export function silk(): Effect {
-  return effect('silk', {
+/** Gives cloth the long, bright highlights of its threads, in its own colour. List it after the dye. */
+export function silk(options: MaskedEffectOptions = {}): Effect {
+  const { name, mask } = nameAndMask('silk', options);
+  return effect(name, {
     params: {
       enabled: param.toggle(true),
-      roughness: param.float(0.35, { min: 0, max: 1 }),
-      sheen: param.float(1, { min: 0, max: 4 }),
-      /** From the cloth's own colour at 0 to white at 1. */
-      whiteness: param.float(0.3, { min: 0, max: 1 }),
+      roughness: param.float(0.55, { min: 0, max: 1 }),
+      /** The share of the cloth's colour that its threads mirror, instead of scattering it evenly. */
+      sheen: param.float(0.6, { min: 0, max: 1 }),
+      /** Of the highlights: from the cloth's own colour at 0 to white at 1. */
+      whiteness: param.float(0.03, { min: 0, max: 1 }),
+      sharpness: param.float(4, { min: 0, max: 16 }),
+      /** In degrees, anticlockwise from the texture's rows. Highlights run across the threads. */
+      threadAngle: param.float(0, { min: -180, max: 180 }),
     },
-    masks: ['silk'],
-    fields: { sheen: vec3 },
-    apply({ params, masks, surface }) {
+    masks: [mask],
+    fields: { sheen: vec3, thread: vec3 },
+    apply({ params, masks, surface, geometry }) {
+      const { right, up } = tangentFrame(geometry);
       uniformIf(params.enabled, () => {
-        surface.roughness = mix(surface.roughness, params.roughness, masks.silk);
-        surface.sheen = half(() =>
-          surface.sheen.add(mix(surface.albedo, 1, params.whiteness).mul(params.sheen.mul(masks.silk))),
-        );
+        const [coverage, angle] = [masks[mask]!, radians(params.threadAngle)];
+        const woven = right.mul(cos(angle).mul(params.sharpness)).add(up.mul(sin(angle).mul(params.sharpness)));
+        // Threads follow the wrinkles of the normal map.
+        const thread = woven.sub(surface.normal.mul(dot(surface.normal, woven))).named('thread');
+        surface.thread = surface.thread.add(thread.mul(coverage));
+        surface.roughness = mix(surface.roughness, params.roughness, coverage);
+        half(() => {
+          const share = params.sheen.mul(coverage).named('share');
+          surface.sheen = surface.sheen.add(mix(surface.albedo, 1, params.whiteness).mul(share));
+          surface.albedo = surface.albedo.mul(share.oneMinus());
+        });
       });
     },
   });

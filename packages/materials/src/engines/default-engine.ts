@@ -1,53 +1,93 @@
-import { engine, mat3, mat4, normalize, uniformBlock, vec2, vec3, vec4, type Engine } from '@mordant/dsl';
-import { linearToSrgb } from '../color.js';
+import {
+  checkChoice,
+  checkKeys,
+  clamp,
+  distance,
+  engine,
+  exp,
+  i32,
+  max,
+  mix,
+  normalize,
+  vec4,
+  type Engine,
+  type Vec3,
+} from '@mordant/dsl';
+import { linearToSrgb } from '../functions/color.js';
+import { toneMap, type ToneMapping } from '../functions/tone-mapping.js';
+import {
+  environmentDiffuse,
+  environmentSpecular,
+  frame,
+  INSTANCE_COLORS,
+  instances,
+  morphTargets,
+  shadowMap,
+  splitSumTable,
+} from './blocks.js';
+import { ATTRIBUTES, placeVertex, STATIC_OPTIONS } from './deformation.js';
+import { addLights, EVEN_LIGHT, IMAGE_LIGHT, shadowedSun, sun } from './lights.js';
 
-const frame = uniformBlock('Frame', {
-  group: 0,
-  binding: 0,
-  fields: {
-    /** To clip space with depth from 0 to 1, on every target. */
-    viewProjection: mat4,
-    cameraPosition: vec3,
-    /** A unit vector towards the light. */
-    lightDirection: vec3,
-    /** Linear. A white matte surface that faces a light of π comes out as 1. */
-    lightColor: vec3,
-    /** Linear radiance from all around. */
-    ambientColor: vec3,
-  },
-});
-
-const draw = uniformBlock('Draw', {
-  group: 2,
-  binding: 0,
-  fields: {
-    model: mat4,
-    /** The inverse transpose of the model's upper left, which keeps normals upright under uneven scale. */
-    normalMatrix: mat3,
-  },
-});
-
+/** Each feature is off, and costs nothing, unless it is asked for. */
 export interface DefaultEngineOptions {
+  /** A filtered shadow map for the directional light. */
+  readonly shadows?: boolean;
+  readonly pointLights?: boolean;
+  /** Takes the light from all around from images, in place of one even colour. `bakeImageLighting` makes them. */
+  readonly imageLighting?: boolean;
+  readonly fog?: boolean;
+  /** Default: none, for a frame that is tone-mapped later or stays under 1. */
+  readonly toneMapping?: ToneMapping | 'none';
   /** `srgb`, the default, suits a canvas or a plain 8-bit target. `linear` suits a float target or an sRGB format. */
   readonly output?: 'srgb' | 'linear';
 }
 
-/** One directional light and an even ambient light, on glTF's vertex attributes. It samples nothing. */
-export function defaultEngine({ output = 'srgb' }: DefaultEngineOptions = {}): Engine {
+const FEATURES = ['shadows', 'pointLights', 'imageLighting', 'fog'] as const;
+const TONE_MAPPINGS = ['none', ...(Object.keys(toneMap) as ToneMapping[])] as const;
+
+/** A forward renderer on glTF's vertex attributes. Its static options are `morphing`, `skinning` and `instancing`. */
+export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
+  checkKeys('`defaultEngine`', options, [...FEATURES, 'toneMapping', 'output']);
+  for (const feature of FEATURES) checkChoice(`\`${feature}\``, options[feature] ?? false, [true, false]);
+  const { shadows, pointLights, imageLighting, fog } = options;
+  const toneMapping = checkChoice('`toneMapping`', options.toneMapping ?? 'none', TONE_MAPPINGS);
+  const encoding = checkChoice('`output`', options.output ?? 'srgb', ['srgb', 'linear']);
   return engine('default engine', {
-    attributes: { position: vec3, normal: vec3, uv: vec2, tangent: vec4 },
-    vertex: ({ attributes }) => ({
-      position: draw.model.mul(vec4(attributes.position, 1)).xyz,
-      normal: normalize(draw.normalMatrix.mul(attributes.normal)),
-      tangent: vec4(draw.model.mul(vec4(attributes.tangent.xyz, 0)).xyz, attributes.tangent.w),
-      uv: attributes.uv,
+    attributes: ATTRIBUTES,
+    options: STATIC_OPTIONS,
+    textures: [
+      ...(shadows ? [shadowMap] : []),
+      ...(imageLighting ? [environmentDiffuse, environmentSpecular, splitSumTable] : []),
+      morphTargets,
+    ],
+    time: () => frame.time,
+    viewport: () => frame.viewport,
+    vertex: (inputs) => ({
+      ...placeVertex(inputs),
+      varyings: { firstColor: i32(inputs.instanceIndex).mul(INSTANCE_COLORS) },
     }),
+    instanceColors({ options: variantOptions, varyings }) {
+      if (!variantOptions.includes('instancing')) return undefined;
+      return (slot) => instances.colors.at(varyings.firstColor.add(clamp(i32(slot), 0, INSTANCE_COLORS - 1)));
+    },
     project: ({ position }) => frame.viewProjection.mul(vec4(position, 1)),
     view: ({ position }) => normalize(frame.cameraPosition.sub(position)),
-    light({ direct, ambient }) {
-      const sun = direct({ direction: frame.lightDirection, color: frame.lightColor });
-      return sun.add(ambient({ diffuse: () => frame.ambientColor, specular: () => frame.ambientColor }));
+    light({ geometry, direct, ambient }) {
+      const directional = shadows ? shadowedSun(geometry) : sun();
+      const surrounding = ambient(imageLighting ? IMAGE_LIGHT : EVEN_LIGHT);
+      return pointLights
+        ? addLights(surrounding, directional, geometry.position, direct)
+        : surrounding.add(direct(directional));
     },
-    output: ({ color }) => (output === 'srgb' ? linearToSrgb({ color }) : color),
+    output({ color, geometry }) {
+      const seen = fog ? fogged(color, geometry.position) : color;
+      const mapped = toneMapping === 'none' ? seen : toneMap[toneMapping](seen);
+      return encoding === 'srgb' ? linearToSrgb({ color: mapped }) : mapped;
+    },
   });
+}
+
+function fogged(color: Vec3, position: Vec3): Vec3 {
+  const depth = max(distance(frame.cameraPosition, position).sub(frame.fogStart), 0);
+  return mix(frame.fogColor, color, exp(depth.mul(frame.fogDensity).neg())).named('fogged');
 }

@@ -1,0 +1,109 @@
+import {
+  base,
+  dot,
+  max,
+  param,
+  pow,
+  saturate,
+  vec2,
+  vec4,
+  type Base,
+  type F32,
+  type Geometry,
+  type Texture2d,
+  type Vec3,
+} from '@mordant/dsl';
+import { defaultEngine } from '../engines/default-engine.js';
+import { halfway } from '../functions/brdf.js';
+import { safeNormalize, tangentFrame } from '../functions/normals.js';
+import {
+  ALPHA_MODES,
+  checkSurfaceOptions,
+  depthOnly,
+  paintedSurface,
+  shadowPasses,
+  SURFACE_PARAMS,
+  surfacePasses,
+  type AlphaMode,
+  type SurfaceOptions,
+  type SurfacePass,
+} from './surface-options.js';
+
+/** By default hair is double-sided, and its `alpha` is `layered`: an opaque core with a blended fringe. */
+export interface HairOptions extends SurfaceOptions<AlphaMode | 'layered'> {
+  /** Red moves the highlights along each strand, and 0.5 leaves them. Declare it with `neutral: [0.5, 0, 0, 1]`. */
+  readonly shift?: Texture2d | undefined;
+  /**
+   * Red and green give the way from root to tip, encoded like a normal map. Declare it with `neutral: [0.5, 0, 0, 1]`,
+   * which like no map means straight down the texture.
+   */
+  readonly flow?: Texture2d | undefined;
+}
+
+/** Kajiya and Kay's model (1989), with the two shifted highlights of Scheuermann's "Hair Rendering and Shading" (2004). */
+export function hair(options: HairOptions = {}): Base {
+  checkSurfaceOptions('hair', options, ['shift', 'flow'], ['layered', ...ALPHA_MODES]);
+  const { alpha = 'layered', doubleSided = true, shift, flow } = options;
+  return base('hair', {
+    engine: defaultEngine(),
+    doubleSided,
+    params: {
+      ...SURFACE_PARAMS,
+      // The first highlight is mirrored off the strand, and has the light's colour.
+      primaryStrength: param.float(0.25, { min: 0, max: 8 }),
+      primaryPower: param.float(160, { min: 1, max: 1024 }),
+      primaryShift: param.float(-0.05, { min: -1, max: 1 }),
+      // The second has been through it, and has the hair's, dye included.
+      secondaryStrength: param.float(1.2, { min: 0, max: 8 }),
+      secondaryPower: param.float(30, { min: 1, max: 1024 }),
+      secondaryShift: param.float(0.15, { min: -1, max: 1 }),
+      shiftStrength: param.float(0.4, { min: 0, max: 2 }),
+    },
+    surface: ({ params, geometry, uv }) => ({
+      ...paintedSurface(options, { params, geometry }),
+      strand: strandDirection(geometry, flow),
+      strandShift: params.shiftStrength.mul(shift?.sample(uv).r.sub(0.5) ?? 0),
+    }),
+    direct({ params, surface, view, light }) {
+      const { normal, albedo, strand, strandShift } = surface;
+      const { sum, scale } = halfway(light.direction, view);
+      const highlight = (offset: F32, power: F32): F32 => {
+        const along = dot(safeNormalize(strand.add(normal.mul(strandShift.add(offset)))), sum).mul(scale);
+        return pow(saturate(along.mul(along)).oneMinus(), power.mul(0.5));
+      };
+      const primary = highlight(params.primaryShift, params.primaryPower).mul(params.primaryStrength).named('primary');
+      const secondary = highlight(params.secondaryShift, params.secondaryPower)
+        .mul(params.secondaryStrength)
+        .named('secondary');
+      const nDotL = dot(normal, light.direction);
+      // Light gets a little way round and through a lock, but its highlights do not.
+      const diffuse = saturate(nDotL.mul(0.75).add(0.25)).named('diffuse');
+      const shining = saturate(nDotL.mul(2));
+      const reflected = albedo.mul(secondary.mul(shining).add(diffuse)).add(primary.mul(shining));
+      return reflected.mul(light.color.mul(1 / Math.PI));
+    },
+    ambient: ({ surface, environment }) =>
+      surface.albedo.mul(environment.diffuse(surface.normal)).mul(surface.occlusion),
+    passes:
+      alpha === 'layered'
+        ? { ...LAYERS, ...shadowPasses({ ...options, alpha }) }
+        : surfacePasses({ ...options, alpha }),
+  });
+}
+
+function strandDirection(geometry: Geometry, flow: Texture2d | undefined): Vec3 {
+  const { right, up } = tangentFrame(geometry);
+  const way = flow?.sample(geometry.uv).xy.mul(2).sub(1) ?? vec2(0, -1);
+  return safeNormalize(right.mul(way.x).add(up.mul(way.y))).named('strand');
+}
+
+/** Only the cheap first pass discards, so the core keeps early depth testing and lights each pixel once. */
+const LAYERS: Record<string, SurfacePass> = {
+  depth: { state: { colorWrite: '' }, fragment: (pixel) => depthOnly(pixel, true) },
+  main: { state: { depth: { compare: 'equal', write: false } }, fragment: ({ shade }) => vec4(shade(), 1) },
+  fringe: {
+    state: { blend: 'alpha', depth: { compare: 'less' } },
+    // It is opaque by the cutoff, where it meets the core.
+    fragment: ({ params, surface, shade }) => vec4(shade(), saturate(surface.alpha.div(max(params.alphaCutoff, 1e-4)))),
+  },
+};

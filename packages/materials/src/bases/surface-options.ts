@@ -1,0 +1,109 @@
+/** What every base of the library offers: a colour, a normal map, transparency, two sides and a shadow pass. */
+
+import {
+  checkChoice,
+  checkKeys,
+  discard,
+  param,
+  vec4,
+  when,
+  type F32,
+  type Geometry,
+  type None,
+  type ParamValues,
+  type PassContext,
+  type PassDefinition,
+  type Texture2d,
+  type Vec3,
+} from '@mordant/dsl';
+import { bendNormal } from '../functions/normals.js';
+
+export type AlphaMode = 'opaque' | 'test' | 'blend';
+
+/** Whatever is left out costs nothing. */
+export interface SurfaceOptions<Mode = AlphaMode> {
+  /** Declare it with `colorSpace: 'srgb'`. */
+  readonly baseColor?: Texture2d | undefined;
+  /** In tangent space, with `neutral: [0.5, 0.5, 1, 1]`. It needs the mesh's tangents. */
+  readonly normal?: Texture2d | undefined;
+  /** Multiplies the colour and alpha by the mesh's. Default: false. */
+  readonly vertexColor?: boolean | undefined;
+  /** Default: `opaque`, which ignores alpha. `test` drops what is under `alphaCutoff`. */
+  readonly alpha?: Mode | undefined;
+  /** Default: false. */
+  readonly doubleSided?: boolean | undefined;
+  /** Adds a `shadow` pass, which writes only depth. Unless the base is opaque, it has the alpha test. Default: false. */
+  readonly castsShadow?: boolean | undefined;
+}
+
+export const ALPHA_MODES = ['opaque', 'test', 'blend'] as const;
+
+export function checkSurfaceOptions<Mode>(
+  name: string,
+  options: SurfaceOptions<Mode>,
+  ownKeys: readonly string[],
+  modes: readonly Mode[],
+): void {
+  const switches = ['vertexColor', 'doubleSided', 'castsShadow'] as const;
+  checkKeys(`\`${name}\``, options, ['baseColor', 'normal', 'alpha', ...switches, ...ownKeys]);
+  for (const key of switches) checkChoice(`\`${key}\``, options[key] ?? false, [true, false]);
+  if (options.alpha !== undefined) checkChoice('`alpha`', options.alpha, modes);
+}
+
+export const SURFACE_PARAMS = {
+  color: param.colorWithAlpha([1, 1, 1, 1]),
+  normalStrength: param.float(1, { min: 0, max: 4 }),
+  alphaCutoff: param.float(0.5, { min: 0, max: 1 }),
+};
+
+type SurfaceParams = typeof SURFACE_PARAMS;
+type Pixel = PassContext<SurfaceParams, None>;
+
+export type SurfacePass = PassDefinition<SurfaceParams, None>;
+
+export function paintedSurface(
+  { baseColor, normal, vertexColor }: SurfaceOptions<unknown>,
+  { params, geometry }: { params: ParamValues<SurfaceParams>; geometry: Geometry },
+): { albedo: Vec3; alpha: F32; normal: Vec3 } {
+  const texel = baseColor?.sample(geometry.uv) ?? vec4(1);
+  const color = params.color
+    .mul(texel)
+    .mul(vertexColor ? geometry.color : 1)
+    .named('color');
+  return {
+    albedo: color.rgb,
+    alpha: color.a,
+    normal: normal ? bendNormal(geometry, normal.sample(geometry.uv).xyz, params.normalStrength) : geometry.normal,
+  };
+}
+
+/** It comes after the effects, so that one which changes alpha cuts the shadow too. */
+export function testAlpha({ surface, params }: Pick<Pixel, 'surface' | 'params'>): void {
+  when(surface.alpha.lt(params.alphaCutoff), discard);
+}
+
+export function depthOnly(pixel: Pixel, isTested: boolean): None {
+  if (isTested) testAlpha(pixel);
+  return {};
+}
+
+export function shadowPasses({ castsShadow, alpha = 'opaque' }: SurfaceOptions<string>): Record<string, SurfacePass> {
+  const shadow: SurfacePass = {
+    // A filter reads the texels beside its own, which on a slope are nearer to the light.
+    state: { colorWrite: '', depthBias: { slope: 2 } },
+    fragment: (pixel) => depthOnly(pixel, alpha !== 'opaque'),
+  };
+  return castsShadow ? { shadow } : {};
+}
+
+export function surfacePasses(options: SurfaceOptions): Record<string, SurfacePass> {
+  const { alpha } = options;
+  const main: SurfacePass = {
+    state: { blend: alpha === 'blend' ? 'alpha' : 'none' },
+    fragment(pixel) {
+      if (alpha === 'test') testAlpha(pixel);
+      return vec4(pixel.shade(), alpha === 'blend' ? pixel.surface.alpha : 1);
+    },
+  };
+  return { main, ...shadowPasses(options) };
+}

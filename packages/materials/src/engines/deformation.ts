@@ -1,0 +1,95 @@
+/** From a mesh's attributes to world space: morph targets, then the skin, the instance and the model. */
+
+import {
+  cross,
+  dot,
+  i32,
+  ivec2,
+  loop,
+  mat3,
+  min,
+  normalize,
+  sign,
+  uvec4,
+  variable,
+  vec2,
+  vec3,
+  vec4,
+  type BuildContext,
+  type F32,
+  type I32,
+  type Infer,
+  type Mat4,
+  type U32,
+  type Vec3,
+  type Vertex,
+} from '@mordant/dsl';
+import { safeNormalize } from '../functions/normals.js';
+import { draw, instances, MAX_ACTIVE_MORPHS, morph, morphTargets, skin } from './blocks.js';
+
+/** glTF's. A variant reads only those that it needs, and each keeps its location. */
+export const ATTRIBUTES = {
+  position: vec3,
+  normal: vec3,
+  uv: vec2,
+  tangent: vec4,
+  uv2: vec2,
+  color: vec4,
+  joints: uvec4,
+  weights: vec4,
+};
+
+export const STATIC_OPTIONS = ['morphing', 'skinning', 'instancing'];
+
+type Attributes = { readonly [Name in keyof typeof ATTRIBUTES]: Infer<(typeof ATTRIBUTES)[Name]> };
+type Point = Pick<Vertex, 'position' | 'normal' | 'tangent'>;
+
+interface Inputs extends BuildContext {
+  readonly attributes: Attributes;
+  readonly vertexIndex: U32;
+  readonly instanceIndex: U32;
+}
+
+export function placeVertex({ attributes, options, vertexIndex, instanceIndex }: Inputs): Vertex {
+  let point: Point = attributes;
+  if (options.includes('morphing')) point = morphed(point, i32(vertexIndex));
+  if (options.includes('skinning')) point = transformed(point, skinMatrix(attributes));
+  if (options.includes('instancing')) point = transformed(point, instances.transforms.at(instanceIndex));
+  const { position, tangent } = transformed(point, draw.model);
+  return {
+    position,
+    normal: normalize(draw.normalMatrix.mul(point.normal)),
+    tangent: vec4(safeNormalize(tangent.xyz), tangent.w),
+    uv: attributes.uv,
+    uv2: attributes.uv2,
+    color: attributes.color,
+  };
+}
+
+function morphed({ position, normal, tangent }: Point, vertexIndex: I32): Point {
+  const width = morphTargets.size().x;
+  const texels = [0, 1].map((part) => vertexIndex.mul(2).add(part)).map((at) => ivec2(at.rem(width), at.div(width)));
+  const sums = [variable(position, 'morphedPosition'), variable(normal, 'morphedNormal')];
+  loop(min(morph.morphCount, MAX_ACTIVE_MORPHS), (index) => {
+    const { layer, weight } = morph.morphs.at(index);
+    sums.forEach((sum, part) => sum.set(sum.get().add(morphTargets.fetch(texels[part]!, layer).xyz.mul(weight))));
+  });
+  return { position: sums[0]!.get(), normal: sums[1]!.get(), tangent };
+}
+
+function skinMatrix({ joints, weights }: Attributes): Mat4 {
+  const shares = [0, 1, 2, 3].map((index) => skin.joints.at(joints.at(index)).mul(weights.at(index)));
+  return shares.reduce((sum, share) => sum.add(share)).named('skin');
+}
+
+function transformed({ position, normal, tangent }: Point, matrix: Mat4): Point {
+  const [x, y, z] = [0, 1, 2].map((column) => matrix.at(column).xyz) as [Vec3, Vec3, Vec3];
+  // The cofactors are the inverse transpose times the determinant, whose sign says whether the matrix mirrors.
+  const cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
+  const handedness: F32 = sign(dot(x, cofactors.at(0))).named('handedness');
+  return {
+    position: matrix.mul(vec4(position, 1)).xyz,
+    normal: cofactors.mul(normal).mul(handedness),
+    tangent: vec4(mat3(x, y, z).mul(tangent.xyz), tangent.w.mul(handedness)),
+  };
+}

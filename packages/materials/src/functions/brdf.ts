@@ -1,0 +1,102 @@
+/** The metallic-roughness BRDF of glTF 2.0, appendix B, arranged so that little of it depends on the light. */
+
+import {
+  dot,
+  exp2,
+  f32,
+  fn,
+  inversesqrt,
+  max,
+  min,
+  saturate,
+  sqrt,
+  vec2,
+  vec4,
+  type F32,
+  type Surface,
+  type Vec3,
+} from '@mordant/dsl';
+
+/** The reflectance of a dielectric with an index of refraction of 1.5, seen head on. */
+export const DIELECTRIC_REFLECTANCE = 0.04;
+
+/** A smoother surface has a highlight smaller than a pixel, which flickers and overflows a half float. */
+const MIN_ROUGHNESS = 0.045;
+
+/** Keeps a division finite at grazing angles. It is above the smallest normal half float. */
+const EPSILON = 1e-4;
+
+/** Schlick's (1 - cos)^5, by three products, which cost less than `pow`. */
+export function grazing(cosine: F32): F32 {
+  const x = cosine.oneMinus().named('grazing');
+  const squared = x.mul(x).named('grazing2');
+  return squared.mul(squared).mul(x).named('edge');
+}
+
+/** The half vector is `sum` times `scale`. Scaling its dot products costs less than scaling it. */
+export interface Halfway {
+  readonly sum: Vec3;
+  readonly scale: F32;
+  readonly vDotH: F32;
+}
+
+/** It is finite also where the light is exactly opposite the eye. */
+export function halfway(light: Vec3, view: Vec3): Halfway {
+  const sum = light.add(view).named('halfway');
+  const squared = max(dot(sum, sum), 1e-12);
+  const scale = inversesqrt(squared).named('halfwayScale');
+  return { sum, scale, vDotH: squared.mul(scale).mul(0.5).named('vDotH') };
+}
+
+/** One half over this is the height-correlated Smith term of Heitz (2014), with the BRDF's denominator in it. */
+export function smithDivisor(nDotL: F32, nDotV: F32, alpha2: F32): F32 {
+  const masking = (cosine: F32): F32 => sqrt(cosine.mul(cosine).mul(alpha2.oneMinus()).add(alpha2));
+  return max(nDotL.mul(masking(nDotV)).add(nDotV.mul(masking(nDotL))), EPSILON).named('smith');
+}
+
+/** The BRDF times π. */
+export function reflectance(
+  surface: Pick<Surface, 'normal' | 'albedo' | 'roughness' | 'metallic'>,
+  view: Vec3,
+  light: Vec3,
+): Vec3 {
+  const { normal, albedo, metallic } = surface;
+  const roughness = max(surface.roughness, MIN_ROUGHNESS);
+  const alpha = roughness.mul(roughness).named('alpha');
+  const alpha2 = alpha.mul(alpha).named('alpha2');
+  const dielectric = metallic.oneMinus();
+  const headOn = albedo.mul(metallic).add(dielectric.mul(DIELECTRIC_REFLECTANCE)).named('headOn');
+  const scattered = albedo.mul(dielectric.mul(1 - DIELECTRIC_REFLECTANCE)).named('scattered');
+
+  const [towardsLight, towardsEye] = [dot(normal, light), dot(normal, view)];
+  const { scale, vDotH } = halfway(light, view);
+  const nDotH = saturate(towardsLight.add(towardsEye).mul(scale)).named('nDotH');
+  // Trowbridge-Reitz (GGX) is alpha² / (π lobe²). It shares one division with the Smith term.
+  const lobe = nDotH.mul(nDotH).mul(alpha2.oneMinus()).oneMinus().named('lobe');
+  const smith = smithDivisor(saturate(towardsLight), saturate(towardsEye), alpha2);
+  const specular = alpha2.mul(0.5).div(lobe.mul(lobe).mul(smith)).named('specular');
+
+  // Fresnel's term takes the whole towards a white mirror: that is both of glTF's mixes, multiplied out.
+  const edge = grazing(vDotH);
+  return headOn.mul(specular).add(scattered).mul(edge.oneMinus()).add(specular.mul(edge)).named('reflected');
+}
+
+/**
+ * The split-sum scale and bias of the specular colour under even light, as the fit in Karis's "Physically Based
+ * Shading on Mobile" (2014), which needs no table.
+ */
+export const splitSumFit = fn('splitSumFit', {
+  params: { nDotV: f32, roughness: f32 },
+  returns: vec2,
+  body({ nDotV, roughness }) {
+    const fit = vec4(-1, -0.0275, -0.572, 0.022)
+      .mul(roughness)
+      .add(vec4(1, 0.0425, 1.04, -0.04))
+      .named('fit');
+    const edge = min(fit.x.mul(fit.x), exp2(nDotV.mul(-9.28)))
+      .mul(fit.x)
+      .add(fit.y)
+      .named('edge');
+    return vec2(-1.04, 1.04).mul(edge).add(fit.zw);
+  },
+});

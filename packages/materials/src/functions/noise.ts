@@ -1,0 +1,107 @@
+/** Noise over a grid of unit cells. Its hash is made of integers, so every GPU gives the same pattern. */
+
+import {
+  checkInteger,
+  checkKeys,
+  dot,
+  f32,
+  floor,
+  fn,
+  ivec2,
+  loop,
+  min,
+  mix,
+  sqrt,
+  uvec2,
+  variable,
+  vec2,
+  type F32,
+  type IVec2,
+  type Vec2,
+} from '@mordant/dsl';
+
+/** Two numbers from 0 up to 1 for each cell: `pcg2d` of Jarzynski and Olano, "Hash Functions for GPU Rendering" (2020). */
+export const hash = fn('hash', {
+  params: { cell: ivec2 },
+  returns: vec2,
+  body({ cell }) {
+    const multiplier = 1_664_525;
+    let bits = uvec2(cell).mul(multiplier).add(1_013_904_223);
+    for (let round = 0; round < 2; round++) {
+      const x = bits.x.add(bits.y.mul(multiplier));
+      const stirred = uvec2(x, bits.y.add(x.mul(multiplier)));
+      bits = stirred.bitXor(stirred.shiftRight(16));
+    }
+    // A float holds 24 bits exactly.
+    return vec2(bits.shiftRight(8)).mul(2 ** -24);
+  },
+});
+
+export interface NoiseOptions {
+  /** The pattern repeats after this many cells, across and down, so that a texture made of it tiles. */
+  readonly period?: number | readonly [number, number] | undefined;
+}
+
+export type Noise = (point: Vec2, options?: NoiseOptions) => F32;
+
+function hashOf(cell: IVec2, options: NoiseOptions): Vec2 {
+  checkKeys('Noise', options, ['period']);
+  if (options.period === undefined) return hash({ cell });
+  const sides = [options.period].flat().map((side) => checkInteger('`period`', side, 1, 2 ** 24));
+  return hash({ cell: cell.mod(ivec2(sides[0]!, sides.at(-1)!)) });
+}
+
+/** Blends what the four corners of a point's cell contribute, with Perlin's quintic, which leaves no crease. */
+function betweenCorners(point: Vec2, options: NoiseOptions, valueOf: (random: Vec2, offset: Vec2) => F32): F32 {
+  const cell = floor(point);
+  const inside = point.sub(cell).named('inside');
+  const corner = (x: number, y: number): F32 =>
+    valueOf(hashOf(ivec2(cell).add(ivec2(x, y)), options), inside.sub(vec2(x, y)));
+  const eased = inside.mul(inside).mul(inside).mul(inside.mul(6).sub(15).mul(inside).add(10)).named('eased');
+  return mix(mix(corner(0, 0), corner(1, 0), eased.x), mix(corner(0, 1), corner(1, 1), eased.x), eased.y);
+}
+
+/** Smooth, from 0 to 1. */
+export const valueNoise: Noise = (point, options = {}) => betweenCorners(point, options, (random) => random.x);
+
+/** Smooth, from 0 to 1, and one half at every corner. It shows its grid less than `valueNoise`. */
+export const gradientNoise: Noise = (point, options = {}) =>
+  betweenCorners(point, options, (random, offset) => dot(random.sub(0.5), offset)).add(0.5);
+
+/** The distance to the nearest of the points that lie one in each cell, up to 1 (Worley, 1996). */
+export const cellNoise: Noise = (point, options = {}) => {
+  const cell = floor(point);
+  const inside = point.sub(cell);
+  const nearest = variable(f32(1), 'nearest');
+  loop(9, (index) => {
+    const step = ivec2(index.rem(3), index.div(3)).sub(1);
+    const offset = vec2(step)
+      .add(hashOf(ivec2(cell).add(step), options))
+      .sub(inside);
+    nearest.set(min(nearest.get(), dot(offset, offset)));
+  });
+  return sqrt(nearest.get());
+};
+
+export interface FractalOptions extends NoiseOptions {
+  /** Default: 4. */
+  readonly octaves?: number;
+  /** Default: `gradientNoise`. */
+  readonly noise?: Noise;
+}
+
+/** Octaves of a noise, each twice as fine and half as strong as the last. From 0 to 1. */
+export function fractalNoise(point: Vec2, options: FractalOptions = {}): F32 {
+  checkKeys('`fractalNoise`', options, ['period', 'octaves', 'noise']);
+  const { period, octaves = 4, noise = gradientNoise } = options;
+  const [across, down = across] = [period].flat();
+  const totalWeight = 2 - 2 ** (1 - checkInteger('`octaves`', octaves, 1, 12));
+  const layers = Array.from({ length: octaves }, (_, octave) => {
+    const scale = 2 ** octave;
+    // Without a shift, every octave would have a corner at the origin.
+    const shifted = point.mul(scale).add(octave * 17.31);
+    const repeats = across === undefined ? undefined : ([across * scale, down! * scale] as const);
+    return noise(shifted, { period: repeats }).mul(1 / scale / totalWeight);
+  });
+  return layers.reduce((sum, layer) => sum.add(layer));
+}

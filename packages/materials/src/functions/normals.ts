@@ -1,0 +1,65 @@
+import {
+  cross,
+  dFdx,
+  dFdy,
+  dot,
+  inversesqrt,
+  max,
+  normalize,
+  sign,
+  type F32,
+  type Geometry,
+  type Vec2,
+  type Vec3,
+} from '@mordant/dsl';
+
+/** Unlike `normalize`, it is finite for a vector of length zero, which it leaves as it is. */
+export const safeNormalize = (vector: Vec3): Vec3 => vector.mul(inversesqrt(max(dot(vector, vector), 1e-30)));
+
+/** The directions on the surface in which a texture runs to the right and up. */
+export interface TangentFrame {
+  readonly right: Vec3;
+  readonly up: Vec3;
+}
+
+/** From the mesh's tangents. */
+export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
+  // Interpolation leaves the tangent a little off the surface.
+  const right = safeNormalize(tangent.xyz.sub(normal.mul(dot(normal, tangent.xyz)))).named('tangent');
+  return { right, up: cross(normal, right).mul(tangent.w).named('bitangent') };
+}
+
+/** For any coordinates, from their derivatives across and down the screen. The mesh needs no tangents. */
+export function derivedFrame({ position, normal }: Geometry, across: Vec2, down: Vec2): TangentFrame {
+  const [stepAcross, stepDown] = [dFdx(position), dFdy(position)];
+  const [dualAcross, dualDown] = [cross(stepDown, normal), cross(normal, stepAcross)];
+  const handedness = sign(dot(stepAcross, dualAcross));
+  const gradient = (axis: 'x' | 'y'): Vec3 =>
+    safeNormalize(dualAcross.mul(across[axis]).add(dualDown.mul(down[axis]))).mul(handedness);
+  return { right: gradient('x'), up: gradient('y').neg() };
+}
+
+/** From a texel of a tangent-space normal map, with green up as in glTF, to a world-space normal. */
+export function bendNormal(
+  geometry: Geometry,
+  texel: Vec3,
+  strength: F32,
+  { right, up } = tangentFrame(geometry),
+): Vec3 {
+  const tilt = texel.xy.mul(2).sub(1).mul(strength).named('tilt');
+  const bent = right
+    .mul(tilt.x)
+    .add(up.mul(tilt.y))
+    .add(geometry.normal.mul(texel.z.mul(2).sub(1)));
+  return safeNormalize(bent).named('bentNormal');
+}
+
+/**
+ * Tilts `base` as `detail` is tilted from `flat`, so that both keep their strength, which an average would halve
+ * (Barré-Brisebois and Hill, "Blending in Detail", 2012).
+ */
+export function reorientNormal(flat: Vec3, base: Vec3, detail: Vec3): Vec3 {
+  const axis = flat.add(base);
+  const mirrored = flat.mul(dot(flat, detail).mul(2)).sub(detail);
+  return normalize(axis.mul(dot(axis, mirrored).div(max(dot(axis, flat), 1e-4))).sub(mirrored)).named('reoriented');
+}
