@@ -17,9 +17,10 @@ describe('build', () => {
       | steps  | default |        0 |       0 |            16 |      0 / 16 |   0 / 16 |  1 / 12 |
 
       dress
+        1 variant, where one for each combination of switches would be 2
         proved: shine adds no samples
           it reuses the sample of masks, owned by tint (shaders/dress.ts:10:27)
-        on the CPU: about 43 operations of pbr, from roughness, metallic, into 36 bytes
+        on the CPU: about 49 operations of pbr, from roughness, metallic, into 44 bytes
         per-pixel branch in tint (shaders/dress.ts:12:7)
 
       Wrote msl, glsl-es, wgsl, spirv to out

@@ -183,7 +183,7 @@ test("JavaScript's tests still work on JavaScript's values, and a condition may 
 test('a fault in a declaration points at it, not into the library', () => {
   const source =
     "import { commercialMaster } from 'mordant/materials';\nexport default commercialMaster({ dye: { regions: 9 } });";
-  expect(errorsOf(source)).toMatch(/1 to 8 regions, not 9.\n {2}at shader.ts:2:16/);
+  expect(errorsOf(source)).toMatch(/`regions` cannot be 9.\n {2}at shader.ts:2:16/);
 });
 
 test('a module that never finishes loading is an error', () => {

@@ -35,10 +35,8 @@ test('a fullscreen shader, with parameters in place or from a file as Windows sa
 });
 
 test('a material on the sphere, with a texture, and in the tier that is asked for', async () => {
-  const source = example('commercial-master.ts').replace(
-    'commercialMaster()',
-    "commercialMaster({ tiers: { high: {}, low: { without: ['dye'] } } })",
-  );
+  const source = `import { commercialMaster } from 'mordant/materials';
+export default commercialMaster({ tiers: { high: {}, low: { without: ['dye'] } } });`;
   const project = new Project({ 'master.ts': source, 'mask.png': await plain('#ff0000').png().toBuffer() });
   const draw = async (...options) => {
     const { stdout } = project.run(
@@ -57,7 +55,9 @@ test('a material on the sphere, with a texture, and in the tier that is asked fo
     return { stdout, ...(await pixelsOf(project, 'a.png')) };
   };
   const [high, low] = [await draw(), await draw('--tier', 'low')];
-  expect(high.stdout).toBe('Wrote a.png, with a plain colour for baseColor, masks1, normal, orm\n');
+  expect(high.stdout).toBe(
+    'Wrote a.png, with a plain colour for baseColor, flowPattern, masks1, masks2, normal, orm\n',
+  );
   expect(high.at(0, 0)).toEqual([0, 0, 0, 0]);
   expect(high.at(12, 12)[2]).toBeGreaterThan(3 * high.at(12, 12)[0]);
   expect(low.at(12, 12)[0]).toBeGreaterThan(200);
@@ -133,4 +133,40 @@ test('--half rounds what may run in half precision', async () => {
     return (await pixelsOf(project, 'round.png')).at(0, 0)[0];
   };
   expect([await redOf(), await redOf('--half')]).toEqual([128, 0]);
+});
+
+test('a preset, a scene and --params each override the one before, on a model and a background', async () => {
+  const project = new Project({
+    'flag.ts': `import { material, texture2d } from 'mordant';
+      import { unlit } from 'mordant/materials';
+      const presets = { teal: { unlit: { color: '#00ffff' } } };
+      export default material('flag', { base: unlit({ baseColor: texture2d('cloth') }), presets });`,
+    'scene.ts': `export default ({ name }) => ({ mesh: 'plane', textures: { cloth: [1, 1, 0, 1], other: [0, 0, 0, 0] }, params: { unlit: { alphaCutoff: name.length / 8 } } });`,
+    'odd.ts': 'export default { texture: {} };',
+  });
+  const draw = async (...options) => {
+    const { stderr } = project.run(
+      'render',
+      'flag.ts',
+      '--out',
+      'a.png',
+      '--size',
+      '16',
+      '--scene',
+      'scene.ts',
+      '--background',
+      '#000080',
+      ...options,
+    );
+    const { at } = await pixelsOf(project, 'a.png');
+    return stderr || [at(0, 0), at(1, 1)];
+  };
+  const navy = [0, 0, 128, 255];
+  expect(await draw('--preset', 'teal')).toEqual([navy, [0, 255, 0, 255]]);
+  expect(await draw('--preset', 'teal', '--params', '{"unlit":{"color":"#f00"}}')).toEqual([navy, [255, 0, 0, 255]]);
+  expect(await draw('--model', 'cloth')).toEqual([navy, navy]);
+  expect(await draw('--model', 'teapot')).toContain('There is no model teapot. The choices are: sphere, cloth, plane.');
+  expect(await draw('--preset', 'red')).toContain('There is no preset red. The choices are: teal.');
+  expect(await draw('--background', 'blue')).toContain('--background must be');
+  expect(await draw('--scene', 'odd.ts')).toContain('A scene has no option `texture`.');
 });

@@ -13,7 +13,7 @@ const ARROWS: Readonly<Record<string, readonly string[]>> = {
   spirv: ['ir'],
   targets: ['ir', 'spirv'],
   compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
-  cli: ['compiler', 'dsl', 'ir', 'runtime'],
+  cli: ['compiler', 'dsl', 'ir', 'materials', 'runtime'],
 };
 
 const MAY_USE_NODE = new Set(['cli']);

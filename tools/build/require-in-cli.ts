@@ -18,7 +18,7 @@ export const requireInCli = (locate: (name: string) => string): Plugin => ({
     };
     bundler.onResolve({ filter: /^/ }, ({ path, kind, namespace }) => {
       if (namespace === NAMESPACE) return { path, external: true };
-      return kind === 'entry-point' || /^\./.test(path) ? undefined : { path: locate(path), namespace: NAMESPACE };
+      return kind === 'entry-point' || path.startsWith('.') ? undefined : { path: locate(path), namespace: NAMESPACE };
     });
     bundler.onLoad({ filter: /^/, namespace: NAMESPACE }, ({ path }) => ({
       contents: `module.exports = require(${JSON.stringify(path)});`,

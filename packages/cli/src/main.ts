@@ -31,12 +31,17 @@ const mordant = new Command('mordant')
   .exitOverride()
   .hook('preAction', async () => (await import('./load/start-bundler.js')).startBundler());
 
+const lockOption = (): Option =>
+  new Option('--lock <file>', "where the masks' channels are recorded (default: the package's mordant.lock.json)");
+
 const shaderCommand = (name: string, description: string, example: string): Command =>
   mordant
     .command(name)
     .description(description)
     .argument('<files...>', 'TypeScript modules, or folders of them; every exported shader is used')
     .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
+    .addOption(lockOption())
+    .option('--locked', 'fail if a mask is not in the lock file yet')
     .option('--no-hoist', 'leave work that depends only on parameters in the shader')
     .option('--no-cache', 'compile every variant, and neither read nor write the cache')
     .addOption(
@@ -67,7 +72,7 @@ const collect = (value: string, earlier: readonly string[] = []): string[] => [.
 
 mordant
   .command('render')
-  .description('draw a material on a sphere, or a fullscreen shader, with no GPU')
+  .description('draw a material on a model, or a fullscreen shader, with no GPU')
   .argument('<file>', 'a TypeScript module that exports the shader')
   .requiredOption('--out <picture.png>', 'where the picture goes')
   .option('--shader <name>', 'which one, if the module exports several')
@@ -77,6 +82,12 @@ mordant
   .option('--size <pixels>', 'such as 256 or 640x360 (default: 512)')
   .option('--pass <name>', 'draw this pass; repeat it for several (default: all that write colour)', collect)
   .option('--uniforms <json>', "values for an engine's own uniform blocks, as for --params")
+  .option('--model <name>', 'what a material is drawn on: sphere, cloth or plane (default: sphere)')
+  .option('--scene <file>', 'a module that exports a mesh, textures and values as its default')
+  .option('--preset <name>', "start from one of the material's presets")
+  .option('--background <colour>', 'such as #20242a (default: transparent)')
+  .option('--antialias', 'draw four samples for each pixel')
+  .addOption(lockOption())
   .option('--half', 'round what may run in half precision, as a phone would')
   .addHelpText(
     'after',

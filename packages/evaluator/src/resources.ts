@@ -35,9 +35,10 @@ export class Resources {
 
   block({ type }: UniformBlock): Record<Scalar, ArrayLike<number>> {
     if (!this.views.has(type.name)) {
-      const given = own(this.bindings.uniforms, type.name);
-      if (!given) {
-        const members = type.members.map((member) => `${member.name} (${member.type.name})`).join(', ');
+      const given = own(this.bindings.uniforms, type.name) ?? {};
+      const missing = given instanceof ArrayBuffer ? [] : type.members.filter(({ name }) => !(name in given));
+      if (missing.length > 0) {
+        const members = missing.map((member) => `${member.name} (${member.type.name})`).join(', ');
         throw new EvaluationError(`The uniform block ${type.name} needs values for: ${members}.`);
       }
       const bytes = given instanceof ArrayBuffer ? given : toBlockBytes(type, given);

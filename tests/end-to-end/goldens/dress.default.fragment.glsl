@@ -2,12 +2,29 @@
 precision highp float;
 precision highp int;
 
+struct PointLight {
+  vec3 position;
+  float inverseRange;
+  vec3 color;
+};
+
 layout(std140) uniform Frame {
   mat4 viewProjection;
   vec3 cameraPosition;
+  float time;
   vec3 lightDirection;
   vec3 lightColor;
   vec3 ambientColor;
+  float environmentMaxLevel;
+  vec2 viewport;
+  float shadowTexel;
+  float shadowNormalOffset;
+  mat4 shadowMatrix;
+  vec3 fogColor;
+  float fogDensity;
+  float fogStart;
+  int pointLightCount;
+  PointLight pointLights[16];
 } frame;
 
 layout(std140) uniform Material {
@@ -19,12 +36,14 @@ layout(std140) uniform Material {
   uint shineEnabled;
   float shinePower;
   float fromPbrRoughness;
-  float fromPbrRoughness2;
   float fit;
   float fit2;
+  float fromPbrRoughness2;
+  float fromPbrRoughness3;
   float alpha2;
   float fromPbrMetallic;
   float fromPbrMetallic2;
+  float fromPbrMetallic3;
 } material;
 
 uniform highp sampler2D baseColor;
@@ -36,16 +55,14 @@ in vec2 v_uv;
 layout(location = 0) out vec4 fragColor;
 
 vec3 linearToSrgb(vec3 color) {
-  vec3 linear = max(color, 0.0);
-  return mix(pow(linear, vec3(0.41666666)) * 1.055 - 0.055, linear * 12.92, lessThanEqual(linear, vec3(0.0031308)));
+  return min(color * 12.92, pow(max(color, 0.0031308), vec3(0.41666666)) * 1.055 - 0.055);
 }
 
 void main() {
   vec3 view = normalize(frame.cameraPosition - v_worldPosition);
   vec3 vertexNormal = normalize(v_worldNormal);
   vec4 baseColorTexel = texture(baseColor, v_uv);
-  vec4 color = material.pbrColor * baseColorTexel;
-  vec3 albedo = color.xyz;
+  vec3 albedo = material.pbrColor.xyz * baseColorTexel.xyz;
   vec3 emissive = vec3(0.0);
   vec4 regions = texture(masks, v_uv);
   vec3 regions2 = regions.xyz;
@@ -59,32 +76,41 @@ void main() {
     float rim = pow(1.0 - clamp(dot(vertexNormal, view), 0.0, 1.0), material.shinePower);
     emissive = vec3(mix(0.0, rim, regions.w > 0.5));
   }
-  vec3 sum = frame.lightDirection + view;
-  vec3 halfway = sum * inversesqrt(max(dot(sum, sum), 1e-12));
-  float nDotL = clamp(dot(vertexNormal, frame.lightDirection), 0.0, 1.0);
   float dotProduct = dot(vertexNormal, view);
-  float nDotV = max(dotProduct, 0.0001);
-  float nDotH = clamp(dot(vertexNormal, halfway), 0.0, 1.0);
-  float lobe = nDotH * nDotH * material.fromPbrRoughness2 + 1.0;
-  float distribution = material.alpha2 / (lobe * lobe * 3.1415927);
-  float product = nDotL * sqrt(mix(nDotV * nDotV, 1.0, material.alpha2));
-  float visibility = 0.5 / max(product + nDotV * sqrt(mix(nDotL * nDotL, 1.0, material.alpha2)), 0.0001);
-  float grazing = 1.0 - clamp(dot(view, halfway), 0.0, 1.0);
-  float grazing2 = grazing * grazing;
-  float edge = grazing2 * grazing2 * grazing;
-  vec3 fresnel = mix(mix(vec3(0.04), albedo, material.pbrMetallic), vec3(1.0), edge);
-  vec3 product2 = albedo * ((1.0 - mix(0.04, 1.0, edge)) * material.fromPbrMetallic);
-  vec3 direct = (product2 + fresnel * (distribution * visibility)) * nDotL * frame.lightColor;
-  float product3 = min(material.fromPbrRoughness, exp2(clamp(dotProduct, 0.0, 1.0) * -9.28)) * material.fit;
-  float edge2 = product3 + material.fit2;
-  vec2 sum2 = vec2(-1.04, 1.04) * edge2 + material.fit3;
+  float clamped = clamp(dotProduct, 0.0, 1.0);
+  float edge = min(material.fromPbrRoughness, exp2(clamped * -9.28)) * material.fit + material.fit2;
+  vec2 sum = vec2(-1.04, 1.04) * edge + material.fit3;
+  float coat = sum.x * 0.04 + sum.y;
+  float regained = 1.0 / max(sum.x + sum.y, 0.1) - 1.0;
   mediump vec3 albedoValueHalf = albedo;
+  mediump float sumHalf = sum.x;
+  mediump float sumHalf2 = sum.y;
+  mediump float regainedHalf = regained;
   mediump float pbrMetallicHalf = material.pbrMetallic;
-  mediump float sumHalf = sum2.x;
-  mediump float sumHalf2 = sum2.y;
-  mediump vec3 mirrored = mix(vec3(0.04), albedoValueHalf, pbrMetallicHalf) * sumHalf + sumHalf2;
-  mediump float fromPbrMetallic2Half = material.fromPbrMetallic2;
-  vec3 product4 = frame.ambientColor * (albedoValueHalf * fromPbrMetallic2Half * (1.0 - mirrored));
-  vec3 lit = direct + (product4 + frame.ambientColor * mirrored) + emissive;
-  fragColor = vec4(linearToSrgb(lit), color.w);
+  mediump vec3 product = (albedoValueHalf * sumHalf + sumHalf2) * (albedoValueHalf * regainedHalf + 1.0) * pbrMetallicHalf;
+  mediump float coatHalf = coat;
+  mediump float fromPbrMetallic3Half = material.fromPbrMetallic3;
+  mediump vec3 mirrored = product + coatHalf * fromPbrMetallic3Half;
+  vec3 product2 = frame.ambientColor * (albedoValueHalf * (fromPbrMetallic3Half * (1.0 - coatHalf)));
+  vec3 headOn = albedo * material.pbrMetallic + material.fromPbrMetallic;
+  vec3 scattered = albedo * material.fromPbrMetallic2;
+  float dotProduct2 = dot(vertexNormal, frame.lightDirection);
+  vec3 halfway = frame.lightDirection + view;
+  float greatest = max(dot(halfway, halfway), 1e-12);
+  float halfwayScale = inversesqrt(greatest);
+  float vDotH = greatest * halfwayScale * 0.5;
+  float nDotH = clamp((dotProduct2 + dotProduct) * halfwayScale, 0.0, 1.0);
+  float lobe = 1.0 - nDotH * nDotH * material.fromPbrRoughness2;
+  float clamped2 = clamp(dotProduct2, 0.0, 1.0);
+  float product3 = clamped2 * sqrt(clamped * clamped * material.fromPbrRoughness2 + material.alpha2);
+  float sum2 = product3 + clamped * sqrt(clamped2 * clamped2 * material.fromPbrRoughness2 + material.alpha2);
+  float smith = max(sum2, 0.0001);
+  float specular = material.fromPbrRoughness3 / (lobe * lobe * smith);
+  float grazing = 1.0 - vDotH;
+  float grazing2 = grazing * grazing;
+  float edge2 = grazing2 * grazing2 * grazing;
+  vec3 reflected = (headOn * specular + scattered) * (1.0 - edge2) + specular * edge2;
+  vec3 direct = reflected * (frame.lightColor * (clamped2 * 0.31830987));
+  vec3 lit = product2 + frame.ambientColor * mirrored + direct + emissive;
+  fragColor = vec4(linearToSrgb(lit), 1.0);
 }

@@ -1,12 +1,31 @@
 #include <metal_stdlib>
 using namespace metal;
 
+struct PointLight {
+  packed_float3 position;
+  float inverseRange;
+  float3 color;
+};
+
 struct Frame {
   float4x4 viewProjection;
-  float3 cameraPosition;
+  packed_float3 cameraPosition;
+  float time;
   float3 lightDirection;
   float3 lightColor;
-  float3 ambientColor;
+  packed_float3 ambientColor;
+  float environmentMaxLevel;
+  float2 viewport;
+  float shadowTexel;
+  float shadowNormalOffset;
+  float4x4 shadowMatrix;
+  packed_float3 fogColor;
+  float fogDensity;
+  float fogStart;
+  int pointLightCount;
+  float padding;
+  float padding2;
+  PointLight pointLights[16];
 };
 
 struct Material {
@@ -18,12 +37,14 @@ struct Material {
   uint shineEnabled;
   float shinePower;
   float fromPbrRoughness;
-  float fromPbrRoughness2;
   float fit;
   float fit2;
+  float fromPbrRoughness2;
+  float fromPbrRoughness3;
   float alpha2;
   float fromPbrMetallic;
   float fromPbrMetallic2;
+  float fromPbrMetallic3;
 };
 
 struct FragmentInput {
@@ -37,8 +58,7 @@ struct FragmentOutput {
 };
 
 static float3 linearToSrgb(float3 color) {
-  float3 linear = max(color, float3(0.0f));
-  return select(pow(linear, float3(0.41666666f)) * 1.055f - 0.055f, linear * 12.92f, linear <= float3(0.0031308f));
+  return min(color * 12.92f, pow(max(color, float3(0.0031308f)), float3(0.41666666f)) * 1.055f - 0.055f);
 }
 
 fragment FragmentOutput dress_default_fragment(
@@ -49,11 +69,10 @@ fragment FragmentOutput dress_default_fragment(
     texture2d<float> masks [[texture(1)]],
     sampler linearRepeat [[sampler(0)]]) {
   FragmentOutput out = {};
-  float3 view = normalize(frame.cameraPosition - in.worldPosition);
+  float3 view = normalize(float3(frame.cameraPosition) - in.worldPosition);
   float3 vertexNormal = normalize(in.worldNormal);
   float4 baseColorTexel = baseColor.sample(linearRepeat, in.uv);
-  float4 color = material.pbrColor * baseColorTexel;
-  float3 albedo = color.xyz;
+  float3 albedo = material.pbrColor.xyz * baseColorTexel.xyz;
   float3 emissive = float3(0.0f);
   float4 regions = masks.sample(linearRepeat, in.uv);
   float3 regions2 = regions.xyz;
@@ -68,29 +87,38 @@ fragment FragmentOutput dress_default_fragment(
     float rim = pow(1.0f - saturate(dot(vertexNormal, view)), material.shinePower);
     emissive = float3(select(0.0f, rim, regions.w > 0.5f));
   }
-  float3 sum = frame.lightDirection + view;
-  float3 halfway = sum * rsqrt(max(dot(sum, sum), 1e-12f));
-  float nDotL = saturate(dot(vertexNormal, frame.lightDirection));
   float dotProduct = dot(vertexNormal, view);
-  float nDotV = max(dotProduct, 0.0001f);
-  float nDotH = saturate(dot(vertexNormal, halfway));
-  float lobe = nDotH * nDotH * material.fromPbrRoughness2 + 1.0f;
-  float distribution = material.alpha2 / (lobe * lobe * 3.1415927f);
-  float product = nDotL * sqrt(mix(nDotV * nDotV, 1.0f, material.alpha2));
-  float visibility = 0.5f / max(product + nDotV * sqrt(mix(nDotL * nDotL, 1.0f, material.alpha2)), 0.0001f);
-  float grazing = 1.0f - saturate(dot(view, halfway));
-  float grazing2 = grazing * grazing;
-  float edge = grazing2 * grazing2 * grazing;
-  float3 fresnel = mix(mix(float3(0.04f), albedo, float3(material.pbrMetallic)), float3(1.0f), float3(edge));
-  float3 product2 = albedo * ((1.0f - mix(0.04f, 1.0f, edge)) * material.fromPbrMetallic);
-  float3 direct = (product2 + fresnel * (distribution * visibility)) * nDotL * frame.lightColor;
-  float product3 = min(material.fromPbrRoughness, exp2(saturate(dotProduct) * -9.28f)) * material.fit;
-  float edge2 = product3 + material.fit2;
-  float2 sum2 = float2(-1.04f, 1.04f) * edge2 + material.fit3;
+  float clamped = saturate(dotProduct);
+  float edge = min(material.fromPbrRoughness, exp2(clamped * -9.28f)) * material.fit + material.fit2;
+  float2 sum = float2(-1.04f, 1.04f) * edge + material.fit3;
+  float coat = sum.x * 0.04f + sum.y;
+  float regained = 1.0f / max(sum.x + sum.y, 0.1f) - 1.0f;
   half3 value = half3(albedo);
-  half3 mirrored = mix(half3(0.04h), value, half3(half(material.pbrMetallic))) * half(sum2.x) + half(sum2.y);
-  float3 product4 = frame.ambientColor * float3(value * half(material.fromPbrMetallic2) * (1.0h - mirrored));
-  float3 lit = direct + (product4 + frame.ambientColor * float3(mirrored)) + emissive;
-  out.fragColor = float4(linearToSrgb(lit), color.w);
+  half3 product = (value * half(sum.x) + half(sum.y)) * (value * half(regained) + 1.0h);
+  half value2 = half(coat);
+  half value3 = half(material.fromPbrMetallic3);
+  half3 mirrored = product * half(material.pbrMetallic) + value2 * value3;
+  float3 product2 = float3(frame.ambientColor) * float3(value * (value3 * (1.0h - value2)));
+  float3 headOn = albedo * material.pbrMetallic + material.fromPbrMetallic;
+  float3 scattered = albedo * material.fromPbrMetallic2;
+  float dotProduct2 = dot(vertexNormal, frame.lightDirection);
+  float3 halfway = frame.lightDirection + view;
+  float greatest = max(dot(halfway, halfway), 1e-12f);
+  float halfwayScale = rsqrt(greatest);
+  float vDotH = greatest * halfwayScale * 0.5f;
+  float nDotH = saturate((dotProduct2 + dotProduct) * halfwayScale);
+  float lobe = 1.0f - nDotH * nDotH * material.fromPbrRoughness2;
+  float clamped2 = saturate(dotProduct2);
+  float product3 = clamped2 * sqrt(clamped * clamped * material.fromPbrRoughness2 + material.alpha2);
+  float sum2 = product3 + clamped * sqrt(clamped2 * clamped2 * material.fromPbrRoughness2 + material.alpha2);
+  float smith = max(sum2, 0.0001f);
+  float specular = material.fromPbrRoughness3 / (lobe * lobe * smith);
+  float grazing = 1.0f - vDotH;
+  float grazing2 = grazing * grazing;
+  float edge2 = grazing2 * grazing2 * grazing;
+  float3 reflected = (headOn * specular + scattered) * (1.0f - edge2) + specular * edge2;
+  float3 direct = reflected * (frame.lightColor * (clamped2 * 0.31830987f));
+  float3 lit = product2 + float3(frame.ambientColor) * float3(mirrored) + direct + emissive;
+  out.fragColor = float4(linearToSrgb(lit), 1.0f);
   return out;
 }

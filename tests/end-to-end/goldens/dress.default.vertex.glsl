@@ -2,12 +2,29 @@
 precision highp float;
 precision highp int;
 
+struct PointLight {
+  vec3 position;
+  float inverseRange;
+  vec3 color;
+};
+
 layout(std140) uniform Frame {
   mat4 viewProjection;
   vec3 cameraPosition;
+  float time;
   vec3 lightDirection;
   vec3 lightColor;
   vec3 ambientColor;
+  float environmentMaxLevel;
+  vec2 viewport;
+  float shadowTexel;
+  float shadowNormalOffset;
+  mat4 shadowMatrix;
+  vec3 fogColor;
+  float fogDensity;
+  float fogStart;
+  int pointLightCount;
+  PointLight pointLights[16];
 } frame;
 
 layout(std140) uniform Draw {

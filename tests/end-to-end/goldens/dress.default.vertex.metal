@@ -1,12 +1,31 @@
 #include <metal_stdlib>
 using namespace metal;
 
+struct PointLight {
+  packed_float3 position;
+  float inverseRange;
+  float3 color;
+};
+
 struct Frame {
   float4x4 viewProjection;
-  float3 cameraPosition;
+  packed_float3 cameraPosition;
+  float time;
   float3 lightDirection;
   float3 lightColor;
-  float3 ambientColor;
+  packed_float3 ambientColor;
+  float environmentMaxLevel;
+  float2 viewport;
+  float shadowTexel;
+  float shadowNormalOffset;
+  float4x4 shadowMatrix;
+  packed_float3 fogColor;
+  float fogDensity;
+  float fogStart;
+  int pointLightCount;
+  float padding;
+  float padding2;
+  PointLight pointLights[16];
 };
 
 struct Draw {

@@ -6,16 +6,17 @@ import {
   type Report,
   type Target,
 } from '@mordant/compiler';
-import { ShaderError, type Shader } from '@mordant/ir';
+import { ShaderError } from '@mordant/ir';
 import { loadShaders } from '../load/load-shaders.js';
+import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
 import { Progress } from '../output/progress.js';
 import { renderReport } from '../output/table.js';
-import { displayPath, painterFor } from '../output/text.js';
+import { displayPath, painterFor, printable } from '../output/text.js';
 import { writeBundles } from '../output/write-bundles.js';
 import { tuneWebAssembly } from '../tune-engine.js';
 import { conclude } from './faults.js';
 
-interface CommonOptions {
+interface CommonOptions extends LockOptions {
   readonly target?: readonly Target[];
   readonly hoist: boolean;
   readonly dump?: boolean;
@@ -28,26 +29,31 @@ export async function build(
   options: CommonOptions & { readonly out: string },
 ): Promise<number> {
   let written = '';
-  const result = await withShaders(paths, options, async (shaders, compileOptions) => {
-    const { report: outcome, bundles } = await compile(shaders, compileOptions);
+  const result = await withShaders(paths, options, async (locked, compileOptions) => {
+    const { report: outcome, bundles } = await compile(locked.shaders, compileOptions);
+    if (!outcome.ok) return outcome;
+    // The lock goes first, so that no bundle has a channel map which is not on record.
+    const recorded = (await locked.record()).map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);
     writeBundles(options.out, bundles);
-    if (outcome.ok) written = `\nWrote ${Object.keys(bundles).join(', ')} to ${options.out}\n`;
+    written = printable(`\n${recorded.join('')}Wrote ${Object.keys(bundles).join(', ')} to ${options.out}\n`);
     return outcome;
   });
   process.stdout.write(renderReport(result, painterFor(process.stdout)) + written);
-  return conclude(result.diagnostics);
+  return conclude(result.diagnostics, result.warnings);
 }
 
 export async function report(
   paths: readonly string[],
   options: CommonOptions & { readonly json?: boolean },
 ): Promise<number> {
-  const result = await withShaders(paths, options, async (shaders, compileOptions) => analyse(shaders, compileOptions));
+  const result = await withShaders(paths, options, async ({ shaders }, compileOptions) =>
+    analyse(shaders, compileOptions),
+  );
   process.stdout.write(options.json ? toJson(result) : renderReport(result, painterFor(process.stdout)));
-  return conclude(result.diagnostics);
+  return conclude(result.diagnostics, result.warnings);
 }
 
-type Work = (shaders: Shader[], options: CompileOptions) => Promise<Report>;
+type Work = (shaders: LockedShaders, options: CompileOptions) => Promise<Report>;
 
 /** A module that fails to load gives a report like any other fault. */
 async function withShaders(paths: readonly string[], options: CommonOptions, work: Work): Promise<Report> {
@@ -55,7 +61,7 @@ async function withShaders(paths: readonly string[], options: CommonOptions, wor
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
-    const shaders = await loadShaders(paths);
+    const shaders = new LockedShaders(await loadShaders(paths), options);
     tuneWebAssembly();
     return await work(shaders, {
       targets: target,
@@ -67,7 +73,13 @@ async function withShaders(paths: readonly string[], options: CommonOptions, wor
     });
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
-    return { formatVersion: REPORT_FORMAT_VERSION, ok: false, shaders: [], diagnostics: error.diagnostics };
+    return {
+      formatVersion: REPORT_FORMAT_VERSION,
+      ok: false,
+      shaders: [],
+      diagnostics: error.diagnostics,
+      warnings: [],
+    };
   } finally {
     progress.clear();
     cache?.trim();

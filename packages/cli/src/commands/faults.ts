@@ -2,11 +2,12 @@ import type { Diagnostic } from '@mordant/ir';
 import { painterFor } from '../output/text.js';
 import { EXIT } from '../usage-error.js';
 
-/** Prints a shader's faults, if it has any, and gives the exit status. */
-export async function conclude(diagnostics: readonly Diagnostic[]): Promise<number> {
-  if (diagnostics.length === 0) return EXIT.success;
+/** Prints a shader's warnings and faults, if it has any, and gives the exit status. */
+export async function conclude(faults: readonly Diagnostic[], warnings: readonly Diagnostic[] = []): Promise<number> {
+  if (faults.length + warnings.length === 0) return EXIT.success;
   const { renderDiagnostic } = await import('../output/diagnostics.js');
-  for (const diagnostic of diagnostics)
-    process.stderr.write(`\n${renderDiagnostic(diagnostic, painterFor(process.stderr))}\n`);
-  return EXIT.faultyShader;
+  const paint = painterFor(process.stderr);
+  for (const warning of warnings) process.stderr.write(`\n${renderDiagnostic('warning', warning, paint)}\n`);
+  for (const fault of faults) process.stderr.write(`\n${renderDiagnostic('error', fault, paint)}\n`);
+  return faults.length === 0 ? EXIT.success : EXIT.faultyShader;
 }

@@ -1,10 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { render as renderShader } from '@mordant/compiler';
+import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
 import { ShaderError, type Shader } from '@mordant/ir';
+import { toCells } from '@mordant/runtime';
 import { readImage, writePng } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
+import { loadScene, type Scene } from '../load/load-scene.js';
+import { LockedShaders } from '../lock/locked-shaders.js';
 import { printable } from '../output/text.js';
+import { studioStandIns } from '../studio-sky.js';
 import { EXIT, UsageError } from '../usage-error.js';
 import { conclude } from './faults.js';
 
@@ -18,6 +22,12 @@ interface RenderOptions {
   readonly uniforms?: string;
   readonly texture?: readonly string[];
   readonly half?: boolean;
+  readonly model?: ModelName;
+  readonly scene?: string;
+  readonly preset?: string;
+  readonly background?: string;
+  readonly antialias?: boolean;
+  readonly lock?: string;
 }
 
 export async function render(file: string, options: RenderOptions): Promise<number> {
@@ -26,22 +36,30 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   if ([...imageFiles.values()].flat().some((input) => resolve(input) === resolve(options.out))) {
     throw new UsageError(`${options.out} is one of the textures, and would be overwritten.`);
   }
-  const settings = {
-    ...parseSize(options.size),
-    params: parseJson('--params', options.params),
-    uniforms: parseJson('--uniforms', options.uniforms),
-  };
+  const [size, params, uniforms] = [
+    parseSize(options.size),
+    parseJson('--params', options.params),
+    parseJson('--uniforms', options.uniforms),
+  ];
+  const background = parseBackground(options.background);
   const textures = Object.fromEntries(
     await Promise.all([...imageFiles].map(async ([name, files]) => [name, await readImage(files)])),
   );
   try {
-    const shader = chooseShader(await loadShaders([file]), options.shader);
+    const shader = chooseShader(new LockedShaders(await loadShaders([file]), options).shaders, options.shader);
+    const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);
     const picture = renderShader(shader, {
-      ...settings,
+      ...size,
+      mesh: options.model ?? scene.mesh,
+      params: [choosePreset(shader, options.preset), scene.params, params].reduce(merge),
+      uniforms: merge(scene.uniforms, uniforms),
       textures,
       variant: options.tier,
       passes: options.pass,
       half: options.half,
+      background,
+      antialias: options.antialias,
+      standIns: (missing) => standInsFor(missing, scene),
       guarded: true,
     });
     await writePng(options.out, picture);
@@ -55,8 +73,35 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   }
 }
 
-function chooseShader(exported: readonly Shader[], name: string | undefined): Shader {
-  const shaders = [...new Set(exported)];
+/** One scene may serve several materials, so a texture of its that this one lacks is no fault. */
+function standInsFor(missing: readonly string[], { textures = {} }: Scene): StandIns {
+  const studio = studioStandIns(missing.filter((name) => !Object.hasOwn(textures, name)));
+  return { ...studio, textures: { ...studio.textures, ...textures } };
+}
+
+const isGroup = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+/** Groups are merged field by field. Anything else, a list included, is replaced. */
+function merge<T>(below: T, above: T): T {
+  if (!isGroup(below) || !isGroup(above)) return above === undefined ? below : above;
+  const under = new Map(Object.entries(below));
+  const merged = Object.entries(above).map(([name, value]) => [name, merge(under.get(name), value)]);
+  return { ...below, ...Object.fromEntries(merged) } as T;
+}
+
+function choosePreset({ presets }: Shader, name: string | undefined): object | undefined {
+  if (name === undefined) return undefined;
+  if (Object.hasOwn(presets, name)) return presets[name];
+  throw new UsageError(`There is no preset ${name}. The choices are: ${Object.keys(presets).join(', ') || 'none'}.`);
+}
+
+function parseBackground(color: string | undefined): number[] | undefined {
+  if (color === undefined) return undefined;
+  return toCells({ kind: 'color', channels: 4, colorSpace: 'srgb', default: color }, undefined, '--background');
+}
+
+function chooseShader(shaders: readonly Shader[], name: string | undefined): Shader {
   const matches = shaders.filter((shader) => shader.name === (name ?? shader.name));
   if (matches.length === 1) return matches[0]!;
   throw new UsageError(

@@ -9,17 +9,27 @@ import { UsageError } from '../usage-error.js';
 import { bundleModules } from './bundle-modules.js';
 import { findModules } from './find-modules.js';
 
+/** Each shader, with the first module that exports it. */
+export type LoadedShaders = ReadonlyMap<Shader, string>;
+
 /** Runs the modules, with their tests guarded, and returns each shader that they export, alone or in an array. */
-export async function loadShaders(paths: readonly string[]): Promise<Shader[]> {
-  const modules = await importModules(await findModules(paths));
-  const shaders = modules.flatMap((exports) => Object.values(exports).flat()).filter(isShader);
-  if (shaders.length > 0) return shaders;
+export async function loadShaders(paths: readonly string[]): Promise<LoadedShaders> {
+  const files = await findModules(paths);
+  const shaders = new Map<Shader, string>();
+  for (const [index, exports] of (await importModules(files)).entries()) {
+    const file = files[index]!;
+    // By name, so that the order of the arguments does not decide which lock file a shader has.
+    for (const shader of Object.values(exports).flat().filter(isShader))
+      if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
+  }
+  if (shaders.size > 0) return shaders;
   throw new UsageError(
     `No shader is exported from ${paths.join(', ')}. Export what \`material\`, \`program\` or \`fullscreen\` returns.`,
   );
 }
 
-async function importModules(files: readonly string[]): Promise<object[]> {
+/** The exports of each. */
+export async function importModules(files: readonly string[]): Promise<object[]> {
   const folder = mkdtempSync(join(realpathSync(tmpdir()), 'mordant-'));
   const bundle = join(folder, 'shaders.mjs');
   const loading = new AbortController();

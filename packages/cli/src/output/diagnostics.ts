@@ -6,9 +6,15 @@ import { displayPosition, printable, type Paint } from './text.js';
 /** A longer list of notes is an inventory, and reads better without a code frame for each. */
 const MAX_FRAMED_NOTES = 3;
 
-export function renderDiagnostic({ code, message, position, notes = [], fix }: Diagnostic, paint: Paint): string {
+const COLORS = { error: 'red', warning: 'yellow' } as const;
+
+export function renderDiagnostic(
+  severity: keyof typeof COLORS,
+  { code, message, position, notes = [], fix }: Diagnostic,
+  paint: Paint,
+): string {
   return [
-    `${paint('red', `error[${code}]`)}: ${paint('bold', printable(message))}`,
+    `${paint(COLORS[severity], `${severity}[${code}]`)}: ${paint('bold', printable(message))}`,
     ...(position ? [`  at ${displayPosition(position)}`, ...codeFrame(position, 1)] : []),
     ...notes.flatMap((note) => renderNote(note, notes.length <= MAX_FRAMED_NOTES)),
     `  ${paint('green', 'fix')}: ${printable(fix)}`,

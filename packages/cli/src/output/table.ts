@@ -17,7 +17,7 @@ export function renderReport({ shaders }: Report, paint: Paint): string {
     align: HEADINGS.map((_, column) => (column < 2 ? '' : 'r')),
     stringLength: (cell) => stripVTControlCharacters(cell).length,
   });
-  const details = shaders.flatMap((shader) => shader.variants.flatMap((variant) => detailsOf(shader, variant, paint)));
+  const details = shaders.flatMap((shader) => detailsOf(shader, paint));
   return `${[table, ...details].join('\n')}\n`;
 }
 
@@ -47,9 +47,38 @@ function cellsOf(
 
 const at = (position: SourcePosition | undefined): string => (position ? ` (${displayPosition(position)})` : '');
 
-function detailsOf(shader: ShaderReport, variant: VariantReport, paint: Paint): string[] {
-  const lines = [
-    ...variant.proofs.flatMap((proof) => renderProof(proof, paint)),
+/** What all variants have in common is said once, under the shader's name. */
+function detailsOf(shader: ShaderReport, paint: Paint): string[] {
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length === 0 ? [] : ['', paint('bold', title), ...lines.map((line) => `  ${line.replaceAll('\n', '\n  ')}`)];
+  const perVariant = shader.variants.map((variant) => new Set(factsOf(variant, paint)));
+  const common = [...(perVariant[0] ?? [])].filter((fact) => perVariant.every((facts) => facts.has(fact)));
+  return [
+    ...section(shader.name, [...renderCombinations(shader), ...renderMasks(shader), ...common]),
+    ...shader.variants.flatMap(({ name }, index) =>
+      section(
+        `${shader.name}, ${name}`,
+        [...perVariant[index]!].filter((fact) => !common.includes(fact)),
+      ),
+    ),
+  ];
+}
+
+function renderCombinations({ variants: { length }, combinations }: ShaderReport): string[] {
+  const count = `${length} ${length === 1 ? 'variant' : 'variants'}`;
+  return combinations > length ? [`${count}, where one for each combination of switches would be ${combinations}`] : [];
+}
+
+function renderMasks({ masks }: ShaderReport): string[] {
+  return [...new Set(masks.map(({ texture }) => texture))].map((name) => {
+    const painted = masks.filter(({ texture }) => texture === name);
+    return printable(`${name}: ${painted.map((mask) => `${mask.name} in ${mask.channel}`).join(', ')}`);
+  });
+}
+
+function factsOf(variant: VariantReport, paint: Paint): string[] {
+  return [
+    ...variant.proofs.map((proof) => renderProof(proof, paint).join('\n')),
     ...renderHoisted(variant.hoisted),
     ...variant.branches.map(({ owner, position }) => `per-pixel branch in ${printable(owner)}${at(position)}`),
     ...variant.movedSamples.map(
@@ -57,8 +86,6 @@ function detailsOf(shader: ShaderReport, variant: VariantReport, paint: Paint): 
         `the sample of ${printable(texture)}${at(position)} moved before its per-pixel test${at(outOf)}`,
     ),
   ];
-  const title = shader.variants.length > 1 ? `${shader.name}, ${variant.name}` : shader.name;
-  return lines.length === 0 ? [] : ['', paint('bold', title), ...[...new Set(lines)].map((line) => `  ${line}`)];
 }
 
 /** One line for each owner. The JSON report has each value. */

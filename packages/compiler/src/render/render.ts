@@ -5,67 +5,149 @@ import {
   Resources,
   type Bindings,
   type DrawCall,
+  type ImageData,
   type Mesh,
   type Size,
 } from '@mordant/evaluator';
-import { interfaceOf, mapStages, packingProgramOf, type Shader } from '@mordant/ir';
+import { interfaceOf, mapStages, packingProgramOf, SHADOW_PASS, type Shader } from '@mordant/ir';
 import { runPackingProgram, toCells } from '@mordant/runtime';
 import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-variant.js';
-import { sphere, studioUniforms } from './sphere.js';
+import { MODELS, type ModelName } from './models.js';
+import { checkNames, choose } from './names.js';
+import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
 
 export interface RenderOptions extends Bindings, Partial<Size> {
   /** A tier, with any static options joined on by `-`. Default: the first. */
   readonly variant?: string | undefined;
   /** As for `pack`. */
   readonly params?: object | undefined;
-  /** Default: every pass that writes a colour, in order. */
+  /** Default: every pass but `shadow`, in order. */
   readonly passes?: readonly string[] | undefined;
   /** Default: a sphere, or three vertices for a shader that has no attributes. */
-  readonly mesh?: Mesh | undefined;
+  readonly mesh?: Mesh | ModelName | undefined;
+  /** RGBA to draw over, as the shader would write it. Default: all four 0. */
+  readonly background?: readonly number[] | undefined;
+  /** Averages four pictures, with the triangles moved a little in each. Default: false. */
+  readonly antialias?: boolean | undefined;
+  /** Receives the names of the engine's textures that are not given, and may stand in for them. */
+  readonly standIns?: ((missing: readonly string[]) => StandIns) | undefined;
   readonly guarded?: boolean;
 }
 
+export interface StandIns {
+  readonly textures?: Bindings['textures'];
+  /** For the members of any block, by their names. */
+  readonly values?: Values;
+}
+
 export interface Rendering extends Size {
-  /** What the shader wrote, as RGBA with rows from the top. Where it wrote nothing, all four are 0. */
+  /** What the shader wrote over the background, as RGBA with rows from the top. */
   readonly pixels: Float32Array;
-  /** The textures for which no image was given. */
+  /** The textures for which there was no image. */
   readonly neutralTextures: readonly string[];
 }
 
 const DEFAULT_RENDER_SIZE = 512;
 const MAX_RENDER_SIZE = 4096;
 
+/** The standard pattern of four samples. */
+// prettier-ignore
+const SHIFTS = [[-1 / 8, -3 / 8], [3 / 8, -1 / 8], [-3 / 8, 1 / 8], [1 / 8, 3 / 8]] as const;
+
 /**
  * Draws a shader on the CPU, from the SPIR-V that ships. It throws a `ShaderError` for a faulty shader, and another
  * error, which names the option, for a faulty option. Budgets and proofs play no part.
  */
 export function render(shader: Shader, options: RenderOptions = {}): Rendering {
-  const { width = DEFAULT_RENDER_SIZE, height = width, guarded = false, textures = {} } = options;
+  const { width = DEFAULT_RENDER_SIZE, height = width, guarded = false } = options;
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_RENDER_SIZE)) {
     throw new EvaluationError(`A picture's sides must be from 1 to ${MAX_RENDER_SIZE}, not ${width} and ${height}.`);
   }
-  const built = buildVariant(shader, choose('variant', shader.variants, options.variant ?? shader.variants[0]!.name), {
-    guarded,
-    without: [],
-  });
+  const variant = choose('variant', shader.variants, options.variant ?? shader.variants[0]!.name);
+  const built = buildVariant(shader, variant, { guarded, without: [] });
   const named = built.passes.map((pass) => ({ ...pass, name: pass.pass.name }));
-  const passes = options.passes?.map((name) => choose('pass', named, name)) ?? named.filter(writesColor);
-  checkNames(shader, built, options);
+  const passes =
+    options.passes?.map((name) => choose('pass', named, name)) ?? named.filter(({ name }) => name !== SHADOW_PASS);
+  checkNames(built, options);
 
-  const target = new Framebuffer(width, height, 'float');
+  const scene = new Scene(built, passes, options, { width, height });
+  const calls = passes.map((pass) => scene.drawCallOf(pass));
+  const shifts = options.antialias ? SHIFTS : [undefined];
+  const pixels = new Float32Array(width * height * 4);
+  for (const shift of shifts) {
+    const target = new Framebuffer(width, height, 'float');
+    if (options.background) target.colors.forEach((_, index, all) => (all[index] = options.background![index % 4]!));
+    for (const call of calls) draw(target, { ...call, shift });
+    target.colors.forEach((value, index) => (pixels[index]! += value / shifts.length));
+  }
+  return { width, height, pixels, neutralTextures: scene.missingTextures() };
+}
+
+/** What the options give, completed by the studio. */
+class Scene {
+  private readonly mesh: Mesh;
+  private readonly studio: Values;
+  private readonly textures: { -readonly [Name in string]: NonNullable<Bindings['textures']>[Name] };
+
+  constructor(
+    private readonly built: BuiltVariant,
+    private readonly passes: readonly BuiltPass[],
+    private readonly options: RenderOptions,
+    size: Size,
+  ) {
+    this.mesh = meshFor(passes, options.mesh);
+    this.textures = { ...options.textures };
+    const missing = this.missingTextures().filter((name) => built.shader.engineTextures.includes(name));
+    const standIns = options.standIns?.(missing) ?? {};
+    const given: Values = Object.assign({}, ...Object.values(options.uniforms ?? {}));
+    const { lightDirection } = given;
+    this.studio = {
+      ...studioValues(size, Array.isArray(lightDirection) ? lightDirection : undefined),
+      ...standIns.values,
+    };
+    this.textures = { ...standIns.textures, ...options.textures };
+    const caster = built.passes.find(({ pass }) => pass.name === SHADOW_PASS);
+    if (caster && missing.includes(SHADOW_MAP.name) && !this.textures[SHADOW_MAP.name])
+      this.textures[SHADOW_MAP.name] = this.drawShadowMap(caster, given['shadowMatrix'] ?? this.studio['shadowMatrix']);
+  }
+
+  missingTextures(): string[] {
+    const used = new Set(this.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
+    return [...used].filter((name) => !Object.hasOwn(this.textures, name));
+  }
+
+  /** `viewProjection` replaces that of any block. */
+  drawCallOf(pass: BuiltPass, viewProjection?: unknown): DrawCall {
+    const { built, options, textures, mesh } = this;
+    const blocks = pass.resources.blocks.map(({ name, resource }) => {
+      const values = fillBlock(resource.type, this.studio, options.uniforms?.[name]);
+      return [name, viewProjection && 'viewProjection' in values ? { ...values, viewProjection } : values];
+    });
+    return drawCallOf(
+      built,
+      pass,
+      options.params,
+      { half: options.half, textures, uniforms: Object.fromEntries(blocks) },
+      mesh,
+    );
+  }
+
+  private drawShadowMap(caster: BuiltPass, shadowMatrix: unknown): ImageData {
+    const { side } = SHADOW_MAP;
+    const map = new Framebuffer(side, side, 'float');
+    draw(map, this.drawCallOf(caster, shadowMatrix));
+    return { width: side, height: side, data: map.colors.map((_, index) => map.depths[index >> 2]!), mipmaps: [] };
+  }
+}
+
+function meshFor(passes: readonly BuiltPass[], given: RenderOptions['mesh']): Mesh {
+  if (typeof given === 'object') return given;
   const isFullscreen = passes.every(({ stages }) =>
     interfaceOf(stages.vertex.module).inputs.every(({ slot }) => typeof slot !== 'number'),
   );
-  const mesh = options.mesh ?? (isFullscreen ? { vertexCount: 3 } : sphere());
-  const bindings = { half: options.half, textures, uniforms: withStudioUniforms(built, options, target) };
-  for (const pass of passes) draw(target, drawCallOf(built, pass, options.params, bindings, mesh));
-  const used = new Set(passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
-  return {
-    width,
-    height,
-    pixels: target.colors,
-    neutralTextures: [...used].filter((name) => !Object.hasOwn(textures, name)),
-  };
+  const models = Object.entries(MODELS).map(([name, make]) => ({ name, make }));
+  const { make } = choose('model', models, given ?? 'sphere');
+  return isFullscreen ? { vertexCount: 3 } : make();
 }
 
 export function drawCallOf(
@@ -87,56 +169,4 @@ export function drawCallOf(
     resources: new Resources({ ...bindings, uniforms }, declared),
     mesh,
   };
-}
-
-const writesColor = ({ stages }: BuiltPass): boolean =>
-  interfaceOf(stages.fragment.module).outputs.some(({ slot }) => slot === 0);
-
-function choose<T extends { readonly name: string }>(kind: string, items: readonly T[], name: string): T {
-  const found = items.find((item) => item.name === name);
-  if (found) return found;
-  throw new EvaluationError(
-    `There is no ${kind} ${name}. The choices are: ${[...new Set(items.map((item) => item.name))].join(', ') || 'none'}.`,
-  );
-}
-
-/** A misspelt name would leave a neutral texture in the picture. One that only another variant uses is no fault. */
-function checkNames(
-  shader: Shader,
-  built: BuiltVariant,
-  { textures = {}, uniforms = {}, guarded = false }: RenderOptions,
-): void {
-  for (const [kind, label, names] of [
-    ['textures', 'texture', Object.keys(textures)],
-    ['blocks', 'uniform block', Object.keys(uniforms)],
-  ] as const) {
-    const usedBy = ({ passes }: BuiltVariant): { name: string }[] =>
-      passes.flatMap(({ resources }) => [...resources[kind]]);
-    const strays = names.filter((name) => !usedBy(built).some((used) => used.name === name));
-    const everywhere =
-      strays.length === 0
-        ? []
-        : shader.variants.flatMap((variant) => usedBy(buildVariant(shader, variant, { guarded, without: [] })));
-    for (const name of strays) choose(label, everywhere, name);
-  }
-}
-
-/** Any block's members that have the default engine's names get the studio's values, unless they are given. */
-function withStudioUniforms(
-  { passes }: BuiltVariant,
-  { uniforms = {} }: RenderOptions,
-  size: Size,
-): Bindings['uniforms'] {
-  const studio = Object.entries(studioUniforms(size));
-  const blocks = passes
-    .flatMap(({ resources }) => resources.blocks)
-    .map(({ name, resource }) => {
-      const known = studio.filter(([member]) => resource.type.members.some((candidate) => candidate.name === member));
-      const given = uniforms[name];
-      return [
-        name,
-        given instanceof ArrayBuffer || known.length === 0 ? given : { ...Object.fromEntries(known), ...given },
-      ];
-    });
-  return Object.fromEntries(blocks);
 }

@@ -3,7 +3,7 @@ import type { RenderState } from '@mordant/runtime';
 import { Quad } from '../quad.js';
 import type { Resources } from '../resources.js';
 import type { Framebuffer } from './framebuffer.js';
-import { Rasteriser } from './rasteriser.js';
+import { Rasteriser, type Size } from './rasteriser.js';
 import { invocationCount, readVertexOutputs, writeVertexInputs, type Mesh, type ShadedVertex } from './vertices.js';
 
 export interface DrawCall {
@@ -11,18 +11,25 @@ export interface DrawCall {
   readonly state: RenderState;
   readonly resources: Resources;
   readonly mesh: Mesh;
+  /** Moves the triangles on the screen, in pixels. Pictures with different shifts average to a smooth one. */
+  readonly shift?: readonly [number, number] | undefined;
 }
 
 /** Draws on the CPU. Returns how many samples the vertex stage took; the framebuffer counts those of each pixel. */
-export function draw(target: Framebuffer, { program, state, resources, mesh }: DrawCall): number {
+export function draw(target: Framebuffer, { program, state, resources, mesh, shift }: DrawCall): number {
   const { vertices, samples } = shadeVertices(new Quad(program.vertex, resources), mesh);
   const quad = new Quad(program.fragment, resources);
   const rasteriser = new Rasteriser(target, state, quad, quad.registers, (footprint) => {
     quad.run();
     target.merge(footprint, state, quad, quad);
   });
-  rasteriser.drawTriangles(vertices);
+  rasteriser.drawTriangles(shift ? vertices.map((vertex) => shifted(vertex, shift, target)) : vertices);
   return samples;
+}
+
+function shifted(vertex: ShadedVertex, [right, up]: readonly [number, number], { width, height }: Size): ShadedVertex {
+  const [x, y, z, w] = vertex.get('position') as [number, number, number, number];
+  return new Map(vertex).set('position', [x + (2 * right * w) / width, y + (2 * up * w) / height, z, w]);
 }
 
 function shadeVertices(quad: Quad, mesh: Mesh): { vertices: ShadedVertex[]; samples: number } {

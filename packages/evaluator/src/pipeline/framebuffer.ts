@@ -12,7 +12,7 @@ export class Framebuffer implements Size {
   readonly colors: Float32Array;
   /** How many samples were taken for each pixel. */
   readonly samples: Uint32Array;
-  private readonly depths: Float32Array;
+  readonly depths: Float32Array;
   private readonly stencils: Uint8Array;
 
   /** `rgba8` clamps what is written and rounds it to 8 bits. */

@@ -1,0 +1,79 @@
+/** Finds, reads and adds to one lock file. */
+
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { formatMaskLock, parseMaskLock, spellChannel, type MaskLock } from '@mordant/compiler';
+import type { MaskChannel } from '@mordant/runtime';
+import { displayPath } from '../output/text.js';
+import { UsageError } from '../usage-error.js';
+
+const LOCK_FILE = 'mordant.lock.json';
+
+/**
+ * The nearest one within a module's package, or else a new one at the package's root. It never depends on the folder
+ * that a build starts in, and a module that moves within its package keeps it. Outside a package it lies beside the module.
+ */
+export function lockFileFor(folder: string): string {
+  const upwards = [folder];
+  while (!existsSync(join(upwards.at(-1)!, 'package.json'))) {
+    const parent = dirname(upwards.at(-1)!);
+    if (parent === upwards.at(-1)) return join(folder, LOCK_FILE);
+    upwards.push(parent);
+  }
+  const candidates = upwards.map((candidate) => join(candidate, LOCK_FILE));
+  return candidates.find(existsSync) ?? candidates.at(-1)!;
+}
+
+export function readLock(file: string): MaskLock {
+  return existsSync(file) ? parseMaskLock(new TextDecoder().decode(readFileSync(file)), displayPath(file)) : new Map();
+}
+
+/** Other builds may have added to the file since it was read, so it is read again while they are kept out. */
+export async function addToLock(path: string, additions: MaskLock): Promise<void> {
+  const file = existsSync(path) ? realpathSync(path) : path;
+  const draft = `${file}.draft`;
+  await claim(draft);
+  try {
+    const lock = new Map(readLock(file));
+    for (const [material, added] of additions) lock.set(material, merged(lock.get(material) ?? [], added, file));
+    writeFileSync(draft, formatMaskLock(lock));
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+const [ATTEMPTS, PAUSE_MILLISECONDS] = [100, 20];
+
+async function claim(draft: string): Promise<void> {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    try {
+      return closeSync(openSync(draft, 'wx'));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      await setTimeout(PAUSE_MILLISECONDS);
+    }
+  }
+  throw new UsageError(`Another build is writing ${displayPath(draft)}. If none is running, remove that file.`);
+}
+
+function merged(present: readonly MaskChannel[], added: readonly MaskChannel[], file: string): MaskChannel[] {
+  const isNew = (mask: MaskChannel): boolean => {
+    const rival = present.find((other) => other.name === mask.name || spellChannel(other) === spellChannel(mask));
+    if (!rival) return true;
+    if (rival.name === mask.name && spellChannel(rival) === spellChannel(mask)) return false;
+    throw new UsageError(`${displayPath(file)} changed during the build. Build again.`);
+  };
+  return [...present, ...added.filter(isNew)];
+}

@@ -1,0 +1,58 @@
+import { dirname, resolve } from 'node:path';
+import { keepToLock, spellChannel, type Locked, type MaskLock } from '@mordant/compiler';
+import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import type { LoadedShaders } from '../load/load-shaders.js';
+import { displayPath } from '../output/text.js';
+import { addToLock, lockFileFor, readLock } from './lock-file.js';
+
+export interface LockOptions {
+  /** One file for all modules. */
+  readonly lock?: string | undefined;
+  readonly locked?: boolean | undefined;
+}
+
+/** A command's shaders, with their masks where their lock files have them. */
+export class LockedShaders {
+  readonly shaders: readonly Shader[];
+  private readonly files = new Map<string, { readonly lock: MaskLock; readonly growing: Locked[] }>();
+
+  constructor(
+    loaded: LoadedShaders,
+    private readonly options: LockOptions,
+  ) {
+    this.shaders = [...loaded].map(([shader, module]) =>
+      shader.masks.length === 0 ? shader : this.place(shader, module),
+    );
+    const missing = [...this.files].flatMap(([file, { growing }]) => growing.map((one) => describeMissing(one, file)));
+    if (options.locked && missing.length > 0) throw new ShaderError(...missing);
+  }
+
+  /** Writes the new masks down, and returns the files that changed. */
+  async record(): Promise<string[]> {
+    const changing = [...this.files].filter(([, { growing }]) => growing.length > 0);
+    for (const [file, { growing }] of changing)
+      await addToLock(file, new Map(growing.map(({ shader, added }) => [shader.name, added])));
+    return changing.map(([file]) => file);
+  }
+
+  private place(shader: Shader, module: string): Shader {
+    const file = this.options.lock === undefined ? lockFileFor(dirname(module)) : resolve(this.options.lock);
+    if (!this.files.has(file)) this.files.set(file, { lock: readLock(file), growing: [] });
+    const { lock, growing } = this.files.get(file)!;
+    const locked = keepToLock(shader, lock);
+    if (locked.added.length > 0) growing.push(locked);
+    return locked.shader;
+  }
+}
+
+function describeMissing({ shader, added }: Locked, file: string): Diagnostic {
+  const masks = added.map((mask) => `${mask.name} in ${spellChannel(mask)}`).join(', ');
+  return {
+    code: 'lock-outdated',
+    message: `\`${shader.name}\` would add to ${displayPath(file)}, which --locked forbids: ${masks}.`,
+    get position() {
+      return shader.site.position();
+    },
+    fix: 'Build once without --locked, and commit the lock file.',
+  };
+}
