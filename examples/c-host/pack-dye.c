@@ -2,7 +2,7 @@
  * Prints the material block of a dyed costume, as an app would fill it for Metal or Vulkan.
  *
  *   cc -I node_modules/mordant/packages/runtime/c pack-dye.c -lm -o pack-dye
- *   ./pack-dye default < out/msl/commercialMaster.params
+ *   ./pack-dye high < out/msl/commercialMaster.params
  */
 
 #include <stdio.h>

@@ -8,7 +8,15 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const BENCHMARKS = ['shader-cost', 'build-time', 'whole-process', 'many-variants', 'large-shaders', 'render-time'];
+const BENCHMARKS = [
+  'shader-cost',
+  'library-cost',
+  'build-time',
+  'whole-process',
+  'many-variants',
+  'large-shaders',
+  'render-time',
+];
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 

@@ -12,7 +12,8 @@ export class ScratchProject {
   constructor(name: string, files: Readonly<Record<string, string>>) {
     this.folder = resolve('out/bench/projects', name);
     this.remove('.');
-    this.write(files);
+    // Its own package, so that it has its own lock file.
+    this.write({ 'package.json': '{ "type": "module" }', ...files });
   }
 
   write(files: Readonly<Record<string, string>>): void {

@@ -1,27 +1,18 @@
 /** What the dye pass costs a GPU, beside the same pass written literally and tuned by hand. */
 
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
 import { timeOnGpu } from './dye/gpu-times.js';
 import { dyePasses } from './dye/passes.js';
+import { machineCodeOf } from './machine-code.js';
 import { printTable } from './print-table.js';
 
 const DIRECTORY = 'out/bench/dye';
-
-function machineCodeOf(spirv: Uint8Array): string[] {
-  const file = join(DIRECTORY, 'fragment.spv');
-  writeFileSync(file, spirv);
-  const output = execFileSync('tools/isa-stats/isa-stats', [file], { encoding: 'utf8' });
-  const { Instructions, VGPRs } = JSON.parse(output) as Record<string, number>;
-  return [Instructions, VGPRs].map(String);
-}
 
 mkdirSync(DIRECTORY, { recursive: true });
 const passes = await dyePasses(DIRECTORY);
 printTable(
   ['Dye pass', 'Instructions', 'Vector registers'],
-  passes.map(({ name, spirv }) => [name, ...machineCodeOf(spirv)]),
+  passes.map(({ name, spirv }) => [name, ...Object.values(machineCodeOf(spirv)).map(String)]),
 );
 
 const times = await timeOnGpu(passes);

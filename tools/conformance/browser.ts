@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import type * as Rigs from './page/index.js';
-import { prepareScene, type Picture, type Scene } from './scene.js';
+import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
 
 declare const rigs: typeof Rigs;
 
@@ -55,7 +55,11 @@ export class BrowserRig {
   }
 
   async webgpu(scene: Scene): Promise<Picture> {
-    return this.page.evaluate((prepared) => rigs.drawWithWebGpu(prepared), await prepareScene(scene, 'wgsl'));
+    return this.drawOnWebGpu(await prepareScene(scene, 'wgsl'));
+  }
+
+  drawOnWebGpu(scene: PreparedScene): Promise<Picture> {
+    return this.page.evaluate((prepared) => rigs.drawWithWebGpu(prepared), scene);
   }
 
   async close(): Promise<void> {

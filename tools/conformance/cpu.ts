@@ -1,7 +1,7 @@
 /** Scenes on the evaluator, and what any rig that draws into its framebuffers shares. */
 
 import { draw, Framebuffer, Resources, type Bindings } from '@mordant/evaluator';
-import { interfaceOf, packingProgramOf, sizeOf, STAGES, type Program } from '@mordant/ir';
+import { componentCount, interfaceOf, packingProgramOf, sizeOf, STAGES, type Program } from '@mordant/ir';
 import { runPackingProgram, toCells } from 'mordant/runtime';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
 import { drawCallOf } from '../../packages/compiler/src/render/render.js';
@@ -92,7 +92,11 @@ export async function drawRecorded(scene: Scene): Promise<Picture> {
       ...blocksOf(prepared),
       [shader.parameterBlock.variable.type.name]: material,
     };
-    const mesh = { ...prepared, attributes: given.attributes };
+    const unread = interfaces[0]!.inputs.map(({ name, type }) => [
+      name,
+      new Float32Array(prepared.vertexCount * componentCount(type)),
+    ]);
+    const mesh = { ...prepared, attributes: { ...Object.fromEntries(unread), ...given.attributes } };
     draw(target, {
       program,
       state: pass.state,

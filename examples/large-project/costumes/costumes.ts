@@ -4,5 +4,5 @@ import { wetness } from '../shared/wetness.js';
 const DYE_REGIONS = { gown: 6, jacket: 3, boots: 1 };
 
 export default Object.entries(DYE_REGIONS).map(([name, regions]) =>
-  commercialMaster({ name, dye: { regions }, effects: [wetness], tiers: { high: {}, low: { without: ['shine'] } } }),
+  commercialMaster({ name, dye: { regions }, effects: [wetness] }),
 );
