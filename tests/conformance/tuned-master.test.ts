@@ -1,13 +1,14 @@
-import { pathToFileURL } from 'node:url';
 import { commercialMaster as master } from 'mordant/materials';
 import { parseSpirv, validate, writeWgsl } from 'naga-wasm';
 import { expect, onTestFinished, test } from 'vitest';
 import { commercialMaster } from '../../examples/commercial-master.js';
 import { compileTuned, tunedBlock } from '../../tools/bench/master/tuned.js';
+import { machineCodeOf } from '../../tools/isa-stats/machine-code.js';
 import { BrowserRig } from '../../tools/conformance/browser.js';
 import { findDifference } from '../../tools/conformance/rigs.js';
 import { prepareScene } from '../../tools/conformance/scene.js';
-import { Project, ROOT } from '../support/project.js';
+import { Project } from '../support/project.js';
+import { codeOf } from '../support/shaders.js';
 import { studioScene } from '../support/studio.js';
 
 const values = (enabled) => ({
@@ -26,12 +27,12 @@ test.each([true, false])(
   "the benchmark's hand-tuned GLSL draws the master's picture (effects on: %s)",
   async (enabled) => {
     const { complete } = master({ presets: { complete: values(enabled) } }).presets;
-    const scene = studioScene(commercialMaster, { params: complete });
+    const scene = studioScene(commercialMaster, { params: complete, values: { time: 2.7 } });
     const ours = await prepareScene(scene, 'wgsl');
 
-    const module = parseSpirv(new Uint32Array(compileTuned(pathToFileURL(ROOT), new Project().folder).buffer));
+    const module = parseSpirv(new Uint32Array(compileTuned(new Project().folder).buffer));
     const [draw] = ours.draws;
-    const Material = tunedBlock(complete);
+    const Material = tunedBlock(complete, 2.7);
     const blocks = draw.pass.blocks.map((block) =>
       block.owner === 'material' ? { ...block, byteLength: Material.length } : block,
     );
@@ -44,3 +45,10 @@ test.each([true, false])(
     expect(findDifference(drawn, expected, scene, { error: 1.01 / 255 })).toBeUndefined();
   },
 );
+
+test('the master takes at most 1.1 times its instructions', async () => {
+  const [ours, tuned] = [await codeOf(commercialMaster, 'spirv'), compileTuned(new Project().folder)].map(
+    machineCodeOf,
+  );
+  expect(ours.instructions / tuned.instructions).toBeLessThanOrEqual(1.1);
+});

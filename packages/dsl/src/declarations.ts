@@ -53,6 +53,11 @@ export function checkChoice<const T>(subject: string, value: T, choices: readonl
   return fail('bad-option', `${subject} cannot be ${describe(value)}.`, `Use one of: ${choices.join(', ')}.`);
 }
 
+export function checkList<T>(subject: string, list: readonly T[]): readonly T[] {
+  if (Array.isArray(list)) return list;
+  return fail('bad-option', `${subject} must be a list, but is ${describe(list)}.`, 'Put it in square brackets.');
+}
+
 export function checkInteger(subject: string, value: number, min: number, max = MAX_COMPONENTS): number {
   if (Number.isInteger(value) && value >= min && value <= max) return value;
   return fail('bad-option', `${subject} cannot be ${describe(value)}.`, `Use a whole number from ${min} to ${max}.`);

@@ -211,6 +211,7 @@ describe('a fault has a code, a fix and a line in this file:', () => {
       'mask-conflict',
       inEffect({ masks: ['a', 'b'] }, { masks: { a: { texture: 0, channel: 'g' }, b: { texture: 0, channel: 'g' } } }),
     ],
+    ['an effect without its list', 'bad-option', () => material('test', { base: pbr(), effects: effect('glow', {}) })],
     ['an option that the engine lacks', 'bad-option', inEffect({}, { options: [['tessellation']] })],
   ])('%s', (_, code, declare) => {
     expect(faultsOf(declare)).toMatchObject([

@@ -1,10 +1,10 @@
-export type { ParameterFinding, Shader } from '@mordant/ir';
+export type { Budget, ParameterFinding, Shader } from '@mordant/ir';
 export type { Bindings, ImageData } from '@mordant/evaluator';
 export type { ColorValue } from '@mordant/runtime';
 
 export * from './builtins.js';
 export * from './control.js';
-export { checkChoice, checkInteger, checkKeys } from './declarations.js';
+export { checkChoice, checkInteger, checkKeys, checkList } from './declarations.js';
 export * from './evaluate.js';
 export * from './evaluate-effect.js';
 export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
@@ -35,7 +35,7 @@ export type {
   Surface,
   Vertex,
 } from './material/surface.js';
-export type { Budget, Tier } from './material/variants.js';
+export type { Tier } from './material/variants.js';
 export {
   param,
   type ByRate,

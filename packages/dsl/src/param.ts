@@ -1,5 +1,6 @@
 /** A parameter is declared once. Its shader type, host type, layout and checks all derive from that. */
 
+import type { Site } from '@mordant/ir';
 import {
   ParameterError,
   toCells,
@@ -11,6 +12,7 @@ import {
 } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
+import { authorPosition, captureStack } from './site.js';
 import type { Bool, F32, I32, Mat3, Mat4, U32, Vec2, Vec3, Vec4 } from './values/aliases.js';
 import type { Index, Rate, RateOf } from './values/types.js';
 
@@ -69,6 +71,19 @@ export interface Range {
 export type Leaf<Uniform, Varying, Host> = Param<ByRate<Uniform, Varying>, Host>;
 type Numbers = readonly number[];
 
+/** Apart from the descriptions, which go into manifests. */
+const declarations = new WeakMap<Parameter, Error>();
+
+/** `owner` is the answer for one that a library declares. A list's element has no name in the path. */
+export function siteOfParameter(root: Parameter, path: readonly string[], owner: Site): Site {
+  const found = path.reduce<Parameter | undefined>((parent, name) => {
+    const group = parent?.kind === 'list' ? parent.element : parent;
+    return group?.kind === 'group' ? group.fields.find((field) => field.name === name)?.parameter : undefined;
+  }, root);
+  const stack = found && declarations.get(found);
+  return { position: () => (stack && authorPosition(stack, owner)) ?? owner.position() };
+}
+
 function declare<T>(parameter: Parameter): T {
   try {
     toCells(parameter, undefined, 'The default');
@@ -76,6 +91,7 @@ function declare<T>(parameter: Parameter): T {
     if (!(error instanceof ParameterError)) throw error;
     fail('bad-parameter', error.message, 'Give a default that the declaration allows.');
   }
+  declarations.set(parameter, captureStack('parameter'));
   return { [DESCRIPTION]: parameter } as T;
 }
 

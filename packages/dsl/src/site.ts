@@ -3,7 +3,7 @@
 import type { Site, SourcePosition } from '@mordant/ir';
 
 /** Enough to get from a call in the DSL, through a library function or two, to the author. Each frame costs time. */
-const FRAME_LIMITS = { operation: 7, other: 14 };
+const FRAME_LIMITS = { parameter: 6, operation: 8, other: 15 };
 
 const engineErrors = Error as { stackTraceLimit?: number };
 
@@ -41,10 +41,15 @@ export function authorPosition(error: Error, declaration?: Site): SourcePosition
   return (inLibrary && declaration?.position()) ?? inLibrary;
 }
 
-export function captureSite(kind: keyof typeof FRAME_LIMITS = 'other', declaration?: Site): Site {
+export function captureStack(kind: keyof typeof FRAME_LIMITS): Error {
   const limit = engineErrors.stackTraceLimit;
   engineErrors.stackTraceLimit = FRAME_LIMITS[kind];
   const error = new Error();
   engineErrors.stackTraceLimit = limit;
+  return error;
+}
+
+export function captureSite(kind: keyof typeof FRAME_LIMITS = 'other', declaration?: Site): Site {
+  const error = captureStack(kind);
   return { position: () => authorPosition(error, declaration) };
 }

@@ -1,7 +1,7 @@
 import { coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
 import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
-import { fail } from './errors.js';
+import { describe, fail } from './errors.js';
 import { toType } from './recording/operands.js';
 import { requireRecorder } from './recording/recorder.js';
 import { resolveSamplerState, SAMPLER_OPTIONS, samplerFor, type SamplerOptions } from './sampler.js';
@@ -34,6 +34,8 @@ type Offset<N extends 2 | 3> = [
 
 export interface AnyTexture<N extends 2 | 3 = 2 | 3> {
   readonly name: string;
+  readonly dimension: TextureDimension;
+  readonly colorSpace: ColorSpace;
   /** In texels at a mip level, by default 0. Of an array, the size of one layer. */
   size<Level extends Integer = 0>(level?: Level): Vector<'i32', N, RateOf<Level>>;
 }
@@ -146,7 +148,17 @@ function declare<T>(
     method,
     (...given: unknown[]) => read(texture, sampler, method, given),
   ]);
-  return { name, ...Object.fromEntries(methods) } as T;
+  return { name, dimension, colorSpace, ...Object.fromEntries(methods) } as T;
+}
+
+/** For a library's option that takes a 2D texture, or none. One that holds data must not be decoded as colour. */
+export function checkTexture(subject: string, texture: unknown, holds: 'color' | 'data'): void {
+  if (texture === undefined) return;
+  const { dimension, colorSpace } = (texture ?? {}) as Partial<AnyTexture>;
+  if (dimension !== '2d')
+    fail('bad-option', `${subject} cannot be ${describe(texture)}.`, "Declare it with `texture2d('name')`.");
+  if (holds === 'data' && colorSpace === 'srgb')
+    fail('bad-option', `${subject} holds data, which an sRGB texture would distort.`, 'Remove its `colorSpace`.');
 }
 
 export const texture2d = (name: string, options: TextureOptions = {}): Texture2d => declare(name, '2d', false, options);

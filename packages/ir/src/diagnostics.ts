@@ -19,6 +19,8 @@ export interface Diagnostic extends Note {
   /** A stable name for the kind of fault, such as `texture-budget`. */
   readonly code: string;
   readonly notes?: readonly Note[];
+  /** Particular changes that would help. */
+  readonly advice?: readonly string[];
   readonly fix: string;
 }
 

@@ -13,7 +13,8 @@ const HAS_HALF = new Set<BuiltinName>([
   'dot', 'length', 'distance', 'normalize', 'cross', 'reflect',
 ]);
 
-const [SMALLEST_NORMAL_HALF, LARGEST_HALF] = [2 ** -14, 65_504];
+const SMALLEST_NORMAL_HALF = 2 ** -14;
+export const LARGEST_HALF = 65_504;
 
 /** A constant such as 1e-6, which is there to keep a divisor from zero, would itself be flushed to zero. */
 export function fitsHalf(value: Value): boolean {

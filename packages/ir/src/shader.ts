@@ -24,6 +24,24 @@ export interface EffectSummary {
   readonly site: Site;
 }
 
+/** The most that a variant may take. What is left out has no limit but the platform's. */
+export interface Budget {
+  /** That the material binds, without the engine's. Default, for a material: 8. */
+  readonly textures?: number;
+  /** For one pixel of the main pass, the engine's included. */
+  readonly samples?: number;
+  /** Scalar operations for one pixel of the main pass, on its longest path. An estimate. */
+  readonly arithmetic?: number;
+  /** Of the main pass's fragment stage. An estimate. */
+  readonly registers?: number;
+  /** Of the material's block. */
+  readonly uniformBytes?: number;
+  /** That one shader has in the tier. */
+  readonly variants?: number;
+}
+
+export const BUDGET_KEYS = ['textures', 'samples', 'arithmetic', 'registers', 'uniformBytes', 'variants'] as const;
+
 export interface Variant {
   readonly name: string;
   readonly tier: string;
@@ -31,8 +49,8 @@ export interface Variant {
   readonly effects: readonly EffectSummary[];
   /** The names of the effects that take their simple form. */
   readonly simplified: readonly string[];
-  /** The most textures that the material may bind, or undefined where only the platform limits them. */
-  readonly textureBudget: number | undefined;
+  /** What its material and tier declare. */
+  readonly budget: Budget;
 }
 
 export interface Pass {
@@ -85,6 +103,8 @@ export interface Shader {
   record(request: RecordRequest): Program;
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
   check?(values: unknown): ParameterFinding[];
+  /** Where the parameter with this path is declared. */
+  siteOfParameter(path: readonly string[]): Site;
   /** The same material, with these masks where they are given, and no other in their channels. */
   withMasks?(painted: readonly MaskChannel[]): Shader;
 }

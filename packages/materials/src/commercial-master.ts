@@ -1,4 +1,12 @@
-import { material, texture2d, type Effect, type MaterialDefinition, type Shader } from '@mordant/dsl';
+import {
+  checkKeys,
+  checkList,
+  material,
+  texture2d,
+  type Effect,
+  type MaterialDefinition,
+  type Shader,
+} from '@mordant/dsl';
 import { pbr, type PbrOptions } from './bases/pbr.js';
 import { dye, type DyeOptions } from './effects/dye.js';
 import { flow } from './effects/flow.js';
@@ -24,6 +32,18 @@ const TIERS = {
 
 /** The master material for costumes: PBR, then dye, silk, Shine, glow and flowing light, in three tiers. */
 export function commercialMaster(options: CommercialMasterOptions = {}): Shader {
+  checkKeys('`commercialMaster`', options, [
+    'name',
+    'pbr',
+    'dye',
+    'effects',
+    'engine',
+    'masks',
+    'presets',
+    'budget',
+    'tiers',
+    'options',
+  ]);
   const { name = 'commercialMaster', pbr: pbrOptions, dye: dyeOptions, effects = [], tiers = TIERS, ...rest } = options;
   const base = pbr({
     baseColor: texture2d('baseColor', { colorSpace: 'srgb' }),
@@ -36,6 +56,6 @@ export function commercialMaster(options: CommercialMasterOptions = {}): Shader 
     ...rest,
     tiers,
     base,
-    effects: [dye(dyeOptions), silk(), shine(), glow(), flow(), ...effects],
+    effects: [dye(dyeOptions), silk(), shine(), glow(), flow(), ...checkList('`effects`', effects)],
   });
 }

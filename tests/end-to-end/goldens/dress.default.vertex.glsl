@@ -43,10 +43,11 @@ out vec2 v_uv;
 
 void main() {
   vec4 product = draw.model * vec4(position, 1.0);
-  vec4 product2 = frame.viewProjection * vec4(product.xyz, 1.0);
+  vec3 product2 = draw.normalMatrix * normal;
+  vec4 product3 = frame.viewProjection * vec4(product.xyz, 1.0);
   v_worldPosition = product.xyz;
-  v_worldNormal = normalize(draw.normalMatrix * normal);
+  v_worldNormal = product2 * inversesqrt(max(dot(product2, product2), 1e-30));
   v_uv = uv;
-  float choice = mix(product2.y, -product2.y, mordant_toTexture);
-  gl_Position = vec4(product2.x, choice, 2.0 * product2.z - product2.w, product2.w);
+  float choice = mix(product3.y, -product3.y, mordant_toTexture);
+  gl_Position = vec4(product3.x, choice, 2.0 * product3.z - product3.w, product3.w);
 }

@@ -52,8 +52,9 @@ vertex VertexOutput dress_default_vertex(
     constant Draw& draw [[buffer(1)]]) {
   VertexOutput out = {};
   float4 product = draw.model * float4(in.position, 1.0f);
+  float3 product2 = draw.normalMatrix * in.normal;
   out.worldPosition = product.xyz;
-  out.worldNormal = normalize(draw.normalMatrix * in.normal);
+  out.worldNormal = product2 * rsqrt(max(dot(product2, product2), 1e-30f));
   out.uv = in.uv;
   out.position = frame.viewProjection * float4(product.xyz, 1.0f);
   return out;

@@ -1,5 +1,6 @@
 // The high tier of commercialMaster on the full default engine, tuned by hand. It reads the engine's own block and
-// textures. All that depends only on the material is worked out on the CPU, in `tuned.ts`.
+// textures. It keeps the five switches. All that depends only on the material and the time is worked out on the
+// CPU each frame, in `tuned.ts`.
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 
@@ -38,11 +39,10 @@ layout(set = 1, binding = 0, std140) uniform Material {
   vec4 finish; // Roughness and metalness, then the way of the threads times their sharpness.
   vec4 silk;   // Roughness, sheen, whiteness, and one minus whiteness.
   vec4 shine;  // Colour times intensity, and power.
-  vec4 glow;   // Colour times intensity, and rate.
+  vec4 glow;   // Colour times intensity and pulse.
   vec4 flow;   // Colour times half the intensity, and Shine's threshold.
   vec4 tilings;
-  vec4 speeds;
-  vec4 pulse;     // Its swing and its mean.
+  vec4 scrolls;
   ivec4 switches; // Silk, Shine, glow and flow.
   ivec4 regionCount; // 0 when the dye is off.
   Region regions[6];
@@ -140,12 +140,9 @@ void main() {
   total *= frame.ambientColor * orm.r;
 
   if (material.switches.y != 0) total += material.shine.rgb * (more.w > material.flow.w ? pow(turned, material.shine.w) : 0.0);
-  if (material.switches.z != 0) {
-    float pulse = cos(fract(frame.time * material.glow.w) * 6.2831853) * material.pulse.x + material.pulse.y;
-    total += material.glow.rgb * (pulse * lightMasks.x);
-  }
+  if (material.switches.z != 0) total += material.glow.rgb * lightMasks.x;
   if (material.switches.w != 0) {
-    vec4 at = uv.xyxy * material.tilings + fract(material.speeds * frame.time);
+    vec4 at = uv.xyxy * material.tilings + material.scrolls;
     total += material.flow.rgb * ((MAP(flowPattern, at.xy).r + MAP(flowPattern, at.zw).r) * lightMasks.y);
   }
 

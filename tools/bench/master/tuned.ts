@@ -3,14 +3,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { srgbToLinear } from 'mordant/runtime';
 
-/** `root` is the repository's, and the SPIR-V is left in `directory`. */
-export function compileTuned(root: URL, directory: string): Uint8Array {
+/** It runs from the repository's root, and leaves the SPIR-V in `directory`. */
+export function compileTuned(directory: string): Uint8Array {
   const output = join(directory, 'master-tuned.spv');
-  const source = fileURLToPath(new URL('tools/bench/master/master-tuned.frag', root));
-  execFileSync('glslangValidator', ['--quiet', '-V', '-o', output, source]);
+  execFileSync('glslangValidator', ['--quiet', '-V', '-o', output, 'tools/bench/master/master-tuned.frag']);
   return new Uint8Array(readFileSync(output));
 }
 
@@ -30,24 +28,24 @@ export interface MasterValues {
   readonly flow: Light & Lists<'tiling' | 'speed' | 'secondSpeed'>;
 }
 
-const [SWITCHES_ROW, REGIONS_ROW, REGION_ROWS, MAX_REGIONS] = [9, 11, 3, 6];
+const [SWITCHES_ROW, REGIONS_ROW, REGION_ROWS, MAX_REGIONS] = [8, 10, 3, 6];
 
 const linear = (color: readonly number[], gain = 1): number[] =>
   color.slice(0, 3).map((channel) => gain * srgbToLinear(channel));
 
-export function tunedBlock({ pbr, dye, silk, shine, glow, flow }: MasterValues): Uint8Array {
+export function tunedBlock({ pbr, dye, silk, shine, glow, flow }: MasterValues, time: number): Uint8Array {
   const angle = (silk.threadAngle * Math.PI) / 180;
+  const pulse = 1 - (glow.pulseDepth * (1 - Math.cos(2 * Math.PI * glow.pulseRate * time))) / 2;
   const floats = new Float32Array(4 * (REGIONS_ROW + REGION_ROWS * MAX_REGIONS));
   const rows = [
     [...linear(pbr.color), pbr.normalStrength],
     [pbr.roughness, pbr.metallic, silk.sharpness * Math.cos(angle), silk.sharpness * Math.sin(angle)],
     [silk.roughness, silk.sheen, silk.whiteness, 1 - silk.whiteness],
     [...linear(shine.color, shine.intensity), shine.power],
-    [...linear(glow.color, glow.intensity), glow.pulseRate],
+    [...linear(glow.color, glow.intensity * pulse), 0],
     [...linear(flow.color, flow.intensity / 2), shine.threshold],
     [...flow.tiling, ...flow.tiling.map((repeats) => repeats * 0.618)],
-    [...flow.speed, ...flow.secondSpeed],
-    [glow.pulseDepth / 2, 1 - glow.pulseDepth / 2],
+    [...flow.speed, ...flow.secondSpeed].map((speed) => (speed * time) % 1),
   ];
   floats.set(rows.flat());
   floats.set(dye.regions.flatMap(regionRows), 4 * REGIONS_ROW);

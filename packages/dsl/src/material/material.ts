@@ -1,7 +1,8 @@
 import { SHADER, type Shader } from '@mordant/ir';
 import type { GroupParameter, MaskChannel } from '@mordant/runtime';
-import { checkDistinct, checkFileName, checkKeys } from '../declarations.js';
+import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
+import { siteOfParameter } from '../param.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { recordStages } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
@@ -49,7 +50,7 @@ export function material(name: string, definition: MaterialDefinition): Shader {
     '`engine`',
     'Give the material one such as `defaultEngine()`.',
   );
-  const effects = Array.from(definition.effects ?? [], (entry) =>
+  const effects = Array.from(checkList('`effects`', definition.effects ?? []), (entry) =>
     checkPart(entry, Effect, 'An effect', 'Call one such as `dye()`, or declare your own with `effect()`.'),
   );
   checkDistinct(
@@ -73,6 +74,12 @@ export function material(name: string, definition: MaterialDefinition): Shader {
     engineTextures: (engine.definition.textures ?? []).map((texture) => texture.name),
     variants: listVariants(definition, effects, engine),
     passes: base.passes,
+    siteOfParameter: (path: readonly string[]) =>
+      siteOfParameter(
+        parameters,
+        path,
+        [base, ...effects].find((part) => part.owner.name === path[0])?.owner.site ?? site,
+      ),
     check: (values: unknown) => checkValues(parameters, effects, values),
   } as const;
 

@@ -1,17 +1,9 @@
-import { MAX_VARIANTS, type Variant } from '@mordant/ir';
-import { checkChoice, checkDistinct, checkFileName, checkInteger, checkKeys } from '../declarations.js';
-import { describe, fail } from '../errors.js';
+import { BUDGET_KEYS, MAX_VARIANTS, type Budget, type Variant } from '@mordant/ir';
+import { checkChoice, checkDistinct, checkFileName, checkInteger, checkKeys, checkList } from '../declarations.js';
+import { fail } from '../errors.js';
 import { DEFAULT_TIER } from '../shaders/program.js';
 import { Effect } from './effect.js';
 import type { Engine } from './engine.js';
-
-/** Texture-8: it leaves the engine eight on the smallest platform. */
-const DEFAULT_TEXTURE_BUDGET = 8;
-
-export interface Budget {
-  /** The most textures that the material may bind. Default: 8. A platform's own limits still apply. */
-  readonly textures?: number;
-}
 
 export interface Tier {
   /** Effects that this tier leaves out. They leave no code and no binding. */
@@ -35,34 +27,32 @@ export function listVariants(definition: VariantOptions, effects: readonly Effec
   if (!(count >= 1 && count <= MAX_VARIANTS)) {
     fail('bad-option', `\`tiers\` and \`options\` give ${count} variants.`, `Ask for 1 to ${MAX_VARIANTS}.`);
   }
-  const materialBudget = textureBudgetOf(definition.budget) ?? DEFAULT_TEXTURE_BUDGET;
+  const materialBudget = checkBudget(definition.budget);
   const variants = Object.entries(tiers).flatMap(([tier, settings]) => {
     checkFileName('a tier', tier);
     checkKeys(`Tier \`${tier}\``, settings, ['without', 'simplify', 'budget']);
     const dropped = namesIn('without', settings, effects);
     const kept = effects.filter(({ name }) => !dropped.includes(name)).map(({ summary }) => summary);
     const simplified = namesIn('simplify', settings, effects);
-    const textureBudget = textureBudgetOf(settings.budget) ?? materialBudget;
+    const budget = { ...materialBudget, ...checkBudget(settings.budget) };
     return optionSets.map((set) => {
       const options = sortOptions(set, engine);
-      return { name: [tier, ...options].join('-'), tier, options, effects: kept, simplified, textureBudget };
+      return { name: [tier, ...options].join('-'), tier, options, effects: kept, simplified, budget };
     });
   });
   checkDistinct('variant', variants);
   return variants;
 }
 
-function textureBudgetOf(budget: Budget = {}): number | undefined {
-  checkKeys('`budget`', budget, ['textures']);
-  return budget.textures === undefined ? undefined : checkInteger('`textures`', budget.textures, 0);
+function checkBudget(budget: Budget = {}): Budget {
+  checkKeys('`budget`', budget, BUDGET_KEYS);
+  const given = BUDGET_KEYS.filter((key) => budget[key] !== undefined);
+  return Object.fromEntries(given.map((key) => [key, checkInteger(`\`${key}\``, budget[key]!, 0, 2 ** 31)]));
 }
 
 function namesIn(key: 'without' | 'simplify', tier: Tier, effects: readonly Effect[]): string[] {
   const names = effects.map((effect) => effect.name);
-  const listed = tier[key] ?? [];
-  if (!Array.isArray(listed))
-    fail('bad-option', `\`${key}\` cannot be ${describe(listed)}.`, 'Give a list of effects.');
-  return listed.map((entry: Effect | string) =>
+  return checkList(`\`${key}\``, tier[key] ?? []).map((entry) =>
     checkChoice(`An effect in \`${key}\``, entry instanceof Effect ? entry.name : entry, names),
   );
 }

@@ -1,6 +1,6 @@
 import { MAIN_PASS, SHADER, type Owner, type Shader } from '@mordant/ir';
 import { checkFileName, checkKeys } from '../declarations.js';
-import { describeParams, type Params, type ParamValues } from '../param.js';
+import { describeParams, siteOfParameter, type Params, type ParamValues } from '../param.js';
 import { captureSite } from '../site.js';
 import { layOutParameters } from './parameter-block.js';
 import { resolveRenderState, type StateOptions } from './render-state.js';
@@ -60,10 +60,9 @@ export function program<P extends Params = None, A extends Attributes = None, V 
     presets: {},
     masks: [],
     engineTextures: [],
-    variants: [
-      { name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], simplified: [], textureBudget: undefined },
-    ],
+    variants: [{ name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], simplified: [], budget: {} }],
     passes: [{ name: MAIN_PASS, state: resolveRenderState(definition.state) }],
+    siteOfParameter: (path) => siteOfParameter(parameters, path, site),
     record: (request) => recordStages(stages, request),
   };
 }

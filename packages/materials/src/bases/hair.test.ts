@@ -1,6 +1,6 @@
 import { texture2d } from 'mordant';
 import { expect, test } from 'vitest';
-import { colorOf, drawPatch, linear, near, unit } from '../../../../tests/support/patch.js';
+import { colorOf, drawPatch, linear, near, patch, unit } from '../../../../tests/support/patch.js';
 import { bundleOf } from '../../../../tests/support/shaders.js';
 import { dye, hair } from '../index.js';
 
@@ -56,4 +56,9 @@ test('its three passes have invariant positions, and only the first discards', a
     ['main', 'equal', true, false],
     ['fringe', 'less', true, false],
   ]);
+});
+
+test('the back of a card has its highlights where the front has them', () => {
+  const lit = (mesh) => colorOf(linear(hair()), { mesh, frame: { lightDirection: unit([0, 0.4, 1]) } });
+  expect(lit(patch({ back: true, tangent: [1, 0, 0, -1] }))).toEqual(near(lit(patch())));
 });

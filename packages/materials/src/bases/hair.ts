@@ -1,10 +1,12 @@
 import {
   base,
   dot,
+  f32,
   max,
   param,
   pow,
   saturate,
+  select,
   vec2,
   vec4,
   type Base,
@@ -16,13 +18,14 @@ import {
 import { defaultEngine } from '../engines/default-engine.js';
 import { halfway } from '../functions/brdf.js';
 import { safeNormalize, tangentFrame } from '../functions/normals.js';
+import { neededParams } from '../needed-params.js';
 import {
   ALPHA_MODES,
   checkSurfaceOptions,
   depthOnly,
   paintedSurface,
   shadowPasses,
-  SURFACE_PARAMS,
+  surfaceParams,
   surfacePasses,
   type AlphaMode,
   type SurfaceOptions,
@@ -42,13 +45,13 @@ export interface HairOptions extends SurfaceOptions<AlphaMode | 'layered'> {
 
 /** Kajiya and Kay's model (1989), with the two shifted highlights of Scheuermann's "Hair Rendering and Shading" (2004). */
 export function hair(options: HairOptions = {}): Base {
-  checkSurfaceOptions('hair', options, ['shift', 'flow'], ['layered', ...ALPHA_MODES]);
+  checkSurfaceOptions('hair', options, { shift: 'data', flow: 'data' }, ['layered', ...ALPHA_MODES]);
   const { alpha = 'layered', doubleSided = true, shift, flow } = options;
   return base('hair', {
     engine: defaultEngine(),
     doubleSided,
     params: {
-      ...SURFACE_PARAMS,
+      ...surfaceParams({ ...options, alpha }),
       // The first highlight is mirrored off the strand, and has the light's colour.
       primaryStrength: param.float(0.25, { min: 0, max: 8 }),
       primaryPower: param.float(160, { min: 1, max: 1024 }),
@@ -57,12 +60,13 @@ export function hair(options: HairOptions = {}): Base {
       secondaryStrength: param.float(1.2, { min: 0, max: 8 }),
       secondaryPower: param.float(30, { min: 1, max: 1024 }),
       secondaryShift: param.float(0.15, { min: -1, max: 1 }),
-      shiftStrength: param.float(0.4, { min: 0, max: 2 }),
+      ...neededParams({ shiftStrength: param.float(0.4, { min: 0, max: 2 }) }, { shiftStrength: shift }),
     },
     surface: ({ params, geometry, uv }) => ({
       ...paintedSurface(options, { params, geometry }),
-      strand: strandDirection(geometry, flow),
-      strandShift: params.shiftStrength.mul(shift?.sample(uv).r.sub(0.5) ?? 0),
+      // The tangent frame turns round on a back face, but a strand has its root at the same end.
+      strand: strandDirection(geometry, flow).mul(doubleSided ? select(geometry.frontFacing, 1, -1) : 1),
+      strandShift: shift?.sample(uv).r.sub(0.5).mul(params.shiftStrength) ?? f32(0),
     }),
     direct({ params, surface, view, light }) {
       const { normal, albedo, strand, strandShift } = surface;

@@ -19,11 +19,12 @@ import {
 } from '@mordant/dsl';
 import { defaultEngine } from '../engines/default-engine.js';
 import { DIELECTRIC_REFLECTANCE, halfway, reflectance, splitSumFit, type Halfway } from '../functions/brdf.js';
+import { neededParams } from '../needed-params.js';
 import {
   ALPHA_MODES,
   checkSurfaceOptions,
   paintedSurface,
-  SURFACE_PARAMS,
+  surfaceParams,
   surfacePasses,
   type SurfaceOptions,
 } from './surface-options.js';
@@ -47,17 +48,17 @@ interface Cloth {
 
 /** Metallic-roughness PBR as in glTF 2.0, with a sheen for cloth. */
 export function pbr(options: PbrOptions = {}): Base {
-  checkSurfaceOptions('pbr', options, ['orm', 'occlusion', 'emissive'], ALPHA_MODES);
+  checkSurfaceOptions('pbr', options, { orm: 'data', occlusion: 'data', emissive: 'color' }, ALPHA_MODES);
   const { orm, occlusion, emissive, doubleSided = false } = options;
   return base('pbr', {
     engine: defaultEngine(),
     doubleSided,
     params: {
-      ...SURFACE_PARAMS,
+      ...surfaceParams(options),
       // With a texture these are factors, so 1 leaves it as painted.
       roughness: param.float(orm ? 1 : 0.6, { min: 0, max: 1 }),
       metallic: param.float(orm ? 1 : 0, { min: 0, max: 1 }),
-      emissiveStrength: param.float(1, { min: 0, max: 64 }),
+      ...neededParams({ emissiveStrength: param.float(1, { min: 0, max: 64 }) }, { emissiveStrength: emissive }),
     },
     surface({ params, geometry, uv }) {
       const packed = orm?.sample(uv) ?? vec4(1);

@@ -77,7 +77,13 @@ describe.each(Object.entries(BASES))('%s', (_, base) => {
   });
 
   test("refuses a misspelt option at the author's line", () => {
-    for (const options of [{ basecolor: baseColor }, { alpha: 'mask' }, { doubleSided: 'yes' }])
+    for (const options of [
+      { basecolor: baseColor },
+      { alpha: 'mask' },
+      { doubleSided: 'yes' },
+      { baseColor: 'cloth.png' },
+      { normal: texture2d('normal', { colorSpace: 'srgb' }) },
+    ])
       expect(faultsOf(() => linear(base(options)))).toMatchObject([
         { code: 'bad-option', position: { file: expect.stringMatching(/test\.ts$/) } },
       ]);

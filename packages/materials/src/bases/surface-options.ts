@@ -3,6 +3,7 @@
 import {
   checkChoice,
   checkKeys,
+  checkTexture,
   discard,
   param,
   vec4,
@@ -17,6 +18,7 @@ import {
   type Vec3,
 } from '@mordant/dsl';
 import { bendNormal } from '../functions/normals.js';
+import { neededParams } from '../needed-params.js';
 
 export type AlphaMode = 'opaque' | 'test' | 'blend';
 
@@ -41,22 +43,31 @@ export const ALPHA_MODES = ['opaque', 'test', 'blend'] as const;
 export function checkSurfaceOptions<Mode>(
   name: string,
   options: SurfaceOptions<Mode>,
-  ownKeys: readonly string[],
+  own: Readonly<Record<string, 'color' | 'data' | 'other'>>,
   modes: readonly Mode[],
 ): void {
+  const kinds: typeof own = { baseColor: 'color', normal: 'data', ...own };
   const switches = ['vertexColor', 'doubleSided', 'castsShadow'] as const;
-  checkKeys(`\`${name}\``, options, ['baseColor', 'normal', 'alpha', ...switches, ...ownKeys]);
+  checkKeys(`\`${name}\``, options, [...Object.keys(kinds), 'alpha', ...switches]);
+  for (const [key, kind] of Object.entries(kinds))
+    if (kind !== 'other') checkTexture(`\`${key}\``, Reflect.get(options, key), kind);
   for (const key of switches) checkChoice(`\`${key}\``, options[key] ?? false, [true, false]);
   if (options.alpha !== undefined) checkChoice('`alpha`', options.alpha, modes);
 }
 
-export const SURFACE_PARAMS = {
+const SURFACE_PARAMS = {
   color: param.colorWithAlpha([1, 1, 1, 1]),
   normalStrength: param.float(1, { min: 0, max: 4 }),
   alphaCutoff: param.float(0.5, { min: 0, max: 1 }),
 };
 
-type SurfaceParams = typeof SURFACE_PARAMS;
+export type SurfaceParams = typeof SURFACE_PARAMS;
+
+export function surfaceParams({ normal, alpha = 'opaque', castsShadow }: SurfaceOptions<string>): SurfaceParams {
+  const alphaCutoff = alpha === 'blend' ? castsShadow : alpha !== 'opaque';
+  return neededParams(SURFACE_PARAMS, { normalStrength: normal, alphaCutoff });
+}
+
 type Pixel = PassContext<SurfaceParams, None>;
 
 export type SurfacePass = PassDefinition<SurfaceParams, None>;
@@ -96,10 +107,13 @@ export function shadowPasses({ castsShadow, alpha = 'opaque' }: SurfaceOptions<s
   return castsShadow ? { shadow } : {};
 }
 
-export function surfacePasses(options: SurfaceOptions): Record<string, SurfacePass> {
+export function surfacePasses(
+  options: SurfaceOptions,
+  writesDepth = options.alpha !== 'blend',
+): Record<string, SurfacePass> {
   const { alpha } = options;
   const main: SurfacePass = {
-    state: { blend: alpha === 'blend' ? 'alpha' : 'none' },
+    state: { blend: alpha === 'blend' ? 'alpha' : 'none', depth: { write: writesDepth } },
     fragment(pixel) {
       if (alpha === 'test') testAlpha(pixel);
       return vec4(pixel.shade(), alpha === 'blend' ? pixel.surface.alpha : 1);

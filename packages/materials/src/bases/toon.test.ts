@@ -85,3 +85,8 @@ test('in half precision it stays within 2 steps of 255', () => {
   expect(largest).toBeGreaterThan(0);
   expect(largest).toBeLessThan(2 / 255);
 });
+
+test('a blended surface is not covered by its own outline', () => {
+  const centre = (options) => render(linear(toon(options)), { width: 1 }).pixels;
+  expect(centre({ alpha: 'blend' })).toEqual(centre({ outline: 'none' }));
+});

@@ -24,14 +24,16 @@ import {
   type Vec3,
 } from '@mordant/dsl';
 import { defaultEngine } from '../engines/default-engine.js';
+import { neededParams } from '../needed-params.js';
 import {
   ALPHA_MODES,
   checkSurfaceOptions,
   paintedSurface,
-  SURFACE_PARAMS,
+  surfaceParams,
   surfacePasses,
   testAlpha,
   type SurfaceOptions,
+  type SurfaceParams,
 } from './surface-options.js';
 
 export interface ToonOptions extends SurfaceOptions {
@@ -40,7 +42,6 @@ export interface ToonOptions extends SurfaceOptions {
 }
 
 const toonParams = (isOnScreen: boolean) => ({
-  ...SURFACE_PARAMS,
   bands: param.int(3, { min: 1, max: 6 }),
   /** Tints the albedo in the darkest band. */
   shadowColor: param.color('#6e6496'),
@@ -51,16 +52,20 @@ const toonParams = (isOnScreen: boolean) => ({
   outlineWidth: param.float(isOnScreen ? 2 : 0.01, { min: 0, max: 64 }),
 });
 
-type ToonParams = ReturnType<typeof toonParams>;
+type ToonParams = SurfaceParams & ReturnType<typeof toonParams>;
 
 /** Light in flat bands, with a rim and an outline. */
 export function toon(options: ToonOptions = {}): Base {
-  checkSurfaceOptions('toon', options, ['outline'], ALPHA_MODES);
+  checkSurfaceOptions('toon', options, { outline: 'other' }, ALPHA_MODES);
   const outline = checkChoice('`outline`', options.outline ?? 'world', ['world', 'screen', 'none']);
+  const isOutlined = outline !== 'none';
   return base('toon', {
     engine: defaultEngine(),
     doubleSided: options.doubleSided ?? false,
-    params: toonParams(outline === 'screen'),
+    params: {
+      ...surfaceParams(options),
+      ...neededParams(toonParams(outline === 'screen'), { outlineColor: isOutlined, outlineWidth: isOutlined }),
+    },
     surface: (pixel) => paintedSurface(options, pixel),
     direct({ params, surface, light }) {
       // A cast shadow falls into the bands too, and so has the shadow colour instead of black.
@@ -76,7 +81,8 @@ export function toon(options: ToonOptions = {}): Base {
       const rim = pow(saturate(dot(surface.normal, view)).oneMinus(), params.rimPower).named('rim');
       return params.rimColor.mul(params.rimStrength).mul(rim);
     },
-    passes: { ...surfacePasses(options), ...(outline !== 'none' && { outline: outlinePass(options) }) },
+    // Depth is what keeps the outline's back faces behind the surface, so a blended one writes it too.
+    passes: isOutlined ? { ...surfacePasses(options, true), outline: outlinePass(options) } : surfacePasses(options),
   });
 }
 

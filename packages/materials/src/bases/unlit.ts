@@ -4,18 +4,18 @@ import {
   ALPHA_MODES,
   checkSurfaceOptions,
   paintedSurface,
-  SURFACE_PARAMS,
+  surfaceParams,
   surfacePasses,
   type SurfaceOptions,
 } from './surface-options.js';
 
 /** Shows its albedo as it is. Its normal serves only the effects that read it. */
 export function unlit(options: SurfaceOptions = {}): Base {
-  checkSurfaceOptions('unlit', options, [], ALPHA_MODES);
+  checkSurfaceOptions('unlit', options, {}, ALPHA_MODES);
   return base('unlit', {
     engine: defaultEngine(),
     doubleSided: options.doubleSided ?? false,
-    params: SURFACE_PARAMS,
+    params: surfaceParams(options),
     surface: (pixel) => paintedSurface(options, pixel),
     unlit: ({ surface }) => surface.albedo,
     passes: surfacePasses(options),

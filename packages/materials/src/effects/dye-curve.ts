@@ -58,6 +58,8 @@ const CHECKED_VALUES = 2048;
 
 /** The curve's largest fall, which shows as a bright band in folds. Undefined if none reaches half a step of 255. */
 export function checkDyeCurve(curve: Partial<DyeCurve<number>>): DyeCurveFall | undefined {
+  const unreadable = (Object.keys(DEFAULTS) as (keyof DyeCurve)[]).find((name) => !Number.isFinite(curve[name] ?? 0));
+  if (unreadable) throw new RangeError(`A curve's ${unreadable} must be a finite number.`);
   let peak = { value: 0, height: -Infinity };
   let largest = { from: 0, to: 0, fall: 0 };
   for (let index = 0; index <= CHECKED_VALUES; index++) {

@@ -41,7 +41,7 @@ export function dyeColor(color: Vec3, target: Vec3, gradient: F32, curve?: DyeCu
   const value = largestChannel(color).named('value');
   const targetValue = largestChannel(target).named('targetValue');
   // The same hue and saturation at full value. Black has neither, and written this way it comes out grey.
-  const tint = target.sub(targetValue).div(max(targetValue, 1e-12)).add(1).named('tint');
+  const tint = saturate(target.sub(targetValue).div(max(targetValue, 1e-12)).add(1)).named('tint');
   return tint.mul(dyedValue(value, targetValue, gradient, curve)).named('dyed');
 }
 
@@ -69,7 +69,7 @@ export interface DyeOptions {
   readonly mode?: 'replace' | 'shift';
   /** What the formula works on. Default: `linear`. `srgb` suits content that was made for encoded values. */
   readonly colorSpace?: 'linear' | 'srgb';
-  /** Whether, in `replace` mode, an instance's own colours replace those of the regions. Default: true. */
+  /** Whether, in `replace` mode, an instance's own colours replace those of the regions. Default: only under the name `dye`. */
   readonly perInstance?: boolean;
 }
 
@@ -129,7 +129,7 @@ export function dye(options: DyeOptions = {}): Effect {
   checkInteger('`regions`', regions, 1, MAX_DYE_REGIONS);
   const mode = MODES[checkChoice('`mode`', options.mode ?? 'replace', ['replace', 'shift'])];
   const { encode, decode } = SPACES[checkChoice('`colorSpace`', options.colorSpace ?? 'linear', ['linear', 'srgb'])];
-  const perInstance = checkChoice('`perInstance`', options.perInstance ?? true, [true, false]);
+  const perInstance = checkChoice('`perInstance`', options.perInstance ?? name === 'dye', [true, false]);
   const regionMasks = Array.from({ length: regions }, (_, index) => `${name}${index}`);
   const region = param.group({ ...mode.params, ...CURVE_PARAMS });
   return effect(name, {

@@ -74,6 +74,8 @@ test('weights, opacity, alpha and a mask all scale the blend', () => {
 test('emission adds and passes 1, roughness takes red, and hue and ramp recolour', () => {
   const inputs = { textures: { map: [0.75, 0, 0, 1] }, surface: { emissive: [1, 1, 0] } };
   expect(layered({ target: 'emissive' }, { gain: 4 }, inputs).emissive).toEqual([4, 1, 0]);
+  const glaring = { ...inputs, surface: { emissive: [4, 0, 0] } };
+  expect(layered({ target: 'emissive', blend: 'screen' }, { gain: 4 }, glaring).emissive).toEqual([0, 0, 0]);
   expect(layered({ target: 'roughness' }, {}, inputs).roughness).toBe(0.75);
   expect(layered({ hueShift: true }, { hue: 1 / 3 }, inputs).albedo).toEqual(near([0, 0.75, 0]));
   const ramp = ['#000000', '#ff0000', '#0000ff'];
@@ -124,6 +126,8 @@ test('six layers take six samples in one pass, with no trigonometry or `fract` i
     { a: { target: 'normal', blend: 'add' } },
     { a: { ramp: ['#000'] } },
     { a: null },
+    { a: { mask: 1 } },
+    null,
   ])
     expect(codesOf(() => overlays({ layers: wrong }))).toEqual(['bad-option']);
 });

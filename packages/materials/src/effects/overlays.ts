@@ -3,6 +3,7 @@ import {
   checkChoice,
   checkInteger,
   checkKeys,
+  checkList,
   effect,
   f32,
   max,
@@ -28,6 +29,7 @@ import {
 import { blend, type BlendMode } from '../functions/blend.js';
 import { colorRamp, shiftHue, type ColorStops } from '../functions/color.js';
 import { bendNormal, derivedFrame, reorientNormal } from '../functions/normals.js';
+import { neededParams } from '../needed-params.js';
 import {
   OVERLAY_SPACES,
   OVERLAY_WARPS,
@@ -74,7 +76,7 @@ export interface OverlayOptions {
 /** Up to six maps, each with its own transform, blended in order in one pass. */
 export function overlays(options: OverlayOptions): Effect {
   checkKeys('`overlays`', options, ['name', 'layers'], ['layers']);
-  checkKeys('`layers`', options.layers, Object.keys(options.layers));
+  checkKeys('`layers`', options.layers, Object.keys(options.layers ?? {}));
   const layers = Object.entries(options.layers).map(([name, layer]) => new Layer(name, layer));
   checkInteger('The number of layers', layers.length, 1, MAX_OVERLAY_LAYERS);
   return effect(options.name ?? 'overlays', {
@@ -127,7 +129,7 @@ class Layer {
       neutral: [0, 0, 0, 0],
     });
     this.params = {
-      ...TRANSFORM_PARAMS,
+      ...neededParams(TRANSFORM_PARAMS, { scroll: scrolls, bulge: warp === 'radial' }),
       ...WEIGHT_PARAMS,
       ...(options.hueShift && { hue: param.float(0, { min: -1, max: 1 }) }),
       ...(ramp && { ramp: param.list(param.color([0, 0, 0]), { max: MAX_RAMP_STOPS, default: ramp }) }),
@@ -139,7 +141,7 @@ class Layer {
     const place = overlayCoordinates(this.placement, params, pixel, repeats);
     const texel = this.sample(place).named(this.name);
     const { mask } = this.options;
-    const masked = typeof mask === 'string' ? masks[mask]! : (mask?.(pixel) ?? f32(1));
+    const masked = typeof mask === 'string' ? masks[mask]! : f32(mask ? mask(pixel) : 1);
     const shown = this.outside === 'hide' ? select(isInside(place), masked, 0) : masked;
     const weight = params.weight.mul(params.opacity).mul(texel.a.mul(shown)).named('weight');
 
@@ -151,8 +153,12 @@ class Layer {
       surface.normal = reorientNormal(geometry.normal, surface.normal, detail);
       return;
     }
-    const mode = blend[this.options.blend ?? (this.target === 'emissive' ? 'add' : 'normal')];
-    const blended = (below: Vec3): Vec3 => mix(below, mode(below, this.colorOf(texel.rgb, params)), weight);
+    const mode = this.options.blend ?? (this.target === 'emissive' ? 'add' : 'normal');
+    const blended = (below: Vec3): Vec3 => {
+      const result = blend[mode](below, this.colorOf(texel.rgb, params));
+      // The other modes expect values up to 1, and can turn brighter ones negative.
+      return mix(below, ['normal', 'multiply', 'add'].includes(mode) ? result : max(result, 0), weight);
+    };
     if (this.target === 'roughness') surface.roughness = saturate(blended(vec3(surface.roughness)).x);
     else surface[this.target] = blended(surface[this.target]);
   }
@@ -190,5 +196,11 @@ function checkLayer(name: string, layer: OverlayLayer): void {
     const given = layer[key as keyof OverlayLayer];
     if (given !== undefined) checkChoice(`\`${key}\``, given, allowed);
   }
-  if (layer.ramp) checkInteger('The number of colours in `ramp`', layer.ramp.length, 2, MAX_RAMP_STOPS);
+  checkChoice('The type of `mask`', typeof layer.mask, ['undefined', 'string', 'function']);
+  if (/^\d+$/.test(name))
+    throw new RangeError(
+      `Layer ${name} needs a letter in its name: JavaScript puts keys that are numbers out of order.`,
+    );
+  if (layer.ramp)
+    checkInteger('The number of colours in `ramp`', checkList('`ramp`', layer.ramp).length, 2, MAX_RAMP_STOPS);
 }

@@ -8,7 +8,6 @@ import {
   loop,
   mat3,
   min,
-  normalize,
   sign,
   uvec4,
   variable,
@@ -58,7 +57,7 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
   const { position, tangent } = transformed(point, draw.model);
   return {
     position,
-    normal: normalize(draw.normalMatrix.mul(point.normal)),
+    normal: safeNormalize(draw.normalMatrix.mul(point.normal)),
     tangent: vec4(safeNormalize(tangent.xyz), tangent.w),
     uv: attributes.uv,
     uv2: attributes.uv2,

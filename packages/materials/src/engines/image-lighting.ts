@@ -59,6 +59,7 @@ const TABLE_SAMPLES = 1024;
 
 export function bakeImageLighting(sky: Sky, options: ImageLightingOptions = {}): ImageLighting {
   checkKeys('`bakeImageLighting`', options, ['size', 'samples', 'textures', 'uniforms']);
+  checkChoice('The type of the sky', typeof sky, ['function']);
   const { size = 64, samples = 128, ...bindings } = options;
   checkChoice('`size`', size, [8, 16, 32, 64, 128, 256, 512]);
   checkInteger('`samples`', samples, 1, 65_536);

@@ -1,6 +1,7 @@
 /** The metallic-roughness BRDF of glTF 2.0, appendix B, arranged so that little of it depends on the light. */
 
 import {
+  clamp,
   dot,
   exp2,
   f32,
@@ -61,7 +62,7 @@ export function reflectance(
   light: Vec3,
 ): Vec3 {
   const { normal, albedo, metallic } = surface;
-  const roughness = max(surface.roughness, MIN_ROUGHNESS);
+  const roughness = clamp(surface.roughness, MIN_ROUGHNESS, 1);
   const alpha = roughness.mul(roughness).named('alpha');
   const alpha2 = alpha.mul(alpha).named('alpha2');
   const dielectric = metallic.oneMinus();

@@ -5,7 +5,6 @@ import {
   dot,
   inversesqrt,
   max,
-  normalize,
   sign,
   type F32,
   type Geometry,
@@ -61,5 +60,5 @@ export function bendNormal(
 export function reorientNormal(flat: Vec3, base: Vec3, detail: Vec3): Vec3 {
   const axis = flat.add(base);
   const mirrored = flat.mul(dot(flat, detail).mul(2)).sub(detail);
-  return normalize(axis.mul(dot(axis, mirrored).div(max(dot(axis, flat), 1e-4))).sub(mirrored)).named('reoriented');
+  return safeNormalize(axis.mul(dot(axis, mirrored).div(max(dot(axis, flat), 1e-4))).sub(mirrored)).named('reoriented');
 }
