@@ -33,13 +33,14 @@ test('--no-cache writes none', () => {
 test('a shader that has moved is found in the cache, and reported where it is now', () => {
   const project = installed();
   project.run('build', 'shaders', '--out', 'out');
+  project.run('report', 'shaders');
   const inodes = () => entriesOf(project).map((name) => statSync(join(project.folder, CACHE, name)).ino);
   const before = inodes();
   project.write({ 'shaders/dress.ts': '', 'shaders/moved.ts': `\n\n${example('dress.ts')}` });
-  expect(project.run('report', 'shaders').stdout).toContain('shaders/moved.ts:12:27');
+  expect(project.run('build', 'shaders', '--out', 'out').stdout).toContain('shaders/moved.ts:12:27');
   expectSameAsWithoutCache(project);
   expect(inodes()).toEqual(before);
-  expect(before).toHaveLength(1);
+  expect(before).toHaveLength(2);
 });
 
 test('a change in a file that a module reads is built, and only its files are written', () => {

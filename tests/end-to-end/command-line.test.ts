@@ -11,10 +11,10 @@ describe('build', () => {
     const { status, stdout, stderr } = project.run('build', 'shaders', '--out', 'out');
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
     expect(stdout).toMatchInlineSnapshot(`
-      "| Shader | Variant | Textures | Samples | Uniform bytes | With engine | Samplers | Buffers |
-      | ------ | ------- | -------: | ------: | ------------: | ----------: | -------: | ------: |
-      | dress  | default |    2 / 8 |       2 |           128 |      2 / 16 |   1 / 16 |  2 / 12 |
-      | steps  | default |        0 |       0 |            16 |      0 / 16 |   0 / 16 |  1 / 12 |
+      "| Shader | Variant | Textures | Samples | Bytes | All textures | Samplers | Buffers |
+      | ------ | ------- | -------: | ------: | ----: | -----------: | -------: | ------: |
+      | dress  | default |    2 / 8 |       2 |   128 |       2 / 16 |   1 / 16 |  2 / 12 |
+      | steps  | default |        0 |       0 |    16 |       0 / 16 |   0 / 16 |  1 / 12 |
 
       dress
         1 variant, where one for each combination of switches would be 2
@@ -143,7 +143,7 @@ describe('report --json', () => {
 
 test.each([
   [[], 'Usage: mordant'],
-  [['build', 'shaders'], "required option '--out"],
+  [['build', 'shaders'], 'with --out or as `out`'],
   [['build', 'shaders', '--out', 'out', '--target', 'hlsl'], 'The targets are msl, glsl-es, wgsl, spirv.'],
   [['report', 'missing.ts'], 'There is no file or folder missing.ts.'],
   [['report', 'notes.txt'], 'is not a TypeScript or JavaScript module'],

@@ -52,6 +52,8 @@ export default material('heavy', {
       note: \`g\` comes from dirt. (shader.ts:7:87)
       note: \`h\` comes from dirt. (shader.ts:7:87)
       note: \`i\` comes from dirt. (shader.ts:7:87)
+      advice: Leaving \`lace\` out of tier \`default\` brings it to 5.
+      advice: Leaving \`dirt\` out of tier \`default\` brings it to 4.
       fix: Move one-channel textures into the mask atlas with \`masks\`, leave an effect out, or raise \`budget: { textures }\`.
     "
   `);

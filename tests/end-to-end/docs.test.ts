@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as dsl from 'mordant';
+import { LINT_NAMES, PROFILES } from 'mordant/compiler';
 import * as library from 'mordant/materials';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
@@ -23,8 +24,8 @@ test.each(PAGES)('each listing in %s is part of an example, and each link leads 
 });
 
 test("the README's report is what its material gives", () => {
-  const { stdout } = new Project({ 'scarf.ts': example('scarf.ts') }).run('report', 'scarf.ts');
-  expect(listingsOf('README.md', 'text')).toContain(stdout);
+  const { stdout } = new Project({ 'scarf.ts': example('scarf.ts') }).run('build', 'scarf.ts', '--out', 'out');
+  expect(listingsOf('README.md', 'text')).toContain(stdout.slice(0, stdout.indexOf('\nRecorded')));
 });
 
 test('the manual mentions everything that `mordant` and its library export', () => {
@@ -33,13 +34,21 @@ test('the manual mentions everything that `mordant` and its library export', () 
   expect(Object.keys({ ...dsl, ...library }).filter((name) => !words.has(name) && !isConstructor(name))).toEqual([]);
 });
 
+// A parameter is declared only where the options give it work.
+const map = dsl.texture2d('map');
+const surface = { normal: map, alpha: 'test' };
+const OPTIONS = { pbr: { ...surface, emissive: map }, toon: surface, hair: { ...surface, shift: map }, unlit: surface };
+
 const PARTS = [
   ...['pbr', 'toon', 'hair', 'unlit', 'dye', 'silk', 'shine', 'glow', 'flow', 'sway'].map((name) => [
     name,
-    library[name](),
+    library[name](OPTIONS[name]),
   ]),
   ['dye', library.dye({ mode: 'shift' })],
-  ['overlays', library.overlays({ layers: { layer: { hueShift: true, ramp: ['#000', '#fff'] } } })],
+  [
+    'overlays',
+    library.overlays({ layers: { layer: { hueShift: true, scrolls: true, warp: 'radial', ramp: ['#000', '#fff'] } } }),
+  ],
 ];
 
 test.each(PARTS)('the reference has the parameters, the cost and a picture of %s', (name, { parameters }) => {
@@ -52,4 +61,36 @@ test.each(PARTS)('the reference has the parameters, the cost and a picture of %s
   expect(rowsOf(parameters).filter((row) => !row.includes('`enabled` | true') && !described.includes(row))).toEqual([]);
   expect(entry).toContain(`pictures/${name}.png`);
   expect(entry).toContain('Cost');
+});
+
+test('the legacy character fails with the advice that the manual shows, and the one that follows it passes', () => {
+  const [before, after] = ['before', 'after'].map((name) =>
+    new Project().run('report', join(ROOT, `examples/legacy/${name}.ts`), '--json', '--no-cache'),
+  );
+  expect([before.status, after.status, after.stderr]).toEqual([1, 0, '']);
+  const [{ diagnostics }] = [before, after].map(({ stdout }) => JSON.parse(stdout));
+  const [{ message, advice }] = diagnostics;
+  expect(listingsOf('docs/budgets.md', 'text')).toEqual([
+    [`error[texture-budget]: ${message}`, ...advice.map((line) => `  advice: ${line}`), ''].join('\n'),
+  ]);
+
+  const costs = [before, after].map(({ stdout }) => JSON.parse(stdout).shaders[0].variants[0].costs);
+  const rowOf = (name, partOf) =>
+    `| ${name} | ${costs
+      .map(partOf)
+      .flatMap(({ textures, samples, instructions }) => [textures, samples, instructions])
+      .join(' | ')} |`;
+  const rows = [
+    rowOf('(base and engine)', ({ base }) => base),
+    ...costs[0].effects.map(({ name }, index) => rowOf(name, ({ effects }) => effects[index])),
+    rowOf('(shared)', ({ shared }) => shared),
+    rowOf('Total', ({ total }) => total),
+  ];
+  expect(squeezed(read('docs/budgets.md'))).toContain(rows.join(' '));
+});
+
+test('the manual has every lint and every profile', () => {
+  expect(LINT_NAMES.filter((name) => !read('docs/lints.md').includes(`| \`${name}\``))).toEqual([]);
+  const profiles = Object.values(PROFILES).flatMap(Object.keys);
+  expect(profiles.filter((name) => !read('docs/budgets.md').includes(`| \`${name}\``))).toEqual([]);
 });

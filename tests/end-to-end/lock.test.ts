@@ -50,6 +50,17 @@ test('the lock follows the package, not the folder that a build starts in or tha
   ).toBe('b masks0.r');
 });
 
+test('a material keeps its lock when another package exports it', () => {
+  const project = packageWith(['a', 'b']);
+  build(project);
+  project.write({
+    'shaders/coat.ts': coat(['b', 'a']),
+    'app/package.json': '{}',
+    'app/all.ts': "export { default } from '../shaders/coat.js';",
+  });
+  expect(project.run('build', 'app', '--out', 'app/out', '--locked').stdout).toContain('masks0: a in r, b in g');
+});
+
 test('`render` keeps to it too', async () => {
   const project = packageWith(['a', 'b']);
   build(project);
@@ -142,6 +153,8 @@ describe('a lock file as users save it', () => {
     ['is not JSON in UTF-8', `<<<<<<< HEAD\n${GOOD}`],
     ['is not JSON in UTF-8', ''],
     ['is not JSON in UTF-8', Buffer.from(`\uFEFF${GOOD}`, 'utf16le')],
+    ['has `a` twice', GOOD.replace('"a"', '"a": "masks0.r", "a"')],
+    ['has `coat` twice', GOOD.replace('"coat"', '"coat": {}, "coat"')],
     ['has no `formatVersion`', '[]'],
     ['has format 2', GOOD.replace('1', '2')],
     ['puts `a` of `coat` in "masks1.x"', GOOD.replace('1.b', '1.x')],

@@ -141,7 +141,7 @@ test('a preset, a scene and --params each override the one before, on a model an
       import { unlit } from 'mordant/materials';
       const presets = { teal: { unlit: { color: '#00ffff' } } };
       export default material('flag', { base: unlit({ baseColor: texture2d('cloth') }), presets });`,
-    'scene.ts': `export default ({ name }) => ({ mesh: 'plane', textures: { cloth: [1, 1, 0, 1], other: [0, 0, 0, 0] }, params: { unlit: { alphaCutoff: name.length / 8 } } });`,
+    'scene.ts': `export default ({ name }) => ({ mesh: 'plane', textures: { cloth: [1, 1, 0, 1], other: [0, 0, 0, 0] }, params: { unlit: { color: name === 'flag' ? undefined : '#000' } } });`,
     'odd.ts': 'export default { texture: {} };',
   });
   const draw = async (...options) => {

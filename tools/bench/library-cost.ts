@@ -1,11 +1,10 @@
 /** What the master material costs a GPU beside its hand-tuned equal, and what each part of the library adds. */
 
-import { pathToFileURL } from 'node:url';
 import { material, texture2d, type Base, type Effect, type Shader } from 'mordant';
 import { compile } from 'mordant/compiler';
 import * as library from 'mordant/materials';
 import { commercialMaster } from '../../examples/commercial-master.js';
-import { machineCodeOf, type MachineCode } from './machine-code.js';
+import { machineCodeOf, type MachineCode } from '../isa-stats/machine-code.js';
 import { compileTuned } from './master/tuned.js';
 import { printTable } from './print-table.js';
 
@@ -25,7 +24,7 @@ async function costOf(shader: Shader, variant = 'default'): Promise<Cost> {
 const tiers = await Promise.all(
   ['high', 'medium', 'low'].map(async (tier) => [tier, await costOf(commercialMaster, tier)] as const),
 );
-const tuned = machineCodeOf(compileTuned(pathToFileURL('./'), 'out/bench'));
+const tuned = machineCodeOf(compileTuned('out/bench'));
 printTable(
   ['commercialMaster, full engine', 'Instructions', 'Vector registers', 'Against tuned'],
   [['high, tuned by hand', tuned] as const, ...tiers].map(([name, { instructions, registers }]) => [

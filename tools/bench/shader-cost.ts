@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { timeOnGpu } from './dye/gpu-times.js';
 import { dyePasses } from './dye/passes.js';
-import { machineCodeOf } from './machine-code.js';
+import { machineCodeOf } from '../isa-stats/machine-code.js';
 import { printTable } from './print-table.js';
 
 const DIRECTORY = 'out/bench/dye';

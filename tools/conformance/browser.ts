@@ -27,6 +27,8 @@ function findChromium(): string {
   return found;
 }
 
+export const launchChromium = (): Promise<Browser> => chromium.launch({ executablePath: findChromium(), args: FLAGS });
+
 /** WebGL2 and WebGPU in one headless Chromium. */
 export class BrowserRig {
   private constructor(
@@ -38,7 +40,7 @@ export class BrowserRig {
   static async launch(): Promise<BrowserRig> {
     const entry = fileURLToPath(new URL('page/index.ts', import.meta.url));
     const { outputFiles } = await build({ entryPoints: [entry], bundle: true, globalName: 'rigs', write: false });
-    const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+    const browser = await launchChromium();
     // WebGPU needs a secure context, which a page from loopback is.
     const server = createServer((_, response) =>
       response.setHeader('content-type', 'text/html').end('<!doctype html>'),

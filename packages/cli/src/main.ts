@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { TARGETS, type Target } from '@mordant/runtime';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { printable } from './output/text.js';
-import { EXIT } from './usage-error.js';
+import { EXIT, FaultyInput } from './usage-error.js';
 
 // Authors debug with console.log, and standard output belongs to the report.
 globalThis.console = new Console(process.stderr);
@@ -17,8 +17,9 @@ function addTarget(name: string, earlier: readonly Target[] = []): Target[] {
   return [...earlier, target];
 }
 
-function fail(error: unknown): void {
-  if (!(error instanceof CommanderError))
+async function fail(error: unknown): Promise<void> {
+  if (error instanceof FaultyInput) await (await import('./commands/faults.js')).conclude(error.diagnostics);
+  else if (!(error instanceof CommanderError))
     process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.success : EXIT.wrongCall;
 }
@@ -31,6 +32,8 @@ const mordant = new Command('mordant')
   .exitOverride()
   .hook('preAction', async () => (await import('./load/start-bundler.js')).startBundler());
 
+const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
 const lockOption = (): Option =>
   new Option('--lock <file>', "where the masks' channels are recorded (default: the package's mordant.lock.json)");
 
@@ -38,8 +41,15 @@ const shaderCommand = (name: string, description: string, example: string): Comm
   mordant
     .command(name)
     .description(description)
-    .argument('<files...>', 'TypeScript modules, or folders of them; every exported shader is used')
+    .argument('[files...]', "TypeScript modules, or folders of them (default: the config's inputs)")
     .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
+    .option(
+      '--profile <name>',
+      'a platform such as metal-a13 or webgpu (default: the smallest of each target)',
+      collect,
+    )
+    .option('--config <file>', 'the config (default: the nearest mordant.config.ts)')
+    .option('--no-config', 'use no config')
     .addOption(lockOption())
     .option('--locked', 'fail if a mask is not in the lock file yet')
     .option('--no-hoist', 'leave work that depends only on parameters in the shader')
@@ -57,18 +67,26 @@ shaderCommand(
   'write a bundle for each target, and print the report',
   'mordant build shaders --out bundles --target msl',
 )
-  .requiredOption('--out <folder>', 'each bundle goes in a folder named after its target')
+  .option('--out <folder>', "each bundle goes in a folder named after its target (default: the config's)")
+  .option('--lint', 'print the warnings of the lints, as `report` does')
   .action(async (files, options) => {
     process.exitCode = await (await import('./commands/build.js')).build(files, options);
   });
 
-shaderCommand('report', 'print budgets and proofs, without writing a bundle', 'mordant report shaders/dress.ts --json')
+shaderCommand(
+  'report',
+  'print budgets, costs, proofs and lints, without writing a bundle',
+  'mordant report shaders/dress.ts --json',
+)
   .option('--json', 'print the report as JSON, also when a budget or proof fails')
+  .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))
+  .option('--html <file>', 'also write it as one page, with slot maps and the generated code')
+  .option('--baseline <file>', 'compare it with an earlier --json, and fail on a regression')
+  .option('--tolerance <name=amount>', 'such as samples=1 or arithmetic=5% (default: no new sample or slot)', collect)
+  .option('--presets <folder>', 'check the JSON files of parameter values in a folder')
   .action(async (files, options) => {
-    process.exitCode = await (await import('./commands/build.js')).report(files, options);
+    process.exitCode = await (await import('./commands/report.js')).report(files, options);
   });
-
-const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 mordant
   .command('render')

@@ -1,22 +1,16 @@
-import {
-  MAIN_PASS,
-  positionOf,
-  sizeOf,
-  STAGES,
-  walkModule,
-  type Diagnostic,
-  type Formula,
-  type Origin,
-  type Slot,
-} from '@mordant/ir';
-import type { Target } from '@mordant/runtime';
+import { MAIN_PASS, positionOf, sizeOf, STAGES, walkModule, type Diagnostic, type Origin } from '@mordant/ir';
+import { cellsBehind } from './analyses/cells.js';
 import { declaredRanges } from './analyses/parameter-reads.js';
 import { countSamples } from './analyses/sample-counts.js';
-import { checkLimits, measurePlatform } from './budgets/limits.js';
-import { checkTextureBudget, reportTextures } from './budgets/textures.js';
+import { adviseOnEffects, adviseOnPacking } from './budgets/advice.js';
+import { budgetOf, checkBudget } from './budgets/budgets.js';
+import { checkLimits, measurePlatform, type Adviser } from './budgets/limits.js';
+import { reportTextures } from './budgets/textures.js';
 import type { BuiltVariant } from './build-variant.js';
+import { attributeCosts, reportPasses } from './costs/variant-costs.js';
 import { proveParasiticEffects } from './proof/prove.js';
 import { located, type BranchReport, type HoistedReport, type VariantReport } from './report.js';
+import type { Settings } from './settings.js';
 
 export interface Assessment {
   readonly report: VariantReport;
@@ -24,23 +18,28 @@ export interface Assessment {
 }
 
 /** Counts what a variant costs, checks its budgets and proves its claims, all from the SPIR-V that ships. */
-export function assess(built: BuiltVariant, targets: readonly Target[]): Assessment {
+export function assess(built: BuiltVariant, { platforms, budgets, costs }: Settings): Assessment {
   const { variant, passes, materialBlock } = built;
   const textures = reportTextures(built);
   const materialTextures = textures.filter(({ owner }) => owner === 'material');
-  const platforms = targets.map((target) => measurePlatform(built, target));
+  const measured = platforms.map((platform) => measurePlatform(built, platform));
+  const budget = budgetOf(built.shader, variant, budgets);
   const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(built);
   const mainPixel = passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages.fragment.module;
-  const [min, max] = countSamples(mainPixel.body, declaredRanges(materialBlock));
+  const advise: Adviser = (name, measure, limit) => [
+    ...(name === 'textures' ? adviseOnPacking(built, name) : []),
+    ...adviseOnEffects(built, measure, limit),
+  ];
   return {
     report: {
       name: variant.name,
+      tier: variant.tier,
       materialTextures: materialTextures.length,
-      textureBudget: variant.textureBudget ?? null,
+      budget,
       textures,
-      samples: { min, max: Number.isFinite(max) ? max : null },
+      samples: countSamples(mainPixel.body, declaredRanges(materialBlock)),
       uniformBytes: sizeOf(materialBlock.variable.type),
-      platforms,
+      platforms: measured,
       proofs,
       hoisted: listHoisted(built),
       branches: listBranches(built),
@@ -51,10 +50,11 @@ export function assess(built: BuiltVariant, targets: readonly Target[]): Assessm
           outOf: positionOf(outOf),
         })),
       ),
+      ...(costs && { passes: reportPasses(built, platforms), costs: attributeCosts(built) }),
     },
     diagnostics: [
-      ...checkTextureBudget(built, materialTextures),
-      ...checkLimits(built, platforms, textures),
+      ...checkBudget(built, budget, materialTextures),
+      ...checkLimits(built, platforms, measured, { textures, advise }),
       ...brokenClaims,
     ],
   };
@@ -78,21 +78,7 @@ function listHoisted({ hoisted, materialBlock }: BuiltVariant): HoistedReport[] 
     const position = materialBlock.positions.get(block.variable)?.get(0);
     if (position === undefined) return [];
     const { name, type } = materialBlock.variable.type.members[position]!;
-    const parameters = new Set(cellsBehind(block.slots[0]!).map((cell) => cell.replace(/\[\d+\]/, '[]')));
-    return [{ member: name, owner: owner?.name ?? '', parameters: [...parameters], bytes: sizeOf(type), saves: saved }];
+    const parameters = cellsBehind(block.slots[0]!);
+    return [{ member: name, owner: owner?.name ?? '', parameters, bytes: sizeOf(type), saves: saved }];
   });
-}
-
-/** Their names, in the order of first use. */
-function cellsBehind(slots: readonly Slot[]): string[] {
-  const names = new Set<string>();
-  const visited = new Set<Formula>();
-  const pending = slots.map(({ formula }) => formula).toReversed();
-  for (let formula = pending.pop(); formula; formula = pending.pop()) {
-    if (formula.op === 'cell') names.add(formula.name);
-    if (formula.op === 'cell' || formula.op === 'constant' || visited.has(formula)) continue;
-    visited.add(formula);
-    for (let index = formula.operands.length - 1; index >= 0; index--) pending.push(formula.operands[index]!);
-  }
-  return [...names];
 }

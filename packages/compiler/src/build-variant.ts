@@ -14,8 +14,9 @@ import { readSpirv, writeSpirv } from '@mordant/spirv';
 import type { ShippedStage } from '@mordant/targets';
 import { bind } from './bind/bind.js';
 import type { MaterialBlock } from './bind/material-block.js';
-import { resourcesOf, type PassResources } from './bind/slots.js';
+import { resourcesOf, type PassResources } from './bind/resources.js';
 import { DeclarationCheck } from './checks/declarations.js';
+import type { BindingRules } from './config.js';
 import { optimise } from './optimise.js';
 import type { MovedSample } from './passes/hoist-derivatives.js';
 import { Hoister, type Hoisted } from './passes/hoist.js';
@@ -42,6 +43,7 @@ export interface BuiltVariant {
 export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'> {
   /** Default: true. */
   readonly hoist?: boolean;
+  readonly bindings?: BindingRules | undefined;
   readonly onRecorded?: ((pass: Pass, program: Program) => void) | undefined;
 }
 
@@ -72,6 +74,7 @@ function build(shader: Shader, variant: Variant, options: BuildOptions, allSites
     shader,
     optimised.map(({ program }) => program),
     hoisted.map(({ block }) => block),
+    options.bindings,
   );
   const passes = programs.map((program, index) => ({
     pass: shader.passes[index]!,

@@ -1,39 +1,54 @@
-import { printModule, STAGES, type Pass, type Program, type Shader, type Variant } from '@mordant/ir';
-import type { Target } from '@mordant/runtime';
-import { assess, type Assessment } from './assess.js';
-import { buildVariant, type BuildOptions, type BuiltVariant } from './build-variant.js';
+import { printModule, STAGES, type Diagnostic, type Pass, type Program, type Shader, type Variant } from '@mordant/ir';
+import { assess } from './assess.js';
+import { buildVariant, type BuiltVariant } from './build-variant.js';
 import type { EmittedVariant } from './bundle/emitter.js';
-
-/** Plain data that decides a variant's result, with its shader. All of it is part of the cache's key. */
-export interface Settings extends Required<Omit<BuildOptions, 'without' | 'onRecorded'>> {
-  readonly targets: readonly Target[];
-}
+import { lintVariant, type Linted } from './lints/lint-variant.js';
+import type { VariantReport } from './report.js';
+import type { Settings } from './settings.js';
 
 export type Dump = (title: string, text: string) => void;
 
 export interface Outlets {
   readonly dump: Dump | undefined;
-  /** Absent where no code is wanted. */
-  readonly emit: ((built: BuiltVariant) => EmittedVariant) | undefined;
+  /** Gives undefined where no code is wanted. */
+  emit(this: void, built: BuiltVariant, faults: readonly Diagnostic[]): EmittedVariant | undefined;
 }
 
 /** All that is kept of a variant, so that its IR does not outlive its turn. */
-export interface CompiledVariant extends Assessment {
+export interface CompiledVariant {
+  /** Plain data, but for positions that are worked out when they are read. */
+  readonly findings: {
+    readonly report: VariantReport;
+    readonly lints: Linted | undefined;
+    readonly resourceNames: readonly string[];
+  };
+  readonly diagnostics: readonly Diagnostic[];
   readonly emitted: EmittedVariant | undefined;
 }
 
 export function compileVariant(
   shader: Shader,
   variant: Variant,
-  { targets, ...options }: Settings,
+  settings: Settings,
   { dump, emit }: Outlets,
 ): CompiledVariant {
   const show = dump && dumper(dump, shader, variant);
-  const built = buildVariant(shader, variant, { ...options, without: [], onRecorded: show?.('recorded') });
+  const { guarded, hoist, bindings } = settings;
+  const built = buildVariant(shader, variant, {
+    guarded,
+    hoist,
+    bindings,
+    without: [],
+    onRecorded: show?.('recorded'),
+  });
   for (const { pass, stages } of built.passes)
     show?.('shipped')(pass, { vertex: stages.vertex.module, fragment: stages.fragment.module });
-  const assessment = assess(built, targets);
-  return { ...assessment, emitted: assessment.diagnostics.length === 0 ? emit?.(built) : undefined };
+  const { report, diagnostics } = assess(built, settings);
+  const lints = settings.lints.length > 0 ? lintVariant(shader, variant, settings) : undefined;
+  const resourceNames = built.passes.flatMap(({ resources }) =>
+    [...resources.blocks, ...resources.textures, ...resources.samplers].map(({ name }) => name),
+  );
+  return { findings: { report, lints, resourceNames }, diagnostics, emitted: emit(built, diagnostics) };
 }
 
 const dumper = (dump: Dump, shader: Shader, variant: Variant) => (moment: string) => (pass: Pass, program: Program) => {

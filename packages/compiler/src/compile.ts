@@ -1,26 +1,27 @@
-import { isShader, type Diagnostic, type Shader, type Variant } from '@mordant/ir';
-import { TARGETS, type Target } from '@mordant/runtime';
+import { isShader, type Shader, type Variant } from '@mordant/ir';
+import type { Target } from '@mordant/runtime';
 import { createPassNamer } from '@mordant/targets';
+import { checkVariantCounts } from './budgets/budgets.js';
 import { Bundler, type Bundle } from './bundle/bundler.js';
-import { Emitter, pathOfPass } from './bundle/emitter.js';
+import { Emitter, pathOfPass, type EmittedVariant } from './bundle/emitter.js';
 import { VariantCache, type CacheStore } from './cache/variant-cache.js';
 import { checkFileNames } from './checks/file-names.js';
 import { checkPresets } from './checks/presets.js';
-import { compileVariant, type CompiledVariant, type Dump, type Outlets, type Settings } from './compile-variant.js';
+import { warnOfUnusedRules } from './checks/unused-rules.js';
+import { compileVariant, type CompiledVariant, type Dump, type Outlets } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
-import { REPORT_FORMAT_VERSION, type Report, type VariantReport } from './report.js';
+import { lintShader, type ReadLines } from './lints/lint-shader.js';
+import type { Linted } from './lints/lint-variant.js';
+import { REPORT_FORMAT_VERSION, type Report, type ShaderReport, type VariantReport } from './report.js';
+import { settingsOf, type Settings, type VariantOptions } from './settings.js';
 
-export interface CompileOptions {
-  /** Default: all four. A shader must fit the smallest platform of each. */
-  readonly targets?: readonly Target[] | undefined;
-  /** Set by a loader that has guarded every JavaScript test in the author's modules. */
-  readonly guarded?: boolean;
-  /** Moves work that depends only on parameters into the packing program. Default: true. */
-  readonly hoist?: boolean | undefined;
+export interface CompileOptions extends VariantOptions {
   /** Receives the IR of each stage as it is recorded, and as it ships. */
   readonly dump?: Dump | undefined;
   /** Keeps each variant's result for later builds. It changes no output, and `dump` turns it off. */
   readonly cache?: CacheStore | undefined;
+  /** Lets comments in the source silence lints. */
+  readonly readLines?: ReadLines | undefined;
   /** Called after each variant. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
@@ -33,46 +34,93 @@ export interface Compilation {
 
 /** Builds a bundle for each target. A faulty shader does not throw: its faults are in `report.diagnostics`. */
 export async function compile(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Promise<Compilation> {
-  const targets = targetsOf(options);
-  const bundler = new Bundler(targets);
-  const report = run(inOrder(shaders), options, { emitter: await Emitter.for(targets), bundler });
+  const { report, bundler } = await emit(shaders, options, false);
   return { report, bundles: report.ok ? bundler.finish() : {} };
+}
+
+/** As `compile`, but the bundles have the code of every variant that compiles, within its budgets or not. They are for reading. */
+export async function inspect(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Promise<Compilation> {
+  const { report, bundler } = await emit(shaders, options, true);
+  return { report, bundles: bundler.finish() };
 }
 
 /** Checks budgets and proofs as `compile` does, without emitting any target's code. */
 export function analyse(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Report {
-  return run(inOrder(shaders), options, undefined);
+  return new Run(options, settingsOf(options), undefined).report(inOrder(shaders));
+}
+
+async function emit(
+  shaders: Shader | readonly Shader[],
+  options: CompileOptions,
+  despiteFaults: boolean,
+): Promise<{ report: Report; bundler: Bundler }> {
+  const settings = settingsOf(options);
+  const bundler = new Bundler(settings.platforms.map(({ target }) => target));
+  const output = { emitter: await Emitter.for(settings.platforms), bundler, despiteFaults };
+  return { report: new Run(options, settings, output).report(inOrder(shaders)), bundler };
 }
 
 interface Output {
   readonly emitter: Emitter;
   readonly bundler: Bundler;
+  readonly despiteFaults: boolean;
 }
 
 /** A position that has not been read holds on to its whole recording. Past this many variants, copying reads them. */
 const MAX_LAZY_REPORTS = 32;
 
-function run(shaders: readonly Shader[], options: CompileOptions, output: Output | undefined): Report {
-  const diagnostics = new Diagnostics();
-  diagnostics.add(checkFileNames(shaders));
-  const compilerFor = variantCompilers(options, output?.emitter);
-  const total = shaders.reduce((sum, { variants }) => sum + variants.length, 0);
-  const warnings: Diagnostic[] = [];
-  let done = 0;
+/** One build of a set of shaders. */
+class Run {
+  private readonly diagnostics = new Diagnostics();
+  private readonly warnings = new Diagnostics();
+  private readonly resourceNames = new Set<string>();
+  private readonly namePass = createPassNamer();
+  private done = 0;
+  private total = 0;
 
-  const reports = shaders.map((shader) => {
-    const compileOne = compilerFor(shader);
+  constructor(
+    private readonly options: CompileOptions,
+    private readonly settings: Settings,
+    private readonly output: Output | undefined,
+  ) {}
+
+  report(shaders: readonly Shader[]): Report {
+    const { diagnostics, warnings } = this;
+    diagnostics.add(checkFileNames(shaders));
+    this.total = shaders.reduce((sum, { variants }) => sum + variants.length, 0);
+    const reports = shaders.map((shader) => this.compileShader(shader));
+    if (diagnostics.isEmpty) warnings.add(warnOfUnusedRules(this.options, reports, this.resourceNames));
+    return {
+      formatVersion: REPORT_FORMAT_VERSION,
+      ok: diagnostics.isEmpty,
+      shaders: reports,
+      diagnostics: diagnostics.all,
+      warnings: warnings.all,
+    };
+  }
+
+  private compileShader(shader: Shader): ShaderReport {
+    const { diagnostics, options } = this;
+    const cache = options.cache && !options.dump ? new VariantCache(options.cache, shader) : undefined;
     const variants: VariantReport[] = [];
+    const linted: Linted[] = [];
+    diagnostics.add(checkVariantCounts(shader, options.budgets));
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
-        const compiled = compileOne(variant, !diagnostics.isEmpty);
-        variants.push(total > MAX_LAZY_REPORTS ? structuredClone(compiled.report) : compiled.report);
+        const compiled = this.compileThrough(cache, shader, variant);
+        const { report, lints, resourceNames } =
+          this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
+        variants.push(report);
+        if (lints) linted.push(lints);
+        for (const name of resourceNames) this.resourceNames.add(name);
         diagnostics.add(compiled.diagnostics);
-        if (compiled.emitted) output?.bundler.add(shader, compiled.emitted);
+        if (compiled.emitted) this.output?.bundler.add(shader, compiled.emitted);
       });
-      options.onProgress?.(++done, total);
+      options.onProgress?.(++this.done, this.total);
     }
-    diagnostics.collect(shader, () => warnings.push(...checkPresets(shader)));
+    diagnostics.collect(shader, () => this.warnings.add(checkPresets(shader)));
+    for (const finding of lintShader(shader, linted, this.settings.lints, options.readLines))
+      (options.lints?.[finding.code] === 'error' ? diagnostics : this.warnings).add([finding]);
     return {
       name: shader.name,
       kind: shader.kind,
@@ -80,53 +128,33 @@ function run(shaders: readonly Shader[], options: CompileOptions, output: Output
       combinations: combinationsOf(shader),
       variants,
     };
-  });
-  return {
-    formatVersion: REPORT_FORMAT_VERSION,
-    ok: diagnostics.isEmpty,
-    shaders: reports,
-    diagnostics: diagnostics.all,
-    warnings,
-  };
+  }
+
+  private compileThrough(cache: VariantCache | undefined, shader: Shader, variant: Variant): CompiledVariant {
+    const { settings, output } = this;
+    const hasFailed = !this.diagnostics.isEmpty;
+    const passNames = shader.passes.map((pass) => this.namePass(pathOfPass(shader, variant, pass)));
+    // After a fault no bundle is written, so only the report is wanted.
+    const needsCode = output !== undefined && (output.despiteFaults || !hasFailed);
+    const emitCode: Outlets['emit'] = (built, faults): EmittedVariant | undefined =>
+      needsCode && (output.despiteFaults || faults.length === 0) ? output.emitter.emit(built, passNames) : undefined;
+    const compileFrom = (source: Shader): CompiledVariant =>
+      compileVariant(source, variant, settings, { dump: this.options.dump, emit: emitCode });
+    const cached = cache?.obtain(variant, {
+      guarded: settings.guarded,
+      settings: [settings, passNames],
+      needsCode,
+      // Faults tend to come together, and a faulty variant that went through the cache is compiled twice.
+      compile: hasFailed ? undefined : compileFrom,
+    });
+    return cached ?? compileFrom(shader);
+  }
 }
 
 function combinationsOf({ variants }: Shader): number {
   const switchesOf = ({ effects }: Variant): number => effects.reduce((sum, { switches }) => sum + switches, 0);
   const count = variants.reduce((sum, variant) => sum + 2 ** switchesOf(variant), 0);
   return Math.min(count, Number.MAX_SAFE_INTEGER);
-}
-
-/** After a fault no bundle is written, so only the report is wanted. */
-type VariantCompiler = (variant: Variant, hasFailed: boolean) => CompiledVariant;
-
-/** The compilers of one build, which go through the cache if there is one. */
-function variantCompilers(options: CompileOptions, emitter: Emitter | undefined): (shader: Shader) => VariantCompiler {
-  const { guarded = false, hoist = true, dump, cache: store } = options;
-  const settings: Settings = { targets: targetsOf(options), guarded, hoist };
-  const namePass = createPassNamer();
-  return (shader) => {
-    const cache = store && !dump ? new VariantCache(store, shader) : undefined;
-    return (variant, hasFailed) => {
-      const passNames = shader.passes.map((pass) => namePass(pathOfPass(shader, variant, pass)));
-      const emit: Outlets['emit'] = emitter && !hasFailed ? (built) => emitter.emit(built, passNames) : undefined;
-      const compile = (source: Shader): CompiledVariant => compileVariant(source, variant, settings, { dump, emit });
-      const cached = cache?.obtain(variant, {
-        guarded,
-        settings: [settings, passNames],
-        needsCode: emit !== undefined,
-        // Faults tend to come together, and a faulty variant that went through the cache is compiled twice.
-        compile: hasFailed ? undefined : compile,
-      });
-      return cached ?? compile(shader);
-    };
-  };
-}
-
-function targetsOf({ targets = TARGETS }: CompileOptions): Target[] {
-  const unknown = targets.find((target) => !TARGETS.includes(target));
-  if (unknown !== undefined)
-    throw new TypeError(`There is no target ${unknown}. The choices are: ${TARGETS.join(', ')}.`);
-  return TARGETS.filter((target) => targets.includes(target));
 }
 
 /** By name, so that the output does not depend on the order of the input. */

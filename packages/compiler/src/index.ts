@@ -1,8 +1,13 @@
 export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition } from '@mordant/ir';
 export { TARGETS, type Target } from '@mordant/runtime';
+export { PROFILES, type Profile } from './budgets/platforms.js';
 export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
 export type { CacheStore } from './cache/variant-cache.js';
 export * from './compile.js';
+export * from './config.js';
+export * from './gate/check-values.js';
+export * from './gate/compare.js';
+export { LINT_NAMES, type LintName } from './lints/rules.js';
 export * from './mask-lock.js';
 export { REPORT_FORMAT_VERSION } from './report.js';
 export type * from './report.js';

@@ -27,11 +27,26 @@ export function parseMaskLock(text: string, file: string): MaskLock {
   } catch (error) {
     refuse(`is not JSON in UTF-8: ${(error as Error).message}.`);
   }
+  refuseRepeatedKeys(text, refuse);
   if (!isRecord(parsed) || typeof parsed['formatVersion'] !== 'number') return refuse('has no `formatVersion`.');
   if (parsed['formatVersion'] !== FORMAT_VERSION)
     refuse(`has format ${parsed['formatVersion']}, and this Mordant reads ${FORMAT_VERSION}.`, 'Upgrade Mordant.');
   if (!isRecord(parsed['masks'])) return refuse('has no `masks`.');
   return new Map(Object.entries(parsed['masks']).map(([name, masks]) => [name, parseEntry(name, masks, refuse)]));
+}
+
+/** A merge that keeps both sides makes these, and `JSON.parse` would keep the last. The text is known to be JSON. */
+function refuseRepeatedKeys(text: string, refuse: Refuse): void {
+  const open: Set<string>[] = [];
+  for (const [token, quoted, colon] of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
+    if (token === '{') open.push(new Set());
+    if (token === '}') open.pop();
+    if (!colon) continue;
+    const key = JSON.parse(quoted!) as string;
+    if (open.at(-1)!.has(key))
+      refuse(`has \`${key}\` twice in one place.`, 'Join the two, and keep the channels that are painted.');
+    open.at(-1)!.add(key);
+  }
 }
 
 function parseEntry(material: string, masks: unknown, refuse: Refuse): MaskChannel[] {

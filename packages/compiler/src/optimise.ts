@@ -60,6 +60,13 @@ export function optimise(recorded: Program, parameters: ParameterBlock, hoister:
   return { program: packVaryings({ vertex: finish(linked.vertex, (body) => body), fragment: linked.fragment }), moved };
 }
 
+/** The code that matters, as the author wrote it: folded and without what is dead, but not yet made safe or tuned. */
+export function liveCode(recorded: Program): Program {
+  const prune = (module: Module): Module => simplify(inlineImpureFunctions(module), undefined);
+  const linked = linkVaryings({ vertex: recorded.vertex, fragment: prune(recorded.fragment) });
+  return { vertex: prune(linked.vertex), fragment: linked.fragment };
+}
+
 const hasInvariantPosition = ({ stage, body }: Module): boolean =>
   stage === 'vertex' &&
   contains(

@@ -1,7 +1,8 @@
-/** The shape of `mordant report --json`. */
+/** The shape of `mordant report --json`. Its schema is generated from these types. */
 
-import { positionOf, type Diagnostic, type Origin, type SourcePosition } from '@mordant/ir';
+import { positionOf, type Budget, type Diagnostic, type Origin, type SourcePosition } from '@mordant/ir';
 import type { MaskChannel, ShaderManifest, Stage, Target } from '@mordant/runtime';
+import type { SlotKind } from './config.js';
 
 export const REPORT_FORMAT_VERSION = 1;
 
@@ -12,6 +13,30 @@ export interface Report {
   readonly diagnostics: readonly Diagnostic[];
   /** What is probably a mistake, but does not stop the build. */
   readonly warnings: readonly Diagnostic[];
+  /** With a baseline: how this report differs from it. */
+  readonly changes?: readonly Change[];
+  /** With a folder of presets: each file. Their faults are among the diagnostics. */
+  readonly presets?: readonly PresetReport[];
+}
+
+export interface PresetReport {
+  readonly file: string;
+  /** Null where the file could not be read that far. */
+  readonly shader: string | null;
+  readonly ok: boolean;
+}
+
+export interface Change {
+  readonly shader: string;
+  /** Left out for a change to the whole shader. */
+  readonly variant?: string;
+  /** Such as `samples` or `mask silk`. */
+  readonly subject: string;
+  /** Null where a figure has no bound. */
+  readonly before: number | string | null;
+  readonly after: number | string | null;
+  /** Whether it is a regression past the tolerance. */
+  readonly regression: boolean;
 }
 
 export interface ShaderReport {
@@ -26,13 +51,14 @@ export interface ShaderReport {
 
 export interface VariantReport {
   readonly name: string;
+  readonly tier: string;
   /** Over all passes and stages, without the engine's. */
   readonly materialTextures: number;
-  /** Null for a shader that is not a material. */
-  readonly textureBudget: number | null;
+  /** The limits in force. */
+  readonly budget: Budget;
   readonly textures: readonly TextureReport[];
-  /** What one pixel of the main pass executes, the engine's samples included. `max` is null where no bound is known. */
-  readonly samples: { readonly min: number; readonly max: number | null };
+  /** What one pixel of the main pass executes, the engine's samples included. */
+  readonly samples: Bounds;
   readonly uniformBytes: number;
   readonly platforms: readonly PlatformReport[];
   readonly proofs: readonly ProofReport[];
@@ -42,6 +68,115 @@ export interface VariantReport {
   readonly branches: readonly BranchReport[];
   /** Samples that were moved out of per-pixel control flow, and so run for every pixel. */
   readonly movedSamples: readonly MovedSampleReport[];
+  /** These two are there when costs are asked for, as `mordant report` does. */
+  readonly passes?: readonly PassReport[];
+  readonly costs?: EffectCosts;
+}
+
+/** Null where no bound is known. */
+export type Bound = number | null;
+
+export const toBound = (figure: number): Bound => (Number.isFinite(figure) ? figure : null);
+
+export interface Bounds {
+  readonly min: number;
+  readonly max: Bound;
+}
+
+export interface PassReport {
+  readonly name: string;
+  readonly stages: Readonly<Record<Stage, StageCost>>;
+  /** For each target. */
+  readonly slots: readonly SlotMap[];
+}
+
+export interface StageCost {
+  readonly samples: Bounds;
+  /** Samples, in the text, whose coordinates come from another sample. */
+  readonly dependentReads: number;
+  readonly branches: { readonly uniform: number; readonly divergent: number };
+  readonly loops: readonly LoopReport[];
+  /** Of all the blocks that it reads. */
+  readonly uniformBytes: number;
+  /** Those of them that no member fills. */
+  readonly paddingBytes: number;
+  readonly estimates: Estimates;
+}
+
+export interface LoopReport {
+  readonly owner: string;
+  /** What its count may be. */
+  readonly turns: Bounds;
+  readonly position: SourcePosition | undefined;
+}
+
+/** From a model of a GPU. A phone's compiler will differ. */
+export interface Estimates {
+  readonly arithmetic: { readonly shortest: Arithmetic; readonly longest: Arithmetic };
+  /** The length of the machine code, with each loop once. */
+  readonly instructions: number;
+  /** The most scalars that are alive at once. */
+  readonly registers: number;
+  /** The share of its threads that a Mali core can keep with so many registers. */
+  readonly occupancy: number;
+  /** Whether they are more than such a core has. */
+  readonly spills: boolean;
+  /** Of the arithmetic in the text, the share that may run in half precision. */
+  readonly halfShare: number;
+}
+
+/** Scalar operations. A multiplication and the addition after it are one. */
+export interface Arithmetic {
+  readonly total: Bound;
+  readonly float: Bound;
+  readonly transcendental: Bound;
+  readonly integer: Bound;
+  /** Tests, choices and conversions. */
+  readonly logic: Bound;
+}
+
+export interface SlotMap {
+  readonly target: Target;
+  /** `free` is negative past the limit. */
+  readonly stages: Readonly<
+    Record<Stage, Readonly<Record<SlotKind, { readonly used: number; readonly free: number }>>>
+  >;
+  readonly bound: readonly BoundResource[];
+  readonly reserved: readonly { readonly kind: SlotKind; readonly slot: number }[];
+  /** On Metal, the buffer slots of the vertex stage that hold attributes. */
+  readonly vertexBuffers: readonly number[];
+}
+
+/** It has a `slot` on MSL and GLSL ES, and a `group` and `binding` elsewhere. */
+export interface BoundResource {
+  readonly kind: SlotKind;
+  readonly name: string;
+  readonly stages: readonly Stage[];
+  readonly slot?: number;
+  readonly group?: number;
+  readonly binding?: number;
+}
+
+/** As budgets count them, and of the main pass where it matters. All but the first two and the last are estimates. */
+export interface Totals {
+  readonly textures: Bound;
+  readonly samples: Bound;
+  readonly arithmetic: Bound;
+  readonly vertexArithmetic: Bound;
+  readonly instructions: Bound;
+  readonly registers: Bound;
+  readonly uniformBytes: Bound;
+}
+
+/** `base`, `effects` and `shared` add up to `total`. */
+export interface EffectCosts {
+  readonly total: Totals;
+  /** With no effect: the base and the engine. */
+  readonly base: Totals;
+  /** What removing each saves, with the channel map held fixed. */
+  readonly effects: readonly (Totals & { readonly name: string })[];
+  /** What goes only when several effects do, such as a texture of masks. */
+  readonly shared: Totals;
 }
 
 export interface TextureReport {
@@ -57,6 +192,8 @@ export type LimitName = 'textures' | 'samplers' | 'buffers' | 'blockBytes' | 'va
 
 export interface PlatformReport {
   readonly target: Target;
+  readonly profile: string;
+  /** The profile's name for people. */
   readonly platform: string;
   /** The most that any one stage of any pass uses. `limit` is null where the platform has none. */
   readonly limits: Readonly<Record<LimitName, { readonly used: number; readonly limit: number | null }>>;

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
 import { ShaderError, type Shader } from '@mordant/ir';
 import { toCells } from '@mordant/runtime';
+import { findConfig, type ConfigOption } from '../config/find-config.js';
 import { readImage, writePng } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { loadScene, type Scene } from '../load/load-scene.js';
@@ -12,7 +13,7 @@ import { studioStandIns } from '../studio-sky.js';
 import { EXIT, UsageError } from '../usage-error.js';
 import { conclude } from './faults.js';
 
-interface RenderOptions {
+interface RenderOptions extends ConfigOption {
   readonly out: string;
   readonly shader?: string;
   readonly tier?: string;
@@ -45,8 +46,9 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   const textures = Object.fromEntries(
     await Promise.all([...imageFiles].map(async ([name, files]) => [name, await readImage(files)])),
   );
+  const lock = options.lock ?? (await findConfig([file], options)).lock;
   try {
-    const shader = chooseShader(new LockedShaders(await loadShaders([file]), options).shaders, options.shader);
+    const shader = chooseShader(new LockedShaders(await loadShaders([file]), { lock }).shaders, options.shader);
     const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);
     const picture = renderShader(shader, {
       ...size,

@@ -4,16 +4,16 @@ import { UsageError } from '../usage-error.js';
 export const MODULE_PATTERN = /\.(?:[cm]?[jt]s|tsx)$/i;
 
 /** The files named, and the TypeScript modules under the folders named. */
-export async function findModules(paths: readonly string[]): Promise<string[]> {
+export async function findModules(paths: readonly string[], exclude: readonly string[] = []): Promise<string[]> {
   const files: string[][] = [];
-  for (const path of paths) files.push(await modulesAt(path));
+  for (const path of paths) files.push(await modulesAt(path, exclude));
   return [...new Set(files.flat().map((file) => realpathSync(file)))];
 }
 
-async function modulesAt(path: string): Promise<string[]> {
+async function modulesAt(path: string, exclude: readonly string[]): Promise<string[]> {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new UsageError(`There is no file or folder ${path}.`);
-  if (found.isDirectory()) return (await import('./search-folder.js')).searchFolder(path);
+  if (found.isDirectory()) return (await import('./search-folder.js')).searchFolder(path, exclude);
   if (!MODULE_PATTERN.test(path)) throw new UsageError(`${path} is not a TypeScript or JavaScript module.`);
   return [path];
 }

@@ -5,9 +5,10 @@
 
 import { basename, dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ShaderError, type SourcePosition } from '@mordant/ir';
+import { ShaderError } from '@mordant/ir';
 import MagicString from 'magic-string';
 import { parseSync, type BinaryExpression, type CallExpression, type Node, type Span } from 'oxc-parser';
+import { positionAt } from '../position.js';
 import { childrenOf, isFunction, Lexical, type AnyFunction } from './bindings.js';
 
 /** The free name by which instrumented code refers to the hooks. */
@@ -38,11 +39,6 @@ export function instrument(file: string, source: string): string {
     for (const child of childrenOf(node)) pending.push([child, inside]);
   }
   return weaver.finish();
-}
-
-function positionAt(file: string, source: string, offset: number): SourcePosition {
-  const lines = source.slice(0, offset).split(/\r\n?|\n/);
-  return { file, line: lines.length, column: lines.at(-1)!.length + 1 };
 }
 
 /** Parents must be visited before their children, so that their calls end up on the outside. */

@@ -13,8 +13,8 @@ import { findModules } from './find-modules.js';
 export type LoadedShaders = ReadonlyMap<Shader, string>;
 
 /** Runs the modules, with their tests guarded, and returns each shader that they export, alone or in an array. */
-export async function loadShaders(paths: readonly string[]): Promise<LoadedShaders> {
-  const files = await findModules(paths);
+export async function loadShaders(paths: readonly string[], exclude?: readonly string[]): Promise<LoadedShaders> {
+  const files = await findModules(paths, exclude);
   const shaders = new Map<Shader, string>();
   for (const [index, exports] of (await importModules(files)).entries()) {
     const file = files[index]!;

@@ -2,5 +2,12 @@ import { globSync } from 'tinyglobby';
 
 const NOT_SHADERS = ['**/node_modules', '**/*.{d,test,spec,config}.{ts,mts}'];
 
-export const searchFolder = (folder: string): string[] =>
-  globSync('**/*.{ts,mts}', { cwd: folder, ignore: NOT_SHADERS, absolute: true }).toSorted();
+/** `exclude` has absolute patterns. */
+export function searchFolder(folder: string, exclude: readonly string[]): string[] {
+  const search = (patterns: string | readonly string[]): string[] =>
+    globSync(patterns, { cwd: folder, ignore: NOT_SHADERS, absolute: true });
+  const excluded = new Set(exclude.length > 0 ? search(exclude) : []);
+  return search('**/*.{ts,mts}')
+    .filter((file) => !excluded.has(file))
+    .toSorted();
+}

@@ -8,12 +8,14 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { formatMaskLock, parseMaskLock, spellChannel, type MaskLock } from '@mordant/compiler';
 import type { MaskChannel } from '@mordant/runtime';
+import { foldersOfPackage } from '../find-upwards.js';
 import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
 
@@ -24,18 +26,17 @@ const LOCK_FILE = 'mordant.lock.json';
  * that a build starts in, and a module that moves within its package keeps it. Outside a package it lies beside the module.
  */
 export function lockFileFor(folder: string): string {
-  const upwards = [folder];
-  while (!existsSync(join(upwards.at(-1)!, 'package.json'))) {
-    const parent = dirname(upwards.at(-1)!);
-    if (parent === upwards.at(-1)) return join(folder, LOCK_FILE);
-    upwards.push(parent);
-  }
-  const candidates = upwards.map((candidate) => join(candidate, LOCK_FILE));
+  const candidates = foldersOfPackage(folder).map((candidate) => join(candidate, LOCK_FILE));
   return candidates.find(existsSync) ?? candidates.at(-1)!;
 }
 
 export function readLock(file: string): MaskLock {
-  return existsSync(file) ? parseMaskLock(new TextDecoder().decode(readFileSync(file)), displayPath(file)) : new Map();
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (found ? !found.isFile() : !existsSync(dirname(file)))
+    throw new UsageError(
+      `${displayPath(file)} cannot be a lock file: ${found ? 'it is a folder' : 'its folder is not there'}.`,
+    );
+  return found ? parseMaskLock(new TextDecoder().decode(readFileSync(file)), displayPath(file)) : new Map();
 }
 
 /** Other builds may have added to the file since it was read, so it is read again while they are kept out. */

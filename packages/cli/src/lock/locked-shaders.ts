@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { keepToLock, spellChannel, type Locked, type MaskLock } from '@mordant/compiler';
 import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
@@ -36,13 +37,20 @@ export class LockedShaders {
   }
 
   private place(shader: Shader, module: string): Shader {
-    const file = this.options.lock === undefined ? lockFileFor(dirname(module)) : resolve(this.options.lock);
+    const file =
+      this.options.lock === undefined ? lockFileFor(dirname(homeOf(shader, module))) : resolve(this.options.lock);
     if (!this.files.has(file)) this.files.set(file, { lock: readLock(file), growing: [] });
     const { lock, growing } = this.files.get(file)!;
     const locked = keepToLock(shader, lock);
     if (locked.added.length > 0) growing.push(locked);
     return locked.shader;
   }
+}
+
+/** The module that declares it, so that its lock is the same whoever exports it. An installed package is not ours to write in. */
+function homeOf(shader: Shader, exporter: string): string {
+  const file = shader.site.position()?.file;
+  return file !== undefined && existsSync(file) && !file.split('/').includes('node_modules') ? resolve(file) : exporter;
 }
 
 function describeMissing({ shader, added }: Locked, file: string): Diagnostic {

@@ -10,13 +10,14 @@ const COLORS = { error: 'red', warning: 'yellow' } as const;
 
 export function renderDiagnostic(
   severity: keyof typeof COLORS,
-  { code, message, position, notes = [], fix }: Diagnostic,
+  { code, message, position, notes = [], advice = [], fix }: Diagnostic,
   paint: Paint,
 ): string {
   return [
     `${paint(COLORS[severity], `${severity}[${code}]`)}: ${paint('bold', printable(message))}`,
     ...(position ? [`  at ${displayPosition(position)}`, ...codeFrame(position, 1)] : []),
     ...notes.flatMap((note) => renderNote(note, notes.length <= MAX_FRAMED_NOTES)),
+    ...advice.map((line) => `  ${paint('cyan', 'advice')}: ${printable(line)}`),
     `  ${paint('green', 'fix')}: ${printable(fix)}`,
   ].join('\n');
 }

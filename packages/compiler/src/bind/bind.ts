@@ -17,6 +17,7 @@ import {
   type Texture,
   type UniformBlock,
 } from '@mordant/ir';
+import type { BindingRules } from '../config.js';
 import { layOutMaterialBlock, type MaterialBlock } from './material-block.js';
 
 const FRAME_GROUP = 0;
@@ -27,7 +28,12 @@ export interface Bound {
   readonly materialBlock: MaterialBlock;
 }
 
-export function bind(shader: Shader, programs: readonly Program[], hoisted: readonly ParameterBlock[]): Bound {
+export function bind(
+  shader: Shader,
+  programs: readonly Program[],
+  hoisted: readonly ParameterBlock[],
+  rules: BindingRules = {},
+): Bound {
   const modules = programs.flatMap((program) => STAGES.map((stage) => program[stage]));
   const interfaces = modules.map(interfaceOf);
   const laidOut = layOutMaterialBlock([shader.parameterBlock, ...hoisted], modules);
@@ -35,11 +41,14 @@ export function bind(shader: Shader, programs: readonly Program[], hoisted: read
     interfaces.flatMap(({ blocks }) => blocks.filter((block) => !laidOut.positions.has(block))),
     (block) => block.type.name,
   );
-  const bindings = new Bindings([...hostBlocks.values()]);
+  const bindings = new Bindings([...hostBlocks.values()], rules);
 
-  const materialBlock = { ...laidOut, variable: { ...laidOut.variable, placement: bindings.take(MATERIAL_GROUP) } };
+  const materialBlock = {
+    ...laidOut,
+    variable: { ...laidOut.variable, placement: bindings.take(laidOut.variable.type.name, MATERIAL_GROUP) },
+  };
   // An engine's texture keeps its binding in the variants that do not use the ones before it.
-  const enginePlacements = new Map(shader.engineTextures.map((name) => [name, bindings.take(FRAME_GROUP)]));
+  const enginePlacements = new Map(shader.engineTextures.map((name) => [name, bindings.take(name, FRAME_GROUP)]));
   const textures = byName(
     interfaces.flatMap((found) => found.textures),
     (texture) => texture.name,
@@ -49,8 +58,9 @@ export function bind(shader: Shader, programs: readonly Program[], hoisted: read
     (sampler) => sampler.name,
   );
   for (const [name, texture] of textures)
-    textures.set(name, { ...texture, placement: enginePlacements.get(name) ?? bindings.take(MATERIAL_GROUP) });
-  for (const [name, sampler] of samplers) samplers.set(name, { ...sampler, placement: bindings.take(MATERIAL_GROUP) });
+    textures.set(name, { ...texture, placement: enginePlacements.get(name) ?? bindings.take(name, MATERIAL_GROUP) });
+  for (const [name, sampler] of samplers)
+    samplers.set(name, { ...sampler, placement: bindings.take(name, MATERIAL_GROUP) });
 
   const resources = { materialBlock, hostBlocks, textures, samplers };
   return {
@@ -95,20 +105,42 @@ function usePlaced(module: Module, { materialBlock, hostBlocks, textures, sample
   });
 }
 
-class Bindings {
-  private readonly taken = new Set<string>();
+const spell = ({ group, binding }: Placement): string => `group ${group}, binding ${binding}`;
 
-  constructor(hostBlocks: readonly UniformBlock[]) {
-    refuseClashes(hostBlocks, ({ placement }) => placement && `group ${placement.group}, binding ${placement.binding}`);
+class Bindings {
+  private readonly taken: Set<string>;
+  private readonly pins: Map<string, Placement>;
+
+  constructor(hostBlocks: readonly UniformBlock[], { reserved = [], pinned = {} }: BindingRules) {
+    refuseClashes(hostBlocks, ({ placement }) => placement && spell(placement));
     refuseClashes(hostBlocks, ({ slot }) => (slot === undefined ? undefined : `slot ${slot}`));
-    for (const { placement } of hostBlocks) this.taken.add(`${placement?.group}.${placement?.binding}`);
+    this.pins = new Map(Object.entries(pinned));
+    for (const block of hostBlocks) this.checkAgainstPins(block);
+    this.taken = new Set(
+      [...hostBlocks.map(({ placement }) => placement!), ...reserved, ...this.pins.values()].map(spell),
+    );
   }
 
-  take(group: number): Placement {
+  /** Each pin serves once, since a texture and a block may have one name. */
+  take(name: string, group: number): Placement {
+    const pin = this.pins.get(name);
+    if (pin && this.pins.delete(name)) return pin;
     let binding = 0;
-    while (this.taken.has(`${group}.${binding}`)) binding++;
-    this.taken.add(`${group}.${binding}`);
+    while (this.taken.has(spell({ group, binding }))) binding++;
+    this.taken.add(spell({ group, binding }));
     return { group, binding };
+  }
+
+  private checkAgainstPins({ type, placement, site }: UniformBlock): void {
+    const place = spell(placement!);
+    const clash = [...this.pins].find(([name, pin]) => (name === type.name) !== (spell(pin) === place));
+    if (!clash) return;
+    throw new ShaderError({
+      code: 'binding-clash',
+      message: `Block \`${type.name}\` claims ${place}, but the config pins \`${clash[0]}\` to ${spell(clash[1])}.`,
+      position: site?.position(),
+      fix: 'Change one of them.',
+    });
   }
 }
 

@@ -1,89 +1,87 @@
 /** Flat slots, for the targets that have no groups. */
 
-import {
-  byPlacement,
-  interfaceOf,
-  STAGES,
-  type Program,
-  type Sampler,
-  type Stage,
-  type Texture,
-  type UniformBlock,
-} from '@mordant/ir';
+import { interfaceOf, STAGES, type Stage, type UniformBlock } from '@mordant/ir';
 import type { SlotTable } from '@mordant/targets';
+import type { Platform, Tables } from '../budgets/platforms.js';
+import type { BuiltPass } from '../build-variant.js';
+import type { SlotKind } from '../config.js';
+import type { Used } from './resources.js';
 
-export interface Used<T> {
-  readonly name: string;
-  readonly resource: T;
-  readonly stages: Stage[];
+/** The resources that go in each kind of slot. */
+export const RESOURCES_IN = { textures: 'textures', samplers: 'samplers', buffers: 'blocks' } as const;
+
+export const SLOT_KINDS = Object.keys(RESOURCES_IN) as SlotKind[];
+
+export interface PassSlots extends SlotTable {
+  /** On Metal, the buffer slots of the vertex stage that hold its attributes. */
+  readonly vertexBuffers: readonly number[];
 }
 
-export interface PassResources {
-  readonly blocks: readonly Used<UniformBlock>[];
-  readonly textures: readonly Used<Texture>[];
-  readonly samplers: readonly Used<Sampler>[];
+const NO_TABLES: Tables = { scope: 'program', sizes: {} };
+
+/** The slots that the compiler must leave alone. */
+export const withheldSlots = ({ reserved, pinned }: Tables, kind: SlotKind): number[] => [
+  ...(reserved?.[kind] ?? []),
+  ...Object.values(pinned?.[kind] ?? {}),
+];
+
+export function pinOf({ pinned }: Tables, kind: SlotKind, name: string): number | undefined {
+  const pins = pinned?.[kind];
+  return pins && Object.hasOwn(pins, name) ? pins[name] : undefined;
 }
 
-export function resourcesOf(program: Program): PassResources {
-  function collect<T extends Pick<Texture, 'placement'>>(
-    listOf: (stage: Stage) => readonly T[],
-    nameOf: (resource: T) => string,
-  ): Used<T>[] {
-    const used = new Map<T, Used<T>>();
-    for (const stage of STAGES) {
-      for (const resource of listOf(stage)) {
-        if (!used.has(resource)) used.set(resource, { name: nameOf(resource), resource, stages: [] });
-        used.get(resource)!.stages.push(stage);
-      }
+export function assignSlots({ resources, stages }: BuiltPass, { target, tables = NO_TABLES }: Platform): PassSlots {
+  const hasAttributes =
+    target === 'msl' && interfaceOf(stages.vertex.module).inputs.some(({ slot }) => typeof slot === 'number');
+  const stated = hasAttributes ? (tables.vertexBuffers ?? []) : [];
+  const buffers = new Table(tables, 'buffers', stated);
+  const blocks = buffers.assign(resources.blocks, (block: UniformBlock) => block.slot);
+  return {
+    blocks,
+    textures: new Table(tables, 'textures').assign(resources.textures),
+    samplers: new Table(tables, 'samplers').assign(resources.samplers),
+    // Blocks fill the table from the bottom, so vertex data takes the top.
+    vertexBuffers: hasAttributes && stated.length === 0 ? [buffers.highestFreeForVertices()] : stated,
+  };
+}
+
+class Table {
+  private readonly occupied: Record<Stage, Set<number>>;
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly kind: SlotKind,
+    vertexBuffers: readonly number[] = [],
+  ) {
+    const withheld = withheldSlots(tables, kind);
+    this.occupied = { vertex: new Set([...withheld, ...vertexBuffers]), fragment: new Set(withheld) };
+  }
+
+  assign<T>(used: readonly Used<T>[], statedSlot?: (resource: T) => number | undefined): Map<string, number> {
+    const fixedSlot = ({ name, resource }: Used<T>): number | undefined =>
+      statedSlot?.(resource) ?? pinOf(this.tables, this.kind, name);
+    // Those that both stages use go before the rest, or they would leave holes in one table or the other.
+    const urgency = (one: Used<T>): number => (fixedSlot(one) === undefined ? one.stages.length : STAGES.length + 1);
+    const slots = new Map<string, number>();
+    for (const one of used.toSorted((a, b) => urgency(b) - urgency(a))) {
+      const stages = this.tables.scope === 'stage' ? one.stages : STAGES;
+      const slot = fixedSlot(one) ?? this.lowestFree(stages);
+      for (const stage of stages) this.occupied[stage].add(slot);
+      slots.set(one.name, slot);
     }
-    return [...used.values()].toSorted((a, b) => byPlacement(a.resource, b.resource));
+    return slots;
   }
-  return {
-    blocks: collect(
-      (stage) => interfaceOf(program[stage]).blocks,
-      (block) => block.type.name,
-    ),
-    textures: collect(
-      (stage) => interfaceOf(program[stage]).textures,
-      (texture) => texture.name,
-    ),
-    samplers: collect(
-      (stage) => interfaceOf(program[stage]).samplers,
-      (sampler) => sampler.name,
-    ),
-  };
-}
 
-/** Metal has a table for each stage, and GL one for the whole program. Either way a resource has one slot. */
-export type SlotScope = 'stage' | 'program';
-
-export function assignSlots({ blocks, textures, samplers }: PassResources, scope: SlotScope): SlotTable {
-  return {
-    blocks: assign(blocks, scope, (block) => block.slot),
-    textures: assign(textures, scope, () => undefined),
-    samplers: assign(samplers, scope, () => undefined),
-  };
-}
-
-function assign<T>(
-  used: readonly Used<T>[],
-  scope: SlotScope,
-  statedSlot: (resource: T) => number | undefined,
-): Map<string, number> {
-  const occupied = { vertex: new Set<number>(), fragment: new Set<number>() };
-  // Those that both stages use go before the rest, or they would leave holes in one table or the other.
-  const urgency = ({ resource, stages }: Used<T>): number =>
-    statedSlot(resource) === undefined ? stages.length : Infinity;
-  const slots = new Map<string, number>();
-  for (const { name, resource, stages } of used.toSorted(
-    (a, b) => Number(urgency(a) < urgency(b)) - Number(urgency(a) > urgency(b)),
-  )) {
-    const tables = (scope === 'stage' ? stages : STAGES).map((stage) => occupied[stage]);
-    const isFree = (slot: number): boolean => tables.every((table) => !table.has(slot));
-    let slot = statedSlot(resource) ?? 0;
-    while (!isFree(slot)) slot++;
-    for (const table of tables) table.add(slot);
-    slots.set(name, slot);
+  /** Negative if there is none. */
+  highestFreeForVertices(): number {
+    let slot = this.tables.sizes[this.kind]! - 1;
+    while (this.occupied.vertex.has(slot)) slot--;
+    return slot;
   }
-  return slots;
+
+  private lowestFree(stages: readonly Stage[]): number {
+    let slot = 0;
+    while (stages.some((stage) => this.occupied[stage].has(slot))) slot++;
+    return slot;
+  }
 }

@@ -1,10 +1,9 @@
-import { arrayOf, effect, f32, material, program, texture2d, uniformBlock, vec2, vec4 } from 'mordant';
-import { pbr } from 'mordant/materials';
+import { effect, f32, loop, material, texture2d, variable, vec4 } from 'mordant';
+import { commercialMaster, pbr } from 'mordant/materials';
 import { describe, expect, test } from 'vitest';
-import { bundleOf, codesOf, faultsOf, screen, variantOf } from '../../../../tests/support/shaders.js';
+import { codesOf, faultsOf, screen, variantOf } from '../../../../tests/support/shaders.js';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const sum = (values) => values.reduce((total, value) => total.add(value), vec4(0));
 
 const layered = (count, rest) =>
   material('layered', {
@@ -33,7 +32,10 @@ describe('Texture-8', () => {
   });
 
   test('the budget can be changed, for a material or a tier, and the report says so', () => {
-    expect(variantOf(layered(9, { budget: { textures: 9 } }))).toMatchObject({ materialTextures: 9, textureBudget: 9 });
+    expect(variantOf(layered(9, { budget: { textures: 9 } }))).toMatchObject({
+      materialTextures: 9,
+      budget: { textures: 9 },
+    });
     expect(faultsOf(() => layered(3, { tiers: { high: {}, low: { budget: { textures: 2 } } } }))).toMatchObject([
       { message: expect.stringContaining('Variant `low`') },
     ]);
@@ -49,67 +51,48 @@ describe('Texture-8', () => {
   });
 });
 
-const sampling = (count, optionsOf = () => ({})) =>
-  screen(({ uv }) => sum(times(count, (index) => texture2d(`t${index}`, optionsOf(index)).sample(uv))));
-const withSamplers = (count) =>
-  sampling(count, (index) => (index < 16 ? { anisotropy: index + 1 } : { filter: 'nearest' }));
-const blocksOf = (count) =>
-  times(count, (binding) => uniformBlock(`Block${binding}`, { group: 0, binding, fields: { value: vec4 } }).value);
-const withBlocks = (count) => screen(() => sum(blocksOf(count)));
-const withVertexBlocks = (count) =>
-  program('test', {
-    attributes: { at: vec4 },
-    vertex: ({ attributes }) => ({ position: sum([attributes.at, ...blocksOf(count)]) }),
-  });
-const withRows = (count) =>
-  screen(() => uniformBlock('Rows', { group: 0, binding: 0, fields: { rows: arrayOf(vec4, count) } }).rows.at(0));
-const named = (count, value) => Object.fromEntries(times(count, (index) => [`v${index}`, value]));
-const withVaryings = (count) =>
-  program('test', {
-    vertex: () => ({ position: vec4(0), varyings: named(count, vec4(1)) }),
-    fragment: ({ varyings }) => sum(Object.values(varyings)),
-  });
-const withAttributes = (count) =>
-  program('test', {
-    attributes: named(count, f32),
-    vertex: ({ attributes }) => ({ position: sum(Object.values(attributes)) }),
-  });
-const withColors = (count) => screen(() => ({ colors: times(count, vec4) }));
+describe("the config's budgets", () => {
+  const { total } = variantOf(layered(4), { costs: true }).costs;
 
-test.each([
-  ['textures', 'msl', 31, sampling],
-  ['textures', 'glsl-es', 16, sampling],
-  ['textures', 'wgsl', 16, sampling],
-  ['textures', 'spirv', 16, sampling],
-  ['samplers', 'msl', 16, withSamplers],
-  ['buffers', 'msl', 31, withBlocks],
-  ['buffers', 'msl', 30, withVertexBlocks],
-  ['buffers', 'glsl-es', 12, withBlocks],
-  ['buffers', 'wgsl', 12, withVertexBlocks],
-  ['bytes', 'glsl-es', 1024, withRows],
-  ['varyings', 'glsl-es', 15, withVaryings],
-  ['attribute', 'wgsl', 16, withAttributes],
-  ['colour', 'glsl-es', 4, withColors],
-  ['colour', 'msl', 8, withColors],
-])('%s on %s: %i fit, and one more does not', (word, target, limit, declare) => {
-  expect(faultsOf(() => declare(limit), { targets: [target] })).toEqual([]);
-  expect(faultsOf(() => declare(limit + 1), { targets: [target] })).toMatchObject([
-    { code: 'platform-limit', message: expect.stringContaining(word) },
-  ]);
-});
+  test.each([
+    ['textures', 'texture-budget'],
+    ['samples', 'sample-budget'],
+    ['arithmetic', 'arithmetic-budget'],
+    ['registers', 'register-budget'],
+    ['uniformBytes', 'uniform-budget'],
+  ])('%s pass at the reported figure, and fail at one less', (name, code) => {
+    const within = (limit) => codesOf(() => layered(4), { budgets: { '*': { [name]: limit } } });
+    expect([within(total[name]), within(total[name] - 1)]).toEqual([[], [code]]);
+  });
 
-test('equal states share a sampler, so 17 textures fit Metal', async () => {
-  const [pass] = (await bundleOf(sampling(17), 'msl')).manifest.shaders[0].variants[0].passes;
-  expect(pass.samplers).toMatchObject([{ name: 'linearRepeat', slot: 0 }]);
-  expect(pass.textures.map(({ slot }) => slot).toSorted((a, b) => a - b)).toEqual(times(17, (index) => index));
-});
+  test('variants are counted in each tier', () => {
+    const within = (variants) =>
+      faultsOf(() => commercialMaster({ options: [[], ['skinning']] }), { budgets: { low: { variants } } });
+    expect(within(2)).toEqual([]);
+    expect(within(1)).toMatchObject([{ code: 'variant-budget', message: expect.stringContaining('tier `low`') }]);
+  });
 
-test("each of Metal's stages has its own 31 slots, and GL's stages never share a unit", async () => {
-  const taps = (stage, count) => sum(times(count, (index) => texture2d(stage + index).sampleLevel(vec2(0), 0)));
-  const declare = (count) =>
-    program('test', { vertex: () => ({ position: taps('v', count) }), fragment: () => taps('f', count) });
-  const slotsOn = async (target, count) =>
-    (await bundleOf(declare(count), target)).manifest.shaders[0].variants[0].passes[0].textures.map(({ slot }) => slot);
-  expect(Math.max(...(await slotsOn('msl', 31)))).toBe(30);
-  expect(new Set(await slotsOn('glsl-es', 16)).size).toBe(32);
+  test("a tier's budget leaves the other tiers alone", () => {
+    const tiered = () => layered(3, { tiers: { high: {}, low: {} } });
+    expect(faultsOf(tiered, { budgets: { low: { samples: 2 } } }).map(({ message }) => message)).toEqual([
+      'Variant `low` of `layered` takes 3 samples a pixel, but its budget is 2.',
+    ]);
+  });
+
+  test('a material cannot lift one', () => {
+    const budgets = { '*': { textures: 9 } };
+    expect(codesOf(() => layered(9), { budgets })).toEqual([]);
+    expect(codesOf(() => layered(10, { budget: { textures: 12 } }), { budgets })).toEqual(['texture-budget']);
+  });
+
+  test('a loop with no bound is over any budget', () => {
+    const endless = screen(({ params, uv }) => {
+      const sum = variable(f32(0));
+      loop(params.any, (i) => sum.set(sum.get().add(texture2d('map').sampleLevel(uv.mul(f32(i)), 0).r)));
+      return vec4(sum.get());
+    });
+    expect(faultsOf(() => endless, { budgets: { '*': { samples: 1_000_000 } } })).toMatchObject([
+      { code: 'sample-budget', message: expect.stringContaining('no bound') },
+    ]);
+  });
 });

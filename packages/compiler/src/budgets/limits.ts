@@ -1,105 +1,143 @@
 /** Measures a variant against the limits of its platforms. These cannot be overridden. */
 
-import { interfaceOf, sizeOf, STAGES, type Diagnostic, type Module, type StageVariable } from '@mordant/ir';
-import type { Target } from '@mordant/runtime';
-import type { BuiltVariant } from '../build-variant.js';
-import type { LimitName, PlatformReport, TextureReport } from '../report.js';
-import { PLATFORMS, type Platform } from './platforms.js';
+import {
+  interfaceOf,
+  sizeOf,
+  STAGES,
+  type Diagnostic,
+  type ModuleInterface,
+  type Stage,
+  type StageVariable,
+} from '@mordant/ir';
+import { assignSlots, RESOURCES_IN, withheldSlots, type PassSlots } from '../bind/slots.js';
+import type { BuiltPass, BuiltVariant } from '../build-variant.js';
+import type { SlotKind } from '../config.js';
+import { toBound, type LimitName, type PlatformReport, type TextureReport } from '../report.js';
+import type { Platform } from './platforms.js';
+import { checkSlots } from './slot-checks.js';
 import { listTextures, titleOf } from './textures.js';
+
+/** One stage of one pass, on one platform. */
+export interface Placed {
+  readonly pass: BuiltPass;
+  readonly stage: Stage;
+  readonly platform: Platform;
+  readonly slots: PassSlots;
+}
 
 const locationsNeeded = (variables: readonly StageVariable[]): number =>
   Math.max(0, ...variables.map(({ slot }) => (typeof slot === 'number' ? slot + 1 : 0)));
 
+/** Where each stage has a table of its own, the slots that the engine withholds are gone from it too. */
+function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }: Placed): number {
+  const own = pass.resources[RESOURCES_IN[kind]].filter(({ stages }) => stages.includes(stage));
+  if (tables?.scope !== 'stage') return own.length;
+  return new Set([
+    ...own.map(({ name }) => slots[RESOURCES_IN[kind]].get(name)),
+    ...withheldSlots(tables, kind).filter((slot) => slot < tables.sizes[kind]!),
+    ...(kind === 'buffers' && stage === 'vertex' ? slots.vertexBuffers : []),
+  ]).size;
+}
+
 interface Limit {
   readonly unit: string;
   readonly fix: string;
-  measure(module: Module, platform: Platform): number;
+  measure(used: ModuleInterface, placed: Placed): number;
 }
 
 const LIMITS: Readonly<Record<LimitName, Limit>> = {
   textures: {
     unit: 'textures in one stage',
     fix: 'Pack textures into spare channels or an array, or drop some.',
-    measure: (module) => interfaceOf(module).textures.length,
+    measure: (_, placed) => slotsTaken('textures', placed),
   },
   samplers: {
     unit: 'samplers in one stage',
     fix: 'Give more textures the same filter and wrap: equal states share one sampler.',
-    measure: (module) => interfaceOf(module).samplers.length,
+    measure: (_, placed) => slotsTaken('samplers', placed),
   },
   buffers: {
     unit: 'buffers in one stage',
-    fix: 'Join uniform blocks. On Metal, vertex data takes one buffer too.',
-    measure(module, { isMetal }) {
-      const { blocks, inputs } = interfaceOf(module);
-      return blocks.length + Number(isMetal === true && module.stage === 'vertex' && locationsNeeded(inputs) > 0);
-    },
+    fix: 'Join uniform blocks. On Metal, vertex data takes a buffer too.',
+    measure: (_, placed) => slotsTaken('buffers', placed),
   },
   blockBytes: {
     unit: 'bytes in one uniform block',
     fix: 'Shorten its arrays or lists, or keep the data in a texture.',
-    measure: (module) => Math.max(0, ...interfaceOf(module).blocks.map((block) => sizeOf(block.type))),
+    measure: ({ blocks }) => Math.max(0, ...blocks.map((block) => sizeOf(block.type))),
   },
   varyings: {
     unit: 'varyings',
     fix: 'Pack short vectors together, or compute some in the fragment stage.',
-    measure(module) {
-      const { inputs } = interfaceOf(module);
-      // WebGPU counts `front_facing` as one of them.
-      return module.stage === 'fragment'
-        ? locationsNeeded(inputs) + Number(inputs.some(({ slot }) => slot === 'frontFacing'))
-        : 0;
-    },
+    // WebGPU counts `front_facing` as one of them.
+    measure: ({ inputs }, { stage }) =>
+      stage === 'fragment' ? locationsNeeded(inputs) + Number(inputs.some(({ slot }) => slot === 'frontFacing')) : 0,
   },
   attributes: {
     unit: 'attribute locations',
     fix: 'Pack short vectors together, or declare fewer attributes.',
-    measure: (module) => (module.stage === 'vertex' ? locationsNeeded(interfaceOf(module).inputs) : 0),
+    measure: ({ inputs }, { stage }) => (stage === 'vertex' ? locationsNeeded(inputs) : 0),
   },
   colorTargets: {
     unit: 'colour targets',
     fix: 'Draw in several passes.',
-    measure: (module) => (module.stage === 'fragment' ? locationsNeeded(interfaceOf(module).outputs) : 0),
+    measure: ({ outputs }, { stage }) => (stage === 'fragment' ? locationsNeeded(outputs) : 0),
   },
 };
 
-const LIMIT_NAMES = Object.keys(LIMITS) as LimitName[];
+export const LIMIT_NAMES = Object.keys(LIMITS) as LimitName[];
 
-export function measurePlatform({ passes }: BuiltVariant, target: Target): PlatformReport {
-  const platform = PLATFORMS[target];
-  const modules = passes.flatMap(({ stages }) => STAGES.map((stage) => stages[stage].module));
-  const entries = LIMIT_NAMES.map((name) => {
-    const used = Math.max(...modules.map((module) => LIMITS[name].measure(module, platform)));
-    return [name, { used, limit: Number.isFinite(platform.limits[name]) ? platform.limits[name] : null }];
+export const measureStage = (name: LimitName, placed: Placed): number =>
+  LIMITS[name].measure(interfaceOf(placed.pass.stages[placed.stage].module), placed);
+
+export function measurePlatform({ passes }: BuiltVariant, platform: Platform): PlatformReport {
+  const stages = passes.flatMap((pass) => {
+    const slots = assignSlots(pass, platform);
+    return STAGES.map((stage) => ({ pass, stage, platform, slots }));
   });
-  return { target, platform: platform.name, limits: Object.fromEntries(entries) };
+  const entries = LIMIT_NAMES.map((name) => {
+    const used = Math.max(...stages.map((placed) => measureStage(name, placed)));
+    return [name, { used, limit: toBound(platform.limits[name]) }];
+  });
+  const { target, profile, name } = platform;
+  return { target, profile, platform: name, limits: Object.fromEntries(entries) };
 }
 
+/** What would bring a figure within a limit. */
+export type Adviser = (name: LimitName, measure: (built: BuiltVariant) => number, limit: number) => string[];
+
+/** `reports` are of `platforms`, in order. */
 export function checkLimits(
   built: BuiltVariant,
-  platforms: readonly PlatformReport[],
-  textures: readonly TextureReport[],
+  platforms: readonly Platform[],
+  reports: readonly PlatformReport[],
+  { textures, advise }: { textures: readonly TextureReport[]; advise: Adviser },
 ): Diagnostic[] {
   const exceeded = LIMIT_NAMES.flatMap((name): Diagnostic[] => {
-    const over = platforms.filter(({ limits }) => limits[name].used > (limits[name].limit ?? Infinity));
-    if (over.length === 0) return [];
-    const used = Math.max(...over.map(({ limits }) => limits[name].used));
-    const allowed = over.map(({ platform, limits }) => `${limits[name].limit} on ${platform}`).join(', ');
-    const message = `${titleOf(built)} needs ${used} ${LIMITS[name].unit}, but the limit is ${allowed}.`;
-    const notes = name === 'textures' ? listTextures(textures) : [];
-    return [{ code: 'platform-limit', message, position: built.shader.site.position(), notes, fix: LIMITS[name].fix }];
+    const excess = ({ limits }: PlatformReport): number => limits[name].used - (limits[name].limit ?? Infinity);
+    const over = reports.filter((report) => excess(report) > 0);
+    const [worst] = over.toSorted((a, b) => excess(b) - excess(a));
+    if (!worst) return [];
+    const platform = platforms[reports.indexOf(worst)]!;
+    const hasWithheld =
+      platform.tables?.scope === 'stage' &&
+      name in RESOURCES_IN &&
+      withheldSlots(platform.tables, name as SlotKind).length > 0;
+    const allowed = over.map((report) => `${report.limits[name].limit} on ${report.platform}`).join(', ');
+    const needs = `${worst.limits[name].used} ${LIMITS[name].unit}${hasWithheld ? ', with the slots that the config withholds' : ''}`;
+    return [
+      {
+        code: 'platform-limit',
+        message: `${titleOf(built)} needs ${needs}, but the limit is ${allowed}.`,
+        position: built.shader.site.position(),
+        notes: name === 'textures' ? listTextures(textures) : [],
+        advice: advise(name, (other) => measurePlatform(other, platform).limits[name].used, platform.limits[name]),
+        fix: LIMITS[name].fix,
+      },
+    ];
   });
-  return [...exceeded, ...platforms.flatMap(({ target }) => checkStatedSlots(built, PLATFORMS[target]))];
-}
-
-function checkStatedSlots({ passes }: BuiltVariant, { name, slots }: Platform): Diagnostic[] {
-  return passes
-    .flatMap(({ resources }) => resources.blocks)
-    .filter(({ resource: { slot } }) => slots && slot !== undefined && slot >= slots.blocks)
-    .map(({ resource: { type, slot, site } }) => ({
-      code: 'platform-limit',
-      message: `Block \`${type.name}\` claims slot ${slot}, but ${name} has only ${slots?.blocks}, counted from 0.`,
-      position: site?.position(),
-      fix: 'Give it a lower slot.',
-    }));
+  if (exceeded.length > 0) return exceeded;
+  return platforms.flatMap((platform) =>
+    platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : [],
+  );
 }

@@ -1,70 +1,95 @@
-import type { Target } from '@mordant/runtime';
-import type { SlotScope } from '../bind/slots.js';
+import { TARGETS, type Target } from '@mordant/runtime';
+import type { MetalSlotRules, Rules, SlotKind } from '../config.js';
 import type { LimitName } from '../report.js';
 
-export interface Platform {
+export interface Profile {
   readonly name: string;
   /** Guaranteed, for each stage. */
   readonly limits: Readonly<Record<LimitName, number>>;
-  /** Of a target with flat tables: their scope, and how many indices there are for uniform blocks. */
-  readonly slots?: { readonly scope: SlotScope; readonly blocks: number };
-  /** Vertex data takes one of the buffer slots, and samplers are objects with slots of their own. */
-  readonly isMetal?: boolean;
+  /** In a compute shader's workgroup. Undefined where the GPU or the pipeline decides, and 0 with no compute. */
+  readonly workgroupThreads: number | undefined;
 }
 
 const KIB = 1024;
 
-/** The smallest platform of each target. */
-export const PLATFORMS: Readonly<Record<Target, Platform>> = {
+const metal = (name: string, textures: number, varyings: number): Profile => ({
+  name: `Metal (${name})`,
+  limits: { textures, samplers: 16, buffers: 31, blockBytes: Infinity, varyings, attributes: 31, colorTargets: 8 },
+  workgroupThreads: undefined,
+});
+
+/** GL ES and WebGPU's compatibility mode count pairs of a texture and a sampler. Each of our textures has one sampler. */
+const portable = (name: string, workgroupThreads: number, more: Partial<Profile['limits']> = {}): Profile => ({
+  name,
+  limits: {
+    textures: 16,
+    samplers: 16,
+    buffers: 12,
+    blockBytes: 16 * KIB,
+    varyings: 15,
+    attributes: 16,
+    colorTargets: 4,
+    ...more,
+  },
+  workgroupThreads,
+});
+
+/** The first of each target is its smallest. */
+export const PROFILES = {
   msl: {
-    name: 'Metal (A8 to A10)',
-    limits: {
-      textures: 31,
-      samplers: 16,
-      buffers: 31,
-      blockBytes: Infinity,
-      varyings: 15,
-      attributes: 31,
-      colorTargets: 8,
-    },
-    slots: { scope: 'stage', blocks: 31 },
-    isMetal: true,
+    'metal-a8': metal('A8 to A10', 31, 15),
+    'metal-a11': metal('A11 and A12', 96, 31),
+    'metal-a13': metal('A13 on, and Mac', 128, 31),
   },
-  'glsl-es': {
-    name: 'GL ES 3.0 and WebGL2',
-    limits: {
-      textures: 16,
-      samplers: 16,
-      buffers: 12,
-      blockBytes: 16 * KIB,
-      varyings: 15,
-      attributes: 16,
-      colorTargets: 4,
-    },
-    slots: { scope: 'program', blocks: 24 },
-  },
+  'glsl-es': { gles3: portable('GL ES 3.0 and WebGL2', 0) },
   wgsl: {
-    name: 'WebGPU (compatibility)',
-    limits: {
-      textures: 16,
-      samplers: 16,
-      buffers: 12,
-      blockBytes: 16 * KIB,
-      varyings: 15,
-      attributes: 16,
-      colorTargets: 4,
-    },
+    'webgpu-compatibility': portable('WebGPU (compatibility)', 128),
+    webgpu: portable('WebGPU', 256, { blockBytes: 64 * KIB, varyings: 16, colorTargets: 8 }),
   },
-  spirv: {
-    name: 'Vulkan on Android',
-    limits: {
-      textures: 16,
-      samplers: 16,
-      buffers: 12,
-      blockBytes: 16 * KIB,
-      varyings: 16,
-      attributes: 16,
-      colorTargets: 4,
-    },
-  },
-};
+  spirv: { 'vulkan-android': portable('Vulkan on Android', 128, { varyings: 16 }) },
+} satisfies Record<Target, Record<string, Profile>>;
+
+export type ProfileOf<Name extends Target> = keyof (typeof PROFILES)[Name];
+
+/** How a target with flat tables hands out slots. */
+export interface Tables extends MetalSlotRules {
+  /** Metal has a table for each stage, and GL one for the whole program. Either way a resource has one slot. */
+  readonly scope: 'stage' | 'program';
+  /** GL has no table of samplers: a texture's unit is its sampler's too. */
+  readonly sizes: { readonly [Kind in SlotKind]?: number };
+}
+
+/** A target as one build sees it. */
+export interface Platform extends Profile {
+  readonly target: Target;
+  readonly profile: string;
+  readonly tables: Tables | undefined;
+}
+
+/** MAX_COMBINED_TEXTURE_IMAGE_UNITS and MAX_UNIFORM_BUFFER_BINDINGS of OpenGL ES 3.0. */
+const GL_TABLES = { textures: 32, buffers: 24 };
+
+function tablesOf(
+  target: Target,
+  { textures, samplers, buffers }: Profile['limits'],
+  slots: Rules['slots'],
+): Tables | undefined {
+  if (target === 'msl') return { ...slots?.msl, scope: 'stage', sizes: { textures, samplers, buffers } };
+  return target === 'glsl-es' ? { ...slots?.[target], scope: 'program', sizes: GL_TABLES } : undefined;
+}
+
+function checkAmong(kind: string, name: string, choices: readonly string[]): void {
+  if (!choices.includes(name))
+    throw new TypeError(`There is no ${kind} ${name}. The choices are: ${choices.join(', ')}.`);
+}
+
+export function platformsOf({ targets = TARGETS, profiles, slots }: Rules): Platform[] {
+  for (const target of targets) checkAmong('target', target, TARGETS);
+  return TARGETS.filter((target) => targets.includes(target)).map((target) => {
+    const choices: Record<string, Profile> = PROFILES[target];
+    const profile = profiles?.[target] ?? Object.keys(choices)[0]!;
+    checkAmong(`${target} profile`, profile, Object.keys(choices));
+    const chosen = choices[profile]!;
+    return { ...chosen, target, profile, tables: tablesOf(target, chosen.limits, slots) };
+  });
+}

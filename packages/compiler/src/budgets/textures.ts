@@ -1,6 +1,6 @@
-/** Texture-8: which textures a variant binds, who brought each, and whether they fit its budget. */
+/** Which textures a variant binds, and who brought each. */
 
-import { STAGES, walk, type Diagnostic, type Note, type Owner, type TextureRead } from '@mordant/ir';
+import { STAGES, walk, type Note, type Owner, type TextureRead } from '@mordant/ir';
 import type { BuiltVariant } from '../build-variant.js';
 import { located, type TextureReport } from '../report.js';
 
@@ -42,18 +42,4 @@ export function listTextures(textures: readonly TextureReport[]): Note[] {
     message: `\`${name}\` comes from ${broughtBy.join(', ')}.`,
     position,
   }));
-}
-
-export function checkTextureBudget(built: BuiltVariant, materialTextures: readonly TextureReport[]): Diagnostic[] {
-  const budget = built.variant.textureBudget ?? Infinity;
-  if (materialTextures.length <= budget) return [];
-  return [
-    {
-      code: 'texture-budget',
-      message: `${titleOf(built)} binds ${materialTextures.length} textures, but its budget is ${budget}.`,
-      position: built.shader.site.position(),
-      notes: listTextures(materialTextures),
-      fix: 'Move one-channel textures into the mask atlas with `masks`, leave an effect out, or raise `budget: { textures }`.',
-    },
-  ];
 }

@@ -12,13 +12,14 @@ import {
 } from '@mordant/ir';
 import type { Binding, BlockMember, LocatedValue, PassManifest } from '@mordant/runtime';
 import type { BackendOutput, SlotTable } from '@mordant/targets';
-import type { Used } from '../bind/slots.js';
+import type { Used } from '../bind/resources.js';
+import type { PassSlots } from '../bind/slots.js';
 import type { Platform } from '../budgets/platforms.js';
 import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 
 export interface PassOnTarget {
   readonly platform: Platform;
-  readonly slots: SlotTable;
+  readonly slots: PassSlots;
   readonly identifiers: BackendOutput['identifiers'];
   readonly stages: PassManifest['stages'];
 }
@@ -38,7 +39,7 @@ export function describePass(
     kind: keyof SlotTable,
     { name, resource, stages: users }: Used<{ readonly placement?: Placement }>,
   ): Binding {
-    const hasSlot = platform.slots && (kind !== 'samplers' || platform.isMetal);
+    const hasSlot = platform.tables && (kind !== 'samplers' || 'samplers' in platform.tables.sizes);
     const identifier = kind === 'samplers' ? undefined : identifiers?.[kind].get(name);
     return {
       name,
@@ -54,8 +55,7 @@ export function describePass(
     state: pass.state,
     stages,
     attributes,
-    ...(platform.isMetal &&
-      attributes.length > 0 && { vertexBufferSlot: highestFreeSlot(built, slots, platform.limits.buffers) }),
+    ...(slots.vertexBuffers.length > 0 && { vertexBufferSlot: slots.vertexBuffers[0]! }),
     colorTargets: located(outputs),
     writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
     blocks: resources.blocks.map((used) => ({
@@ -91,16 +91,6 @@ function samplersByTexture({ stages }: BuiltPass): Map<Texture['name'], string> 
     });
   }
   return samplers;
-}
-
-/** Blocks fill Metal's table from the bottom, so vertex data takes the top. */
-function highestFreeSlot({ resources }: BuiltPass, slots: SlotTable, count: number): number {
-  const taken = resources.blocks
-    .filter(({ stages }) => stages.includes('vertex'))
-    .map(({ name }) => slots.blocks.get(name));
-  let slot = count - 1;
-  while (taken.includes(slot)) slot--;
-  return slot;
 }
 
 function describeMembers(struct: StructType): BlockMember[] {

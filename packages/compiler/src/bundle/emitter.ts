@@ -2,7 +2,7 @@ import { MAIN_PASS, mapStages, packingProgramOf, type Pass, type Shader, type Va
 import type { PassManifest, Target, VariantManifest } from '@mordant/runtime';
 import { BACKENDS, type Backend } from '@mordant/targets';
 import { assignSlots } from '../bind/slots.js';
-import { PLATFORMS } from '../budgets/platforms.js';
+import type { Platform } from '../budgets/platforms.js';
 import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 import { describePass } from './describe-pass.js';
 import { SHARING } from './share-stages.js';
@@ -21,11 +21,12 @@ export const pathOfPass = (shader: Shader, variant: Variant, pass: Pass): string
 ];
 
 export class Emitter {
-  private constructor(private readonly backends: ReadonlyMap<Target, Backend>) {}
+  private constructor(private readonly backends: ReadonlyMap<Platform, Backend>) {}
 
-  static async for(targets: readonly Target[]): Promise<Emitter> {
-    const load = async (target: Target) => [target, SHARING[target](await BACKENDS[target]())] as const;
-    return new Emitter(new Map(await Promise.all(targets.map(load))));
+  static async for(platforms: readonly Platform[]): Promise<Emitter> {
+    const load = async (platform: Platform) =>
+      [platform, SHARING[platform.target](await BACKENDS[platform.target]())] as const;
+    return new Emitter(new Map(await Promise.all(platforms.map(load))));
   }
 
   /** `passNames` are for entry points, and distinct within the bundle. */
@@ -33,20 +34,21 @@ export class Emitter {
     const { name, tier, options } = built.variant;
     const packing = packingProgramOf(built.materialBlock);
     const emitted: EmittedVariant = {};
-    for (const target of this.backends.keys()) {
+    for (const platform of this.backends.keys()) {
       const files: Files = new Map();
-      const passes = built.passes.map((pass, index) => this.emitPass(target, built, pass, passNames[index]!, files));
-      emitted[target] = { manifest: { name, tier, options, packing, passes }, files };
+      const passes = built.passes.map((pass, index) => this.emitPass(platform, built, pass, passNames[index]!, files));
+      emitted[platform.target] = { manifest: { name, tier, options, packing, passes }, files };
     }
     return emitted;
   }
 
-  private emitPass(target: Target, built: BuiltVariant, pass: BuiltPass, name: string, files: Files): PassManifest {
-    const platform = PLATFORMS[target];
-    const slots = assignSlots(pass.resources, platform.slots?.scope ?? 'program');
-    const { stages: emitted, identifiers } = this.backends.get(target)!({ name, stages: pass.stages, slots });
+  private emitPass(platform: Platform, built: BuiltVariant, pass: BuiltPass, name: string, files: Files): PassManifest {
+    const slots = assignSlots(pass, platform);
+    const { stages: emitted, identifiers } = this.backends.get(platform)!({ name, stages: pass.stages, slots });
     const stages = mapStages((stage) => {
-      const file = [...pathOfPass(built.shader, built.variant, pass.pass), stage, EXTENSIONS[target]].join('.');
+      const file = [...pathOfPass(built.shader, built.variant, pass.pass), stage, EXTENSIONS[platform.target]].join(
+        '.',
+      );
       files.set(file, emitted[stage].code);
       return { file, entryPoint: emitted[stage].entryPoint };
     });

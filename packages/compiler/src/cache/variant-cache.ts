@@ -100,7 +100,7 @@ function compileWithMarks(
   };
   try {
     const compiled = compile({ ...shader, record });
-    return { ...compiled, report: withMarks(compiled.report) };
+    return { ...compiled, findings: withMarks(compiled.findings) };
   } finally {
     marks.restore();
   }
@@ -108,5 +108,5 @@ function compileWithMarks(
 
 const located = (compiled: CompiledVariant, { sites }: Transcript): CompiledVariant => ({
   ...compiled,
-  report: withPositions(compiled.report, sites),
+  findings: withPositions(compiled.findings, sites),
 });

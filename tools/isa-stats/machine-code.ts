@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 
 export interface MachineCode {
   readonly instructions: number;
@@ -8,10 +10,11 @@ export interface MachineCode {
 
 /** What `tools/isa-stats` makes of a fragment stage. It runs from the repository's root. */
 export function machineCodeOf(spirv: Uint8Array): MachineCode {
-  const file = 'out/bench/fragment.spv';
-  mkdirSync('out/bench', { recursive: true });
+  const folder = mkdtempSync(join(tmpdir(), 'mordant-isa-'));
+  const file = join(folder, 'fragment.spv');
   writeFileSync(file, spirv);
   const output = execFileSync('tools/isa-stats/isa-stats', [file], { encoding: 'utf8' });
+  rmSync(folder, { recursive: true });
   const { Instructions, VGPRs } = JSON.parse(output) as Record<string, number>;
   return { instructions: Instructions!, registers: VGPRs! };
 }

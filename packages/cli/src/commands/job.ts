@@ -1,0 +1,97 @@
+/** What `build` and `report` share: from the arguments and the config to shaders and the compiler's options. */
+
+import { existsSync, readFileSync } from 'node:fs';
+import {
+  REPORT_FORMAT_VERSION,
+  type CompileOptions,
+  type Config,
+  type Report,
+  type Rules,
+  type Target,
+} from '@mordant/compiler';
+import { ShaderError } from '@mordant/ir';
+import type { ConfigOption } from '../config/find-config.js';
+import { loadShaders } from '../load/load-shaders.js';
+import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
+import { Progress } from '../output/progress.js';
+import { LINE_BREAK } from '../position.js';
+import { tuneWebAssembly } from '../tune-engine.js';
+import { UsageError } from '../usage-error.js';
+import { profilesNamed } from './profiles.js';
+
+export interface JobOptions extends LockOptions, ConfigOption {
+  readonly target?: readonly Target[];
+  readonly profile?: readonly string[];
+  readonly hoist: boolean;
+  readonly dump?: boolean;
+  readonly cache: boolean;
+  readonly cacheDir?: string;
+}
+
+type Work = (shaders: LockedShaders, options: CompileOptions) => Promise<Report>;
+
+/** Arguments override the config. A module that fails to load gives a report like any other fault. */
+export async function runJob(
+  paths: readonly string[],
+  options: JobOptions,
+  config: Config,
+  work: Work,
+): Promise<Report> {
+  const { hoist, dump } = options;
+  const inputs = paths.length > 0 ? paths : (config.inputs ?? []);
+  if (inputs.length === 0)
+    throw new UsageError('Name some files or folders, or list them as `inputs` in mordant.config.ts.');
+  const rules = rulesOf(options, config);
+  const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
+  const progress = new Progress(process.stderr);
+  try {
+    const shaders = new LockedShaders(await loadShaders(inputs, config.exclude), {
+      ...options,
+      lock: options.lock ?? config.lock,
+    });
+    tuneWebAssembly();
+    return await work(shaders, {
+      ...rules,
+      guarded: true,
+      hoist,
+      cache,
+      readLines: lineReader(),
+      dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
+      onProgress: dump ? undefined : (done, total) => progress.update(done, total),
+    });
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    return {
+      formatVersion: REPORT_FORMAT_VERSION,
+      ok: false,
+      shaders: [],
+      diagnostics: error.diagnostics,
+      warnings: [],
+    };
+  } finally {
+    progress.clear();
+    cache?.trim();
+  }
+}
+
+function rulesOf(
+  { target, profile = [] }: JobOptions,
+  { targets, profiles, slots, bindings, budgets, lints }: Config,
+): Rules {
+  return {
+    targets: target ?? targets,
+    profiles: { ...profiles, ...profilesNamed(profile) },
+    slots,
+    bindings,
+    budgets,
+    lints,
+  };
+}
+
+function lineReader(): CompileOptions['readLines'] {
+  const files = new Map<string, string[] | undefined>();
+  return (file) => {
+    if (!files.has(file)) files.set(file, existsSync(file) ? readFileSync(file, 'utf8').split(LINE_BREAK) : undefined);
+    return files.get(file);
+  };
+}

@@ -1,0 +1,66 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { analyse, compareWithBaseline, inspect, type Compilation, type Report } from '@mordant/compiler';
+import { findConfig } from '../config/find-config.js';
+import { checkPresets, findPresets } from '../gate/check-presets.js';
+import { parseTolerance, readBaseline } from '../gate/read-baseline.js';
+import { displayPath, painterFor } from '../output/text.js';
+import { renderPage } from '../report/html/page.js';
+import { renderMarkdown } from '../report/markdown.js';
+import { outline } from '../report/outline.js';
+import { renderForTerminal } from '../report/terminal.js';
+import { UsageError } from '../usage-error.js';
+import { conclude } from './faults.js';
+import { runJob, type JobOptions } from './job.js';
+
+interface ReportOptions extends JobOptions {
+  readonly json?: boolean;
+  readonly markdown?: boolean;
+  readonly html?: string;
+  readonly baseline?: string;
+  readonly tolerance?: readonly string[];
+  readonly presets?: string;
+}
+
+export async function report(paths: readonly string[], options: ReportOptions): Promise<number> {
+  const { html, presets } = options;
+  // `--html shader.ts`, with the page's name forgotten, must not overwrite the shader.
+  if (html !== undefined && !/\.html?$/i.test(html))
+    throw new UsageError(`--html must name a .html file, not ${html}.`);
+  if (options.tolerance && options.baseline === undefined) throw new UsageError('--tolerance needs --baseline.');
+  const config = await findConfig(paths, options);
+  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
+  const tolerance = { ...config.tolerance, ...parseTolerance(options.tolerance ?? []) };
+  const presetFiles = presets === undefined ? [] : findPresets(presets);
+
+  let bundles: Compilation['bundles'] = {};
+  const result = await runJob(paths, options, config, async ({ shaders }, given) => {
+    const compileOptions = { ...given, costs: true, lint: true };
+    const compiled =
+      html === undefined
+        ? { report: analyse(shaders, compileOptions), bundles }
+        : await inspect(shaders, compileOptions);
+    ({ bundles } = compiled);
+    const compared = baseline ? compareWithBaseline(compiled.report, baseline, tolerance) : compiled.report;
+    if (presets === undefined) return compared;
+    const checked = checkPresets(presets, presetFiles, shaders);
+    const diagnostics = [...compared.diagnostics, ...checked.diagnostics];
+    return { ...compared, ok: diagnostics.length === 0, diagnostics, presets: checked.presets };
+  });
+
+  if (html !== undefined) {
+    mkdirSync(dirname(html), { recursive: true });
+    writeFileSync(html, renderPage(result, bundles));
+  }
+  if (options.json) process.stdout.write(toJson(result));
+  else
+    process.stdout.write(
+      options.markdown ? renderMarkdown(result) : renderForTerminal(outline(result), painterFor(process.stdout)),
+    );
+  return conclude(result.diagnostics, result.warnings);
+}
+
+/** Paths are relative, so that reports from two machines can be compared. */
+function toJson(result: Report): string {
+  return `${JSON.stringify(result, (key, value: unknown) => (key === 'file' && typeof value === 'string' ? displayPath(value) : value), 2)}\n`;
+}

@@ -1,0 +1,85 @@
+/** Checks a config at run time, since the command line does not run `tsc`. */
+
+import { LINT_NAMES, PROFILES, TARGETS, type Allowance, type Config, type SlotKind } from '@mordant/compiler';
+import { BUDGET_KEYS } from '@mordant/ir';
+import * as v from 'valibot';
+
+/** An unknown key's issue has the keys that are known as its message, so that one can be suggested. */
+function section<const Entries extends v.ObjectEntries>(entries: Entries) {
+  const isKey = (issue: v.BaseIssue<unknown>): boolean => issue.expected === 'never';
+  const message = (issue: v.BaseIssue<unknown>): string =>
+    isKey(issue) ? JSON.stringify(Object.keys(entries)) : issue.message;
+  return v.pipe(notList, v.strictObject(entries, message));
+}
+
+const notList = v.custom<Record<string, unknown>>(
+  (input) => !Array.isArray(input),
+  'Expected an object, but received a list',
+);
+
+const byName = <Schema extends v.GenericSchema>(schema: Schema) => v.pipe(notList, v.record(v.string(), schema));
+
+const eachOptional = <const Key extends string, Schema extends v.GenericSchema>(
+  keys: readonly Key[],
+  schemaOf: (key: Key) => Schema,
+) =>
+  section(
+    Object.fromEntries(keys.map((key) => [key, v.optional(schemaOf(key))])) as Record<
+      Key,
+      v.OptionalSchema<Schema, undefined>
+    >,
+  );
+
+const count = (most: number) => v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(most));
+
+const slot = count(999);
+const placement = section({ group: count(3), binding: slot });
+
+const distinctPins = <Schema extends v.GenericSchema>(schema: Schema) =>
+  v.pipe(
+    byName(schema),
+    v.check((pins) => {
+      const places = Object.values(pins).map((place) => JSON.stringify(place, ['group', 'binding']));
+      return new Set(places).size === places.length;
+    }, 'Two resources are pinned to one place'),
+  );
+
+const slotRules = <const Kind extends SlotKind>(kinds: readonly Kind[]) => ({
+  reserved: v.optional(eachOptional(kinds, () => v.array(slot))),
+  pinned: v.optional(eachOptional(kinds, () => distinctPins(slot))),
+});
+
+const SHARE = /^\d+(?:\.\d+)?%$/;
+
+const allowance = v.custom<Allowance>(
+  (input) => (typeof input === 'number' ? input >= 0 : typeof input === 'string' && SHARE.test(input)),
+  'Expected a number that is not negative, or a share such as "5%"',
+);
+
+export const TOLERANCE = eachOptional(
+  ['samples', 'slots', 'uniformBytes', 'arithmetic', 'registers', 'variants'],
+  () => allowance,
+);
+
+export const CONFIG = section({
+  inputs: v.optional(v.array(v.string())),
+  exclude: v.optional(v.array(v.string())),
+  out: v.optional(v.string()),
+  lock: v.optional(v.string()),
+  targets: v.optional(v.pipe(v.array(v.picklist(TARGETS)), v.nonEmpty())),
+  profiles: v.optional(eachOptional(TARGETS, (target) => v.picklist(Object.keys(PROFILES[target])))),
+  slots: v.optional(
+    section({
+      msl: v.optional(
+        section({ ...slotRules(['textures', 'samplers', 'buffers']), vertexBuffers: v.optional(v.array(count(30))) }),
+      ),
+      'glsl-es': v.optional(section(slotRules(['textures', 'buffers']))),
+    }),
+  ),
+  bindings: v.optional(
+    section({ reserved: v.optional(v.array(placement)), pinned: v.optional(distinctPins(placement)) }),
+  ),
+  budgets: v.optional(byName(eachOptional(BUDGET_KEYS, () => count(2 ** 31)))),
+  lints: v.optional(eachOptional(LINT_NAMES, () => v.picklist(['off', 'warning', 'error']))),
+  tolerance: v.optional(TOLERANCE),
+} satisfies Record<keyof Config, v.GenericSchema>);

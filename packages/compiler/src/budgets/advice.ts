@@ -1,0 +1,162 @@
+/** What would bring a variant back within a limit. */
+
+import { ShaderError, STAGES, walk, type Texture, type TextureRead, type Value } from '@mordant/ir';
+import { Demand } from '../analyses/demand.js';
+import type { BuiltVariant } from '../build-variant.js';
+import { buildWithout } from '../costs/variant-costs.js';
+
+const CHANNELS = 'rgba';
+const ALPHA = 0b1000;
+
+/** A texture that could take others in, or move into one. */
+interface Usage {
+  readonly texture: Texture;
+  readonly sampler: string | undefined;
+  /** One bit for each channel that is read. */
+  channels: number;
+  /** Where it is read. Equal coordinates are one value by now. */
+  readonly coordinates: Set<Value>;
+}
+
+const countOf = (channels: number): number => [1, 2, 4, 8].filter((bit) => channels & bit).length;
+
+const widthOf = (group: readonly Usage[]): number => group.reduce((sum, { channels }) => sum + countOf(channels), 0);
+
+const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+function usagesOf({ passes, shader }: BuiltVariant): Usage[] {
+  const usages = new Map<string, Usage>();
+  for (const { stages, resources } of passes) {
+    for (const { body } of STAGES.map((stage) => stages[stage].module)) {
+      const demand = new Demand(body);
+      const note = (read: TextureRead): void => {
+        const { resource: texture } = resources.textures.find(({ name }) => name === read.texture.name)!;
+        const usage = usages.get(texture.name) ?? {
+          texture,
+          sampler: read.sampler?.name,
+          channels: 0,
+          coordinates: new Set(),
+        };
+        usage.channels |= demand.of(read);
+        usages.set(texture.name, { ...usage, coordinates: usage.coordinates.add(read.operands[0]!) });
+      };
+      walk(
+        body,
+        (instruction) => void (instruction.op === 'texture' && instruction.mode !== 'size' && note(instruction)),
+      );
+    }
+  }
+  // The atlas is packed already, and its channels are locked.
+  const fixed = new Set([...shader.engineTextures, ...shader.masks.map(({ texture }) => texture)]);
+  return [...usages.values()].filter(({ texture }) => !fixed.has(texture.name) && !texture.depth);
+}
+
+const isEncoded = ({ texture, channels }: Usage): boolean => texture.colorSpace === 'srgb' && (channels & ~ALPHA) !== 0;
+
+/** An sRGB format decodes red, green and blue alike, and never alpha. */
+function fitTogether(group: readonly Usage[]): boolean {
+  const encoded = group.filter(isEncoded).reduce((sum, { channels }) => sum + countOf(channels & ~ALPHA), 0);
+  const all = widthOf(group);
+  return encoded === 0 ? all <= 4 : encoded <= 3 && all - encoded <= 1;
+}
+
+/** Only textures that are read at the same place save a sample too. */
+const sharesCoordinates = (group: readonly Usage[], { coordinates }: Usage): boolean =>
+  [...group[0]!.coordinates].some((value) => coordinates.has(value));
+
+function hasRoom(group: readonly Usage[], usage: Usage): boolean {
+  const { sampler, texture } = group[0]!;
+  return sampler === usage.sampler && texture.dimension === usage.texture.dimension && fitTogether([...group, usage]);
+}
+
+/** Narrow textures join their neighbours, as an artist would have them. Then what is left over fills spare channels. */
+function packTogether(usages: readonly Usage[], mustSaveSamples: boolean): Usage[][] {
+  let groups: Usage[][] = [];
+  for (const usage of usages.toSorted((a, b) => widthOf([a]) - widthOf([b]))) {
+    const home =
+      widthOf([usage]) <= 2 && groups.find((group) => sharesCoordinates(group, usage) && hasRoom(group, usage));
+    if (home) home.push(usage);
+    else groups.push([usage]);
+  }
+  for (const [leader] of groups.toSorted((a, b) => widthOf(a) - widthOf(b))) {
+    const leaving = groups.find((group) => group[0] === leader)!;
+    const staying = groups.filter((group) => group !== leaving);
+    groups = rehouse(leaving, staying, mustSaveSamples) ?? groups;
+  }
+  return groups.filter((group) => group.length > 1);
+}
+
+/** Undefined unless all find room. A colour's alpha comes before a normal map's, which compresses badly with one. */
+function rehouse(
+  usages: readonly Usage[],
+  groups: readonly Usage[][],
+  mustSaveSamples: boolean,
+): Usage[][] | undefined {
+  const homes = groups.map((group) => [...group]);
+  for (const usage of usages) {
+    const appeal = (group: Usage[]): number =>
+      2 * Number(sharesCoordinates(group, usage)) + Number(group.some(isEncoded));
+    const [home] = homes
+      .filter((group) => hasRoom(group, usage) && (!mustSaveSamples || sharesCoordinates(group, usage)))
+      .toSorted((a, b) => appeal(b) - appeal(a));
+    if (!home) return undefined;
+    home.push(usage);
+  }
+  return homes;
+}
+
+export function adviseOnPacking(built: BuiltVariant, saving: 'textures' | 'samples'): string[] {
+  const groups = packTogether(usagesOf(built), saving === 'samples');
+  const spell = ({ texture, channels }: Usage): string =>
+    `\`${texture.name}\`.${[...CHANNELS].filter((_, index) => (channels >> index) & 1).join('')}`;
+  const saved = groups.reduce((sum, group) => sum + group.length - 1, 0);
+  return [
+    ...groups.map((group) => `Pack ${listed(group.map(spell))} into one texture, which saves ${group.length - 1}.`),
+    ...(groups.length > 1 ? [`All that packing saves ${saved} ${saving}.`] : []),
+  ];
+}
+
+/** So many choices are enough to read. */
+const MAX_CHOICES = 3;
+
+/** Which effects to leave out of the variant's tier. Each figure comes from building it that way. */
+export function adviseOnEffects(
+  built: BuiltVariant,
+  measure: (built: BuiltVariant) => number,
+  limit: number,
+): string[] {
+  const { effects, tier } = built.variant;
+  const trial = (chosen: readonly string[]): { names: string[]; amount: number } => {
+    const names = withDependants(built, chosen);
+    try {
+      return { names, amount: measure(buildWithout(built, names)) };
+    } catch (error) {
+      if (error instanceof ShaderError) return { names, amount: Infinity };
+      throw error;
+    }
+  };
+  const say = ({ names, amount }: ReturnType<typeof trial>): string =>
+    `Leaving ${listed(names.map((name) => `\`${name}\``))} out of tier \`${tier}\` brings it to ${amount}.`;
+
+  const singles = effects
+    .map(({ name }) => trial([name]))
+    .toSorted((a, b) => Number(a.amount > b.amount) - Number(a.amount < b.amount));
+  const enough = singles.filter(({ amount }) => amount <= limit);
+  // The least that will do comes first.
+  if (enough.length > 0) return enough.toReversed().slice(0, MAX_CHOICES).map(say);
+  for (let count = 2; count <= singles.length; count++) {
+    const several = trial(singles.slice(0, count).flatMap(({ names }) => names));
+    if (several.amount <= limit) return [say(several)];
+  }
+  return [];
+}
+
+/** A parasitic effect goes with the last ordinary one that pays for its mask. */
+function withDependants({ variant: { effects } }: BuiltVariant, chosen: readonly string[]): string[] {
+  const paidFor = effects
+    .filter(({ name, parasitic }) => !parasitic && !chosen.includes(name))
+    .flatMap(({ masks }) => masks);
+  const goes = ({ name, parasitic, masks }: (typeof effects)[number]): boolean =>
+    chosen.includes(name) || (parasitic && masks.some((mask) => !paidFor.includes(mask)));
+  return effects.filter(goes).map(({ name }) => name);
+}

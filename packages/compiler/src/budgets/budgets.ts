@@ -1,0 +1,98 @@
+/** The limits that a team sets itself, on the material, on its tier and in the config. */
+
+import type { Budget, Diagnostic, Shader, Variant } from '@mordant/ir';
+import type { BuiltVariant } from '../build-variant.js';
+import type { Rules } from '../config.js';
+import { MEASURES } from '../costs/variant-costs.js';
+import type { TextureReport } from '../report.js';
+import { adviseOnEffects, adviseOnPacking } from './advice.js';
+import { listTextures, titleOf } from './textures.js';
+
+/** Texture-8: it leaves the engine eight on the smallest platform. */
+const DEFAULT_TEXTURE_BUDGET = 8;
+
+export const ALL_TIERS = '*';
+
+/** The strictest of each limit, so that a material cannot lift the config's. */
+export function budgetOf({ kind }: Shader, { tier, budget }: Variant, budgets: Rules['budgets'] = {}): Budget {
+  const configured = [ALL_TIERS, tier].flatMap((name) => (Object.hasOwn(budgets, name) ? [budgets[name]!] : []));
+  const limits = new Map<string, number>();
+  for (const [name, limit] of [budget, ...configured].flatMap((one) => Object.entries<number | undefined>({ ...one })))
+    if (limit !== undefined) limits.set(name, Math.min(limit, limits.get(name) ?? Infinity));
+  return { ...(kind === 'material' && { textures: DEFAULT_TEXTURE_BUDGET }), ...Object.fromEntries(limits) };
+}
+
+interface Budgeted {
+  readonly code: string;
+  /** What a variant does, given the amount. */
+  does(amount: string): string;
+  readonly fix: string;
+}
+
+const BUDGETED = {
+  textures: {
+    code: 'texture-budget',
+    does: (amount) => `binds ${amount} textures`,
+    fix: 'Move one-channel textures into the mask atlas with `masks`, leave an effect out, or raise `budget: { textures }`.',
+  },
+  samples: {
+    code: 'sample-budget',
+    does: (amount) => `takes ${amount} samples a pixel`,
+    fix: 'Pack textures that are read together, or leave an effect out.',
+  },
+  arithmetic: {
+    code: 'arithmetic-budget',
+    does: (amount) => `takes an estimated ${amount} operations a pixel on its longest path`,
+    fix: 'Shorten its loops, move work to the vertex stage, or leave an effect out.',
+  },
+  registers: {
+    code: 'register-budget',
+    does: (amount) => `needs an estimated ${amount} registers`,
+    fix: 'Keep fewer values alive across loops and samples, or leave an effect out.',
+  },
+  uniformBytes: {
+    code: 'uniform-budget',
+    does: (amount) => `has ${amount} bytes of parameters`,
+    fix: 'Shorten its lists, or leave an effect out.',
+  },
+} satisfies Record<Exclude<keyof Budget, 'variants'>, Budgeted>;
+
+const UNBOUNDED_FIX = 'Give the count of each `loop` a bound, by the range of a parameter or with `min`.';
+
+export function checkBudget(
+  built: BuiltVariant,
+  budget: Budget,
+  materialTextures: readonly TextureReport[],
+): Diagnostic[] {
+  return (Object.keys(BUDGETED) as (keyof typeof BUDGETED)[]).flatMap((name) => {
+    const limit = budget[name];
+    const amount = limit === undefined ? 0 : MEASURES[name](built);
+    if (limit === undefined || amount <= limit) return [];
+    const { code, does, fix } = BUDGETED[name];
+    const isBounded = Number.isFinite(amount);
+    const packing = name === 'textures' || name === 'samples' ? adviseOnPacking(built, name) : [];
+    return {
+      code,
+      message: `${titleOf(built)} ${isBounded ? does(String(amount)) : `has a loop with no bound on its ${name}`}, but its budget is ${limit}.`,
+      position: built.shader.site.position(),
+      notes: name === 'textures' ? listTextures(materialTextures) : [],
+      advice: [...packing, ...adviseOnEffects(built, MEASURES[name], limit)],
+      fix: isBounded ? fix : UNBOUNDED_FIX,
+    };
+  });
+}
+
+export function checkVariantCounts(shader: Shader, budgets: Rules['budgets']): Diagnostic[] {
+  const firstOfTier = new Map(shader.variants.toReversed().map((variant) => [variant.tier, variant]));
+  return [...firstOfTier].toReversed().flatMap(([tier, variant]) => {
+    const count = shader.variants.filter((other) => other.tier === tier).length;
+    const { variants: limit = Infinity } = budgetOf(shader, variant, budgets);
+    if (count <= limit) return [];
+    return {
+      code: 'variant-budget',
+      message: `\`${shader.name}\` has ${count} variants in tier \`${tier}\`, but its budget is ${limit}.`,
+      position: shader.site.position(),
+      fix: 'List fewer sets in `options`.',
+    };
+  });
+}

@@ -1,0 +1,95 @@
+import { arrayOf, f32, program, texture2d, uniformBlock, vec2, vec4 } from 'mordant';
+import { PROFILES, TARGETS } from 'mordant/compiler';
+import { expect, test } from 'vitest';
+import { bundleOf, faultsOf, screen, variantOf } from '../../../../tests/support/shaders.js';
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const sum = (values) => values.reduce((total, value) => total.add(value), vec4(0));
+
+const sampling = (count, optionsOf = () => ({})) =>
+  screen(({ uv }) => sum(times(count, (index) => texture2d(`t${index}`, optionsOf(index)).sample(uv))));
+const withSamplers = (count) =>
+  sampling(count, (index) => (index < 16 ? { anisotropy: index + 1 } : { filter: 'nearest' }));
+const blocksOf = (count) =>
+  times(count, (binding) => uniformBlock(`Block${binding}`, { group: 0, binding, fields: { value: vec4 } }).value);
+const withBlocks = (count) => screen(() => sum(blocksOf(count)));
+const withVertexBlocks = (count) =>
+  program('test', {
+    attributes: { at: vec4 },
+    vertex: ({ attributes }) => ({ position: sum([attributes.at, ...blocksOf(count)]) }),
+  });
+// A float in an array takes a row of 16 bytes.
+const withRows = (count) =>
+  screen(() => vec4(uniformBlock('Rows', { group: 0, binding: 0, fields: { rows: arrayOf(f32, count) } }).rows.at(0)));
+const named = (count, value) => Object.fromEntries(times(count, (index) => [`v${index}`, value]));
+const withVaryings = (count) =>
+  program('test', {
+    vertex: () => ({ position: vec4(0), varyings: named(count, vec4(1)) }),
+    fragment: ({ varyings }) => sum(Object.values(varyings)),
+  });
+const withAttributes = (count) =>
+  program('test', {
+    attributes: named(count, f32),
+    vertex: ({ attributes }) => ({ position: sum(Object.values(attributes)) }),
+  });
+const withColors = (count) => screen(() => ({ colors: times(count, vec4) }));
+
+const NAMES = ['metal-a8', 'metal-a11', 'metal-a13', 'gles3', 'webgpu', 'webgpu-compatibility', 'vulkan-android'];
+
+const on = (profile) => {
+  const target = TARGETS.find((name) => profile in PROFILES[name]);
+  return { targets: [target], profiles: { [target]: profile } };
+};
+
+const LIMITS = [
+  ['textures', sampling, [31, 96, 128, 16, 16, 16, 16]],
+  ['samplers', withSamplers, [16, 16, 16, 16, 16, 16, 16]],
+  ['buffers', withBlocks, [31, 31, 31, 12, 12, 12, 12]],
+  // On Metal the vertex data takes one.
+  ['buffers', withVertexBlocks, [30, 30, 30, 12, 12, 12, 12]],
+  ['bytes', withRows, [undefined, undefined, undefined, 1024, 4096, 1024, 1024]],
+  ['varyings', withVaryings, [15, 31, 31, 15, 16, 15, 16]],
+  ['attribute', withAttributes, [31, 31, 31, 16, 16, 16, 16]],
+  ['colour', withColors, [8, 8, 8, 4, 8, 4, 4]],
+];
+
+test.each(
+  LIMITS.flatMap(([word, declare, limits]) =>
+    limits.flatMap((limit, index) => (limit === undefined ? [] : [[word, NAMES[index], limit, declare]])),
+  ),
+)('%s on %s: %i fit, and one more does not', (word, profile, limit, declare) => {
+  expect(faultsOf(() => declare(limit), on(profile))).toEqual([]);
+  expect(faultsOf(() => declare(limit + 1), on(profile))).toContainEqual(
+    expect.objectContaining({ code: 'platform-limit', message: expect.stringContaining(word) }),
+  );
+});
+
+test('those are all the profiles, and each target defaults to its smallest', () => {
+  expect(Object.values(PROFILES).flatMap(Object.keys).toSorted()).toEqual(NAMES.toSorted());
+  expect(variantOf(sampling(1)).platforms.map(({ profile }) => profile)).toEqual([
+    'metal-a8',
+    'gles3',
+    'webgpu-compatibility',
+    'vulkan-android',
+  ]);
+});
+
+test('Metal has no limit on the size of a block', () => {
+  expect(faultsOf(() => withRows(4097), on('metal-a8'))).toEqual([]);
+});
+
+test('equal states share a sampler, so 17 textures fit Metal', async () => {
+  const [pass] = (await bundleOf(sampling(17), 'msl')).manifest.shaders[0].variants[0].passes;
+  expect(pass.samplers).toMatchObject([{ name: 'linearRepeat', slot: 0 }]);
+  expect(pass.textures.map(({ slot }) => slot).toSorted((a, b) => a - b)).toEqual(times(17, (index) => index));
+});
+
+test("each of Metal's stages has its own 31 slots, and GL's stages never share a unit", async () => {
+  const taps = (stage, count) => sum(times(count, (index) => texture2d(stage + index).sampleLevel(vec2(0), 0)));
+  const declare = (count) =>
+    program('test', { vertex: () => ({ position: taps('v', count) }), fragment: () => taps('f', count) });
+  const slotsOn = async (target, count) =>
+    (await bundleOf(declare(count), target)).manifest.shaders[0].variants[0].passes[0].textures.map(({ slot }) => slot);
+  expect(Math.max(...(await slotsOn('msl', 31)))).toBe(30);
+  expect(new Set(await slotsOn('glsl-es', 16)).size).toBe(32);
+});

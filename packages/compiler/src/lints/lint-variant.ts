@@ -1,0 +1,100 @@
+/** Runs the lints on one variant: on live code only, and before work moves to the host, where it would fail too. */
+
+import {
+  bodiesOf,
+  STAGES,
+  walk,
+  walkModule,
+  type Block,
+  type Instruction,
+  type Module,
+  type ParameterBlock,
+  type Program,
+  type Shader,
+  type SourcePosition,
+  type Variant,
+} from '@mordant/ir';
+import { readsBlock, slotsReadBy } from '../analyses/parameter-reads.js';
+import { cellsBehind } from '../analyses/cells.js';
+import { Uniformity } from '../analyses/uniformity.js';
+import { Operations } from '../costs/operations.js';
+import { liveCode } from '../optimise.js';
+import { located } from '../report.js';
+import type { Settings } from '../settings.js';
+import { findHalfCoordinates, findSeams } from './coordinates.js';
+import { Facts } from './facts.js';
+import { Guards } from './guards.js';
+import { RULES, type Complaint, type LintName, type Stage } from './rules.js';
+
+export interface Finding extends Complaint {
+  readonly code: LintName;
+  readonly position: SourcePosition | undefined;
+}
+
+export interface Linted {
+  readonly findings: readonly Finding[];
+  /** As paths such as `dye.regions[].color`. */
+  readonly parametersRead: readonly string[];
+}
+
+/** An unrolled JavaScript loop repeats one fault many times, and finding each position is slow. */
+const MAX_FINDINGS = 1000;
+
+export function lintVariant(shader: Shader, variant: Variant, { guarded, lints }: Settings): Linted {
+  const lintWith = (allSites: boolean): Linted => {
+    const programs = shader.passes.map((pass) =>
+      liveCode(shader.record({ variant, pass, without: [], guarded, allSites })),
+    );
+    const findings = programs.flatMap((program) => lintProgram(program, shader.parameterBlock, lints));
+    return {
+      findings: findings.slice(0, MAX_FINDINGS),
+      parametersRead: parametersReadBy(programs, shader.parameterBlock),
+    };
+  };
+  // Most instructions are recorded without their line, so a variant with findings is recorded again with all.
+  const linted = lintWith(false);
+  return linted.findings.length === 0 ? linted : lintWith(true);
+}
+
+function lintProgram({ vertex, fragment }: Program, block: ParameterBlock, lints: readonly LintName[]): Finding[] {
+  const vertexFacts = new Facts(vertex, block);
+  const fragmentFacts = new Facts(fragment, block, vertexFacts.outputs());
+  return [...lintStage(vertex, vertexFacts, lints), ...lintStage(fragment, fragmentFacts, lints)];
+}
+
+function lintStage(module: Module, facts: Facts, lints: readonly LintName[]): Finding[] {
+  const guards = new Guards(bodiesOf(module), facts);
+  const names = lints.filter((name) => name !== 'unread-parameter');
+  const findings: Finding[] = [];
+  const lintBody = (body: Block): void => {
+    const uniformity = new Uniformity(body);
+    const stage: Stage = {
+      facts,
+      guards,
+      operations: new Operations(body),
+      // What a function is given may differ from pixel to pixel.
+      varies: (value) => body !== module.body || uniformity.sourceOf(value) !== undefined,
+      halfCoordinates: findHalfCoordinates(body),
+      seams: findSeams(body, uniformity),
+    };
+    walk(body, (instruction: Instruction) => {
+      for (const code of names) {
+        const complaint = RULES[code](instruction, stage);
+        if (complaint) findings.push(located({ code, ...complaint }, instruction.origins));
+      }
+    });
+  };
+  bodiesOf(module).forEach(lintBody);
+  return findings;
+}
+
+function parametersReadBy(programs: readonly Program[], block: ParameterBlock): string[] {
+  const paths = new Set<string>();
+  for (const module of programs.flatMap((program) => STAGES.map((stage) => program[stage]))) {
+    walkModule(module, (instruction) => {
+      if (readsBlock(instruction, block))
+        for (const path of cellsBehind(slotsReadBy(instruction, block, () => [0]))) paths.add(path);
+    });
+  }
+  return [...paths];
+}

@@ -1,0 +1,172 @@
+/** The lints of single instructions: faults that a desktop GPU tends to forgive, and a phone does not. */
+
+import {
+  contains,
+  isHalf,
+  isJump,
+  LARGEST_HALF,
+  needsDerivatives,
+  printFloat,
+  type Instruction,
+  type Value,
+} from '@mordant/ir';
+import { totalOf } from '../analyses/paths.js';
+import type { Operations } from '../costs/operations.js';
+import { overall, type Facts } from './facts.js';
+import { unrepeated, type Guards } from './guards.js';
+import { overlap, type Interval } from './intervals.js';
+
+export const LINT_NAMES = [
+  'negative-base',
+  'zero-divisor',
+  'zero-length',
+  'reversed-edges',
+  'half-coordinates',
+  'half-range',
+  'fract-seam',
+  'small-when',
+  'unread-parameter',
+] as const;
+
+export type LintName = (typeof LINT_NAMES)[number];
+
+export interface Complaint {
+  readonly message: string;
+  readonly fix: string;
+}
+
+/** What the rules may ask about one stage. */
+export interface Stage {
+  readonly facts: Facts;
+  readonly guards: Guards;
+  readonly operations: Operations;
+  varies(this: void, value: Value): boolean;
+  /** Half-precision operations whose results become coordinates. */
+  readonly halfCoordinates: ReadonlySet<Value>;
+  /** Jumps in a value that then addresses mipmaps. */
+  readonly seams: ReadonlySet<Value>;
+}
+
+type Rule = (instruction: Instruction, stage: Stage) => Complaint | false | undefined;
+
+/** Each component of an operand, as far as the tests around its use narrow it. */
+function intervalsOf(operand: Value, at: Instruction, { facts, guards }: Stage): Interval[] {
+  const narrowed = guards.narrow(operand, at);
+  return facts.of(operand).components.map((interval) => overlap(interval, narrowed));
+}
+
+const isCall = (instruction: Instruction, ...names: string[]): instruction is Instruction & { op: 'apply' } =>
+  instruction.op === 'apply' && names.includes(instruction.builtin);
+
+const figure = (number: number): string => printFloat(Number(number.toPrecision(3))).replace(/\.0$/, '');
+
+/** A lower bound on `high - low` that sees through one being built from the other. */
+function gap(low: Value, high: Value, facts: Facts, depth = 0): number {
+  if (low === high) return 0;
+  const range = (value: Value): Interval => overall(facts.of(value));
+  const bounds = [
+    Math.min(...facts.of(high).components.map(({ min }, index) => min - facts.of(low).components[index]!.max)),
+  ];
+  const further = (from: Value, to: Value): number => (depth < 4 ? gap(from, to, facts, depth + 1) : -Infinity);
+  if (high.op === 'apply') {
+    const [a, b] = high.operands as readonly [Value, Value];
+    if (high.builtin === 'add') bounds.push(further(low, a) + range(b).min, further(low, b) + range(a).min);
+    if (high.builtin === 'max') bounds.push(further(low, a), further(low, b));
+  }
+  if (low.op === 'apply') {
+    const [a, b] = low.operands as readonly [Value, Value];
+    if (low.builtin === 'sub') bounds.push(further(a, high) + range(b).min);
+    if (low.builtin === 'add') bounds.push(further(a, high) - range(b).max);
+    if (low.builtin === 'min') bounds.push(further(a, high), further(b, high));
+  }
+  return Math.max(...bounds.filter((bound) => !Number.isNaN(bound)), -Infinity);
+}
+
+/** An engine's block has nowhere to declare a range. */
+const isTrusted = (value: Value, { facts }: Stage): boolean => {
+  const { min, max, isNonZero } = overall(facts.of(value));
+  return value.op !== 'apply' && isNonZero && min === -Infinity && max === Infinity;
+};
+
+/** A branch takes about this many instructions of its own. */
+const MAX_SELECT_OPERATIONS = 4;
+
+/** Past this, a bound comes from guards against zero or from no declaration at all, and says nothing. */
+const MEANINGFUL = 1e12;
+
+export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
+  'negative-base': (instruction, stage) =>
+    isCall(instruction, 'pow', 'sqrt') &&
+    intervalsOf(instruction.operands[0]!, instruction, stage).some(({ min }) => min < 0) && {
+      message: 'The base of this power or root may be negative, where phones give NaN.',
+      fix: 'Wrap it in `saturate`, `abs` or `max(…, 0)`, or declare a `min` for its parameters.',
+    },
+
+  'zero-divisor': (instruction, stage) =>
+    isCall(instruction, 'div', 'mod', 'rem', 'inversesqrt') &&
+    intervalsOf(instruction.operands.at(-1)!, instruction, stage).some(({ isNonZero }) => !isNonZero) && {
+      message: 'This may divide by zero, whose result differs between GPUs.',
+      fix: 'Use `max(…, 1e-4)` on the divisor, test it first, or declare a `min` above 0 for its parameters.',
+    },
+
+  'zero-length': (instruction, { facts, guards }) =>
+    isCall(instruction, 'normalize') &&
+    !facts.of(instruction.operands[0]!).isDirection &&
+    !guards.narrow(instruction.operands[0]!, instruction).isNonZero && {
+      message: 'This may normalize a vector of length zero, which gives NaN.',
+      fix: 'Use `safeNormalize` from `mordant/materials`, or test its length first.',
+    },
+
+  'reversed-edges'(instruction, stage) {
+    if (!isCall(instruction, 'smoothstep')) return undefined;
+    const [low, high] = instruction.operands.map(unrepeated) as [Value, Value];
+    const [from, to] = low.type === high.type ? [low, high] : instruction.operands;
+    if ((isTrusted(low, stage) && isTrusted(high, stage)) || gap(from!, to!, stage.facts) >= 0) return undefined;
+    return {
+      message: 'The first edge of this `smoothstep` may be above the second, where it is undefined.',
+      fix: 'For a falling edge, swap them and add `.oneMinus()`. For parameters, use `max(second, first.add(1e-4))`.',
+    };
+  },
+
+  'half-coordinates': (instruction, { halfCoordinates }) =>
+    halfCoordinates.has(instruction) && {
+      message: 'This is in `half`, but it leads to coordinates, which a half cannot hold. It runs in full precision.',
+      fix: 'Move it out of `half`, or wrap it in `full`.',
+    },
+
+  'half-range'(instruction, { facts }) {
+    const sizeOf = (value: Value): number =>
+      Math.max(...facts.of(value).components.flatMap(({ min, max }) => [-min, max]));
+    const overflows = (value: Value): boolean => sizeOf(value) > LARGEST_HALF && sizeOf(value) < MEANINGFUL;
+    // Only the first operation of a chain is at fault.
+    if (!isHalf(instruction) || instruction.operands.some((operand) => isHalf(operand) && overflows(operand)))
+      return undefined;
+    const largest = [instruction, ...instruction.operands].find(overflows);
+    return (
+      largest && {
+        message: `This is in \`half\`, but may reach ${figure(sizeOf(largest))}, and the largest half is ${LARGEST_HALF}.`,
+        fix: 'Wrap it in `full`, or narrow the ranges of its parameters.',
+      }
+    );
+  },
+
+  'fract-seam': (instruction, { seams }) =>
+    seams.has(instruction) && {
+      message: 'These coordinates jump, so along the jump the texture shows its smallest mip level as a seam.',
+      fix: "Let the sampler's `wrap` tile it, or use `sampleGrad` with the derivatives from before the jump.",
+    },
+
+  'small-when'(instruction, { varies, operations }) {
+    if (instruction.op !== 'if' || instruction.uniform || !varies(instruction.operands[0]!)) return undefined;
+    const work = instruction.blocks.flat();
+    const mustBranch = (inner: Instruction): boolean =>
+      isJump(inner) || needsDerivatives(inner) || ['texture', 'loop', 'call', 'if'].includes(inner.op);
+    return (
+      !contains(work, mustBranch) &&
+      totalOf(work.flatMap((inner) => operations.of(inner))) <= MAX_SELECT_OPERATIONS && {
+        message: 'This `when` costs more than the work that it skips.',
+        fix: 'Use `select`.',
+      }
+    );
+  },
+};

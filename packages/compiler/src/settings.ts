@@ -1,0 +1,33 @@
+import { platformsOf, type Platform } from './budgets/platforms.js';
+import type { Rules } from './config.js';
+import { LINT_NAMES, type LintName } from './lints/rules.js';
+
+/** Options that decide a variant's result. */
+export interface VariantOptions extends Rules {
+  /** Set by a loader that has guarded every JavaScript test in the author's modules. */
+  readonly guarded?: boolean;
+  /** Moves work that depends only on parameters into the packing program. Default: true. */
+  readonly hoist?: boolean | undefined;
+  /** Adds `passes` and `costs` to each variant's report, which takes a build for each effect. Default: false. */
+  readonly costs?: boolean | undefined;
+  /** Runs the lints that are warnings. Those that are errors always run. Default: false. */
+  readonly lint?: boolean | undefined;
+}
+
+/** The same as plain data, with the defaults filled in. All of it is part of the cache's key. */
+export interface Settings extends Pick<Rules, 'bindings' | 'budgets'> {
+  readonly platforms: readonly Platform[];
+  readonly guarded: boolean;
+  readonly hoist: boolean;
+  readonly costs: boolean;
+  readonly lints: readonly LintName[];
+}
+
+export function settingsOf(options: VariantOptions): Settings {
+  const { guarded = false, hoist = true, costs = false, bindings, budgets } = options;
+  const lints = LINT_NAMES.filter((name) => {
+    const level = options.lints?.[name] ?? 'warning';
+    return level === 'error' || (level === 'warning' && options.lint);
+  });
+  return { platforms: platformsOf(options), guarded, hoist, costs, lints, bindings, budgets };
+}

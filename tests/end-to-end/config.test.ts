@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { example, Project } from '../support/project.js';
+
+const configured = (config, files) =>
+  new Project({
+    'package.json': '{}',
+    'shaders/dress.ts': example('dress.ts'),
+    'mordant.config.ts': `import { defineConfig } from 'mordant/compiler';\n\nexport default defineConfig(${config});\n`,
+    ...files,
+  });
+
+test('it gives the inputs, the output, the targets and the slots, and arguments override it', () => {
+  const project = configured(
+    `{ inputs: ['shaders'], exclude: ['shaders/drafts/**'], out: 'bundles', targets: ['msl'],
+       slots: { msl: { pinned: { textures: { masks: 9 } } } } }`,
+    { 'shaders/drafts/broken.ts': 'export default 1 +' },
+  );
+  expect(project.run('build')).toMatchObject({ status: 0, stderr: '' });
+  expect(project.read('bundles/msl/dress.default.fragment.metal')).toContain('masks [[texture(9)]]');
+  expect(existsSync(join(project.folder, 'bundles/wgsl'))).toBe(false);
+  expect(project.run('build', '--out', 'other', '--target', 'wgsl').stdout).toContain('Wrote wgsl to other');
+});
+
+test('it is found from the input, so its budgets hold wherever the command is run', () => {
+  const { folder } = configured(`{ budgets: { '*': { samples: 1 } } }`);
+  const elsewhere = new Project();
+  expect(elsewhere.run('report', join(folder, 'shaders')).stderr).toContain('error[sample-budget]');
+  expect(elsewhere.run('report', join(folder, 'shaders'), '--no-config').status).toBe(0);
+});
+
+test('a profile comes from the config or from --profile', () => {
+  const project = configured(`{ inputs: ['shaders'], targets: ['msl'], profiles: { msl: 'metal-a11' } }`);
+  const limitWith = (...args) =>
+    JSON.parse(project.run('report', '--json', ...args).stdout).shaders[0].variants[0].platforms[0].limits.textures
+      .limit;
+  expect([limitWith(), limitWith('--profile', 'metal-a13')]).toEqual([96, 128]);
+});
+
+test('an unknown key is an error at its line that suggests the right one', () => {
+  const { status, stdout, stderr } = configured(`{\n  budgets: {\n    low: { sampels: 4 },\n  },\n}`).run(
+    'report',
+    'shaders',
+  );
+  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  expect(stderr).toMatchInlineSnapshot(`
+    "
+    error[bad-config]: The config has no key \`budgets.low.sampels\`.
+      at mordant.config.ts:5:12
+        4 |   budgets: {
+      > 5 |     low: { sampels: 4 },
+          |            ^
+        6 |   },
+      fix: Did you mean \`samples\`?
+    "
+  `);
+});
+
+test.each([
+  ["{ input: ['shaders'] }", '`inputs`'],
+  ["{ profiles: { msl: 'metal-a9' } }", '`metal-a8`'],
+  ["{ profiles: { metal: 'metal-a8' } }", 'msl'],
+  ["{ lints: { 'zero-divisors': 'off' } }", '`zero-divisor`'],
+  ['{ budgets: { low: { samples: -1 } } }', 'wrong at `budgets.low.samples`'],
+  ['{ budgets: [{ samples: 1 }] }', 'received a list'],
+  ['{ slots: { msl: { pinned: { textures: { a: 1, b: 1 } } } } }', 'pinned to one place'],
+  ["{ tolerance: { arithmetic: '5 percent' } }", '"5%"'],
+  ['{ targets: [] }', 'wrong at `targets`'],
+  ['undefined', 'no default export'],
+  ['missing', 'missing is not defined'],
+])('%s is refused', (config, hint) => {
+  expect(configured(config).run('report', 'shaders')).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(hint),
+  });
+});
+
+test('lints are warnings in `report` and `build --lint`, and as errors they stop any build', () => {
+  const shader = `import { fullscreen, sqrt, vec4 } from 'mordant';
+export default fullscreen('root', { fragment: ({ uv }) => vec4(sqrt(uv.x.sub(2))) });`;
+  const build = ['build', 'root.ts', '--out', 'out'];
+  const lenient = configured('{}', { 'root.ts': shader });
+  const warning = { status: 0, stderr: expect.stringMatching(/warning\[negative-base\].*\n {2}at root\.ts:2:64/) };
+  expect([lenient.run('report', 'root.ts'), lenient.run(...build, '--lint')]).toMatchObject([warning, warning]);
+
+  const strict = configured(`{ lints: { 'negative-base': 'error' } }`, { 'root.ts': shader });
+  expect(strict.run(...build)).toMatchObject({ status: 1, stderr: expect.stringContaining('error[negative-base]') });
+  strict.write({ 'root.ts': `${shader} // mordant-ignore negative-base\r\n` });
+  expect(strict.run(...build)).toMatchObject({ status: 0, stderr: '' });
+});
