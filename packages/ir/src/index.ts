@@ -1,4 +1,11 @@
-export { bitsToFloat, floatToBits, floatToHalfBits, halfBitsToFloat, type Stage } from '@mordant/runtime';
+export {
+  bitsToFloat,
+  floatToBits,
+  floatToHalfBits,
+  halfBitsToFloat,
+  LARGEST_FLOAT,
+  type Stage,
+} from '@mordant/runtime';
 export { draft, revise, withOperands } from './allocate.js';
 export * from './builder.js';
 export type { ComponentwiseName } from './builtins/componentwise.js';

@@ -1,5 +1,6 @@
 /** The IR as text, for tests and for `--dump`. Nothing reads it back. */
 
+import { LARGEST_FLOAT } from '@mordant/runtime';
 import { isStructured, type Block, type Constant, type Instruction, type Module, type Value } from './instructions.js';
 import { isHalf } from './precision.js';
 import type { Variable } from './resources.js';
@@ -22,8 +23,6 @@ function printConstant({ type, components }: Constant): string {
   const value = components[0]!;
   return { bool: String(value === 1), i32: `${value}i`, u32: `${value}u`, f32: printFloat(value) }[scalarOf(type)];
 }
-
-export const LARGEST_FLOAT = 3.4028234663852886e38;
 
 /** The shortest decimal that reads back as the same 32-bit float. */
 export function printFloat(value: number): string {

@@ -1,7 +1,13 @@
+/** What needs no browser. `web.ts` adds the rest of `mordant/runtime`. */
+
 export * from './bits.js';
+export { cellCountOf, toCells, type LongLists } from './cells.js';
+export * from './compiled-shader.js';
 export * from './manifest.js';
 export * from './pack.js';
 export * from './packing.js';
+export * from './parameter-values.js';
 export * from './parameters.js';
 export * from './scalar-operations.js';
 export type * from './state.js';
+export { findNamed } from './value-path.js';

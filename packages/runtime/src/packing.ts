@@ -1,5 +1,11 @@
 import type { NumericScalar } from './parameters.js';
-import { SCALAR_OPERATIONS, type Scalar, type ScalarOperation, type ScalarOperationName } from './scalar-operations.js';
+import {
+  SCALAR_OPERATIONS,
+  type Scalar,
+  type ScalarFunction,
+  type ScalarOperation,
+  type ScalarOperationName,
+} from './scalar-operations.js';
 
 /** One step of a packing program. `operands` are the indices of earlier steps, and `scalar` is the type of the last. */
 export type PackingStep =
@@ -45,37 +51,69 @@ const BINARY: ReadonlySet<string> = new Set<ScalarOperationName>([
 ]);
 const TERNARY: ReadonlySet<string> = new Set<ScalarOperationName>(['select', 'clamp', 'mix', 'smoothstep']);
 
-/** A program may have been downloaded, so nothing that its type promises is taken on trust. */
-export function runPackingProgram(program: PackingProgram, cells: readonly number[]): ArrayBuffer {
-  if (!Array.isArray(program?.steps) || !Array.isArray(program.writes)) refuse('it lacks its steps or its writes');
-  const { byteLength, steps, writes }: PackingProgram = program;
-  if (!isWordOffset(byteLength, LARGEST_BLOCK)) refuse(`${JSON.stringify(byteLength)} is not the size of a block`);
-  const results: number[] = [];
-  for (const step of steps) results.push(runStep(step, cells, results));
-  const view = new DataView(new ArrayBuffer(byteLength));
-  for (const write of writes) runWrite(write, results, view);
-  return view.buffer;
+interface Operation {
+  readonly result: number;
+  readonly compute: ScalarFunction;
+  /** Three, of which it may use fewer. */
+  readonly operands: readonly [number, number, number];
+  /**
+   * An integer that is undefined, such as a quotient by zero, is 0. Processors disagree on the bits of a NaN that they
+   * compute, so a float becomes the one NaN that every host has.
+   */
+  readonly whenUndefined: number;
 }
 
-function runStep(step: PackingStep, cells: readonly number[], results: readonly number[]): number {
-  if (step?.op === 'cell') return read(cells, step.cell);
-  if (step?.op === 'constant') return Number.isFinite(step.value) ? step.value : refuseStep(step);
-  const operation = own(own(OPERATIONS, step?.op), step?.scalar);
-  if (!operation || !Array.isArray(step.operands) || step.operands.length !== operandCount(step.op)) refuseStep(step);
-  const [first, second, third] = step.operands.map((operand) => read(results, operand));
-  const result = operation(first!, second!, third!);
-  if (!Number.isNaN(result)) return result;
-  // An integer that is undefined, such as a quotient by zero, is 0. Processors disagree on the bits of a NaN that they
-  // compute, so a float becomes the one NaN that every host has.
-  return yieldsFloat(step.op, step.scalar) ? NaN : 0;
+/** Checks a program once, and then runs it into the same bytes as often as is wanted. */
+export class Packer {
+  private readonly view: DataView<ArrayBuffer>;
+  private readonly results: Float64Array;
+  private readonly reads: { readonly result: number; readonly cell: number }[] = [];
+  private readonly operations: Operation[] = [];
+  private readonly writes: readonly PackingWrite[];
+
+  /** A program may have been downloaded, so nothing that its type promises is taken on trust. */
+  constructor(program: PackingProgram, cellCount: number) {
+    if (!Array.isArray(program?.steps) || !Array.isArray(program.writes)) refuse('it lacks its steps or its writes');
+    const { byteLength, steps, writes }: PackingProgram = program;
+    if (!isWordOffset(byteLength, LARGEST_BLOCK)) refuse(`${JSON.stringify(byteLength)} is not the size of a block`);
+    this.view = new DataView(new ArrayBuffer(byteLength));
+    this.results = new Float64Array(steps.length);
+    this.writes = writes;
+    for (const [result, step] of steps.entries()) this.addStep(step, result, cellCount);
+    for (const write of writes) {
+      if (!own(SETTERS, write?.scalar) || !isWordOffset(write.offset, byteLength - 4))
+        refuse(`${JSON.stringify(write)} is not a write to a block of ${byteLength} bytes`);
+      checkIndex(write.step, steps.length);
+    }
+  }
+
+  run(cells: ArrayLike<number>): ArrayBuffer {
+    const { results, view } = this;
+    for (const { result, cell } of this.reads) results[result] = cells[cell]!;
+    for (const { result, compute, operands, whenUndefined } of this.operations) {
+      const value = compute(results[operands[0]]!, results[operands[1]]!, results[operands[2]]!);
+      results[result] = Number.isNaN(value) ? whenUndefined : value;
+    }
+    for (const { scalar, offset, step } of this.writes) view[SETTERS[scalar]](offset, results[step]!, true);
+    return view.buffer;
+  }
+
+  private addStep(step: PackingStep, result: number, cellCount: number): void {
+    if (step?.op === 'cell') this.reads.push({ result, cell: checkIndex(step.cell, cellCount) });
+    else if (step?.op === 'constant')
+      this.results[result] = Number.isFinite(step.value) ? step.value : refuseStep(step);
+    else {
+      const compute = own(own(OPERATIONS, step?.op), step?.scalar);
+      if (!compute || !Array.isArray(step.operands) || step.operands.length !== operandCount(step.op)) refuseStep(step);
+      const [first = 0, second = 0, third = 0] = step.operands.map((operand) => checkIndex(operand, result));
+      const whenUndefined = yieldsFloat(step.op, step.scalar) ? NaN : 0;
+      this.operations.push({ result, compute, operands: [first, second, third], whenUndefined });
+    }
+  }
 }
 
-function runWrite(write: PackingWrite, results: readonly number[], view: DataView): void {
-  const setter = own(SETTERS, write?.scalar);
-  if (!setter || !isWordOffset(write.offset, view.byteLength - 4))
-    refuse(`${JSON.stringify(write)} is not a write to a block of ${view.byteLength} bytes`);
-  view[setter](write.offset, read(results, write.step), true);
-}
+export const runPackingProgram = (program: PackingProgram, cells: ArrayLike<number>): ArrayBuffer =>
+  new Packer(program, cells.length).run(cells);
 
 const operandCount = (op: string): number => (TERNARY.has(op) ? 3 : BINARY.has(op) ? 2 : 1);
 
@@ -90,9 +128,9 @@ function own<T>(table: Readonly<Partial<Record<string, T>>> | undefined, key: un
   return table && typeof key === 'string' && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
-function read(values: readonly number[], index: number): number {
-  const value = Number.isInteger(index) ? values[index] : undefined;
-  return value ?? refuse(`it reads entry ${JSON.stringify(index)} of ${values.length}`);
+function checkIndex(index: number, count: number): number {
+  const isThere = Number.isInteger(index) && index >= 0 && index < count;
+  return isThere ? index : refuse(`it reads entry ${JSON.stringify(index)} of ${count}`);
 }
 
 function refuseStep(step: unknown): never {

@@ -1,0 +1,80 @@
+import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target } from './manifest.js';
+import { findNamed } from './value-path.js';
+
+/** What `tsc` knows of one shader. A bundle's `index.ts` and the Vite plugin each write these out. */
+export interface ShaderTypes {
+  readonly params: object;
+  readonly textures: string;
+  /** With any static options joined on by `-`. */
+  readonly tiers: string;
+  readonly passes: string;
+  readonly presets: string;
+  /** The values of the members of each block that the host fills. */
+  readonly blocks: Readonly<Record<string, object>>;
+}
+
+/** One target's manifest, and a way to the text of its files. */
+export interface BundleSource {
+  readonly manifest: Manifest;
+  read(this: void, file: string): string | Promise<string>;
+}
+
+export interface LoadedShader extends Pick<BundleSource, 'read'> {
+  readonly manifest: ShaderManifest;
+}
+
+type SourceOf = (target: Target) => BundleSource | Promise<BundleSource>;
+
+export function checkFormat(manifest: Manifest): Manifest {
+  const version: unknown = manifest?.formatVersion;
+  if (version === FORMAT_VERSION) return manifest;
+  throw new Error(
+    typeof version === 'number'
+      ? `This bundle has format ${version}, but this runtime reads format ${FORMAT_VERSION}. Update mordant.`
+      : 'This is not the manifest of a bundle.',
+  );
+}
+
+/** A shader of a bundle, from which a runtime makes materials. */
+export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {
+  /** Only for `tsc`. */
+  declare readonly types?: Types;
+  /** Each is called when the shader has been built anew. */
+  readonly watchers = new Set<() => void>();
+
+  constructor(
+    readonly name: string,
+    private sourceOf: SourceOf,
+  ) {}
+
+  async load(target: Target): Promise<LoadedShader> {
+    const { manifest, read } = await this.sourceOf(target);
+    if (checkFormat(manifest).target !== target)
+      throw new Error(`This runtime needs a ${target} bundle, but ${this.name} is from a ${manifest.target} one.`);
+    return { manifest: findNamed(manifest.shaders, 'shader', this.name), read };
+  }
+
+  /** Gives it the code of a new build. Its materials take that up, and keep their values and textures. */
+  update({ sourceOf }: CompiledShader): void {
+    this.sourceOf = sourceOf;
+    for (const watcher of this.watchers) watcher();
+  }
+}
+
+type AnyShaders = Readonly<Record<string, ShaderTypes>>;
+
+export interface OpenBundle<Shaders extends Record<keyof Shaders, ShaderTypes> = AnyShaders> {
+  readonly manifest: Manifest;
+  shader<Name extends keyof Shaders & string>(name: Name): CompiledShader<Shaders[Name]>;
+}
+
+/** For a bundle whose files the app fetches, or already holds. */
+export function openBundle<Shaders extends Record<keyof Shaders, ShaderTypes> = AnyShaders>(
+  source: BundleSource,
+): OpenBundle<Shaders> {
+  const manifest = checkFormat(source.manifest);
+  return {
+    manifest,
+    shader: (name) => new CompiledShader(findNamed(manifest.shaders, 'shader', name).name, () => source),
+  };
+}
