@@ -1,6 +1,6 @@
 /** What would bring a variant back within a limit. */
 
-import { ShaderError, STAGES, walk, type Texture, type TextureRead, type Value } from '@mordant/ir';
+import { STAGES, walk, type Texture, type TextureRead, type Value } from '@mordant/ir';
 import { Demand } from '../analyses/demand.js';
 import type { BuiltVariant } from '../build-variant.js';
 import { buildWithout } from '../costs/variant-costs.js';
@@ -128,12 +128,8 @@ export function adviseOnEffects(
   const { effects, tier } = built.variant;
   const trial = (chosen: readonly string[]): { names: string[]; amount: number } => {
     const names = withDependants(built, chosen);
-    try {
-      return { names, amount: measure(buildWithout(built, names)) };
-    } catch (error) {
-      if (error instanceof ShaderError) return { names, amount: Infinity };
-      throw error;
-    }
+    const rebuilt = buildWithout(built, names);
+    return { names, amount: rebuilt ? measure(rebuilt) : Infinity };
   };
   const say = ({ names, amount }: ReturnType<typeof trial>): string =>
     `Leaving ${listed(names.map((name) => `\`${name}\``))} out of tier \`${tier}\` brings it to ${amount}.`;

@@ -6,6 +6,8 @@ import {
   half,
   loop,
   material,
+  normalize,
+  param,
   select,
   sin,
   texture2d,
@@ -128,6 +130,29 @@ describe('an effect', () => {
       ['e', 1, 1],
     ]);
     expect(shared).toMatchObject({ textures: 1, samples: 1 });
+  });
+
+  test('that another cannot do without has no figures, and fails nothing', () => {
+    const glow = effect('glow', { apply: ({ surface, uv }) => void (surface.emissive = map.sample(uv).rgb) });
+    const hue = effect('hue', { apply: ({ surface }) => void (surface.albedo = normalize(surface.emissive)) });
+    const { costs } = variantOf(material('test', { base: unlit(), effects: [glow, hue] }), { costs: true });
+    expect(costs.effects).toMatchObject([
+      { name: 'glow', samples: null },
+      { name: 'hue', samples: 0 },
+    ]);
+  });
+
+  test("is not blamed for another's loop with no bound", () => {
+    const blur = effect('blur', {
+      params: { taps: param.int(2) },
+      apply: ({ params, surface, uv }) =>
+        loop(params.taps, (tap) => void (surface.albedo = surface.albedo.add(map.sample(uv.add(f32(tap))).rgb))),
+    });
+    const { costs } = variantOf(material('test', { base: unlit(), effects: [masked('a'), blur] }), { costs: true });
+    expect(costs.effects).toMatchObject([
+      { name: 'a', samples: 1 },
+      { name: 'blur', samples: null },
+    ]);
   });
 
   test('costs what a material without it saves, and the rows add up', () => {

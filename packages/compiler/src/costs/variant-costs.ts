@@ -1,6 +1,6 @@
 /** The figures of a whole variant, and what each of its effects adds to them. */
 
-import { mapStages, MAIN_PASS, sizeOf, type Stage } from '@mordant/ir';
+import { mapStages, MAIN_PASS, ShaderError, sizeOf, type Stage } from '@mordant/ir';
 import { declaredRanges } from '../analyses/parameter-reads.js';
 import { assignSlots, RESOURCES_IN, SLOT_KINDS } from '../bind/slots.js';
 import { measureStage } from '../budgets/limits.js';
@@ -75,9 +75,21 @@ function mainStage(built: BuiltVariant, stage: Stage): StageCost {
   )[stage];
 }
 
-/** The same variant with the same channel map, but without some effects. */
-export const buildWithout = ({ shader, variant, options }: BuiltVariant, without: readonly string[]): BuiltVariant =>
-  buildVariant(shader, variant, { ...options, without, onRecorded: undefined });
+/**
+ * The same variant with the same channel map, but without some effects. Undefined where the rest does not compile, as
+ * when one effect divides by what another sets. That is no fault of the variant that ships.
+ */
+export function buildWithout(
+  { shader, variant, options }: BuiltVariant,
+  without: readonly string[],
+): BuiltVariant | undefined {
+  try {
+    return buildVariant(shader, variant, { ...options, without, onRecorded: undefined });
+  } catch (error) {
+    if (error instanceof ShaderError) return undefined;
+    throw error;
+  }
+}
 
 type Figures = Record<Measure, number>;
 
@@ -91,13 +103,18 @@ const toTotals = (figures: Figures): Totals =>
 export function attributeCosts(built: BuiltVariant): EffectCosts {
   const figuresOf = (without: readonly string[]): Figures => {
     const rebuilt = without.length === 0 ? built : buildWithout(built, without);
-    return figuresFrom((name) => MEASURES[name](rebuilt));
+    return figuresFrom((name) => (rebuilt ? MEASURES[name](rebuilt) : Number.NaN));
   };
   const names = built.variant.effects.map(({ name }) => name);
   const [total, base] = [figuresOf([]), figuresOf(names)];
   const savings = names.map((name) => {
     const without = names.length === 1 ? base : figuresOf([name]);
-    return figuresFrom((measure) => total[measure] - without[measure]);
+    const isHidden = (measure: Measure): boolean => without[measure] === Infinity && total[measure] === Infinity;
+    // Beside another's loop with no bound, removing it shows nothing. What it adds to the base does.
+    const alone = MEASURE_NAMES.some(isHidden) ? figuresOf(names.filter((other) => other !== name)) : total;
+    return figuresFrom((measure) =>
+      isHidden(measure) ? alone[measure] - base[measure] : total[measure] - without[measure],
+    );
   });
   const shared = figuresFrom((measure) =>
     savings.reduce((rest, saved) => rest - saved[measure], total[measure] - base[measure]),
