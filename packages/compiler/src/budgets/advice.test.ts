@@ -1,4 +1,4 @@
-import { effect, material, texture2d, vec4 } from 'mordant';
+import { effect, f32, loop, material, texture2d, variable, vec4 } from 'mordant';
 import { commercialMaster, pbr } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import { faultsOf, screen } from '../../../../tests/support/shaders.js';
@@ -39,6 +39,18 @@ test('textures that are read at different places save a binding, but no sample',
   expect(adviceOn(shader, { samples: 1 })).toEqual([]);
 });
 
+test('the samples that packing saves are those that a pixel no longer takes', () => {
+  const [a, b] = [texture2d('a'), texture2d('b')];
+  const looped = screen(({ uv }) => {
+    const total = variable(f32(0));
+    loop(4, (turn) => total.set(total.get().add(a.sample(uv.add(f32(turn))).r.mul(b.sample(uv.add(f32(turn))).r))));
+    return vec4(total.get());
+  });
+  expect(adviceOn(looped, { samples: 1 })).toEqual(['Pack `a`.r and `b`.r into one texture, which saves 4.']);
+  const twoLevels = screen(({ uv }) => vec4(a.sampleLevel(uv, 0).r.add(b.sampleLevel(uv, 3).r)));
+  expect(adviceOn(twoLevels, { samples: 1 })).toEqual([]);
+});
+
 test('the effect to drop is named with its tier, and dropping it does as promised', () => {
   expect(adviceOn(commercialMaster(), { samples: 6 }, 'medium')).toContain(
     'Leaving `flow` out of tier `medium` brings it to 6.',
@@ -68,4 +80,15 @@ test('a parasitic effect goes with the one that pays for its mask', () => {
   expect(adviceOn(shader, { textures: 0 })).toEqual([
     'Leaving `owner` and `guest` out of tier `default` brings it to 0.',
   ]);
+});
+
+test('an effect that saves nothing is not named with those that save together', () => {
+  const plain = layer('plain', { apply: ({ surface, uv }) => void (surface.roughness = uv.x) });
+  const masked = (name) =>
+    layer(name, {
+      masks: [name],
+      apply: ({ surface, masks }) => void (surface.albedo = surface.albedo.mul(masks[name])),
+    });
+  const shader = material('test', { base: pbr(), effects: [plain, masked('a'), masked('b')] });
+  expect(adviceOn(shader, { textures: 0 })).toEqual(['Leaving `a` and `b` out of tier `default` brings it to 0.']);
 });

@@ -1,9 +1,23 @@
 /** What would bring a variant back within a limit. */
 
-import { STAGES, walk, type Texture, type TextureRead, type Value } from '@mordant/ir';
+import {
+  MAIN_PASS,
+  revise,
+  rewrite,
+  STAGES,
+  walk,
+  type Block,
+  type Texture,
+  type TextureRead,
+  type Value,
+} from '@mordant/ir';
 import { Demand } from '../analyses/demand.js';
+import { declaredRanges } from '../analyses/parameter-reads.js';
+import { countSamples } from '../analyses/sample-counts.js';
 import type { BuiltVariant } from '../build-variant.js';
 import { buildWithout } from '../costs/variant-costs.js';
+import { mergeValues } from '../passes/merge-values.js';
+import { shareSamples } from '../passes/share-samples.js';
 
 const CHANNELS = 'rgba';
 const ALPHA = 0b1000;
@@ -105,19 +119,42 @@ function rehouse(
   return homes;
 }
 
+/** How far the most samples of a pixel fall, found by reading each group from one texture and merging what is then equal. */
+function samplesSaved({ passes, materialBlock }: BuiltVariant, groups: readonly Usage[][]): number {
+  const { body } = passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages.fragment.module;
+  const homes = new Map(
+    groups.flatMap((group) => group.map(({ texture }) => [texture.name, group[0]!.texture] as const)),
+  );
+  const packed = rewrite(body, (instruction, rewriter) => {
+    const texture = instruction.op === 'texture' && homes.get(instruction.texture.name);
+    return texture ? rewriter.emit(revise(instruction, { texture })) : rewriter.keep(instruction);
+  });
+  const mostIn = (block: Block): number => countSamples(block, declaredRanges(materialBlock)).max ?? Infinity;
+  return mostIn(body) - mostIn(mergeValues(shareSamples(packed)));
+}
+
 export function adviseOnPacking(built: BuiltVariant, saving: 'textures' | 'samples'): string[] {
-  const groups = packTogether(usagesOf(built), saving === 'samples');
+  const savedBy = (groups: readonly Usage[][]): number =>
+    saving === 'samples' ? samplesSaved(built, groups) : groups.flat().length - groups.length;
+  const useful = packTogether(usagesOf(built), saving === 'samples')
+    .map((group) => ({ group, saved: savedBy([group]) }))
+    .filter(({ saved }) => saved > 0);
   const spell = ({ texture, channels }: Usage): string =>
     `\`${texture.name}\`.${[...CHANNELS].filter((_, index) => (channels >> index) & 1).join('')}`;
-  const saved = groups.reduce((sum, group) => sum + group.length - 1, 0);
   return [
-    ...groups.map((group) => `Pack ${listed(group.map(spell))} into one texture, which saves ${group.length - 1}.`),
-    ...(groups.length > 1 ? [`All that packing saves ${saved} ${saving}.`] : []),
+    ...useful.map(({ group, saved }) => `Pack ${listed(group.map(spell))} into one texture, which saves ${saved}.`),
+    ...(useful.length > 1 ? [`All that packing saves ${savedBy(useful.map(({ group }) => group))} ${saving}.`] : []),
   ];
 }
 
 /** So many choices are enough to read. */
 const MAX_CHOICES = 3;
+
+/** Effects that are left out, and the figure without them. */
+interface Trial {
+  readonly names: readonly string[];
+  readonly amount: number;
+}
 
 /** Which effects to leave out of the variant's tier. Each figure comes from building it that way. */
 export function adviseOnEffects(
@@ -126,12 +163,12 @@ export function adviseOnEffects(
   limit: number,
 ): string[] {
   const { effects, tier } = built.variant;
-  const trial = (chosen: readonly string[]): { names: string[]; amount: number } => {
+  const trial = (chosen: readonly string[]): Trial => {
     const names = withDependants(built, chosen);
     const rebuilt = buildWithout(built, names);
     return { names, amount: rebuilt ? measure(rebuilt) : Infinity };
   };
-  const say = ({ names, amount }: ReturnType<typeof trial>): string =>
+  const say = ({ names, amount }: Trial): string =>
     `Leaving ${listed(names.map((name) => `\`${name}\``))} out of tier \`${tier}\` brings it to ${amount}.`;
 
   const singles = effects
@@ -142,9 +179,17 @@ export function adviseOnEffects(
   if (enough.length > 0) return enough.toReversed().slice(0, MAX_CHOICES).map(say);
   for (let count = 2; count <= singles.length; count++) {
     const several = trial(singles.slice(0, count).flatMap(({ names }) => names));
-    if (several.amount <= limit) return [say(several)];
+    if (several.amount <= limit) return [say(spareWhatCanStay(several, trial, limit))];
   }
   return [];
+}
+
+/** Effects that save only together rank no higher than those that save nothing, so both kinds get chosen. */
+function spareWhatCanStay(enough: Trial, trial: (chosen: readonly string[]) => Trial, limit: number): Trial {
+  return enough.names.reduce((best, name) => {
+    const fewer = trial(best.names.filter((other) => other !== name));
+    return fewer.amount <= limit ? fewer : best;
+  }, enough);
 }
 
 /** A parasitic effect goes with the last ordinary one that pays for its mask. */
