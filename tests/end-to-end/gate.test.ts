@@ -46,6 +46,39 @@ export default fullscreen('glaze', { fragment: ({ uv }) => ${color} });`;
     expect([status, stderr]).toEqual([1, expect.stringContaining('material textures from 1 to 2')]);
   });
 
+  test('fails on a new sample in a loop that has no bound', () => {
+    const blurWith = (tap) => `import { f32, fullscreen, loop, param, texture2d, variable, vec4 } from 'mordant';
+const map = texture2d('map');
+export default fullscreen('blur', {
+  params: { taps: param.int(2) },
+  fragment({ params, uv }) {
+    const total = variable(vec4(0));
+    loop(params.taps, (i) => total.set(total.get().add(${tap})));
+    return total.get();
+  },
+});`;
+    const project = new Project({ 'blur.ts': blurWith('map.sample(uv.add(f32(i)))') });
+    project.write({ 'old.json': project.run('report', 'blur.ts', '--json').stdout });
+    expect(project.run('report', 'blur.ts', '--baseline', 'old.json').status).toBe(0);
+    project.write({ 'blur.ts': blurWith('map.sample(uv.add(f32(i))).add(map.sample(uv.sub(f32(i))))') });
+    expect(project.run('report', 'blur.ts', '--baseline', 'old.json')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('samples of one turn in main fragment from 1 to 2'),
+    });
+  });
+
+  test('fails when it has no variant in common with the report', () => {
+    const { project, compare } = changedTo(BEFORE);
+    project.write({ 'old.json': project.read('old.json').replace('"glaze"', '"other"') });
+    expect(compare()).toMatchObject({ status: 1, stderr: expect.stringContaining('error[unrelated-baseline]') });
+  });
+
+  test('keeps the default for a tolerance that is undefined, and takes a fraction', () => {
+    const { project, compare } = changedTo(`${BEFORE}.add(a.sample(uv.xx))`);
+    project.write({ 'mordant.config.ts': 'export default { tolerance: { samples: undefined } };' });
+    expect([compare().status, compare('--tolerance', 'samples=1.5').status]).toEqual([1, 0]);
+  });
+
   test('lets savings and more arithmetic through, unless a tolerance bounds that', () => {
     const { compare } = changedTo('sin(sin(a.sample(uv)))');
     const { ok, changes } = JSON.parse(compare('--json').stdout);

@@ -92,6 +92,8 @@ export interface PassReport {
 
 export interface StageCost {
   readonly samples: Bounds;
+  /** Where `samples` has no bound: the most with one turn of each loop that has none, so that a new one still shows. */
+  readonly oneTurnSamples?: number;
   /** Samples, in the text, whose coordinates come from another sample. */
   readonly dependentReads: number;
   readonly branches: { readonly uniform: number; readonly divergent: number };

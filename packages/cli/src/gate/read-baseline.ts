@@ -9,6 +9,7 @@ const bound = v.nullable(v.number());
 
 const STAGE = v.object({
   samples: v.object({ max: bound }),
+  oneTurnSamples: v.optional(v.number()),
   estimates: v.object({ arithmetic: v.object({ longest: v.object({ total: bound }) }), registers: v.number() }),
 });
 
@@ -58,7 +59,7 @@ export function readBaseline(file: string): Baseline {
 export function parseTolerance(assignments: readonly string[]): Tolerance {
   const entries = assignments.map((assignment) => {
     const [name, amount = ''] = assignment.split('=');
-    return [name, /^\d+$/.test(amount) ? Number(amount) : amount];
+    return [name, /^\d+(?:\.\d+)?$/.test(amount) ? Number(amount) : amount];
   });
   const tolerance = Object.fromEntries(entries) as Tolerance;
   const [flaw] = flawsIn(TOLERANCE, tolerance, '--tolerance');

@@ -18,7 +18,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { Paths, totalOf, type Extent, type Tally } from '../analyses/paths.js';
-import { countSamples } from '../analyses/sample-counts.js';
+import { countOneTurnSamples, countSamples } from '../analyses/sample-counts.js';
 import { Uniformity } from '../analyses/uniformity.js';
 import { located, toBound, type Arithmetic, type LoopReport, type StageCost } from '../report.js';
 import { NO_OPERATIONS, OPERATION_CLASSES, Operations } from './operations.js';
@@ -43,8 +43,10 @@ export function costOfStage(module: Module, rangeOfLoad: RangeOfLoad): StageCost
   const registers = peakRegisters(module);
   const blocks = interfaceOf(module).blocks.map(({ type }) => type);
   const uniformBytes = totalOf(blocks.map(sizeOf));
+  const samples = countSamples(module.body, rangeOfLoad);
   return {
-    samples: countSamples(module.body, rangeOfLoad),
+    samples,
+    ...(samples.max === null && { oneTurnSamples: countOneTurnSamples(module.body, rangeOfLoad) }),
     dependentReads: countDependentReads(module.body),
     branches: countBranches(module),
     loops: [...callees.values(), main].flatMap(({ loops }) => loops),

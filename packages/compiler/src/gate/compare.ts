@@ -30,13 +30,12 @@ export interface BaselineVariant {
 
 export interface BaselineStage {
   readonly samples: { readonly max: Bound };
+  readonly oneTurnSamples?: number | undefined;
   readonly estimates: {
     readonly arithmetic: { readonly longest: { readonly total: Bound } };
     readonly registers: number;
   };
 }
-
-const DEFAULT_TOLERANCE: Tolerance = { samples: 0, slots: 0 };
 
 const SLOTS = ['textures', 'samplers', 'buffers', 'varyings', 'attributes', 'colorTargets'];
 
@@ -67,7 +66,10 @@ function figuresOf(variant: BaselineVariant, other: BaselineVariant): Figures {
     for (const name of SLOTS) add(`${name} on ${target}`, 'slots', limits[name]?.used ?? 0);
   }
   for (const { name, stages } of (other.passes && variant.passes) ?? []) {
-    for (const [stage, { samples, estimates }] of Object.entries(stages)) {
+    const otherStages = other.passes?.find((pass) => pass.name === name)?.stages;
+    for (const [stage, { samples, oneTurnSamples, estimates }] of Object.entries(stages)) {
+      if (oneTurnSamples !== undefined && otherStages?.[stage]?.oneTurnSamples !== undefined)
+        add(`samples of one turn in ${name} ${stage}`, 'samples', oneTurnSamples);
       if (name !== 'main' || stage !== 'fragment') add(`samples in ${name} ${stage}`, 'samples', samples.max);
       add(`arithmetic in ${name} ${stage}`, 'arithmetic', estimates.arithmetic.longest.total);
       add(`registers in ${name} ${stage}`, 'registers', estimates.registers);
@@ -133,7 +135,7 @@ function compareShaders(before: BaselineShader, after: BaselineShader, tolerance
 
 /** The report with its `changes`, and a fault for each variant that has regressed. A new shader or variant is no regression. */
 export function compareWithBaseline(report: Report, baseline: Baseline, tolerance: Tolerance = {}): Report {
-  const allowed = { ...DEFAULT_TOLERANCE, ...tolerance };
+  const allowed = { ...tolerance, samples: tolerance.samples ?? 0, slots: tolerance.slots ?? 0 };
   const changes = paired(byName(baseline.shaders), byName<BaselineShader>(report.shaders))
     .flatMap(([shader, before, after]) =>
       (before && after ? compareShaders(before, after, allowed) : [presence('the shader', before)]).map(
@@ -141,8 +143,23 @@ export function compareWithBaseline(report: Report, baseline: Baseline, toleranc
       ),
     )
     .filter(({ before, after }) => before !== after);
-  const diagnostics = [...report.diagnostics, ...describeRegressions(changes)];
+  const diagnostics = [...report.diagnostics, ...checkOverlap(report, baseline), ...describeRegressions(changes)];
   return { ...report, ok: diagnostics.length === 0, diagnostics, changes };
+}
+
+/** The baseline of another project, or one from before the tiers were renamed, would let every regression through. */
+function checkOverlap(report: Report, baseline: Baseline): Diagnostic[] {
+  const namesIn = ({ shaders }: Baseline): string[] =>
+    shaders.flatMap(({ name, variants }) => variants.map((variant) => `${name}.${variant.name}`));
+  const known = new Set(namesIn(baseline));
+  if (!report.ok || namesIn(report).some((name) => known.has(name))) return [];
+  return [
+    {
+      code: 'unrelated-baseline',
+      message: 'The baseline has none of these variants, so nothing was compared.',
+      fix: 'Name the baseline of these shaders, or save this report as the new one.',
+    },
+  ];
 }
 
 function describeRegressions(changes: readonly Change[]): Diagnostic[] {
