@@ -66,6 +66,8 @@ test.each([
   ['{ budgets: [{ samples: 1 }] }', 'received a list'],
   ['{ slots: { msl: { pinned: { textures: { a: 1, b: 1 } } } } }', 'pinned to one place'],
   ["{ tolerance: { arithmetic: '5 percent' } }", '"5%"'],
+  ['Promise.resolve({ budgets: { low: { samples: 1 } } })', 'received a Promise'],
+  ["{ budgets: new Map([['low', { samples: 1 }]]) }", 'received a Map'],
   ['{ targets: [] }', 'wrong at `targets`'],
   ['undefined', 'no default export'],
   ['missing', 'missing is not defined'],

@@ -9,15 +9,18 @@ function section<const Entries extends v.ObjectEntries>(entries: Entries) {
   const isKey = (issue: v.BaseIssue<unknown>): boolean => issue.expected === 'never';
   const message = (issue: v.BaseIssue<unknown>): string =>
     isKey(issue) ? JSON.stringify(Object.keys(entries)) : issue.message;
-  return v.pipe(notList, v.strictObject(entries, message));
+  return v.pipe(plain, v.strictObject(entries, message));
 }
 
-const notList = v.custom<Record<string, unknown>>(
-  (input) => !Array.isArray(input),
-  'Expected an object, but received a list',
+const classOf = (input: unknown): string => Object.prototype.toString.call(input).slice('[object '.length, -1);
+
+/** A `Promise` or a `Map` has no keys, so it would pass as a section that sets nothing. */
+const plain = v.custom<Record<string, unknown>>(
+  (input) => typeof input !== 'object' || ['Object', 'Module', 'Null'].includes(classOf(input)),
+  ({ input }) => `Expected an object, but received a ${Array.isArray(input) ? 'list' : classOf(input)}`,
 );
 
-const byName = <Schema extends v.GenericSchema>(schema: Schema) => v.pipe(notList, v.record(v.string(), schema));
+const byName = <Schema extends v.GenericSchema>(schema: Schema) => v.pipe(plain, v.record(v.string(), schema));
 
 const eachOptional = <const Key extends string, Schema extends v.GenericSchema>(
   keys: readonly Key[],
