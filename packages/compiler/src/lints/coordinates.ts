@@ -1,7 +1,18 @@
 /** Follows texture coordinates back to the operations that spoil them. */
 
-import { scalarOf, storedValue, walk, type Block, type Instruction, type Value, type Variable } from '@mordant/ir';
+import {
+  needsDerivatives,
+  scalarOf,
+  storedValue,
+  walk,
+  type Apply,
+  type Block,
+  type Instruction,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
 import type { Uniformity } from '../analyses/uniformity.js';
+import { isFract } from './facts.js';
 
 /** Visits what the values are computed from, through variables, for as long as `goesOn` says so. */
 function traceBack(body: Block, starts: readonly Value[], goesOn: (instruction: Instruction) => boolean): void {
@@ -41,7 +52,7 @@ export function findHalfCoordinates(body: Block): Set<Value> {
     const isAnyones = own.some(({ op }) => op === 'store');
     traceBack(
       body,
-      own.flatMap(({ operands }) => operands),
+      own.flatMap(({ op, operands }) => (op === 'texture' ? operands.slice(0, 1) : operands)),
       (instruction) => {
         const isRelaxed =
           instruction.op === 'apply' && instruction.relaxed === true && scalarOf(instruction.type) === 'f32';
@@ -56,21 +67,28 @@ export function findHalfCoordinates(body: Block): Set<Value> {
 /** Each `fract` or `mod` of a per-pixel value whose jump reaches a sample that chooses its own mip level. */
 export function findSeams(body: Block, uniformity: Uniformity): Set<Value> {
   const coordinates = collect(body, (instruction) => {
-    const choosesLevel =
-      instruction.op === 'texture' && (instruction.mode === 'implicit' || instruction.mode === 'bias');
-    return choosesLevel && instruction.sampler?.state?.mipmap !== 'none' ? [instruction.operands[0]!] : [];
+    if (instruction.op !== 'texture' || instruction.sampler?.state?.mipmap === 'none') return [];
+    if (instruction.mode === 'gradient') return instruction.operands.slice(-2).flatMap(derivedFrom);
+    return instruction.mode === 'implicit' || instruction.mode === 'bias' ? [instruction.operands[0]!] : [];
   });
   const varies = (value: Value): boolean => uniformity.sourceOf(value) !== undefined;
   const found = new Set<Value>();
   traceBack(body, coordinates, (instruction) => {
     if (instruction.op !== 'apply') return instruction.op !== 'call';
-    const { builtin, operands } = instruction;
-    if (['fract', 'mod', 'rem'].includes(builtin) && varies(instruction)) found.add(instruction);
-    // Other operations can close a jump again, as the weights of a noise and the `abs` of a triangle wave do.
-    return (
-      ['add', 'sub', 'neg'].includes(builtin) ||
-      (['mul', 'div', 'matrixMultiply'].includes(builtin) && !operands.every(varies))
-    );
+    const wraps = ['fract', 'mod', 'rem'].includes(instruction.builtin) || isFract(instruction);
+    if (wraps && varies(instruction)) found.add(instruction);
+    return !wraps && keepsJump(instruction, varies);
   });
   return found;
+}
+
+const derivedFrom = (gradient: Value): readonly Value[] =>
+  gradient.op === 'apply' && needsDerivatives(gradient) ? gradient.operands : [];
+
+/** Other operations can close a jump again, as the weights of a noise and the `abs` of a triangle wave do. */
+function keepsJump({ builtin, operands }: Apply, varies: (value: Value) => boolean): boolean {
+  if (builtin === 'select') return !varies(operands[0]!);
+  if (builtin === 'mix' && !varies(operands[2]!)) return true;
+  const isStraight = ['mul', 'div', 'matrixMultiply', 'mix', 'clamp', 'min', 'max'].includes(builtin);
+  return ['add', 'sub', 'neg'].includes(builtin) || (isStraight && operands.filter(varies).length <= 1);
 }

@@ -35,6 +35,7 @@ import {
   hull,
   INTERVAL_RULES,
   negated,
+  overlap,
   product,
   root,
   squared,
@@ -58,7 +59,7 @@ const hasSlots = (type: Type): boolean => (type.kind === 'vector' ? type.size > 
 
 const slotsOf = ({ type }: Pick<Value, 'type'>): number => (hasSlots(type) ? partCount(type) : 1);
 
-const known = (components: readonly Interval[], isDirection = false): Known => ({
+export const known = (components: readonly Interval[], isDirection = false): Known => ({
   components,
   isDirection: isDirection || components.some(({ isNonZero }) => isNonZero),
 });
@@ -171,7 +172,7 @@ export class Facts {
       case 'call':
         return this.held.get(instruction.callee);
       case 'apply':
-        return applied(instruction, operands);
+        return this.idiom(instruction) ?? applied(instruction, operands);
       case 'construct':
         if (instruction.type.kind === 'struct') return known(operands.map(overall));
         if (instruction.type.kind !== 'vector') return known([operands.map(overall).reduce(hull)]);
@@ -190,6 +191,22 @@ export class Facts {
       default:
         return everywhere(instruction, overall(first));
     }
+  }
+
+  /** A value that is used twice has the same sign, and the same size, both times. */
+  private idiom(instruction: Apply): Known | undefined {
+    if (isFract(instruction)) return everywhere(instruction, between(0, 1));
+    const [scaled, value] = instruction.operands as readonly [Value, Value];
+    if (instruction.builtin !== 'mul' || scaled.op !== 'apply' || scaled.builtin !== 'mul') return undefined;
+    const position = scaled.operands.indexOf(value);
+    if (position === -1) return undefined;
+    const factors = this.of(scaled.operands[1 - position]!).components;
+    const { components, isDirection } = applied(instruction, [this.of(scaled), this.of(value)]);
+    const squares = this.of(value).components.map((one, index) => product(squared(one), factors[index]!));
+    return known(
+      components.map((one, index) => overlap(one, squares[index]!)),
+      isDirection,
+    );
   }
 
   private loaded(load: Load): Known | undefined {
@@ -212,6 +229,11 @@ export class Facts {
       declared.map(({ range: [min, max] }) => between(unbounded(min), unbounded(max))),
     );
   }
+}
+
+/** `x - floor(x)`. */
+export function isFract({ builtin, operands: [value, whole] }: Apply): boolean {
+  return builtin === 'sub' && whole!.op === 'apply' && whole!.builtin === 'floor' && whole!.operands[0] === value;
 }
 
 function inputOf(load: Load, slot: number | string, varyings: ReadonlyMap<number, Known>): Known {
@@ -238,7 +260,7 @@ function extracted(whole: Value, facts: Known, index: number, part: Value): Know
 
 const isFromHost = (value: Value): boolean => value.op === 'load' && value.variable.space !== 'local';
 
-function applied(instruction: Apply, operands: readonly Known[]): Known {
+export function applied(instruction: Apply, operands: readonly Known[]): Known {
   const { builtin, operands: values } = instruction;
   const [a, b] = operands as readonly [Known, Known];
   const isSquare = values[0] === values[1];

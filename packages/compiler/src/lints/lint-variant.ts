@@ -2,6 +2,7 @@
 
 import {
   bodiesOf,
+  mapStages,
   STAGES,
   walk,
   walkModule,
@@ -22,8 +23,10 @@ import { liveCode } from '../optimise.js';
 import { located } from '../report.js';
 import type { Settings } from '../settings.js';
 import { findHalfCoordinates, findSeams } from './coordinates.js';
-import { Facts } from './facts.js';
+import { Facts, known } from './facts.js';
 import { Guards } from './guards.js';
+import { between } from './intervals.js';
+import { openCalls } from './open-calls.js';
 import { RULES, type Complaint, type LintName, type Stage } from './rules.js';
 
 export interface Finding extends Complaint {
@@ -45,7 +48,7 @@ export function lintVariant(shader: Shader, variant: Variant, { guarded, lints }
     const programs = shader.passes.map((pass) =>
       liveCode(shader.record({ variant, pass, without: [], guarded, allSites })),
     );
-    const findings = programs.flatMap((program) => lintProgram(program, shader.parameterBlock, lints));
+    const findings = programs.flatMap((program) => lintProgram(program, shader, lints));
     return {
       findings: findings.slice(0, MAX_FINDINGS),
       parametersRead: parametersReadBy(programs, shader.parameterBlock),
@@ -56,9 +59,17 @@ export function lintVariant(shader: Shader, variant: Variant, { guarded, lints }
   return linted.findings.length === 0 ? linted : lintWith(true);
 }
 
-function lintProgram({ vertex, fragment }: Program, block: ParameterBlock, lints: readonly LintName[]): Finding[] {
-  const vertexFacts = new Facts(vertex, block);
-  const fragmentFacts = new Facts(fragment, block, vertexFacts.outputs());
+/** The triangle of a `fullscreen` reaches past the target, but no pixel does. */
+const SCREEN_VARYINGS = new Map([[0, known([between(0, 1), between(0, 1)])]]);
+
+function lintProgram(program: Program, { kind, parameterBlock }: Shader, lints: readonly LintName[]): Finding[] {
+  const { vertex, fragment } = mapStages((stage) => openCalls(program[stage]));
+  const vertexFacts = new Facts(vertex, parameterBlock);
+  const fragmentFacts = new Facts(
+    fragment,
+    parameterBlock,
+    kind === 'fullscreen' ? SCREEN_VARYINGS : vertexFacts.outputs(),
+  );
   return [...lintStage(vertex, vertexFacts, lints), ...lintStage(fragment, fragmentFacts, lints)];
 }
 

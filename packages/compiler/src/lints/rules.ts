@@ -4,6 +4,7 @@ import {
   contains,
   isHalf,
   isJump,
+  isScalar,
   LARGEST_HALF,
   needsDerivatives,
   printFloat,
@@ -14,7 +15,7 @@ import { totalOf } from '../analyses/paths.js';
 import type { Operations } from '../costs/operations.js';
 import { overall, type Facts } from './facts.js';
 import { unrepeated, type Guards } from './guards.js';
-import { overlap, type Interval } from './intervals.js';
+import { between, squared, sum, type Interval } from './intervals.js';
 
 export const LINT_NAMES = [
   'negative-base',
@@ -49,16 +50,28 @@ export interface Stage {
 
 type Rule = (instruction: Instruction, stage: Stage) => Complaint | false | undefined;
 
-/** Each component of an operand, as far as the tests around its use narrow it. */
-function intervalsOf(operand: Value, at: Instruction, { facts, guards }: Stage): Interval[] {
-  const narrowed = guards.narrow(operand, at);
-  return facts.of(operand).components.map((interval) => overlap(interval, narrowed));
-}
-
 const isCall = (instruction: Instruction, ...names: string[]): instruction is Instruction & { op: 'apply' } =>
   instruction.op === 'apply' && names.includes(instruction.builtin);
 
 const figure = (number: number): string => printFloat(Number(number.toPrecision(3))).replace(/\.0$/, '');
+
+/** Whether both are multiples of one value that is not negative, and `high` is the larger multiple. */
+function isScaledUp(low: Value, high: Value, facts: Facts): boolean {
+  const range = (value: Value): Interval => overall(facts.of(value));
+  const readingsOf = (value: Value): [base: Value, factor: Interval][] => {
+    if (value.op !== 'apply' || value.builtin !== 'mul') return [[value, between(1, 1)]];
+    const [a, b] = value.operands as readonly [Value, Value];
+    return [
+      [value, between(1, 1)],
+      [a, range(b)],
+      [b, range(a)],
+    ];
+  };
+  return readingsOf(low).some(
+    ([base, { max }]) =>
+      range(base).min >= 0 && readingsOf(high).some(([other, { min }]) => other === base && min >= max),
+  );
+}
 
 /** A lower bound on `high - low` that sees through one being built from the other. */
 function gap(low: Value, high: Value, facts: Facts, depth = 0): number {
@@ -71,6 +84,7 @@ function gap(low: Value, high: Value, facts: Facts, depth = 0): number {
   if (high.op === 'apply') {
     const [a, b] = high.operands as readonly [Value, Value];
     if (high.builtin === 'add') bounds.push(further(low, a) + range(b).min, further(low, b) + range(a).min);
+    if (high.builtin === 'sub') bounds.push(further(low, a) - range(b).max);
     if (high.builtin === 'max') bounds.push(further(low, a), further(low, b));
   }
   if (low.op === 'apply') {
@@ -79,6 +93,7 @@ function gap(low: Value, high: Value, facts: Facts, depth = 0): number {
     if (low.builtin === 'add') bounds.push(further(a, high) - range(b).max);
     if (low.builtin === 'min') bounds.push(further(a, high), further(b, high));
   }
+  if (isScaledUp(low, high, facts)) bounds.push(0);
   return Math.max(...bounds.filter((bound) => !Number.isNaN(bound)), -Infinity);
 }
 
@@ -88,26 +103,78 @@ const isTrusted = (value: Value, { facts }: Stage): boolean => {
   return value.op !== 'apply' && isNonZero && min === -Infinity && max === Infinity;
 };
 
+const areTrusted = (edges: readonly Value[], stage: Stage): boolean =>
+  edges.some(({ op }) => op !== 'constant') && edges.every((edge) => edge.op === 'constant' || isTrusted(edge, stage));
+
+function isTestedInOrder(smoothstep: Instruction, { guards }: Stage): boolean {
+  const [low, high] = smoothstep.operands as readonly [Value, Value];
+  const highs = guards.intervalsOf(high, smoothstep);
+  return (
+    guards.narrowDifference(high, low, smoothstep).min >= 0 ||
+    guards.intervalsOf(low, smoothstep).every(({ max }, index) => max <= highs[index]!.min)
+  );
+}
+
+function isPositiveGap(given: Value, facts: Facts): boolean {
+  const value = unrepeated(given);
+  return value.op === 'apply' && value.builtin === 'sub' && gap(value.operands[1]!, value.operands[0]!, facts) > 0;
+}
+
+function divisorOf(instruction: Instruction, facts: Facts): Value | undefined {
+  const [first, second] = instruction.operands;
+  if (isCall(instruction, 'pow') && overall(facts.of(second!)).max < 0) return first;
+  return isCall(instruction, 'div', 'mod', 'rem', 'inversesqrt') ? (second ?? first) : undefined;
+}
+
 /** A branch takes about this many instructions of its own. */
 const MAX_SELECT_OPERATIONS = 4;
 
 /** Past this, a bound comes from guards against zero or from no declaration at all, and says nothing. */
 const MEANINGFUL = 1e12;
 
+const sizeOf = (value: Value, facts: Facts): number =>
+  Math.max(...facts.of(value).components.flatMap(({ min, max }) => [-min, max]));
+
+/** Zero where the bound says nothing. A power of operands with real bounds has a real one, however large. */
+function meaningfulSize(value: Value, facts: Facts): number {
+  const isReal = (one: Value): boolean => sizeOf(one, facts) < MEANINGFUL;
+  const isPower =
+    value.op === 'apply' &&
+    (['exp', 'exp2'].includes(value.builtin) ||
+      (value.builtin === 'pow' && overall(facts.of(value.operands[1]!)).min >= 0));
+  return isReal(value) || (isPower && value.operands.every(isReal)) ? sizeOf(value, facts) : 0;
+}
+
+/** These add up squares on the way, so they overflow for a vector of length 256. */
+function squaredLengthIn(instruction: Instruction, facts: Facts): number {
+  if (!isCall(instruction, 'length', 'normalize', 'distance')) return 0;
+  const [vector] = instruction.operands as readonly [Value];
+  const size =
+    instruction.builtin === 'distance'
+      ? sizeOf(instruction, facts) ** 2
+      : facts.of(vector).components.map(squared).reduce(sum).max;
+  return size < MEANINGFUL && !isScalar(vector.type) ? size : 0;
+}
+
 export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
-  'negative-base': (instruction, stage) =>
-    isCall(instruction, 'pow', 'sqrt') &&
-    intervalsOf(instruction.operands[0]!, instruction, stage).some(({ min }) => min < 0) && {
+  'negative-base': (instruction, { guards }) =>
+    isCall(instruction, 'pow', 'sqrt', 'inversesqrt') &&
+    guards.intervalsOf(instruction.operands[0]!, instruction).some(({ min }) => min < 0) && {
       message: 'The base of this power or root may be negative, where phones give NaN.',
       fix: 'Wrap it in `saturate`, `abs` or `max(…, 0)`, or declare a `min` for its parameters.',
     },
 
-  'zero-divisor': (instruction, stage) =>
-    isCall(instruction, 'div', 'mod', 'rem', 'inversesqrt') &&
-    intervalsOf(instruction.operands.at(-1)!, instruction, stage).some(({ isNonZero }) => !isNonZero) && {
-      message: 'This may divide by zero, whose result differs between GPUs.',
-      fix: 'Use `max(…, 1e-4)` on the divisor, test it first, or declare a `min` above 0 for its parameters.',
-    },
+  'zero-divisor'(instruction, { facts, guards }) {
+    const divisor = divisorOf(instruction, facts);
+    return (
+      divisor &&
+      !isPositiveGap(divisor, facts) &&
+      guards.intervalsOf(divisor, instruction).some(({ isNonZero }) => !isNonZero) && {
+        message: 'This may divide by zero, whose result differs between GPUs.',
+        fix: 'Use `max(…, 1e-4)` on the divisor, test it first, or declare a `min` above 0 for its parameters.',
+      }
+    );
+  },
 
   'zero-length': (instruction, { facts, guards }) =>
     isCall(instruction, 'normalize') &&
@@ -121,7 +188,8 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
     if (!isCall(instruction, 'smoothstep')) return undefined;
     const [low, high] = instruction.operands.map(unrepeated) as [Value, Value];
     const [from, to] = low.type === high.type ? [low, high] : instruction.operands;
-    if ((isTrusted(low, stage) && isTrusted(high, stage)) || gap(from!, to!, stage.facts) >= 0) return undefined;
+    if (areTrusted([low, high], stage) || gap(from!, to!, stage.facts) >= 0 || isTestedInOrder(instruction, stage))
+      return undefined;
     return {
       message: 'The first edge of this `smoothstep` may be above the second, where it is undefined.',
       fix: 'For a falling edge, swap them and add `.oneMinus()`. For parameters, use `max(second, first.add(1e-4))`.',
@@ -135,16 +203,15 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
     },
 
   'half-range'(instruction, { facts }) {
-    const sizeOf = (value: Value): number =>
-      Math.max(...facts.of(value).components.flatMap(({ min, max }) => [-min, max]));
-    const overflows = (value: Value): boolean => sizeOf(value) > LARGEST_HALF && sizeOf(value) < MEANINGFUL;
+    const overflows = (value: Value): boolean => meaningfulSize(value, facts) > LARGEST_HALF;
     // Only the first operation of a chain is at fault.
     if (!isHalf(instruction) || instruction.operands.some((operand) => isHalf(operand) && overflows(operand)))
       return undefined;
-    const largest = [instruction, ...instruction.operands].find(overflows);
+    const sizes = [instruction, ...instruction.operands].map((value) => meaningfulSize(value, facts));
+    const largest = [...sizes, squaredLengthIn(instruction, facts)].find((size) => size > LARGEST_HALF);
     return (
-      largest && {
-        message: `This is in \`half\`, but may reach ${figure(sizeOf(largest))}, and the largest half is ${LARGEST_HALF}.`,
+      largest !== undefined && {
+        message: `This is in \`half\`, but may reach ${Number.isFinite(largest) ? figure(largest) : 'infinity'}, and the largest half is ${LARGEST_HALF}.`,
         fix: 'Wrap it in `full`, or narrow the ranges of its parameters.',
       }
     );
