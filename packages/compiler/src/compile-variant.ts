@@ -1,7 +1,9 @@
 import { printModule, STAGES, type Diagnostic, type Pass, type Program, type Shader, type Variant } from '@mordant/ir';
 import { assess } from './assess.js';
+import { RESOURCES_IN, SLOT_KINDS } from './bind/slots.js';
 import { buildVariant, type BuiltVariant } from './build-variant.js';
 import type { EmittedVariant } from './bundle/emitter.js';
+import type { ResourceName } from './checks/unused-rules.js';
 import { lintVariant, type Linted } from './lints/lint-variant.js';
 import type { VariantReport } from './report.js';
 import type { Settings } from './settings.js';
@@ -20,7 +22,7 @@ export interface CompiledVariant {
   readonly findings: {
     readonly report: VariantReport;
     readonly lints: Linted | undefined;
-    readonly resourceNames: readonly string[];
+    readonly resources: readonly ResourceName[];
   };
   readonly diagnostics: readonly Diagnostic[];
   readonly emitted: EmittedVariant | undefined;
@@ -45,10 +47,10 @@ export function compileVariant(
     show?.('shipped')(pass, { vertex: stages.vertex.module, fragment: stages.fragment.module });
   const { report, diagnostics } = assess(built, settings);
   const lints = settings.lints.length > 0 ? lintVariant(shader, variant, settings) : undefined;
-  const resourceNames = built.passes.flatMap(({ resources }) =>
-    [...resources.blocks, ...resources.textures, ...resources.samplers].map(({ name }) => name),
+  const resources = built.passes.flatMap((pass) =>
+    SLOT_KINDS.flatMap((kind) => pass.resources[RESOURCES_IN[kind]].map(({ name }) => ({ kind, name }))),
   );
-  return { findings: { report, lints, resourceNames }, diagnostics, emitted: emit(built, diagnostics) };
+  return { findings: { report, lints, resources }, diagnostics, emitted: emit(built, diagnostics) };
 }
 
 const dumper = (dump: Dump, shader: Shader, variant: Variant) => (moment: string) => (pass: Pass, program: Program) => {

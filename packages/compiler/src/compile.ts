@@ -7,7 +7,7 @@ import { Emitter, pathOfPass, type EmittedVariant } from './bundle/emitter.js';
 import { VariantCache, type CacheStore } from './cache/variant-cache.js';
 import { checkFileNames } from './checks/file-names.js';
 import { checkPresets } from './checks/presets.js';
-import { warnOfUnusedRules } from './checks/unused-rules.js';
+import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import { compileVariant, type CompiledVariant, type Dump, type Outlets } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
 import { lintShader, type ReadLines } from './lints/lint-shader.js';
@@ -73,7 +73,7 @@ const MAX_LAZY_REPORTS = 32;
 class Run {
   private readonly diagnostics = new Diagnostics();
   private readonly warnings = new Diagnostics();
-  private readonly resourceNames = new Set<string>();
+  private readonly resources: ResourceName[] = [];
   private readonly namePass = createPassNamer();
   private done = 0;
   private total = 0;
@@ -89,7 +89,7 @@ class Run {
     diagnostics.add(checkFileNames(shaders));
     this.total = shaders.reduce((sum, { variants }) => sum + variants.length, 0);
     const reports = shaders.map((shader) => this.compileShader(shader));
-    if (diagnostics.isEmpty) warnings.add(warnOfUnusedRules(this.options, reports, this.resourceNames));
+    if (diagnostics.isEmpty) warnings.add(warnOfUnusedRules(this.options, reports, this.resources));
     return {
       formatVersion: REPORT_FORMAT_VERSION,
       ok: diagnostics.isEmpty,
@@ -108,11 +108,11 @@ class Run {
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
         const compiled = this.compileThrough(cache, shader, variant);
-        const { report, lints, resourceNames } =
+        const { report, lints, resources } =
           this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
         variants.push(report);
         if (lints) linted.push(lints);
-        for (const name of resourceNames) this.resourceNames.add(name);
+        this.resources.push(...resources);
         diagnostics.add(compiled.diagnostics);
         if (compiled.emitted) this.output?.bundler.add(shader, compiled.emitted);
       });

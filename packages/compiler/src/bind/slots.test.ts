@@ -81,6 +81,6 @@ test('a pin or a budget that names nothing is a warning', () => {
   const rules = { slots: { msl: { pinned: { textures: { t0: 5, tO: 6 } } } }, budgets: { lwo: { samples: 1 } } };
   expect(analyse(shaderWith(), rules).warnings.map(({ message }) => message)).toEqual([
     'The config has a budget for the tier `lwo`, which none of these shaders has.',
-    'The config has a pin for `tO`, which none of these shaders has.',
+    'The config has a pin among the textures for `tO`, which none of these shaders has.',
   ]);
 });
