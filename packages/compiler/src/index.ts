@@ -2,6 +2,7 @@ export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition 
 export { TARGETS, type Target } from '@mordant/runtime';
 export { PROFILES, type Profile } from './budgets/platforms.js';
 export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
+export { declareShaderTypes } from './bundle/host-code.js';
 export type { CacheStore } from './cache/variant-cache.js';
 export * from './compile.js';
 export * from './config.js';

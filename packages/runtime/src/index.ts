@@ -3,6 +3,7 @@
 export * from './bits.js';
 export { cellCountOf, toCells, type LongLists } from './cells.js';
 export * from './compiled-shader.js';
+export * from './host-block.js';
 export * from './manifest.js';
 export * from './pack.js';
 export * from './packing.js';

@@ -1,8 +1,6 @@
 import type { TextureDimension } from 'mordant/runtime';
 import type { PreparedScene, TextureData } from '../scene.js';
 
-export const componentsOf = (type: string): number => Number(/^vec(\d)/.exec(type)?.[1] ?? 1);
-
 export const colorTargetCount = ({ draws }: PreparedScene): number =>
   Math.max(1, ...draws.map(({ pass }) => pass.colorTargets.length));
 

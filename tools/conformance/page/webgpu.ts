@@ -1,12 +1,14 @@
-/** Draws a WGSL bundle on WebGPU, from its manifest alone. */
+/** Draws a WGSL bundle on WebGPU. */
 
-import type { Binding, PassManifest, SamplerState, TextureBinding } from 'mordant/runtime';
-import type { Picture, PreparedDraw, PreparedScene, TextureData } from '../scene.js';
-import { colorTargetCount, componentsOf, levelSize } from './shapes.js';
+import { WebGpuRuntime } from 'mordant/runtime';
+import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';
+import { fill, shaderOf } from './materials.js';
+import { colorTargetCount } from './shapes.js';
 
 const DEPTH_FORMAT = 'depth32float';
 
 let device: GPUDevice;
+let runtime: WebGpuRuntime;
 
 interface Target {
   readonly colors: readonly GPUTexture[];
@@ -16,12 +18,13 @@ interface Target {
 
 export async function drawWithWebGpu(scene: PreparedScene): Promise<Picture> {
   device ??= await requestDevice();
+  runtime ??= new WebGpuRuntime(device);
   device.pushErrorScope('validation');
   const picture = createTarget(scene, scene.format === 'float' ? 'rgba32float' : 'rgba8unorm', colorTargetCount(scene));
   const drawn = new Map<string, GPUTexture>();
   for (const draw of scene.draws) {
     const target = draw.into === undefined ? picture : createTarget(scene, 'rgba8unorm', 1);
-    submit(draw, target, (texture) => drawn.get(texture.name) ?? upload(texture, scene.textures[texture.name]!));
+    await submit(draw, target, scene, drawn);
     if (draw.into !== undefined) drawn.set(draw.into, target.colors[0]!);
   }
   const error = await device.popErrorScope();
@@ -42,8 +45,14 @@ function createTarget({ width, height }: PreparedScene, format: GPUTextureFormat
   return { colors: Array.from({ length: count }, () => create(format)), depth: create(DEPTH_FORMAT), isCleared: false };
 }
 
-function submit(draw: PreparedDraw, target: Target, textureFor: (binding: TextureBinding) => GPUTexture): void {
-  const groups = bindGroups(draw, textureFor);
+async function submit(
+  draw: PreparedDraw,
+  target: Target,
+  scene: PreparedScene,
+  drawn: ReadonlyMap<string, GPUTexture>,
+): Promise<void> {
+  const attachments = { colors: target.colors.map(({ format }) => format), depth: DEPTH_FORMAT };
+  const material = await runtime.createMaterial(shaderOf(draw, 'wgsl'), { attachments });
   const loadOp = target.isCleared ? 'load' : 'clear';
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginRenderPass({
@@ -55,136 +64,13 @@ function submit(draw: PreparedDraw, target: Target, textureFor: (binding: Textur
       depthStoreOp: 'store',
     },
   });
-  pass.setPipeline(
-    createPipeline(
-      draw,
-      target,
-      groups.map(({ layout }) => layout),
-    ),
-  );
-  groups.forEach((group, index) => pass.setBindGroup(index, device.createBindGroup(group)));
-  draw.pass.attributes.forEach(({ name }, index) =>
-    pass.setVertexBuffer(index, createBuffer(draw.attributes[name]!, GPUBufferUsage.VERTEX)),
-  );
-  pass.draw(draw.vertexCount, draw.instanceCount);
+  runtime.draw(pass, material, fill<GPUTexture | GPUTextureView>(material, draw, scene, drawn), {
+    instances: draw.instanceCount,
+  });
   pass.end();
-  device.queue.submit([encoder.finish()]);
+  runtime.submit(encoder);
+  material.dispose();
   target.isCleared = true;
-}
-
-/** The layouts are stated from the manifest and not inferred from the code, so that WebGPU checks one against the other. */
-function bindGroups(
-  { pass, blocks }: PreparedDraw,
-  textureFor: (binding: TextureBinding) => GPUTexture,
-): GPUBindGroupDescriptor[] {
-  const entry = (
-    { group, binding, stages }: Binding,
-    layout: Partial<GPUBindGroupLayoutEntry>,
-    resource: GPUBindingResource,
-  ) => {
-    const visibility =
-      (stages.includes('vertex') ? GPUShaderStage.VERTEX : 0) |
-      (stages.includes('fragment') ? GPUShaderStage.FRAGMENT : 0);
-    return { group, layout: { binding, visibility, ...layout }, bound: { binding, resource } };
-  };
-  const entries = [
-    ...pass.blocks.map((block) =>
-      entry(
-        block,
-        { buffer: { minBindingSize: block.byteLength } },
-        { buffer: createBuffer(blocks[block.name]!, GPUBufferUsage.UNIFORM) },
-      ),
-    ),
-    ...pass.textures.map((texture) => {
-      const { dimension, depth } = texture;
-      return entry(
-        texture,
-        { texture: { viewDimension: dimension, sampleType: depth ? 'depth' : 'float' } },
-        textureFor(texture).createView({ dimension }),
-      );
-    }),
-    ...pass.samplers.map((sampler) =>
-      entry(
-        sampler,
-        { sampler: { type: sampler.state.compare ? 'comparison' : 'filtering' } },
-        createSampler(sampler.state),
-      ),
-    ),
-  ];
-  return [0, 1, 2, 3].map((group) => {
-    const own = entries.filter((candidate) => candidate.group === group);
-    return {
-      layout: device.createBindGroupLayout({ entries: own.map(({ layout }) => layout) }),
-      entries: own.map(({ bound }) => bound),
-    };
-  });
-}
-
-function createPipeline(
-  { pass, code }: PreparedDraw,
-  { colors }: Target,
-  bindGroupLayouts: GPUBindGroupLayout[],
-): GPURenderPipeline {
-  const { cull, blend, colorWrite, depth } = pass.state;
-  const stage = (name: keyof PassManifest['stages']) => ({
-    module: device.createShaderModule({ code: code[name] as string }),
-    entryPoint: pass.stages[name].entryPoint,
-  });
-  const buffers = pass.attributes.map(({ type, location }) => {
-    const count = componentsOf(type);
-    const format =
-      `${type.includes('f32') ? 'float' : type.includes('i32') ? 'sint' : 'uint'}32${count > 1 ? `x${count}` : ''}` as GPUVertexFormat;
-    return { arrayStride: 4 * count, attributes: [{ shaderLocation: location, offset: 0, format }] };
-  });
-  const writeMask = [...colorWrite].reduce((mask, channel) => mask | (1 << 'rgba'.indexOf(channel)), 0);
-  const targets = colors.map(({ format }, index) => ({
-    format,
-    blend: blend ?? undefined,
-    writeMask: index < pass.colorTargets.length ? writeMask : 0,
-  }));
-  return device.createRenderPipeline({
-    layout: device.createPipelineLayout({ bindGroupLayouts }),
-    vertex: { ...stage('vertex'), buffers },
-    fragment: { ...stage('fragment'), targets },
-    primitive: { cullMode: cull },
-    depthStencil: { format: DEPTH_FORMAT, depthCompare: depth.compare, depthWriteEnabled: depth.write },
-  });
-}
-
-function createBuffer(data: ArrayBufferView, usage: number): GPUBuffer {
-  const buffer = device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
-  device.queue.writeBuffer(buffer, 0, data as GPUAllowSharedBufferSource);
-  return buffer;
-}
-
-function createSampler({ filter, mipmap, wrap, compare }: SamplerState): GPUSampler {
-  const [addressModeU, addressModeV, addressModeW] = wrap;
-  const levels = mipmap === 'none' ? { lodMaxClamp: 0 } : { mipmapFilter: mipmap };
-  return device.createSampler({
-    magFilter: filter,
-    minFilter: filter,
-    addressModeU,
-    addressModeV,
-    addressModeW,
-    compare,
-    ...levels,
-  });
-}
-
-function upload({ dimension, depth, colorSpace }: TextureBinding, data: TextureData): GPUTexture {
-  const texture = device.createTexture({
-    size: levelSize(data, dimension, 0),
-    dimension: dimension === '3d' ? '3d' : '2d',
-    mipLevelCount: data.levels.length,
-    format: depth ? 'depth16unorm' : colorSpace === 'srgb' ? 'rgba8unorm-srgb' : 'rgba8unorm',
-    usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
-  });
-  data.levels.forEach((texels, mipLevel) => {
-    const size = levelSize(data, dimension, mipLevel);
-    const layout = { bytesPerRow: size[0] * (depth ? 2 : 4), rowsPerImage: size[1] };
-    device.queue.writeTexture({ texture, mipLevel }, texels as GPUAllowSharedBufferSource, layout, size);
-  });
-  return texture;
 }
 
 async function readBack(texture: GPUTexture): Promise<number[]> {

@@ -118,7 +118,11 @@ class PresetFile {
       const offset = findNodeAtLocation(this.tree!, ['$material'])!.offset;
       return (
         withName(named) ??
-        this.refuse(offset, `There is no material ${JSON.stringify(named)}.`, suggest(String(named), names))
+        this.refuse(
+          offset,
+          `There is no material ${JSON.stringify(named)}.`,
+          suggest(typeof named === 'string' ? named : '', names),
+        )
       );
     }
     const byFolder = this.steps.slice(0, -1).map(withName).findLast(Boolean);

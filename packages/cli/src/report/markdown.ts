@@ -13,7 +13,7 @@ function escaped(text: string): string {
   const plain = (part: string): string =>
     part
       .replace(/[\\`*_[\]<>|~&$!]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
-      .replace(/[@#]|:(?=\S\D)|(?<=www)\./gi, (mark) => `\\${mark}\u200B`);
+      .replace(/[@#]|:(?=[\w+-]+:(?!\d))|(?<=www)\./gi, (mark) => `\\${mark}\u200B`);
   const parts = printable(text)
     .replace(/\s+/g, ' ')
     .trim()

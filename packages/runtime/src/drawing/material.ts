@@ -1,0 +1,188 @@
+import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
+import { HostBlock } from '../host-block.js';
+import type { BlockBinding, PassManifest, ShaderManifest, Stage, Target, VariantManifest } from '../manifest.js';
+import { ParameterValues, type Uniforms } from '../parameter-values.js';
+import { findNamed } from '../value-path.js';
+import type { TextureImage } from './images.js';
+
+/** A pass whose code has been compiled. Materials with the same code share one. */
+export interface PreparedPass {
+  readonly name: string;
+  readonly manifest: PassManifest;
+}
+
+export interface Lease<Pass> {
+  readonly pass: Promise<Pass>;
+  release(): void;
+}
+
+/** What a material needs of its runtime. */
+export interface MaterialHost<Pass> {
+  readonly target: Target;
+  lease(pass: PassManifest, code: Readonly<Record<Stage, string>>): Lease<Pass>;
+  /** Counts a material that shares a texture or block. With -1, `frees` lets the last one take it along. */
+  count(shared: object, change: 1 | -1, frees?: boolean): void;
+  free(owner: object): void;
+  remove(material: object): void;
+}
+
+export interface MaterialOptions<Types extends ShaderTypes> {
+  /** With any static options joined on by `-`. Default: the first. */
+  readonly tier?: Types['tiers'];
+  /** Those to compile. Default: all. */
+  readonly passes?: readonly Types['passes'][];
+}
+
+type BlockName<Types extends ShaderTypes> = keyof Types['blocks'] & string;
+
+/** One shader with its values, textures and blocks. It keeps them through a change of tier, of build and of context. */
+export class Material<
+  Types extends ShaderTypes = ShaderTypes,
+  Pass extends PreparedPass = PreparedPass,
+  Native = never,
+> {
+  params!: ParameterValues<Types['params']>;
+  manifest!: ShaderManifest;
+  variant!: VariantManifest;
+  /** Empty while the context is lost. */
+  passes: readonly Pass[] = [];
+  /** Settles when the latest change of tier, build or context has taken effect. */
+  ready!: Promise<void>;
+  readonly textures = new Map<string, TextureImage | Native>();
+  private readonly blocks = new Map<string, HostBlock>();
+  private leases: readonly Lease<Pass>[] = [];
+  private tier: string | undefined;
+  /** Counts builds, so that a slow one cannot replace a later one. */
+  private turn = 0;
+  private isDisposed = false;
+
+  constructor(
+    private readonly host: MaterialHost<Pass>,
+    private readonly shader: CompiledShader<Types>,
+    private readonly options: MaterialOptions<Types>,
+  ) {
+    shader.watchers.add(this.reload);
+    void this.setTier(options.tier);
+  }
+
+  get presets(): Readonly<Record<Types['presets'], Types['params']>> {
+    return this.manifest.presets as Record<Types['presets'], Types['params']>;
+  }
+
+  /** Undefined brings back the neutral one. */
+  setTexture(name: Types['textures'], texture: TextureImage | Native | undefined): void {
+    if (!this.textures.has(name))
+      findNamed(
+        this.allPasses().flatMap(({ textures }) => textures),
+        'texture',
+        name,
+      );
+    this.replace(this.textures, name, texture);
+  }
+
+  block<Name extends BlockName<Types>>(name: Name): HostBlock<Types['blocks'][Name]> {
+    return (this.blocks.get(name) ?? findNamed(this.hostBindings(), 'block', name)) as HostBlock;
+  }
+
+  /** To share one block among materials, or to give each object its own. */
+  setBlock<Name extends BlockName<Types>>(name: Name, block: HostBlock<Types['blocks'][Name]>): void {
+    if (block.signature !== this.block(name).signature)
+      throw new Error(`This block does not have the layout of ${name}.`);
+    this.replace(this.blocks, name, block);
+  }
+
+  /** The old tier goes on drawing until the new one is ready, or if it fails. */
+  setTier(tier: Types['tiers'] | undefined): Promise<void> {
+    this.tier = tier;
+    return (this.ready = this.build(++this.turn));
+  }
+
+  /** Undefined while the context is lost. */
+  pass(name: Types['passes']): Pass | undefined {
+    return this.passes.length === 0 ? undefined : findNamed(this.passes, 'pass', name);
+  }
+
+  /** The bytes behind one of a pass's blocks. */
+  uniformsOf({ owner, name }: BlockBinding): Uniforms {
+    return owner === 'material' ? this.params : this.blocks.get(name)!;
+  }
+
+  /** Builds it again. Nobody is waiting for that, so a failure is reported as an uncaught error. */
+  readonly reload = (): void => void this.setTier(this.tier).catch(reportError);
+
+  /** Frees its programs and buffers, and the images that no other material has. */
+  dispose(): void {
+    this.isDisposed = true;
+    this.shader.watchers.delete(this.reload);
+    this.host.remove(this);
+    this.hold([], []);
+    for (const shared of [...this.textures.values(), ...this.blocks.values()])
+      this.host.count(shared as object, -1, true);
+    this.textures.clear();
+    this.blocks.clear();
+    this.host.free(this.params);
+  }
+
+  private async build(turn: number): Promise<void> {
+    const leases: Lease<Pass>[] = [];
+    const isWanted = (): boolean => turn === this.turn && !this.isDisposed;
+    try {
+      const { manifest, read } = await this.shader.load(this.host.target);
+      const variant = findNamed(manifest.variants, 'tier', this.tier ?? manifest.variants[0]?.name);
+      const chosen = this.options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
+      const code = await Promise.all(
+        chosen.map(({ stages }) => Promise.all([read(stages.vertex.file), read(stages.fragment.file)])),
+      );
+      if (isWanted())
+        leases.push(...code.map(([vertex, fragment], index) => this.host.lease(chosen[index]!, { vertex, fragment })));
+      const passes = await Promise.all(leases.map(({ pass }) => pass));
+      if (isWanted()) {
+        this.adopt(manifest, variant);
+        return this.hold(leases.splice(0), passes);
+      }
+    } catch (error) {
+      if (isWanted()) {
+        this.tier = this.variant?.name;
+        throw error;
+      }
+    } finally {
+      for (const lease of leases) lease.release();
+    }
+    if (!this.isDisposed) await this.ready;
+  }
+
+  private adopt(manifest: ShaderManifest, variant: VariantManifest): void {
+    if (this.params) this.params.adopt(manifest.parameters, variant.packing);
+    else this.params = new ParameterValues(manifest.parameters, variant.packing);
+    this.manifest = manifest;
+    this.variant = variant;
+    for (const binding of this.hostBindings()) {
+      if (this.blocks.has(binding.name)) this.blocks.get(binding.name)!.adopt(binding);
+      else this.replace(this.blocks, binding.name, new HostBlock(binding));
+    }
+  }
+
+  private hold(leases: readonly Lease<Pass>[], passes: readonly Pass[]): void {
+    for (const lease of this.leases) lease.release();
+    this.leases = leases;
+    this.passes = passes;
+  }
+
+  private replace<T>(items: Map<string, T>, name: string, item: T | undefined): void {
+    const old = items.get(name);
+    if (old) this.host.count(old, -1);
+    if (item) this.host.count(item, 1);
+    if (item) items.set(name, item);
+    else items.delete(name);
+  }
+
+  /** Of every tier, so that a name stays valid in one that does not use it. */
+  private allPasses(): PassManifest[] {
+    return this.manifest.variants.flatMap(({ passes }) => passes);
+  }
+
+  private hostBindings(): BlockBinding[] {
+    const bindings = this.allPasses().flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
+    return [...new Map(bindings.map((binding) => [binding.name, binding])).values()];
+  }
+}

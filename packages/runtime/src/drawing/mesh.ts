@@ -1,0 +1,44 @@
+import type { LocatedValue } from '../manifest.js';
+
+/** A list of triangles. Without attributes and indices, `vertexCount` says how many vertices it has. */
+export interface Mesh {
+  /** By the shader's names, such as `position`. Those that a pass does not read are ignored. */
+  readonly attributes?: Readonly<Record<string, ArrayLike<number>>> | undefined;
+  readonly indices?: ArrayLike<number> | undefined;
+  readonly vertexCount?: number | undefined;
+}
+
+export interface DrawOptions<PassName extends string = string> {
+  /** Default: every pass but `shadow`, in order. */
+  readonly pass?: PassName;
+  readonly instances?: number;
+}
+
+/** What a `fullscreen` shader draws. */
+export const SCREEN: Mesh = { vertexCount: 3 };
+
+export const componentsOf = ({ type }: LocatedValue): number => Number(/^vec(\d)/.exec(type)?.[1] ?? 1);
+
+export const scalarOf = ({ type }: LocatedValue): 'float' | 'sint' | 'uint' =>
+  type.includes('f32') ? 'float' : type.includes('i32') ? 'sint' : 'uint';
+
+const ARRAYS = { float: Float32Array, sint: Int32Array, uint: Uint32Array };
+
+export const dataOf = (mesh: Mesh, attribute: LocatedValue): ArrayBufferView<ArrayBuffer> =>
+  new ARRAYS[scalarOf(attribute)](mesh.attributes![attribute.name]!);
+
+/** How many vertices or indices a draw takes. It refuses a mesh that does not suit the attributes. */
+export function countVertices(
+  { attributes: given = {}, indices, vertexCount }: Mesh,
+  attributes: readonly LocatedValue[],
+): number {
+  let count: number | undefined;
+  for (const attribute of attributes) {
+    const { name, type } = attribute;
+    if (!Object.hasOwn(given, name)) throw new Error(`The mesh lacks the attribute ${name}.`);
+    const own = given[name]!.length / componentsOf(attribute);
+    if (own !== Math.floor((count ??= own)))
+      throw new Error(`The mesh's ${name} must have one ${type} for each vertex.`);
+  }
+  return vertexCount ?? indices?.length ?? count ?? 0;
+}

@@ -1,0 +1,115 @@
+import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
+import type { PassManifest, Stage, Target } from '../manifest.js';
+import { Material, type Lease, type MaterialOptions, type PreparedPass } from './material.js';
+import { Resources } from './resources.js';
+
+export type Code = Readonly<Record<Stage, string>>;
+
+export const SHADOW_PASS = 'shadow';
+
+interface Shared<Pass> {
+  readonly pass: Promise<Pass>;
+  users: number;
+}
+
+/** What the back ends have in common: who uses what, and building it all again after a loss. */
+export abstract class Runtime<Pass extends PreparedPass, Native, Options extends object = object> {
+  protected readonly resources = new Resources();
+  private readonly materials = new Set<Material<ShaderTypes, Pass, Native>>();
+  private readonly compiled = new Map<string, Shared<Pass>>();
+  private readonly userCounts = new WeakMap<object, number>();
+
+  constructor(private readonly target: Target) {}
+
+  /** Resolves when the material can draw. Materials with the same code share its programs. */
+  async createMaterial<Types extends ShaderTypes>(
+    shader: CompiledShader<Types>,
+    options?: MaterialOptions<NoInfer<Types>> & Options,
+  ): Promise<Material<Types, Pass, Native>> {
+    const material = new Material<Types, Pass, Native>(
+      {
+        target: this.target,
+        lease: (pass, code) => this.lease(pass, code, options),
+        count: (shared, change, frees) => this.count(shared, change, frees),
+        free: (owner) => this.free(owner),
+        remove: () => void this.materials.delete(untyped),
+      },
+      shader,
+      options ?? {},
+    );
+    const untyped = material as unknown as Material<ShaderTypes, Pass, Native>;
+    this.materials.add(untyped);
+    try {
+      await material.ready;
+      return material;
+    } catch (error) {
+      material.dispose();
+      throw error;
+    }
+  }
+
+  /** Frees the GPU's copy of an image, a mesh or a block. The next draw with it uploads it again. */
+  free(owner: object): void {
+    this.resources.free(owner);
+  }
+
+  /** Frees all that it made. */
+  dispose(): void {
+    for (const material of this.materials) material.dispose();
+    this.resources.freeAll();
+  }
+
+  /** What, besides the pass and its code, decides the result of `prepare`. */
+  protected abstract settingsOf(pass: PassManifest, options: Options | undefined): unknown;
+  protected abstract prepare(pass: PassManifest, code: Code, options: Options | undefined): Promise<Pass>;
+  protected abstract isNative(texture: unknown): texture is Native;
+
+  /** The app's own textures went with the context, so neutral ones stand in until it sets them again. */
+  protected lose(): void {
+    this.forget();
+    for (const material of this.materials)
+      for (const [name, texture] of material.textures) if (this.isNative(texture)) material.setTexture(name, undefined);
+  }
+
+  protected async rebuild(): Promise<void> {
+    // A build that was under way at the loss may have finished since.
+    this.forget();
+    for (const material of this.materials) material.reload();
+    await Promise.allSettled([...this.materials].map(({ ready }) => ready));
+  }
+
+  private forget(): void {
+    this.compiled.clear();
+    this.resources.forgetAll();
+    for (const material of this.materials) material.passes = [];
+  }
+
+  private lease(manifest: PassManifest, code: Code, options: Options | undefined): Lease<Pass> {
+    const key = JSON.stringify([manifest, code, this.settingsOf(manifest, options)]);
+    const title = manifest.stages.fragment.file.replace(/\.fragment\.\w+$/, '');
+    const shared = this.compiled.get(key) ?? {
+      users: 0,
+      pass: this.prepare(manifest, code, options).catch((cause: Error) => {
+        throw new Error(`Cannot load ${title}. ${cause.message}`, { cause });
+      }),
+    };
+    this.compiled.set(key, shared);
+    shared.users++;
+    const release = (): void => {
+      if (--shared.users > 0) return;
+      if (this.compiled.get(key) === shared) this.compiled.delete(key);
+      // One that failed holds nothing, and its material has said why.
+      shared.pass.then(
+        (pass) => this.free(pass),
+        () => {},
+      );
+    };
+    return { pass: shared.pass, release };
+  }
+
+  private count(shared: object, change: number, frees = false): void {
+    const count = (this.userCounts.get(shared) ?? 0) + change;
+    this.userCounts.set(shared, count);
+    if (frees && count === 0) this.free(shared);
+  }
+}

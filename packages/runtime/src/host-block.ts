@@ -1,0 +1,130 @@
+import type { BlockBinding, BlockMember } from './manifest.js';
+import type { Uniforms } from './parameter-values.js';
+import { isList, named, ValuePath } from './value-path.js';
+
+/** A member's type, as far as writing to it goes. */
+type Shape = Numbers | { readonly element: Shape; readonly length: number; readonly stride: number } | Struct;
+
+/** A scalar, a vector or a matrix. */
+interface Numbers {
+  readonly words: 'floats' | 'integers';
+  readonly rows: number;
+  readonly count: number;
+}
+
+interface Struct {
+  readonly members: readonly (BlockMember & { readonly shape: Shape })[];
+}
+
+const structOf = (members: readonly BlockMember[]): Struct => ({
+  members: members.map((member) => ({ ...member, shape: shapeOf(member.type, member) })),
+});
+
+function shapeOf(type: string, member: BlockMember): Shape {
+  const [, element, length] = /^array<(.+), (\d+)>$/.exec(type) ?? [];
+  if (element) return { element: shapeOf(element, member), length: Number(length), stride: member.stride! };
+  if (member.members) return structOf(member.members);
+  const [, columns = 1, rows = 1] = /^(?:mat(\d)x|vec)(\d)/.exec(type) ?? [];
+  return {
+    words: /[iu]32/.test(type) ? 'integers' : 'floats',
+    rows: Number(rows),
+    count: Number(columns) * Number(rows),
+  };
+}
+
+/** In std140 each column of a matrix takes four words. */
+const COLUMN_WORDS = 4;
+
+/** A uniform block that the host fills, such as the default engine's `Frame`. It starts as zeros. */
+export class HostBlock<Values extends object = object> implements Uniforms {
+  version = 0;
+  bytes!: ArrayBuffer;
+  /** Equal for blocks that can stand for each other. */
+  signature!: string;
+  private struct: Struct = { members: [] };
+  private floats!: Float32Array;
+  private integers!: Int32Array;
+  private readonly path: ValuePath;
+
+  constructor(private binding: BlockBinding) {
+    this.path = new ValuePath('member', binding.name);
+    this.adopt(binding);
+  }
+
+  /**
+   * What is left out stays as it is. A matrix goes column by column, and an array of vectors or matrices may be one flat
+   * list of numbers.
+   */
+  set(values: Values): void {
+    this.path.clear();
+    this.write(this.struct, values, 0);
+  }
+
+  /** A block with the same values, and a buffer of its own. */
+  clone(): HostBlock<Values> {
+    const copy = new HostBlock<Values>(this.binding);
+    copy.integers.set(this.integers);
+    return copy;
+  }
+
+  /** Takes the layout of a new build. Members that still have their type keep their values. */
+  adopt(binding: BlockBinding): void {
+    const signature = JSON.stringify([binding.byteLength, binding.members]);
+    if (signature === this.signature) return;
+    const { struct: before, integers } = this;
+    this.binding = binding;
+    this.signature = signature;
+    this.struct = structOf(binding.members);
+    this.bytes = new ArrayBuffer(binding.byteLength);
+    this.floats = new Float32Array(this.bytes);
+    this.integers = new Int32Array(this.bytes);
+    this.version++;
+    binding.members.forEach(({ name, type, offset }, index) => {
+      const old = named(before.members, name);
+      const room = (binding.members[index + 1]?.offset ?? binding.byteLength) - offset;
+      if (old?.type === type) this.integers.set(integers.subarray(old.offset / 4, (old.offset + room) / 4), offset / 4);
+    });
+  }
+
+  private write(shape: Shape, value: unknown, word: number): void {
+    if (value === undefined) return;
+    if ('members' in shape) return this.writeStruct(shape, value, word);
+    if ('words' in shape) {
+      if (shape.count === 1) return this.writeNumber(shape, value, word);
+      if (!isList(value) || value.length !== shape.count) this.path.refuse(`${shape.count} numbers`, value);
+      return this.writeNumbers(shape, value, 0, word);
+    }
+    const { element, length, stride } = shape;
+    if (!isList(value)) this.path.refuse('a list', value);
+    const flat = 'words' in element && typeof value[0] === 'number' ? element : undefined;
+    const count = value.length / (flat?.count ?? 1);
+    if (count > length || count % 1 !== 0) this.path.refuse(`a list of at most ${length} whole elements`, count);
+    for (let index = 0; index < count; index++) {
+      const item = this.path.enter(value, index);
+      if (flat) this.writeNumbers(flat, value, index * flat.count, word + (index * stride) / 4);
+      else this.write(element, item, word + (index * stride) / 4);
+      this.path.leave();
+    }
+  }
+
+  private writeStruct({ members }: Struct, value: unknown, word: number): void {
+    this.path.checkKeys(value, members);
+    for (const { name, shape, offset } of members) {
+      this.write(shape, this.path.enter(value, name), word + offset / 4);
+      this.path.leave();
+    }
+  }
+
+  private writeNumbers(shape: Numbers, values: ArrayLike<unknown>, first: number, word: number): void {
+    const { rows, count } = shape;
+    for (let index = 0; index < count; index++)
+      this.writeNumber(shape, values[first + index], word + Math.floor(index / rows) * COLUMN_WORDS + (index % rows));
+  }
+
+  private writeNumber({ words }: Numbers, value: unknown, word: number): void {
+    if (typeof value !== 'number') this.path.refuse('made of numbers', value);
+    const before = this.integers[word];
+    this[words][word] = value;
+    if (this.integers[word] !== before) this.version++;
+  }
+}

@@ -1,0 +1,158 @@
+import { isFiltering, type TextureUse } from '../drawing/images.js';
+import { checkLimits, largestBlock, lengthFor, mostInOneStage, type Need } from '../drawing/limits.js';
+import { componentsOf, scalarOf } from '../drawing/mesh.js';
+import type { Code } from '../drawing/runtime.js';
+import type { Binding, LocatedValue, PassManifest, Stage } from '../manifest.js';
+import type { SamplerState } from '../state.js';
+import { STAGE } from './flags.js';
+
+/** The formats of a render pass's attachments. */
+export interface Attachments {
+  readonly colors?: readonly string[];
+  readonly depth?: string;
+  readonly sampleCount?: number;
+}
+
+/** One of the app's own vertex buffers. */
+export interface VertexBuffer {
+  readonly arrayStride: number;
+  readonly stepMode?: 'vertex' | 'instance';
+  /** By the shader's names. `format` defaults to 32 bits for each of the attribute's components. */
+  readonly attributes: Readonly<Record<string, { readonly offset: number; readonly format?: string }>>;
+}
+
+export interface PipelineSettings {
+  readonly attachments: Attachments;
+  readonly vertexBuffers: readonly VertexBuffer[] | undefined;
+}
+
+const bufferOfItsOwn = (attribute: LocatedValue): VertexBuffer => ({
+  arrayStride: 4 * componentsOf(attribute),
+  attributes: { [attribute.name]: { offset: 0 } },
+});
+
+export function checkDevice({ limits }: GPUDevice, pass: PassManifest, { vertexBuffers }: PipelineSettings): void {
+  const { blocks, textures, samplers, attributes } = pass;
+  const bindings = [...blocks, ...textures, ...samplers];
+  const needs: Need<keyof GPUSupportedLimits>[] = [
+    ['maxSampledTexturesPerShaderStage', mostInOneStage(textures)],
+    ['maxSamplersPerShaderStage', mostInOneStage(samplers)],
+    ['maxUniformBuffersPerShaderStage', mostInOneStage(blocks)],
+    ['maxUniformBufferBindingSize', largestBlock(pass)],
+    ['maxBindGroups', lengthFor(bindings, 'group')],
+    ['maxBindingsPerBindGroup', lengthFor(bindings, 'binding')],
+    ['maxVertexAttributes', lengthFor(attributes, 'location')],
+    ['maxVertexBuffers', (vertexBuffers ?? attributes).length],
+    ['maxColorAttachments', lengthFor(pass.colorTargets, 'location')],
+  ];
+  checkLimits(needs, (name) => limits[name] as number);
+}
+
+/** One for each group up to the last that the pass uses. */
+export function createLayouts(
+  device: GPUDevice,
+  pass: PassManifest,
+  textures: readonly TextureUse[],
+): GPUBindGroupLayout[] {
+  const entryOf = ({ group, binding, stages }: Binding, kind: Partial<GPUBindGroupLayoutEntry>) => ({
+    group,
+    binding,
+    visibility: stages.reduce((all, stage) => all | STAGE[stage], 0),
+    ...kind,
+  });
+  const entries = [
+    ...pass.blocks.map((block) => entryOf(block, { buffer: { minBindingSize: block.byteLength } })),
+    ...textures.map((use) =>
+      entryOf(use, {
+        texture: {
+          viewDimension: use.dimension,
+          sampleType: use.depth ? 'depth' : use.filters ? 'float' : 'unfilterable-float',
+        },
+      }),
+    ),
+    ...pass.samplers.map(({ state, ...binding }) =>
+      entryOf(binding, {
+        sampler: { type: state.compare ? 'comparison' : isFiltering(state) ? 'filtering' : 'non-filtering' },
+      }),
+    ),
+  ];
+  return Array.from({ length: lengthFor(entries, 'group') }, (_, index) =>
+    device.createBindGroupLayout({ entries: entries.filter(({ group }) => group === index) }),
+  );
+}
+
+export function createSampler(
+  device: GPUDevice,
+  { filter, mipmap, wrap, anisotropy, compare }: SamplerState,
+): GPUSampler {
+  return device.createSampler({
+    magFilter: filter,
+    minFilter: filter,
+    addressModeU: wrap[0],
+    addressModeV: wrap[1],
+    addressModeW: wrap[2],
+    maxAnisotropy: anisotropy,
+    compare,
+    ...(mipmap === 'none' ? { lodMaxClamp: 0 } : { mipmapFilter: mipmap }),
+  });
+}
+
+function vertexLayoutsOf(
+  { attributes }: PassManifest,
+  given: readonly VertexBuffer[] | undefined,
+): GPUVertexBufferLayout[] {
+  const buffers = given ?? attributes.map(bufferOfItsOwn);
+  const missing = attributes.find(({ name }) => !buffers.some((buffer) => Object.hasOwn(buffer.attributes, name)));
+  if (missing) throw new Error(`None of its \`vertexBuffers\` has the attribute ${missing.name}.`);
+  return buffers.map((buffer) => ({
+    ...buffer,
+    attributes: attributes
+      .filter(({ name }) => Object.hasOwn(buffer.attributes, name))
+      .map((attribute) => {
+        const { offset, format = `${scalarOf(attribute)}32x${componentsOf(attribute)}`.replace('x1', '') } =
+          buffer.attributes[attribute.name]!;
+        return { shaderLocation: attribute.location, offset, format: format as GPUVertexFormat };
+      }),
+  }));
+}
+
+export function createPipeline(
+  device: GPUDevice,
+  pass: PassManifest,
+  code: Code,
+  bindGroupLayouts: GPUBindGroupLayout[],
+  { attachments: { colors = [], depth: depthFormat, sampleCount = 1 }, vertexBuffers }: PipelineSettings,
+): Promise<GPURenderPipeline> {
+  const { cull, blend, colorWrite, depth, depthBias, stencil, alphaToCoverage } = pass.state;
+  const stageOf = (stage: Stage): GPUProgrammableStage => ({
+    module: device.createShaderModule({ code: code[stage], label: pass.stages[stage].file }),
+    entryPoint: pass.stages[stage].entryPoint,
+  });
+  const writeMask = [...colorWrite].reduce((mask, channel) => mask | (1 << 'rgba'.indexOf(channel)), 0);
+  const targets = colors.map((format, index) => ({
+    format: format as GPUTextureFormat,
+    ...(pass.colorTargets.some(({ location }) => location === index)
+      ? { writeMask, blend: blend ?? undefined }
+      : { writeMask: 0 }),
+  }));
+  const depthStencil = depthFormat && {
+    format: depthFormat as GPUTextureFormat,
+    depthCompare: depth.compare,
+    depthWriteEnabled: depth.write,
+    depthBias: depthBias.constant,
+    depthBiasSlopeScale: depthBias.slope,
+    stencilFront: stencil?.front,
+    stencilBack: stencil?.back,
+    stencilReadMask: stencil?.readMask,
+    stencilWriteMask: stencil?.writeMask,
+  };
+  return device.createRenderPipelineAsync({
+    layout: device.createPipelineLayout({ bindGroupLayouts }),
+    vertex: { ...stageOf('vertex'), buffers: vertexLayoutsOf(pass, vertexBuffers) },
+    fragment: { ...stageOf('fragment'), targets },
+    primitive: { cullMode: cull },
+    depthStencil: depthStencil || undefined,
+    // With one sample GL ignores it, and WebGPU refuses it.
+    multisample: { count: sampleCount, alphaToCoverageEnabled: alphaToCoverage && sampleCount > 1 },
+  });
+}
