@@ -358,7 +358,10 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('on %s', (backend) =
         await show(tinted);
         const { manifest, read } = await bundle.shader('edited').load(bundle.manifest.target);
         const shaders = [{ ...manifest, name: 'tinted' }];
-        shader.update(mordant.openBundle({ manifest: { ...bundle.manifest, shaders }, read }).shader('tinted'));
+        mordant.updateShader(
+          shader,
+          mordant.openBundle({ manifest: { ...bundle.manifest, shaders }, read }).shader('tinted'),
+        );
         await tinted.ready;
         return show(tinted);
       }),
@@ -447,7 +450,7 @@ test.each([
   ['WebGl2Runtime', 'createRenderPipeline'],
   ['WebGpuRuntime', 'linkProgram'],
 ])('%s takes at most 10 KB gzipped, with nothing of the other back end or of the compiler', async (name, foreign) => {
-  const code = await bundlePage(`export { ${name}, loadBundle, loadImage } from 'mordant/runtime'`, {
+  const code = await bundlePage(`export { ${name}, loadBundle } from 'mordant/runtime'`, {
     minify: true,
     format: 'esm',
   });

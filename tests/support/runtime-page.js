@@ -27,7 +27,7 @@ function webgl2() {
   const loser = gl.getExtension('WEBGL_lose_context');
   const counts = {};
   countCalls(counts, gl, /^(create|delete|buffer(Sub)?Data|texSubImage)/);
-  const runtime = new mordant.WebGl2Runtime(gl);
+  const runtime = new mordant.WebGl2Renderer(gl);
   const total = (pattern) =>
     Object.entries(counts).reduce((sum, [name, count]) => sum + (pattern.test(name) ? count : 0), 0);
   return {
@@ -101,7 +101,7 @@ async function webgpu(featureLevel) {
     countCalls(counts, device.queue, /^(write|copy)/);
   }
   await start();
-  const runtime = new mordant.WebGpuRuntime(device, {
+  const runtime = new mordant.WebGpuRenderer(device, {
     attachments: { colors: ['rgba8unorm'], depth: 'depth24plus-stencil8' },
   });
   const total = (pattern) =>

@@ -48,92 +48,92 @@ export function toCells(parameter: Parameter, value: unknown, name = '', longLis
 
 /** Writes in place, so that a host can change values in every frame. */
 export class CellWriter {
+  readonly #root: Parameter;
+  readonly #longLists: LongLists;
   readonly cells: Float64Array;
   /** 1 for each cell that holds a value of the host's, and 0 for a default. */
   readonly given: Uint8Array;
-  private readonly path: ValuePath;
-  private next = 0;
+  readonly #path: ValuePath;
+  #next = 0;
 
-  constructor(
-    private readonly root: Parameter,
-    private readonly longLists: LongLists,
-    name = '',
-  ) {
+  constructor(root: Parameter, longLists: LongLists, name = '') {
+    this.#root = root;
+    this.#longLists = longLists;
     this.cells = new Float64Array(cellCountOf(root));
     this.given = new Uint8Array(this.cells.length);
-    this.path = new ValuePath('parameter', name);
+    this.#path = new ValuePath('parameter', name);
   }
 
   /** With `merges`, what a group leaves out stays as it is. A list is always replaced whole. */
   write(value: unknown, merges: boolean): void {
-    this.next = 0;
-    this.path.clear();
-    this.visit(this.root, value, merges);
+    this.#next = 0;
+    this.#path.clear();
+    this.#visit(this.#root, value, merges);
   }
 
-  private visit(parameter: Parameter, value: unknown, merges: boolean): void {
-    if (value === undefined && merges) return void (this.next += cellCountOf(parameter));
-    if (parameter.kind === 'group') return this.group(parameter, value === undefined ? NOTHING : value, merges);
-    const start = this.next;
+  #visit(parameter: Parameter, value: unknown, merges: boolean): void {
+    if (value === undefined && merges) return void (this.#next += cellCountOf(parameter));
+    if (parameter.kind === 'group') return this.#group(parameter, value === undefined ? NOTHING : value, merges);
+    const start = this.#next;
     const actual = value === undefined ? parameter.default : value;
-    if (parameter.kind === 'number') this.numbers(parameter, actual);
-    else if (parameter.kind === 'color') this.color(parameter, actual);
-    else if (parameter.kind === 'list') this.list(parameter, actual);
-    else this.put(typeof actual === 'boolean' ? Number(actual) : this.path.refuse('true or false', actual));
-    if (value === undefined) this.given.fill(0, start, this.next);
+    if (parameter.kind === 'number') this.#numbers(parameter, actual);
+    else if (parameter.kind === 'color') this.#color(parameter, actual);
+    else if (parameter.kind === 'list') this.#list(parameter, actual);
+    else this.#put(typeof actual === 'boolean' ? Number(actual) : this.#path.refuse('true or false', actual));
+    if (value === undefined) this.given.fill(0, start, this.#next);
   }
 
-  private put(cell: number): void {
-    this.given[this.next] = 1;
-    this.cells[this.next++] = cell;
+  #put(cell: number): void {
+    this.given[this.#next] = 1;
+    this.cells[this.#next++] = cell;
   }
 
-  private group({ fields }: GroupParameter, value: unknown, merges: boolean): void {
-    this.path.checkKeys(value, fields);
+  #group({ fields }: GroupParameter, value: unknown, merges: boolean): void {
+    this.#path.checkKeys(value, fields);
     for (const { name, parameter } of fields) {
-      this.visit(parameter, this.path.enter(value, name), merges);
-      this.path.leave();
+      this.#visit(parameter, this.#path.enter(value, name), merges);
+      this.#path.leave();
     }
   }
 
-  private list({ element, max }: ListParameter, value: unknown): void {
-    if (!Array.isArray(value) || (value.length > max && this.longLists === 'refuse'))
-      this.path.refuse(`a list of at most ${max}`, value);
-    this.put(Math.min(value.length, max));
+  #list({ element, max }: ListParameter, value: unknown): void {
+    if (!Array.isArray(value) || (value.length > max && this.#longLists === 'refuse'))
+      this.#path.refuse(`a list of at most ${max}`, value);
+    this.#put(Math.min(value.length, max));
     for (let index = 0; index < max; index++) {
-      this.visit(element, this.path.enter(value, index), false);
-      this.path.leave();
+      this.#visit(element, this.#path.enter(value, index), false);
+      this.#path.leave();
     }
   }
 
-  private numbers(parameter: NumberParameter, value: unknown): void {
+  #numbers(parameter: NumberParameter, value: unknown): void {
     const count = cellCountOf(parameter);
-    if (count === 1) return this.number(parameter, value);
-    if (!isList(value) || value.length !== count) this.path.refuse(`${count} numbers`, value);
-    for (let index = 0; index < count; index++) this.number(parameter, value[index]);
+    if (count === 1) return this.#number(parameter, value);
+    if (!isList(value) || value.length !== count) this.#path.refuse(`${count} numbers`, value);
+    for (let index = 0; index < count; index++) this.#number(parameter, value[index]);
   }
 
-  private number(parameter: NumberParameter, value: unknown): void {
+  #number(parameter: NumberParameter, value: unknown): void {
     const isFloat = parameter.scalar === 'f32';
-    if (typeof value !== 'number' || !Number.isFinite(value)) this.path.refuse('a finite number', value);
-    if (!isFloat && !Number.isInteger(value)) this.path.refuse('a whole number', value);
+    if (typeof value !== 'number' || !Number.isFinite(value)) this.#path.refuse('a finite number', value);
+    if (!isFloat && !Number.isInteger(value)) this.#path.refuse('a whole number', value);
     // A bound such as 0.1 moves when it passes through a Float32Array, so floats compare as the GPU holds them.
     const round = isFloat ? Math.fround : Number;
-    if (round(value) < round(lowestOf(parameter))) this.path.refuse(`at least ${lowestOf(parameter)}`, value);
-    if (round(value) > round(highestOf(parameter))) this.path.refuse(`at most ${highestOf(parameter)}`, value);
+    if (round(value) < round(lowestOf(parameter))) this.#path.refuse(`at least ${lowestOf(parameter)}`, value);
+    if (round(value) > round(highestOf(parameter))) this.#path.refuse(`at most ${highestOf(parameter)}`, value);
     // Integers have no -0, which a conversion to a float would bring out.
-    this.put(isFloat ? Math.fround(value) : value + 0);
+    this.#put(isFloat ? Math.fround(value) : value + 0);
   }
 
-  private color({ channels, colorSpace }: ColorParameter, value: unknown): void {
+  #color({ channels, colorSpace }: ColorParameter, value: unknown): void {
     const isPicked = colorSpace === 'srgb';
     const given = isList(value) ? value : isPicked ? pickedColor(value) : undefined;
     for (let index = 0; index < channels; index++) {
       // Three channels stand for four, with an alpha of 1.
       const channel = given?.length === channels ? given[index] : given?.length === 3 && (index < 3 ? given[index] : 1);
       if (typeof channel === 'number' && channel >= 0 && channel <= (isPicked ? 1 : LARGEST_FLOAT))
-        this.put(Math.fround(channel));
-      else this.path.refuse(`${channels} ${isPicked ? PICKED_FORMS : 'linear numbers, none negative'}`, value);
+        this.#put(Math.fround(channel));
+      else this.#path.refuse(`${channels} ${isPicked ? PICKED_FORMS : 'linear numbers, none negative'}`, value);
     }
   }
 }

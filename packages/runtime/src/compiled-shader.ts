@@ -1,4 +1,5 @@
-import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target } from './manifest.js';
+import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target, type VariantManifest } from './manifest.js';
+import { type ParameterValues } from './parameter-values.js';
 import { findNamed } from './value-path.js';
 
 /** What `tsc` knows of one shader. A bundle's `index.ts` and the Vite plugin each write these out. */
@@ -42,9 +43,13 @@ export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {
   /** Each is called when the shader has been built anew. */
   readonly watchers = new Set<() => void>();
 
+  /** Moves values to a variant that `load` gave. A hot update replaces it with one that matches them by name. */
+  adoptInto = (values: ParameterValues, { parameters }: ShaderManifest, { packing }: VariantManifest): void =>
+    values.adopt(parameters, packing);
+
   constructor(
     readonly name: string,
-    private sourceOf: SourceOf,
+    public sourceOf: SourceOf,
   ) {}
 
   async load(target: Target): Promise<LoadedShader> {
@@ -52,12 +57,6 @@ export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {
     if (checkFormat(manifest).target !== target)
       throw new Error(`This runtime needs a ${target} bundle, but ${this.name} is from a ${manifest.target} one.`);
     return { manifest: findNamed(manifest.shaders, 'shader', this.name), read };
-  }
-
-  /** Gives it the code of a new build. Its materials take that up, and keep their values and textures. */
-  update({ sourceOf }: CompiledShader): void {
-    this.sourceOf = sourceOf;
-    for (const watcher of this.watchers) watcher();
   }
 }
 

@@ -7,7 +7,7 @@ type Shape = Numbers | { readonly element: Shape; readonly length: number; reado
 
 /** A scalar, a vector or a matrix. */
 interface Numbers {
-  readonly words: 'floats' | 'integers';
+  readonly isInteger: boolean;
   readonly rows: number;
   readonly count: number;
 }
@@ -26,7 +26,7 @@ function shapeOf(type: string, member: BlockMember): Shape {
   if (member.members) return structOf(member.members);
   const [, columns = 1, rows = 1] = /^(?:mat(\d)x|vec)(\d)/.exec(type) ?? [];
   return {
-    words: /[iu]32/.test(type) ? 'integers' : 'floats',
+    isInteger: /[iu]32/.test(type),
     rows: Number(rows),
     count: Number(columns) * Number(rows),
   };
@@ -37,17 +37,19 @@ const COLUMN_WORDS = 4;
 
 /** A uniform block that the host fills, such as the default engine's `Frame`. It starts as zeros. */
 export class HostBlock<Values extends object = object> implements Uniforms {
+  #binding: BlockBinding;
   version = 0;
   bytes!: ArrayBuffer;
   /** Equal for blocks that can stand for each other. */
   signature!: string;
-  private struct: Struct = { members: [] };
-  private floats!: Float32Array;
-  private integers!: Int32Array;
-  private readonly path: ValuePath;
+  #struct: Struct = { members: [] };
+  #floats!: Float32Array;
+  #integers!: Int32Array;
+  readonly #path: ValuePath;
 
-  constructor(private binding: BlockBinding) {
-    this.path = new ValuePath('member', binding.name);
+  constructor(binding: BlockBinding) {
+    this.#binding = binding;
+    this.#path = new ValuePath('member', binding.name);
     this.adopt(binding);
   }
 
@@ -56,14 +58,14 @@ export class HostBlock<Values extends object = object> implements Uniforms {
    * list of numbers.
    */
   set(values: Values): void {
-    this.path.clear();
-    this.write(this.struct, values, 0);
+    this.#path.clear();
+    this.#write(this.#struct, values, 0);
   }
 
   /** A block with the same values, and a buffer of its own. */
   clone(): HostBlock<Values> {
-    const copy = new HostBlock<Values>(this.binding);
-    copy.integers.set(this.integers);
+    const copy = new HostBlock<Values>(this.#binding);
+    copy.#integers.set(this.#integers);
     return copy;
   }
 
@@ -71,60 +73,62 @@ export class HostBlock<Values extends object = object> implements Uniforms {
   adopt(binding: BlockBinding): void {
     const signature = JSON.stringify([binding.byteLength, binding.members]);
     if (signature === this.signature) return;
-    const { struct: before, integers } = this;
-    this.binding = binding;
+    const before = this.#struct;
+    const integers = this.#integers;
+    this.#binding = binding;
     this.signature = signature;
-    this.struct = structOf(binding.members);
+    this.#struct = structOf(binding.members);
     this.bytes = new ArrayBuffer(binding.byteLength);
-    this.floats = new Float32Array(this.bytes);
-    this.integers = new Int32Array(this.bytes);
+    this.#floats = new Float32Array(this.bytes);
+    this.#integers = new Int32Array(this.bytes);
     this.version++;
     binding.members.forEach(({ name, type, offset }, index) => {
       const old = named(before.members, name);
       const room = (binding.members[index + 1]?.offset ?? binding.byteLength) - offset;
-      if (old?.type === type) this.integers.set(integers.subarray(old.offset / 4, (old.offset + room) / 4), offset / 4);
+      if (old?.type === type)
+        this.#integers.set(integers.subarray(old.offset / 4, (old.offset + room) / 4), offset / 4);
     });
   }
 
-  private write(shape: Shape, value: unknown, word: number): void {
+  #write(shape: Shape, value: unknown, word: number): void {
     if (value === undefined) return;
-    if ('members' in shape) return this.writeStruct(shape, value, word);
-    if ('words' in shape) {
-      if (shape.count === 1) return this.writeNumber(shape, value, word);
-      if (!isList(value) || value.length !== shape.count) this.path.refuse(`${shape.count} numbers`, value);
-      return this.writeNumbers(shape, value, 0, word);
+    if ('members' in shape) return this.#writeStruct(shape, value, word);
+    if ('rows' in shape) {
+      if (shape.count === 1) return this.#writeNumber(shape, value, word);
+      if (!isList(value) || value.length !== shape.count) this.#path.refuse(`${shape.count} numbers`, value);
+      return this.#writeNumbers(shape, value, 0, word);
     }
     const { element, length, stride } = shape;
-    if (!isList(value)) this.path.refuse('a list', value);
-    const flat = 'words' in element && typeof value[0] === 'number' ? element : undefined;
+    if (!isList(value)) this.#path.refuse('a list', value);
+    const flat = 'rows' in element && typeof value[0] === 'number' ? element : undefined;
     const count = value.length / (flat?.count ?? 1);
-    if (count > length || count % 1 !== 0) this.path.refuse(`a list of at most ${length} whole elements`, count);
+    if (count > length || count % 1 !== 0) this.#path.refuse(`a list of at most ${length} whole elements`, count);
     for (let index = 0; index < count; index++) {
-      const item = this.path.enter(value, index);
-      if (flat) this.writeNumbers(flat, value, index * flat.count, word + (index * stride) / 4);
-      else this.write(element, item, word + (index * stride) / 4);
-      this.path.leave();
+      const item = this.#path.enter(value, index);
+      if (flat) this.#writeNumbers(flat, value, index * flat.count, word + (index * stride) / 4);
+      else this.#write(element, item, word + (index * stride) / 4);
+      this.#path.leave();
     }
   }
 
-  private writeStruct({ members }: Struct, value: unknown, word: number): void {
-    this.path.checkKeys(value, members);
+  #writeStruct({ members }: Struct, value: unknown, word: number): void {
+    this.#path.checkKeys(value, members);
     for (const { name, shape, offset } of members) {
-      this.write(shape, this.path.enter(value, name), word + offset / 4);
-      this.path.leave();
+      this.#write(shape, this.#path.enter(value, name), word + offset / 4);
+      this.#path.leave();
     }
   }
 
-  private writeNumbers(shape: Numbers, values: ArrayLike<unknown>, first: number, word: number): void {
+  #writeNumbers(shape: Numbers, values: ArrayLike<unknown>, first: number, word: number): void {
     const { rows, count } = shape;
     for (let index = 0; index < count; index++)
-      this.writeNumber(shape, values[first + index], word + Math.floor(index / rows) * COLUMN_WORDS + (index % rows));
+      this.#writeNumber(shape, values[first + index], word + Math.floor(index / rows) * COLUMN_WORDS + (index % rows));
   }
 
-  private writeNumber({ words }: Numbers, value: unknown, word: number): void {
-    if (typeof value !== 'number') this.path.refuse('made of numbers', value);
-    const before = this.integers[word];
-    this[words][word] = value;
-    if (this.integers[word] !== before) this.version++;
+  #writeNumber({ isInteger }: Numbers, value: unknown, word: number): void {
+    if (typeof value !== 'number') this.#path.refuse('made of numbers', value);
+    const before = this.#integers[word];
+    (isInteger ? this.#integers : this.#floats)[word] = value;
+    if (this.#integers[word] !== before) this.version++;
   }
 }

@@ -65,21 +65,21 @@ interface Operation {
 
 /** Checks a program once, and then runs it into the same bytes as often as is wanted. */
 export class Packer {
-  private readonly view: DataView<ArrayBuffer>;
-  private readonly results: Float64Array;
-  private readonly reads: { readonly result: number; readonly cell: number }[] = [];
-  private readonly operations: Operation[] = [];
-  private readonly writes: readonly PackingWrite[];
+  readonly #view: DataView<ArrayBuffer>;
+  readonly #results: Float64Array;
+  readonly #reads: { readonly result: number; readonly cell: number }[] = [];
+  readonly #operations: Operation[] = [];
+  readonly #writes: readonly PackingWrite[];
 
   /** A program may have been downloaded, so nothing that its type promises is taken on trust. */
   constructor(program: PackingProgram, cellCount: number) {
     if (!Array.isArray(program?.steps) || !Array.isArray(program.writes)) refuse('it lacks its steps or its writes');
     const { byteLength, steps, writes }: PackingProgram = program;
     if (!isWordOffset(byteLength, LARGEST_BLOCK)) refuse(`${JSON.stringify(byteLength)} is not the size of a block`);
-    this.view = new DataView(new ArrayBuffer(byteLength));
-    this.results = new Float64Array(steps.length);
-    this.writes = writes;
-    for (const [result, step] of steps.entries()) this.addStep(step, result, cellCount);
+    this.#view = new DataView(new ArrayBuffer(byteLength));
+    this.#results = new Float64Array(steps.length);
+    this.#writes = writes;
+    for (const [result, step] of steps.entries()) this.#addStep(step, result, cellCount);
     for (const write of writes) {
       if (!own(SETTERS, write?.scalar) || !isWordOffset(write.offset, byteLength - 4))
         refuse(`${JSON.stringify(write)} is not a write to a block of ${byteLength} bytes`);
@@ -88,26 +88,27 @@ export class Packer {
   }
 
   run(cells: ArrayLike<number>): ArrayBuffer {
-    const { results, view } = this;
-    for (const { result, cell } of this.reads) results[result] = cells[cell]!;
-    for (const { result, compute, operands, whenUndefined } of this.operations) {
+    const results = this.#results;
+    const view = this.#view;
+    for (const { result, cell } of this.#reads) results[result] = cells[cell]!;
+    for (const { result, compute, operands, whenUndefined } of this.#operations) {
       const value = compute(results[operands[0]]!, results[operands[1]]!, results[operands[2]]!);
       results[result] = Number.isNaN(value) ? whenUndefined : value;
     }
-    for (const { scalar, offset, step } of this.writes) view[SETTERS[scalar]](offset, results[step]!, true);
+    for (const { scalar, offset, step } of this.#writes) view[SETTERS[scalar]](offset, results[step]!, true);
     return view.buffer;
   }
 
-  private addStep(step: PackingStep, result: number, cellCount: number): void {
-    if (step?.op === 'cell') this.reads.push({ result, cell: checkIndex(step.cell, cellCount) });
+  #addStep(step: PackingStep, result: number, cellCount: number): void {
+    if (step?.op === 'cell') this.#reads.push({ result, cell: checkIndex(step.cell, cellCount) });
     else if (step?.op === 'constant')
-      this.results[result] = Number.isFinite(step.value) ? step.value : refuseStep(step);
+      this.#results[result] = Number.isFinite(step.value) ? step.value : refuseStep(step);
     else {
       const compute = own(own(OPERATIONS, step?.op), step?.scalar);
       if (!compute || !Array.isArray(step.operands) || step.operands.length !== operandCount(step.op)) refuseStep(step);
       const [first = 0, second = 0, third = 0] = step.operands.map((operand) => checkIndex(operand, result));
       const whenUndefined = yieldsFloat(step.op, step.scalar) ? NaN : 0;
-      this.operations.push({ result, compute, operands: [first, second, third], whenUndefined });
+      this.#operations.push({ result, compute, operands: [first, second, third], whenUndefined });
     }
   }
 }

@@ -2,7 +2,7 @@ import { packingProgramOf } from '@mordant/ir';
 import { param } from 'mordant';
 import { expect, test } from 'vitest';
 import { screen } from '../../../tests/support/shaders.js';
-import { ParameterValues } from './index.js';
+import { CompiledShader, ParameterValues, presetOf, updateShader } from './index.js';
 
 function declared(params) {
   const { parameters, parameterBlock } = screen(() => undefined, params);
@@ -21,11 +21,11 @@ test('`set` changes what it is given and leaves the rest, and `reset` starts fro
   const values = new ParameterValues(...declared(PARAMS));
   values.set({ size: 4, layers: [{ weight: 7 }, { on: false }] });
   values.set({ shift: new Float32Array([5, 6]), layers: [{}] });
-  expect(values.get()).toEqual({ size: 4, shift: [5, 6], layers: [{}] });
+  expect(presetOf(values)).toEqual({ size: 4, shift: [5, 6], layers: [{}] });
   expect(floatsOf(values)).toEqual(expect.arrayContaining([4, 5, 6, 0.5]));
   expect(floatsOf(values)).not.toContain(7);
   values.reset({ $material: 'test', size: 9 });
-  expect(values.get()).toEqual({ size: 9 });
+  expect(presetOf(values)).toEqual({ size: 9 });
   expect(floatsOf(values)).toEqual(expect.arrayContaining([9, 2, 3]));
 });
 
@@ -44,21 +44,22 @@ test('a refused change leaves no trace', () => {
   const before = floatsOf(values);
   expect(() => values.set({ size: 5, layers: [{ wieght: 1 }] })).toThrow('There is no parameter layers[0].wieght.');
   values.set({});
-  expect([values.get(), floatsOf(values)]).toEqual([{}, before]);
+  expect([presetOf(values), floatsOf(values)]).toEqual([{}, before]);
   expect(() => values.set({ size: 11 })).toThrow(/^size must be at most 10/);
 });
 
 test('a new build keeps the values that it allows, and its new defaults show', () => {
   const values = new ParameterValues(...declared({ ...PARAMS, gone: param.float(0) }));
   values.set({ size: 8, gone: 1, shift: [4, 5], layers: [{ on: false }, { weight: 6 }] });
-  values.adopt(
-    ...declared({
-      added: param.float(11),
-      ...PARAMS,
-      size: param.float(1, { max: 2 }),
-      layers: param.list(layer(12), { max: 3 }),
-    }),
-  );
-  expect(values.get()).toEqual({ shift: [4, 5], layers: [{ on: false }, { weight: 6 }] });
+  const [parameters, packing] = declared({
+    added: param.float(11),
+    ...PARAMS,
+    size: param.float(1, { max: 2 }),
+    layers: param.list(layer(12), { max: 3 }),
+  });
+  const shader = new CompiledShader('test');
+  updateShader(shader, new CompiledShader('test'));
+  shader.adoptInto(values, { parameters }, { packing });
+  expect(presetOf(values)).toEqual({ shift: [4, 5], layers: [{ on: false }, { weight: 6 }] });
   expect(floatsOf(values)).toEqual(expect.arrayContaining([11, 1, 4, 5, 12, 6]));
 });

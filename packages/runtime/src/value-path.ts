@@ -27,45 +27,49 @@ export function findNamed<T extends Named>(items: readonly T[], kind: string, na
 
 /** Where a walk stands in a tree of a host's values. It becomes text only when a value is refused. */
 export class ValuePath {
-  private readonly steps: (string | number)[] = [];
-  private depth = 0;
+  readonly #kind: string;
+  readonly #root: string;
+  readonly #steps: (string | number)[] = [];
+  #depth = 0;
 
-  constructor(
-    private readonly kind: string,
-    private readonly root: string,
-  ) {}
+  constructor(kind: string, root: string) {
+    this.#kind = kind;
+    this.#root = root;
+  }
 
   clear(): void {
-    this.depth = 0;
+    this.#depth = 0;
   }
 
   /** Steps into a field or an element, and gives its value. */
   enter(parent: object, step: string | number): unknown {
-    this.steps[this.depth++] = step;
+    this.#steps[this.#depth++] = step;
     return Object.hasOwn(parent, step) ? (parent as Record<string | number, unknown>)[step] : undefined;
   }
 
   leave(): void {
-    this.depth--;
+    this.#depth--;
   }
 
   checkKeys(value: unknown, fields: readonly Named[]): asserts value is object {
     if (!isRecord(value)) this.refuse('an object', value);
     for (const key in value) {
       // A preset's file says these of itself.
-      if (named(fields, key) || (this.depth === 0 && (key === '$material' || key === '$schema'))) continue;
+      if (named(fields, key) || (this.#depth === 0 && (key === '$material' || key === '$schema'))) continue;
       this.enter(value, key);
-      throw new ParameterError(describeChoices(this.kind, this.spell(), fields));
+      throw new ParameterError(describeChoices(this.#kind, this.#spell(), fields));
     }
   }
 
   refuse(expected: string, value: unknown): never {
     const shown = typeof value === 'object' || typeof value === 'string' ? JSON.stringify(value) : String(value);
-    throw new ParameterError(`${this.spell() || 'The value'} must be ${expected}, but is ${shown}.`);
+    throw new ParameterError(`${this.#spell() || 'The value'} must be ${expected}, but is ${shown}.`);
   }
 
-  private spell(): string {
-    const steps = this.steps.slice(0, this.depth).map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
-    return (this.root + steps.join('')).replace(/^\./, '');
+  #spell(): string {
+    const steps = this.#steps
+      .slice(0, this.#depth)
+      .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+    return (this.#root + steps.join('')).replace(/^\./, '');
   }
 }

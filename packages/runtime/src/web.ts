@@ -1,10 +1,15 @@
-/** `mordant/runtime`. A bundler keeps only the back end that an app names. */
+/**
+ * `mordant/runtime`. A bundler keeps only the back end that an app names. Each must fit 10 KB, which is why private
+ * members in this package start with `#`: minifiers shorten those.
+ */
 
 export * from './index.js';
 export type { Picture, Texels, TextureImage } from './drawing/images.js';
 export * from './drawing/load.js';
 export type { Material, MaterialOptions } from './drawing/material.js';
 export type { DrawOptions, Mesh } from './drawing/mesh.js';
+export * from './webgl2/renderer.js';
 export * from './webgl2/runtime.js';
 export type { Attachments, VertexBuffer } from './webgpu/pipeline.js';
+export * from './webgpu/renderer.js';
 export { WebGpuRuntime, type WebGpuMaterial, type WebGpuOptions, type WebGpuPass } from './webgpu/runtime.js';

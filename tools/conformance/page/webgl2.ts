@@ -1,6 +1,6 @@
 /** Draws a GLSL ES bundle on WebGL2. */
 
-import { WebGl2Runtime } from 'mordant/runtime';
+import { WebGl2Renderer } from 'mordant/runtime';
 import type { Picture, PreparedScene } from '../scene.js';
 import { fill, shaderOf } from './materials.js';
 import { colorTargetCount } from './shapes.js';
@@ -8,7 +8,7 @@ import { colorTargetCount } from './shapes.js';
 const canvas = document.createElement('canvas');
 const gl = canvas.getContext('webgl2', { antialias: false, premultipliedAlpha: false })!;
 if (!gl?.getExtension('EXT_color_buffer_float')) throw new Error('This browser has no WebGL2 with float targets.');
-const runtime = new WebGl2Runtime(gl);
+const runtime = new WebGl2Renderer(gl);
 
 export async function drawWithWebGl2(scene: PreparedScene): Promise<Picture> {
   const { width, height, format } = scene;

@@ -1,6 +1,6 @@
 /** Draws a WGSL bundle on WebGPU. */
 
-import { WebGpuRuntime } from 'mordant/runtime';
+import { WebGpuRenderer } from 'mordant/runtime';
 import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';
 import { fill, shaderOf } from './materials.js';
 import { colorTargetCount } from './shapes.js';
@@ -8,7 +8,7 @@ import { colorTargetCount } from './shapes.js';
 const DEPTH_FORMAT = 'depth32float';
 
 let device: GPUDevice;
-let runtime: WebGpuRuntime;
+let runtime: WebGpuRenderer;
 
 interface Target {
   readonly colors: readonly GPUTexture[];
@@ -18,7 +18,7 @@ interface Target {
 
 export async function drawWithWebGpu(scene: PreparedScene): Promise<Picture> {
   device ??= await requestDevice();
-  runtime ??= new WebGpuRuntime(device);
+  runtime ??= new WebGpuRenderer(device);
   device.pushErrorScope('validation');
   const picture = createTarget(scene, scene.format === 'float' ? 'rgba32float' : 'rgba8unorm', colorTargetCount(scene));
   const drawn = new Map<string, GPUTexture>();
@@ -64,7 +64,7 @@ async function submit(
       depthStoreOp: 'store',
     },
   });
-  runtime.draw(pass, material, fill<GPUTexture | GPUTextureView>(material, draw, scene, drawn), {
+  runtime.draw(pass, material, fill(material, draw, scene, drawn), {
     instances: draw.instanceCount,
   });
   pass.end();

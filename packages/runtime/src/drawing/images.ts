@@ -1,8 +1,6 @@
 /** From the images that an app has to what a texture needs. */
 
-import type { PassManifest, TextureBinding } from '../manifest.js';
-import type { SamplerState } from '../state.js';
-import { named } from '../value-path.js';
+import type { TextureUse } from './texture-uses.js';
 
 /** RGBA, with rows from the top. */
 export interface Texels {
@@ -20,46 +18,6 @@ export type Picture = ImageBitmap | HTMLCanvasElement | OffscreenCanvas;
 
 /** A list of pictures gives layers or faces. */
 export type TextureImage = Texels | Picture | readonly Picture[];
-
-/** One texture of one pass. */
-export interface TextureUse extends TextureBinding {
-  readonly state: SamplerState;
-  readonly filters: boolean;
-  /** Uses with equal keys can share one copy of an image. */
-  readonly key: string;
-  readonly fallback: Texels;
-}
-
-/** For a texture that is only fetched from. */
-const UNFILTERED: SamplerState = {
-  filter: 'nearest',
-  mipmap: 'nearest',
-  wrap: ['repeat', 'repeat', 'repeat'],
-  anisotropy: 1,
-};
-
-export const isFiltering = ({ filter, mipmap }: SamplerState): boolean => filter === 'linear' || mipmap === 'linear';
-
-const fallbacks = new Map<string, Texels>();
-
-export function textureUsesOf({ textures, samplers }: PassManifest): TextureUse[] {
-  return textures.map((binding) => {
-    const { dimension, depth, colorSpace, neutral } = binding;
-    const state = named(samplers, binding.sampler ?? undefined)?.state ?? UNFILTERED;
-    const filters = isFiltering(state);
-    const layers = dimension === 'cube' ? 6 : 1;
-    const data = Array.from({ length: layers }, () => neutral).flat();
-    const fallback = fallbacks.get(String(data)) ?? { width: 1, height: 1, layers, data };
-    fallbacks.set(String(data), fallback);
-    return {
-      ...binding,
-      state,
-      filters,
-      fallback,
-      key: String([dimension, depth, colorSpace, filters, state.mipmap === 'none']),
-    };
-  });
-}
 
 export type Size = [width: number, height: number, layers: number];
 

@@ -3,7 +3,6 @@ import { HostBlock } from '../host-block.js';
 import type { BlockBinding, PassManifest, ShaderManifest, Stage, Target, VariantManifest } from '../manifest.js';
 import { ParameterValues, type Uniforms } from '../parameter-values.js';
 import { findNamed } from '../value-path.js';
-import type { TextureImage } from './images.js';
 
 /** A pass whose code has been compiled. Materials with the same code share one. */
 export interface PreparedPass {
@@ -39,8 +38,11 @@ type BlockName<Types extends ShaderTypes> = keyof Types['blocks'] & string;
 export class Material<
   Types extends ShaderTypes = ShaderTypes,
   Pass extends PreparedPass = PreparedPass,
-  Native = never,
+  Texture = never,
 > {
+  readonly #host: MaterialHost<Pass>;
+  readonly #shader: CompiledShader<Types>;
+  readonly #options: MaterialOptions<Types>;
   params!: ParameterValues<Types['params']>;
   manifest!: ShaderManifest;
   variant!: VariantManifest;
@@ -48,19 +50,18 @@ export class Material<
   passes: readonly Pass[] = [];
   /** Settles when the latest change of tier, build or context has taken effect. */
   ready!: Promise<void>;
-  readonly textures = new Map<string, TextureImage | Native>();
-  private readonly blocks = new Map<string, HostBlock>();
-  private leases: readonly Lease<Pass>[] = [];
-  private tier: string | undefined;
+  readonly textures = new Map<string, Texture>();
+  readonly #blocks = new Map<string, HostBlock>();
+  #leases: readonly Lease<Pass>[] = [];
+  #tier: string | undefined;
   /** Counts builds, so that a slow one cannot replace a later one. */
-  private turn = 0;
-  private isDisposed = false;
+  #turn = 0;
+  #isDisposed = false;
 
-  constructor(
-    private readonly host: MaterialHost<Pass>,
-    private readonly shader: CompiledShader<Types>,
-    private readonly options: MaterialOptions<Types>,
-  ) {
+  constructor(host: MaterialHost<Pass>, shader: CompiledShader<Types>, options: MaterialOptions<Types>) {
+    this.#host = host;
+    this.#shader = shader;
+    this.#options = options;
     shader.watchers.add(this.reload);
     void this.setTier(options.tier);
   }
@@ -70,31 +71,31 @@ export class Material<
   }
 
   /** Undefined brings back the neutral one. */
-  setTexture(name: Types['textures'], texture: TextureImage | Native | undefined): void {
+  setTexture(name: Types['textures'], texture: Texture | undefined): void {
     if (!this.textures.has(name))
       findNamed(
-        this.allPasses().flatMap(({ textures }) => textures),
+        this.#allPasses().flatMap(({ textures }) => textures),
         'texture',
         name,
       );
-    this.replace(this.textures, name, texture);
+    this.#replace(this.textures, name, texture);
   }
 
   block<Name extends BlockName<Types>>(name: Name): HostBlock<Types['blocks'][Name]> {
-    return (this.blocks.get(name) ?? findNamed(this.hostBindings(), 'block', name)) as HostBlock;
+    return (this.#blocks.get(name) ?? findNamed(this.#hostBindings(), 'block', name)) as HostBlock;
   }
 
   /** To share one block among materials, or to give each object its own. */
   setBlock<Name extends BlockName<Types>>(name: Name, block: HostBlock<Types['blocks'][Name]>): void {
     if (block.signature !== this.block(name).signature)
       throw new Error(`This block does not have the layout of ${name}.`);
-    this.replace(this.blocks, name, block);
+    this.#replace(this.#blocks, name, block);
   }
 
   /** The old tier goes on drawing until the new one is ready, or if it fails. */
   setTier(tier: Types['tiers'] | undefined): Promise<void> {
-    this.tier = tier;
-    return (this.ready = this.build(++this.turn));
+    this.#tier = tier;
+    return (this.ready = this.#build(++this.#turn));
   }
 
   /** Undefined while the context is lost. */
@@ -104,85 +105,85 @@ export class Material<
 
   /** The bytes behind one of a pass's blocks. */
   uniformsOf({ owner, name }: BlockBinding): Uniforms {
-    return owner === 'material' ? this.params : this.blocks.get(name)!;
+    return owner === 'material' ? this.params : this.#blocks.get(name)!;
   }
 
   /** Builds it again. Nobody is waiting for that, so a failure is reported as an uncaught error. */
-  readonly reload = (): void => void this.setTier(this.tier).catch(reportError);
+  readonly reload = (): void => void this.setTier(this.#tier).catch(reportError);
 
   /** Frees its programs and buffers, and the images that no other material has. */
   dispose(): void {
-    this.isDisposed = true;
-    this.shader.watchers.delete(this.reload);
-    this.host.remove(this);
-    this.hold([], []);
-    for (const shared of [...this.textures.values(), ...this.blocks.values()])
-      this.host.count(shared as object, -1, true);
+    this.#isDisposed = true;
+    this.#shader.watchers.delete(this.reload);
+    this.#host.remove(this);
+    this.#hold([], []);
+    for (const shared of [...this.textures.values(), ...this.#blocks.values()])
+      this.#host.count(shared as object, -1, true);
     this.textures.clear();
-    this.blocks.clear();
-    this.host.free(this.params);
+    this.#blocks.clear();
+    this.#host.free(this.params);
   }
 
-  private async build(turn: number): Promise<void> {
+  async #build(turn: number): Promise<void> {
     const leases: Lease<Pass>[] = [];
-    const isWanted = (): boolean => turn === this.turn && !this.isDisposed;
+    const isWanted = (): boolean => turn === this.#turn && !this.#isDisposed;
     try {
-      const { manifest, read } = await this.shader.load(this.host.target);
-      const variant = findNamed(manifest.variants, 'tier', this.tier ?? manifest.variants[0]?.name);
-      const chosen = this.options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
+      const { manifest, read } = await this.#shader.load(this.#host.target);
+      const variant = findNamed(manifest.variants, 'tier', this.#tier ?? manifest.variants[0]?.name);
+      const chosen = this.#options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
       const code = await Promise.all(
         chosen.map(({ stages }) => Promise.all([read(stages.vertex.file), read(stages.fragment.file)])),
       );
       if (isWanted())
-        leases.push(...code.map(([vertex, fragment], index) => this.host.lease(chosen[index]!, { vertex, fragment })));
+        leases.push(...code.map(([vertex, fragment], index) => this.#host.lease(chosen[index]!, { vertex, fragment })));
       const passes = await Promise.all(leases.map(({ pass }) => pass));
       if (isWanted()) {
-        this.adopt(manifest, variant);
-        return this.hold(leases.splice(0), passes);
+        this.#adopt(manifest, variant);
+        return this.#hold(leases.splice(0), passes);
       }
     } catch (error) {
       if (isWanted()) {
-        this.tier = this.variant?.name;
+        this.#tier = this.variant?.name;
         throw error;
       }
     } finally {
       for (const lease of leases) lease.release();
     }
-    if (!this.isDisposed) await this.ready;
+    if (!this.#isDisposed) await this.ready;
   }
 
-  private adopt(manifest: ShaderManifest, variant: VariantManifest): void {
-    if (this.params) this.params.adopt(manifest.parameters, variant.packing);
+  #adopt(manifest: ShaderManifest, variant: VariantManifest): void {
+    if (this.params) this.#shader.adoptInto(this.params, manifest, variant);
     else this.params = new ParameterValues(manifest.parameters, variant.packing);
     this.manifest = manifest;
     this.variant = variant;
-    for (const binding of this.hostBindings()) {
-      if (this.blocks.has(binding.name)) this.blocks.get(binding.name)!.adopt(binding);
-      else this.replace(this.blocks, binding.name, new HostBlock(binding));
+    for (const binding of this.#hostBindings()) {
+      if (this.#blocks.has(binding.name)) this.#blocks.get(binding.name)!.adopt(binding);
+      else this.#replace(this.#blocks, binding.name, new HostBlock(binding));
     }
   }
 
-  private hold(leases: readonly Lease<Pass>[], passes: readonly Pass[]): void {
-    for (const lease of this.leases) lease.release();
-    this.leases = leases;
+  #hold(leases: readonly Lease<Pass>[], passes: readonly Pass[]): void {
+    for (const lease of this.#leases) lease.release();
+    this.#leases = leases;
     this.passes = passes;
   }
 
-  private replace<T>(items: Map<string, T>, name: string, item: T | undefined): void {
+  #replace<T>(items: Map<string, T>, name: string, item: T | undefined): void {
     const old = items.get(name);
-    if (old) this.host.count(old, -1);
-    if (item) this.host.count(item, 1);
+    if (old) this.#host.count(old, -1);
+    if (item) this.#host.count(item, 1);
     if (item) items.set(name, item);
     else items.delete(name);
   }
 
   /** Of every tier, so that a name stays valid in one that does not use it. */
-  private allPasses(): PassManifest[] {
+  #allPasses(): PassManifest[] {
     return this.manifest.variants.flatMap(({ passes }) => passes);
   }
 
-  private hostBindings(): BlockBinding[] {
-    const bindings = this.allPasses().flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
+  #hostBindings(): BlockBinding[] {
+    const bindings = this.#allPasses().flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
     return [...new Map(bindings.map((binding) => [binding.name, binding])).values()];
   }
 }

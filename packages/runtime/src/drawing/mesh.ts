@@ -1,4 +1,5 @@
 import type { LocatedValue } from '../manifest.js';
+import { componentsOf, scalarOf } from './attributes.js';
 
 /** A list of triangles. Without attributes and indices, `vertexCount` says how many vertices it has. */
 export interface Mesh {
@@ -16,11 +17,6 @@ export interface DrawOptions<PassName extends string = string> {
 
 /** What a `fullscreen` shader draws. */
 export const SCREEN: Mesh = { vertexCount: 3 };
-
-export const componentsOf = ({ type }: LocatedValue): number => Number(/^vec(\d)/.exec(type)?.[1] ?? 1);
-
-export const scalarOf = ({ type }: LocatedValue): 'float' | 'sint' | 'uint' =>
-  type.includes('f32') ? 'float' : type.includes('i32') ? 'sint' : 'uint';
 
 const ARRAYS = { float: Float32Array, sint: Int32Array, uint: Uint32Array };
 

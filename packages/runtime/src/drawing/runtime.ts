@@ -13,32 +13,35 @@ interface Shared<Pass> {
 }
 
 /** What the back ends have in common: who uses what, and building it all again after a loss. */
-export abstract class Runtime<Pass extends PreparedPass, Native, Options extends object = object> {
+export abstract class Runtime<Pass extends PreparedPass, Texture, Options extends object = object> {
+  readonly #target: Target;
   protected readonly resources = new Resources();
-  private readonly materials = new Set<Material<ShaderTypes, Pass, Native>>();
-  private readonly compiled = new Map<string, Shared<Pass>>();
-  private readonly userCounts = new WeakMap<object, number>();
+  readonly #materials = new Set<Material<ShaderTypes, Pass, Texture>>();
+  readonly #compiled = new Map<string, Shared<Pass>>();
+  readonly #userCounts = new WeakMap<object, number>();
 
-  constructor(private readonly target: Target) {}
+  constructor(target: Target) {
+    this.#target = target;
+  }
 
   /** Resolves when the material can draw. Materials with the same code share its programs. */
   async createMaterial<Types extends ShaderTypes>(
     shader: CompiledShader<Types>,
     options?: MaterialOptions<NoInfer<Types>> & Options,
-  ): Promise<Material<Types, Pass, Native>> {
-    const material = new Material<Types, Pass, Native>(
+  ): Promise<Material<Types, Pass, Texture>> {
+    const material = new Material<Types, Pass, Texture>(
       {
-        target: this.target,
-        lease: (pass, code) => this.lease(pass, code, options),
-        count: (shared, change, frees) => this.count(shared, change, frees),
+        target: this.#target,
+        lease: (pass, code) => this.#lease(pass, code, options),
+        count: (shared, change, frees) => this.#count(shared, change, frees),
         free: (owner) => this.free(owner),
-        remove: () => void this.materials.delete(untyped),
+        remove: () => void this.#materials.delete(untyped),
       },
       shader,
       options ?? {},
     );
-    const untyped = material as unknown as Material<ShaderTypes, Pass, Native>;
-    this.materials.add(untyped);
+    const untyped = material as unknown as Material<ShaderTypes, Pass, Texture>;
+    this.#materials.add(untyped);
     try {
       await material.ready;
       return material;
@@ -55,49 +58,50 @@ export abstract class Runtime<Pass extends PreparedPass, Native, Options extends
 
   /** Frees all that it made. */
   dispose(): void {
-    for (const material of this.materials) material.dispose();
+    for (const material of this.#materials) material.dispose();
     this.resources.freeAll();
   }
 
   /** What, besides the pass and its code, decides the result of `prepare`. */
   protected abstract settingsOf(pass: PassManifest, options: Options | undefined): unknown;
   protected abstract prepare(pass: PassManifest, code: Code, options: Options | undefined): Promise<Pass>;
-  protected abstract isNative(texture: unknown): texture is Native;
+  /** Whether it is the API's own object, and not an image to upload. */
+  protected abstract isNative(texture: unknown): boolean;
 
   /** The app's own textures went with the context, so neutral ones stand in until it sets them again. */
   protected lose(): void {
-    this.forget();
-    for (const material of this.materials)
+    this.#forget();
+    for (const material of this.#materials)
       for (const [name, texture] of material.textures) if (this.isNative(texture)) material.setTexture(name, undefined);
   }
 
   protected async rebuild(): Promise<void> {
     // A build that was under way at the loss may have finished since.
-    this.forget();
-    for (const material of this.materials) material.reload();
-    await Promise.allSettled([...this.materials].map(({ ready }) => ready));
+    this.#forget();
+    for (const material of this.#materials) material.reload();
+    await Promise.allSettled([...this.#materials].map(({ ready }) => ready));
   }
 
-  private forget(): void {
-    this.compiled.clear();
+  #forget(): void {
+    this.#compiled.clear();
     this.resources.forgetAll();
-    for (const material of this.materials) material.passes = [];
+    for (const material of this.#materials) material.passes = [];
   }
 
-  private lease(manifest: PassManifest, code: Code, options: Options | undefined): Lease<Pass> {
+  #lease(manifest: PassManifest, code: Code, options: Options | undefined): Lease<Pass> {
     const key = JSON.stringify([manifest, code, this.settingsOf(manifest, options)]);
     const title = manifest.stages.fragment.file.replace(/\.fragment\.\w+$/, '');
-    const shared = this.compiled.get(key) ?? {
+    const shared = this.#compiled.get(key) ?? {
       users: 0,
       pass: this.prepare(manifest, code, options).catch((cause: Error) => {
         throw new Error(`Cannot load ${title}. ${cause.message}`, { cause });
       }),
     };
-    this.compiled.set(key, shared);
+    this.#compiled.set(key, shared);
     shared.users++;
     const release = (): void => {
       if (--shared.users > 0) return;
-      if (this.compiled.get(key) === shared) this.compiled.delete(key);
+      if (this.#compiled.get(key) === shared) this.#compiled.delete(key);
       // One that failed holds nothing, and its material has said why.
       shared.pass.then(
         (pass) => this.free(pass),
@@ -107,9 +111,9 @@ export abstract class Runtime<Pass extends PreparedPass, Native, Options extends
     return { pass: shared.pass, release };
   }
 
-  private count(shared: object, change: number, frees = false): void {
-    const count = (this.userCounts.get(shared) ?? 0) + change;
-    this.userCounts.set(shared, count);
+  #count(shared: object, change: number, frees = false): void {
+    const count = (this.#userCounts.get(shared) ?? 0) + change;
+    this.#userCounts.set(shared, count);
     if (frees && count === 0) this.free(shared);
   }
 }

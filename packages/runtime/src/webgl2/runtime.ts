@@ -1,25 +1,28 @@
 import type { ShaderTypes } from '../compiled-shader.js';
-import { textureUsesOf, type TextureImage, type TextureUse } from '../drawing/images.js';
 import type { Material, PreparedPass } from '../drawing/material.js';
-import { componentsOf, countVertices, dataOf, scalarOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
-import { Runtime, SHADOW_PASS, type Code } from '../drawing/runtime.js';
+import { Runtime, type Code } from '../drawing/runtime.js';
+import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
 import type { PassManifest } from '../manifest.js';
 import type { Uniforms } from '../parameter-values.js';
 import { linkProgram } from './program.js';
 import { createSampler, stateSetterOf } from './state.js';
-import { kindOf, uploadTexture } from './textures.js';
+import { createNeutral, kindOf } from './textures.js';
 
 export interface WebGl2Pass extends PreparedPass {
   readonly program: WebGLProgram;
   readonly textures: readonly (TextureUse & { readonly samplerObject: WebGLSampler })[];
   readonly flip: WebGLUniformLocation | null;
   readonly canvasHeight: WebGLUniformLocation | null;
-  /** Equal for passes that can share a vertex array. */
+  /** Equal for passes that read a mesh alike. */
   readonly attributeKey: string;
   applyState(toTexture: boolean): void;
 }
 
-export type WebGl2Material<Types extends ShaderTypes = ShaderTypes> = Material<Types, WebGl2Pass, WebGLTexture>;
+export type WebGl2Material<Types extends ShaderTypes = ShaderTypes, Texture = WebGLTexture> = Material<
+  Types,
+  WebGl2Pass,
+  Texture
+>;
 
 interface UniformBuffer {
   readonly buffer: WebGLBuffer;
@@ -27,29 +30,22 @@ interface UniformBuffer {
   byteLength: number;
 }
 
-interface Geometry {
-  readonly vertexArray: WebGLVertexArrayObject;
-  readonly count: number;
-}
-
-/** Draws GLSL ES bundles on the app's own context. */
-export class WebGl2Runtime extends Runtime<WebGl2Pass, WebGLTexture> {
+/** Binds GLSL ES bundles on the app's own context, for its own textures and draws. */
+export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, Texture> {
   /**
    * Whether a draw is for a texture, and so goes upside down. Default: whenever a framebuffer is bound. Set it to false
    * for one that is shown as it is, by a blit or by WebXR.
    */
   toTexture: boolean | undefined;
-  private readonly listening = new AbortController();
-  private readonly deleteBuffer = (buffer: WebGLBuffer): void => this.gl.deleteBuffer(buffer);
-  private readonly deleteUniforms = ({ buffer }: UniformBuffer): void => this.gl.deleteBuffer(buffer);
-  private readonly deleteTexture = (texture: WebGLTexture): void => this.gl.deleteTexture(texture);
-  private readonly deleteGeometry = ({ vertexArray }: Geometry): void => this.gl.deleteVertexArray(vertexArray);
-  private readonly deleteSampler = (sampler: WebGLSampler): void => this.gl.deleteSampler(sampler);
-  private readonly deleteProgram = (program: WebGLProgram): void => this.gl.deleteProgram(program);
+  readonly #listening = new AbortController();
+  readonly #deleteUniforms = ({ buffer }: UniformBuffer): void => this.gl.deleteBuffer(buffer);
+  protected readonly deleteTexture = (texture: WebGLTexture): void => this.gl.deleteTexture(texture);
+  readonly #deleteSampler = (sampler: WebGLSampler): void => this.gl.deleteSampler(sampler);
+  readonly #deleteProgram = (program: WebGLProgram): void => this.gl.deleteProgram(program);
 
   constructor(readonly gl: WebGL2RenderingContext) {
     super('glsl-es');
-    const { signal } = this.listening;
+    const { signal } = this.#listening;
     const onLoss = (event: Event): void => {
       // Otherwise the browser never restores it.
       event.preventDefault();
@@ -60,44 +56,20 @@ export class WebGl2Runtime extends Runtime<WebGl2Pass, WebGLTexture> {
   }
 
   /** Binds a pass's program, blocks, textures and render state, for a draw of the app's own. False while it cannot draw. */
-  use<Types extends ShaderTypes>(material: WebGl2Material<Types>, pass: Types['passes'] = 'main'): boolean {
+  use<Types extends ShaderTypes>(material: WebGl2Material<Types, Texture>, pass: Types['passes'] = 'main'): boolean {
     const prepared = material.pass(pass);
     if (prepared) this.bind(material, prepared);
     return prepared !== undefined;
   }
 
-  /** False while it cannot draw. It leaves all write masks open, so that `clear` works. */
-  draw<Types extends ShaderTypes>(
-    material: WebGl2Material<Types>,
-    mesh = SCREEN,
-    options?: DrawOptions<Types['passes']>,
-  ): boolean {
-    const { gl } = this;
-    const chosen = options?.pass === undefined ? undefined : material.pass(options.pass);
-    for (const pass of material.passes) {
-      if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
-      const { vertexArray, count } =
-        this.resources.get<Geometry>(mesh, pass.attributeKey) ?? this.createGeometry(mesh, pass);
-      this.bind(material, pass);
-      gl.bindVertexArray(vertexArray);
-      if (mesh.indices) gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 0, options?.instances ?? 1);
-      else gl.drawArraysInstanced(gl.TRIANGLES, 0, count, options?.instances ?? 1);
-    }
-    gl.bindVertexArray(null);
-    gl.colorMask(true, true, true, true);
-    gl.depthMask(true);
-    gl.stencilMask(0xff);
-    return material.passes.length > 0;
-  }
-
   override dispose(): void {
-    this.listening.abort();
+    this.#listening.abort();
     super.dispose();
   }
 
   protected settingsOf(): undefined {}
 
-  protected isNative(texture: unknown): texture is WebGLTexture {
+  protected isNative(texture: unknown): boolean {
     return texture instanceof WebGLTexture;
   }
 
@@ -105,7 +77,7 @@ export class WebGl2Runtime extends Runtime<WebGl2Pass, WebGLTexture> {
     const { gl, resources } = this;
     const program = await linkProgram(gl, manifest, code);
     const samplerFor = ({ state }: TextureUse, key = JSON.stringify(state)): WebGLSampler =>
-      resources.get(this, key) ?? resources.keep(this, key, createSampler(gl, state), this.deleteSampler);
+      resources.get(this, key) ?? resources.keep(this, key, createSampler(gl, state), this.#deleteSampler);
     const pass = {
       name: manifest.name,
       manifest,
@@ -116,30 +88,31 @@ export class WebGl2Runtime extends Runtime<WebGl2Pass, WebGLTexture> {
       attributeKey: JSON.stringify(manifest.attributes),
       applyState: stateSetterOf(gl, manifest),
     };
-    resources.keep(pass, '', program, this.deleteProgram);
+    resources.keep(pass, '', program, this.#deleteProgram);
     return pass;
   }
 
-  private bind<Types extends ShaderTypes>(material: WebGl2Material<Types>, pass: WebGl2Pass): void {
+  protected bind<Types extends ShaderTypes>(material: WebGl2Material<Types, Texture>, pass: WebGl2Pass): void {
     const { gl } = this;
     const toTexture = this.toTexture ?? gl.getParameter(gl.FRAMEBUFFER_BINDING) !== null;
     gl.useProgram(pass.program);
     gl.uniform1i(pass.flip, Number(toTexture));
     if (pass.canvasHeight) gl.uniform1f(pass.canvasHeight, gl.drawingBufferHeight);
-    for (const block of pass.manifest.blocks) this.bindBlock(block.slot!, material.uniformsOf(block));
+    for (const block of pass.manifest.blocks) this.#bindBlock(block.slot!, material.uniformsOf(block));
     for (const use of pass.textures) {
       gl.activeTexture(gl.TEXTURE0 + use.slot!);
-      gl.bindTexture(kindOf(gl, use.dimension), this.textureOf(material.textures.get(use.name) ?? use.fallback, use));
+      const given = material.textures.get(use.name);
+      gl.bindTexture(kindOf(gl, use.dimension), given ? this.textureOf(given, use) : this.#neutralOf(use));
       gl.bindSampler(use.slot!, use.samplerObject);
     }
     pass.applyState(toTexture);
   }
 
-  private bindBlock(slot: number, uniforms: Uniforms): void {
+  #bindBlock(slot: number, uniforms: Uniforms): void {
     const { gl, resources } = this;
     const held =
       resources.get<UniformBuffer>(uniforms, '') ??
-      resources.keep(uniforms, '', { buffer: gl.createBuffer(), version: -1, byteLength: 0 }, this.deleteUniforms);
+      resources.keep(uniforms, '', { buffer: gl.createBuffer(), version: -1, byteLength: 0 }, this.#deleteUniforms);
     gl.bindBufferBase(gl.UNIFORM_BUFFER, slot, held.buffer);
     if (held.version === uniforms.version) return;
     const { bytes } = uniforms;
@@ -149,31 +122,15 @@ export class WebGl2Runtime extends Runtime<WebGl2Pass, WebGLTexture> {
     held.byteLength = bytes.byteLength;
   }
 
-  private textureOf(given: TextureImage | WebGLTexture, use: TextureUse): WebGLTexture {
-    if (this.isNative(given)) return given;
-    const { gl, resources } = this;
-    return (
-      resources.get(given, use.key) ?? resources.keep(given, use.key, uploadTexture(gl, given, use), this.deleteTexture)
-    );
+  protected textureOf(given: Texture, _use: TextureUse): WebGLTexture {
+    return given as WebGLTexture;
   }
 
-  private createGeometry(mesh: Mesh, { manifest: { attributes }, attributeKey }: WebGl2Pass): Geometry {
+  #neutralOf(use: TextureUse): WebGLTexture {
     const { gl, resources } = this;
-    const geometry = { count: countVertices(mesh, attributes), vertexArray: gl.createVertexArray() };
-    const bindBuffer = (kind: number, key: string, data: () => ArrayBufferView): void => {
-      const known = resources.get<WebGLBuffer>(mesh, key);
-      gl.bindBuffer(kind, known ?? resources.keep(mesh, key, gl.createBuffer(), this.deleteBuffer));
-      if (!known) gl.bufferData(kind, data(), gl.STATIC_DRAW);
-    };
-    gl.bindVertexArray(geometry.vertexArray);
-    if (mesh.indices) bindBuffer(gl.ELEMENT_ARRAY_BUFFER, '', () => new Uint32Array(mesh.indices!));
-    for (const attribute of attributes) {
-      const [{ name, location }, scalar, size] = [attribute, scalarOf(attribute), componentsOf(attribute)];
-      bindBuffer(gl.ARRAY_BUFFER, `${scalar} ${name}`, () => dataOf(mesh, attribute));
-      gl.enableVertexAttribArray(location);
-      if (scalar === 'float') gl.vertexAttribPointer(location, size, gl.FLOAT, false, 0, 0);
-      else gl.vertexAttribIPointer(location, size, scalar === 'sint' ? gl.INT : gl.UNSIGNED_INT, 0, 0);
-    }
-    return resources.keep(mesh, attributeKey, geometry, this.deleteGeometry);
+    return (
+      resources.get(this, use.neutralKey) ??
+      resources.keep(this, use.neutralKey, createNeutral(gl, use), this.deleteTexture)
+    );
   }
 }

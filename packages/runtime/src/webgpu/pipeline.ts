@@ -1,6 +1,6 @@
-import { isFiltering, type TextureUse } from '../drawing/images.js';
+import { isFiltering, type TextureUse } from '../drawing/texture-uses.js';
 import { checkLimits, largestBlock, lengthFor, mostInOneStage, type Need } from '../drawing/limits.js';
-import { componentsOf, scalarOf } from '../drawing/mesh.js';
+import { componentsOf, scalarOf } from '../drawing/attributes.js';
 import type { Code } from '../drawing/runtime.js';
 import type { Binding, LocatedValue, PassManifest, Stage } from '../manifest.js';
 import type { SamplerState } from '../state.js';

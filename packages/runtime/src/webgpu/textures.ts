@@ -1,96 +1,32 @@
 import { floatToHalfBits } from '../bits.js';
-import { planUpload, type TextureImage, type TextureUse } from '../drawing/images.js';
+import { layersOf, type TextureUse } from '../drawing/texture-uses.js';
 import { TEXTURE } from './flags.js';
 
-const HALVE = `@group(0) @binding(0) var larger: texture_2d<f32>;
-@group(0) @binding(1) var linear: sampler;
-struct Corner { @builtin(position) at: vec4f, @location(0) uv: vec2f }
-@vertex fn place(@builtin(vertex_index) index: u32) -> Corner {
-  let uv = vec2f(vec2u(index & 1, index >> 1)) * 2;
-  return Corner(vec4f(uv * vec2f(2, -2) + vec2f(-1, 1), 0, 1), uv);
+export function createTexture(
+  device: GPUDevice,
+  { dimension }: TextureUse,
+  size: number[],
+  format: GPUTextureFormat,
+  mipLevelCount = 1,
+  usage = 0,
+): GPUTexture {
+  const descriptor = {
+    size,
+    format,
+    mipLevelCount,
+    dimension: dimension === '3d' ? '3d' : '2d',
+    // Compatibility mode has one kind of view for each texture.
+    textureBindingViewDimension: dimension,
+    usage: TEXTURE.sampled | TEXTURE.copyTo | usage,
+  } as const;
+  return device.createTexture(descriptor);
 }
-@fragment fn halve(corner: Corner) -> @location(0) vec4f { return textureSample(larger, linear, corner.uv); }`;
 
-/** Puts images into the textures of one device. */
-export class TextureUploader {
-  private readonly halvers = new Map<string, GPURenderPipeline>();
-
-  constructor(private readonly device: GPUDevice) {}
-
-  upload(image: TextureImage, use: TextureUse): GPUTexture {
-    const { device } = this;
-    const is3d = use.dimension === '3d';
-    const largest = is3d ? device.limits.maxTextureDimension3D : device.limits.maxTextureDimension2D;
-    const { format, size, pictures, levels, levelCount, needsMipmaps } = planUpload(image, use, largest);
-    const descriptor = {
-      label: use.name,
-      size,
-      format,
-      dimension: is3d ? '3d' : '2d',
-      // Compatibility mode has one kind of view for each texture.
-      textureBindingViewDimension: use.dimension,
-      mipLevelCount: levelCount,
-      usage:
-        TEXTURE.sampled |
-        TEXTURE.copyTo |
-        (needsMipmaps || pictures.length > 0 ? TEXTURE.attachment | TEXTURE.copyFrom : 0),
-    } as const;
-    const texture = device.createTexture(descriptor);
-    pictures.forEach((source, layer) =>
-      device.queue.copyExternalImageToTexture({ source }, { texture, origin: [0, 0, layer] }, [size[0], size[1]]),
-    );
-    levels.forEach(({ size: levelSize, data }, mipLevel) => {
-      const [, height, layers] = levelSize;
-      const stored = format === 'rgba16float' ? Uint16Array.from(data, floatToHalfBits) : data;
-      const layout = { bytesPerRow: stored.byteLength / height / layers, rowsPerImage: height };
-      device.queue.writeTexture({ texture, mipLevel }, stored as Uint8Array<ArrayBuffer>, layout, levelSize);
-    });
-    if (needsMipmaps) this.fillMipmaps(texture);
-    return texture;
-  }
-
-  /** Each layer goes through a plain 2D texture, since compatibility mode cannot sample one layer of another kind. */
-  private fillMipmaps(texture: GPUTexture): void {
-    const { device } = this;
-    const { width, height, format, mipLevelCount, usage } = texture;
-    const scratch = device.createTexture({ size: [width, height], format, mipLevelCount, usage });
-    const pipeline = this.halverOf(format);
-    const sampler = device.createSampler({ minFilter: 'linear' });
-    const viewOf = (baseMipLevel: number): GPUTextureView => scratch.createView({ baseMipLevel, mipLevelCount: 1 });
-    const encoder = device.createCommandEncoder();
-    for (let layer = 0; layer < texture.depthOrArrayLayers; layer++) {
-      const origin = [0, 0, layer];
-      encoder.copyTextureToTexture({ texture, origin }, { texture: scratch }, [width, height]);
-      for (let mipLevel = 1; mipLevel < mipLevelCount; mipLevel++) {
-        const entries = [viewOf(mipLevel - 1), sampler].map((resource, binding) => ({ binding, resource }));
-        const pass = encoder.beginRenderPass({
-          colorAttachments: [{ view: viewOf(mipLevel), loadOp: 'clear', storeOp: 'store' }],
-        });
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-        pass.draw(3);
-        pass.end();
-        const size = [width, height].map((side) => Math.max(side >> mipLevel, 1));
-        encoder.copyTextureToTexture({ texture: scratch, mipLevel }, { texture, mipLevel, origin }, size);
-      }
-    }
-    device.queue.submit([encoder.finish()]);
-    scratch.destroy();
-  }
-
-  private halverOf(format: GPUTextureFormat): GPURenderPipeline {
-    const { device, halvers } = this;
-    if (!halvers.has(format)) {
-      const module = device.createShaderModule({ code: HALVE });
-      halvers.set(
-        format,
-        device.createRenderPipeline({
-          layout: 'auto',
-          vertex: { module },
-          fragment: { module, targets: [{ format }] },
-        }),
-      );
-    }
-    return halvers.get(format)!;
-  }
+export function createNeutral(device: GPUDevice, use: TextureUse): GPUTexture {
+  const { depth, neutral } = use;
+  const texture = createTexture(device, use, [1, 1, layersOf(use)], depth ? 'depth16unorm' : 'rgba16float');
+  const texel = new Uint16Array(depth ? [neutral[0]! * 0xffff] : neutral.map(floatToHalfBits));
+  for (let layer = 0; layer < layersOf(use); layer++)
+    device.queue.writeTexture({ texture, origin: [0, 0, layer] }, texel, {}, [1]);
+  return texture;
 }

@@ -12,33 +12,37 @@ interface Copy {
  * between two draws of a frame needs a further buffer. Those are kept for later frames.
  */
 export class UniformBuffers {
-  private readonly copies: Copy[] = [];
-  private current!: Copy;
-  private version = -1;
-  private next = 0;
+  readonly #device: GPUDevice;
+  readonly #copies: Copy[] = [];
+  #current!: Copy;
+  #version = -1;
+  #next = 0;
 
   constructor(
-    private readonly device: GPUDevice,
+    device: GPUDevice,
     readonly byteLength: number,
-  ) {}
+  ) {
+    this.#device = device;
+  }
 
   bindingFor({ version, bytes }: Uniforms, frame: number): object {
-    const { device, copies } = this;
-    if (this.current?.frame !== frame) this.next = 0;
-    if (version !== this.version) {
-      while (copies[this.next]?.frame === frame) this.next++;
-      this.current = copies[this.next] ??= {
+    const device = this.#device;
+    const copies = this.#copies;
+    if (this.#current?.frame !== frame) this.#next = 0;
+    if (version !== this.#version) {
+      while (copies[this.#next]?.frame === frame) this.#next++;
+      this.#current = copies[this.#next] ??= {
         buffer: device.createBuffer({ size: this.byteLength, usage: BUFFER.uniform | BUFFER.copyTo }),
         frame,
       };
-      device.queue.writeBuffer(this.current.buffer, 0, bytes);
-      this.version = version;
+      device.queue.writeBuffer(this.#current.buffer, 0, bytes);
+      this.#version = version;
     }
-    this.current.frame = frame;
-    return this.current;
+    this.#current.frame = frame;
+    return this.#current;
   }
 
   destroy(): void {
-    for (const { buffer } of this.copies) buffer.destroy();
+    for (const { buffer } of this.#copies) buffer.destroy();
   }
 }

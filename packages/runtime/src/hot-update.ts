@@ -1,0 +1,13 @@
+import type { CompiledShader } from './compiled-shader.js';
+import { allowedValues, presetOf } from './presets.js';
+
+/** Gives a shader the code of a new build. Its materials take that up, with their textures and the values that it allows. */
+export function updateShader(shader: CompiledShader, rebuilt: CompiledShader): void {
+  shader.sourceOf = rebuilt.sourceOf;
+  shader.adoptInto = (values, { parameters }, { packing }) => {
+    const kept = allowedValues(parameters, presetOf(values)) as object;
+    values.adopt(parameters, packing);
+    values.reset(kept);
+  };
+  for (const watcher of shader.watchers) watcher();
+}

@@ -1,0 +1,49 @@
+/** From a material's cells back to values by name. Only editors and hot updates need this, so it stands apart. */
+
+import { cellCountOf, toCells, type CellWriter } from './cells.js';
+import type { ParameterValues } from './parameter-values.js';
+import type { GroupParameter, Parameter } from './parameters.js';
+import { isRecord } from './value-path.js';
+
+/** The values that have been set. */
+export const presetOf = <Values extends object>({ declaration, current }: ParameterValues<Values>): Values =>
+  (givenValues(declaration, current, 0) ?? {}) as Values;
+
+function givenValues(parameter: Parameter, writer: CellWriter, start: number): unknown {
+  const { cells, given } = writer;
+  const count = cellCountOf(parameter);
+  if (!given.subarray(start, start + count).includes(1)) return undefined;
+  if (parameter.kind === 'toggle') return cells[start] === 1;
+  if (parameter.kind === 'list') {
+    const { element } = parameter;
+    const elementAt = (_: unknown, index: number): unknown =>
+      givenValues(element, writer, start + 1 + index * cellCountOf(element)) ??
+      (element.kind === 'group' ? {} : element.default);
+    return Array.from({ length: cells[start]! }, elementAt);
+  }
+  if (parameter.kind !== 'group') return count === 1 ? cells[start] : Array.from(cells.subarray(start, start + count));
+  let next = start;
+  return mapFields(parameter, (field) => givenValues(field, writer, (next += cellCountOf(field)) - cellCountOf(field)));
+}
+
+/** Those of the values that a declaration allows. */
+export function allowedValues(parameter: Parameter, value: unknown): unknown {
+  if (parameter.kind === 'group' && isRecord(value))
+    return mapFields(parameter, (field, name) =>
+      allowedValues(field, Object.hasOwn(value, name) ? value[name] : undefined),
+    );
+  if (parameter.kind === 'list' && Array.isArray(value))
+    return value.slice(0, parameter.max).map((item) => allowedValues(parameter.element, item));
+  try {
+    toCells(parameter, value);
+    return value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Fields that come out undefined are left out. */
+function mapFields({ fields }: GroupParameter, valueOf: (field: Parameter, name: string) => unknown): object {
+  const entries = fields.map(({ name, parameter }) => [name, valueOf(parameter, name)]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}

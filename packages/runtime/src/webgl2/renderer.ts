@@ -1,0 +1,74 @@
+import type { ShaderTypes } from '../compiled-shader.js';
+import { componentsOf, scalarOf } from '../drawing/attributes.js';
+import type { TextureImage } from '../drawing/images.js';
+import { countVertices, dataOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
+import { SHADOW_PASS } from '../drawing/runtime.js';
+import type { TextureUse } from '../drawing/texture-uses.js';
+import { WebGl2Runtime, type WebGl2Material, type WebGl2Pass } from './runtime.js';
+import { uploadImage } from './upload.js';
+
+type Texture = WebGLTexture | TextureImage;
+
+interface Geometry {
+  readonly vertexArray: WebGLVertexArrayObject;
+  readonly count: number;
+}
+
+/** The runtime, for an app that has no engine: it also uploads images and meshes, and draws. */
+export class WebGl2Renderer extends WebGl2Runtime<Texture> {
+  readonly #deleteBuffer = (buffer: WebGLBuffer): void => this.gl.deleteBuffer(buffer);
+  readonly #deleteGeometry = ({ vertexArray }: Geometry): void => this.gl.deleteVertexArray(vertexArray);
+
+  /** False while it cannot draw. It leaves all write masks open, so that `clear` works. */
+  draw<Types extends ShaderTypes>(
+    material: WebGl2Material<Types, Texture>,
+    mesh = SCREEN,
+    options?: DrawOptions<Types['passes']>,
+  ): boolean {
+    const { gl } = this;
+    const chosen = options?.pass === undefined ? undefined : material.pass(options.pass);
+    for (const pass of material.passes) {
+      if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
+      const { vertexArray, count } =
+        this.resources.get<Geometry>(mesh, pass.attributeKey) ?? this.#createGeometry(mesh, pass);
+      this.bind(material, pass);
+      gl.bindVertexArray(vertexArray);
+      if (mesh.indices) gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 0, options?.instances ?? 1);
+      else gl.drawArraysInstanced(gl.TRIANGLES, 0, count, options?.instances ?? 1);
+    }
+    gl.bindVertexArray(null);
+    gl.colorMask(true, true, true, true);
+    gl.depthMask(true);
+    gl.stencilMask(0xff);
+    return material.passes.length > 0;
+  }
+
+  protected override textureOf(given: Texture, use: TextureUse): WebGLTexture {
+    if (this.isNative(given)) return given;
+    const { gl, resources } = this;
+    return (
+      resources.get(given, use.key) ??
+      resources.keep(given, use.key, uploadImage(gl, given as TextureImage, use), this.deleteTexture)
+    );
+  }
+
+  #createGeometry(mesh: Mesh, { manifest: { attributes }, attributeKey }: WebGl2Pass): Geometry {
+    const { gl, resources } = this;
+    const geometry = { count: countVertices(mesh, attributes), vertexArray: gl.createVertexArray() };
+    const bindBuffer = (kind: number, key: string, data: () => ArrayBufferView): void => {
+      const known = resources.get<WebGLBuffer>(mesh, key);
+      gl.bindBuffer(kind, known ?? resources.keep(mesh, key, gl.createBuffer(), this.#deleteBuffer));
+      if (!known) gl.bufferData(kind, data(), gl.STATIC_DRAW);
+    };
+    gl.bindVertexArray(geometry.vertexArray);
+    if (mesh.indices) bindBuffer(gl.ELEMENT_ARRAY_BUFFER, '', () => new Uint32Array(mesh.indices!));
+    for (const attribute of attributes) {
+      const [{ name, location }, scalar, size] = [attribute, scalarOf(attribute), componentsOf(attribute)];
+      bindBuffer(gl.ARRAY_BUFFER, `${scalar} ${name}`, () => dataOf(mesh, attribute));
+      gl.enableVertexAttribArray(location);
+      if (scalar === 'float') gl.vertexAttribPointer(location, size, gl.FLOAT, false, 0, 0);
+      else gl.vertexAttribIPointer(location, size, scalar === 'sint' ? gl.INT : gl.UNSIGNED_INT, 0, 0);
+    }
+    return resources.keep(mesh, attributeKey, geometry, this.#deleteGeometry);
+  }
+}

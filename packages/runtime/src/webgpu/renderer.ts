@@ -1,0 +1,73 @@
+import type { ShaderTypes } from '../compiled-shader.js';
+import { scalarOf } from '../drawing/attributes.js';
+import type { TextureImage } from '../drawing/images.js';
+import { countVertices, dataOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
+import { SHADOW_PASS } from '../drawing/runtime.js';
+import type { TextureUse } from '../drawing/texture-uses.js';
+import { BUFFER } from './flags.js';
+import { destroyLater, WebGpuRuntime, type NativeTexture, type WebGpuMaterial, type WebGpuPass } from './runtime.js';
+import { ImageUploader } from './upload.js';
+
+type Texture = NativeTexture | TextureImage;
+
+interface Geometry {
+  readonly buffers: readonly GPUBuffer[];
+  readonly indices: GPUBuffer | undefined;
+  readonly count: number;
+}
+
+const holdsNothing = (): void => {};
+
+/** The runtime, for an app that has no engine: it also uploads images and meshes, and draws. */
+export class WebGpuRenderer extends WebGpuRuntime<Texture> {
+  #uploader: ImageUploader | undefined;
+
+  /** False while it cannot draw. */
+  draw<Types extends ShaderTypes>(
+    encoder: GPURenderPassEncoder,
+    material: WebGpuMaterial<Types, Texture>,
+    mesh = SCREEN,
+    options?: DrawOptions<Types['passes']>,
+  ): boolean {
+    const chosen = options?.pass === undefined ? undefined : material.pass(options.pass);
+    for (const pass of material.passes) {
+      if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
+      if (pass.vertexBuffers) throw new Error('A material with `vertexBuffers` draws through `use`.');
+      const { buffers, indices, count } =
+        this.resources.get<Geometry>(mesh, pass.attributeKey) ?? this.#createGeometry(mesh, pass);
+      this.bind(encoder, material, pass);
+      for (let slot = 0; slot < buffers.length; slot++) encoder.setVertexBuffer(slot, buffers[slot]!);
+      if (indices) encoder.setIndexBuffer(indices, 'uint32');
+      encoder[indices ? 'drawIndexed' : 'draw'](count, options?.instances ?? 1);
+    }
+    return material.passes.length > 0;
+  }
+
+  protected override textureOf(given: Texture, use: TextureUse): NativeTexture {
+    if (this.isNative(given)) return given as NativeTexture;
+    const { device, resources } = this;
+    if (this.#uploader?.device !== device) this.#uploader = new ImageUploader(device);
+    return (
+      resources.get(given, use.key) ??
+      resources.keep(given, use.key, this.#uploader.upload(given as TextureImage, use), destroyLater)
+    );
+  }
+
+  #createGeometry(mesh: Mesh, { manifest: { attributes }, attributeKey }: WebGpuPass): Geometry {
+    const { device, resources } = this;
+    const count = countVertices(mesh, attributes);
+    const bufferOf = (key: string, usage: number, dataOfIt: () => ArrayBufferView<ArrayBuffer>): GPUBuffer => {
+      const known = resources.get<GPUBuffer>(mesh, key);
+      if (known) return known;
+      const data = dataOfIt();
+      const buffer = device.createBuffer({ size: data.byteLength, usage: usage | BUFFER.copyTo });
+      device.queue.writeBuffer(buffer, 0, data);
+      return resources.keep(mesh, key, buffer, destroyLater);
+    };
+    const buffers = attributes.map((attribute) =>
+      bufferOf(`${scalarOf(attribute)} ${attribute.name}`, BUFFER.vertex, () => dataOf(mesh, attribute)),
+    );
+    const indices = mesh.indices && bufferOf('', BUFFER.index, () => new Uint32Array(mesh.indices!));
+    return resources.keep(mesh, attributeKey, { buffers, indices, count }, holdsNothing);
+  }
+}
