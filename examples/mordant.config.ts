@@ -1,4 +1,4 @@
 import { defineConfig } from 'mordant/compiler';
 
-// This one shows what a failed budget looks like.
-export default defineConfig({ exclude: ['legacy/before.ts'] });
+// The first shows what a failed budget looks like, and the starter's page needs a browser.
+export default defineConfig({ exclude: ['legacy/before.ts', 'starter/src/!(satin).ts'] });

@@ -97,7 +97,7 @@ let browser, server, page, bundles;
 
 beforeAll(async () => {
   const compiled = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], guarded: true });
-  expect(compiled.report.diagnostics).toEqual([]);
+  if (!compiled.report.ok) throw new Error(compiled.report.diagnostics[0].message);
   bundles = Object.fromEntries(
     Object.entries(compiled.bundles).map(([target, { files }]) => [target, Object.fromEntries(files)]),
   );

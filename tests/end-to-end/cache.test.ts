@@ -3,9 +3,8 @@ import { cpSync, existsSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { example, Project, ROOT } from '../support/project.js';
+import { example, MAIN, Project, ROOT } from '../support/project.js';
 
-const MAIN = join(ROOT, 'dist/cli/src/main.js');
 const CACHE = 'node_modules/.cache/mordant';
 
 const installed = (files = {}) =>

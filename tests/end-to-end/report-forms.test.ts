@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AWKWARD_SHADER } from '../support/awkward-text.js';
-import { example, Project, ROOT } from '../support/project.js';
+import { example, MAIN, Project, ROOT } from '../support/project.js';
 import { expectPublishedSchema } from '../support/schemas.js';
 
 test("the published schema is the report's type, and real reports follow it", async () => {
@@ -79,9 +79,8 @@ test('on a terminal it has colour, unless NO_COLOR is set, and no text of the au
   });
   const outputWith = (env) => {
     project.write({ 'env.json': JSON.stringify(env) });
-    const main = join(ROOT, 'dist/cli/src/main.js');
     // `--dump` keeps the progress line away.
-    const { stdout, stderr } = project.exec(process.execPath, '-r', './terminal.cjs', main, 'report', '.', '--dump');
+    const { stdout, stderr } = project.exec(process.execPath, '-r', './terminal.cjs', MAIN, 'report', '.', '--dump');
     return stdout + stderr;
   };
   expect(outputWith({})).toContain('\u001B[32m  proved');

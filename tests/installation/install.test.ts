@@ -1,7 +1,9 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { launchChromium } from '../../tools/conformance/browser.js';
+import { addressIn, expectSoon, near, pixelsOf } from '../support/pages.js';
 import { example, Project, ROOT } from '../support/project.js';
 
 function succeed(project, command, ...args) {
@@ -74,10 +76,62 @@ function expectToWork(specifier, typescriptVersions) {
   expect(Number(succeed(project, process.execPath, 'js/api.js'))).toBeGreaterThan(0);
 }
 
-test('the tarball from `npm pack` installs, type-checks under TypeScript 5.9, 6 and 7, and builds', () => {
+function tarball() {
   const packed = new Project({}, 'mordant-tarball-');
   const [{ filename }] = JSON.parse(succeed(packed, 'npm', 'pack', '--json', ROOT));
-  expectToWork(join(packed.folder, filename), ['5.9', '6', '7']);
+  return join(packed.folder, filename);
+}
+
+test('the tarball from `npm pack` installs, type-checks under TypeScript 5.9, 6 and 7, and builds', () => {
+  expectToWork(tarball(), ['5.9', '6', '7']);
+});
+
+test('from an empty folder, `init` and Vite give a page with the pixels of `render`, on both back ends', async () => {
+  const project = new Project({}, 'mordant-starter-');
+  succeed(project, 'npm', 'install', '--prefix', '.', tarball());
+  const [, ...advised] = /npm install .*/.exec(succeed(project, 'npx', '--no', 'mordant', 'init'))[0].split(' ');
+  succeed(project, 'npm', ...advised);
+  succeed(project, 'npx', '--no', 'tsc');
+  succeed(project, 'npx', '--no', 'vite', 'build');
+  const values = '{ "pbr": { "color": "#b3122e", "roughness": 0.35 } }';
+  succeed(
+    project,
+    'npx',
+    '--no',
+    '--',
+    'mordant',
+    'render',
+    'src/satin.ts',
+    '--params',
+    values,
+    '--out',
+    'expected.png',
+  );
+  const expected = await pixelsOf(join(project.folder, 'expected.png'));
+  const points = [
+    [256, 256],
+    [180, 170],
+    [340, 340],
+    [256, 45],
+    [460, 256],
+  ];
+
+  const address = await addressIn(
+    project.start('node_modules/vite/bin/vite.js', 'preview', '--host', '127.0.0.1', '--port', '0'),
+  );
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  for (const [query, title] of [
+    ['', 'Satin on WebGPU'],
+    ['?webgl2', 'Satin on WebGL2'],
+  ]) {
+    await page.goto(address + query);
+    await expectSoon(() => page.title()).toBe(title);
+    await expectSoon(async () => points.map(await pixelsOf(await page.locator('canvas').screenshot()))).toEqual(
+      points.map((point) => near(expected(point), 4)),
+    );
+  }
 });
 
 test('a git URL installs, type-checks and builds', () => {

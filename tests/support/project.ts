@@ -1,11 +1,22 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const MAIN = join(ROOT, 'dist/cli/src/main.js');
 
 /** A folder outside the checkout, with nothing installed, that is removed when the test ends. */
 export class Project {
@@ -46,8 +57,36 @@ export class Project {
     return { status, stdout, stderr };
   }
 
+  /** A Node program that runs until the test ends. `next` resolves to its output from there on, up to a match. */
+  start(script, ...args) {
+    const child = spawn(process.execPath, [script, ...args], {
+      cwd: this.folder,
+      env: { ...process.env, FORCE_COLOR: undefined, NO_COLOR: '1' },
+    });
+    const closed = once(child, 'close');
+    onTestFinished(async () => void (child.kill(), await closed));
+    let unread = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (unread += text));
+    return {
+      async next(pattern) {
+        await expect.poll(() => unread, { timeout: 25_000 }).toMatch(pattern);
+        const { 0: found, index } = pattern.exec(unread);
+        const text = unread.slice(0, index + found.length);
+        unread = unread.slice(text.length);
+        return text;
+      },
+    };
+  }
+
+  /** Links this checkout, and some of its own dependencies, as if they were installed. */
+  link(...names) {
+    mkdirSync(join(this.folder, 'node_modules'), { recursive: true });
+    symlinkSync(ROOT, join(this.folder, 'node_modules/mordant'));
+    for (const name of names) symlinkSync(join(ROOT, 'node_modules', name), join(this.folder, 'node_modules', name));
+  }
+
   run(...args) {
-    return this.exec(process.execPath, join(ROOT, 'dist/cli/src/main.js'), ...args);
+    return this.exec(process.execPath, MAIN, ...args);
   }
 }
 

@@ -13,7 +13,8 @@ const ARROWS: Readonly<Record<string, readonly string[]>> = {
   spirv: ['ir'],
   targets: ['ir', 'spirv'],
   compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
-  cli: ['compiler', 'dsl', 'ir', 'materials', 'runtime'],
+  preview: ['compiler', 'materials', 'runtime'],
+  cli: ['compiler', 'dsl', 'ir', 'materials', 'preview', 'runtime'],
 };
 
 const MAY_USE_NODE = new Set(['cli']);
@@ -35,7 +36,10 @@ export function findBrokenArrows(file: string, source: string): string[] {
   const isAllowed = (specifier: string): boolean => {
     if (specifier.startsWith('.')) return posix.join(file, '..', specifier).startsWith(`packages/${own}/`);
     if (isBuiltin(specifier)) return MAY_USE_NODE.has(own);
-    return !/^@?mordant(?:\/|$)/.test(specifier) || allowed.some((name) => specifier === `@mordant/${name}`);
+    return (
+      !/^@?mordant(?:\/|$)/.test(specifier) ||
+      allowed.some((name) => specifier.split('/')[1] === name && specifier.startsWith('@'))
+    );
   };
   return [...new Set(importsOf(file, source))]
     .filter((specifier) => !isAllowed(specifier))

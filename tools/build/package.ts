@@ -11,6 +11,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { bundlePreviewPage } from './preview-page.js';
 import { requireInCli } from './require-in-cli.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -32,7 +33,7 @@ async function bundlePackage(name: string): Promise<void> {
     setup: (bundler) =>
       bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({ path: locate(path), external: true })),
   };
-  const entryPoints = ['index.ts', 'main.ts', 'web.ts']
+  const entryPoints = ['index.ts', 'main.ts', 'web.ts', 'vite.ts', 'child.ts']
     .map((file) => join(root, 'packages', name, 'src', file))
     .filter(existsSync);
   await build({
@@ -63,5 +64,8 @@ function writeDeclarations(): void {
 }
 
 rmSync(dist, { recursive: true, force: true });
-await Promise.all(readdirSync(join(root, 'packages')).map(bundlePackage));
+await Promise.all([
+  ...readdirSync(join(root, 'packages')).map(bundlePackage),
+  bundlePreviewPage(root, join(dist, 'preview')),
+]);
 writeDeclarations();

@@ -16,6 +16,9 @@ const FLAGS = [
   '--use-webgpu-adapter=swiftshader',
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
+  // Without these, a WebGPU canvas is blank in a screenshot.
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
 ];
 
 function findChromium(): string {

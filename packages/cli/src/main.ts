@@ -17,6 +17,11 @@ function addTarget(name: string, earlier: readonly Target[] = []): Target[] {
   return [...earlier, target];
 }
 
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is from 0 to 65535.');
+  return Number(text);
+}
+
 async function fail(error: unknown): Promise<void> {
   if (error instanceof FaultyInput) await (await import('./commands/faults.js')).conclude(error.diagnostics);
   else if (!(error instanceof CommanderError))
@@ -67,10 +72,12 @@ shaderCommand(
   'write a bundle for each target, and print the report',
   'mordant build shaders --out bundles --target msl',
 )
+  .option('--watch', 'build again whenever a module, the config or the lock file changes')
   .option('--out <folder>', "each bundle goes in a folder named after its target (default: the config's)")
   .option('--lint', 'print the warnings of the lints, as `report` does')
   .action(async (files, options) => {
-    process.exitCode = await (await import('./commands/build.js')).build(files, options);
+    if (options.watch) (await import('./commands/watch.js')).watchAndBuild({ paths: files, options });
+    else process.exitCode = await (await import('./commands/build.js')).build(files, options);
   });
 
 shaderCommand(
@@ -113,6 +120,27 @@ mordant
   )
   .action(async (file, options) => {
     process.exitCode = await (await import('./commands/render.js')).render(file, options);
+  });
+
+mordant
+  .command('preview')
+  .description('serve a page that shows a shader with its controls, budget and code, and follows each save')
+  .argument('<file>', 'a TypeScript module that exports shaders')
+  .option('--port <number>', 'on 127.0.0.1 (default: any that is free)', parsePort)
+  .option('--model <file>', 'a .gltf or .glb within the project')
+  .option('--scene <file>', 'a module that exports a mesh, textures and values, as for render')
+  .option('--config <file>', 'the config (default: the nearest mordant.config.ts)')
+  .option('--no-config', 'use no config')
+  .addHelpText('after', '\nExample:\n  mordant preview shaders/dress.ts --model art/dress.glb')
+  .action(async (file, options) => (await import('./commands/preview.js')).preview(file, options));
+
+mordant
+  .command('init')
+  .description('write a small Vite project that draws a material, and overwrite nothing')
+  .argument('[folder]', 'where it goes', '.')
+  .addHelpText('after', '\nExample:\n  mordant init my-game')
+  .action(async (folder) => {
+    process.exitCode = (await import('./commands/init.js')).init(folder);
   });
 
 await mordant.parseAsync().catch(fail);

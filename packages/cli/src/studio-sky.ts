@@ -1,4 +1,4 @@
-/** The light from all around in which `mordant render` shows a material with image lighting. */
+/** The light from all around in which `mordant render` and the preview show a material with image lighting. */
 
 import type { StandIns } from '@mordant/compiler';
 import { dot, mix, normalize, smoothstep, vec3, type Vec3 } from '@mordant/dsl';
@@ -14,8 +14,10 @@ function studioSky(direction: Vec3): Vec3 {
     .add(softBox(vec3(0.9, 0.25, -0.1), 0.86).mul(5));
 }
 
+export const bakeStudioSky = (): ReturnType<typeof bakeImageLighting> => bakeImageLighting(studioSky, { size: 32 });
+
 export function studioStandIns(missing: readonly string[]): StandIns {
   if (!missing.some((name) => ['environmentDiffuse', 'environmentSpecular', 'splitSumTable'].includes(name))) return {};
-  const { textures, environmentMaxLevel } = bakeImageLighting(studioSky, { size: 32 });
+  const { textures, environmentMaxLevel } = bakeStudioSky();
   return { textures, values: { environmentMaxLevel } };
 }

@@ -45,7 +45,7 @@ function texelsOf({ textures }: PreparedScene, { name, depth }: TextureBinding):
 
 /** Gives a material the draw's blocks and textures, and returns its mesh. `drawn` has the results of earlier draws. */
 export function fill<Native>(
-  material: Pick<Material<ShaderTypes, never, NoInfer<Native> | Texels>, 'block' | 'setTexture'>,
+  material: Pick<Material<ShaderTypes, NoInfer<Native> | Texels>, 'block' | 'setTexture'>,
   { pass, blocks, attributes, vertexCount }: PreparedDraw,
   scene: PreparedScene,
   drawn: ReadonlyMap<string, Native>,

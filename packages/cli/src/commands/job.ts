@@ -11,7 +11,7 @@ import {
 } from '@mordant/compiler';
 import { ShaderError } from '@mordant/ir';
 import type { ConfigOption } from '../config/find-config.js';
-import { loadShaders } from '../load/load-shaders.js';
+import { loadShaders, type LoadedShaders } from '../load/load-shaders.js';
 import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
 import { Progress } from '../output/progress.js';
 import { LINE_BREAK } from '../position.js';
@@ -28,7 +28,7 @@ export interface JobOptions extends LockOptions, ConfigOption {
   readonly cacheDir?: string;
 }
 
-type Work = (shaders: LockedShaders, options: CompileOptions) => Promise<Report>;
+type Work = (shaders: LockedShaders, options: CompileOptions, modules: LoadedShaders['modules']) => Promise<Report>;
 
 /** Arguments override the config. A module that fails to load gives a report like any other fault. */
 export async function runJob(
@@ -45,20 +45,22 @@ export async function runJob(
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
-    const shaders = new LockedShaders(await loadShaders(inputs, config.exclude), {
-      ...options,
-      lock: options.lock ?? config.lock,
-    });
+    const loaded = await loadShaders(inputs, config.exclude);
+    const shaders = new LockedShaders(loaded, { ...options, lock: options.lock ?? config.lock });
     tuneWebAssembly();
-    return await work(shaders, {
-      ...rules,
-      guarded: true,
-      hoist,
-      cache,
-      readLines: lineReader(),
-      dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
-      onProgress: dump ? undefined : (done, total) => progress.update(done, total),
-    });
+    return await work(
+      shaders,
+      {
+        ...rules,
+        guarded: true,
+        hoist,
+        cache,
+        readLines: lineReader(),
+        dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
+        onProgress: dump ? undefined : (done, total) => progress.update(done, total),
+      },
+      loaded.modules,
+    );
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
     return {

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Config } from '@mordant/compiler';
 import { foldersOfPackage } from '../find-upwards.js';
+import { noteInput } from '../load/inputs.js';
 import { UsageError } from '../usage-error.js';
 
 const NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `mordant.config.${extension}`);
@@ -22,7 +23,7 @@ export async function findConfig(paths: readonly string[], { config }: ConfigOpt
     starts
       .flatMap(foldersOfPackage)
       .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-      .find(existsSync);
+      .find((candidate) => existsSync(noteInput(candidate)));
   return file === undefined ? {} : (await import('./read-config.js')).readConfig(resolve(file));
 }
 

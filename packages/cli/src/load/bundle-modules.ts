@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { ShaderError, type Diagnostic } from '@mordant/ir';
 import { build, type BuildFailure, type Loader, type Message, type Plugin } from 'esbuild';
 import { MODULE_PATTERN } from './find-modules.js';
+import { noteInput } from './inputs.js';
 import { HOOKS, instrument } from './instrument.js';
 
 /** Writes `outfile`, whose default export lists the exports of each module. */
@@ -59,11 +60,12 @@ const authorModules: Plugin = {
     });
 
     bundler.onLoad({ filter: MODULE_PATTERN }, ({ path }) => ({
-      contents: instrument(path, new TextDecoder().decode(readFileSync(path))),
+      contents: instrument(path, new TextDecoder().decode(readFileSync(noteInput(path)))),
       loader: extname(path)
         .toLowerCase()
         .replace(/^\.[cm]?/, '') as Loader,
     }));
+    bundler.onLoad({ filter: /\.json$/i }, ({ path }) => void noteInput(path));
   },
 };
 

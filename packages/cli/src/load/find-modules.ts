@@ -1,5 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { UsageError } from '../usage-error.js';
+import { inputs, noteInput } from './inputs.js';
 
 export const MODULE_PATTERN = /\.(?:[cm]?[jt]s|tsx)$/i;
 
@@ -12,6 +14,8 @@ export async function findModules(paths: readonly string[], exclude: readonly st
 
 async function modulesAt(path: string, exclude: readonly string[]): Promise<string[]> {
   const found = statSync(path, { throwIfNoEntry: false });
+  if (found?.isDirectory()) inputs.folders.add(resolve(path));
+  else noteInput(resolve(path));
   if (!found) throw new UsageError(`There is no file or folder ${path}.`);
   if (found.isDirectory()) return (await import('./search-folder.js')).searchFolder(path, exclude);
   if (!MODULE_PATTERN.test(path)) throw new UsageError(`${path} is not a TypeScript or JavaScript module.`);

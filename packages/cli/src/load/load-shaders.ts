@@ -9,20 +9,25 @@ import { UsageError } from '../usage-error.js';
 import { bundleModules } from './bundle-modules.js';
 import { findModules } from './find-modules.js';
 
-/** Each shader, with the first module that exports it. */
-export type LoadedShaders = ReadonlyMap<Shader, string>;
+export interface LoadedShaders {
+  /** Each with the first module that exports it. */
+  readonly shaders: ReadonlyMap<Shader, string>;
+  /** The exports of each module. */
+  readonly modules: readonly object[];
+}
 
 /** Runs the modules, with their tests guarded, and returns each shader that they export, alone or in an array. */
 export async function loadShaders(paths: readonly string[], exclude?: readonly string[]): Promise<LoadedShaders> {
   const files = await findModules(paths, exclude);
   const shaders = new Map<Shader, string>();
-  for (const [index, exports] of (await importModules(files)).entries()) {
+  const modules = await importModules(files);
+  for (const [index, exports] of modules.entries()) {
     const file = files[index]!;
     // By name, so that the order of the arguments does not decide which lock file a shader has.
     for (const shader of Object.values(exports).flat().filter(isShader))
       if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
   }
-  if (shaders.size > 0) return shaders;
+  if (shaders.size > 0) return { shaders, modules };
   throw new UsageError(
     `No shader is exported from ${paths.join(', ')}. Export what \`material\`, \`program\` or \`fullscreen\` returns.`,
   );

@@ -16,6 +16,7 @@ import { setTimeout } from 'node:timers/promises';
 import { formatMaskLock, parseMaskLock, spellChannel, type MaskLock } from '@mordant/compiler';
 import type { MaskChannel } from '@mordant/runtime';
 import { foldersOfPackage } from '../find-upwards.js';
+import { noteInput } from '../load/inputs.js';
 import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
 
@@ -31,7 +32,7 @@ export function lockFileFor(folder: string): string {
 }
 
 export function readLock(file: string): MaskLock {
-  const found = statSync(file, { throwIfNoEntry: false });
+  const found = statSync(noteInput(file), { throwIfNoEntry: false });
   if (found ? !found.isFile() : !existsSync(dirname(file)))
     throw new UsageError(
       `${displayPath(file)} cannot be a lock file: ${found ? 'it is a folder' : 'its folder is not there'}.`,
@@ -49,6 +50,8 @@ export async function addToLock(path: string, additions: MaskLock): Promise<void
     for (const [material, added] of additions) lock.set(material, merged(lock.get(material) ?? [], added, file));
     writeFileSync(draft, formatMaskLock(lock));
     renameSync(draft, file);
+    // The build's own change is no reason to build again.
+    noteInput(path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

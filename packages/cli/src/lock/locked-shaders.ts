@@ -21,7 +21,7 @@ export class LockedShaders {
     loaded: LoadedShaders,
     private readonly options: LockOptions,
   ) {
-    this.shaders = [...loaded].map(([shader, module]) =>
+    this.shaders = [...loaded.shaders].map(([shader, module]) =>
       shader.masks.length === 0 ? shader : this.place(shader, module),
     );
     const missing = [...this.files].flatMap(([file, { growing }]) => growing.map((one) => describeMissing(one, file)));

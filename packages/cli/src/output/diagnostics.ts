@@ -35,3 +35,7 @@ function codeFrame({ file, line, column }: SourcePosition, context: number): str
     .split('\n')
     .map((text) => `  ${text}`);
 }
+
+/** For a page, or for another tool's log. */
+export const renderPlainly = (severity: keyof typeof COLORS, diagnostic: Diagnostic): string =>
+  renderDiagnostic(severity, diagnostic, (_, text) => text);

@@ -24,7 +24,8 @@ import {
   type Vec3,
 } from '@mordant/dsl';
 import { hsvToRgb, largestChannel, linearToSrgb, rgbToHsv, srgbToLinear } from '../functions/color.js';
-import { checkDyeCurve, CURVE_PARAMS, dyeCurve, type DyeCurve } from './dye-curve.js';
+import { checkDyeCurve, type DyeCurve } from './dye-curve-values.js';
+import { CURVE_PARAMS, dyeCurve } from './dye-curve.js';
 
 export const MAX_DYE_REGIONS = 8;
 

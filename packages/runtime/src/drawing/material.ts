@@ -37,8 +37,8 @@ type BlockName<Types extends ShaderTypes> = keyof Types['blocks'] & string;
 /** One shader with its values, textures and blocks. It keeps them through a change of tier, of build and of context. */
 export class Material<
   Types extends ShaderTypes = ShaderTypes,
-  Pass extends PreparedPass = PreparedPass,
   Texture = never,
+  Pass extends PreparedPass = PreparedPass,
 > {
   readonly #host: MaterialHost<Pass>;
   readonly #shader: CompiledShader<Types>;

@@ -16,7 +16,7 @@ interface Shared<Pass> {
 export abstract class Runtime<Pass extends PreparedPass, Texture, Options extends object = object> {
   readonly #target: Target;
   protected readonly resources = new Resources();
-  readonly #materials = new Set<Material<ShaderTypes, Pass, Texture>>();
+  readonly #materials = new Set<Material<ShaderTypes, Texture, Pass>>();
   readonly #compiled = new Map<string, Shared<Pass>>();
   readonly #userCounts = new WeakMap<object, number>();
 
@@ -28,8 +28,8 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
   async createMaterial<Types extends ShaderTypes>(
     shader: CompiledShader<Types>,
     options?: MaterialOptions<NoInfer<Types>> & Options,
-  ): Promise<Material<Types, Pass, Texture>> {
-    const material = new Material<Types, Pass, Texture>(
+  ): Promise<Material<Types, Texture, Pass>> {
+    const material = new Material<Types, Texture, Pass>(
       {
         target: this.#target,
         lease: (pass, code) => this.#lease(pass, code, options),
@@ -40,7 +40,7 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
       shader,
       options ?? {},
     );
-    const untyped = material as unknown as Material<ShaderTypes, Pass, Texture>;
+    const untyped = material as unknown as Material<ShaderTypes, Texture, Pass>;
     this.#materials.add(untyped);
     try {
       await material.ready;

@@ -20,8 +20,8 @@ export interface WebGl2Pass extends PreparedPass {
 
 export type WebGl2Material<Types extends ShaderTypes = ShaderTypes, Texture = WebGLTexture> = Material<
   Types,
-  WebGl2Pass,
-  Texture
+  Texture,
+  WebGl2Pass
 >;
 
 interface UniformBuffer {

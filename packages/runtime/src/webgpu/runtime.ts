@@ -43,8 +43,8 @@ export type NativeTexture = GPUTexture | GPUTextureView;
 
 export type WebGpuMaterial<Types extends ShaderTypes = ShaderTypes, Texture = NativeTexture> = Material<
   Types,
-  WebGpuPass,
-  Texture
+  Texture,
+  WebGpuPass
 >;
 
 /** Commands that are not submitted yet may still refer to it. */

@@ -1,0 +1,14 @@
+import { dot, effect, material, param, pow, saturate, texture2d } from 'mordant';
+import { pbr } from 'mordant/materials';
+
+const rim = effect('rim', {
+  params: { color: param.color('#ffb066'), power: param.float(3, { min: 1, max: 16 }) },
+  apply({ params, surface, view }) {
+    const edge = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power);
+    surface.emissive = surface.emissive.add(params.color.mul(edge));
+  },
+});
+
+const baseColor = texture2d('baseColor', { colorSpace: 'srgb' });
+
+export default material('satin', { base: pbr({ baseColor }), effects: [rim] });

@@ -1,0 +1,91 @@
+/**
+ * Runs each build of a long-lived command in a process of its own. Node never unloads a module, and an author's code may
+ * loop, exit or change globals, so only a new process gives what a first build would.
+ */
+
+import { fork, type ChildProcess } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import type { Diagnostic } from '@mordant/ir';
+import type { Inputs } from '../load/inputs.js';
+import type { TASKS } from './tasks.js';
+
+export type Tasks = typeof TASKS;
+
+export type RequestOf<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];
+
+/** A task hands each result over as soon as it has it. */
+export type ResultOf<Name extends keyof Tasks> = Parameters<Parameters<Tasks[Name]>[1]>[0];
+
+export interface Outcome {
+  readonly inputs: Inputs;
+  /** Empty after a success. */
+  readonly faults: readonly Diagnostic[];
+}
+
+export type Message = { readonly result: unknown; readonly inputs: Inputs } | Outcome;
+
+export class Builder {
+  /** It has loaded the compiler by the time that it is needed. */
+  private spare: ChildProcess | undefined;
+  private readonly running = new Set<ChildProcess>();
+
+  /** With `keepsSpare`, the next build starts at once. */
+  constructor(private readonly keepsSpare: boolean) {}
+
+  run<Name extends keyof Tasks>(
+    task: Name,
+    request: RequestOf<Name>,
+    onResult: (result: ResultOf<Name>, inputs: Inputs) => void = () => {},
+  ): Promise<Outcome> {
+    const child = this.spare?.connected ? this.spare : start();
+    this.spare = undefined;
+    this.running.add(child);
+    child.ref();
+    child.channel?.ref();
+    return new Promise<Outcome>((resolve) => {
+      let inputs: Inputs = { files: new Map(), folders: new Set() };
+      const stopped = (reason: unknown): void => resolve({ inputs, faults: [describeStop(reason)] });
+      child.on('message', (message: Message) => {
+        ({ inputs } = message);
+        if ('result' in message) onResult(message.result as ResultOf<Name>, inputs);
+        else resolve(message);
+      });
+      child.on('error', stopped).on('close', (status, signal) => stopped(signal ?? `status ${status}`));
+      child.send({ task, request });
+    }).finally(() => {
+      if (this.running.delete(child) && this.keepsSpare) this.spare ??= idle(start());
+    });
+  }
+
+  /** Only for tasks that write nothing. */
+  cancel(): void {
+    for (const child of this.running) child.kill();
+  }
+
+  close(): void {
+    this.cancel();
+    this.running.clear();
+    this.spare?.kill();
+  }
+}
+
+// The flags of the process that asks, such as a debugger's port, are not for the build.
+const start = (): ChildProcess =>
+  fork(fileURLToPath(new URL('child.js', import.meta.url)), {
+    serialization: 'advanced',
+    execArgv: [],
+    stdio: ['ignore', 1, 2, 'ipc'],
+  });
+
+/** So that it keeps nothing waiting. It ends when its parent does. */
+function idle(child: ChildProcess): ChildProcess {
+  child.unref();
+  child.channel?.unref();
+  return child;
+}
+
+const describeStop = (reason: unknown): Diagnostic => ({
+  code: 'module',
+  message: `The build stopped before its end (${String(reason)}).`,
+  fix: 'Look for a module that exits, or that runs out of memory.',
+});

@@ -1,0 +1,24 @@
+/** What this process's build has looked at, so that a watcher knows when to run it again. */
+
+import { statSync } from 'node:fs';
+
+export interface Inputs {
+  /** Each with its stamp from before it was read. One that was looked for in vain is here too. */
+  readonly files: Map<string, string>;
+  /** Those that were searched for modules. */
+  readonly folders: Set<string>;
+}
+
+export const inputs: Inputs = { files: new Map(), folders: new Set() };
+
+/** It changes with a file's content, and is empty where there is no file. */
+export function stampOf(file: string): string {
+  const found = statSync(file, { throwIfNoEntry: false });
+  return found ? `${found.mtimeMs} ${found.size} ${found.ino}` : '';
+}
+
+/** Returns the file. */
+export function noteInput(file: string): string {
+  inputs.files.set(file, stampOf(file));
+  return file;
+}

@@ -1,0 +1,78 @@
+/** What the preview draws besides the author's shader. */
+
+import {
+  depthTexture2d,
+  dot,
+  exp,
+  f32,
+  fullscreen,
+  length,
+  loop,
+  mix,
+  param,
+  program,
+  smoothstep,
+  texture2d,
+  variable,
+  vec2,
+  vec3,
+  vec4,
+} from '@mordant/dsl';
+import { valueNoise } from '@mordant/materials';
+
+const backdrop = fullscreen('backdrop', {
+  fragment({ uv, fragCoord }) {
+    const glow = smoothstep(0, 0.8, length(uv.sub(vec2(0.5, 0.55)))).oneMinus();
+    // So faint a gradient shows bands unless it is dithered.
+    const dither = valueNoise(fragCoord.xy).sub(0.5).div(255);
+    return vec4(mix(vec3(0.07, 0.075, 0.09), vec3(0.22, 0.23, 0.27), glow).add(dither), 1);
+  },
+});
+
+const shadowMap = depthTexture2d('shadowMap');
+const [TAPS, PENUMBRA] = [5, 0.004];
+
+/** It only darkens the backdrop. */
+const floor = program('floor', {
+  params: { viewProjection: param.mat4(), shadowMatrix: param.mat4(), height: param.float(-1) },
+  attributes: { position: vec2 },
+  state: { blend: 'alpha' },
+  vertex({ params, attributes: { position } }) {
+    const point = vec4(position.x, params.height, position.y, 1);
+    return {
+      position: params.viewProjection.mul(point),
+      varyings: { position, seen: params.shadowMatrix.mul(point).xyz },
+    };
+  },
+  fragment({ varyings: { position, seen } }) {
+    const lit = variable(f32(0));
+    loop(TAPS ** 2, (tap) => {
+      const offset = vec2(f32(tap.rem(TAPS)), f32(tap.div(TAPS)))
+        .sub(2)
+        .mul(PENUMBRA);
+      lit.set(lit.get().add(shadowMap.sampleCompare(seen.xy.mul(vec2(0.5, -0.5)).add(0.5).add(offset), seen.z)));
+    });
+    const nearness = (spread: number) => exp(dot(position, position).div(-spread));
+    const cast = lit
+      .get()
+      .div(TAPS ** 2)
+      .oneMinus()
+      .mul(nearness(2.5));
+    return vec4(0, 0, 0, mix(nearness(0.5).mul(0.5), 1, cast.mul(0.5)));
+  },
+});
+
+const masks = texture2d('masks');
+
+const mask = program('mask', {
+  params: { viewProjection: param.mat4(), channel: param.vec4([1, 0, 0, 0]) },
+  attributes: { position: vec3, uv: vec2 },
+  state: { cull: 'none' },
+  vertex: ({ params, attributes: { position, uv } }) => ({
+    position: params.viewProjection.mul(vec4(position, 1)),
+    varyings: { uv },
+  }),
+  fragment: ({ params, varyings }) => vec4(vec3(dot(masks.sample(varyings.uv), params.channel)), 1),
+});
+
+export const STUDIO_SHADERS = [backdrop, floor, mask];

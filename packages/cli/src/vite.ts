@@ -1,0 +1,125 @@
+/** `mordant/vite`: `import dress from './dress.mordant'` gives what `dress.ts` compiles to. */
+
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { basename, dirname } from 'node:path';
+import type { Diagnostic } from '@mordant/ir';
+import { limitFunction } from 'p-limit';
+import type { Plugin } from 'vite';
+import { Builder, type Outcome } from './live/builder.js';
+import { MODULE_PATTERN } from './load/find-modules.js';
+import { stampOf } from './load/inputs.js';
+import { renderPlainly } from './output/diagnostics.js';
+import { displayPath } from './output/text.js';
+import type { CompiledModule } from './vite/compile-module.js';
+import { dataModuleOf, DECLARATIONS_HEADER, declarationsOf, javaScriptOf } from './vite/module-text.js';
+import type { PluginOptions } from './vite/options.js';
+
+export type { PluginOptions };
+
+const IMPORTED = /\.mordant(?:\.js)?$/;
+const EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
+
+/** A leading zero keeps other plugins away from an id. */
+const [SHADER_PREFIX, CODE_PREFIX] = ['\0mordant:', '\0mordant-code/'];
+const SHADER_SUFFIX = '.mordant';
+
+/** One imported module, as it was last built. */
+interface Imported {
+  files: ReadonlyMap<string, string>;
+  hasFailed: boolean;
+  /** By id. Undefined until a build has succeeded. */
+  codeModules?: ReadonlyMap<string, string>;
+}
+
+export default function mordant(options: PluginOptions = {}): Plugin {
+  const imported = new Map<string, Imported>();
+  const inTurn = limitFunction((work: () => Promise<Outcome>) => work(), { concurrency: availableParallelism() });
+  let builder = new Builder(false);
+
+  async function build(file: string, state: Imported): Promise<CompiledModule> {
+    let compiled: CompiledModule | undefined;
+    const { inputs, faults } = await inTurn(() =>
+      builder.run('compileModule', { file, options }, (result) => (compiled = result)),
+    );
+    state.hasFailed = faults.length > 0;
+    state.files = new Map([[file, stampOf(file)], ...(state.hasFailed ? state.files : []), ...inputs.files]);
+    if (state.hasFailed) throw errorOf(faults, file);
+    writeDeclarations(file, declarationsOf(compiled!));
+    return compiled!;
+  }
+
+  return {
+    name: 'mordant',
+    enforce: 'pre',
+
+    // Vite's scan does not look into our modules, and finding an import late would reload the page.
+    config: () => ({ optimizeDeps: { include: ['mordant/runtime'] } }),
+
+    configureServer(server) {
+      builder = new Builder(true);
+      server.httpServer?.once('close', () => builder.close());
+    },
+
+    async resolveId(source, importer) {
+      if (source.startsWith(CODE_PREFIX) || source.startsWith(SHADER_PREFIX)) return source;
+      if (importer?.startsWith(SHADER_PREFIX)) return this.resolve(source, sourceOf(importer));
+      if (!IMPORTED.test(source)) return undefined;
+      for (const extension of EXTENSIONS) {
+        const found = await this.resolve(source.replace(IMPORTED, extension), importer);
+        if (found && existsSync(found.id)) return SHADER_PREFIX + found.id + SHADER_SUFFIX;
+      }
+      return undefined;
+    },
+
+    async load(id) {
+      if (id.startsWith(CODE_PREFIX))
+        return [...imported.values()].find(({ codeModules }) => codeModules?.has(id))?.codeModules!.get(id);
+      if (!id.startsWith(SHADER_PREFIX)) return undefined;
+      const file = sourceOf(id);
+      const state: Imported = imported.get(id) ?? { files: new Map(), hasFailed: false };
+      imported.set(id, state);
+      const compiled = await build(file, state).finally(() => {
+        for (const [input, stamp] of state.files) if (stamp !== '') this.addWatchFile(input);
+      });
+      for (const warning of compiled.warnings) this.warn(renderPlainly('warning', warning));
+      const modules = Object.entries(compiled.code).map(([target, code]) => {
+        const text = dataModuleOf(code);
+        // An id that changes with the text is never stale in a cache.
+        const hash = createHash('sha256').update(text).digest('hex').slice(0, 16);
+        return { target, text, id: `${CODE_PREFIX}${hash}/${basename(file).replace(/\W+/g, '-')}-${target}` };
+      });
+      state.codeModules = new Map(modules.map((module) => [module.id, module.text]));
+      return javaScriptOf(compiled, Object.fromEntries(modules.map((module) => [module.target, module.id])));
+    },
+
+    hotUpdate({ type, file, modules }) {
+      const { moduleGraph, hot } = this.environment;
+      const isNewModule = type === 'create' && MODULE_PATTERN.test(file) && !file.endsWith('.d.ts');
+      const stale = [...imported].filter(([, { files, hasFailed }]) => files.has(file) || (hasFailed && isNewModule));
+      // A page whose first import failed has nothing that could accept an update.
+      if (stale.some(([, { codeModules }]) => !codeModules)) hot.send({ type: 'full-reload' });
+      return [...new Set([...modules, ...stale.flatMap(([id]) => moduleGraph.getModuleById(id) ?? [])])];
+    },
+  };
+}
+
+const sourceOf = (id: string): string => id.slice(SHADER_PREFIX.length, -SHADER_SUFFIX.length);
+
+/** In the form that Vite's overlay shows, and links to the editor. Our own stack would only be in the way. */
+function errorOf(faults: readonly Diagnostic[], file: string): Error {
+  const { position } = faults.find((fault) => fault.position) ?? {};
+  const message = faults.map((fault) => renderPlainly('error', fault)).join('\n\n');
+  return Object.assign(new Error(message), { stack: '', id: position?.file ?? file, loc: position });
+}
+
+function writeDeclarations(source: string, text: string): void {
+  const file = source.replace(/\.\w+$/, '.mordant.d.ts');
+  const present = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : undefined;
+  if (present !== undefined && !present.startsWith(DECLARATIONS_HEADER))
+    throw new Error(`${displayPath(file)} would be overwritten, but mordant/vite did not write it. Move it away.`);
+  // Version control may have changed the line ends. An installed package is not ours to write in.
+  if (present?.replaceAll('\r\n', '\n') !== text && !dirname(file).split('/').includes('node_modules'))
+    writeFileSync(file, text);
+}

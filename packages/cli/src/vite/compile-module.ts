@@ -1,0 +1,44 @@
+import { compile, declareShaderTypes, webCodeOf, type Diagnostic, type Target, type WebCode } from '@mordant/compiler';
+import { isShader, ShaderError } from '@mordant/ir';
+import { runJob } from '../commands/job.js';
+import { findConfig } from '../config/find-config.js';
+import type { PluginOptions } from './options.js';
+
+export interface CompiledModule {
+  /** For each export that is a shader its name, and for each list of them their names. */
+  readonly exports: Readonly<Record<string, string | readonly string[]>>;
+  readonly code: WebCode;
+  /** The interface `Shaders`. */
+  readonly types: string;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const WEB_TARGETS: readonly Target[] = ['glsl-es', 'wgsl'];
+
+export async function compileModule(
+  { file, options }: { file: string; options: PluginOptions },
+  send: (compiled: CompiledModule) => unknown,
+): Promise<void> {
+  const config = await findConfig([file], options);
+  const configured = WEB_TARGETS.filter((target) => config.targets?.includes(target));
+  const target = options.targets ?? (configured.length > 0 ? configured : WEB_TARGETS);
+  const jobOptions = { target, locked: options.locked, hoist: true, cache: true };
+  const { diagnostics } = await runJob([file], jobOptions, config, async (locked, compileOptions, [module]) => {
+    const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: true, onProgress: undefined });
+    if (!report.ok) return report;
+    await locked.record();
+    const types = declareShaderTypes(bundles[target[0]!]!.manifest.shaders);
+    await send({ exports: exportsOf(module!), code: webCodeOf(bundles), types, warnings: report.warnings });
+    return report;
+  });
+  if (diagnostics.length > 0) throw new ShaderError(...diagnostics);
+}
+
+function exportsOf(module: object): CompiledModule['exports'] {
+  const entries = Object.entries(module).flatMap(([name, value]: [string, unknown]) => {
+    if (isShader(value)) return [[name, value.name]];
+    const listed = Array.isArray(value) ? value.filter(isShader) : [];
+    return listed.length > 0 ? [[name, listed.map((shader) => shader.name)]] : [];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,8 @@
+export interface PluginOptions {
+  /** Default: those of the two that the config lists, or both. */
+  readonly targets?: readonly ('glsl-es' | 'wgsl')[];
+  /** A file, or false for none. Default: the `mordant.config.ts` nearest to each module. */
+  readonly config?: string | false;
+  /** Fails if a mask is not in the lock file yet. */
+  readonly locked?: boolean;
+}

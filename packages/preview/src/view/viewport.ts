@@ -1,0 +1,156 @@
+import type { WebCode } from '@mordant/compiler';
+import { allowedValues, openBundle, type MaskChannel, type TextureImage } from '@mordant/runtime/web';
+import type { Parts } from '../index.js';
+import type { Model } from '../models.js';
+import { fillBlocks, FIXED_VALUES, type Values } from './engine-values.js';
+import type { Orbit } from './orbit.js';
+import { STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
+
+/** What takes a compiler to change. */
+export interface Subject {
+  readonly backend: Backend;
+  readonly studio: Parts['studio'];
+  readonly code: WebCode;
+  readonly shader: string;
+  readonly tier: string;
+}
+
+/** What can change from one frame to the next. */
+export interface Dressing {
+  readonly model: Model;
+  readonly values: object;
+  readonly uniforms: Readonly<Record<string, object>> | undefined;
+  /** Shown in place of the material. */
+  readonly mask: MaskChannel | undefined;
+  /** `own` is the model's image of that name. */
+  imageFor(this: void, texture: string, own: TextureImage | undefined): TextureImage | undefined;
+}
+
+const CAST = ['backdrop', 'floor', 'mask', 'subject'] as const;
+
+type Cast = Record<(typeof CAST)[number], AnyMaterial>;
+
+const FLOOR = { attributes: { position: [-3, -3, -3, 3, 3, -3, 3, 3] }, indices: [0, 1, 2, 2, 1, 3] };
+
+/** Draws the subject in the studio. A new one replaces the old only once it can draw, so a fault never takes the picture. */
+export class Viewport {
+  private shown: { readonly subject: Subject; readonly stage: Stage; readonly cast: Cast } | undefined;
+  private turn = 0;
+  private lastTime = 0;
+
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly orbit: Orbit,
+  ) {}
+
+  async show(subject: Subject, needsStage = subject.backend !== this.shown?.subject.backend): Promise<void> {
+    const turn = ++this.turn;
+    const onLoss = (): void => void this.show(this.shown!.subject, true);
+    const stage = needsStage ? await STAGES[subject.backend](onLoss) : this.shown!.stage;
+    const made = await Promise.allSettled(CAST.map(async (role) => createMaterial(stage, subject, role)));
+    const materials = made.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    const isGood = turn === this.turn && materials.length === CAST.length;
+    const retired = isGood
+      ? this.shown && { stage: this.shown.stage, materials: Object.values(this.shown.cast) }
+      : { stage, materials };
+    if (isGood)
+      this.shown = {
+        subject,
+        stage,
+        cast: Object.fromEntries(CAST.map((role, index) => [role, materials[index]])) as Cast,
+      };
+    if (isGood && needsStage) this.container.replaceChildren(stage.canvas);
+    // The new cast takes its textures at its first frame, and would upload them again if they were freed before that.
+    requestAnimationFrame(() => retired?.materials.forEach((material) => material.dispose()));
+    if (retired && retired.stage !== this.shown?.stage) retired.stage.dispose();
+    for (const result of made) if (result.status === 'rejected' && turn === this.turn) throw result.reason;
+  }
+
+  draw(time: number, dressing: Dressing): void {
+    if (!this.shown) return;
+    const { stage, cast, subject } = this.shown;
+    const { canvas } = stage;
+    const viewport = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.max(Math.round(side * devicePixelRatio), 1),
+    );
+    if (canvas.width !== viewport[0] || canvas.height !== viewport[1])
+      [canvas.width, canvas.height] = viewport as [number, number];
+    this.orbit.advance(Math.min(time - this.lastTime, 0.1));
+    this.lastTime = time;
+    const camera = this.orbit.valuesFor(canvas.width / canvas.height);
+    const { textures, environmentMaxLevel } = subject.studio;
+    const studio = { ...FIXED_VALUES, ...camera, time, viewport, environmentMaxLevel };
+    const frame = new Frame(cast, dressing, studio, { ...textures, shadowMap: stage.shadowMap });
+    stage.frame(
+      (draw) => frame.drawShadows(draw),
+      (draw) => frame.drawPicture(draw),
+    );
+  }
+}
+
+function createMaterial(stage: Stage, { studio, code, shader, tier }: Subject, role: keyof Cast): Promise<AnyMaterial> {
+  const { manifest, files } = (role === 'subject' ? code : studio.code)[stage.target]!;
+  const bundle = openBundle({ manifest, read: (file) => files[file]! });
+  return role === 'subject'
+    ? stage.createMaterial(bundle.shader(shader), { tier })
+    : stage.createMaterial(bundle.shader(role));
+}
+
+class Frame {
+  constructor(
+    private readonly cast: Cast,
+    private readonly dressing: Dressing,
+    private readonly studio: Values,
+    private readonly engineTextures: Readonly<Record<string, object>>,
+  ) {
+    cast.subject.params.reset(allowedValues(cast.subject.manifest.parameters, dressing.values) as object);
+  }
+
+  drawShadows(draw: Draw): void {
+    const castsShadow = this.cast.subject.passes.some(({ name }) => name === 'shadow');
+    if (castsShadow) this.drawSubject(draw, { ...this.studio, viewProjection: this.studio['shadowMatrix'] }, 'shadow');
+  }
+
+  drawPicture(draw: Draw): void {
+    const { cast, dressing, studio } = this;
+    const { viewProjection, shadowMatrix } = studio;
+    draw(cast.backdrop);
+    if (cast.subject.variant.passes.every(({ attributes }) => attributes.length === 0)) {
+      return this.drawSubject((material) => draw(material), studio);
+    }
+    cast.floor.params.set({ viewProjection, shadowMatrix, height: dressing.model.bottom - 0.01 });
+    cast.floor.setTexture('shadowMap', this.engineTextures['shadowMap']);
+    draw(cast.floor, FLOOR);
+    if (dressing.mask) this.drawMask(draw, dressing.mask);
+    else this.drawSubject(draw, studio);
+  }
+
+  private drawSubject(draw: Draw, studio: Values, pass?: string): void {
+    const {
+      cast: { subject },
+      dressing: { model, uniforms, imageFor },
+    } = this;
+    fillBlocks(subject, studio, uniforms);
+    for (const { mesh, images } of model.parts) {
+      for (const { name, owner } of subject.variant.passes.flatMap(({ textures }) => textures)) {
+        const standIn =
+          owner === 'engine' && Object.hasOwn(this.engineTextures, name) ? this.engineTextures[name] : undefined;
+        subject.setTexture(name, imageFor(name, images.get(name)) ?? standIn);
+      }
+      draw(subject, mesh, { pass });
+    }
+  }
+
+  private drawMask(draw: Draw, { texture, channel }: MaskChannel): void {
+    const {
+      cast: { mask },
+      dressing: { model, imageFor },
+    } = this;
+    mask.params.set({
+      viewProjection: this.studio['viewProjection'],
+      channel: [...'rgba'].map((name) => Number(name === channel)),
+    });
+    mask.setTexture('masks', imageFor(texture, undefined));
+    for (const { mesh } of model.parts) draw(mask, mesh);
+  }
+}

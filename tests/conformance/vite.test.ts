@@ -1,0 +1,147 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { launchChromium } from '../../tools/conformance/browser.js';
+import { addressIn, colorOf, expectSoon, near } from '../support/pages.js';
+import { example, Project } from '../support/project.js';
+
+const VITE = 'node_modules/vite/bin/vite.js';
+
+function starter(files = {}) {
+  // Vite itself cannot serve from a path with `#` or `%`.
+  const project = new Project(files, 'mordant vite é-');
+  project.run('init');
+  project.link('vite', 'typescript');
+  return project;
+}
+
+const build = (project) => project.exec(process.execPath, VITE, 'build');
+const typeErrors = (project) =>
+  project
+    .exec(process.execPath, 'node_modules/typescript/bin/tsc')
+    .stdout.split('\n')
+    .filter((line) => line.includes('error TS'));
+
+describe('vite build', () => {
+  test("ships each back end's code apart and no compiler, and the starter's declarations are what it writes", async () => {
+    const project = starter();
+    expect(build(project)).toMatchObject({ status: 0, stderr: '' });
+    const scripts = Object.values(project.snapshot('dist/assets'));
+    expect(
+      ['#version 300 es', '@fragment\\\\n', 'ShaderError'].map(
+        (text) => scripts.filter((script) => script.includes(text)).length,
+      ),
+    ).toEqual([1, 1, 0]);
+    expect(scripts.filter((script) => script.includes('#version 300 es') && script.includes('@fragment'))).toEqual([]);
+    await expect(project.read('src/satin.mordant.d.ts')).toMatchFileSnapshot(
+      '../../examples/starter/src/satin.mordant.d.ts',
+    );
+  });
+
+  test('gives stock tsc the names of everything, for named exports and lists too', () => {
+    const wrong = [
+      'material.params.set({ rim: { powr: 2 } });',
+      "material.params.set({ rim: { power: '2' } });",
+      "material.setTexture('basecolor', undefined);",
+      "material.block('Frame').set({ lightColour: [1, 1, 1] });",
+      "material.block('Skin');",
+      "runtime.use(material, 'shadow');",
+      "runtime.createMaterial(gown, { tier: 'ultra' });",
+      "runtime.createMaterial(both[0], { tier: 'low' });",
+    ];
+    const project = starter({
+      'src/set.ts': `import { commercialMaster } from 'mordant/materials';
+import satin from './satin.js';
+export const gown = commercialMaster({ name: 'gown', presets: { plain: {} } });
+export const both = [satin, gown];`,
+      'src/main.ts': `import { WebGl2Runtime } from 'mordant/runtime';
+import satin from './satin.mordant';
+import { both, gown } from './set.mordant';
+const runtime = new WebGl2Runtime(document.createElement('canvas').getContext('webgl2')!);
+const [material, dyed] = [await runtime.createMaterial(satin), await runtime.createMaterial(both[1], { tier: 'low' })];
+dyed.params.reset(dyed.presets.plain); dyed.setTexture('masks0', undefined); runtime.use(dyed, 'shadow');
+${wrong.join('\n')}`,
+    });
+    expect(build(project).status).toBe(0);
+    expect(typeErrors(project).map((line) => Number(/^src\/main\.ts\((\d+)/.exec(line)?.[1]))).toEqual(
+      wrong.map((_, index) => index + 7),
+    );
+    expect(project.read('mordant.lock.json')).toContain('dye0');
+  });
+
+  test("fails on the config's budget, and on a fault at the author's line", () => {
+    const project = starter({ 'mordant.config.ts': "export default { budgets: { '*': { samples: 0 } } };" });
+    expect(build(project)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('takes 1 samples a pixel, but its budget is 0'),
+    });
+    project.write({
+      'src/satin.ts': example('starter/src/satin.ts').replace('params.color.mul(edge)', 'params.color * edge'),
+    });
+    expect(build(project)).toMatchObject({ status: 1, stderr: expect.stringContaining('at src/satin.ts:8:') });
+  });
+
+  test('never overwrites declarations that it did not write', () => {
+    const project = starter({ 'src/satin.mordant.d.ts': '// mine' });
+    expect(build(project).stderr).toContain('did not write it');
+    expect(project.read('src/satin.mordant.d.ts')).toBe('// mine');
+  });
+});
+
+describe('the dev server', () => {
+  let browser;
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterAll(() => browser.close());
+
+  const flat = (color, more = '') => `import { fullscreen, param, vec4 } from 'mordant';
+import { green } from './green.js';
+export default fullscreen('flat', { params: { ${more} red: param.float(0) },
+  fragment: ({ params }) => vec4(${color}, 1) });`;
+
+  async function serve(shader) {
+    const project = starter({
+      'src/flat.ts': shader,
+      'src/green.ts': 'export const green = 0.4;',
+      'src/main.ts': `import { WebGl2Renderer } from 'mordant/runtime';
+import flat from './flat.mordant';
+const renderer = new WebGl2Renderer(document.querySelector('canvas').getContext('webgl2'));
+const material = await renderer.createMaterial(flat);
+globalThis.material = material;
+requestAnimationFrame(function frame() { renderer.draw(material); requestAnimationFrame(frame); });`,
+    });
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    await page.goto(await addressIn(project.start(VITE, '--host', '127.0.0.1', '--port', '0')));
+    return {
+      project,
+      page,
+      expectColor: (color) => expectSoon(() => colorOf(page.locator('canvas')).catch(() => [])).toEqual(near(color)),
+      expectOverlay: (text) =>
+        expectSoon(() => page.locator('vite-error-overlay .window').allInnerTexts()).toEqual([
+          expect.stringMatching(text),
+        ]),
+    };
+  }
+
+  test('reloads edits in place, keeps values, and shows a fault in the overlay until it is mended', async () => {
+    const { project, page, expectColor, expectOverlay } = await serve(flat('params.red, green, 0'));
+    await expectColor([0, 102, 0]);
+    // A reload of the page would lose this.
+    await page.evaluate(() => globalThis.material.params.set({ red: 0.8 }));
+    project.write({ 'src/flat.ts': flat('params.red, green, params.blue', 'blue: param.float(0.2),') });
+    await expectColor([204, 102, 51]);
+    project.write({ 'src/green.ts': 'export const green = 1;' });
+    await expectColor([204, 255, 51]);
+    expect(project.read('src/flat.mordant.d.ts')).toContain('blue?: number');
+
+    project.write({ 'src/flat.ts': flat('params.red * 2, green, 0') });
+    await expectOverlay(/params\.red \* 2[^]*src\/flat\.ts:4:34/);
+    project.write({ 'src/flat.ts': flat('green, params.red, 0') });
+    await expectColor([255, 204, 0]);
+  });
+
+  test('recovers from a fault in the first build', async () => {
+    const { project, expectColor, expectOverlay } = await serve(flat('0, green, 0').replace('green.js', 'later.js'));
+    await expectOverlay(/Could not resolve/);
+    project.write({ 'src/later.ts': 'export const green = 0.2;' });
+    await expectColor([0, 51, 0]);
+  });
+});
