@@ -31,7 +31,9 @@ describe('build', () => {
         ...['dress', 'steps'].flatMap((shader) =>
           ['vertex', 'fragment'].map((stage) => `${target}/${shader}.default.${stage}.${extension}`),
         ),
-        ...(target === 'wgsl' ? [] : [`${target}/dress.params`, `${target}/steps.params`]),
+        ...(target === 'wgsl'
+          ? []
+          : [`${target}/dress.params`, `${target}/steps.params`, `${target}/mordant_bundle.h`]),
         `${target}/index.ts`,
         `${target}/manifest.json`,
       ],
@@ -80,6 +82,7 @@ describe('build', () => {
       'msl/index.ts',
       'msl/manifest.json',
       'msl/mine.metal',
+      'msl/mordant_bundle.h',
       'msl/steps.default.fragment.metal',
       'msl/steps.default.vertex.metal',
       'msl/steps.params',

@@ -118,7 +118,7 @@ test('files are named by shader, variant, pass and stage', async () => {
   const expected = ['high', 'high-skinning', 'low', 'low-skinning'].flatMap((variant) =>
     ['vertex', 'fragment', 'outline.vertex', 'outline.fragment'].map((rest) => `hero.${variant}.${rest}.metal`),
   );
-  expect([...files.keys()]).toEqual([...expected, 'hero.params', 'index.ts', 'manifest.json']);
+  expect([...files.keys()]).toEqual([...expected, 'hero.params', 'mordant_bundle.h', 'index.ts', 'manifest.json']);
   expect(files.get('hero.low.fragment.metal')).not.toContain('flow');
   expect(files.get('hero.low.outline.vertex.metal')).toContain('[[position, invariant]]');
 });

@@ -16,9 +16,25 @@ export type ColorSpace = 'srgb' | 'linear';
 export interface Manifest {
   readonly formatVersion: number;
   readonly target: Target;
+  /** Present in an MSL bundle. */
+  readonly metal?: MetalOptions;
   /** Every other file of the bundle. */
   readonly files: readonly string[];
   readonly shaders: readonly ShaderManifest[];
+}
+
+/** As `xcrun --sdk` names them. */
+export type MetalSdk = 'iphoneos' | 'iphonesimulator' | 'macosx';
+
+/** How to compile an MSL bundle. */
+export interface MetalOptions {
+  /** Such as `2.3`. */
+  readonly languageVersion: string;
+  /** For each stage that has no `fastMath` of its own. */
+  readonly fastMath: boolean;
+  readonly preserveInvariance: boolean;
+  /** The files that `build --metallib` made. Each holds every entry point of the bundle. */
+  readonly libraries?: { readonly [Sdk in MetalSdk]?: string };
 }
 
 export interface ShaderManifest {
@@ -50,15 +66,25 @@ export interface VariantManifest {
 export interface PassManifest {
   readonly name: string;
   readonly state: RenderState;
-  readonly stages: Readonly<Record<Stage, { readonly file: string; readonly entryPoint: string }>>;
+  readonly stages: Readonly<Record<Stage, StageManifest>>;
   readonly attributes: readonly LocatedValue[];
   /** MSL: a buffer index that is free for the attributes' data. */
   readonly vertexBufferSlot?: number;
+  /** MSL: every such index, as the config's `vertexBuffers` states them. The first is `vertexBufferSlot`. */
+  readonly vertexBufferSlots?: readonly number[];
   readonly colorTargets: readonly LocatedValue[];
   readonly writesDepth: boolean;
   readonly blocks: readonly BlockBinding[];
   readonly textures: readonly TextureBinding[];
   readonly samplers: readonly SamplerBinding[];
+}
+
+export interface StageManifest {
+  readonly file: string;
+  /** In an MSL bundle, no two are the same. */
+  readonly entryPoint: string;
+  /** MSL: false where the stage tests for NaN or infinity, which fast maths assumes away. */
+  readonly fastMath?: boolean;
 }
 
 export interface LocatedValue {

@@ -28,6 +28,8 @@ export interface BackendInput {
 export interface EmittedStage {
   readonly code: string | Uint8Array;
   readonly entryPoint: string;
+  /** Present where the stage must be compiled without its target's fast maths. */
+  readonly fastMath?: false;
 }
 
 export interface BackendOutput {

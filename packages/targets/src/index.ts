@@ -4,6 +4,8 @@ import type { Backend } from './backend.js';
 import { Names } from './text/names.js';
 
 export type * from './backend.js';
+export { METAL_OPTIONS } from './msl/options.js';
+export { Names, wordSet } from './text/names.js';
 
 const emitSpirv: Backend = ({ stages }) => ({
   stages: mapStages((stage) => ({ code: new Uint8Array(stages[stage].spirv.words.buffer), entryPoint: ENTRY_POINT })),

@@ -1,8 +1,11 @@
 import type { Shader } from '@mordant/ir';
 import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target } from '@mordant/runtime';
+import { METAL_OPTIONS } from '@mordant/targets';
+import { declareHostBlocks } from './c-header/block-structs.js';
+import { C_HEADER_FILE, cHeader } from './c-header/header.js';
 import type { EmittedVariant, Files } from './emitter.js';
 import { hostCode } from './host-code.js';
-import { encodePackingFile } from './packing-file.js';
+import { encodePackingFile, packingFileName } from './packing-file.js';
 
 export const MANIFEST_FILE = 'manifest.json';
 
@@ -11,6 +14,8 @@ export interface Bundle {
   /** By name, the manifest included. */
   readonly files: ReadonlyMap<string, string | Uint8Array>;
 }
+
+type Description = Omit<Manifest, 'files'>;
 
 /** Collects the targets' files, a variant at a time. */
 export class Bundler {
@@ -24,21 +29,28 @@ export class Bundler {
   }
 
   finish(): Partial<Record<Target, Bundle>> {
-    // Parameters and packing programs are the same on every target, so what is made of them is made once.
+    // Parameters, packing programs and blocks' layouts are the same on every target, so what is made of them is made once.
     let packingFiles: Files | undefined;
+    let structs: string | undefined;
     let index: string | undefined;
+    const filesForC = (description: Description): Files => {
+      const { shaders } = description;
+      const header = cHeader(description, (structs ??= declareHostBlocks(shaders)));
+      return new Map((packingFiles ??= packingFilesOf(shaders))).set(C_HEADER_FILE, header);
+    };
     const bundleFor = (target: Target): Bundle => {
-      const shaders = this.describe(target);
+      const description = this.describe(target);
       const code = [...this.variants.values()].flat().flatMap((emitted) => [...emitted[target]!.files]);
-      // WGSL's hosts run JavaScript, and pack from the manifest.
-      const packing = target === 'wgsl' ? [] : (packingFiles ??= packingFilesOf(shaders));
-      return withManifest(target, shaders, new Map([...code, ...packing, ['index.ts', (index ??= hostCode(shaders))]]));
+      // WGSL's hosts run JavaScript, and work from the manifest.
+      const native = target === 'wgsl' ? [] : filesForC(description);
+      index ??= hostCode(description.shaders);
+      return withManifest(description, new Map([...code, ...native, ['index.ts', index]]));
     };
     return Object.fromEntries(this.targets.map((target) => [target, bundleFor(target)]));
   }
 
-  private describe(target: Target): ShaderManifest[] {
-    return [...this.variants].map(([{ name, kind, parameters, presets, masks }, variants]) => ({
+  private describe(target: Target): Description {
+    const shaders = [...this.variants].map(([{ name, kind, parameters, presets, masks }, variants]) => ({
       name,
       kind,
       parameters,
@@ -46,13 +58,14 @@ export class Bundler {
       masks,
       variants: variants.map((emitted) => emitted[target]!.manifest),
     }));
+    return { formatVersion: FORMAT_VERSION, target, ...(target === 'msl' && { metal: METAL_OPTIONS }), shaders };
   }
 }
 
 const packingFilesOf = (shaders: readonly ShaderManifest[]): Files =>
-  new Map(shaders.map((shader) => [`${shader.name}.params`, encodePackingFile(shader)]));
+  new Map(shaders.map((shader) => [packingFileName(shader.name), encodePackingFile(shader)]));
 
-function withManifest(target: Target, shaders: readonly ShaderManifest[], files: Files): Bundle {
-  const manifest: Manifest = { formatVersion: FORMAT_VERSION, target, files: [...files.keys()], shaders };
+function withManifest({ shaders, ...head }: Description, files: Files): Bundle {
+  const manifest: Manifest = { ...head, files: [...files.keys()], shaders };
   return { manifest, files: files.set(MANIFEST_FILE, `${JSON.stringify(manifest)}\n`) };
 }

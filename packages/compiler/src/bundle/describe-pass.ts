@@ -55,7 +55,10 @@ export function describePass(
     state: pass.state,
     stages,
     attributes,
-    ...(slots.vertexBuffers.length > 0 && { vertexBufferSlot: slots.vertexBuffers[0]! }),
+    ...(slots.vertexBuffers.length > 0 && {
+      vertexBufferSlot: slots.vertexBuffers[0]!,
+      vertexBufferSlots: slots.vertexBuffers,
+    }),
     colorTargets: located(outputs),
     writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
     blocks: resources.blocks.map((used) => ({

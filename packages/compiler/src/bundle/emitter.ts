@@ -49,8 +49,9 @@ export class Emitter {
       const file = [...pathOfPass(built.shader, built.variant, pass.pass), stage, EXTENSIONS[platform.target]].join(
         '.',
       );
-      files.set(file, emitted[stage].code);
-      return { file, entryPoint: emitted[stage].entryPoint };
+      const { code, ...described } = emitted[stage];
+      files.set(file, code);
+      return { file, ...described };
     });
     return describePass(built, pass, { platform, slots, identifiers, stages });
   }

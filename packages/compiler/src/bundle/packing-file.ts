@@ -40,6 +40,8 @@ interface Entry {
   readonly parameter: Exclude<Parameter, GroupParameter>;
 }
 
+export const packingFileName = (shader: string): string => `${shader}.params`;
+
 export function encodePackingFile({ parameters, variants }: ShaderManifest): Uint8Array {
   const body = new Writer();
   body.numbers(toCells(parameters, undefined));
@@ -105,8 +107,11 @@ function encodeProgram({ byteLength, steps, writes }: PackingProgram): readonly 
 }
 
 /** FNV-1a. */
-const checksum = (bytes: readonly number[]): number =>
-  bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5);
+export function checksum(bytes: ArrayLike<number>): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
+  return hash >>> 0;
+}
 
 const encoder = new TextEncoder();
 const utf8 = (text: string): Uint8Array => encoder.encode(text);

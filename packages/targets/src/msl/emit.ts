@@ -1,4 +1,4 @@
-import { mapStages, type Module } from '@mordant/ir';
+import { bodiesOf, contains, mapStages, type Module } from '@mordant/ir';
 import type { Backend } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
@@ -19,13 +19,21 @@ function rewriteForMsl(module: Module): Module {
   return spellOutPrecision(spellable, 'casts');
 }
 
+/** We test the bits, but under fast maths the operation that should give the NaN or infinity may give anything. */
+const testsForNonFinite = (module: Module): boolean =>
+  bodiesOf(module).some((body) =>
+    contains(body, (found) => found.op === 'apply' && (found.builtin === 'isnan' || found.builtin === 'isinf')),
+  );
+
 export function createMslBackend(): Backend {
   // A bundle's files link into one library, so its entry points need distinct names.
   const entryPoints = new Names(isReservedInMsl);
   return ({ name, stages, slots }) => ({
     stages: mapStages((stage) => {
       const entryPoint = entryPoints.claim(`${name}_${stage}`);
-      return { code: new MslPrinter(rewriteForMsl(stages[stage].module), entryPoint, slots).print(), entryPoint };
+      const { module } = stages[stage];
+      const code = new MslPrinter(rewriteForMsl(module), entryPoint, slots).print();
+      return { code, entryPoint, ...(testsForNonFinite(module) && { fastMath: false }) };
     }),
   });
 }

@@ -1,0 +1,147 @@
+/** The manifest as C constants. Initialisers follow the order of the members in `declarations.ts`. */
+
+import type {
+  Binding,
+  BlockBinding,
+  LocatedValue,
+  MetalOptions,
+  PassManifest,
+  SamplerBinding,
+  ShaderManifest,
+  StageManifest,
+  Target,
+  TextureBinding,
+  VariantManifest,
+} from '@mordant/runtime';
+import { packingFileName } from '../packing-file.js';
+import { Constants } from './constants.js';
+import { ENUMS } from './enums.js';
+import { braced, cFloat, cString } from './literals.js';
+import { renderState, samplerState } from './states.js';
+import { parseValueType } from './value-types.js';
+
+const STAGE_BITS = { vertex: 'MORDANT_STAGE_VERTEX', fragment: 'MORDANT_STAGE_FRAGMENT' };
+
+/** The body of the function that returns a bundle's tables. Inside it, their names can clash with no other bundle's. */
+export function tablesOf(target: Target, metal: MetalOptions | undefined, shaders: readonly ShaderManifest[]): string {
+  const tables = new Tables(metal);
+  const address = tables.bundle(target, shaders);
+  return [...tables.constants.declarations, `  return ${address};`].join('\n');
+}
+
+class Tables {
+  readonly constants = new Constants();
+  /** A thousand variants have few of these between them, and finding one is quicker than spelling it again. */
+  private readonly interfaces = new Map<string, string>();
+
+  constructor(private readonly metal: MetalOptions | undefined) {}
+
+  bundle(target: Target, shaders: readonly ShaderManifest[]): string {
+    const { constants, metal } = this;
+    const options = metal && braced(...metal.languageVersion.split('.'), metal.preserveInvariance);
+    const initialiser = braced(
+      cString(target),
+      options ? constants.one('MordantMetalOptions', 'metal', options) : 'NULL',
+      constants.table(
+        'MordantShaderInfo',
+        'shaders',
+        shaders.map((shader) => this.shader(shader)),
+      ),
+    );
+    return constants.one('MordantBundleInfo', 'bundle', initialiser);
+  }
+
+  private shader({ name, variants }: ShaderManifest): string {
+    const table = this.constants.table(
+      'MordantVariantInfo',
+      'variants',
+      variants.map((variant) => this.variant(variant)),
+    );
+    return braced(cString(name), cString(packingFileName(name)), table);
+  }
+
+  private variant({ name, tier, passes }: VariantManifest): string {
+    const table = this.constants.table(
+      'MordantPassInfo',
+      'passes',
+      passes.map((pass) => this.pass(pass)),
+    );
+    return braced(cString(name), cString(tier), table);
+  }
+
+  private pass({ name, stages, blocks, ...rest }: PassManifest): string {
+    // A material's block differs from pass to pass far more often than the rest does.
+    const blockTable = this.constants.table('MordantBlockInfo', 'blocks', blocks.map(blockRow));
+    const key = JSON.stringify(rest);
+    if (!this.interfaces.has(key)) this.interfaces.set(key, this.interface(rest));
+    return braced(
+      cString(name),
+      this.stage(stages.vertex),
+      this.stage(stages.fragment),
+      blockTable,
+      this.interfaces.get(key)!,
+    );
+  }
+
+  private interface(pass: Omit<PassManifest, 'name' | 'stages' | 'blocks'>): string {
+    const { constants } = this;
+    const { rows: attributes, stride } = interleave(pass.attributes);
+    const states = new Map(pass.samplers.map(({ name, state }) => [name, samplerState(constants, state)]));
+    const targets = pass.colorTargets.map((target) => braced(located(target)));
+    const textures = pass.textures.map((texture) => textureRow(texture, states));
+    const samplers = pass.samplers.map((sampler) => samplerRow(sampler, states));
+    return [
+      constants.table('MordantTextureInfo', 'textures', textures),
+      constants.table('MordantSamplerInfo', 'samplers', samplers),
+      constants.table('MordantAttributeInfo', 'attributes', attributes),
+      stride,
+      constants.table('uint32_t', 'slots', pass.vertexBufferSlots?.map(String) ?? []),
+      constants.table('MordantColorTargetInfo', 'targets', targets),
+      pass.writesDepth,
+      renderState(constants, pass.state),
+    ].join(', ');
+  }
+
+  private stage({ file, entryPoint, fastMath }: StageManifest): string {
+    return braced(cString(file), cString(entryPoint), fastMath ?? this.metal?.fastMath ?? false);
+  }
+}
+
+function located({ name, location, type }: LocatedValue): string {
+  const { scalar, rows } = parseValueType(type);
+  return `${cString(name)}, ${location}, ${ENUMS.scalar.constants[scalar]}, ${rows}`;
+}
+
+function interleave(attributes: readonly LocatedValue[]): { rows: string[]; stride: number } {
+  const rows: string[] = [];
+  let stride = 0;
+  for (const attribute of attributes) {
+    rows.push(braced(located(attribute), stride));
+    stride += 4 * parseValueType(attribute.type).rows;
+  }
+  return { rows, stride };
+}
+
+function bound({ name, stages, group, binding, slot = -1, identifier }: Binding): string {
+  const bits = stages.map((stage) => STAGE_BITS[stage]).join(' | ');
+  return `${cString(name)}, {${bits}, ${group}, ${binding}, ${slot}, ${cString(identifier)}}`;
+}
+
+/** The address of each sampler's state, by the sampler's name. */
+type States = ReadonlyMap<string, string>;
+
+const blockRow = (block: BlockBinding): string => braced(bound(block), block.owner === 'material', block.byteLength);
+
+const samplerRow = (sampler: SamplerBinding, states: States): string =>
+  braced(bound(sampler), states.get(sampler.name)!);
+
+const textureRow = (texture: TextureBinding, states: States): string =>
+  braced(
+    bound(texture),
+    texture.owner === 'material',
+    ENUMS.dimension.constants[texture.dimension],
+    texture.depth,
+    texture.colorSpace === 'srgb',
+    braced(...texture.neutral.map(cFloat)),
+    texture.sampler === null ? 'NULL' : states.get(texture.sampler)!,
+  );

@@ -1,0 +1,281 @@
+import { join } from 'node:path';
+import * as dsl from 'mordant';
+import { commercialMaster, defaultEngine, pbr } from 'mordant/materials';
+import { describe, expect, test } from 'vitest';
+import dress from '../../examples/dress.js';
+import steps from '../../examples/steps.js';
+import { runProgram } from '../../tools/conformance/programs.js';
+import { FEATURES } from '../support/features.js';
+import { CLANG, PACK_HEADER_FOLDER, STRICT, writeBundle } from '../support/native.js';
+import { Project, ROOT } from '../support/project.js';
+
+const { arrayOf, f32, fullscreen, i32, isnan, mat2, mat3, material, program, struct, texture2d, u32 } = dsl;
+const { uniformBlock, uvec3, vec2, vec3, vec4 } = dsl;
+
+const COMPILERS = {
+  'gcc as C99': ['gcc', '-x', 'c', '-std=c99'],
+  'gcc as C++11': ['g++', '-x', 'c++', '-std=c++11'],
+  'clang as C99': [CLANG, '-x', 'c', '-std=c99'],
+  'clang as GNU C++20': [CLANG, '-x', 'c++', '-std=gnu++20'],
+};
+const ALL_COMPILERS = Object.keys(COMPILERS);
+
+async function run(project, compiler, sources, flags = []) {
+  const [command, ...language] = COMPILERS[compiler];
+  const output = join(project.folder, 'program');
+  const folders = ['-I', project.folder, '-I', PACK_HEADER_FOLDER];
+  await runProgram(command, [...language, ...STRICT, ...folders, ...flags, ...sources, '-lm', '-o', output]);
+  return (await runProgram(output, [])).toString();
+}
+
+function runSource(project, compiler, source, flags) {
+  project.write({ 'main.c': source });
+  return run(project, compiler, [join(project.folder, 'main.c')], flags);
+}
+
+// prettier-ignore
+const AWKWARD_NAMES = [
+  'int', 'int_', 'class', 'bool', 'NULL', 'linux', 'errno', 'near', 'int32_t', 'SIZE_MAX', 'SIZE-MAX', 'MORDANT_PREFIX', 'bundle',
+  'padding', 'tested_bundle', '_', '_Bool', 'a__b', 'a b', 'a-b', 'a_b', 'A_b', '2d', 'café', 'cafe', '染料', '🎨7', '*/ #error /*',
+  '??/', '??=??)', '"\\\n', '%s\t1', 'array<f32, 2>', 'f32', 'x'.repeat(100),
+];
+
+function shaderWith(name, index) {
+  const one = (value) => ({ [name]: value });
+  const block = uniformBlock(name, { group: 0, binding: 0, fields: one(arrayOf(struct(name, one(f32)), 2)) });
+  return program(`названо${index}`, {
+    attributes: one(vec2),
+    vertex: ({ attributes }) => ({ position: vec4(attributes[name], 0, 1) }),
+    fragment: () => texture2d(name).sample(vec2(block[name].at(1)[name])),
+  });
+}
+
+const reading = (name, block, valueOf) => fullscreen(name, { fragment: () => vec4(valueOf(block)) });
+const blockOf = (name, fields, more) => uniformBlock(name, { group: 0, binding: 0, fields, ...more });
+
+const crowded = blockOf('Crowded', Object.fromEntries(AWKWARD_NAMES.map((name) => [name, f32])));
+
+// prettier-ignore
+const WORDS = {
+  compare: ['never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', 'always'],
+  stencil: ['keep', 'zero', 'replace', 'invert', 'increment-clamp', 'decrement-clamp', 'increment-wrap', 'decrement-wrap'],
+  factor: ['zero', 'one', 'src', 'one-minus-src', 'src-alpha', 'one-minus-src-alpha', 'dst', 'one-minus-dst', 'dst-alpha', 'one-minus-dst-alpha', 'src-alpha-saturated'],
+  operation: ['add', 'subtract', 'reverse-subtract'],
+  extreme: ['min', 'max'],
+  cull: ['none', 'front', 'back'],
+  wrap: ['repeat', 'clamp-to-edge', 'mirror-repeat'],
+  mipmap: ['linear', 'nearest', 'none'],
+  channels: ['r', 'gb', 'a', ''],
+};
+
+/** Together they have every word of every state, and neighbouring members differ. */
+const STATES = WORDS.factor.map((srcFactor, index) => {
+  const word = (kind, step = 0) => WORDS[kind][(index + step) % WORDS[kind].length];
+  const image = texture2d('image', {
+    filter: index % 2 ? 'nearest' : 'linear',
+    mipmap: word('mipmap'),
+    wrap: [word('wrap'), word('wrap', 1), word('wrap', 2)],
+    anisotropy: index === 0 ? 8 : 1,
+    neutral: [0.1, -2, 1e21, 1e-60],
+  });
+  const operations = { failOp: word('stencil'), depthFailOp: word('stencil', 1), passOp: word('stencil', 2) };
+  return fullscreen(`state${index}`, {
+    state: {
+      cull: word('cull'),
+      blend: {
+        color: { operation: word('operation'), srcFactor, dstFactor: 'dst' },
+        alpha: { operation: word('extreme'), srcFactor: 'one', dstFactor: 'one' },
+      },
+      colorWrite: word('channels'),
+      depth: { compare: word('compare'), write: index % 2 === 0 },
+      depthBias: { constant: -index, slope: index / 3 },
+      stencil: { ...operations, back: { compare: word('compare', 1) }, reference: index, readMask: 15, writeMask: 240 },
+      alphaToCoverage: index % 2 === 1,
+    },
+    fragment: ({ uv }) => vec4(image.sample(uv).rgb, f32(isnan(uv.x))),
+  });
+});
+
+const SHADERS = [
+  ...FEATURES,
+  ...STATES,
+  ...AWKWARD_NAMES.map(shaderWith),
+  reading('crowded', crowded, (block) => block.int),
+  commercialMaster(),
+  material('lit', { engine: defaultEngine({ shadows: true, imageLighting: true }), base: pbr({ castsShadow: true }) }),
+];
+
+function expectedPass({ vertexBufferSlots = [], ...pass }, metal) {
+  let stride = 0;
+  const attributes = pass.attributes.map((attribute) => {
+    const offset = stride;
+    stride += 4 * Number(/^vec(\d)/.exec(attribute.type)?.[1] ?? 1);
+    return { ...attribute, offset };
+  });
+  const stage = (given) => ({ fastMath: metal?.fastMath ?? false, ...given });
+  const { depthBias } = pass.state;
+  return {
+    ...pass,
+    attributes,
+    stride,
+    vertexBufferSlot: undefined,
+    vertexBufferSlots,
+    stages: { vertex: stage(pass.stages.vertex), fragment: stage(pass.stages.fragment) },
+    state: { ...pass.state, depthBias: { constant: depthBias.constant + 0, slope: Math.fround(depthBias.slope) } },
+    blocks: pass.blocks.map((block) => ({ ...block, members: undefined })),
+    textures: pass.textures.map((texture) => ({
+      ...texture,
+      neutral: texture.neutral.map(Math.fround),
+      sampler: pass.samplers.find(({ name }) => name === texture.sampler)?.state,
+    })),
+  };
+}
+
+const expectedTables = ({ target, metal, shaders }) => ({
+  target,
+  languageVersion: metal?.languageVersion,
+  preserveInvariance: metal?.preserveInvariance,
+  shaders: shaders.map(({ name, variants }) => ({
+    name,
+    params: `${name}.params`,
+    variants: variants.map(({ name, tier, passes }) => ({
+      name,
+      tier,
+      passes: passes.map((pass) => expectedPass(pass, metal)),
+    })),
+  })),
+});
+
+test.each(['msl', 'glsl-es', 'spirv'])("the %s header's tables say what its manifest says", async (target) => {
+  const project = new Project();
+  const manifest = await writeBundle(project, '.', SHADERS, target, { slots: { msl: { vertexBuffers: [29, 20] } } });
+  expect(project.read('mordant_bundle.h')).toMatch(/^[\n -~]+$/);
+  for (const compiler of ALL_COMPILERS) {
+    const printed = await run(project, compiler, [join(ROOT, 'tests/support/print-bundle.c')]);
+    expect(JSON.parse(printed.replace(/,(?=[\]}])/g, '')), compiler).toEqual(expectedTables(manifest));
+  }
+});
+
+describe("a host's block", () => {
+  const Inner = struct('Inner', { flag: u32, turn: mat2 });
+  const Outer = struct('Outer', { inner: Inner, after: vec2 });
+  const fields = { first: f32, point: vec3, count: i32, weights: arrayOf(f32, 3), cells: arrayOf(uvec3, 2) };
+  const more = { bases: arrayOf(mat3, 2), outers: arrayOf(Outer, 2), late: vec2 };
+  const shader = reading(
+    'layout',
+    blockOf('Layout', { ...fields, ...more }, { offsets: { late: 520 } }),
+    ({ first }) => first,
+  );
+
+  /** Worked out from the std140 rules. */
+  const OFFSETS = {
+    first: 0,
+    'point[2]': 24,
+    count: 28,
+    'weights[2][0]': 64,
+    'cells[1][2]': 104,
+    'bases[1][2][1]': 196,
+    'outers[0].inner.turn[1][0]': 240,
+    'outers[1].inner.flag': 272,
+    'outers[1].after[1]': 324,
+    'late[1]': 524,
+  };
+  const source = `#include <stdio.h>
+#include "mordant_bundle.h"
+int main(void) {
+  static mordant_spirv_Layout block;
+  const int32_t *count = &block.count;
+  const uint32_t *cell = block.cells[0];
+  ${Object.keys(OFFSETS)
+    .map((path) => `printf("%d ", (int)((char *)&block.${path} - (char *)&block));`)
+    .join('\n')}
+  printf("%d", (int)sizeof block);
+  return *count + (int)*cell;
+}
+`;
+
+  test.each(ALL_COMPILERS)('has std140 offsets under %s, and does not compile with others', async (compiler) => {
+    const project = new Project();
+    await writeBundle(project, '.', shader, 'spirv');
+    expect((await runSource(project, compiler, source)).split(' ').map(Number)).toEqual([
+      ...Object.values(OFFSETS),
+      528,
+    ]);
+    await expect(runSource(project, compiler, source, ['-Dfloat=double'])).rejects.toThrow(/std140.layout/);
+  });
+
+  test('keeps each name that C accepts, and names a layout after its shader where two differ', async () => {
+    const project = new Project();
+    const view = (name, type) => reading(name, blockOf('View', { eye: type }), ({ eye }) => vec4(eye));
+    const shaders = [
+      view('near', f32),
+      view('wide', vec4),
+      view('wider', vec4),
+      reading('all', crowded, (block) => block.int),
+    ];
+    await writeBundle(project, '.', shaders, 'msl');
+    const kept = ['int_', 'a_b', 'A_b', 'cafe', 'padding'];
+    const figures = [
+      ...['near', 'wide'].map((name) => `sizeof ((mordant_msl_View_${name} *)0)->eye`),
+      ...kept.map((name) => `offsetof(mordant_msl_Crowded, ${name})`),
+    ];
+    const printing = figures.map((figure) => `printf("%d ", (int)(${figure}));`).join('\n');
+    const printed = await runSource(
+      project,
+      'gcc as C99',
+      `#include <stdio.h>\n#include "mordant_bundle.h"\nint main(void) { ${printing} }\n`,
+    );
+    expect(printed.trim().split(' ').map(Number)).toEqual([
+      4,
+      16,
+      ...kept.map((name) => 4 * AWKWARD_NAMES.indexOf(name)),
+    ]);
+    expect(project.read('mordant_bundle.h')).not.toMatch(/\(View(_wider)?\)/);
+  });
+});
+
+describe.each(ALL_COMPILERS)('under %s', (compiler) => {
+  async function threeBundles() {
+    const project = new Project();
+    await writeBundle(project, 'metal', dress, 'msl');
+    await writeBundle(project, 'gl', dress, 'glsl-es');
+    await writeBundle(
+      project,
+      'more',
+      [steps, reading('other', blockOf('Frame', { time: f32 }), ({ time }) => time)],
+      'msl',
+    );
+    return project;
+  }
+
+  test('one program can have several bundles, the packing library, and one header in two files', async () => {
+    const project = await threeBundles();
+    project.write({
+      'second.c': `#include "metal/mordant_bundle.h"\nsize_t second(void);\nsize_t second(void) { return mordant_msl_bundle()->shader_count; }\n`,
+      'main.c': `#include <stdio.h>
+#define MORDANT_PACK_IMPLEMENTATION
+#include "mordant_pack.h"
+#include "metal/mordant_bundle.h"
+#include "gl/mordant_bundle.h"
+#define MORDANT_PREFIX more_
+#include "more/mordant_bundle.h"
+#include "metal/mordant_bundle.h"
+size_t second(void);
+int main(void) {
+  printf("%s %s %s ", mordant_msl_bundle()->target, mordant_glsl_es_bundle()->target, more_bundle()->shaders[1].name);
+  printf("%d %d %d", (int)sizeof(mordant_msl_Frame), (int)sizeof(more_Frame), (int)second());
+}
+`,
+    });
+    const sources = ['main.c', 'second.c'].map((name) => join(project.folder, name));
+    expect(await run(project, compiler, sources)).toBe('msl glsl-es steps 752 16 1');
+  });
+
+  test('a second bundle of one target asks for a prefix, and a header compiles by itself', async () => {
+    const project = await threeBundles();
+    const both = '#include "metal/mordant_bundle.h"\n#include "more/mordant_bundle.h"\nint main(void) {}\n';
+    await expect(runSource(project, compiler, both)).rejects.toThrow('Define MORDANT_PREFIX');
+    const [command, ...language] = COMPILERS[compiler];
+    await runProgram(command, [...language, ...STRICT, '-fsyntax-only', join(project.folder, 'more/mordant_bundle.h')]);
+  });
+});
