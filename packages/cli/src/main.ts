@@ -75,6 +75,12 @@ shaderCommand(
   .option('--watch', 'build again whenever a module, the config or the lock file changes')
   .option('--out <folder>', "each bundle goes in a folder named after its target (default: the config's)")
   .option('--lint', 'print the warnings of the lints, as `report` does')
+  .option('--metallib', "also compile the msl bundle into one Metal library, with Xcode's xcrun")
+  .option(
+    '--sdk <name>',
+    "the library's SDK: iphoneos, iphonesimulator or macosx; repeat it for several (default: iphoneos)",
+    collect,
+  )
   .action(async (files, options) => {
     if (options.watch) (await import('./commands/watch.js')).watchAndBuild({ paths: files, options });
     else process.exitCode = await (await import('./commands/build.js')).build(files, options);

@@ -1,4 +1,4 @@
-import { compile } from '@mordant/compiler';
+import { compile, type Bundle, type Config } from '@mordant/compiler';
 import { findConfig } from '../config/find-config.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
 import { writeBundles } from '../output/write-bundles.js';
@@ -11,22 +11,42 @@ import { runJob, type JobOptions } from './job.js';
 interface BuildOptions extends JobOptions {
   readonly out?: string;
   readonly lint?: boolean;
+  readonly metallib?: boolean;
+  readonly sdk?: readonly string[];
 }
 
 export async function build(paths: readonly string[], options: BuildOptions): Promise<number> {
   const config = await findConfig(paths, options);
   const out = options.out ?? (config.out && (displayPath(config.out) || '.'));
   if (!out) throw new UsageError('Say where the bundles go, with --out or as `out` in mordant.config.ts.');
+  const addLibraries = await metalStep(options, config);
   let written = '';
   const result = await runJob(paths, options, config, async (locked, compileOptions) => {
     const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: options.lint });
     if (!report.ok) return report;
+    const finished = addLibraries ? { ...bundles, msl: await addLibraries(bundles.msl!) } : bundles;
     // The lock goes first, so that no bundle has a channel map which is not on record.
     const recorded = (await locked.record()).map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);
-    writeBundles(out, bundles);
-    written = printable(`\n${recorded.join('')}Wrote ${Object.keys(bundles).join(', ')} to ${out}\n`);
+    writeBundles(out, finished);
+    const products = [
+      ...Object.keys(bundles),
+      ...Object.values(finished.msl?.manifest.metal?.libraries ?? {}).map((file) => `msl/${file}`),
+    ];
+    written = printable(`\n${recorded.join('')}Wrote ${products.join(', ')} to ${out}\n`);
     return report;
   });
   process.stdout.write(renderForTerminal(outline(result), painterFor(process.stdout)) + written);
   return conclude(result.diagnostics, result.warnings);
+}
+
+/** Looks for Apple's tools now, so that nobody waits for a build that cannot finish. */
+async function metalStep(
+  { metallib, sdk, target }: BuildOptions,
+  config: Config,
+): Promise<((bundle: Bundle) => Promise<Bundle>) | undefined> {
+  if (sdk && !metallib) throw new UsageError('--sdk chooses what --metallib compiles for. Add --metallib.');
+  if (!metallib) return undefined;
+  if ((target ?? config.targets)?.includes('msl') === false)
+    throw new UsageError('--metallib compiles the msl bundle, which this build leaves out. Add --target msl.');
+  return (await import('../metal/libraries.js')).prepareLibraries(sdk ?? ['iphoneos']);
 }
