@@ -20,7 +20,10 @@ export const emitGlslEs: Backend = ({ stages }) => {
   for (const { name } of [TO_TEXTURE, CANVAS_HEIGHT]) names.claim(name);
   const printers = mapStages((stage) => new GlslPrinter(names, rewriteForGlsl(stages[stage].module)));
 
-  // Hosts look these up by name, so they get the first choice.
+  // Some hosts bind attributes by name, and the manifest has no identifier for one, so they get the first choice.
+  for (const attribute of interfaceOf(stages.vertex.module).inputs) printers.vertex.global(attribute);
+
+  // Hosts look these up by name, so they get the next.
   const identifiers = { blocks: new Map<string, string>(), textures: new Map<string, string>() };
   for (const stage of STAGES) {
     const { blocks, textures } = interfaceOf(stages[stage].module);
