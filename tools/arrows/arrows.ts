@@ -10,6 +10,7 @@ const ARROWS: Readonly<Record<string, readonly string[]>> = {
   evaluator: ['ir', 'runtime'],
   dsl: ['evaluator', 'ir', 'runtime'],
   materials: ['dsl'],
+  three: ['dsl', 'materials', 'runtime'],
   spirv: ['ir'],
   targets: ['ir', 'spirv'],
   compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
