@@ -1,0 +1,86 @@
+/** The camera, and the steps from light to a pixel of the current target. */
+
+import {
+  ACESFilmicToneMapping,
+  AgXToneMapping,
+  CineonToneMapping,
+  Color,
+  ColorManagement,
+  LinearToneMapping,
+  Matrix3,
+  Matrix4,
+  NeutralToneMapping,
+  NoToneMapping,
+  ReinhardToneMapping,
+  SRGBTransfer,
+  Vector2,
+  Vector4,
+  type Camera,
+  type Fog,
+  type OrthographicCamera,
+  type Scene,
+  type ShaderMaterial,
+  type WebGLRenderer,
+} from 'three';
+import { FOG_KINDS, TONE_CURVES, type ToneCurve } from '../contract.js';
+import { is, type Host } from './draw.js';
+import type { EngineBlock } from './engine-block.js';
+
+const CURVES: Readonly<Record<number, ToneCurve>> = {
+  [NoToneMapping]: 'none',
+  [LinearToneMapping]: 'linear',
+  [ReinhardToneMapping]: 'reinhard',
+  [CineonToneMapping]: 'cineon',
+  [ACESFilmicToneMapping]: 'aces',
+  [AgXToneMapping]: 'agx',
+  [NeutralToneMapping]: 'neutral',
+};
+
+/** three.js projects depth to run from -1 to 1, and an engine from 0 to 1. */
+const HALVED_DEPTH = new Matrix4().makeScale(1, 1, 0.5).setPosition(0, 0, 0.5);
+
+const [matrix, gamut, quad, pair, color] = [new Matrix4(), new Matrix3(), new Vector4(), new Vector2(), new Color()];
+
+export function writeCamera(block: EngineBlock, renderer: WebGLRenderer, camera: Camera): void {
+  matrix.multiplyMatrices(HALVED_DEPTH, camera.projectionMatrix).multiply(camera.matrixWorldInverse);
+  block.set('viewProjection', matrix);
+  const column = is<OrthographicCamera>(camera, 'isOrthographicCamera') ? 2 : 3;
+  block.set('eye', quad.fromArray(camera.matrixWorld.elements, column * 4));
+  block.set('depthPlane', quad.fromArray(matrix.copy(camera.matrixWorldInverse).transpose().elements, 8).negate());
+  renderer.getCurrentViewport(quad);
+  block.set('viewport', pair.set(quad.z, quad.w));
+}
+
+export function writeOutput(block: EngineBlock, host: Host, scene: Scene, material: ShaderMaterial): void {
+  const { renderer } = host;
+  const target = renderer.getRenderTarget();
+  // Any other target takes linear light, to be tone-mapped and encoded later.
+  const isShown = !target || Reflect.get(target, 'isXRRenderTarget') === true;
+  const { workingColorSpace: working, spaces } = ColorManagement;
+  const space = isShown ? (target?.texture.colorSpace ?? renderer.outputColorSpace) || working : working;
+  block.set('toneCurve', TONE_CURVES.indexOf(isShown && material.toneMapped ? curveOf(host) : 'none'));
+  block.set('exposure', renderer.toneMappingExposure);
+  block.set('encodesSrgb', ColorManagement.getTransfer(space) === SRGBTransfer);
+  const [from, to] = [spaces[working]!, spaces[space]!];
+  block.set(
+    'gamut',
+    from.primaries === to.primaries ? gamut.identity() : gamut.multiplyMatrices(to.fromXYZ, from.toXYZ),
+  );
+  writeFog(block, material.fog ? scene.fog : null, space);
+}
+
+function curveOf({ renderer, report }: Host): ToneCurve {
+  const curve = CURVES[renderer.toneMapping];
+  if (!curve) report("Mordant's materials leave out a custom tone mapping. Apply it in a pass after the scene.");
+  return curve ?? 'none';
+}
+
+function writeFog(block: EngineBlock, fog: Scene['fog'], colorSpace: string): void {
+  if (!fog) return block.set('fogKind', FOG_KINDS.indexOf('none'));
+  const isRange = is<Fog>(fog, 'isFog');
+  block.set('fogKind', FOG_KINDS.indexOf(isRange ? 'range' : 'density'));
+  block.set('fogStart', isRange ? fog.near : 0);
+  block.set('fogRate', isRange ? 1 / (fog.far - fog.near || 1e-6) : fog.density);
+  fog.color.getRGB(color, colorSpace);
+  block.set('fogColor', color);
+}

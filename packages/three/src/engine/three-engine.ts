@@ -1,0 +1,50 @@
+import { checkInteger, checkKeys, engine, vec4, type Engine } from '@mordant/dsl';
+import { safeNormalize } from '@mordant/materials';
+import { MAX_SHADOWS, STATIC_OPTIONS } from '../contract.js';
+import { view } from './blocks.js';
+import { ATTRIBUTES, DEFORMATION_TEXTURES, placeVertex } from './deformation.js';
+import { addLights, LIGHTING_TEXTURES, surroundings } from './lights.js';
+import { finish } from './output.js';
+import { cubeShadowMap, flatShadowMap, shadeAt, type ShadowMap } from './shadows.js';
+
+/** Each shadow that a material can receive takes a texture. There may be four in all. */
+export interface ThreeEngineOptions {
+  /** From directional and spot lights. Default: 2. */
+  readonly shadows?: number;
+  /** From point lights. Default: 1, or 0 if `shadows` leaves no room. */
+  readonly pointShadows?: number;
+}
+
+/** The engine of a three.js scene. Its static options are `morphing`, `skinning` and `instancing`. */
+export function threeEngine(options: ThreeEngineOptions = {}): Engine {
+  const maps = shadowMapsFor(options);
+  return engine('three.js', {
+    attributes: ATTRIBUTES,
+    options: STATIC_OPTIONS,
+    textures: [...LIGHTING_TEXTURES, ...maps.map(({ texture }) => texture), ...DEFORMATION_TEXTURES],
+    time: () => view.time,
+    viewport: () => view.viewport,
+    vertex: placeVertex,
+    project: ({ position }) => view.viewProjection.mul(vec4(position, 1)),
+    view: ({ position }) => safeNormalize(view.eye.xyz.sub(position.mul(view.eye.w))),
+    light: ({ geometry, surface, direct, ambient }) =>
+      addLights(ambient(surroundings(surface.normal)), geometry, shadeAt(geometry, maps), direct),
+    output: ({ color, geometry }) => finish(color, geometry.position),
+  });
+}
+
+function shadowMapsFor(options: ThreeEngineOptions): ShadowMap[] {
+  checkKeys('`threeEngine`', options, ['shadows', 'pointShadows']);
+  const flat = checkInteger('`shadows`', options.shadows ?? 2, 0, MAX_SHADOWS);
+  const room = MAX_SHADOWS - flat;
+  const cube = checkInteger(
+    `With ${flat} \`shadows\`, \`pointShadows\``,
+    options.pointShadows ?? Math.min(room, 1),
+    0,
+    room,
+  );
+  return [
+    ...Array.from({ length: flat }, (_, index) => flatShadowMap(index)),
+    ...Array.from({ length: cube }, (_, index) => cubeShadowMap(index)),
+  ];
+}
