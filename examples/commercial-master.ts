@@ -4,8 +4,11 @@ export const commercialMaster = master({
   engine: defaultEngine({ shadows: true, pointLights: true, imageLighting: true, fog: true }),
   presets: {
     festival: {
-      dye: { regions: [{ color: '#f2e6cf' }, { color: '#b3122e' }, { color: '#e0a526' }, { color: '#14275e' }] },
-      glow: { pulseDepth: 0.5 },
+      dye: { regions: [{ color: '#f2e6cf' }, { color: '#980418' }, { color: '#e0a526' }, { color: '#0c1a48' }] },
+      silk: { whiteness: 0.01 },
+      shine: { intensity: 0.2 },
+      glow: { intensity: 1, pulseDepth: 0.2 },
+      flow: { color: '#ffb848', intensity: 1.2 },
     },
   },
 });

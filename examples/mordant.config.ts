@@ -1,4 +1,4 @@
 import { defineConfig } from 'mordant/compiler';
 
 // The first shows what a failed budget looks like. The others run in a browser.
-export default defineConfig({ exclude: ['legacy/before.ts', 'three/app.ts', 'starter/src/!(satin).ts'] });
+export default defineConfig({ exclude: ['legacy/before.ts', 'three/app.ts', 'web-host/*', 'starter/src/!(satin).ts'] });

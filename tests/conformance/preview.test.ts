@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../../tools/conformance/browser.js';
+import { launchChromium } from '../../tools/conformance/chromium.js';
 import { addressIn, colorOf, expectSoon, near, pixelsOf } from '../support/pages.js';
 import { MAIN, Project } from '../support/project.js';
 

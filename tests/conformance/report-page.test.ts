@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchChromium } from '../../tools/conformance/browser.js';
+import { launchChromium } from '../../tools/conformance/chromium.js';
 import { AWKWARD_SHADER, MARKUP } from '../support/awkward-text.js';
 import { example, Project, ROOT } from '../support/project.js';
 

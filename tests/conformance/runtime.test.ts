@@ -23,7 +23,8 @@ import {
 import { compile } from 'mordant/compiler';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { launchChromium } from '../../tools/conformance/browser.js';
+import satin from '../../examples/starter/src/satin.js';
+import { launchChromium } from '../../tools/conformance/chromium.js';
 import { ROOT } from '../support/project.js';
 
 const map = texture2d('map', { filter: 'nearest', neutral: [0.2, 0.4, 0.6, 1] });
@@ -456,4 +457,35 @@ test.each([
   });
   expect(gzipSync(code).length).toBeLessThanOrEqual(10_000);
   expect(code).not.toMatch(new RegExp(`${foreign}|ShaderError`));
+});
+
+test("the manual's own-engine example draws each thing with its own matrix and texture", async () => {
+  const { bundles: built } = await compile(satin, { targets: ['glsl-es'] });
+  bundles.satin = Object.fromEntries(built['glsl-es'].files);
+  await page.addScriptTag({
+    content: await bundlePage("export * from './examples/web-host/own-engine.ts'", { globalName: 'example' }),
+  });
+  const row = await page.evaluate(async () => {
+    const { gl, frame, pixels, ownTexture } = await globalThis.apps.startApp('webgl2', globalThis.bundles);
+    const drawThings = await globalThis.example.prepare(gl, '/satin');
+    const vertexArray = gl.createVertexArray();
+    gl.bindVertexArray(vertexArray);
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(0, -1, 0.5, 1, 1, 0.5, 0, 1, 0.5), gl.STATIC_DRAW);
+    gl.enableVertexAttribArray(0);
+    gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
+    gl.vertexAttrib3f(1, 0, 0, 1);
+    const thing = (x, ...color) => ({
+      vertexArray,
+      vertexCount: 3,
+      model: Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1),
+      cloth: ownTexture(Uint8Array.from(color)),
+    });
+    frame(() => drawThings([thing(-1, 255, 0, 0, 255), thing(0, 0, 255, 0, 255)]));
+    return (await pixels())[0];
+  });
+  expect([row[0], row[2]].map((pixel) => pixel.map((channel) => channel > 128))).toEqual([
+    [true, false, false, true],
+    [false, true, false, true],
+  ]);
 });

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../../tools/conformance/browser.js';
+import { launchChromium } from '../../tools/conformance/chromium.js';
 import { addressIn, colorOf, expectSoon, near } from '../support/pages.js';
 import { example, Project } from '../support/project.js';
 
@@ -26,11 +26,13 @@ describe('vite build', () => {
     expect(build(project)).toMatchObject({ status: 0, stderr: '' });
     const scripts = Object.values(project.snapshot('dist/assets'));
     expect(
-      ['#version 300 es', '@fragment\\\\n', 'ShaderError'].map(
+      ['#version 300 es', 'var<uniform>', 'ShaderError'].map(
         (text) => scripts.filter((script) => script.includes(text)).length,
       ),
     ).toEqual([1, 1, 0]);
-    expect(scripts.filter((script) => script.includes('#version 300 es') && script.includes('@fragment'))).toEqual([]);
+    expect(scripts.filter((script) => script.includes('#version 300 es') && script.includes('var<uniform>'))).toEqual(
+      [],
+    );
     await expect(project.read('src/satin.mordant.d.ts')).toMatchFileSnapshot(
       '../../examples/starter/src/satin.mordant.d.ts',
     );
@@ -48,6 +50,7 @@ describe('vite build', () => {
       "runtime.createMaterial(both[0], { tier: 'low' });",
     ];
     const project = starter({
+      'mordant.config.ts': 'export default {};',
       'src/set.ts': `import { commercialMaster } from 'mordant/materials';
 import satin from './satin.js';
 export const gown = commercialMaster({ name: 'gown', presets: { plain: {} } });
@@ -133,7 +136,7 @@ requestAnimationFrame(function frame() { renderer.draw(material); requestAnimati
     expect(project.read('src/flat.mordant.d.ts')).toContain('blue?: number');
 
     project.write({ 'src/flat.ts': flat('params.red * 2, green, 0') });
-    await expectOverlay(/params\.red \* 2[^]*src\/flat\.ts:4:34/);
+    await expectOverlay(/at src\/flat\.ts:4:41[^]*params\.red \* 2/);
     project.write({ 'src/flat.ts': flat('green, params.red, 0') });
     await expectColor([255, 204, 0]);
   });

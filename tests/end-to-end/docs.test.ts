@@ -15,7 +15,7 @@ const listingsOf = (page, language) =>
 const squeezed = (text) => text.replace(/\s+/g, ' ').trim();
 
 test.each(PAGES)('each listing in %s is part of an example, and each link leads somewhere', (page) => {
-  const examples = globSync('examples/**/*.ts', { cwd: ROOT }).map((file) => squeezed(read(file)));
+  const examples = globSync('examples/**/*.{ts,mts}', { cwd: ROOT }).map((file) => squeezed(read(file)));
   // The tutorial's own test runs its listings.
   const listings = page === 'docs/tutorial.md' ? [] : listingsOf(page, 'ts');
   expect(listings.filter((listing) => !examples.some((source) => source.includes(squeezed(listing))))).toEqual([]);

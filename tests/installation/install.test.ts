@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../../tools/conformance/browser.js';
+import { launchChromium } from '../../tools/conformance/chromium.js';
 import { addressIn, expectSoon, near, pixelsOf } from '../support/pages.js';
 import { example, Project, ROOT } from '../support/project.js';
 

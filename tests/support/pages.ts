@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { expect } from 'vitest';
 
 /** The timeout only catches a hang. */
-export const expectSoon = (read) => expect.poll(read, { timeout: 25_000, interval: 100 });
+export const expectSoon = (read) => expect.poll(read, { timeout: 90_000, interval: 100 });
 
 export const addressIn = async (server) => /http:\S+/.exec(await server.next(/http:\/\/127\.0\.0\.1:\d+\//))[0];
 

@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const MAIN = join(ROOT, 'dist/cli/src/main.js');
@@ -69,8 +69,8 @@ export class Project {
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (unread += text));
     return {
       async next(pattern) {
-        await expect.poll(() => unread, { timeout: 25_000 }).toMatch(pattern);
-        const { 0: found, index } = pattern.exec(unread);
+        const match = () => pattern.exec(unread) ?? Promise.reject(new Error(`No ${pattern} in: ${unread}`));
+        const { 0: found, index } = await vi.waitFor(match, { timeout: 90_000 });
         const text = unread.slice(0, index + found.length);
         unread = unread.slice(text.length);
         return text;

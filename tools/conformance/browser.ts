@@ -1,36 +1,13 @@
-import { existsSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { chromium, type Browser, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
+import { launchChromium } from './chromium.js';
 import type * as Rigs from './page/index.js';
 import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
 
 declare const rigs: typeof Rigs;
-
-// SwiftShader gives both APIs with no GPU, and the same pixels on every machine.
-const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--use-angle=swiftshader',
-  '--enable-unsafe-swiftshader',
-  // Without these, a WebGPU canvas is blank in a screenshot.
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-];
-
-function findChromium(): string {
-  const onPath = (process.env['PATH'] ?? '')
-    .split(delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
-  const found = process.env['CHROMIUM'] ?? onPath.find(existsSync);
-  if (!found) throw new Error('The conformance suite needs Chromium. Install it, or set CHROMIUM to its path.');
-  return found;
-}
-
-export const launchChromium = (): Promise<Browser> => chromium.launch({ executablePath: findChromium(), args: FLAGS });
 
 /** WebGL2 and WebGPU in one headless Chromium. */
 export class BrowserRig {

@@ -107,11 +107,15 @@ export default function mordant(options: PluginOptions = {}): Plugin {
 
 const sourceOf = (id: string): string => id.slice(SHADER_PREFIX.length, -SHADER_SUFFIX.length);
 
-/** In the form that Vite's overlay shows, and links to the editor. Our own stack would only be in the way. */
+/** In the form that Vite's overlay shows, with columns from 0. Our own stack would only be in the way. */
 function errorOf(faults: readonly Diagnostic[], file: string): Error {
   const { position } = faults.find((fault) => fault.position) ?? {};
   const message = faults.map((fault) => renderPlainly('error', fault)).join('\n\n');
-  return Object.assign(new Error(message), { stack: '', id: position?.file ?? file, loc: position });
+  return Object.assign(new Error(message), {
+    stack: '',
+    id: position?.file ?? file,
+    loc: position && { ...position, column: position.column - 1 },
+  });
 }
 
 function writeDeclarations(source: string, text: string): void {

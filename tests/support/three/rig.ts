@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
-import { launchChromium } from '../../../tools/conformance/browser.js';
+import { launchChromium } from '../../../tools/conformance/chromium.js';
 import { ROOT } from '../project.js';
 import { bundleOf } from '../shaders.js';
 import { REBUILT, SHADERS } from './shaders.js';

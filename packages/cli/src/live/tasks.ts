@@ -7,7 +7,7 @@ export const TASKS = {
   build: async (
     { paths, options }: { paths: readonly string[]; options: Parameters<typeof build>[1] },
     send: (status: number) => void,
-  ) => send(await build(paths, options)),
+  ): Promise<void> => send(await build(paths, options)),
   compileModule,
   buildForPreview,
   buildStudio,

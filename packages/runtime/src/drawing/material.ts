@@ -50,7 +50,8 @@ export class Material<
   passes: readonly Pass[] = [];
   /** Settles when the latest change of tier, build or context has taken effect. */
   ready!: Promise<void>;
-  readonly textures = new Map<string, Texture>();
+  /** Untyped, so that a material of either back end can stand where only images are set. */
+  readonly textures = new Map<string, unknown>();
   readonly #blocks = new Map<string, HostBlock>();
   #leases: readonly Lease<Pass>[] = [];
   #tier: string | undefined;

@@ -1,5 +1,5 @@
 import type { CompiledShader, ShaderTypes } from '@mordant/runtime';
-import type { GeometryGroup, Material, Mesh, WebGLRenderer } from 'three';
+import { REVISION, type GeometryGroup, type Material, type Mesh, type WebGLRenderer } from 'three';
 import { is, type Host } from './draw.js';
 import { EngineInputs } from './engine-inputs.js';
 import { loadTier } from './load-tier.js';
@@ -18,6 +18,9 @@ export interface MaterialOptions<Types extends ShaderTypes = ShaderTypes> {
   readonly tier?: TierOf<Types>;
 }
 
+/** The package asks for no version, since that would stop projects with an older one from installing Mordant at all. */
+const OLDEST_RELEASE = 188;
+
 type DrawCall = WebGLRenderer['renderBufferDirect'];
 
 /**
@@ -34,6 +37,8 @@ export class ThreeRuntime {
 
   constructor(renderer: WebGLRenderer, { time = stopwatch(), onError = console.error }: ThreeRuntimeOptions = {}) {
     if (!Reflect.get(Object(renderer), 'isWebGLRenderer')) throw new Error('mordant/three needs a WebGLRenderer.');
+    if (Number.parseInt(REVISION) < OLDEST_RELEASE)
+      throw new Error(`mordant/three needs three.js r${OLDEST_RELEASE} or later, not r${REVISION}.`);
     this.host = { renderer, gl: renderer.getContext() as WebGL2RenderingContext, report: onceEach(onError) };
     this.inputs = new EngineInputs(this.host, time);
     this.drawPlainly = renderer.renderBufferDirect;
