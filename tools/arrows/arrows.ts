@@ -39,7 +39,7 @@ export function findBrokenArrows(file: string, source: string): string[] {
     if (isBuiltin(specifier)) return MAY_USE_NODE.has(own);
     return (
       !/^@?mordant(?:\/|$)/.test(specifier) ||
-      allowed.some((name) => specifier.split('/')[1] === name && specifier.startsWith('@'))
+      allowed.includes(/^@mordant\/(\w+)(?:\/web)?$/.exec(specifier)?.[1] ?? '')
     );
   };
   return [...new Set(importsOf(file, source))]
