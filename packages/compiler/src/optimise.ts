@@ -16,6 +16,7 @@ import { checkNesting } from './checks/nesting.js';
 import { checkStage } from './checks/stage.js';
 import { checkUniformTests } from './checks/uniform-tests.js';
 import { chooseOnHost } from './passes/choose-on-host.js';
+import { countLoops } from './passes/count-loops.js';
 import { removeDeadCode, removeDeadInstructions } from './passes/dead-code.js';
 import { removeDeadComponents } from './passes/dead-components.js';
 import { defineEdges } from './passes/define-edges.js';
@@ -92,7 +93,9 @@ function simplify(original: Module, hoistable: ParameterBlock | undefined): Modu
     if (inlined === module) break;
     module = mapBodies(inlined, fold);
   }
-  return tidy(mapBodies(removeDeadCode(module), removeDeadComponents));
+  const tidied = tidy(mapBodies(removeDeadCode(module), removeDeadComponents));
+  const counted = mapBodies(tidied, countLoops);
+  return counted === tidied ? tidied : tidy(counted);
 }
 
 /** Only live code is made safe, so that a dead sample is never an error. What that adds is then tidied in turn. */

@@ -22,7 +22,7 @@ function checkBlock(block: Block, depth: number): void {
   }
 }
 
-export function checkDepth(depth: number, instruction: Instruction): void {
+function checkDepth(depth: number, instruction: Instruction): void {
   if (depth <= MAX_NESTING) return;
   throw new ShaderError({
     code: 'too-deep',

@@ -92,11 +92,12 @@ test('it leaves a uniform next, and a loop that needs no derivatives', () => {
   expect([leavesAlone(guardNext, uniform), leavesAlone(guardNext, explicit)]).toEqual([true, true]);
 });
 
-test('more guards than can nest are refused', () => {
+test('more guards than can nest stand side by side', () => {
   const fragment = looping(({ uv, next, add }) => {
-    add(image.sample(uv));
+    const texel = image.sample(uv);
+    add(texel);
     for (let step = 0; step < 3000; step++) when(uv.x.eq(step), next);
-    add(0);
+    add(texel.mul(2));
   });
-  expect(codesOf(() => screen(fragment))).toEqual(['too-deep']);
+  expect(codesOf(() => screen(fragment))).toEqual([]);
 });

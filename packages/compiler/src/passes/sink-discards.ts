@@ -3,6 +3,7 @@ import {
   contains,
   endsInJump,
   filled,
+  initialiseLocals,
   needsDerivatives,
   Rewriter,
   walk,
@@ -11,7 +12,6 @@ import {
   type LocalVariable,
 } from '@mordant/ir';
 import { Uniformity } from '../analyses/uniformity.js';
-import { initialiseLocals } from './initialise-locals.js';
 
 const isDiscard = (instruction: Instruction): boolean => instruction.op === 'discard';
 

@@ -1,0 +1,150 @@
+import {
+  BUILTINS,
+  constant,
+  contains,
+  filled,
+  I32,
+  isEndless,
+  isFilledWith,
+  isInstruction,
+  isScalar,
+  isStructured,
+  jumpsOut,
+  NUMBER_MATH,
+  rewrite,
+  scalarOf,
+  storedValue,
+  variablesStoredIn,
+  VOID,
+  type Block,
+  type Branch,
+  type Builder,
+  type Instruction,
+  type Loop,
+  type Parameter,
+  type Store,
+  type Value,
+} from '@mordant/ir';
+
+type Comparison = 'lt' | 'le' | 'gt' | 'ge' | 'eq' | 'ne';
+
+const OPPOSITES: Record<Comparison, Comparison> = { lt: 'ge', le: 'gt', gt: 'le', ge: 'lt', eq: 'ne', ne: 'eq' };
+const MIRRORS: Record<Comparison, Comparison> = { lt: 'gt', le: 'ge', gt: 'lt', ge: 'le', eq: 'eq', ne: 'ne' };
+
+/** A loop of constants is counted by running its counter. */
+const MAX_SIMULATED_TURNS = 65_536;
+
+/** `while (counter ⋚ limit) { …; counter += stride; }` */
+interface Induction {
+  readonly exit: Branch;
+  readonly comparison: Comparison;
+  readonly limit: Value;
+  readonly step: Store;
+  readonly stride: number;
+}
+
+/**
+ * Gives a count to the `for` and `while` loops of other languages, which arrive as endless loops with a test. Budgets
+ * and proofs then know their bounds, and their indices have ranges.
+ */
+export function countLoops(body: Block): Block {
+  if (!contains(body, (instruction) => instruction.op === 'loop' && isEndless(instruction))) return body;
+  return rewrite(body, (instruction, rewriter) => {
+    const kept = rewriter.keep(instruction);
+    if (kept.op !== 'loop' || !isEndless(kept)) return kept;
+    const invariants = invariantsOf(kept);
+    const induction = findInduction(kept, invariants.holds);
+    if (!induction) return kept;
+    rewriter.instructions.pop();
+    for (const moved of invariants.moved) rewriter.emit(moved);
+    const turn = kept.blocks[0]!.filter((inner) => !invariants.moved.has(inner));
+    return emitCounted(rewriter, kept, turn, induction);
+  });
+}
+
+/** What stands before the first branch runs at least once, so the part of it that never changes may precede the loop. */
+function invariantsOf(loop: Loop): { moved: Set<Instruction>; holds: (value: Value) => boolean } {
+  const turn = loop.blocks[0]!;
+  const [inside, changing, moved] = [new Set<Value>(turn), variablesStoredIn(loop), new Set<Instruction>()];
+  const holds = (value: Value): boolean => !isInstruction(value) || !inside.has(value) || moved.has(value);
+  for (const instruction of turn.slice(0, turn.findIndex(isStructured))) {
+    const changes = instruction.type === VOID || (instruction.op === 'load' && changing.has(instruction.variable));
+    if (!changes && instruction.operands.every(holds)) moved.add(instruction);
+  }
+  return { moved, holds };
+}
+
+function findInduction({ blocks: [turn = []] }: Loop, isInvariant: (value: Value) => boolean): Induction | undefined {
+  const exit = turn.find(isStructured);
+  if (exit?.op !== 'if' || turn.some((instruction) => jumpsOut(instruction, 'continue'))) return undefined;
+  let goesOnIf = exit.blocks[1]!.at(-1)?.op === 'break';
+  if (exit.blocks[Number(goesOnIf)]!.at(-1)?.op !== 'break' || exit.blocks[Number(!goesOnIf)]!.length > 0)
+    return undefined;
+  let test = exit.operands[0]!;
+  for (; test.op === 'apply' && test.builtin === 'not'; test = test.operands[0]!) goesOnIf = !goesOnIf;
+  if (test.op !== 'apply' || !(test.builtin in OPPOSITES)) return undefined;
+
+  const stated = goesOnIf ? (test.builtin as Comparison) : OPPOSITES[test.builtin as Comparison];
+  const isMirrored = isInvariant(test.operands[0]!);
+  const [counter, limit] = (isMirrored ? test.operands.toReversed() : test.operands) as [Value, Value];
+  if (counter.op !== 'load' || !isScalar(counter.variable.type) || !isInvariant(limit)) return undefined;
+  const [step, another] = turn.filter((statement) => variablesStoredIn(statement).has(counter.variable));
+  if (step?.op !== 'store' || another || turn.indexOf(step) < turn.indexOf(exit)) return undefined;
+  const stride = strideOf(step, turn);
+  return stride ? { exit, comparison: isMirrored ? MIRRORS[stated] : stated, limit, step, stride } : undefined;
+}
+
+function strideOf(step: Store, turn: Block): number | undefined {
+  const next = storedValue(step);
+  if (next.op !== 'apply' || (next.builtin !== 'add' && next.builtin !== 'sub')) return undefined;
+  const [current, amount] = next.operands;
+  const isCounter = current?.op === 'load' && current.variable === step.variable && turn.includes(current);
+  if (!isCounter || amount?.op !== 'constant') return undefined;
+  return next.builtin === 'add' ? amount.components[0]! : -amount.components[0]!;
+}
+
+function emitCounted(builder: Builder, loop: Loop, turn: Block, induction: Induction): void {
+  const { exit, step } = induction;
+  const writer = builder.instructions.findLast((earlier) => variablesStoredIn(earlier).has(step.variable));
+  const start = writer?.op === 'store' ? storedValue(writer) : builder.load(step.variable);
+  const turns = simulateTurns(start, induction) ?? computeTurns(builder, start, induction);
+  if (!turns) return builder.loop(loop.operands[0]!, loop.index, turn);
+
+  // Where the last, failing test does something besides, it stays, and takes a turn of its own.
+  const isBare = exit.blocks.flat().length === 1 && turn.find(({ type }) => type === VOID) === exit;
+  const count = isBare
+    ? turns
+    : builder.apply('add', builder.apply('max', turns, filled(turns.type, 0)), filled(turns.type, 1));
+  const index: Parameter = { op: 'parameter', type: count.type, name: step.variable.name };
+  let isIndexed = scalarOf(start.type) !== 'f32';
+  const counted = rewrite(turn, (instruction, rewriter, original) => {
+    if (original === step) isIndexed = false;
+    if (original === exit && isBare) return undefined;
+    if (!isIndexed || instruction.op !== 'load' || instruction.variable !== step.variable)
+      return rewriter.keep(instruction);
+    const distance = rewriter.apply('mul', index, filled(index.type, Math.abs(induction.stride)));
+    return rewriter.apply(induction.stride > 0 ? 'add' : 'sub', start, distance);
+  });
+  return builder.loop(count, index, counted);
+}
+
+function simulateTurns(start: Value, { comparison, limit, stride }: Induction): Value | undefined {
+  if (start.op !== 'constant' || limit.op !== 'constant') return undefined;
+  const scalar = scalarOf(start.type);
+  const goesOn = BUILTINS[comparison].scalars![scalar]!;
+  let counter = start.components[0]!;
+  for (let turns = 0; turns <= MAX_SIMULATED_TURNS; turns++) {
+    if (!goesOn(counter, limit.components[0]!, 0)) return constant(scalar === 'f32' ? I32 : start.type, [turns]);
+    counter = NUMBER_MATH.apply('add', scalar, counter, stride);
+  }
+  return undefined;
+}
+
+/** For an integer that moves towards its limit by one. */
+function computeTurns(builder: Builder, start: Value, { comparison, limit, stride }: Induction): Value | undefined {
+  const towards: readonly Comparison[] = stride === 1 ? ['lt', 'le'] : stride === -1 ? ['gt', 'ge'] : [];
+  if (scalarOf(start.type) === 'f32' || !towards.includes(comparison)) return undefined;
+  const [low, high] = stride === 1 ? [start, limit] : [limit, start];
+  const end = comparison === towards[0] ? high : builder.apply('add', high, filled(high.type, 1));
+  return isFilledWith(low, 0) ? end : builder.apply('sub', builder.apply('max', end, low), low);
+}
