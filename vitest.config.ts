@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: /^mordant$/, replacement: `${packages}/dsl/src/index.ts` },
       { find: /^mordant\/runtime$/, replacement: `${packages}/runtime/src/web.ts` },
+      { find: /^mordant\/import$/, replacement: `${packages}/importers/src/index.ts` },
       { find: /^mordant\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],
   },

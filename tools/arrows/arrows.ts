@@ -12,13 +12,14 @@ const ARROWS: Readonly<Record<string, readonly string[]>> = {
   materials: ['dsl'],
   three: ['dsl', 'materials', 'runtime'],
   spirv: ['ir'],
+  importers: ['dsl', 'ir', 'spirv'],
   targets: ['ir', 'spirv'],
   compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
   preview: ['compiler', 'materials', 'runtime'],
-  cli: ['compiler', 'dsl', 'ir', 'materials', 'preview', 'runtime'],
+  cli: ['compiler', 'dsl', 'importers', 'ir', 'materials', 'preview', 'runtime'],
 };
 
-const MAY_USE_NODE = new Set(['cli']);
+const MAY_USE_NODE = new Set(['cli', 'importers']);
 
 function importsOf(file: string, source: string): string[] {
   const { staticImports, staticExports, dynamicImports } = parseSync(file, source).module;

@@ -3,6 +3,7 @@
 import {
   BOOL,
   componentCount,
+  ENDLESS,
   filled,
   partCount,
   scalarOf,
@@ -134,13 +135,13 @@ function loopsOf(recorder: Recorder): OpenLoop[] {
   return openLoops.get(root)!;
 }
 
-/** A loop that stays rolled, with its index at 0, 1, … below `count`. */
+/** A loop that stays rolled, with its index at 0, 1, … below `count`. With `Infinity`, only `exit` ends it. */
 export function loop<Count extends Index>(
   count: Count,
   body: (index: Vector<ScalarOf<Count, 'i32'> & IntegerScalar, 1, RateOf<Count>>, controls: LoopControls) => void,
 ): void {
   const recorder = requireRecorder('`loop`');
-  const turns = toInteger(count, 'The count of `loop`');
+  const turns = count === Infinity ? ENDLESS : toInteger(count, 'The count of `loop`');
   checkCallback('loop', body);
   const origin = recorder.newOrigin();
   const loops = loopsOf(recorder);

@@ -9,6 +9,7 @@ export * from './evaluate.js';
 export * from './evaluate-effect.js';
 export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
 export * from './half.js';
+export * from './import-hooks.js';
 export * from './loader-hooks.js';
 export {
   base,
@@ -58,6 +59,6 @@ export * from './uniform-block.js';
 export { array, arrayOf, struct, type ArrayConstructor, type StructConstructor } from './values/aggregates.js';
 export type * from './values/aliases.js';
 export * from './values/constructors.js';
-export type { Infer, InputsOf, Schema, ShapesIn, ValuesOf } from './values/schema.js';
+export type { Infer, InputsOf, Schema, ShapeIn, ShapesIn, ValuesOf } from './values/schema.js';
 export type * from './values/types.js';
 export { variable, type Variable, type VariableOf } from './variable.js';

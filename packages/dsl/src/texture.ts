@@ -123,6 +123,9 @@ function resolveOffset(texture: Texture, allowed: boolean, subject: string, opti
   return offset.map((texels) => checkInteger('An offset', texels, -8, 7) + 0);
 }
 
+/** What stands behind each texture that has been declared. */
+export const declaredTextures = new WeakMap<object, { readonly texture: Texture; readonly sampler: Sampler }>();
+
 function declare<T>(
   name: string,
   dimension: TextureDimension,
@@ -148,7 +151,9 @@ function declare<T>(
     method,
     (...given: unknown[]) => read(texture, sampler, method, given),
   ]);
-  return { name, dimension, colorSpace, ...Object.fromEntries(methods) } as T;
+  const declared: object = { name, dimension, colorSpace, ...Object.fromEntries(methods) };
+  declaredTextures.set(declared, { texture, sampler });
+  return declared as T;
 }
 
 /** For a library's option that takes a 2D texture, or none. One that holds data must not be decoded as colour. */

@@ -3,11 +3,14 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { loaderHooks } from '@mordant/dsl';
+import { importHooks, loaderHooks } from '@mordant/dsl';
 import { isShader, ShaderError, type Shader } from '@mordant/ir';
 import { UsageError } from '../usage-error.js';
 import { bundleModules } from './bundle-modules.js';
 import { findModules } from './find-modules.js';
+import { noteInput } from './inputs.js';
+
+importHooks.onInput = noteInput;
 
 export interface LoadedShaders {
   /** Each with the first module that exports it. */

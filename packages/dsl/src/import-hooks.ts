@@ -1,0 +1,46 @@
+import { VOID, type Sampler, type ShaderFunction, type Texture, type Value } from '@mordant/ir';
+import { describe, fail } from './errors.js';
+import { toType } from './recording/operands.js';
+import { builder, requireRecorder } from './recording/recorder.js';
+import { termOf, use } from './recording/term.js';
+import { captureSite } from './site.js';
+import { declaredTextures } from './texture.js';
+import { wrap } from './values/objects.js';
+import { typeOfSchema } from './values/schema.js';
+
+/** What `mordant/import` needs in order to put the IR of another language into a recording. Authors never call these. */
+export const importHooks = {
+  builder,
+  captureSite,
+  describe,
+  fail,
+  toType,
+  typeOfSchema,
+  wrap,
+
+  /** A loader sets this, to learn which files a build has looked for. */
+  onInput: undefined as ((file: string) => void) | undefined,
+
+  valueOf(candidate: unknown): Value | undefined {
+    const term = termOf(candidate);
+    return term && use(term);
+  },
+
+  textureOf: (candidate: unknown): { readonly texture: Texture; readonly sampler: Sampler } | undefined =>
+    declaredTextures.get(candidate as object),
+
+  /** Gives a sample or a derivative the author's line, as the DSL's own have. */
+  withSite<T>(subject: string, emit: () => T): T {
+    const recorder = requireRecorder(subject);
+    return recorder.withOrigin(recorder.newOrigin('other'), emit);
+  },
+
+  /** Calls the last of the functions, which come after those that they call. */
+  call(functions: readonly ShaderFunction[], operands: readonly Value[]): Value | undefined {
+    const { signature } = functions.at(-1)!;
+    const recorder = requireRecorder(`\`${signature.name}\``);
+    for (const needed of functions) recorder.functions.set(needed.signature, needed);
+    const result = recorder.withOrigin(recorder.newOrigin(), () => recorder.call(signature, operands));
+    return signature.result === VOID ? undefined : result;
+  },
+};

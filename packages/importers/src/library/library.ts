@@ -1,0 +1,149 @@
+import {
+  checkKeys,
+  importHooks,
+  type Input,
+  type Rate,
+  type RateOf,
+  type Schema,
+  type ShapeIn,
+  type ValueOf,
+} from '@mordant/dsl';
+import { Numbering, ShaderError, VOID, type ShaderFunction } from '@mordant/ir';
+import { closest } from 'fastest-levenshtein';
+import type { ForeignFunction, FrontEnd, TextureArgument } from './front-end.js';
+import { instantiate } from './instance.js';
+import {
+  findMismatch,
+  inputsOf,
+  spellDeclaration,
+  spellTextureKind,
+  typeOfDeclared,
+  type Declared,
+  type TextureKind,
+} from './signatures.js';
+
+type Inputs = { readonly [name: string]: Schema | TextureKind };
+type Outputs = { readonly [name: string]: Schema };
+type Nothing = Record<never, never>;
+
+export interface Declaration<Params extends Inputs, Written extends Outputs, Returns extends Schema | undefined> {
+  /** Its `in` and `inout` parameters, and the uniforms that it reads. One with a default may be left out. */
+  readonly params?: Params;
+  /** Its `out` and `inout` parameters. */
+  readonly outputs?: Written;
+  readonly returns?: Returns;
+}
+
+type ArgumentsOf<Params> = {
+  readonly [Name in keyof Params]: Params[Name] extends Schema
+    ? Input<ShapeIn<Params[Name]>>
+    : Params[Name] extends (name: string) => infer Texture
+      ? Texture
+      : never;
+};
+
+type ResultOf<Written, Returns, R extends Rate> = keyof Written extends never
+  ? Returns extends Schema
+    ? ValueOf<ShapeIn<Returns>, R>
+    : void
+  : { readonly [Name in keyof Written]: ValueOf<ShapeIn<Written[Name]>, R> } & (Returns extends Schema
+      ? { readonly returned: ValueOf<ShapeIn<Returns>, R> }
+      : unknown);
+
+/** Arguments go by name. With outputs, the result has each of them, and `returned`. */
+export type ImportedFn<Params, Written, Returns> = <Args extends ArgumentsOf<Params>>(
+  ...args: keyof Params extends never ? [args?: Args] : [args: Args]
+) => ResultOf<Written, Returns, Params[keyof Params] extends Schema ? RateOf<Args[keyof Args]> : Rate>;
+
+/** The functions of one source. */
+export interface Library {
+  /** One of them as a function of the DSL. The declaration is checked against the source, and chooses among overloads. */
+  fn<
+    Params extends Inputs = Nothing,
+    Written extends Outputs = Nothing,
+    Returns extends Schema | undefined = undefined,
+  >(
+    name: string,
+    declaration: Declaration<Params, Written, Returns>,
+  ): ImportedFn<Params, Written, Returns>;
+}
+
+export function libraryOf(frontEnd: FrontEnd): Library {
+  function fn(name: string, declaration: Declaration<Inputs, Outputs, Schema | undefined>): unknown {
+    checkKeys('`fn`', declaration, ['params', 'outputs', 'returns']);
+    const typesOf = (fields: Inputs = {}): Declared['params'] =>
+      new Map(Object.entries(fields).map(([key, type]) => [key, typeOfDeclared(type, `\`${key}\``)]));
+    const declared = {
+      params: typesOf(declaration.params),
+      outputs: typesOf(declaration.outputs),
+      returns: declaration.returns === undefined ? VOID : importHooks.typeOfSchema(declaration.returns, '`returns`'),
+    };
+    return callerOf(chooseOverload(frontEnd, name, declared), declared);
+  }
+  return { fn } as Library;
+}
+
+function chooseOverload(frontEnd: FrontEnd, name: string, declared: Declared): ForeignFunction {
+  const { names } = frontEnd;
+  if (!names.includes(name)) {
+    const fix = names.length === 0 ? 'It defines none.' : `The nearest name is \`${closest(String(name), names)}\`.`;
+    importHooks.fail('unknown-name', `The source has no function \`${name}\`.`, fix);
+  }
+  const overloads = frontEnd.overloadsOf(name);
+  const matching = overloads.filter((overload) => !findMismatch(declared, overload));
+  const chosen = matching.find((overload) => inputsOf(overload).length === declared.params.size) ?? matching[0];
+  if (chosen) return chosen;
+  throw new ShaderError({
+    code: 'signature-mismatch',
+    message: `This declaration does not match \`${name}\` in the source.`,
+    position: importHooks.captureSite().position(),
+    notes: overloads.map((overload) => ({
+      message: `Here ${findMismatch(declared, overload)}.`,
+      position: overload.position,
+    })),
+    fix: `Declare it as ${overloads.map((overload) => `\`${spellDeclaration(overload)}\``).join(' or ')}.`,
+  });
+}
+
+function callerOf(
+  foreign: ForeignFunction,
+  { params, outputs }: Declared,
+): (args?: Record<string, unknown>) => unknown {
+  const names = [...params.keys()];
+  const instances = new Map<string, ShaderFunction[]>();
+  const numbering = new Numbering();
+  return (args = {}) => {
+    checkKeys(`\`${foreign.name}\``, args, names, names);
+    const textures = texturesAmong(args, params);
+    const key = [...textures.values()].map(({ texture }) => numbering.of(texture)).join();
+    if (!instances.has(key)) instances.set(key, instantiate(foreign, params, textures));
+    const functions = instances.get(key)!;
+    const operands = functions
+      .at(-1)!
+      .signature.parameters.map(({ name, type }) => importHooks.toType(args[name], type, `Argument \`${name}\``));
+    const result = importHooks.call(functions, operands);
+    const value = result && importHooks.wrap<object>(result);
+    // Read at once, so that the outputs belong to the branch or loop of the call.
+    return outputs.size === 0 ? value : Object.fromEntries(Object.entries(value!));
+  };
+}
+
+function texturesAmong(args: Record<string, unknown>, params: Declared['params']): Map<string, TextureArgument> {
+  const textures = new Map<string, TextureArgument>();
+  for (const [name, type] of params) {
+    if (type.kind !== 'texture') continue;
+    const given = importHooks.textureOf(args[name]);
+    const [wanted, found] = [
+      spellTextureKind(type),
+      given ? spellTextureKind(given.texture) : importHooks.describe(args[name]),
+    ];
+    if (!given || wanted !== found)
+      importHooks.fail(
+        'type-mismatch',
+        `Argument \`${name}\` must be a ${wanted}, but is ${found}.`,
+        `Declare one with \`${wanted}('name')\`.`,
+      );
+    textures.set(name, given!);
+  }
+  return textures;
+}

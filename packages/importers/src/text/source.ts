@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs';
+import { importHooks } from '@mordant/dsl';
+import { ShaderError, type SourcePosition } from '@mordant/ir';
+
+/** Text in another language, and where its first character stands. */
+export interface Source {
+  readonly text: string;
+  readonly start: SourcePosition;
+}
+
+/** Of one file. The largest shader libraries have a twentieth of this. */
+export const MAX_FILE_BYTES = 4 * 2 ** 20;
+
+export function fault(code: string, message: string, position: SourcePosition | undefined, fix: string): never {
+  throw new ShaderError({ code, message, position, fix });
+}
+
+/** Undefined where there is no such file. `position` is that of whatever asks for it. */
+export function readBytes(file: string, position?: SourcePosition): Uint8Array | undefined {
+  importHooks.onInput?.(file);
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (!found?.isFile()) return undefined;
+  if (found.size <= MAX_FILE_BYTES) return readFileSync(file);
+  return fault('too-large', `${file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB.`, position, 'Split it.');
+}
+
+export function decodeSource(file: string, bytes: Uint8Array): Source {
+  const start = { file, line: 1, column: 1 };
+  const text = new TextDecoder().decode(bytes);
+  if (!text.includes('\0')) return { text, start };
+  return fault('not-text', 'This file has zero bytes in it, as one saved in UTF-16 does.', start, 'Save it as UTF-8.');
+}
+
+export function readSource(file: string, position?: SourcePosition): Source | undefined {
+  const bytes = readBytes(file, position);
+  return bytes && decodeSource(file, bytes);
+}
