@@ -71,7 +71,7 @@ function expectToWork(specifier, typescriptVersions) {
   expect(succeed(project, 'npx', '--no', 'mordant', 'build', 'dress.ts', 'steps.ts', '--out', 'out')).toContain(
     'proved: shine adds no samples',
   );
-  expect(Object.keys(project.snapshot('out'))).toHaveLength(30);
+  expect(Object.keys(project.snapshot('out'))).toHaveLength(33);
   typescriptVersions.forEach((_, index) => succeed(project, process.execPath, `node_modules/tsc${index}/bin/tsc`));
   expect(Number(succeed(project, process.execPath, 'js/api.js'))).toBeGreaterThan(0);
 }
