@@ -22,7 +22,7 @@ import type { Type } from './types.js';
 
 /** The part of a shader whose code was running. A function's instructions pass to its caller when it is inlined. */
 export interface Owner {
-  readonly kind: 'effect' | 'base' | 'engine' | 'atlas' | 'shader' | 'function';
+  readonly kind: 'effect' | 'base' | 'engine' | 'atlas' | 'shader' | 'function' | 'foreign';
   readonly name: string;
   /** Where it is declared. */
   readonly site?: Site;

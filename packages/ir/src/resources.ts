@@ -18,7 +18,8 @@ export interface LocalVariable {
   readonly type: Type;
 }
 
-export type BuiltinVariable = 'position' | 'vertexIndex' | 'instanceIndex' | 'fragCoord' | 'frontFacing' | 'fragDepth';
+export type BuiltinVariable =
+  'position' | 'pointSize' | 'vertexIndex' | 'instanceIndex' | 'fragCoord' | 'pointCoord' | 'frontFacing' | 'fragDepth';
 
 export interface StageVariable {
   readonly space: 'input' | 'output';
@@ -28,6 +29,10 @@ export interface StageVariable {
   readonly slot: number | BuiltinVariable;
   readonly flat?: boolean;
   readonly invariant?: boolean;
+  /** Interpolated on the screen, without perspective. Like the next, only a foreign shader has it. */
+  readonly linear?: boolean;
+  /** Interpolated within the part of the pixel that is covered. */
+  readonly centroid?: boolean;
 }
 
 export interface UniformBlock {
@@ -37,6 +42,8 @@ export interface UniformBlock {
   readonly placement?: Placement;
   /** The Metal buffer index and GL ES binding point, where an engine states one. */
   readonly slot?: number | undefined;
+  /** Of a foreign shader. On other targets than Vulkan it is an ordinary block, at its placement. */
+  readonly isPushConstant?: boolean;
   readonly site?: Site;
 }
 

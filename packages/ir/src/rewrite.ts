@@ -36,6 +36,11 @@ export class Rewriter extends Builder {
     return isStructured(instruction) ? this.keepStructured(instruction) : this.emit(instruction);
   }
 
+  /** A branch or loop with the rule applied inside it, for the caller to emit in some other form. */
+  detach<T extends Structured>(instruction: T): T {
+    return revise<Structured>(instruction, { blocks: instruction.blocks.map((block) => this.block(block)) }) as T;
+  }
+
   /** For rules that track state on the way into and out of blocks. */
   keepBlocks(instruction: Structured, rewriteBlock: (block: Block) => Block): Instruction {
     const blocks = instruction.blocks.map(rewriteBlock);

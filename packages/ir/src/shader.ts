@@ -99,6 +99,11 @@ export interface Shader {
   readonly engineTextures: readonly string[];
   readonly variants: readonly Variant[];
   readonly passes: readonly Pass[];
+  /**
+   * Of a shader in another language, the one stage that it is; the other is a stand-in. Its host is written already,
+   * so it keeps its locations, bindings and conventions.
+   */
+  readonly foreign?: Stage;
   /** Runs the author's callbacks. Throws a `ShaderError` if they are at fault. */
   record(request: RecordRequest): Program;
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */

@@ -30,6 +30,16 @@ export const Op = {
   ShiftLeftLogical: 196, BitwiseOr: 197, BitwiseXor: 198, BitwiseAnd: 199, Not: 200, DPdx: 207, DPdy: 208,
   Fwidth: 209, LoopMerge: 246, SelectionMerge: 247, Label: 248, Branch: 249, BranchConditional: 250, Kill: 252,
   Return: 253, ReturnValue: 254, Unreachable: 255,
+  // Only other compilers write these.
+  Nop: 0, Undef: 1, Line: 8, ConstantNull: 46, SpecConstantTrue: 48, SpecConstantFalse: 49, SpecConstant: 50,
+  SpecConstantComposite: 51, SpecConstantOp: 52, CopyMemory: 63, InBoundsAccessChain: 66, VectorInsertDynamic: 78,
+  CompositeInsert: 82, CopyObject: 83, ImageSampleDrefImplicitLod: 89, ImageSampleProjImplicitLod: 91,
+  ImageSampleProjExplicitLod: 92, ImageSampleProjDrefImplicitLod: 93, ImageSampleProjDrefExplicitLod: 94, Image: 100,
+  ImageQuerySize: 104, QuantizeToF16: 116, VectorTimesScalar: 142, MatrixTimesScalar: 143, FUnordEqual: 181,
+  FOrdNotEqual: 182, FUnordLessThan: 185, FUnordGreaterThan: 187, FUnordLessThanEqual: 189,
+  FUnordGreaterThanEqual: 191, BitFieldInsert: 201, BitFieldSExtract: 202, BitFieldUExtract: 203, BitReverse: 204,
+  BitCount: 205, DPdxFine: 210, DPdyFine: 211, FwidthFine: 212, DPdxCoarse: 213, DPdyCoarse: 214, FwidthCoarse: 215,
+  Phi: 245, Switch: 251, NoLine: 317, CopyLogical: 400, TerminateInvocation: 4416, DemoteToHelperInvocation: 5380,
 } as const;
 
 // prettier-ignore
@@ -41,26 +51,40 @@ export const Extended = {
   UClamp: 44, SClamp: 45, FMix: 46, Step: 48, SmoothStep: 49, PackSnorm2x16: 56, PackUnorm2x16: 57, PackHalf2x16: 58,
   UnpackSnorm2x16: 60, UnpackUnorm2x16: 61, UnpackHalf2x16: 62, Length: 66, Distance: 67, Cross: 68, Normalize: 69,
   FaceForward: 70, Reflect: 71, Refract: 72,
+  // Only other compilers write these.
+  Round: 1, Modf: 35, ModfStruct: 36, Fma: 50, Frexp: 51, FrexpStruct: 52, Ldexp: 53, PackSnorm4x8: 54,
+  PackUnorm4x8: 55, UnpackSnorm4x8: 63, UnpackUnorm4x8: 64, FindILsb: 73, FindSMsb: 74, FindUMsb: 75, NMin: 79,
+  NMax: 80, NClamp: 81,
 } as const;
 
 export const Capability = { Shader: 1, ImageQuery: 50 } as const;
 export const MemoryModel = { LogicalAddressing: 0, GLSL450: 1 } as const;
 export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12 } as const;
-export const StorageClass = { UniformConstant: 0, Input: 1, Uniform: 2, Output: 3, Function: 7 } as const;
+export const StorageClass = {
+  UniformConstant: 0,
+  Input: 1,
+  Uniform: 2,
+  Output: 3,
+  Private: 6,
+  Function: 7,
+  PushConstant: 9,
+} as const;
 export const ImageOperand = { Bias: 1, Lod: 2, Grad: 4, ConstOffset: 8 } as const;
 export const Control = { None: 0, DontFlatten: 2, DontUnroll: 2 } as const;
 
 // prettier-ignore
 export const Decoration = {
   RelaxedPrecision: 0, Block: 2, ColMajor: 5, ArrayStride: 6, MatrixStride: 7, BuiltIn: 11, Flat: 14, Invariant: 18,
-  Location: 30, Binding: 33, DescriptorSet: 34, Offset: 35,
+  Location: 30, Binding: 33, DescriptorSet: 34, Offset: 35, SpecId: 1, RowMajor: 4, NoPerspective: 13, Centroid: 16,
 } as const;
 
 export const EXECUTION_MODELS: Readonly<Record<Stage, number>> = { vertex: 0, fragment: 4 };
 
 export const BUILTIN_VARIABLES: Readonly<Record<BuiltinVariable, number>> = {
   position: 0,
+  pointSize: 1,
   fragCoord: 15,
+  pointCoord: 16,
   frontFacing: 17,
   fragDepth: 22,
   vertexIndex: 42,

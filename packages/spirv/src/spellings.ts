@@ -17,7 +17,7 @@ export const EXTENDED = 0x10000;
 /** One operation; or one for each scalar type of the last operand; or a choice by the operands' types. */
 type Spelling = number | Partial<Record<Scalar, number>> | ((operands: readonly Type[]) => number);
 
-const extended = (name: keyof typeof Extended): number => EXTENDED + Extended[name];
+export const extended = (name: keyof typeof Extended): number => EXTENDED + Extended[name];
 const numeric = (f32: number, i32: number, u32 = i32): Partial<Record<Scalar, number>> => ({ f32, i32, u32 });
 
 const SPELLINGS: Record<BuiltinName, Spelling> = {
@@ -133,17 +133,6 @@ for (const name of BUILTIN_NAMES) {
   }
 }
 
-export const isBuiltinOperation = (operation: number): boolean => meanings.has(operation);
-
-export function builtinOf(
-  operation: number,
-  operands: readonly { readonly type: Type }[],
-  result: Type,
-): BuiltinName | undefined {
-  return meanings
-    .get(operation)
-    ?.find(
-      (meaning) =>
-        meaning.result === result && meaning.parameters.every((type, index) => type === operands[index]?.type),
-    )?.name;
-}
+/** The built-ins that are spelt as an operation, each with one of its overloads. */
+export const meaningsOf = (operation: number): readonly (Overload & { readonly name: BuiltinName })[] =>
+  meanings.get(operation) ?? [];

@@ -1,44 +1,99 @@
-import type { Module, Parameter, ShaderFunction, Signature } from '@mordant/ir';
+import {
+  FlowBuilder,
+  rewrite,
+  walk,
+  type Block,
+  type Module,
+  type Parameter,
+  type ShaderFunction,
+  type Signature,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
 import type { SpirvModule } from '../binary.js';
-import { Op } from '../grammar.js';
-import { Declarations } from './declarations.js';
+import { Decoration, EXECUTION_MODELS, Op, StorageClass } from '../grammar.js';
+import { Declarations, type Global } from './declarations.js';
+import { laidOutType, readLayout } from './layouts.js';
 import { OperationReader } from './operations.js';
-import { IdTable, refuse, splitInstructions, type RawInstruction } from './stream.js';
-import { readBody } from './structure.js';
+import { Place } from './pointers.js';
+import { builtinAt, qualifiersAt } from './stage-variables.js';
+import { keyOf, refuse, splitFunctions, splitInstructions, type RawFunction } from './stream.js';
+import { StructureReader } from './structure.js';
 
-/** Reads the SPIR-V that `writeSpirv` writes. Anything else is refused with a `SpirvError`. */
+/** Reads what `writeSpirv` wrote, and gives the same IR. It is part of every build. Other SPIR-V needs `importSpirv`. */
 export function readSpirv(spirv: SpirvModule): Module {
+  const { head, functions: raw } = splitFunctions(splitInstructions(spirv));
   const declarations = new Declarations();
-  const signatures = new IdTable<Signature>('a function that is defined before its use');
-  const functions: ShaderFunction[] = [];
-  let code: RawInstruction[] | undefined;
-  for (const instruction of splitInstructions(spirv)) {
-    if (instruction.opcode === Op.Function) code = [];
-    if (!code) declarations.read(instruction);
-    else if (instruction.opcode !== Op.FunctionEnd) code.push(instruction);
-    else functions.push(readFunction(code, declarations, signatures));
+  for (const instruction of head) declarations.read(instruction);
+  for (const global of declarations.globals.values()) declareGlobal(global, declarations);
+  const operations = new OperationReader(declarations, new FlowBuilder({ instructions: Infinity }));
+  const functions = raw.map((code) => readFunction(code, operations));
+
+  const [model, entry] = head.find(({ opcode }) => opcode === Op.EntryPoint)?.operands ?? [];
+  const stage = keyOf(EXECUTION_MODELS, (known) => known === model) ?? refuse('it has no entry point');
+  if (raw.at(-1)?.id !== entry) refuse('its entry point has no body');
+  return { stage, functions: functions.slice(0, -1), body: functions.at(-1)!.body };
+}
+
+function declareGlobal(global: Global, declarations: Declarations): void {
+  const { id, name = 'unnamed', storageClass, pointee } = global;
+  if (storageClass !== StorageClass.UniformConstant)
+    return declarations.pointers.set(id, new Place(variableOf(global, declarations)));
+  const { image } = declarations.types.handles.get(pointee);
+  const placement = declarations.placementOf(id);
+  return declarations.handles.set(
+    id,
+    image ? { texture: { name, ...image, placement } } : { sampler: { name, placement } },
+  );
+}
+
+function variableOf({ id, name = 'unnamed', storageClass, pointee }: Global, declarations: Declarations): Variable {
+  const { annotations } = declarations;
+  if (storageClass === StorageClass.Input || storageClass === StorageClass.Output) {
+    return {
+      space: storageClass === StorageClass.Input ? 'input' : 'output',
+      name,
+      type: declarations.types.values.get(pointee),
+      slot: builtinAt(annotations, [id]) ?? annotations.decoration([id], Decoration.Location)!,
+      ...qualifiersAt(annotations, [[id]]),
+    };
   }
-  const { id, stage } = declarations.entry ?? refuse('it has no entry point');
-  const entry =
-    functions.find(({ signature }) => signature === signatures.get(id)) ?? refuse('its entry point has no body');
-  return { stage, functions: functions.filter((candidate) => candidate !== entry), body: entry.body };
+  const type = laidOutType(readLayout(declarations, pointee));
+  if (type?.kind !== 'struct') refuse(`\`${name}\` is not a block in std140`);
+  const isPushConstant = storageClass === StorageClass.PushConstant;
+  return {
+    space: 'uniform',
+    name,
+    type,
+    placement: declarations.placementOf(id),
+    ...(isPushConstant && { isPushConstant }),
+  };
 }
 
 function readFunction(
-  code: readonly RawInstruction[],
-  declarations: Declarations,
-  signatures: IdTable<Signature>,
+  { id, result, parameters: declared, code }: RawFunction,
+  operations: OperationReader,
 ): ShaderFunction {
-  const { types, names, values } = declarations;
-  const firstBlock = code.findIndex((instruction) => instruction.opcode === Op.Label);
-  const parameters = code.slice(1, firstBlock).map(({ operands: [type, id] }) => {
-    const parameter: Parameter = { op: 'parameter', type: types.get(type), name: names.find(id) ?? 'parameter' };
-    values.set(id, parameter);
+  const { builder, declarations, absorbed } = operations;
+  const { names } = declarations.annotations;
+  const parameters = declared.map(({ type, id }) => {
+    const parameter: Parameter = { op: 'parameter', type: operations.type(type), name: names.find(id) ?? 'parameter' };
+    declarations.values.set(id, parameter);
     return parameter;
   });
-  const [result, id] = code[0]!.operands;
-  const signature: Signature = { name: names.find(id) ?? 'function', parameters, result: types.get(result) };
-  const body = readBody(code.slice(firstBlock), declarations, new OperationReader(declarations, signatures));
-  signatures.set(id, signature);
-  return { signature, body };
+  const signature: Signature = { name: names.find(id) ?? 'function', parameters, result: operations.type(result) };
+  const reader = new StructureReader(code, operations, (value) => value && builder.jump('return', value));
+  const body = builder.nested(() => reader.read());
+  operations.signatures.set(id, signature);
+  return { signature, body: absorbed.size === 0 ? body : withoutUnused(body, absorbed) };
+}
+
+function withoutUnused(body: Block, candidates: ReadonlySet<Value>): Block {
+  const instructions: Block[number][] = [];
+  walk(body, (instruction) => instructions.push(instruction));
+  const unused = new Set(candidates);
+  for (const instruction of instructions.toReversed()) {
+    if (!unused.has(instruction)) for (const operand of instruction.operands) unused.delete(operand);
+  }
+  return rewrite(body, (instruction, rewriter) => (unused.has(instruction) ? undefined : rewriter.keep(instruction)));
 }

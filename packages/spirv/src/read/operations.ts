@@ -1,111 +1,131 @@
-/** The instructions inside a SPIR-V block, apart from those that end it. */
+/** The instructions inside a SPIR-V block that our writer uses, apart from those that end it. */
 
 import {
-  Builder,
-  componentCount,
-  I32,
-  isFilledWith,
   isInstruction,
-  textureSignature,
+  type FlowBuilder,
+  type LocalVariable,
   type Signature,
-  type TextureMode,
-  type TextureOperands,
+  type Type,
   type Value,
-  type Variable,
 } from '@mordant/ir';
 import { FLIP_Y } from '../binary.js';
-import { ImageOperand, Op } from '../grammar.js';
-import { builtinOf, EXTENDED, isBuiltinOperation } from '../spellings.js';
-import type { Declarations } from './declarations.js';
-import { refuse, type IdTable, type RawInstruction } from './stream.js';
+import { Op } from '../grammar.js';
+import { EXTENDED, meaningsOf } from '../spellings.js';
+import type { Declarations, Handle } from './declarations.js';
+import { nameOfOperation } from './features.js';
+import { readsImage, readImage } from './images.js';
+import { Place, type Pointer } from './pointers.js';
+import { IdTable, refuse, unsupported, type RawInstruction } from './stream.js';
 
 export class OperationReader {
-  readonly builder = new Builder();
+  readonly signatures = new IdTable<Signature>('a function that is defined before its use');
   /** Values that only spelt part of another instruction, and that may now have no use. */
   readonly absorbed = new Set<Value>();
 
   constructor(
-    private readonly declarations: Declarations,
-    private readonly signatures: IdTable<Signature>,
+    readonly declarations: Declarations,
+    readonly builder: FlowBuilder,
   ) {}
 
   read({ opcode, operands, origins }: RawInstruction): void {
-    const { pointers, handles, values, names } = this.declarations;
+    const { pointers, handles, annotations } = this.declarations;
     const [type, id, first, second] = operands;
     this.builder.origins = origins;
     this.builder.relaxed = false;
-    if (opcode === Op.Store) return this.store(operands);
+    if (opcode === Op.Store) return this.store(this.pointer(operands[0]), this.value(operands[1]));
     if (opcode === Op.Variable) {
-      const variable: Variable = {
-        space: 'local',
-        name: names.find(id) ?? 'local',
-        type: this.declarations.pointeeOf(type),
-      };
-      return pointers.set(id, { variable, path: [] });
+      const name = annotations.names.find(id) ?? 'local';
+      return this.declare(id, { space: 'local', name, type: this.declarations.types.pointeeOf(type) }, second);
     }
     if (opcode === Op.AccessChain) {
-      const { variable, path } = pointers.get(first);
-      return pointers.set(id, { variable, path: [...path, ...this.valuesOf(operands, 3)] });
+      const follow = (whole: Pointer, index: Value): Pointer => whole.part(this.builder, index);
+      return pointers.set(id, this.values(operands, 3).reduce(follow, this.pointer(first)));
     }
     if (opcode === Op.SampledImage)
       return handles.set(id, { texture: handles.get(first).texture, sampler: handles.get(second).sampler });
-    if (opcode === Op.Load && handles.find(first)) return handles.set(id, handles.get(first));
+    const handle = opcode === Op.Load ? this.findHandle(first) : undefined;
+    if (handle) return handles.set(id, handle);
 
-    this.builder.relaxed = this.declarations.isRelaxed(id);
-    const value = this.value(opcode, operands);
-    this.builder.name(value, names.find(id));
-    values.set(id, value);
+    this.builder.relaxed = annotations.isRelaxed(id);
+    return this.define(id, this.compute(opcode, operands));
   }
 
-  private value(opcode: number, operands: readonly number[]): Value {
+  value(id: number | undefined): Value {
+    return this.declarations.values.get(id);
+  }
+
+  values(operands: readonly number[], first: number): Value[] {
+    const values: Value[] = [];
+    for (let index = first; index < operands.length; index++) values.push(this.value(operands[index]));
+    return values;
+  }
+
+  type(id: number | undefined): Type {
+    return this.declarations.types.values.get(id);
+  }
+
+  /** Gives the operands of a value that need not stand by itself. */
+  absorb(value: Value): readonly Value[] {
+    this.absorbed.add(value);
+    return isInstruction(value) ? value.operands : [];
+  }
+
+  protected pointer(id: number | undefined): Pointer {
+    return this.declarations.pointers.get(id);
+  }
+
+  protected findHandle(id: number | undefined): Handle | undefined {
+    return this.declarations.handles.find(id);
+  }
+
+  protected declare(id: number | undefined, local: LocalVariable, _initialiser: number | undefined): void {
+    this.declarations.pointers.set(id, new Place(local));
+  }
+
+  protected define(id: number | undefined, value: Value): void {
+    this.builder.name(value, this.declarations.annotations.names.find(id));
+    this.declarations.values.set(id, value);
+  }
+
+  protected store(pointer: Pointer, value: Value): void {
+    const { variable } = pointer;
+    const isPosition = variable?.space === 'output' && variable.slot === 'position';
+    pointer.store(this.builder, isPosition ? this.flipY(value) : value);
+  }
+
+  protected compute(opcode: number, operands: readonly number[]): Value {
     const { builder } = this;
-    const { types, values, pointers } = this.declarations;
     const [type, , first, second] = operands;
     switch (opcode) {
       case Op.Load:
-        return builder.load(pointers.get(first).variable, pointers.get(first).path);
+        return this.pointer(first).load(builder);
       case Op.CompositeConstruct:
-        return builder.construct(types.get(type), this.valuesOf(operands, 2));
+        return builder.construct(this.type(type), this.values(operands, 2));
       case Op.CompositeExtract:
-        return operands.slice(3).reduce((whole, index) => builder.extract(whole, index), values.get(first));
+        return builder.extract(this.value(first), second!);
       case Op.VectorShuffle:
-        return this.shuffle(values.get(first), operands.slice(4));
+        return builder.swizzle(this.value(first), operands.slice(4));
       case Op.VectorExtractDynamic:
-        return builder.pick(values.get(first), values.get(second));
+        return builder.pick(this.value(first), this.value(second));
       case Op.FunctionCall:
-        return builder.call(this.signatures.get(first), this.valuesOf(operands, 3));
-      case Op.ImageSampleImplicitLod:
-      case Op.ImageSampleExplicitLod:
-      case Op.ImageSampleDrefExplicitLod:
-      case Op.ImageFetch:
-        return this.sample(opcode, operands);
-      case Op.ImageQuerySizeLod:
-        return this.readTexture(first, 'size', { level: values.get(second) }, undefined);
+        return builder.call(this.signatures.get(first), this.values(operands, 3));
       case Op.ExtInst:
-        return this.builtin(EXTENDED + (second ?? 0), operands, 4);
+        return this.operate(EXTENDED + (second ?? 0), this.type(type), operands, 4);
       default:
-        return this.builtin(opcode, operands, 2);
+        return readsImage(opcode)
+          ? readImage(this, opcode, operands)
+          : this.operate(opcode, this.type(type), operands, 2);
     }
   }
 
-  private builtin(operation: number, operands: readonly number[], firstOperand: number): Value {
-    if (!isBuiltinOperation(operation)) refuse(`${describe(operation)} is not supported`);
-    const values = this.valuesOf(operands, firstOperand);
-    const name = builtinOf(operation, values, this.declarations.types.get(operands[0]));
-    return this.builder.apply(name ?? refuse(`${describe(operation)} is not supported on these types`), ...values);
-  }
-
-  private shuffle(vector: Value, components: readonly number[]): Value {
-    if (components.some((index) => index >= componentCount(vector.type)))
-      refuse('a shuffle of two vectors is not supported');
-    return this.builder.swizzle(vector, components);
-  }
-
-  private store([pointer, valueId]: readonly number[]): void {
-    const { variable, path } = this.declarations.pointers.get(pointer);
-    const value = this.declarations.values.get(valueId);
-    const isPosition = variable.space === 'output' && variable.slot === 'position';
-    this.builder.store(variable, isPosition ? this.flipY(value) : value, path);
+  protected operate(operation: number, result: Type, operands: readonly number[], first: number): Value {
+    if (meaningsOf(operation).length === 0) unsupported(nameOfOperation(operation));
+    const values = this.values(operands, first);
+    const meaning = meaningsOf(operation).find(
+      (candidate) =>
+        candidate.result === result && candidate.parameters.every((type, index) => type === values[index]?.type),
+    );
+    return this.builder.apply(meaning?.name ?? refuse(`${nameOfOperation(operation)} has the wrong types`), ...values);
   }
 
   private flipY(position: Value): Value {
@@ -114,79 +134,4 @@ export class OperationReader {
       factor?.op === 'constant' && FLIP_Y.components.every((sign, index) => sign === factor.components[index]);
     return isFlipped ? this.absorb(position)[0]! : this.builder.apply('mul', position, FLIP_Y);
   }
-
-  private sample(opcode: number, [, , image, coordinatesId, ...rest]: readonly number[]): Value {
-    const { values, handles } = this.declarations;
-    const reference = opcode === Op.ImageSampleDrefExplicitLod ? values.get(rest.shift()) : undefined;
-    const mask = rest.shift() ?? 0;
-    const take = (flag: number): Value | undefined => (mask & flag ? values.get(rest.shift()) : undefined);
-    const [bias, level, dx, dy, offset] = [
-      ImageOperand.Bias,
-      ImageOperand.Lod,
-      ImageOperand.Grad,
-      ImageOperand.Grad,
-      ImageOperand.ConstOffset,
-    ].map(take);
-    if (rest.length > 0) refuse(`image operands ${mask} are not supported`);
-    if (reference && !(level && isFilledWith(level, 0))) refuse('a depth comparison above level 0 is not supported');
-
-    const given = values.get(coordinatesId);
-    const { coordinates, layer }: TextureOperands =
-      handles.get(image).texture?.dimension === '2d-array' ? this.splitLayer(given) : { coordinates: given };
-    const operands = { coordinates, layer, bias, level, dx, dy, reference };
-    return this.readTexture(image, opcode === Op.ImageFetch ? 'fetch' : modeOf(operands), operands, offset);
-  }
-
-  private splitLayer(packed: Value): TextureOperands {
-    const { builder } = this;
-    const isJoined =
-      packed.op === 'construct' && packed.operands.length === 2 && componentCount(packed.operands[0]!.type) === 2;
-    const [coordinates, last] = (
-      isJoined ? this.absorb(packed) : [builder.swizzle(packed, [0, 1]), builder.extract(packed, 2)]
-    ) as [Value, Value];
-    if (last.type === I32) return { coordinates, layer: last };
-    const isConverted = last.op === 'apply' && last.builtin === 'toF32' && last.operands[0]!.type === I32;
-    return {
-      coordinates,
-      layer: isConverted ? this.absorb(last)[0]! : builder.apply('toI32', builder.apply('roundEven', last)),
-    };
-  }
-
-  private readTexture(
-    handle: number | undefined,
-    mode: TextureMode,
-    operands: TextureOperands,
-    offset: Value | undefined,
-  ): Value {
-    const { texture = refuse(`%${handle} is not an image`), sampler } = this.declarations.handles.get(handle);
-    const values = textureSignature(texture, mode).operands.map(
-      ([role]) => operands[role] ?? refuse(`a texture read has no ${role}`),
-    );
-    return this.builder.readTexture(
-      { mode, texture, sampler, offset: offset?.op === 'constant' ? offset.components : undefined },
-      values,
-    );
-  }
-
-  private absorb(value: Value): readonly Value[] {
-    this.absorbed.add(value);
-    return isInstruction(value) ? value.operands : [];
-  }
-
-  private valuesOf(operands: readonly number[], first: number): Value[] {
-    const values: Value[] = [];
-    for (let index = first; index < operands.length; index++)
-      values.push(this.declarations.values.get(operands[index]));
-    return values;
-  }
-}
-
-const describe = (operation: number): string =>
-  operation < EXTENDED ? `opcode ${operation}` : `GLSL.std.450 instruction ${operation - EXTENDED}`;
-
-function modeOf({ reference, bias, level, dx }: TextureOperands): TextureMode {
-  if (reference) return 'compare';
-  if (bias) return 'bias';
-  if (level) return 'level';
-  return dx ? 'gradient' : 'implicit';
 }

@@ -2,13 +2,24 @@ import type { Origin } from '@mordant/ir';
 import type { SpirvModule } from '../binary.js';
 import { HEADER_WORDS, MAGIC, Op } from '../grammar.js';
 
-/** The words are corrupt, or use something that the reader does not support. */
+/** The words are corrupt, or with `feature` use something that the IR does not have. */
 export class SpirvError extends Error {
   override readonly name = 'SpirvError';
+
+  constructor(
+    message: string,
+    readonly feature?: string,
+  ) {
+    super(message);
+  }
 }
 
 export function refuse(problem: string): never {
   throw new SpirvError(`Cannot read this SPIR-V: ${problem}.`);
+}
+
+export function unsupported(feature: string): never {
+  throw new SpirvError(`This shader uses ${feature}, which Mordant cannot translate.`, feature);
 }
 
 export interface RawInstruction {
@@ -38,11 +49,42 @@ export function splitInstructions({ words, origins }: SpirvModule): RawInstructi
   return instructions;
 }
 
+export interface RawFunction {
+  readonly id: number;
+  /** The id of its result's type. */
+  readonly result: number;
+  readonly parameters: { readonly type: number; readonly id: number }[];
+  /** From its first label on. */
+  readonly code: RawInstruction[];
+}
+
+/** `head` is all that stands outside functions. */
+export function splitFunctions(instructions: readonly RawInstruction[]): {
+  head: RawInstruction[];
+  functions: RawFunction[];
+} {
+  const [head, functions]: [RawInstruction[], RawFunction[]] = [[], []];
+  let open: RawFunction | undefined;
+  for (const instruction of instructions) {
+    const { opcode, operands } = instruction;
+    if (opcode === Op.Function)
+      functions.push((open = { result: operands[0] ?? 0, id: operands[1] ?? 0, parameters: [], code: [] }));
+    else if (opcode === Op.FunctionParameter) open?.parameters.push({ type: operands[0] ?? 0, id: operands[1] ?? 0 });
+    else if (opcode === Op.FunctionEnd) open = undefined;
+    else (open?.code ?? head).push(instruction);
+  }
+  return open ? refuse('it ends in the middle of a function') : { head, functions };
+}
+
 /** What each id of one kind stands for. */
 export class IdTable<T> {
   private readonly entries: (T | undefined)[] = [];
 
-  constructor(private readonly kind: string) {}
+  /** `faults` says why an id could not be declared. That matters only if something uses it. */
+  constructor(
+    private readonly kind: string,
+    private readonly faults?: ReadonlyMap<number | undefined, SpirvError>,
+  ) {}
 
   set(id: number | undefined, entry: T): void {
     this.entries[id ?? refuse('an instruction has too few operands')] = entry;
@@ -53,15 +95,18 @@ export class IdTable<T> {
   }
 
   get(id: number | undefined): T {
-    return this.find(id) ?? refuse(`%${id} is not ${this.kind}`);
+    return this.find(id) ?? this.fail(id);
+  }
+
+  private fail(id: number | undefined): never {
+    const fault = this.faults?.get(id);
+    if (fault) throw fault;
+    return refuse(`%${id} is not ${this.kind}`);
   }
 }
 
 /** The key under which a table of spellings holds a value. */
-export function keyOf<Key extends string, T>(
+export const keyOf = <Key extends string, T>(
   table: Readonly<Record<Key, T>>,
   matches: (entry: T) => boolean,
-  kind: string,
-): Key {
-  return (Object.keys(table) as Key[]).find((key) => matches(table[key])) ?? refuse(`it has an unsupported ${kind}`);
-}
+): Key | undefined => (Object.keys(table) as Key[]).find((key) => matches(table[key]));

@@ -1,156 +1,166 @@
-/** Turns a function's basic blocks back into nested branches and counted loops. */
+/** Turns a function's basic blocks back into nested branches and loops. */
 
-import { isFilledWith, rewrite, storedValue, walk, type Block, type Parameter, type Value } from '@mordant/ir';
+import { storedValue, isFilledWith, type Block, type FlowBuilder, type Parameter, type Value } from '@mordant/ir';
 import { Control, Op } from '../grammar.js';
-import type { Declarations } from './declarations.js';
+import { nameOfOperation } from './features.js';
 import type { OperationReader } from './operations.js';
-import { IdTable, refuse, type RawInstruction } from './stream.js';
+import { refuse, unsupported, type RawInstruction } from './stream.js';
 
 /** Without its label. The last instruction is the terminator. */
-type BasicBlock = readonly RawInstruction[];
+export type BasicBlock = readonly RawInstruction[];
 
-export function readBody(
-  code: readonly RawInstruction[],
-  declarations: Declarations,
-  operations: OperationReader,
-): Block {
-  const blocks = new IdTable<RawInstruction[]>('a block');
-  let current: RawInstruction[] = [];
-  for (const instruction of code) {
-    if (instruction.opcode === Op.Label) blocks.set(instruction.operands[0], (current = []));
-    else current.push(instruction);
-  }
-  const body = new StructureReader(blocks, declarations, operations).region(code[0]?.operands[0], undefined);
-  return operations.absorbed.size === 0 ? body : withoutUnused(body, operations.absorbed);
-}
+/** The label at which reading goes on, if control gets there. */
+export type Next = number | undefined;
 
-class StructureReader {
-  private readonly loops: { readonly merge: number; readonly step: number }[] = [];
+/** Reads the constructs that our writer uses. */
+export class StructureReader {
+  protected readonly builder: FlowBuilder;
+  protected readonly blocks = new Map<Next, RawInstruction[]>();
+  /** For each label that ends a construct around the block being read, the way to jump there. */
+  protected readonly exits = new Map<number, () => void>();
+  private readonly reached = new Set<number>();
   private readonly visited = new Set<BasicBlock>();
-  private depth = 0;
 
+  /** `code` starts at the first label. */
   constructor(
-    private readonly blocks: IdTable<BasicBlock>,
-    private readonly declarations: Declarations,
-    private readonly operations: OperationReader,
-  ) {}
-
-  /** Reads from `start` until control reaches `end` or jumps away. */
-  region(start: number | undefined, end: number | undefined): Block {
-    return this.operations.builder.nested(() => {
-      for (let label = start; label !== undefined && label !== end;) label = this.follow(label);
-    });
-  }
-
-  /** Reads what stands at a label, and returns the label that comes next in the same region. */
-  private follow(label: number): number | undefined {
-    const { builder } = this.operations;
-    const loop = this.loops.at(-1);
-    if (label === loop?.merge) return void builder.jump('break');
-    if (label === loop?.step) return void builder.jump('continue');
-
-    const block = this.enter(label);
-    const [merge, terminator] = [block.at(-2), block.at(-1) ?? refuse('a block is empty')];
-    const isHeader = merge?.opcode === Op.SelectionMerge || merge?.opcode === Op.LoopMerge;
-    for (const instruction of block.slice(0, isHeader ? -2 : -1)) this.operations.read(instruction);
-    builder.origins = terminator.origins;
-    if (merge?.opcode === Op.LoopMerge) return this.loop(label, merge, terminator);
-    if (merge?.opcode === Op.SelectionMerge && terminator.opcode === Op.BranchConditional)
-      return this.branch(merge, terminator);
-    switch (terminator.opcode) {
-      case Op.Branch:
-        return terminator.operands[0];
-      case Op.Kill:
-        return void builder.jump('discard');
-      case Op.ReturnValue:
-        return void builder.jump('return', this.declarations.values.get(terminator.operands[0]));
-      case Op.Return:
-        return this.depth === 0 ? undefined : refuse('an early return is not supported');
-      case Op.Unreachable:
-        return undefined;
-      default:
-        return refuse(`a block that ends in opcode ${terminator.opcode} is not supported`);
+    private readonly code: readonly RawInstruction[],
+    protected readonly operations: OperationReader,
+    private readonly onReturn: (value: Value | undefined) => void,
+  ) {
+    this.builder = operations.builder;
+    let current: RawInstruction[] = [];
+    for (const instruction of code) {
+      if (instruction.opcode === Op.Label) this.blocks.set(instruction.operands[0], (current = []));
+      else current.push(instruction);
     }
   }
 
-  private inner(start: number | undefined, end: number | undefined): Block {
-    this.depth++;
-    const block = this.region(start, end);
-    this.depth--;
-    return block;
+  read(): void {
+    this.run(this.code[0]?.operands[0] ?? refuse('a function has no code'), undefined);
   }
 
-  private enter(label: number | undefined): BasicBlock {
-    const block = this.blocks.get(label);
+  /** Reads from `start` until control reaches `end` or jumps away. */
+  protected run(start: Next, end: Next): void {
+    for (let label = start; label !== undefined && label !== end;) {
+      const exit = this.exits.get(label);
+      if (exit) return exit();
+      label = this.follow(label, end);
+    }
+  }
+
+  protected edge(_from: number, to: Next): number {
+    this.reached.add(to ?? refuse('a branch has no target'));
+    return to!;
+  }
+
+  /** A merge block that nothing jumps to may use values that are never computed. */
+  protected ifReached(label: number): Next {
+    return this.reached.has(label) ? label : undefined;
+  }
+
+  protected withExit(label: number, jump: () => void, read: () => void): void {
+    const outer = this.exits.get(label);
+    this.exits.set(label, jump);
+    read();
+    if (outer) this.exits.set(label, outer);
+    else this.exits.delete(label);
+  }
+
+  protected arm(from: number, to: Next, end: Next): Block {
+    return this.builder.nested(() => this.run(this.edge(from, to), end));
+  }
+
+  protected selection(
+    label: number,
+    { operands: [merge = 0, control = 0] }: RawInstruction,
+    decision: RawInstruction,
+  ): void {
+    const [test, ifTrue, ifFalse] = decision.operands;
+    const isUniform = (control & Control.DontFlatten) !== 0;
+    this.builder.branch(
+      this.operations.value(test),
+      this.arm(label, ifTrue, merge),
+      this.arm(label, ifFalse, merge),
+      isUniform,
+    );
+  }
+
+  /** `readHeader` reads the header's own instructions, which run in each turn. */
+  protected loop(header: number, merge: number, step: number, readHeader: () => Next): void {
+    const { builder } = this;
+    const turn = (start: () => Next): void =>
+      this.withExit(
+        merge,
+        () => builder.jump('break'),
+        () =>
+          this.withExit(
+            step,
+            () => builder.jump('continue'),
+            () => this.run(start(), step),
+          ),
+      );
+    if (this.blocks.get(step)?.length === 1) return builder.repeat(() => turn(readHeader));
+
+    // Otherwise it is `for (counter = 0; counter < count; counter++)`, in the shape that our writer gives it.
+    const [load, compare, decide] = this.enter(readHeader());
+    const start = builder.instructions.pop();
+    if (start?.op !== 'store' || !isFilledWith(storedValue(start), 0) || !load || !compare || !decide)
+      refuse(`the loop at %${header} does not count up from 0`);
+    const index: Parameter = { op: 'parameter', type: start.variable.type, name: start.variable.name };
+    this.operations.declarations.values.set(load.operands[1], index);
+    this.edge(header, merge);
+    const body = builder.nested(() => turn(() => decide.operands[1]));
+    return builder.loop(this.operations.value(compare.operands[3]), index, body);
+  }
+
+  protected terminate(label: number, { opcode, operands }: RawInstruction, _end: Next): Next {
+    switch (opcode) {
+      case Op.Branch:
+        return this.edge(label, operands[0]);
+      case Op.Kill:
+      case Op.TerminateInvocation:
+        return void this.builder.jump('discard');
+      case Op.ReturnValue:
+        return void this.onReturn(this.operations.value(operands[0]));
+      case Op.Return:
+      case Op.Unreachable:
+        return void this.onReturn(undefined);
+      default:
+        return opcode < Op.Branch ? refuse(`block %${label} does not end`) : unsupported(nameOfOperation(opcode));
+    }
+  }
+
+  /** Reads what stands at a label. */
+  private follow(label: number, end: Next): Next {
+    const block = this.enter(label);
+    const [header, terminator] = [block.at(-2), block.at(-1) ?? refuse('a block is empty')];
+    const isHeader = header?.opcode === Op.SelectionMerge || header?.opcode === Op.LoopMerge;
+    const readCode = (): void => {
+      for (const instruction of block.slice(0, isHeader ? -2 : -1)) this.operations.read(instruction);
+      this.builder.origins = terminator.origins;
+    };
+    if (!isHeader) {
+      readCode();
+      return this.terminate(label, terminator, end);
+    }
+    const [merge = 0, step = 0] = header.operands;
+    if (header.opcode === Op.SelectionMerge) {
+      readCode();
+      this.selection(label, header, terminator);
+    } else {
+      this.builder.origins = terminator.origins;
+      this.loop(label, merge, step, () => {
+        readCode();
+        return this.terminate(label, terminator, step);
+      });
+    }
+    return this.ifReached(merge);
+  }
+
+  private enter(label: Next): BasicBlock {
+    const block = this.blocks.get(label) ?? refuse(`%${label} is not a block`);
     if (this.visited.has(block)) refuse('its control flow is not structured');
     this.visited.add(block);
     return block;
   }
-
-  private branch(
-    { operands: [merge, control = 0] }: RawInstruction,
-    { operands: [test, ifTrue, ifFalse] }: RawInstruction,
-  ): number | undefined {
-    const uniform = (control & Control.DontFlatten) !== 0;
-    this.operations.builder.branch(
-      this.declarations.values.get(test),
-      this.inner(ifTrue, merge),
-      this.inner(ifFalse, merge),
-      uniform,
-    );
-    return merge;
-  }
-
-  /** Recognises `for (counter = 0; counter < count; counter++)`, in the shape that our writer gives it. */
-  private loop(header: number, { operands: [merge = 0, step = 0] }: RawInstruction, toTest: RawInstruction): number {
-    const { builder } = this.operations;
-    const { pointers, values } = this.declarations;
-    const [load, compare, decide] = this.enter(toTest.operands[0]);
-    const counter = load?.opcode === Op.Load ? load.operands[2] : undefined;
-    const start = builder.instructions.pop();
-    const isCounted =
-      start?.op === 'store' &&
-      start.variable === pointers.find(counter)?.variable &&
-      isFilledWith(storedValue(start), 0) &&
-      (compare?.opcode === Op.SLessThan || compare?.opcode === Op.ULessThan) &&
-      compare.operands[2] === load?.operands[1] &&
-      decide?.opcode === Op.BranchConditional &&
-      decide.operands[0] === compare.operands[1] &&
-      decide.operands[2] === merge &&
-      this.addsOne(this.enter(step), counter, header);
-    if (!isCounted) refuse('a loop that does not count up from 0 is not supported');
-
-    const index: Parameter = { op: 'parameter', type: start.variable.type, name: start.variable.name };
-    values.set(load?.operands[1], index);
-    this.loops.push({ merge, step });
-    const body = this.inner(decide.operands[1], step);
-    this.loops.pop();
-    builder.loop(values.get(compare.operands[3]), index, body);
-    return merge;
-  }
-
-  private addsOne([load, add, store, back]: BasicBlock, counter: number | undefined, header: number): boolean {
-    return (
-      load?.opcode === Op.Load &&
-      load.operands[2] === counter &&
-      add?.opcode === Op.IAdd &&
-      add.operands[2] === load.operands[1] &&
-      isFilledWith(this.declarations.values.get(add.operands[3]), 1) &&
-      store?.opcode === Op.Store &&
-      store.operands[0] === counter &&
-      store.operands[1] === add.operands[1] &&
-      back?.opcode === Op.Branch &&
-      back.operands[0] === header
-    );
-  }
-}
-
-function withoutUnused(body: Block, candidates: ReadonlySet<Value>): Block {
-  const instructions: Block[number][] = [];
-  walk(body, (instruction) => instructions.push(instruction));
-  const unused = new Set(candidates);
-  for (const instruction of instructions.toReversed()) {
-    if (!unused.has(instruction)) for (const operand of instruction.operands) unused.delete(operand);
-  }
-  return rewrite(body, (instruction, rewriter) => (unused.has(instruction) ? undefined : rewriter.keep(instruction)));
 }

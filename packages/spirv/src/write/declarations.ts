@@ -29,13 +29,16 @@ import { encodeString } from '../binary.js';
 import { BUILTIN_VARIABLES, Decoration, IMAGE_SHAPES, Op, StorageClass } from '../grammar.js';
 import { Section } from './section.js';
 
-export const STORAGE_CLASSES = {
+const STORAGE_CLASSES = {
   local: StorageClass.Function,
   input: StorageClass.Input,
   output: StorageClass.Output,
   uniform: StorageClass.Uniform,
   loose: StorageClass.UniformConstant,
 } satisfies Record<Variable['space'], number>;
+
+export const storageClassOf = (variable: Variable): number =>
+  variable.space === 'uniform' && variable.isPushConstant ? StorageClass.PushConstant : STORAGE_CLASSES[variable.space];
 
 export class Declarations {
   readonly names = new Section();
@@ -91,11 +94,13 @@ export class Declarations {
   }
 
   declareStageVariable(variable: StageVariable): number {
-    const { slot, flat, invariant } = variable;
-    const id = this.declareGlobal(variable, STORAGE_CLASSES[variable.space], this.type(variable.type));
+    const { slot, flat, invariant, linear, centroid } = variable;
+    const id = this.declareGlobal(variable, storageClassOf(variable), this.type(variable.type));
     if (typeof slot === 'number') this.decorate(id, Decoration.Location, slot);
     else this.decorate(id, Decoration.BuiltIn, BUILTIN_VARIABLES[slot]);
     if (flat) this.decorate(id, Decoration.Flat);
+    if (linear) this.decorate(id, Decoration.NoPerspective);
+    if (centroid) this.decorate(id, Decoration.Centroid);
     if (invariant) this.decorate(id, Decoration.Invariant);
     return id;
   }
@@ -103,7 +108,8 @@ export class Declarations {
   declareBlock(block: UniformBlock): void {
     const type = this.declareLaidOut(block.type);
     this.decorate(type, Decoration.Block);
-    this.place(this.declareGlobal(block, StorageClass.Uniform, type), block.placement);
+    const id = this.declareGlobal(block, storageClassOf(block), type);
+    if (!block.isPushConstant) this.place(id, block.placement);
   }
 
   declareTexture(texture: Texture): void {

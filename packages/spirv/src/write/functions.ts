@@ -5,6 +5,7 @@ import {
   F32,
   filled,
   InstructionMap,
+  isEndless,
   isHalf,
   pathOf,
   scalarOf,
@@ -32,7 +33,7 @@ import {
 import { FLIP_Y } from '../binary.js';
 import { Control, Decoration, ImageOperand, Op, StorageClass } from '../grammar.js';
 import { EXTENDED, operationOf } from '../spellings.js';
-import { STORAGE_CLASSES, type Declarations } from './declarations.js';
+import { storageClassOf, type Declarations } from './declarations.js';
 import { Section } from './section.js';
 
 const TEXTURE_OPCODES: Record<TextureRead['mode'], number> = {
@@ -58,6 +59,7 @@ export class FunctionWriter {
   constructor(
     private readonly declarations: Declarations,
     private readonly extendedSet: number,
+    private readonly flipsY: boolean,
   ) {}
 
   write({ signature, body }: ShaderFunction): number {
@@ -84,7 +86,7 @@ export class FunctionWriter {
       this.pointers.set(local, this.result(Op.Variable, pointer, [StorageClass.Function], local.name));
     };
     walk(body, (instruction) => {
-      if (instruction.op === 'loop') declare(instruction.index);
+      if (instruction.op === 'loop' && !isEndless(instruction)) declare(instruction.index);
       if (instruction.op !== 'store' || instruction.variable.space !== 'local') return;
       if (!this.pointers.has(instruction.variable)) declare(instruction.variable);
     });
@@ -156,8 +158,8 @@ export class FunctionWriter {
 
   private store(store: Store): void {
     const value = storedValue(store);
-    const isPosition = store.variable.space === 'output' && store.variable.slot === 'position';
-    const id = isPosition ? this.result(Op.FMul, value.type, [this.id(value), this.id(FLIP_Y)]) : this.id(value);
+    const isFlipped = this.flipsY && store.variable.space === 'output' && store.variable.slot === 'position';
+    const id = isFlipped ? this.result(Op.FMul, value.type, [this.id(value), this.id(FLIP_Y)]) : this.id(value);
     this.code.add(Op.Store, [this.pointerTo(store, value.type), id]);
   }
 
@@ -166,7 +168,7 @@ export class FunctionWriter {
     const root = this.pointers.get(variable) ?? this.declarations.global(variable);
     const path = pathOf(access);
     if (path.length === 0) return root;
-    const pointer = this.declarations.pointer(STORAGE_CLASSES[variable.space], this.declarations.type(pointee));
+    const pointer = this.declarations.pointer(storageClassOf(variable), this.declarations.type(pointee));
     return this.result(Op.AccessChain, pointer, [root, ...this.idsOf(path)]);
   }
 
@@ -227,10 +229,10 @@ export class FunctionWriter {
     this.code.add(Op.Label, [merge]);
   }
 
-  /** The shape that glslang gives a `for` loop, which is the one that drivers know best. */
+  /** The shape that glslang gives a `for` loop, which is the one that drivers know best. An endless one has no counter. */
   private loop({ operands, index, blocks }: Loop): void {
     const { code, declarations } = this;
-    const counter = this.pointers.get(index)!;
+    const counter = this.pointers.get(index);
     const [header, test, body, step, merge] = [0, 1, 2, 3, 4].map(() => declarations.newId()) as [
       number,
       number,
@@ -238,17 +240,19 @@ export class FunctionWriter {
       number,
       number,
     ];
-    code.add(Op.Store, [counter, this.id(filled(index.type, 0))]);
+    if (counter) code.add(Op.Store, [counter, this.id(filled(index.type, 0))]);
     code.add(Op.Branch, [header]);
 
     code.add(Op.Label, [header]);
     code.add(Op.LoopMerge, [merge, step, Control.DontUnroll]);
-    code.add(Op.Branch, [test]);
+    code.add(Op.Branch, [counter ? test : body]);
 
-    code.add(Op.Label, [test]);
-    this.ids.set(index, this.result(Op.Load, index.type, [counter]));
-    const below = this.result(operationOf('lt', [index.type]), BOOL, [this.id(index), this.id(operands[0]!)]);
-    code.add(Op.BranchConditional, [below, body, merge]);
+    if (counter) {
+      code.add(Op.Label, [test]);
+      this.ids.set(index, this.result(Op.Load, index.type, [counter]));
+      const below = this.result(operationOf('lt', [index.type]), BOOL, [this.id(index), this.id(operands[0]!)]);
+      code.add(Op.BranchConditional, [below, body, merge]);
+    }
 
     code.add(Op.Label, [body]);
     this.loops.push({ break: merge, continue: step });
@@ -256,8 +260,10 @@ export class FunctionWriter {
     this.loops.pop();
 
     code.add(Op.Label, [step]);
-    const current = this.result(Op.Load, index.type, [counter]);
-    code.add(Op.Store, [counter, this.result(Op.IAdd, index.type, [current, this.id(filled(index.type, 1))])]);
+    if (counter) {
+      const current = this.result(Op.Load, index.type, [counter]);
+      code.add(Op.Store, [counter, this.result(Op.IAdd, index.type, [current, this.id(filled(index.type, 1))])]);
+    }
     code.add(Op.Branch, [header]);
     code.add(Op.Label, [merge]);
   }

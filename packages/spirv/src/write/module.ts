@@ -17,8 +17,8 @@ import { Section } from './section.js';
 
 const UNREGISTERED_GENERATOR = 0;
 
-/** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. */
-export function writeSpirv(module: Module): SpirvModule {
+/** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. See `FLIP_Y`. */
+export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule {
   const { inputs, outputs, blocks, textures, samplers } = interfaceOf(module);
   const declarations = new Declarations();
   const extendedSet = declarations.newId();
@@ -27,7 +27,7 @@ export function writeSpirv(module: Module): SpirvModule {
   for (const texture of textures) declarations.declareTexture(texture);
   for (const sampler of samplers) declarations.declareSampler(sampler);
 
-  const functions = new FunctionWriter(declarations, extendedSet);
+  const functions = new FunctionWriter(declarations, extendedSet, flipsY);
   for (const shaderFunction of module.functions) functions.write(shaderFunction);
   const entry = functions.write({ signature: { name: ENTRY_POINT, parameters: [], result: VOID }, body: module.body });
 

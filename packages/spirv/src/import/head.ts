@@ -1,0 +1,125 @@
+/** What stands before the functions of a foreign module: its entry points, and constants that can be specialised. */
+
+import { BOOL, constant, F32, filled, I32, type Stage, type Type, type Value } from '@mordant/ir';
+import { decodeString } from '../binary.js';
+import { Decoration, EXECUTION_MODELS, Op } from '../grammar.js';
+import { declaresType, type Declarations } from '../read/declarations.js';
+import { HARMLESS_MODES, OTHER_STAGES, UNSUPPORTED_MODES } from '../read/features.js';
+import { keyOf, refuse, SpirvError, unsupported, type RawInstruction } from '../read/stream.js';
+import type { ForeignOperations } from './operations.js';
+
+export interface EntryPoint {
+  readonly id: number;
+  readonly name: string;
+  /** Undefined for one that the IR lacks. */
+  readonly stage: Stage | undefined;
+  readonly model: number;
+}
+
+export const entryPointsIn = (head: readonly RawInstruction[]): EntryPoint[] =>
+  head
+    .filter(({ opcode }) => opcode === Op.EntryPoint)
+    .map(({ operands }) => ({
+      id: operands[1] ?? 0,
+      name: decodeString(operands, 2),
+      stage: keyOf(EXECUTION_MODELS, (model) => model === operands[0]),
+      model: operands[0] ?? 0,
+    }));
+
+export function checkEntryPoint(head: readonly RawInstruction[], { id, stage, model }: EntryPoint): Stage {
+  if (!stage) unsupported(OTHER_STAGES[model] ?? `execution model ${model}`);
+  for (const {
+    opcode,
+    operands: [target, mode = 0],
+  } of head) {
+    if (opcode === Op.ExecutionMode && target === id && !HARMLESS_MODES.includes(mode))
+      unsupported(UNSUPPORTED_MODES[mode] ?? `execution mode ${mode}`);
+  }
+  return stage;
+}
+
+/** The ids of the inputs and outputs that an entry point lists after its name. */
+export function interfaceIds(head: readonly RawInstruction[], { id }: EntryPoint): readonly number[] {
+  const { operands } = head.find((entry) => entry.opcode === Op.EntryPoint && entry.operands[1] === id)!;
+  return operands.slice(operands.findIndex((word, index) => index > 1 && word >>> 24 === 0) + 1);
+}
+
+/** Values for specialisation constants, by id or by name. */
+export type Specialisation = ReadonlyMap<string, number | boolean>;
+
+const PLAIN_FORMS: Readonly<Record<number, number>> = {
+  [Op.SpecConstantTrue]: Op.ConstantTrue,
+  [Op.SpecConstantFalse]: Op.ConstantFalse,
+  [Op.SpecConstant]: Op.Constant,
+  [Op.SpecConstantComposite]: Op.ConstantComposite,
+};
+
+const DECORATION_GROUP = 73;
+
+/** Returns the keys of `given` that name a constant. A declaration that fails is a fault only once it is used. */
+export function readHead(
+  head: readonly RawInstruction[],
+  operations: ForeignOperations,
+  given: Specialisation,
+): Set<string> {
+  const { declarations } = operations;
+  const used = new Set<string>();
+  for (const instruction of head) {
+    const { opcode, operands } = instruction;
+    const id = operands[declaresType(opcode) || opcode === Op.Decorate || opcode === Op.MemberDecorate ? 0 : 1];
+    const isDeclaration = declaresType(opcode) || (opcode >= Op.ConstantTrue && opcode <= Op.Variable);
+    if (opcode === DECORATION_GROUP) unsupported('decoration groups');
+    if (isDeclaration && declarations.faults.has(id)) continue;
+    if (isDeclaration && isDeclared(declarations, id)) refuse(`%${id} is declared twice`);
+    try {
+      declare(instruction, operations);
+    } catch (error) {
+      if (!(error instanceof SpirvError) || error.feature === undefined) throw error;
+      declarations.faults.set(id, error);
+    }
+    if (opcode in PLAIN_FORMS && !declarations.faults.has(id)) specialise(declarations, id!, given, used);
+  }
+  return used;
+}
+
+const isDeclared = ({ types, values, globals }: Declarations, id: number | undefined): boolean =>
+  globals.has(id) || [types.values, types.handles, types.pointers, values].some((table) => table.find(id));
+
+function declare(instruction: RawInstruction, operations: ForeignOperations): void {
+  const { declarations, builder } = operations;
+  const { opcode, operands } = instruction;
+  const [type, id, operation = 0, ...rest] = operands;
+  if (opcode === Op.ConstantNull || opcode === Op.Undef)
+    return declarations.values.set(id, filled(operations.type(type), 0));
+  if (opcode !== Op.SpecConstantOp) return declarations.read({ ...instruction, opcode: PLAIN_FORMS[opcode] ?? opcode });
+  if (operation === Op.FunctionCall) refuse('a constant calls a function');
+  builder.nested(() => operations.read({ ...instruction, opcode: operation, operands: [type!, id!, ...rest] }));
+  return declarations.values.get(id).op === 'constant'
+    ? undefined
+    : unsupported('a specialised constant that has no finite value');
+}
+
+function specialise({ annotations, values }: Declarations, id: number, given: Specialisation, used: Set<string>): void {
+  const number = annotations.decoration([id], Decoration.SpecId);
+  const key =
+    number === undefined
+      ? undefined
+      : [String(number), annotations.names.find(id)].find((known) => known && given.has(known));
+  if (!key) return;
+  const value = constantOf(values.get(id).type, given.get(key)!);
+  if (value) used.add(key);
+  if (value) values.set(id, value);
+}
+
+function constantOf(type: Type, given: number | boolean): Value | undefined {
+  const number = Number(given);
+  const stored =
+    type === F32
+      ? Math.fround(number)
+      : type === BOOL
+        ? Number(number !== 0)
+        : type === I32
+          ? number | 0
+          : number >>> 0;
+  return (type === F32 ? Number.isFinite(stored) : stored === number) ? constant(type, [stored]) : undefined;
+}

@@ -1,0 +1,168 @@
+/** A stage's inputs and outputs. The IR has only vectors there, and writes each output once, at the end. */
+
+import {
+  BOOL,
+  F32,
+  indexConstant,
+  partCount,
+  partType,
+  scalarOf,
+  times,
+  U32,
+  vectorType,
+  type Builder,
+  type BuiltinVariable,
+  type LocalVariable,
+  type Stage,
+  type StageVariable,
+  type Type,
+  type Value,
+} from '@mordant/ir';
+import { Decoration, StorageClass } from '../grammar.js';
+import type { Declarations, Global } from '../read/declarations.js';
+import { withSign } from '../read/images.js';
+import type { Pointer } from '../read/pointers.js';
+import { builtinAt, qualifiersAt } from '../read/stage-variables.js';
+import { refuse, unsupported } from '../read/stream.js';
+import { computedPointer, Location } from './pointers.js';
+
+const BUILTINS: Record<BuiltinVariable, readonly [Stage, StageVariable['space'], Type]> = {
+  position: ['vertex', 'output', vectorType('f32', 4)],
+  pointSize: ['vertex', 'output', F32],
+  vertexIndex: ['vertex', 'input', U32],
+  instanceIndex: ['vertex', 'input', U32],
+  fragCoord: ['fragment', 'input', vectorType('f32', 4)],
+  pointCoord: ['fragment', 'input', vectorType('f32', 2)],
+  frontFacing: ['fragment', 'input', BOOL],
+  fragDepth: ['fragment', 'output', F32],
+};
+
+/** Far more than any platform has. */
+const MAX_LOCATIONS = 256;
+
+type Target = readonly number[];
+
+/** One vector of a variable in the source, and the path to it. */
+interface Leaf {
+  readonly variable: StageVariable;
+  readonly path: readonly Value[];
+}
+
+export class StageInterface {
+  /** The locals that stand in for outputs, and for inputs that are not plain vectors. */
+  readonly standIns = new Map<LocalVariable, readonly Leaf[]>();
+  private readonly slots = new Set<string>();
+
+  constructor(
+    private readonly declarations: Declarations,
+    private readonly stage: Stage,
+  ) {}
+
+  open({ id, name, storageClass, pointee }: Global): Pointer {
+    const { annotations, types } = this.declarations;
+    const space = storageClass === StorageClass.Input ? 'input' : 'output';
+    const type = types.values.get(pointee);
+    if (annotations.has([id], Decoration.BuiltIn)) return this.builtin(space, [id], type);
+    if (type.kind !== 'struct' || !annotations.has([pointee, 0], Decoration.BuiltIn))
+      return this.pointerTo(type, this.locatedLeaves(space, id, pointee, name));
+    // `gl_PerVertex` declares members that few shaders touch.
+    const members: Pointer[] = [];
+    return computedPointer(
+      type,
+      (_, __, index) => (members[index] ??= this.builtin(space, [pointee, index], partType(type, index))),
+    );
+  }
+
+  loadInputs(builder: Builder): void {
+    for (const [local, leaves] of this.standIns) {
+      for (const { variable, path } of leaves.filter((leaf) => leaf.variable.space === 'input'))
+        builder.store(
+          local,
+          withSign(builder, builder.load(variable), path.length === 0 ? scalarOf(local.type) : scalarOf(variable.type)),
+          path,
+        );
+    }
+  }
+
+  storeOutputs(builder: Builder): void {
+    for (const [local, leaves] of this.standIns)
+      for (const { variable, path } of leaves)
+        if (variable.space === 'output') builder.store(variable, builder.load(local, path));
+  }
+
+  private builtin(space: StageVariable['space'], target: Target, given: Type): Pointer {
+    const { annotations } = this.declarations;
+    const slot = builtinAt(annotations, target) ?? refuse('a block mixes built-in and other members');
+    const [stage, direction, type] = BUILTINS[slot];
+    const isSigned = type === U32 && given === vectorType('i32', 1);
+    if (stage !== this.stage || direction !== space || (given !== type && !isSigned))
+      refuse(`${slot} is declared wrongly`);
+    const invariant = slot === 'position' && qualifiersAt(annotations, [target]).invariant === true;
+    return this.pointerTo(given, [{ variable: { space, name: slot, type, slot, invariant }, path: [] }]);
+  }
+
+  private pointerTo(type: Type, leaves: readonly Leaf[]): Pointer {
+    for (const {
+      variable: { space, slot },
+    } of leaves) {
+      if (this.slots.has(`${space} ${slot}`)) refuse(`two of its ${space}s are at ${slot}`);
+      this.slots.add(`${space} ${slot}`);
+    }
+    const { variable } = leaves[0]!;
+    if (variable.space === 'input' && variable.type === type) return new Location(variable);
+    const local: LocalVariable = { space: 'local', name: variable.space === 'input' ? 'inputs' : 'result', type };
+    this.standIns.set(local, leaves);
+    return new Location(local);
+  }
+
+  /** Matrices, arrays and structs take a location for each vector. */
+  private locatedLeaves(space: StageVariable['space'], id: number, typeId: number, name: string | undefined): Leaf[] {
+    const { annotations, types } = this.declarations;
+    const isVarying = (space === 'input') === (this.stage === 'fragment');
+    const leaves: Leaf[] = [];
+    let location: number | undefined;
+    const visit = (
+      type: Type,
+      partId: number,
+      words: readonly string[],
+      path: readonly Value[],
+      targets: readonly Target[],
+    ): void => {
+      if (type.kind === 'vector') {
+        const slot = location ?? refuse(`\`${words.join('.')}\` has no location`);
+        if (slot >= MAX_LOCATIONS) unsupported(`a location past ${MAX_LOCATIONS - 1}`);
+        if (type.scalar === 'bool') refuse('a bool crosses between stages');
+        const { flat, linear, centroid } = qualifiersAt(annotations, isVarying ? targets : []);
+        const interpolation = flat || (isVarying && type.scalar !== 'f32') ? { flat: true } : { linear, centroid };
+        leaves.push({
+          variable: { space, name: words.join('_') || this.defaultName(space, slot), type, slot, ...interpolation },
+          path,
+        });
+        return void (location = slot + 1);
+      }
+      return void times(partCount(type), (index) => {
+        const member = type.kind === 'struct' ? [partId, index] : undefined;
+        location = (member && annotations.decoration(member, Decoration.Location)) ?? location;
+        const word = type.kind === 'struct' ? type.members[index]!.name : String(index);
+        const inner = types.parts.find(partId)?.[member ? index : 0] ?? 0;
+        visit(
+          partType(type, index),
+          inner,
+          [...words, word],
+          [...path, indexConstant(index)],
+          member ? [...targets, member] : targets,
+        );
+      });
+    };
+    location = annotations.decoration([id], Decoration.Location);
+    visit(types.values.get(typeId), typeId, name ? [name] : [], [], [[id]]);
+    return leaves.length > 0 ? leaves : refuse('an input or output holds nothing');
+  }
+
+  /** GL links stages by name, so a varying that has none is named for its location in both. */
+  private defaultName(space: StageVariable['space'], location: number): string {
+    const names =
+      this.stage === 'vertex' ? { input: 'attribute', output: 'varying' } : { input: 'varying', output: 'color' };
+    return `${names[space]}${location}`;
+  }
+}

@@ -1,0 +1,282 @@
+/** The instructions inside a block as any compiler writes them. Nothing about them is trusted. */
+
+import {
+  componentCount,
+  constant,
+  filled,
+  floatToBits,
+  isScalar,
+  partCount,
+  partOfConstant,
+  times,
+  U32,
+  VOID,
+  type Constant,
+  type FlowBuilder,
+  type LocalVariable,
+  type Type,
+  type Value,
+} from '@mordant/ir';
+import { Extended, Op } from '../grammar.js';
+import type { Declarations, Handle } from '../read/declarations.js';
+import { nameOfOperation } from '../read/features.js';
+import { readsImage, withSign } from '../read/images.js';
+import { OperationReader } from '../read/operations.js';
+import type { Pointer } from '../read/pointers.js';
+import { IdTable, refuse, unsupported, type RawInstruction } from '../read/stream.js';
+import { EXTENDED } from '../spellings.js';
+import { isKnownOperation, operate, splitWhole } from './arithmetic.js';
+import { Bits } from './bits.js';
+import type { Globals } from './globals.js';
+import { computedPointer, Location, withPart } from './pointers.js';
+
+/** Branches, loops and calls inside each other, before `else if` chains are shortened. */
+export const MAX_FOREIGN_NESTING = 256;
+
+const UNDEFINED_COMPONENT = 0xffffffff;
+
+/** Those that have no result type to check, or no meaning here. */
+const STRUCTURAL = new Set<number>([
+  Op.Load,
+  Op.Store,
+  Op.Variable,
+  Op.AccessChain,
+  Op.SampledImage,
+  Op.CompositeConstruct,
+  Op.CompositeExtract,
+  Op.CompositeInsert,
+  Op.VectorShuffle,
+  Op.VectorExtractDynamic,
+  Op.ExtInst,
+  Op.CopyObject,
+  Op.CopyLogical,
+  Op.Undef,
+]);
+
+export interface Surroundings {
+  readonly globals: Globals;
+  /** The id of GLSL.std.450, and those of the sets that only annotate. */
+  readonly sets: { readonly standard: number | undefined; readonly ignored: ReadonlySet<number | undefined> };
+  /** Whether the elements of an array of textures may take bindings of their own. */
+  readonly spreadsArrays: boolean;
+  /** naga guards each loop against running for ever, which a shader does not mean. */
+  readonly isFromNaga: boolean;
+  call(instruction: RawInstruction): Value | undefined;
+}
+
+export class ForeignOperations extends OperationReader {
+  private readonly phis = new IdTable<LocalVariable>('a phi');
+  private depth = 0;
+
+  constructor(
+    declarations: Declarations,
+    builder: FlowBuilder,
+    private readonly surroundings: Surroundings,
+  ) {
+    super(declarations, builder);
+  }
+
+  deeper<T>(read: () => T): T {
+    if (++this.depth > MAX_FOREIGN_NESTING)
+      unsupported(`branches, loops and calls that nest more than ${MAX_FOREIGN_NESTING} deep`);
+    const result = read();
+    this.depth--;
+    return result;
+  }
+
+  declarePhi({ operands: [type, id] }: RawInstruction): void {
+    this.phis.set(id, {
+      space: 'local',
+      name: this.declarations.annotations.names.find(id) ?? 'merged',
+      type: this.type(type),
+    });
+  }
+
+  setPhi(id: number, value: Value): void {
+    new Location(this.phis.get(id)).store(this.builder, value);
+  }
+
+  /** Only an edge into a phi's block writes it, so it can be loaded wherever it is used. */
+  override value(id: number | undefined): Value {
+    const phi = this.phis.find(id);
+    const value = phi ? this.builder.load(phi) : super.value(id);
+    return value.op === 'constant' ? this.finite(value) : value;
+  }
+
+  override pointer(id: number | undefined): Pointer {
+    const { pointers, globals } = this.declarations;
+    if (!pointers.find(id) && globals.has(id)) pointers.set(id, this.surroundings.globals.open(globals.get(id)!));
+    return pointers.get(id);
+  }
+
+  override findHandle(id: number | undefined): Handle | undefined {
+    const global = this.declarations.globals.get(id);
+    const type = global && this.declarations.types.handles.find(global.pointee);
+    if (type?.count !== undefined) unsupported('a whole array of textures as one value');
+    return global && type ? this.surroundings.globals.handle(global) : super.findHandle(id);
+  }
+
+  override read(instruction: RawInstruction): void {
+    const { opcode, operands, origins } = instruction;
+    const { handles, pointers, globals, types } = this.declarations;
+    const [type, id, first] = operands;
+    this.builder.origins = origins;
+    switch (opcode) {
+      case Op.Nop:
+      case Op.Phi:
+        return undefined;
+      case Op.DemoteToHelperInvocation:
+        return this.builder.jump('discard');
+      case Op.CopyMemory:
+        return this.store(this.pointer(operands[0]), this.pointer(operands[1]).load(this.builder));
+      case Op.Image:
+        return handles.set(id, handles.get(first));
+      case Op.FunctionCall: {
+        const result = this.surroundings.call(instruction);
+        return result && this.defineAs(type, id, result);
+      }
+      case Op.AccessChain:
+      case Op.InBoundsAccessChain:
+        if (types.handles.find(globals.get(first)?.pointee)) return handles.set(id, this.elementOfArray(operands));
+        return super.read({ ...instruction, opcode: Op.AccessChain });
+      case Op.CopyObject:
+        if (this.findHandle(first)) return handles.set(id, this.findHandle(first)!);
+        return types.pointers.find(type) ? pointers.set(id, this.pointer(first)) : super.read(instruction);
+      case Op.ExtInst:
+        if (this.surroundings.sets.ignored.has(first)) return undefined;
+        return first === this.surroundings.sets.standard
+          ? super.read(instruction)
+          : unsupported("a vendor's instruction set");
+      default:
+        if (!STRUCTURAL.has(opcode) && !readsImage(opcode) && !isKnownOperation(opcode))
+          unsupported(nameOfOperation(opcode));
+        return super.read(instruction);
+    }
+  }
+
+  protected override declare(id: number | undefined, local: LocalVariable, initialiser: number | undefined): void {
+    const isLoopGuard = this.surroundings.isFromNaga && local.name === 'loop_bound';
+    const unspent = computedPointer(
+      local.type,
+      () => refuse('a loop guard is indexed'),
+      () => filled(local.type, 1),
+    );
+    const pointer = isLoopGuard ? { ...unspent, store() {} } : new Location(local);
+    if (local.type === VOID) refuse('a variable holds nothing');
+    this.declarations.pointers.set(id, pointer);
+    if (initialiser !== undefined) pointer.store(this.builder, this.value(initialiser));
+  }
+
+  protected override compute(opcode: number, operands: readonly number[]): Value {
+    const value = this.computeUnchecked(opcode, operands);
+    return value.type === this.type(operands[0]) && value.type !== VOID
+      ? value
+      : refuse(`%${operands[1]} has the wrong type`);
+  }
+
+  protected override operate(operation: number, result: Type, operands: readonly number[], first: number): Value {
+    if (!isKnownOperation(operation)) unsupported(nameOfOperation(operation));
+    return operate(this.builder, operation, result, this.values(operands, first));
+  }
+
+  private defineAs(type: number | undefined, id: number | undefined, value: Value): void {
+    this.define(id, value.type === this.type(type) ? value : refuse(`%${id} has the wrong type`));
+  }
+
+  private computeUnchecked(opcode: number, operands: readonly number[]): Value {
+    const { builder } = this;
+    const [type, , first, second] = operands;
+    switch (opcode) {
+      case Op.Undef:
+        return filled(this.type(type), 0);
+      case Op.CopyObject:
+      case Op.CopyLogical:
+        return this.convert(this.value(first), this.type(type));
+      case Op.CompositeConstruct:
+        return this.construct(this.type(type), this.values(operands, 2));
+      case Op.CompositeExtract:
+        return operands.slice(3).reduce((whole, index) => this.extract(whole, index), this.value(first));
+      case Op.CompositeInsert:
+        return this.insert(this.value(second), operands.slice(4), this.value(first));
+      case Op.VectorShuffle:
+        return this.shuffle(this.type(type), [this.value(first), this.value(second)], operands.slice(4));
+      case Op.ExtInst: {
+        if (second !== Extended.Modf && second !== Extended.Frexp)
+          return this.operate(EXTENDED + (second ?? 0), this.type(type), operands, 4);
+        const [value, pointer] = [this.value(operands[4]), this.pointer(operands[5])];
+        const [result, rest] =
+          second === Extended.Modf ? splitWhole(builder, value) : new Bits(builder).splitExponent(value);
+        pointer.store(builder, pointer.type.kind === 'vector' ? withSign(builder, rest, pointer.type.scalar) : rest);
+        return result;
+      }
+      default:
+        return super.compute(opcode, operands);
+    }
+  }
+
+  /** Constants fold before the validator could see them, so they are checked here. */
+  private construct(type: Type, parts: readonly Value[]): Value {
+    const count = parts.reduce((sum, part) => sum + componentCount(part.type), 0);
+    if (count !== componentCount(type) || isScalar(type)) refuse(`${type.name} is made from the wrong parts`);
+    return parts.length === 1 && parts[0]!.type === type ? parts[0]! : this.builder.construct(type, parts);
+  }
+
+  private extract(whole: Value, index: number): Value {
+    return index < partCount(whole.type)
+      ? this.builder.extract(whole, index)
+      : refuse(`an index is outside ${whole.type.name}`);
+  }
+
+  private insert(whole: Value, [index, ...path]: readonly number[], part: Value): Value {
+    if (index === undefined) return part.type === whole.type ? part : refuse('a part of the wrong type is inserted');
+    return withPart(this.builder, whole, index, this.insert(this.extract(whole, index), path, part));
+  }
+
+  /** Runs of components from one vector become swizzles of it. */
+  private shuffle(type: Type, vectors: readonly [Value, Value], components: readonly number[]): Value {
+    const firstSize = componentCount(vectors[0].type);
+    const runs: { vector: Value; indices: number[] }[] = [];
+    for (const component of components.map((given) => (given === UNDEFINED_COMPONENT ? 0 : given))) {
+      const [vector, index] = component < firstSize ? [vectors[0], component] : [vectors[1], component - firstSize];
+      if (vector.type.kind !== 'vector' || index >= partCount(vector.type) || components.length > 4)
+        refuse('a shuffle is out of range');
+      if (runs.at(-1)?.vector !== vector) runs.push({ vector, indices: [] });
+      runs.at(-1)!.indices.push(index);
+    }
+    return this.construct(
+      type,
+      runs.map(({ vector, indices }) => this.builder.swizzle(vector, indices)),
+    );
+  }
+
+  /** Between structs that are alike but for their names. */
+  private convert(value: Value, type: Type): Value {
+    if (value.type === type || (type.kind !== 'struct' && type.kind !== 'array')) return value;
+    const parts = times(partCount(type), (index) =>
+      this.convert(this.extract(value, index), type.kind === 'struct' ? type.members[index]!.type : type.element),
+    );
+    return this.construct(type, parts);
+  }
+
+  private elementOfArray([, , array, ...path]: readonly number[]): Handle {
+    const global = this.declarations.globals.get(array)!;
+    const { count = 0 } = this.declarations.types.handles.get(global.pointee);
+    const [index, further] = this.values(path, 0);
+    if (!this.surroundings.spreadsArrays || further) unsupported('an array of textures');
+    if (index?.op !== 'constant') unsupported('an array of textures with a computed index');
+    return index.components[0]! < count
+      ? this.surroundings.globals.handle(global, index.components[0])
+      : refuse('an index is outside its array');
+  }
+
+  /** A constant of the IR is finite, so an infinity or a NaN is made from its bits. */
+  private finite(value: Constant): Value {
+    if (value.components.every(Number.isFinite)) return value;
+    if (isScalar(value.type))
+      return this.builder.apply('uintBitsToFloat', constant(U32, [floatToBits(value.components[0]!) >>> 0]));
+    return this.builder.construct(
+      value.type,
+      times(partCount(value.type), (index) => this.finite(partOfConstant(value, index))),
+    );
+  }
+}

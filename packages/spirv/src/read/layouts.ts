@@ -1,0 +1,105 @@
+/** Where the parts of a uniform block lie, as its decorations say. */
+
+import {
+  alignmentOf,
+  arrayType,
+  partCount,
+  partType,
+  roundUp,
+  sizeOf,
+  strideOf,
+  structType,
+  type Member,
+  type StructType,
+  type Type,
+} from '@mordant/ir';
+import { Decoration } from '../grammar.js';
+import type { Declarations } from './declarations.js';
+import { refuse } from './stream.js';
+
+export interface Layout {
+  readonly type: Type;
+  /** Of a struct, its members. Of anything else but a scalar, its one kind of part. */
+  readonly parts: readonly Layout[];
+  /** Within the struct that it is a member of. */
+  readonly offset: number;
+  /** From one part to the next, unless it is a struct. */
+  readonly stride: number;
+}
+
+/** `member` is the struct member that has this type or an array of it, since a matrix is decorated there. */
+export function readLayout(
+  declarations: Declarations,
+  typeId: number,
+  member: readonly number[] = [],
+  offset = 0,
+): Layout {
+  const { annotations, types } = declarations;
+  const type = types.values.get(typeId);
+  const required = (target: readonly number[], decoration: number): number => {
+    const bytes = annotations.decoration(target, decoration);
+    return bytes !== undefined && bytes % 4 === 0 ? bytes : refuse(`${type.name} has no layout in its block`);
+  };
+  switch (type.kind) {
+    case 'struct': {
+      const parts = types.parts
+        .get(typeId)
+        .map((part, index) =>
+          readLayout(declarations, part, [typeId, index], required([typeId, index], Decoration.Offset)),
+        );
+      return { type, parts, offset, stride: 0 };
+    }
+    case 'array': {
+      const element = readLayout(declarations, types.parts.get(typeId)[0]!, member);
+      return { type, parts: [element], offset, stride: required([typeId], Decoration.ArrayStride) };
+    }
+    case 'matrix': {
+      const apart = required(member, Decoration.MatrixStride);
+      const [across, down] = annotations.has(member, Decoration.RowMajor) ? [4, apart] : [apart, 4];
+      return { type, parts: [vectorLayout(partType(type, 0), 0, down)], offset, stride: across };
+    }
+    default:
+      return vectorLayout(type, offset, 4);
+  }
+}
+
+function vectorLayout(type: Type, offset: number, stride: number): Layout {
+  if (type.kind !== 'vector' || type.scalar === 'bool') refuse(`a block holds ${type.name}`);
+  return { type, parts: type.size > 1 ? [vectorLayout(partType(type, 0), 0, 4)] : [], offset, stride };
+}
+
+/** From its first byte to its last. */
+export function extentOf({ type, parts, stride }: Layout): number {
+  if (type.kind === 'struct') return Math.max(...parts.map((member) => member.offset + extentOf(member)));
+  return parts[0] ? (partCount(type) - 1) * stride + extentOf(parts[0]) : 4;
+}
+
+/** The IR type that has this layout, if there is one: that is, std140 apart from gaps in structs. */
+export function laidOutType({ type, parts, stride }: Layout): Type | undefined {
+  if (type.kind === 'vector') return stride === 4 ? type : undefined;
+  const inner = parts.map(laidOutType);
+  if (inner.includes(undefined)) return undefined;
+  if (type.kind === 'struct') {
+    const members = type.members.map(({ name }, index) => ({
+      name,
+      type: inner[index]!,
+      offset: parts[index]!.offset,
+    }));
+    return structAt(type.name, members);
+  }
+  const whole = type.kind === 'array' ? arrayType(inner[0]!, type.length) : type;
+  return inner[0]!.kind !== 'array' && stride === strideOf(whole) ? whole : undefined;
+}
+
+/** Keeps only the offsets that std140 would not give, so that a struct is one type in and out of a block. */
+export function structAt(name: string, placed: readonly Required<Member>[]): StructType | undefined {
+  const members: Member[] = [];
+  let end = 0;
+  for (const member of placed) {
+    const { offset, type } = member;
+    if (offset < end || offset % alignmentOf(type) !== 0) return undefined;
+    members.push(offset === roundUp(end, alignmentOf(type)) ? { name: member.name, type } : member);
+    end = offset + sizeOf(type);
+  }
+  return structType(name, members);
+}

@@ -1,0 +1,36 @@
+import { typeAtPath, type Builder, type Type, type Value, type Variable } from '@mordant/ir';
+
+/** The IR has no pointers. One of these stands for where a load or a store goes. */
+export interface Pointer {
+  /** Of the value that a load gives. */
+  readonly type: Type;
+  /** The variable that it leads into, where that can be written. */
+  readonly variable?: Variable | undefined;
+  part(builder: Builder, index: Value): Pointer;
+  load(builder: Builder): Value;
+  store(builder: Builder, value: Value): void;
+}
+
+/** A variable, and a path of indices into it. */
+export class Place implements Pointer {
+  constructor(
+    readonly variable: Variable,
+    readonly path: readonly Value[] = [],
+  ) {}
+
+  get type(): Type {
+    return typeAtPath(this.variable.type, this.path);
+  }
+
+  part(_: Builder, index: Value): Pointer {
+    return new Place(this.variable, [...this.path, index]);
+  }
+
+  load(builder: Builder): Value {
+    return builder.load(this.variable, this.path);
+  }
+
+  store(builder: Builder, value: Value): void {
+    builder.store(this.variable, value, this.path);
+  }
+}

@@ -1,0 +1,143 @@
+import {
+  arrayType,
+  BOOL,
+  componentCount,
+  F32,
+  I32,
+  isScalar,
+  matrixType,
+  MAX_COMPONENTS,
+  MAX_MEMBERS,
+  scalarOf,
+  structType,
+  U32,
+  vectorType,
+  VOID,
+  type Texture,
+  type Type,
+} from '@mordant/ir';
+import { IMAGE_SHAPES, Op } from '../grammar.js';
+import type { Annotations } from './annotations.js';
+import { nameOfOperation, OTHER_IMAGES } from './features.js';
+import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvError } from './stream.js';
+
+/** A texture, a sampler or both in one; with `count`, an array of them. */
+export interface HandleType {
+  readonly image?: Pick<Texture, 'dimension' | 'depth'>;
+  readonly hasSampler: boolean;
+  readonly count?: number;
+}
+
+/** Arrays and structs inside each other. WebGL allows four structs. */
+const MAX_TYPE_DEPTH = 16;
+
+const STORAGE_IMAGE = 2;
+
+export class Types {
+  /** As values have them, without a layout. */
+  readonly values: IdTable<Type>;
+  readonly handles: IdTable<HandleType>;
+  readonly pointers: IdTable<{ readonly storageClass: number; readonly pointee: number }>;
+  /** The ids of an aggregate's members, or of its one element or column. */
+  readonly parts = new IdTable<readonly number[]>('an aggregate');
+  private readonly depths = new IdTable<number>('an aggregate');
+
+  constructor(
+    private readonly annotations: Annotations,
+    faults: ReadonlyMap<number | undefined, SpirvError>,
+    private readonly lengthOf: (constant: number | undefined) => number,
+  ) {
+    this.values = new IdTable('a type', faults);
+    this.handles = new IdTable('an image or sampler type', faults);
+    this.pointers = new IdTable('a pointer type', faults);
+  }
+
+  read({ opcode, operands: [id = 0, ...operands] }: RawInstruction): void {
+    const [first = 0, second = 0] = operands;
+    const inner = opcode === Op.TypeArray ? this.handles.find(first) : undefined;
+    if (inner) return this.handles.set(id, { ...inner, count: (inner.count ?? 1) * this.lengthOf(second) });
+    switch (opcode) {
+      case Op.TypeFunction:
+        return undefined;
+      case Op.TypePointer:
+        return this.pointers.set(id, { storageClass: first, pointee: second });
+      case Op.TypeSampler:
+        return this.handles.set(id, { hasSampler: true });
+      case Op.TypeSampledImage:
+        return this.handles.set(id, { ...this.handles.get(first), hasSampler: true });
+      case Op.TypeImage:
+        return this.handles.set(id, { image: this.readImage(operands), hasSampler: false });
+      default:
+        return this.values.set(id, this.readValueType(opcode, id, operands));
+    }
+  }
+
+  pointeeOf(pointerType: number | undefined): Type {
+    return this.values.get(this.pointers.get(pointerType).pointee);
+  }
+
+  private readImage([texel, dim = 0, depth, arrayed, multisampled, use]: readonly number[]): NonNullable<
+    HandleType['image']
+  > {
+    const dimension =
+      keyOf(IMAGE_SHAPES, (shape) => shape[0] === dim && shape[1] === arrayed) ??
+      unsupported(OTHER_IMAGES[dim] ?? `an image of dimension ${dim}`);
+    if (use === STORAGE_IMAGE) unsupported('a storage image');
+    if (multisampled) unsupported('a multisampled texture');
+    if (this.values.get(texel) !== F32) unsupported('a texture of integers');
+    return { dimension, depth: depth === 1 };
+  }
+
+  private readValueType(opcode: number, id: number, operands: readonly number[]): Type {
+    const [first = 0, second = 0] = operands;
+    if ((opcode === Op.TypeInt || opcode === Op.TypeFloat) && first !== 32) unsupported(`${first}-bit numbers`);
+    if ((opcode === Op.TypeVector || opcode === Op.TypeMatrix) && (second < 2 || second > 4))
+      refuse(`%${id} has ${second} parts`);
+    switch (opcode) {
+      case Op.TypeVoid:
+        return VOID;
+      case Op.TypeBool:
+        return BOOL;
+      case Op.TypeInt:
+        return second === 1 ? I32 : U32;
+      case Op.TypeFloat:
+        return F32;
+      case Op.TypeVector:
+        return isScalar(this.values.get(first))
+          ? vectorType(scalarOf(this.values.get(first)), second)
+          : refuse(`%${id} is not made of scalars`);
+      case Op.TypeMatrix: {
+        const column = this.values.get(first);
+        const isColumn = column.kind === 'vector' && column.scalar === 'f32' && column.size > 1;
+        return isColumn ? matrixType(second, column.size) : refuse(`%${id} is not made of columns`);
+      }
+      case Op.TypeArray:
+        return this.aggregate(id, [first], ([element]) => arrayType(element!, this.lengthOf(second)));
+      case Op.TypeStruct:
+        return this.aggregate(id, operands, (types) => this.struct(id, types));
+      default:
+        return unsupported(nameOfOperation(opcode));
+    }
+  }
+
+  private struct(id: number, types: readonly Type[]): Type {
+    const { annotations } = this;
+    const members = types.map((type, index) => ({ name: annotations.memberName(id, index) ?? `member${index}`, type }));
+    return structType(annotations.names.find(id) ?? 'Struct', members);
+  }
+
+  private aggregate(id: number, parts: readonly number[], make: (types: Type[]) => Type): Type {
+    if (parts.length > MAX_MEMBERS) unsupported(`a struct of more than ${MAX_MEMBERS} members`);
+    if (parts.some((part) => this.handles.find(part))) unsupported('a texture inside a struct');
+    const types = parts.map((part) => this.values.get(part));
+    const depth = 1 + Math.max(...parts.map((part) => this.depths.find(part) ?? 0));
+    if (depth > MAX_TYPE_DEPTH) unsupported(`types that nest more than ${MAX_TYPE_DEPTH} deep`);
+    const type = make(types);
+    const count = componentCount(type);
+    if (count <= 0 || types.includes(VOID)) refuse(`%${id} holds nothing`);
+    if (count > MAX_COMPONENTS) unsupported(`an array or struct of more than ${MAX_COMPONENTS} numbers`);
+    this.parts.set(id, parts);
+    this.depths.set(id, depth);
+    return type;
+  }
+}
