@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import { launchChromium } from './chromium.js';
 import type * as Rigs from './page/index.js';
+import type { OriginalScene } from './page/original.js';
 import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
 
 declare const rigs: typeof Rigs;
@@ -42,6 +43,11 @@ export class BrowserRig {
 
   drawOnWebGpu(scene: PreparedScene): Promise<Picture> {
     return this.page.evaluate((prepared) => rigs.drawWithWebGpu(prepared), scene);
+  }
+
+  /** Throws the browser's complaint if WebGL refuses the shader. */
+  original(scene: OriginalScene): Promise<Picture> {
+    return this.page.evaluate((given) => rigs.drawOriginal(given), scene);
   }
 
   async close(): Promise<void> {

@@ -35,7 +35,7 @@ async function inBatches(
 
 /** Every way that we have of running a shader. */
 export class Rigs {
-  private constructor(private readonly browser: BrowserRig) {}
+  private constructor(readonly browser: BrowserRig) {}
 
   static async start(): Promise<Rigs> {
     return new Rigs(await BrowserRig.launch());

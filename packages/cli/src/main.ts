@@ -35,12 +35,21 @@ const mordant = new Command('mordant')
   .description('Compiles shaders written in TypeScript to MSL, GLSL ES, WGSL and SPIR-V, within budget.')
   .version(version)
   .exitOverride()
-  .hook('preAction', async () => (await import('./load/start-bundler.js')).startBundler());
+  .hook('preAction', async (_, command) => {
+    if (command.name() !== 'cross') (await import('./load/start-bundler.js')).startBundler();
+  });
 
 const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 const lockOption = (): Option =>
   new Option('--lock <file>', "where the masks' channels are recorded (default: the package's mordant.lock.json)");
+
+const withForeignOptions = (command: Command): Command =>
+  command
+    .option('--entry <name>', 'which entry point of a .wgsl or .spv file')
+    .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect)
+    .option('-D, --define <name=value>', 'a macro for GLSL', collect)
+    .option('-I, --include <folder>', 'where #include looks', collect);
 
 const shaderCommand = (name: string, description: string, example: string): Command =>
   mordant
@@ -86,10 +95,12 @@ shaderCommand(
     else process.exitCode = await (await import('./commands/build.js')).build(files, options);
   });
 
-shaderCommand(
-  'report',
-  'print budgets, costs, proofs and lints, without writing a bundle',
-  'mordant report shaders/dress.ts --json',
+withForeignOptions(
+  shaderCommand(
+    'report',
+    'print budgets, costs, proofs and lints of modules, or of .vert, .frag, .wgsl and .spv files',
+    'mordant report shaders/dress.ts --json',
+  ),
 )
   .option('--json', 'print the report as JSON, also when a budget or proof fails')
   .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))
@@ -99,6 +110,25 @@ shaderCommand(
   .option('--presets <folder>', 'check the JSON files of parameter values in a folder')
   .action(async (files, options) => {
     process.exitCode = await (await import('./commands/report.js')).report(files, options);
+  });
+
+withForeignOptions(mordant.command('cross'))
+  .description('translate one shader from GLSL, WGSL or SPIR-V, with its uniform layout unchanged')
+  .argument('<file>', 'a .vert, .frag, .wgsl or .spv file')
+  .addOption(
+    new Option('--to <target>', 'a target, or ts for a module of the DSL')
+      .choices([...TARGETS, 'ts'])
+      .makeOptionMandatory(),
+  )
+  .option('--out <file>', 'where the code goes (default: standard output)')
+  .option(
+    '--vertex <file>',
+    "the vertex stage that this one links with (default: for WebGL's GLSL, the .vert beside it)",
+  )
+  .option('--profile <name>', "the platform whose limits it must fit (default: the target's smallest)", collect)
+  .addHelpText('after', '\nExample:\n  mordant cross water.frag --to msl --out water.metal')
+  .action(async (file, options) => {
+    process.exitCode = await (await import('./commands/cross.js')).cross(file, options);
   });
 
 mordant

@@ -8,6 +8,7 @@ import { checkLimits, measurePlatform, type Adviser } from './budgets/limits.js'
 import { reportTextures } from './budgets/textures.js';
 import type { BuiltVariant } from './build-variant.js';
 import { attributeCosts, reportPasses } from './costs/variant-costs.js';
+import { checkFeatures } from './foreign/features.js';
 import { proveParasiticEffects } from './proof/prove.js';
 import { located, type BranchReport, type HoistedReport, type VariantReport } from './report.js';
 import type { Settings } from './settings.js';
@@ -55,6 +56,7 @@ export function assess(built: BuiltVariant, { platforms, budgets, costs }: Setti
     diagnostics: [
       ...checkBudget(built, budget, materialTextures),
       ...checkLimits(built, platforms, measured, { textures, advise }),
+      ...checkFeatures(built, platforms),
       ...brokenClaims,
     ],
   };

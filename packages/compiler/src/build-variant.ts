@@ -10,6 +10,7 @@ import {
   type Stage,
   type Variant,
 } from '@mordant/ir';
+import { TARGETS, type Target } from '@mordant/runtime';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import type { ShippedStage } from '@mordant/targets';
 import { bind } from './bind/bind.js';
@@ -17,6 +18,7 @@ import type { MaterialBlock } from './bind/material-block.js';
 import { resourcesOf, type PassResources } from './bind/resources.js';
 import { DeclarationCheck } from './checks/declarations.js';
 import type { BindingRules } from './config.js';
+import { optimiseForeign } from './foreign/optimise.js';
 import { optimise } from './optimise.js';
 import type { MovedSample } from './passes/hoist-derivatives.js';
 import { Hoister, type Hoisted } from './passes/hoist.js';
@@ -44,6 +46,8 @@ export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'>
   /** Default: true. */
   readonly hoist?: boolean;
   readonly bindings?: BindingRules | undefined;
+  /** Only a foreign shader depends on them. Default: all. */
+  readonly targets?: readonly Target[] | undefined;
   readonly onRecorded?: ((pass: Pass, program: Program) => void) | undefined;
 }
 
@@ -66,6 +70,7 @@ function build(shader: Shader, variant: Variant, options: BuildOptions, allSites
   const optimised = shader.passes.map((pass) => {
     const recorded = shader.record({ variant, pass, without, guarded, allSites });
     onRecorded?.(pass, recorded);
+    if (shader.foreign) return optimiseForeign(recorded, shader.parameterBlock, options.targets ?? TARGETS);
     for (const stage of STAGES) declarations.check(recorded[stage]);
     return optimise(recorded, shader.parameterBlock, hoister);
   });

@@ -40,6 +40,7 @@ export function compileVariant(
     guarded,
     hoist,
     bindings,
+    targets: settings.platforms.map(({ target }) => target),
     without: [],
     onRecorded: show?.('recorded'),
   });

@@ -7,6 +7,7 @@ export type { Digest } from './cache/fingerprint.js';
 export type { CacheStore } from './cache/variant-cache.js';
 export * from './compile.js';
 export * from './config.js';
+export * from './foreign/cross.js';
 export * from './gate/check-values.js';
 export * from './gate/compare.js';
 export { LINT_NAMES, type LintName } from './lints/rules.js';

@@ -61,6 +61,16 @@ export function optimise(recorded: Program, parameters: ParameterBlock, hoister:
   return { program: packVaryings({ vertex: finish(linked.vertex, (body) => body), fragment: linked.fragment }), moved };
 }
 
+/** A stage from another language keeps its inputs and outputs. `protectDerivatives` is for what its targets demand. */
+export function optimiseAlone(
+  recorded: Module,
+  parameters: ParameterBlock,
+  protectDerivatives: (body: Block) => Block,
+): Module {
+  const protect = (body: Block): Block => sinkDiscards(protectDerivatives(body));
+  return tune(makeSafe(simplify(inlineAndCheck(recorded), undefined), parameters, protect), parameters, undefined);
+}
+
 /** The code that matters, as the author wrote it: folded and without what is dead, but not yet made safe or tuned. */
 export function liveCode(recorded: Program): Program {
   const prune = (module: Module): Module => simplify(inlineImpureFunctions(module), undefined);
@@ -86,7 +96,7 @@ function inlineAndCheck(recorded: Module): Module {
 /** An inlined function may in turn call one that is worth inlining. */
 const MAX_INLINING_DEPTH = 4;
 
-function simplify(original: Module, hoistable: ParameterBlock | undefined): Module {
+export function simplify(original: Module, hoistable: ParameterBlock | undefined): Module {
   let module = mapBodies(original, fold);
   for (let depth = 0; depth < MAX_INLINING_DEPTH; depth++) {
     const inlined = inlineProfitable(module, hoistable);
@@ -123,7 +133,7 @@ function moveToHost(module: Module, parameters: ParameterBlock, hoister: Hoister
 /** Each of these passes makes work for the others. Real shaders settle in two or three rounds. */
 const MAX_ROUNDS = 12;
 
-function tidy(original: Module): Module {
+export function tidy(original: Module): Module {
   let module = original;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     // Dead samples go before merging, so that a live one under a switch never merges into a dead one outside it.

@@ -1,10 +1,10 @@
 import { VOID, type Sampler, type ShaderFunction, type Texture, type Value } from '@mordant/ir';
+import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';
 import { toType } from './recording/operands.js';
 import { builder, requireRecorder } from './recording/recorder.js';
 import { termOf, use } from './recording/term.js';
 import { captureSite } from './site.js';
-import { declaredTextures } from './texture.js';
 import { wrap } from './values/objects.js';
 import { typeOfSchema } from './values/schema.js';
 

@@ -1,6 +1,7 @@
 import { coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
 import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
+import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';
 import { toType } from './recording/operands.js';
 import { requireRecorder } from './recording/recorder.js';
@@ -122,9 +123,6 @@ function resolveOffset(texture: Texture, allowed: boolean, subject: string, opti
   }
   return offset.map((texels) => checkInteger('An offset', texels, -8, 7) + 0);
 }
-
-/** What stands behind each texture that has been declared. */
-export const declaredTextures = new WeakMap<object, { readonly texture: Texture; readonly sampler: Sampler }>();
 
 function declare<T>(
   name: string,

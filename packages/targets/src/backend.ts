@@ -23,6 +23,8 @@ export interface BackendInput {
   readonly name: string;
   readonly stages: Readonly<Record<Stage, ShippedStage>>;
   readonly slots: SlotTable;
+  /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host is written already. */
+  readonly isVerbatim?: boolean;
 }
 
 export interface EmittedStage {

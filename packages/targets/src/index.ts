@@ -1,5 +1,5 @@
-import { mapStages } from '@mordant/ir';
-import { ENTRY_POINT } from '@mordant/spirv';
+import { mapStages, type Program } from '@mordant/ir';
+import { ENTRY_POINT, writeSpirv } from '@mordant/spirv';
 import type { Backend } from './backend.js';
 import { Names } from './text/names.js';
 
@@ -7,8 +7,11 @@ export type * from './backend.js';
 export { METAL_OPTIONS } from './msl/options.js';
 export { Names, wordSet } from './text/names.js';
 
-const emitSpirv: Backend = ({ stages }) => ({
-  stages: mapStages((stage) => ({ code: new Uint8Array(stages[stage].spirv.words.buffer), entryPoint: ENTRY_POINT })),
+const emitSpirv: Backend = ({ stages, isVerbatim }) => ({
+  stages: mapStages((stage) => {
+    const { words } = isVerbatim ? writeSpirv(stages[stage].module, { flipsY: false }) : stages[stage].spirv;
+    return { code: new Uint8Array(words.buffer), entryPoint: ENTRY_POINT };
+  }),
 });
 
 async function loadMslBackend(): Promise<Backend> {
@@ -30,6 +33,9 @@ export const BACKENDS = {
   wgsl: once(async () => (await import('./wgsl/emit.js')).loadWgslBackend()),
   spirv: async () => emitSpirv,
 } satisfies Record<string, () => Promise<Backend>>;
+
+export const loadTypeScriptPrinter = async (): Promise<(stages: Partial<Program>, name: string) => string> =>
+  (await import('./typescript/module.js')).printTypeScript;
 
 /** Leaves room in an identifier for a number and a stage. */
 const MAX_PASS_NAME = 180;

@@ -1,6 +1,7 @@
 /** What `build` and `report` share: from the arguments and the config to shaders and the compiler's options. */
 
 import { existsSync, readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import {
   REPORT_FORMAT_VERSION,
   type CompileOptions,
@@ -11,9 +12,11 @@ import {
 } from '@mordant/compiler';
 import { ShaderError } from '@mordant/ir';
 import type { ConfigOption } from '../config/find-config.js';
+import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
 import { loadShaders, type LoadedShaders } from '../load/load-shaders.js';
 import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
 import { Progress } from '../output/progress.js';
+import { displayPath } from '../output/text.js';
 import { LINE_BREAK } from '../position.js';
 import { tuneWebAssembly } from '../tune-engine.js';
 import { UsageError } from '../usage-error.js';
@@ -26,6 +29,8 @@ export interface JobOptions extends LockOptions, ConfigOption {
   readonly dump?: boolean;
   readonly cache: boolean;
   readonly cacheDir?: string;
+  /** Given where files in other languages may be named. */
+  readonly foreign?: ForeignOptions;
 }
 
 type Work = (shaders: LockedShaders, options: CompileOptions, modules: LoadedShaders['modules']) => Promise<Report>;
@@ -45,7 +50,7 @@ export async function runJob(
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
-    const loaded = await loadShaders(inputs, config.exclude);
+    const loaded = await loadInputs(inputs, config, options.foreign);
     const shaders = new LockedShaders(loaded, { ...options, lock: options.lock ?? config.lock });
     tuneWebAssembly();
     return await work(
@@ -74,6 +79,25 @@ export async function runJob(
     progress.clear();
     cache?.trim();
   }
+}
+
+async function loadInputs(
+  paths: readonly string[],
+  { exclude }: Config,
+  options: ForeignOptions | undefined,
+): Promise<LoadedShaders> {
+  const foreign = new Set(options ? paths.filter(isForeign) : []);
+  const others = paths.filter((path) => !foreign.has(path));
+  const loaded = others.length > 0 ? await loadShaders(others, exclude) : undefined;
+  const shaders = new Map(loaded?.shaders);
+  // Files of one name may lie in several folders, so a report goes by their paths.
+  for (const path of foreign)
+    for (const shader of await loadForeign(path, options!))
+      shaders.set(
+        { ...shader, name: shader.name.replace(basename(path), () => displayPath(resolve(path))) },
+        resolve(path),
+      );
+  return { shaders, modules: loaded?.modules ?? [] };
 }
 
 function rulesOf(

@@ -4,6 +4,7 @@ import { analyse, compareWithBaseline, inspect, type Compilation, type Report } 
 import { findConfig } from '../config/find-config.js';
 import { checkPresets, findPresets } from '../gate/check-presets.js';
 import { parseTolerance, readBaseline } from '../gate/read-baseline.js';
+import type { ForeignOptions } from '../load/foreign.js';
 import { displayPath, painterFor } from '../output/text.js';
 import { renderPage } from '../report/html/page.js';
 import { renderMarkdown } from '../report/markdown.js';
@@ -13,7 +14,7 @@ import { UsageError } from '../usage-error.js';
 import { conclude } from './faults.js';
 import { runJob, type JobOptions } from './job.js';
 
-interface ReportOptions extends JobOptions {
+interface ReportOptions extends JobOptions, ForeignOptions {
   readonly json?: boolean;
   readonly markdown?: boolean;
   readonly html?: string;
@@ -34,7 +35,7 @@ export async function report(paths: readonly string[], options: ReportOptions): 
   const presetFiles = presets === undefined ? [] : findPresets(presets);
 
   let bundles: Compilation['bundles'] = {};
-  const result = await runJob(paths, options, config, async ({ shaders }, given) => {
+  const result = await runJob(paths, { ...options, foreign: options }, config, async ({ shaders }, given) => {
     const compileOptions = { ...given, costs: true, lint: true };
     const compiled =
       html === undefined

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../usage-error.js';
+import { isForeign } from './foreign.js';
 import { inputs, noteInput } from './inputs.js';
 
 export const MODULE_PATTERN = /\.(?:[cm]?[jt]s|tsx)$/i;
@@ -18,6 +19,10 @@ async function modulesAt(path: string, exclude: readonly string[]): Promise<stri
   else noteInput(resolve(path));
   if (!found) throw new UsageError(`There is no file or folder ${path}.`);
   if (found.isDirectory()) return (await import('./search-folder.js')).searchFolder(path, exclude);
+  if (isForeign(path))
+    throw new UsageError(
+      `${path} is in another language. Translate it with \`mordant cross\`; \`--to ts\` gives a module.`,
+    );
   if (!MODULE_PATTERN.test(path)) throw new UsageError(`${path} is not a TypeScript or JavaScript module.`);
   return [path];
 }

@@ -129,7 +129,9 @@ export class ValueNumbers {
         return this.symbols.of(instruction.callee);
       case 'texture':
         // The host binds textures by name, so two declarations of one name are one texture. They are known to agree.
-        return this.symbols.of(`${instruction.mode} ${instruction.offset} ${instruction.texture.name}`);
+        return this.symbols.of(
+          `${instruction.mode} ${instruction.offset} ${instruction.sampler?.name} ${instruction.texture.name}`,
+        );
       default:
         return this.symbols.of(instruction.type);
     }

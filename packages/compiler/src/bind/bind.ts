@@ -1,4 +1,4 @@
-/** Gives every resource of a variant its group and binding, the same in all its passes. */
+/** Gives every resource of a variant its group and binding, the same in all its passes. A foreign shader has its own. */
 
 import {
   indexConstant,
@@ -37,6 +37,7 @@ export function bind(
   const modules = programs.flatMap((program) => STAGES.map((stage) => program[stage]));
   const interfaces = modules.map(interfaceOf);
   const laidOut = layOutMaterialBlock([shader.parameterBlock, ...hoisted], modules);
+  if (shader.foreign) return { programs, materialBlock: laidOut };
   const hostBlocks = byName(
     interfaces.flatMap(({ blocks }) => blocks.filter((block) => !laidOut.positions.has(block))),
     (block) => block.type.name,

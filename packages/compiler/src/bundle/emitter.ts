@@ -44,7 +44,12 @@ export class Emitter {
 
   private emitPass(platform: Platform, built: BuiltVariant, pass: BuiltPass, name: string, files: Files): PassManifest {
     const slots = assignSlots(pass, platform);
-    const { stages: emitted, identifiers } = this.backends.get(platform)!({ name, stages: pass.stages, slots });
+    const { stages: emitted, identifiers } = this.backends.get(platform)!({
+      name,
+      stages: pass.stages,
+      slots,
+      isVerbatim: built.shader.foreign !== undefined,
+    });
     const stages = mapStages((stage) => {
       const file = [...pathOfPass(built.shader, built.variant, pass.pass), stage, EXTENSIONS[platform.target]].join(
         '.',

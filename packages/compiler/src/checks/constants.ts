@@ -27,7 +27,9 @@ export function checkConstants(module: Module): void {
 
 function findFault(instruction: Instruction): Fault | undefined {
   if (!instruction.operands.some(isConstant)) return undefined;
-  if (instruction.op === 'apply') return outsideDomain(instruction);
+  // Other languages allow these, and their shaders use them to make an infinity.
+  if (instruction.op === 'apply')
+    return instruction.origins[0]?.owner.kind === 'foreign' ? undefined : outsideDomain(instruction);
   if (instruction.op === 'pick') return outsideRange(instruction.operands[0]!.type, instruction.operands[1]!);
   if (instruction.op !== 'load' && instruction.op !== 'store') return undefined;
   let type = instruction.variable.type;
@@ -49,7 +51,7 @@ function outsideRange(type: Type, index: Value): Fault | undefined {
   };
 }
 
-function outsideDomain({ builtin, operands, type }: Apply): Fault | undefined {
+export function outsideDomain({ builtin, operands, type }: Apply): Fault | undefined {
   const code = 'undefined-constant';
   const [a, b, c] = operands.map((operand) => (operand.op === 'constant' ? operand.components : undefined));
   if (operands.every(isConstant)) {

@@ -37,16 +37,10 @@ export function hoistDerivatives(body: Block): { body: Block; moved: MovedSample
   if (!body.some((instruction) => isStructured(instruction) && contains([instruction], needsDerivatives)))
     return { body, moved: [] };
 
-  const uniformity = new Uniformity(body);
-  const preludes = new Map<Instruction, Prelude>();
+  const { uniformity, preludes, stuck } = planMoves(body);
   const findings = new Findings();
-  walk(body, (instruction) => {
-    const divergence = needsDerivatives(instruction) ? uniformity.divergenceAt(instruction) : undefined;
-    if (!divergence || findings.isFull) return;
-    if (!preludes.has(divergence.region)) preludes.set(divergence.region, new Prelude(divergence.region, uniformity));
-    const anchor = preludes.get(divergence.region)!.include(instruction);
-    if (anchor) findings.add(cannotMove(instruction, divergence, anchor));
-  });
+  for (const { instruction, divergence, anchor } of stuck)
+    if (!findings.isFull) findings.add(cannotMove(instruction, divergence, anchor));
   findings.throwIfAny();
 
   const results = new Map<Instruction, LocalVariable>();
@@ -61,6 +55,31 @@ export function hoistDerivatives(body: Block): { body: Block; moved: MovedSample
       .filter(isSample)
       .map((sample) => ({ sample, outOf: uniformity.divergenceAt(sample)!.cause })),
   };
+}
+
+/** Something that needs derivatives under per-pixel control flow, and what holds it there. */
+export interface Stuck {
+  readonly instruction: Instruction;
+  readonly divergence: Divergence;
+  readonly anchor: Instruction;
+}
+
+export function planMoves(body: Block): {
+  uniformity: Uniformity;
+  preludes: Map<Instruction, Prelude>;
+  stuck: Stuck[];
+} {
+  const uniformity = new Uniformity(body);
+  const preludes = new Map<Instruction, Prelude>();
+  const stuck: Stuck[] = [];
+  walk(body, (instruction) => {
+    const divergence = needsDerivatives(instruction) ? uniformity.divergenceAt(instruction) : undefined;
+    if (!divergence) return;
+    if (!preludes.has(divergence.region)) preludes.set(divergence.region, new Prelude(divergence.region, uniformity));
+    const anchor = preludes.get(divergence.region)!.include(instruction);
+    if (anchor) stuck.push({ instruction, divergence, anchor });
+  });
+  return { uniformity, preludes, stuck };
 }
 
 /** What runs before a divergent region: a copy of the values that its derivatives need, and of its uniform branches. */
@@ -151,11 +170,13 @@ function cannotMove(instruction: Instruction, { region, cause }: Divergence, anc
       : region === cause
         ? 'Pixels take this branch differently.'
         : 'Pixels leave the loop at different turns through this branch.';
+  const isForeign = instruction.origins[0]?.owner.kind === 'foreign';
+  const [byLevel, byGradient] = isForeign ? ['`textureLod`', '`textureGrad`'] : ['`sampleLevel`', '`sampleGrad`'];
   return {
     code: 'divergent-derivative',
     message: `${subject} needs its neighbouring pixels, but not all of them reach it, and it cannot move earlier because it depends on ${dependence}.`,
     position: positionOf(instruction),
     notes: [{ message: parting, position: positionOf(cause) }],
-    fix: 'Use `sampleLevel`, or `sampleGrad` with derivatives taken beforehand; or do this before the per-pixel test.',
+    fix: `Use ${byLevel}, or ${byGradient} with derivatives taken beforehand; or do this before the per-pixel test.`,
   };
 }

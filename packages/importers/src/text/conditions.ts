@@ -1,4 +1,4 @@
-/** The integer expressions of `#if`. */
+/** The integer expressions of `#if`, and of sizes. */
 
 import { fault } from './source.js';
 import type { Token } from './tokens.js';
@@ -32,14 +32,14 @@ const UNARY = new Map<string, (a: number) => number>([
   ['+', (a) => a],
 ]);
 
-/** Its macros are expanded already, so any word that remains is 0. */
-export function evaluateCondition(directive: Token, tokens: readonly Token[]): boolean {
+/** Its macros are expanded already, so any word that remains is 0. `subject` starts a message about it. */
+export function evaluateInteger(subject: string, at: Token, tokens: readonly Token[]): number {
   let next = 0;
   const refuse = (problem: string): never =>
     fault(
       'syntax',
-      `The condition of this \`#${directive.text}\` ${problem}.`,
-      (tokens[next] ?? directive).position,
+      `${subject} ${problem}.`,
+      (tokens[next] ?? at).position,
       'Use whole numbers, macros and `defined`.',
     );
   const take = (text: string): boolean => tokens[next]?.text === text && ++next > 0;
@@ -76,5 +76,5 @@ export function evaluateCondition(directive: Token, tokens: readonly Token[]): b
 
   const value = choice(0);
   if (next < tokens.length) refuse(`cannot have \`${tokens[next]!.text}\` here`);
-  return Number.isFinite(value) ? value !== 0 : refuse('divides by zero');
+  return Number.isFinite(value) ? value : refuse('divides by zero');
 }

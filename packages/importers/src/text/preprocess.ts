@@ -2,7 +2,7 @@
 
 import { dirname, resolve } from 'node:path';
 import { ShaderError, type SourcePosition } from '@mordant/ir';
-import { evaluateCondition } from './conditions.js';
+import { evaluateInteger } from './conditions.js';
 import { Macros } from './macros.js';
 import { fault, readSource, type Source } from './source.js';
 import { spell, tokenize, type Token } from './tokens.js';
@@ -101,7 +101,8 @@ class Preprocessor implements Preprocessed {
   private holds(directive: Token, rest: readonly Token[]): boolean {
     if (directive.text.endsWith('def'))
       return this.macros.has(nameAfter(directive, rest).text) === (directive.text === 'ifdef');
-    return evaluateCondition(directive, this.answerDefined(this.macros.expand(this.answerDefined(rest))));
+    const condition = this.answerDefined(this.macros.expand(this.answerDefined(rest)));
+    return evaluateInteger(`The condition of this \`#${directive.text}\``, directive, condition) !== 0;
   }
 
   private answerDefined(tokens: readonly Token[]): Token[] {

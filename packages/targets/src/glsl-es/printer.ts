@@ -24,6 +24,8 @@ const SAMPLER_NAMES = { '2d': 'sampler2D', '2d-array': 'sampler2DArray', cube: '
 
 const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
   position: 'gl_Position',
+  pointSize: 'gl_PointSize',
+  pointCoord: 'gl_PointCoord',
   vertexIndex: 'uint(gl_VertexID)',
   instanceIndex: 'uint(gl_InstanceID)',
   fragCoord: 'gl_FragCoord',
@@ -171,11 +173,8 @@ export class GlslPrinter implements Dialect {
   private stageVariableLines(variable: StageVariable): string[] {
     if (typeof variable.slot !== 'number')
       return variable.invariant ? [`invariant ${this.global(variable).text};`] : [];
-    const qualifier = this.isVarying(variable)
-      ? variable.flat
-        ? 'flat '
-        : ''
-      : `layout(location = ${variable.slot}) `;
+    const interpolation = variable.flat ? 'flat ' : variable.centroid ? 'centroid ' : '';
+    const qualifier = this.isVarying(variable) ? interpolation : `layout(location = ${variable.slot}) `;
     return [
       `${qualifier}${variable.space === 'input' ? 'in' : 'out'} ${this.declare(variable.type, this.global(variable).text)};`,
     ];

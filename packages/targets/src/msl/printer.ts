@@ -24,6 +24,8 @@ const GRADIENTS = { '2d': 'gradient2d', '2d-array': 'gradient2d', cube: 'gradien
 
 const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
   position: 'position',
+  pointSize: 'point_size',
+  pointCoord: 'point_coord',
   vertexIndex: 'vertex_id',
   instanceIndex: 'instance_id',
   fragCoord: 'position',
@@ -184,12 +186,18 @@ export class MslPrinter implements Dialect {
     return this.fields[variable.space].of(variable, variable.name);
   }
 
-  private attribute({ space, slot, flat, invariant }: StageVariable): string {
+  private attribute(variable: StageVariable): string {
+    const { space, slot, invariant } = variable;
     if (typeof slot !== 'number') return BUILTIN_ATTRIBUTES[slot] + (invariant ? ', invariant' : '');
     if (this.module.stage === 'vertex') return space === 'input' ? `attribute(${slot})` : `user(locn${slot})`;
-    return space === 'input' ? `user(locn${slot})${flat ? ', flat' : ''}` : `color(${slot})`;
+    return space === 'input' ? `user(locn${slot})${interpolationOf(variable)}` : `color(${slot})`;
   }
 }
 
 const textureType = ({ depth, dimension }: Texture): string =>
   `${depth ? 'depth' : 'texture'}${TEXTURE_SUFFIXES[dimension]}<float>`;
+
+function interpolationOf({ flat, linear, centroid }: StageVariable): string {
+  if (flat) return ', flat';
+  return linear || centroid ? `, ${centroid ? 'centroid' : 'center'}_${linear ? 'no_' : ''}perspective` : '';
+}

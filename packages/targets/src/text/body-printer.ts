@@ -2,6 +2,7 @@
 
 import {
   constant,
+  isEndless,
   isJump,
   isScalar,
   partCount,
@@ -120,15 +121,17 @@ class BodyPrinter {
     this.line('}');
   }
 
-  private loop({ operands, index, blocks }: Loop): void {
+  private loop(loop: Loop): void {
+    for (const text of this.dialect.loopPrefix) this.line(text);
+    this.line(`${isEndless(loop) ? 'while (true)' : this.counter(loop)} {`);
+    this.nested(loop.blocks[0]!);
+    this.line('}');
+  }
+
+  private counter({ operands, index }: Loop): string {
     const name = this.names.of(index, index.name);
     const start = this.constant(constant(index.type, [0])).text;
-    for (const text of this.dialect.loopPrefix) this.line(text);
-    this.line(
-      `for (${this.dialect.declare(index.type, name)} = ${start}; ${infix('<', primary(name), this.expression(operands[0]!)).text}; ${name}++) {`,
-    );
-    this.nested(blocks[0]!);
-    this.line('}');
+    return `for (${this.dialect.declare(index.type, name)} = ${start}; ${infix('<', primary(name), this.expression(operands[0]!)).text}; ${name}++)`;
   }
 
   /** A constant has no precision of its own, and takes that of its place. */

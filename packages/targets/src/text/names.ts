@@ -38,6 +38,13 @@ export class Names {
     return name;
   }
 
+  /** Gives `owner` a name that the target accepts although others would not, if it is free. */
+  insist(owner: unknown, name: string): void {
+    if (this.owners.has(owner) || this.has(name) || this.isReserved(name)) return;
+    this.owners.set(owner, name);
+    this.taken.add(name);
+  }
+
   claim(wanted: string): string {
     const plain = toIdentifier(wanted);
     const name = this.has(plain) || this.isReserved(plain) ? this.variantOf(plain) : plain;

@@ -1,0 +1,78 @@
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { cross as crossTo, crossToTypeScript, type Shader, type Target } from '@mordant/compiler';
+import { ShaderError } from '@mordant/ir';
+import type { Binding, PassManifest } from '@mordant/runtime';
+import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
+import { UsageError } from '../usage-error.js';
+import { conclude } from './faults.js';
+import { profilesNamed } from './profiles.js';
+
+interface CrossOptions extends ForeignOptions {
+  readonly to: Target | 'ts';
+  readonly out?: string;
+  readonly profile?: readonly string[];
+}
+
+export async function cross(file: string, options: CrossOptions): Promise<number> {
+  const { to, out, vertex } = options;
+  if (!isForeign(file)) throw new UsageError(`${file} is not a .vert, .frag, .comp, .wgsl or .spv file.`);
+  if (out !== undefined && [file, vertex ?? file].some((input) => isSameFile(input, out)))
+    throw new UsageError(`--out would overwrite ${out}, which is being read.`);
+  if (to === 'spirv' && out === undefined && process.stdout.isTTY)
+    throw new UsageError('SPIR-V is binary. Add --out, or redirect it.');
+  const profiles = profilesNamed(options.profile ?? []);
+  try {
+    const shaders = await loadForeign(file, options);
+    const code = to === 'ts' ? await toTypeScript(shaders, options) : await toTarget(onlyOne(shaders), to, profiles);
+    if (out !== undefined) mkdirSync(dirname(out), { recursive: true });
+    if (out !== undefined) writeFileSync(out, code);
+    else process.stdout.write(code);
+    return await conclude([]);
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    return conclude(error.diagnostics);
+  }
+}
+
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }));
+  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
+}
+
+function onlyOne(shaders: readonly Shader[]): Shader {
+  if (shaders.length === 1) return shaders[0]!;
+  throw new UsageError(
+    `Choose an entry point with --entry: ${shaders.map(({ name }) => name.split(':').at(-1)).join(', ')}.`,
+  );
+}
+
+/** A vertex and a fragment stage make one program. */
+async function toTypeScript(shaders: readonly Shader[], options: CrossOptions): Promise<string> {
+  const { vertex } = options;
+  const others =
+    vertex === undefined
+      ? []
+      : await loadForeign(vertex, { ...options, vertex: undefined, entry: undefined, constant: [] });
+  const all = [...shaders, ...others.filter(({ foreign }) => foreign === 'vertex')];
+  const isPair = all.length === 2 && all[0]!.foreign !== all[1]!.foreign;
+  return isPair ? crossToTypeScript(all[0]!, all[1]) : crossToTypeScript(onlyOne(all));
+}
+
+async function toTarget(
+  shader: Shader,
+  target: Target,
+  profiles: ReturnType<typeof profilesNamed>,
+): Promise<string | Uint8Array> {
+  const { code, pass } = await crossTo(shader, target, { profiles });
+  return typeof code === 'string' && target === 'msl' ? describeSlots(pass) + code : code;
+}
+
+/** Metal has no groups, so its host must be told which slot stands for which binding. */
+function describeSlots({ blocks, textures, samplers }: PassManifest): string {
+  const lines = Object.entries<readonly Binding[]>({ buffer: blocks, texture: textures, sampler: samplers }).flatMap(
+    ([kind, bindings]) =>
+      bindings.map(({ slot, group, binding }) => `// ${kind}(${slot}) is group ${group}, binding ${binding}.\n`),
+  );
+  return lines.length > 0 ? `${lines.join('')}\n` : '';
+}

@@ -1,0 +1,120 @@
+/** What a foreign stage may use that some target cannot express. The DSL has none of it. */
+
+import {
+  positionOf,
+  walk,
+  type Diagnostic,
+  type Instruction,
+  type Module,
+  type StageVariable,
+  type TextureRead,
+} from '@mordant/ir';
+import type { Target } from '@mordant/runtime';
+import type { Platform } from '../budgets/platforms.js';
+import type { BuiltVariant } from '../build-variant.js';
+import { outsideDomain } from '../checks/constants.js';
+
+/** The DSL counts as a target here. */
+type Language = Target | 'ts';
+
+const LANGUAGE_NAMES: Record<Language, string> = {
+  msl: 'MSL',
+  'glsl-es': 'GLSL ES 3.00',
+  wgsl: 'WGSL',
+  spirv: 'SPIR-V',
+  ts: 'the DSL',
+};
+
+interface Feature {
+  readonly name: string;
+  readonly lackedBy: readonly Language[];
+  /** `reads` are those before the instruction. */
+  isUsedBy(instruction: Instruction, reads: ReadonlySet<TextureRead>): boolean;
+}
+
+const stageVariableOf = (access: Instruction): StageVariable | undefined =>
+  (access.op === 'load' || access.op === 'store') && 'slot' in access.variable && access.variable.space !== 'uniform'
+    ? access.variable
+    : undefined;
+
+const clashes =
+  (test: (read: TextureRead, earlier: TextureRead) => boolean): Feature['isUsedBy'] =>
+  (read, reads) =>
+    read.op === 'texture' && read.sampler !== undefined && [...reads].some((earlier) => test(read, earlier));
+
+function readsLayerCount(user: Instruction): boolean {
+  const components = user.op === 'extract' ? [user.index] : user.op === 'swizzle' ? user.components : [2];
+  const isArraySize = (size: Instruction['operands'][number]): boolean =>
+    size.op === 'texture' && size.mode === 'size' && size.texture.dimension === '2d-array';
+  return components.includes(2) && user.operands.some(isArraySize);
+}
+
+const FEATURES: readonly Feature[] = [
+  {
+    name: '`gl_PointSize`',
+    lackedBy: ['wgsl', 'ts'],
+    isUsedBy: (access) => stageVariableOf(access)?.slot === 'pointSize',
+  },
+  {
+    name: '`gl_PointCoord`',
+    lackedBy: ['wgsl', 'ts'],
+    isUsedBy: (access) => stageVariableOf(access)?.slot === 'pointCoord',
+  },
+  {
+    name: '`noperspective`',
+    lackedBy: ['glsl-es', 'ts'],
+    isUsedBy: (access) => stageVariableOf(access)?.linear === true,
+  },
+  { name: '`centroid`', lackedBy: ['ts'], isUsedBy: (access) => stageVariableOf(access)?.centroid === true },
+  {
+    name: 'a constant that is infinite or undefined',
+    lackedBy: ['ts'],
+    isUsedBy: (operation) => operation.op === 'apply' && outsideDomain(operation) !== undefined,
+  },
+  { name: "the number of a texture's layers", lackedBy: ['wgsl', 'ts'], isUsedBy: readsLayerCount },
+  {
+    name: 'two samplers on one texture',
+    lackedBy: ['glsl-es', 'ts'],
+    isUsedBy: clashes((read, earlier) => read.texture === earlier.texture && read.sampler !== earlier.sampler),
+  },
+  {
+    name: 'one sampler both to compare and to sample',
+    lackedBy: ['wgsl'],
+    isUsedBy: clashes(
+      (read, earlier) => read.sampler === earlier.sampler && read.texture.depth !== earlier.texture.depth,
+    ),
+  },
+];
+
+export function findLacking({ body }: Module, languages: readonly Language[]): Diagnostic[] {
+  const found = new Map<Feature, Instruction>();
+  const reads = new Set<TextureRead>();
+  const relevant = FEATURES.filter(({ lackedBy }) => lackedBy.some((language) => languages.includes(language)));
+  walk(body, (instruction) => {
+    for (const feature of relevant)
+      if (!found.has(feature) && feature.isUsedBy(instruction, reads)) found.set(feature, instruction);
+    const isKnownPair = clashes(
+      (read, earlier) => read.texture === earlier.texture && read.sampler === earlier.sampler,
+    );
+    if (instruction.op === 'texture' && instruction.sampler && !isKnownPair(instruction, reads)) reads.add(instruction);
+  });
+  return [...found].map(([{ name, lackedBy }, instruction]) => {
+    const lacking = lackedBy
+      .filter((language) => languages.includes(language))
+      .map((language) => LANGUAGE_NAMES[language]);
+    return {
+      code: 'unsupported',
+      message: `This shader uses ${name}, which Mordant cannot express in ${lacking.join(' or ')}.`,
+      position: positionOf(instruction),
+      fix: 'Do without it, or choose another target.',
+    };
+  });
+}
+
+export function checkFeatures(
+  { shader: { foreign }, passes }: BuiltVariant,
+  platforms: readonly Platform[],
+): Diagnostic[] {
+  const targets = platforms.map(({ target }) => target);
+  return foreign ? findLacking(passes[0]!.stages[foreign].module, targets) : [];
+}

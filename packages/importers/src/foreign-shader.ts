@@ -1,0 +1,160 @@
+/** Whole shaders in GLSL, WGSL or SPIR-V, for `cross` and for reports. */
+
+import { basename, extname, resolve } from 'node:path';
+import { checkKeys, depthTexture2d, importHooks, program, texture2d, vec4 } from '@mordant/dsl';
+import {
+  interfaceOf,
+  revise,
+  rewriteModule,
+  type Module,
+  type Owner,
+  type Sampler,
+  type Shader,
+  type Stage,
+  type Texture,
+  type Variable,
+} from '@mordant/ir';
+import { importSpirv, wordsOf, type ImportOptions } from '@mordant/spirv';
+import { compileShader } from './glsl/shader.js';
+import { unmarked } from './glsl/vocabulary.js';
+import type { TextureArgument } from './library/front-end.js';
+import type { PreprocessorOptions } from './text/preprocess.js';
+import { decodeSource, fault, readBytes, readSource } from './text/source.js';
+import { compileWgsl } from './wgsl.js';
+
+export interface ShaderOptions extends PreprocessorOptions {
+  /** In place of the file's own. */
+  readonly content?: string | Uint8Array | undefined;
+  /** The name of the entry point. Default: all of them. */
+  readonly entry?: string | undefined;
+  /** Values for specialisation constants and overrides, by name or by id. */
+  readonly constants?: Readonly<Record<string, number | boolean>> | undefined;
+  /** The file of the vertex stage that a fragment stage links with. Default: for WebGL's GLSL, the `.vert` beside it. */
+  readonly vertex?: string | undefined;
+}
+
+const GLSL_STAGES = new Map<string, Stage | 'compute'>([
+  ['.vert', 'vertex'],
+  ['.frag', 'fragment'],
+  ['.comp', 'compute'],
+]);
+
+type EntryPoints = ReturnType<typeof importSpirv>;
+
+/**
+ * One shader for each entry point of a `.vert`, `.frag`, `.wgsl` or `.spv` file. They go to `cross` and `analyse` in
+ * `mordant/compiler`. Paths are from the working folder.
+ */
+export function importShaders(path: string, options: ShaderOptions = {}): Shader[] {
+  checkKeys('`importShaders`', options, ['content', 'entry', 'constants', 'vertex', 'defines', 'includePaths']);
+  const file = resolve(path);
+  const start = extname(file).toLowerCase() === '.spv' ? undefined : { file, line: 1, column: 1 };
+  const owner: Owner = { kind: 'foreign', name: basename(file), site: { position: () => start } };
+  const all = entryPointsOf(file, owner, options);
+  const chosen = all.filter(({ name }) => name === (options.entry ?? name));
+  if (chosen.length === 0)
+    fault(
+      'unknown-name',
+      `There is no entry point \`${options.entry}\`.`,
+      start,
+      `Use one of: ${all.map(({ name }) => name).join(', ')}.`,
+    );
+  const vertices = all.filter(({ stage }) => stage === 'vertex');
+  const partner = (): Module | undefined =>
+    options.vertex === undefined
+      ? vertices.length === 1
+        ? vertices[0]!.read()
+        : undefined
+      : vertexStageOf(options.vertex, options);
+  return chosen.map(({ name, stage, read }) =>
+    asShader(
+      all.length > 1 ? `${owner.name}:${name}` : owner.name,
+      owner,
+      stage === 'fragment' ? withVaryingNames(read(), partner()) : read(),
+    ),
+  );
+}
+
+function entryPointsOf(file: string, owner: Owner, options: ShaderOptions): EntryPoints {
+  const { content } = options;
+  const extension = extname(file).toLowerCase();
+  const bytes =
+    (typeof content === 'string' ? new TextEncoder().encode(content) : content) ??
+    readBytes(file) ??
+    fault('missing-file', `There is no file ${file}.`, undefined, 'Check its path.');
+  const constants = new Map(Object.entries(options.constants ?? {}));
+  if (extension === '.spv') return importSpirv(wordsOf(bytes), { owner, constants });
+  const source = decodeSource(file, bytes);
+  if (extension === '.wgsl') return importSpirv(compileWgsl(source, constants), { owner });
+
+  const stage =
+    GLSL_STAGES.get(extension) ??
+    fault(
+      'bad-option',
+      `${basename(file)} is not a shader that Mordant reads.`,
+      undefined,
+      'Name it .vert, .frag, .wgsl or .spv.',
+    );
+  if (stage === 'compute')
+    fault(
+      'unsupported',
+      'This shader uses a compute stage, which Mordant cannot translate.',
+      source.start,
+      'Keep it in its own language.',
+    );
+  const vertex = options.vertex ?? `${file.slice(0, -extension.length)}.vert`;
+  const { words, locate, isVulkan } = compileShader(source, stage, options, () =>
+    GLSL_STAGES.has(extname(vertex).toLowerCase()) ? readSource(resolve(vertex)) : undefined,
+  );
+  const dialect: Partial<ImportOptions> = isVulkan ? {} : { rename: unmarked, spreadsArrays: true };
+  return importSpirv(words, { owner, locate, constants, ...dialect });
+}
+
+function vertexStageOf(path: string, { defines, includePaths }: ShaderOptions): Module {
+  const file = resolve(path);
+  const entry = entryPointsOf(file, { kind: 'foreign', name: basename(file) }, { defines, includePaths }).find(
+    ({ stage }) => stage === 'vertex',
+  );
+  return (
+    entry?.read() ?? fault('bad-option', `${basename(file)} has no vertex stage.`, undefined, 'Name the file of one.')
+  );
+}
+
+/** Vulkan and WebGPU link stages by location, but GL ES goes by name. */
+function withVaryingNames(fragment: Module, vertex: Module | undefined): Module {
+  const outputs = vertex ? interfaceOf(vertex).outputs : [];
+  const renamed = new Map<Variable, Variable>(
+    interfaceOf(fragment).inputs.map((input) => [
+      input,
+      { ...input, name: outputs.find(({ slot }) => slot === input.slot)?.name ?? input.name },
+    ]),
+  );
+  return rewriteModule(fragment, (load, rewriter) =>
+    rewriter.keep(load.op === 'load' ? revise(load, { variable: renamed.get(load.variable) ?? load.variable }) : load),
+  );
+}
+
+/** The shader's own host chooses how to sample. The DSL's defaults are for tools that draw it without one. */
+function withHostDefaults(module: Module): Module {
+  const [textures, samplers] = [new Map<Texture, Texture>(), new Map<Sampler | undefined, Sampler>()];
+  return rewriteModule(module, (read, rewriter) => {
+    if (read.op !== 'texture') return rewriter.keep(read);
+    const { texture, sampler } = read;
+    const usual = (): TextureArgument => importHooks.textureOf((texture.depth ? depthTexture2d : texture2d)('usual'))!;
+    if (!textures.has(texture)) textures.set(texture, { ...usual().texture, ...texture });
+    if (sampler && !samplers.has(sampler)) samplers.set(sampler, { ...usual().sampler, ...sampler });
+    return rewriter.emit(revise(read, { texture: textures.get(texture)!, sampler: samplers.get(sampler) }));
+  });
+}
+
+function asShader(name: string, { site }: Owner, read: Module): Shader {
+  const module = withHostDefaults(read);
+  const standIn = program('standIn', { state: { cull: 'none' }, vertex: () => ({ position: vec4(0) }) });
+  return {
+    ...standIn,
+    name,
+    site: site!,
+    foreign: module.stage,
+    record: (request) => ({ ...standIn.record(request), [module.stage]: module }),
+  };
+}

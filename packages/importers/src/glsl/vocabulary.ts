@@ -1,0 +1,69 @@
+/**
+ * WebGL's GLSL is compiled as version 4.50, which has more keywords and built-ins. So each word that the source's own
+ * version does not know is marked as the author's, and cannot collide with them.
+ */
+
+import type { Token } from '../text/tokens.js';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const COMMON = words(`
+  const uniform break continue do for while if else in out inout float int void bool true false lowp mediump highp
+  precision invariant discard return mat2 mat3 mat4 vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 sampler2D
+  samplerCube struct main
+  radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign floor ceil fract mod min max
+  clamp mix step smoothstep length distance dot cross normalize faceforward reflect refract matrixCompMult lessThan
+  lessThanEqual greaterThan greaterThanEqual equal notEqual any all not dFdx dFdy fwidth`);
+
+const SINCE_300 = words(`
+  layout centroid flat smooth switch case default uint uvec2 uvec3 uvec4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2
+  mat4x3 mat4x4 sampler3D sampler2DShadow samplerCubeShadow sampler2DArray sampler2DArrayShadow isampler2D isampler3D
+  isamplerCube isampler2DArray usampler2D usampler3D usamplerCube usampler2DArray
+  sinh cosh tanh asinh acosh atanh trunc round roundEven modf isnan isinf floatBitsToInt floatBitsToUint intBitsToFloat
+  uintBitsToFloat packSnorm2x16 unpackSnorm2x16 packUnorm2x16 unpackUnorm2x16 packHalf2x16 unpackHalf2x16 outerProduct
+  transpose determinant inverse textureSize texture textureProj textureLod textureOffset texelFetch texelFetchOffset
+  textureProjOffset textureLodOffset textureProjLod textureProjLodOffset textureGrad textureGradOffset textureProjGrad
+  textureProjGradOffset`);
+
+const SINCE_310 = words(`
+  buffer noperspective sample precise fma frexp ldexp bitfieldExtract bitfieldInsert bitfieldReverse bitCount findLSB
+  findMSB packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 textureGather textureGatherOffset`);
+
+/** The texture functions of version 1.00 and its extensions, as in `texture2DProjLodEXT`. */
+const OLD_SAMPLE = /^texture(?:2D|Cube)((?:Proj)?(?:Lod|Grad)?)(?:EXT)?$/;
+
+const SPELLINGS = new Map([
+  ['gl_VertexID', 'gl_VertexIndex'],
+  ['gl_InstanceID', 'gl_InstanceIndex'],
+  ['gl_FragDepthEXT', 'gl_FragDepth'],
+]);
+
+/** These may be a vector's components, and none is a word of any version. */
+const SWIZZLE = /^(?:[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4})$/;
+
+const MARK = 'mordant0';
+
+export const marked = (name: string): string => (SWIZZLE.test(name) ? name : MARK + name);
+
+export const unmarked = (text: string): string => text.replaceAll(MARK, '');
+
+/** `version` is a number such as 100, 300 or 330. Words inside `layout(…)` are left alone. */
+export function markWords(tokens: readonly Token[], version: number): Token[] {
+  const isOld = version < 130;
+  const isLate = version === 310 || version === 320 || version >= 400;
+  const known = new Set([
+    ...COMMON,
+    ...(isOld ? [] : SINCE_300),
+    ...(isLate ? SINCE_310 : []),
+    ...(version < 300 ? ['attribute', 'varying'] : []),
+  ]);
+  let isInLayout = false;
+  return tokens.map((token, index) => {
+    const { kind, text } = token;
+    isInLayout = isInLayout ? text !== ')' : text === 'layout' && !isOld;
+    if (kind !== 'word' || isInLayout || known.has(text)) return token;
+    const sample = version < 300 && tokens[index + 1]?.text === '(' ? OLD_SAMPLE.exec(text) : null;
+    if (sample) return { ...token, text: `texture${sample[1]}` };
+    return { ...token, text: text.startsWith('gl_') ? (SPELLINGS.get(text) ?? text) : marked(text) };
+  });
+}

@@ -1,0 +1,267 @@
+/**
+ * Turns GLSL as WebGL takes it into Vulkan's: inputs and outputs get locations, textures and blocks get bindings, and loose
+ * uniforms are gathered in a block. All of these go in the order of their declarations.
+ */
+
+import type { Stage } from '@mordant/ir';
+import { fault } from '../text/source.js';
+import type { Token } from '../text/tokens.js';
+import {
+  Constants,
+  has,
+  isSampler,
+  parseDeclaration,
+  splitTopLevel,
+  tokensAt,
+  typeNameOf,
+  type Declaration,
+  type Declarator,
+} from './declarations.js';
+import { marked, unmarked } from './vocabulary.js';
+
+/** Each stage is translated apart, so each has bindings and a block of its own. */
+const STAGE_RESOURCES = {
+  fragment: { firstBinding: 0, block: 'Uniforms' },
+  vertex: { firstBinding: 64, block: 'VertexUniforms' },
+};
+
+/** What WebGL always offers. */
+const DRAW_BUFFERS = 4;
+
+export interface Placed {
+  readonly tokens: readonly Token[];
+  /** The first location of each varying, by the author's name. */
+  readonly varyings: ReadonlyMap<string, number>;
+}
+
+/** `given` has the locations at which the vertex stage writes its varyings. */
+export function placeDeclarations(
+  tokens: readonly Token[],
+  stage: Stage,
+  given: Placed['varyings'] | undefined,
+): Placed {
+  return new Placer(stage, given).place(tokens);
+}
+
+class Placer {
+  private readonly varyings = new Map<string, number>();
+  private readonly constants = new Constants();
+  private readonly structSizes = new Map<string, number>();
+  private readonly taken = { in: new Set<number>(), out: new Set<number>(), binding: new Set<number>() };
+  private readonly members: Token[] = [];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly given: Placed['varyings'] | undefined,
+  ) {}
+
+  place(tokens: readonly Token[]): Placed {
+    const items = splitTopLevel(tokens).map((item) => ({
+      item,
+      declaration: item.at(-1)!.text === ';' ? parseDeclaration(item.slice(0, -1)) : undefined,
+    }));
+    for (const { declaration } of items) if (declaration) this.survey(declaration);
+    for (const location of this.given?.values() ?? []) this.taken.in.add(location);
+    const { firstBinding, block } = STAGE_RESOURCES[this.stage];
+    if (items.some(({ declaration }) => declaration && isLoose(declaration))) this.taken.binding.add(firstBinding);
+
+    // The block needs the structs and constants that its members name, and anything else may need the block.
+    const [early, late]: [Token[], Token[]] = [[], []];
+    for (const { item, declaration } of items) {
+      const placed = (declaration && this.placeOne(declaration)) ?? item;
+      for (const token of placed) (declaration && namesTypes(declaration, item) ? early : late).push(token);
+      const struct =
+        declaration && isLoose(declaration) && typeNameOf(declaration) === 'struct' ? declaration.type : [];
+      if (struct.length > 0) early.push(...struct, ...tokensAt(item[0]!, ';'));
+    }
+    const [first] = this.members;
+    const opening = first ? tokensAt(first, `layout(std140, binding = ${firstBinding}) uniform ${block} {`) : [];
+    const gathered = first ? [...opening, ...this.members, ...tokensAt(first, '};')] : [];
+    return { tokens: declareOldOutputs([...early, ...gathered, ...late]), varyings: this.varyings };
+  }
+
+  /** Notes sizes, and the places that the author has chosen. */
+  private survey(declaration: Declaration): void {
+    this.constants.note(declaration);
+    const { type, declarators } = declaration;
+    if (typeNameOf(declaration) === 'struct') this.structSizes.set(type[1]!.text, this.locationsOfType(declaration));
+    const [direction, location, binding] = [
+      this.directionOf(declaration),
+      this.stated(declaration, 'location'),
+      this.stated(declaration, 'binding'),
+    ];
+    if (binding !== undefined) this.taken.binding.add(binding);
+    if (direction && location !== undefined && declarators[0])
+      reserve(this.taken[direction], location, this.locationsOf(declaration, declarators[0]));
+  }
+
+  /** Undefined for one that can stay as it is. */
+  private placeOne(declaration: Declaration): Token[] | undefined {
+    const { type, declarators } = declaration;
+    const direction = this.directionOf(declaration);
+    if (isLoose(declaration)) return this.gather(declaration);
+    if (!direction && !has(declaration, 'uniform')) return undefined;
+    if (type.length === 0) return [];
+    if (!direction && !isSampler(declaration)) {
+      const order = declaration.layout
+        .filter(([word]) => word?.text.endsWith('_major'))
+        .map(([word]) => `${word!.text}, `);
+      return respell(
+        declaration,
+        `std140, ${order.join('')}binding = ${this.bindingFor(declaration, 1)}`,
+        'uniform',
+        declarators[0],
+      );
+    }
+    return (declarators.length > 0 ? declarators : [undefined]).flatMap((declarator) =>
+      direction
+        ? respell(
+            declaration,
+            `location = ${this.locationFor(declaration, declarator, direction)}`,
+            direction,
+            declarator,
+          )
+        : respell(
+            declaration,
+            `binding = ${this.bindingFor(declaration, this.constants.lengthOf(declaration, declarator))}`,
+            'uniform',
+            declarator,
+          ),
+    );
+  }
+
+  private gather(declaration: Declaration): Token[] {
+    const type = typeNameOf(declaration) === 'struct' ? declaration.type.slice(1, 2) : declaration.type;
+    for (const { name, tokens } of declaration.declarators)
+      this.members.push(...type, ...tokens, ...tokensAt(name, ';'));
+    return [];
+  }
+
+  private directionOf(declaration: Declaration): 'in' | 'out' | undefined {
+    if (has(declaration, 'varying')) return this.stage === 'vertex' ? 'out' : 'in';
+    return has(declaration, 'in', 'attribute') ? 'in' : has(declaration, 'out') ? 'out' : undefined;
+  }
+
+  private stated({ layout }: Declaration, key: string): number | undefined {
+    const [word, , ...value] = layout.find(([first]) => first?.text === key) ?? [];
+    return word && this.constants.evaluate(word, value);
+  }
+
+  private bindingFor(declaration: Declaration, count: number): number {
+    return (
+      this.stated(declaration, 'binding') ??
+      takeFree(this.taken.binding, STAGE_RESOURCES[this.stage].firstBinding, count)
+    );
+  }
+
+  private locationFor(declaration: Declaration, declarator: Declarator | undefined, direction: 'in' | 'out'): number {
+    const isVarying = (direction === 'out') === (this.stage === 'vertex');
+    // A block goes by its own name, not by its instance's.
+    const key =
+      declaration.type.at(-1)!.text === '}' && typeNameOf(declaration) !== 'struct'
+        ? typeNameOf(declaration)
+        : declarator?.name.text;
+    const name = unmarked(key ?? '');
+    const location =
+      this.stated(declaration, 'location') ??
+      (isVarying ? this.given?.get(name) : undefined) ??
+      takeFree(this.taken[direction], 0, this.locationsOf(declaration, declarator));
+    if (isVarying) this.varyings.set(name, location);
+    return location;
+  }
+
+  private locationsOf(declaration: Declaration, declarator: Declarator | undefined): number {
+    return this.locationsOfType(declaration) * this.constants.lengthOf(declaration, declarator);
+  }
+
+  private locationsOfType(declaration: Declaration): number {
+    const { type } = declaration;
+    const name = typeNameOf(declaration);
+    const opening = type.findIndex(({ text }) => text === '{');
+    if (opening < 0) return this.structSizes.get(name) ?? Number(/^mat(\d)/.exec(name)?.[1] ?? 1);
+    const members = splitTopLevel(
+      type.slice(
+        opening + 1,
+        type.findLastIndex(({ text }) => text === '}'),
+      ),
+    ).map((member) => parseDeclaration(member.slice(0, -1)));
+    return members.reduce(
+      (sum, member) => member.declarators.reduce((more, one) => more + this.locationsOf(member, one), sum),
+      0,
+    );
+  }
+}
+
+const isLoose = (declaration: Declaration): boolean =>
+  has(declaration, 'uniform') &&
+  !isSampler(declaration) &&
+  declaration.declarators.length > 0 &&
+  (typeNameOf(declaration) === 'struct' || declaration.type.at(-1)!.text !== '}');
+
+const namesTypes = (declaration: Declaration, [first]: readonly Token[]): boolean =>
+  has(declaration, 'const') ||
+  first!.text === 'precision' ||
+  (first!.text === 'struct' && declaration.declarators.length === 0);
+
+/** More than any platform has of locations or bindings. */
+const MAX_PLACES = 1024;
+
+function reserve(taken: Set<number>, first: number, count: number): number {
+  for (let offset = 0; offset < Math.min(count, MAX_PLACES); offset++) taken.add(first + offset);
+  return first;
+}
+
+function takeFree(taken: Set<number>, lowest: number, count: number): number {
+  let first = lowest;
+  for (let offset = 0; offset < Math.min(count, MAX_PLACES); offset++)
+    if (taken.has(first + offset)) [first, offset] = [first + offset + 1, -1];
+  return reserve(taken, first, count);
+}
+
+const STORAGE = new Set(['uniform', 'attribute', 'varying', 'in', 'out']);
+
+function respell(
+  { qualifiers, type }: Declaration,
+  layout: string,
+  storage: string,
+  declarator: Declarator | undefined,
+): Token[] {
+  const at = declarator?.name ?? type[0]!;
+  const others = qualifiers.filter(({ text }) => !STORAGE.has(text));
+  return [
+    ...tokensAt(at, `layout(${layout})`),
+    ...others,
+    ...tokensAt(at, storage),
+    ...type,
+    ...(declarator?.tokens ?? []),
+    ...tokensAt(at, ';'),
+  ];
+}
+
+/** Version 1.00 has its outputs built in. */
+function declareOldOutputs(tokens: readonly Token[]): readonly Token[] {
+  const uses = tokens.flatMap((token, index) =>
+    /^gl_Frag(?:Color|Data)$/.test(token.text) ? [{ token, index: tokens.slice(index + 2, index + 4) }] : [],
+  );
+  const first = uses[0]?.token;
+  if (!first) return tokens;
+  const other = uses.find(({ token }) => token.text !== first.text)?.token;
+  if (other)
+    fault(
+      'glsl',
+      'A shader writes either `gl_FragColor` or `gl_FragData`, not both.',
+      other.position,
+      'Use one of them.',
+    );
+  const count = uses.reduce(
+    (most, { index: [number, close] }) =>
+      Math.max(most, number?.kind === 'number' && close?.text === ']' ? Number(number.text) + 1 : DRAW_BUFFERS),
+    1,
+  );
+  const name = marked(`frag${first.text.slice('gl_Frag'.length)}`) + '_';
+  const declaration = tokensAt(
+    first,
+    `layout(location = 0) out highp vec4 ${name}${first.text === 'gl_FragData' ? `[${count}]` : ''};`,
+  );
+  return [...declaration, ...tokens.map((token) => (token.text === first.text ? { ...token, text: name } : token))];
+}

@@ -1,0 +1,108 @@
+/** GLSL ES 3.00 has no arrays of arrays, and nor has the DSL, so each inner array goes into a struct. */
+
+import {
+  arrayType,
+  bodiesOf,
+  constant,
+  contains,
+  indexConstant,
+  pathOf,
+  revise,
+  rewrite,
+  structType,
+  typeAtPath,
+  type Block,
+  type Builder,
+  type Instruction,
+  type Module,
+  type Parameter,
+  type Signature,
+  type Type,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
+
+const holdsArrays = (type: Type): boolean => type.kind === 'array' && type.element.kind === 'array';
+
+function wrapped(type: Type): Type {
+  if (type.kind === 'struct')
+    return structType(
+      type.name,
+      type.members.map((member) => ({ ...member, type: wrapped(member.type) })),
+    );
+  if (type.kind !== 'array') return type;
+  const element = wrapped(type.element);
+  return arrayType(
+    element.kind === 'array' ? structType('Row', [{ name: 'items', type: element }]) : element,
+    type.length,
+  );
+}
+
+const changes = ({ type }: { readonly type: Type }): boolean =>
+  (type.kind === 'array' || type.kind === 'struct') && wrapped(type) !== type;
+
+export function wrapNestedArrays(module: Module): Module {
+  const isAffected = (instruction: Instruction): boolean => changes(instruction) || instruction.operands.some(changes);
+  if (!bodiesOf(module).some((body) => contains(body, isAffected))) return module;
+  const wrapper = new Wrapper();
+  return {
+    stage: module.stage,
+    functions: module.functions.map(({ signature, body }) => ({
+      signature: wrapper.signature(signature),
+      body: wrapper.body(body),
+    })),
+    body: wrapper.body(module.body),
+  };
+}
+
+class Wrapper {
+  private readonly retyped = new Map<object, unknown>();
+
+  signature(original: Signature): Signature {
+    const parameters = original.parameters.map((parameter) => this.retype(parameter));
+    if (!this.retyped.has(original))
+      this.retyped.set(original, { ...original, parameters, result: wrapped(original.result) });
+    return this.retyped.get(original) as Signature;
+  }
+
+  body(body: Block): Block {
+    return rewrite(body, (instruction, rewriter, original) => {
+      const operands = instruction.operands.map((operand) => {
+        if (operand.op === 'constant') return constant(wrapped(operand.type), operand.components);
+        return operand.op === 'parameter' ? this.retype(operand) : operand;
+      });
+      const revised = revise<Instruction>(instruction, { operands, type: wrapped(instruction.type) });
+      return this.acrossRows(revised, original, rewriter) ?? rewriter.keep(revised);
+    });
+  }
+
+  /** Emits what differs in more than its types. */
+  private acrossRows(revised: Instruction, original: Instruction, builder: Builder): Value | undefined {
+    const { operands, type } = revised;
+    if (revised.op === 'call') return builder.emit(revise(revised, { callee: this.signature(revised.callee) }));
+    if (revised.op === 'extract' && holdsArrays(original.operands[0]!.type))
+      return builder.extract(builder.extract(operands[0]!, revised.index), 0);
+    if (revised.op === 'construct' && holdsArrays(original.type) && type.kind === 'array')
+      return builder.construct(
+        type,
+        operands.map((row) => builder.construct(type.element, [row])),
+      );
+    if (revised.op !== 'load' && revised.op !== 'store') return undefined;
+    const path = pathOf(revised);
+    const longer = path.flatMap((index, depth) =>
+      holdsArrays(typeAtPath(revised.variable.type, path.slice(0, depth))) ? [index, indexConstant(0)] : [index],
+    );
+    return builder.emit(
+      revise(revised, {
+        variable: this.retype(revised.variable),
+        operands: [...longer, ...operands.slice(path.length)],
+      }),
+    );
+  }
+
+  private retype<T extends Parameter | Variable>(original: T): T {
+    if (!this.retyped.has(original))
+      this.retyped.set(original, changes(original) ? { ...original, type: wrapped(original.type) } : original);
+    return this.retyped.get(original) as T;
+  }
+}

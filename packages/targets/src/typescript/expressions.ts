@@ -1,0 +1,231 @@
+/** Values as calls of the DSL. */
+
+import {
+  BUILTINS,
+  componentCount,
+  isFilledWith,
+  isScalar,
+  partCount,
+  partOfConstant,
+  pathOf,
+  printFloat,
+  scalarOf,
+  times,
+  typeAtPath,
+  type Apply,
+  type BuiltinName,
+  type Constant,
+  type Instruction,
+  type Load,
+  type Signature,
+  type StageVariable,
+  type Store,
+  type TextureRead,
+  type Type,
+  type Value,
+} from '@mordant/ir';
+import type { Names } from '../text/names.js';
+import { isSplat, type Plan } from '../text/plan.js';
+import { entry, toCamelCase, type ModuleScope } from './scope.js';
+
+// prettier-ignore
+const METHODS = new Set<BuiltinName>([
+  'add', 'sub', 'mul', 'div', 'mod', 'rem', 'neg', 'lt', 'le', 'gt', 'ge', 'eq', 'ne', 'and', 'or', 'not', 'bitAnd',
+  'bitOr', 'bitXor', 'bitNot', 'shiftLeft', 'shiftRight', 'matrixMultiply',
+]);
+
+/** What gives the same with the operands swapped. */
+// prettier-ignore
+const SWAPPED: Partial<Record<BuiltinName, BuiltinName>> = {
+  add: 'add', mul: 'mul', eq: 'eq', ne: 'ne', bitAnd: 'bitAnd', bitOr: 'bitOr', bitXor: 'bitXor',
+  lt: 'gt', le: 'ge', gt: 'lt', ge: 'le',
+};
+
+const OPPOSITES: Partial<Record<BuiltinName, BuiltinName>> = {
+  lt: 'ge',
+  le: 'gt',
+  gt: 'le',
+  ge: 'lt',
+  eq: 'ne',
+  ne: 'eq',
+};
+
+const RENAMED: Partial<Record<BuiltinName, string>> = { atan2: 'atan', matrixMultiply: 'mul' };
+
+const READS = {
+  implicit: 'sample',
+  bias: 'sampleBias',
+  level: 'sampleLevel',
+  gradient: 'sampleGrad',
+  compare: 'sampleCompare',
+  fetch: 'fetch',
+  size: 'size',
+};
+
+export const functionNameOf = (builtin: BuiltinName): string => RENAMED[builtin] ?? builtin;
+
+export interface Surroundings {
+  readonly scope: ModuleScope;
+  input(variable: StageVariable): string;
+  callee(signature: Signature): { readonly name: string; readonly parameters: readonly string[] };
+}
+
+export class Expressions {
+  private readonly scope: ModuleScope;
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly names: Names,
+    private readonly plan: Plan,
+  ) {
+    this.scope = surroundings.scope;
+  }
+
+  /** With its type, so that it can stand anywhere. */
+  typed(value: Value): string {
+    if (value.op === 'constant') return this.constant(value);
+    if (value.op === 'parameter') return this.names.of(value, toCamelCase(value.name));
+    return this.plan.named.has(value) ? this.names.of(value, '') : this.compute(value);
+  }
+
+  /** Where the DSL knows the type: there a number can stand bare, and a scalar for a vector of it. */
+  loose(value: Value): string {
+    const scalar = this.repeated(value) ?? value;
+    return scalar.op === 'constant' && isScalar(scalar.type) ? literal(scalar) : this.typed(scalar);
+  }
+
+  /** Like the compiler, this takes numbers to be finite. */
+  negated(test: Value): string {
+    if (test.op !== 'apply' || this.plan.named.has(test)) return `${this.typed(test)}.not()`;
+    if (test.builtin === 'not') return this.typed(test.operands[0]!);
+    const builtin = OPPOSITES[test.builtin];
+    return builtin ? this.apply({ ...test, builtin }) : `${this.typed(test)}.not()`;
+  }
+
+  compute(instruction: Instruction): string {
+    const { operands, type } = instruction;
+    switch (instruction.op) {
+      case 'apply':
+        return this.apply(instruction);
+      case 'construct':
+        return this.construct(type, isSplat(instruction) ? operands.slice(0, 1) : operands);
+      case 'extract':
+        return this.typed(operands[0]!) + this.part(operands[0]!.type, instruction.index);
+      case 'swizzle':
+        return `${this.typed(operands[0]!)}.${instruction.components.map((component) => 'xyzw'[component]).join('')}`;
+      case 'pick':
+        return `${this.typed(operands[0]!)}.at(${this.loose(operands[1]!)})`;
+      case 'load':
+        return this.place(instruction) + (instruction.variable.space === 'local' ? '.get()' : '');
+      case 'texture':
+        return this.read(instruction);
+      case 'call': {
+        const { name, parameters } = this.surroundings.callee(instruction.callee);
+        const given = parameters.map((parameter, index) => entry(parameter, this.loose(operands[index]!)));
+        return `${name}(${given.length > 0 ? `{ ${given.join(', ')} }` : ''})`;
+      }
+      default:
+        throw new Error(`${instruction.op} is not an expression.`);
+    }
+  }
+
+  place(access: Load | Store): string {
+    const { variable } = access;
+    let { type } = variable;
+    let text =
+      variable.space === 'uniform'
+        ? this.scope.block(variable)
+        : variable.space === 'input'
+          ? this.surroundings.input(variable)
+          : this.names.of(variable, toCamelCase(variable.name));
+    for (const index of pathOf(access)) {
+      const position = index.op === 'constant' ? index.components[0]! : 0;
+      if (type.kind !== 'struct') text += `.at(${this.loose(index)})`;
+      else
+        text +=
+          variable.space === 'local' ? `.field('${this.scope.members.of(type, position)}')` : this.part(type, position);
+      type = typeAtPath(type, [index]);
+    }
+    return text;
+  }
+
+  private part(type: Type, index: number): string {
+    if (type.kind === 'struct') return `.${this.scope.members.of(type, index)}`;
+    return type.kind === 'vector' ? `.${'xyzw'[index]}` : `.at(${index})`;
+  }
+
+  private repeated(value: Value): Value | undefined {
+    if (value.op !== 'constant')
+      return value.op === 'construct' && isSplat(value) && !this.plan.named.has(value) ? value.operands[0] : undefined;
+    const repeats =
+      value.type.kind === 'vector' &&
+      !isScalar(value.type) &&
+      value.components.every((part) => Object.is(part, value.components[0]));
+    return repeats ? partOfConstant(value, 0) : undefined;
+  }
+
+  private constant(value: Constant): string {
+    if (isScalar(value.type)) return `${this.scope.type(value.type)}(${literal(value)})`;
+    const scalar = this.repeated(value);
+    return this.construct(
+      value.type,
+      scalar ? [scalar] : times(partCount(value.type), (index) => partOfConstant(value, index)),
+    );
+  }
+
+  private construct(type: Type, parts: readonly Value[]): string {
+    const constructor = this.scope.type(type);
+    if (type.kind === 'struct')
+      return `${constructor}({ ${parts.map((part, index) => entry(this.scope.members.of(type, index), this.loose(part))).join(', ')} })`;
+    const list = parts.map((part) => (isScalar(part.type) ? this.loose(part) : this.typed(part))).join(', ');
+    return `${constructor}(${type.kind === 'array' ? `[${list}]` : list})`;
+  }
+
+  private apply({ builtin, operands, type }: Apply): string {
+    const [first, second] = operands as [Value, Value?];
+    if (builtin.startsWith('to')) return `${this.scope.type(type)}(${this.typed(first)})`;
+    if (builtin === 'sub' && isFilledWith(first, 1)) return `${this.typed(second!)}.oneMinus()`;
+    if (builtin === 'clamp' && scalarOf(type) === 'f32' && isFilledWith(second!, 0) && isFilledWith(operands[2]!, 1))
+      return `${this.scope.import('saturate')}(${this.typed(first)})`;
+    if (builtin === 'select') {
+      const test = this.typed(this.repeated(first) ?? first);
+      return `${this.scope.import('select')}(${test}, ${this.operands(operands.slice(1), false).join(', ')})`;
+    }
+    const isMethod = METHODS.has(builtin);
+    const swapped = this.isLoose(first) ? SWAPPED[builtin] : undefined;
+    const ordered = swapped ? operands.toReversed() : operands;
+    const texts = BUILTINS[builtin].scalars
+      ? this.operands(ordered, isMethod)
+      : ordered.map((operand) => this.typed(operand));
+    const name = functionNameOf(swapped ?? builtin);
+    return isMethod
+      ? `${texts[0]}.${name}(${texts.slice(1).join(', ')})`
+      : `${this.scope.import(name)}(${texts.join(', ')})`;
+  }
+
+  private isLoose(value: Value): boolean {
+    return this.repeated(value) !== undefined || (value.op === 'constant' && isScalar(value.type));
+  }
+
+  /** One of them must show the type, unless it is the `f32` that bare numbers have. So must one that gets a method. */
+  private operands(values: readonly Value[], isMethod: boolean): string[] {
+    const { type } = values[0]!;
+    const isShown =
+      values.some((value) => !this.isLoose(value)) || (scalarOf(type) === 'f32' && componentCount(type) === 1);
+    return values.map((value, index) => {
+      if (index > 0 || (isShown && !isMethod)) return this.loose(value);
+      return this.typed(isShown ? (this.repeated(value) ?? value) : value);
+    });
+  }
+
+  private read({ texture, mode, operands, offset }: TextureRead): string {
+    const given = operands.map((operand) => (isScalar(operand.type) ? this.loose(operand) : this.typed(operand)));
+    if (offset) given.push(`{ offset: [${offset.join(', ')}] }`);
+    return `${this.scope.texture(texture)}.${READS[mode]}(${given.join(', ')})`;
+  }
+}
+
+function literal({ type, components: [number = 0] }: Constant): string {
+  const scalar = scalarOf(type);
+  return scalar === 'bool' ? String(number === 1) : scalar === 'f32' ? printFloat(number) : String(number);
+}

@@ -1,0 +1,113 @@
+import {
+  contains,
+  filled,
+  isEndless,
+  isJump,
+  isScalar,
+  jumpsOut,
+  scalarOf,
+  storedValue,
+  VOID,
+  type Block,
+  type Branch,
+  type Instruction,
+  type Loop,
+  type Store,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
+import { indent } from '../text/dialect.js';
+import type { Names } from '../text/names.js';
+import { planBody, type Plan } from '../text/plan.js';
+import { nameFor } from '../text/value-names.js';
+import { Expressions, type Surroundings } from './expressions.js';
+import { between, toCamelCase } from './scope.js';
+
+/** The statements of one callback. What it writes to the stage's outputs is left for its `return`. */
+export class Statements {
+  readonly outputs = new Map<Variable, Value>();
+  readonly expressions: Expressions;
+  private readonly plan: Plan;
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly names: Names,
+    body: Block,
+  ) {
+    this.plan = planBody(body);
+    this.expressions = new Expressions(surroundings, names, this.plan);
+  }
+
+  block(block: Block): string[] {
+    return block.flatMap((instruction) => this.statement(instruction));
+  }
+
+  private statement(instruction: Instruction): string[] {
+    const locals = this.plan.locals.get(instruction) ?? [];
+    if (instruction.op === 'store') return this.store(instruction, locals.length > 0);
+    const declarations = locals.map((local) => this.declare(local, filled(local.type, 0)));
+    if (instruction.op === 'if') return [...declarations, ...this.branch(instruction)];
+    if (instruction.op === 'loop') return [...declarations, ...this.loop(instruction)];
+    if (instruction.op === 'return') return [`return ${this.expressions.loose(instruction.operands[0]!)};`];
+    if (isJump(instruction)) return [`${this.jump(instruction)}();`];
+    if (instruction.type === VOID) return [`${this.expressions.compute(instruction)};`];
+    if (!this.plan.named.has(instruction)) return [];
+    const text = this.expressions.compute(instruction);
+    return [`const ${this.names.of(instruction, toCamelCase(nameFor(instruction)))} = ${text};`];
+  }
+
+  private declare(local: Variable, initial: Value): string {
+    const text = this.expressions.typed(initial);
+    return `const ${this.names.of(local, toCamelCase(local.name))} = ${this.surroundings.scope.import('variable')}(${text});`;
+  }
+
+  private store(store: Store, declares: boolean): string[] {
+    const value = storedValue(store);
+    if (store.variable.space === 'output') this.outputs.set(store.variable, value);
+    if (store.variable.space === 'output') return [];
+    return [
+      declares
+        ? this.declare(store.variable, value)
+        : `${this.expressions.place(store)}.set(${this.expressions.loose(value)});`,
+    ];
+  }
+
+  private jump({ op }: Instruction): string {
+    return op === 'discard' ? this.surroundings.scope.import('discard') : op === 'break' ? 'exit' : 'next';
+  }
+
+  private callback(block: Block, parameters = ''): string[] {
+    if (block.length === 1 && isJump(block[0]) && !parameters) return [this.jump(block[0])];
+    const lines = this.block(block);
+    const isShort = lines.length === 1 && block.at(-1)?.op === 'store' && lines[0]!.length < 60;
+    return isShort ? [`(${parameters}) => ${lines[0]!.slice(0, -1)}`] : [`(${parameters}) => {`, ...indent(lines), '}'];
+  }
+
+  private branch({ operands, blocks: [ifTrue = [], ifFalse = []] }: Branch): string[] {
+    const test = this.expressions.typed(operands[0]!);
+    const opening = `${this.surroundings.scope.import('when')}(`;
+    if (ifTrue.length === 0)
+      return between(`${opening}${this.expressions.negated(operands[0]!)}, `, this.callback(ifFalse), ');');
+    if (ifFalse.length === 0) return between(`${opening}${test}, `, this.callback(ifTrue), ');');
+    const arms = [ifTrue, ifFalse].flatMap((arm) => between('', this.callback(arm), ','));
+    return [opening, ...indent([`${test},`, ...arms]), ');'];
+  }
+
+  private loop(loop: Loop): string[] {
+    const [count, turn] = [loop.operands[0]!, loop.blocks[0]!];
+    const isPlain = scalarOf(count.type) === 'i32' && isScalar(count.type);
+    const turns = isEndless(loop)
+      ? 'Infinity'
+      : isPlain
+        ? this.expressions.loose(count)
+        : this.expressions.typed(count);
+    const controls = (['continue', 'break'] as const).flatMap((op) =>
+      turn.some((inner) => jumpsOut(inner, op)) ? [op === 'break' ? 'exit' : 'next'] : [],
+    );
+    const index = contains(turn, ({ operands }) => operands.includes(loop.index))
+      ? this.expressions.typed(loop.index)
+      : '';
+    const parameters = controls.length > 0 ? `${index || '_'}, { ${controls.join(', ')} }` : index;
+    return between(`${this.surroundings.scope.import('loop')}(${turns}, `, this.callback(turn, parameters), ');');
+  }
+}
