@@ -112,8 +112,10 @@ requestAnimationFrame(function frame() { renderer.draw(material); requestAnimati
     });
     const page = await browser.newPage();
     onTestFinished(() => page.close());
-    await page.goto(await addressIn(project.start(VITE, '--host', '127.0.0.1', '--port', '0')));
+    const server = project.start(VITE, '--host', '127.0.0.1', '--port', '0');
+    await page.goto(await addressIn(server));
     return {
+      server,
       project,
       page,
       expectColor: (color) => expectSoon(() => colorOf(page.locator('canvas')).catch(() => [])).toEqual(near(color)),
@@ -125,7 +127,7 @@ requestAnimationFrame(function frame() { renderer.draw(material); requestAnimati
   }
 
   test('reloads edits in place, keeps values, and shows a fault in the overlay until it is mended', async () => {
-    const { project, page, expectColor, expectOverlay } = await serve(flat('params.red, green, 0'));
+    const { server, project, page, expectColor, expectOverlay } = await serve(flat('params.red, green, 0'));
     await expectColor([0, 102, 0]);
     // A reload of the page would lose this.
     await page.evaluate(() => globalThis.material.params.set({ red: 0.8 }));
@@ -137,6 +139,8 @@ requestAnimationFrame(function frame() { renderer.draw(material); requestAnimati
 
     project.write({ 'src/flat.ts': flat('params.red * 2, green, 0') });
     await expectOverlay(/at src\/flat\.ts:4:41[^]*params\.red \* 2/);
+    project.write({ 'src/flat.ts': `${flat('0, 0, 0')} console.log('stuck'); for (;;);` });
+    await server.next(/stuck/);
     project.write({ 'src/flat.ts': flat('green, params.red, 0') });
     await expectColor([255, 204, 0]);
   });

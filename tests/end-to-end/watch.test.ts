@@ -12,6 +12,7 @@ function watching(files, ...args) {
   const watcher = project.start(MAIN, 'build', '--watch', '--no-cache', ...args);
   return {
     project,
+    watcher,
     nextBuild: () => watcher.next(/Watching for changes/),
     code: (name) => project.read(`out/glsl-es/${name}.default.fragment.glsl`),
   };
@@ -58,6 +59,23 @@ test('it recovers when a missing import appears, and follows the config that nam
   expect(await nextBuild()).toContain('Wrote spirv');
   project.write({ 'mordant.config.ts': config('msl') });
   expect(await nextBuild()).toContain('Wrote msl');
+});
+
+test('a module that never ends gives way to the next save, and does not outlive the command', async () => {
+  const endless = 'console.log("stuck"); for (;;); export const level = 0;';
+  const { project, watcher, nextBuild, code } = watching(
+    { 'shaders/a.ts': shader('a', 'level'), 'shared/level.ts': endless },
+    ...ARGUMENTS,
+  );
+  await watcher.next(/stuck/);
+  project.write({ 'shared/level.ts': 'export const level = 0.125;' });
+  expect(await nextBuild()).not.toContain('error');
+  expect(code('a')).toContain('0.125');
+
+  project.write({ 'shared/level.ts': endless });
+  await watcher.next(/stuck/);
+  // The build shares the command's output, which stays open for as long as either runs.
+  await watcher.stop();
 });
 
 test('with nothing to build it does not wait', () => {

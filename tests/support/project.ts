@@ -64,10 +64,12 @@ export class Project {
       env: { ...process.env, FORCE_COLOR: undefined, NO_COLOR: '1' },
     });
     const closed = once(child, 'close');
-    onTestFinished(async () => void (child.kill(), await closed));
+    const stop = async () => void (child.kill(), await closed);
+    onTestFinished(stop);
     let unread = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (unread += text));
     return {
+      stop,
       async next(pattern) {
         const match = () => pattern.exec(unread) ?? Promise.reject(new Error(`No ${pattern} in: ${unread}`));
         const { 0: found, index } = await vi.waitFor(match, { timeout: 90_000 });

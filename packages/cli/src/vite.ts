@@ -29,6 +29,8 @@ const SHADER_SUFFIX = '.mordant';
 interface Imported {
   files: ReadonlyMap<string, string>;
   hasFailed: boolean;
+  /** Stops the build that is under way, whose module may be one that never ends. */
+  building?: AbortController;
   /** By id. Undefined until a build has succeeded. */
   codeModules?: ReadonlyMap<string, string>;
 }
@@ -40,9 +42,20 @@ export default function mordant(options: PluginOptions = {}): Plugin {
 
   async function build(file: string, state: Imported): Promise<CompiledModule> {
     let compiled: CompiledModule | undefined;
-    const { inputs, faults } = await inTurn(() =>
-      builder.run('compileModule', { file, options }, (result) => (compiled = result)),
-    );
+    const building = new AbortController();
+    const { inputs, faults } = await inTurn(() => {
+      state.building = building;
+      return builder.run(
+        'compileModule',
+        { file, options },
+        {
+          onResult: (result) => (compiled = result),
+          onInputs: ({ files }) => (state.files = new Map([...state.files, ...files])),
+          signal: building.signal,
+        },
+      );
+    });
+    if (building.signal.aborted) return build(file, state);
     state.hasFailed = faults.length > 0;
     state.files = new Map([[file, stampOf(file)], ...(state.hasFailed ? state.files : []), ...inputs.files]);
     if (state.hasFailed) throw errorOf(faults, file);
@@ -98,6 +111,7 @@ export default function mordant(options: PluginOptions = {}): Plugin {
       const { moduleGraph, hot } = this.environment;
       const isNewModule = type === 'create' && MODULE_PATTERN.test(file) && !file.endsWith('.d.ts');
       const stale = [...imported].filter(([, { files, hasFailed }]) => files.has(file) || (hasFailed && isNewModule));
+      for (const [, { building }] of stale) building?.abort();
       // A page whose first import failed has nothing that could accept an update.
       if (stale.some(([, { codeModules }]) => !codeModules)) hot.send({ type: 'full-reload' });
       return [...new Set([...modules, ...stale.flatMap(([id]) => moduleGraph.getModuleById(id) ?? [])])];

@@ -15,7 +15,11 @@ interface BuildOptions extends JobOptions {
   readonly sdk?: readonly string[];
 }
 
-export async function build(paths: readonly string[], options: BuildOptions): Promise<number> {
+export async function build(
+  paths: readonly string[],
+  options: BuildOptions,
+  beforeWriting?: () => void,
+): Promise<number> {
   const config = await findConfig(paths, options);
   const out = options.out ?? (config.out && (displayPath(config.out) || '.'));
   if (!out) throw new UsageError('Say where the bundles go, with --out or as `out` in mordant.config.ts.');
@@ -24,6 +28,7 @@ export async function build(paths: readonly string[], options: BuildOptions): Pr
   const result = await runJob(paths, options, config, async (locked, compileOptions) => {
     const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: options.lint });
     if (!report.ok) return report;
+    beforeWriting?.();
     const finished = addLibraries ? { ...bundles, msl: await addLibraries(bundles.msl!) } : bundles;
     // The lock goes first, so that no bundle has a channel map which is not on record.
     const recorded = (await locked.record()).map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { encodePart } from '@mordant/preview';
+import { encodePart, type EncodedPart } from '@mordant/preview';
 import type { ConfigOption } from '../config/find-config.js';
 import { foldersOfPackage } from '../find-upwards.js';
 import { Builder } from '../live/builder.js';
-import { keepRunning } from '../live/watch.js';
+import { keepBuilding } from '../live/watch.js';
 import { findModules } from '../load/find-modules.js';
 import { renderPlainly } from '../output/diagnostics.js';
 import { displayPath, printable } from '../output/text.js';
@@ -29,34 +29,18 @@ export async function preview(file: string, { port = 0, model, scene, config }: 
     );
   }
   process.stdout.write(printable(`Previewing ${file} at ${await server.listen(port)}\n`));
-  void new Builder(false).run('buildStudio', {}, (part) => server.publish(part)).then(({ faults }) => conclude(faults));
-
-  const builder = new Builder(true);
-  let isInterrupted = false;
-  keepRunning(
-    paths,
-    async (watcher) => {
-      isInterrupted = false;
-      const { inputs, faults } = await builder.run('buildForPreview', { file, scene, config }, (part, soFar) => {
-        server.publish(part);
-        watcher.follow(soFar);
-      });
-      if (isInterrupted) return;
-      watcher.hasFailed = faults.length > 0;
-      watcher.follow(inputs);
-      server.publish(
-        encodePart(
-          'faults',
-          faults.map((fault) => renderPlainly('error', fault)),
-        ),
-      );
+  const onResult = (part: EncodedPart): void => server.publish(part);
+  void new Builder(false).run('buildStudio', {}, { onResult }).then(({ faults }) => conclude(faults));
+  const request = { file, scene, config };
+  keepBuilding(paths, 'buildForPreview', request, {
+    onResult,
+    async onEnd({ faults }) {
+      const texts = faults.map((fault) => renderPlainly('error', fault));
+      server.publish(encodePart('faults', texts));
       await conclude(faults);
+      return faults.length === 0;
     },
-    () => {
-      isInterrupted = true;
-      builder.cancel();
-    },
-  );
+  });
 }
 
 /** The package of the shader, or else the folder in which the command runs. */

@@ -22,7 +22,15 @@ export interface Outcome {
   readonly faults: readonly Diagnostic[];
 }
 
-export type Message = { readonly result: unknown; readonly inputs: Inputs } | Outcome;
+export type Message = { readonly result: unknown } | { readonly inputs: Inputs } | Outcome;
+
+export interface RunOptions<Name extends keyof Tasks> {
+  onResult?(this: void, result: ResultOf<Name>): void;
+  /** Hears what the task has looked at so far. */
+  onInputs?(this: void, inputs: Inputs): void;
+  /** Stops the task, unless it has called `runToEnd`. */
+  readonly signal?: AbortSignal;
+}
 
 export class Builder {
   /** It has loaded the compiler by the time that it is needed. */
@@ -35,38 +43,42 @@ export class Builder {
   run<Name extends keyof Tasks>(
     task: Name,
     request: RequestOf<Name>,
-    onResult: (result: ResultOf<Name>, inputs: Inputs) => void = () => {},
+    { onResult, onInputs, signal }: RunOptions<Name>,
   ): Promise<Outcome> {
     const child = this.spare?.connected ? this.spare : start();
     this.spare = undefined;
     this.running.add(child);
     child.ref();
     child.channel?.ref();
+    signal?.addEventListener('abort', () => child.kill());
     return new Promise<Outcome>((resolve) => {
       let inputs: Inputs = { files: new Map(), folders: new Set() };
       const stopped = (reason: unknown): void => resolve({ inputs, faults: [describeStop(reason)] });
       child.on('message', (message: Message) => {
-        ({ inputs } = message);
-        if ('result' in message) onResult(message.result as ResultOf<Name>, inputs);
-        else resolve(message);
+        if ('result' in message) onResult?.(message.result as ResultOf<Name>);
+        else if ('faults' in message) resolve(message);
+        else {
+          ({ inputs } = message);
+          onInputs?.(inputs);
+        }
       });
-      child.on('error', stopped).on('close', (status, signal) => stopped(signal ?? `status ${status}`));
+      child.on('error', stopped).on('close', (status, cause) => stopped(cause ?? `status ${status}`));
       child.send({ task, request });
     }).finally(() => {
       if (this.running.delete(child) && this.keepsSpare) this.spare ??= idle(start());
     });
   }
 
-  /** Only for tasks that write nothing. */
-  cancel(): void {
-    for (const child of this.running) child.kill();
-  }
-
   close(): void {
-    this.cancel();
+    for (const child of this.running) child.kill();
     this.running.clear();
     this.spare?.kill();
   }
+}
+
+/** A task calls it once the author's code has run and before it writes, so that being stopped leaves nothing half done. */
+export function runToEnd(): void {
+  process.on('SIGTERM', () => {});
 }
 
 // The flags of the process that asks, such as a debugger's port, are not for the build.

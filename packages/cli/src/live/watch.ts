@@ -3,6 +3,7 @@ import { basename, dirname, resolve, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { MODULE_PATTERN } from '../load/find-modules.js';
 import { stampOf, type Inputs } from '../load/inputs.js';
+import { Builder, type Outcome, type RequestOf, type ResultOf, type Tasks } from './builder.js';
 
 /** Editors save in several steps, and version control changes many files at once. */
 const SETTLE_MILLISECONDS = 40;
@@ -10,7 +11,7 @@ const SETTLE_MILLISECONDS = 40;
 const isHidden = (path: string): boolean => /^(?:\..|node_modules$)/.test(basename(path));
 
 /** Says when what a build looked at has changed. */
-export class Watcher {
+class Watcher {
   /** An editor's save replaces the file, so it is the files' folders that are watched. */
   private readonly beside = watch([], { depth: 0 });
   private readonly under = watch([], {
@@ -73,23 +74,45 @@ export class Watcher {
   }
 }
 
-/** Runs `work` now and after each change, one run at a time. `interrupt` is called for a change during a run. */
-export function keepRunning(
+export interface Listener<Name extends keyof Tasks> {
+  onResult(this: void, result: ResultOf<Name>): void;
+  /** Says whether the build succeeded. It does not hear of one that a change has overtaken. */
+  onEnd(this: void, outcome: Outcome): Promise<boolean>;
+}
+
+/** Runs a task now and after each change, one run at a time. A change stops a run, whose module may be one that never ends. */
+export function keepBuilding<Name extends keyof Tasks>(
   paths: readonly string[],
-  work: (watcher: Watcher) => Promise<void>,
-  interrupt?: () => void,
+  task: Name,
+  request: RequestOf<Name>,
+  { onResult, onEnd }: Listener<Name>,
 ): void {
-  let [isRunning, isStale] = [false, false];
+  const builder = new Builder(true);
+  let [isRunning, latest] = [false, new AbortController()];
   async function run(): Promise<void> {
-    isStale = true;
-    if (isRunning) return interrupt?.();
-    for (isRunning = true; isStale;) {
-      isStale = false;
+    latest.abort();
+    if (isRunning) return;
+    for (isRunning = true; latest.signal.aborted;) {
+      latest = new AbortController();
+      const { signal } = latest;
       watcher.startOfBuild = Date.now();
-      await work(watcher);
+      const outcome = await builder.run(task, request, {
+        onResult,
+        onInputs: (soFar) => watcher.follow(soFar),
+        signal,
+      });
+      if (signal.aborted) continue;
+      watcher.follow(outcome.inputs);
+      watcher.hasFailed = !(await onEnd(outcome));
     }
     isRunning = false;
   }
   const watcher = new Watcher(paths, () => void run());
+  // A build that is computing cannot notice that this process has gone.
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.once(name, () => {
+      builder.close();
+      process.kill(process.pid, name);
+    });
   void run();
 }

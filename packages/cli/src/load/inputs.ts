@@ -11,6 +11,9 @@ export interface Inputs {
 
 export const inputs: Inputs = { files: new Map(), folders: new Set() };
 
+/** Hears `input` for each file that is noted. */
+export const inputEvents = new EventTarget();
+
 /** It changes with a file's content, and is empty where there is no file. */
 export function stampOf(file: string): string {
   const found = statSync(file, { throwIfNoEntry: false });
@@ -20,5 +23,6 @@ export function stampOf(file: string): string {
 /** Returns the file. */
 export function noteInput(file: string): string {
   inputs.files.set(file, stampOf(file));
+  inputEvents.dispatchEvent(new Event('input'));
   return file;
 }

@@ -2,6 +2,7 @@ import { compile, declareShaderTypes, webCodeOf, type Diagnostic, type Target, t
 import { isShader, ShaderError } from '@mordant/ir';
 import { runJob } from '../commands/job.js';
 import { findConfig } from '../config/find-config.js';
+import { runToEnd } from '../live/builder.js';
 import type { PluginOptions } from './options.js';
 
 export interface CompiledModule {
@@ -26,6 +27,7 @@ export async function compileModule(
   const { diagnostics } = await runJob([file], jobOptions, config, async (locked, compileOptions, [module]) => {
     const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: true, onProgress: undefined });
     if (!report.ok) return report;
+    runToEnd();
     await locked.record();
     const types = declareShaderTypes(bundles[target[0]!]!.manifest.shaders);
     await send({ exports: exportsOf(module!), code: webCodeOf(bundles), types, warnings: report.warnings });
