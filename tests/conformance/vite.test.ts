@@ -145,6 +145,18 @@ requestAnimationFrame(function frame() { renderer.draw(material); requestAnimati
     await expectColor([255, 204, 0]);
   });
 
+  test('builds only what a module imports, and nothing that an address names', async () => {
+    const outside = new Project({ 'other.ts': example('steps.ts') }, 'mordant-outside-');
+    const address = await addressIn(starter().start(VITE, '--host', '127.0.0.1', '--port', '0'));
+    const textOf = async (path) => (await fetch(new URL(path, address))).text();
+    for (const path of [
+      `/@fs${outside.folder}/other.mordant.js`,
+      `/@id/__x00__mordant:${outside.folder}/other.ts.mordant?import`,
+    ])
+      expect(await textOf(path)).not.toContain('CompiledShader');
+    expect(Object.keys(outside.snapshot('.'))).toEqual(['other.ts']);
+  });
+
   test('recovers from a fault in the first build', async () => {
     const { project, expectColor, expectOverlay } = await serve(flat('0, green, 0').replace('green.js', 'later.js'));
     await expectOverlay(/Could not resolve/);

@@ -6,7 +6,7 @@ import { availableParallelism } from 'node:os';
 import { basename, dirname } from 'node:path';
 import type { Diagnostic } from '@mordant/ir';
 import { limitFunction } from 'p-limit';
-import type { Plugin } from 'vite';
+import type { Environment, Plugin } from 'vite';
 import { Builder, type Outcome } from './live/builder.js';
 import { MODULE_PATTERN } from './load/find-modules.js';
 import { stampOf } from './load/inputs.js';
@@ -81,7 +81,11 @@ export default function mordant(options: PluginOptions = {}): Plugin {
       if (!IMPORTED.test(source)) return undefined;
       for (const extension of EXTENSIONS) {
         const found = await this.resolve(source.replace(IMPORTED, extension), importer);
-        if (found && existsSync(found.id)) return SHADER_PREFIX + found.id + SHADER_SUFFIX;
+        if (!found || !existsSync(found.id)) continue;
+        const id = SHADER_PREFIX + found.id + SHADER_SUFFIX;
+        if (!imported.has(id) && !isAddress(this.environment, importer))
+          imported.set(id, { files: new Map(), hasFailed: false });
+        return id;
       }
       return undefined;
     },
@@ -89,10 +93,9 @@ export default function mordant(options: PluginOptions = {}): Plugin {
     async load(id) {
       if (id.startsWith(CODE_PREFIX))
         return [...imported.values()].find(({ codeModules }) => codeModules?.has(id))?.codeModules!.get(id);
-      if (!id.startsWith(SHADER_PREFIX)) return undefined;
+      const state = imported.get(id);
+      if (!state) return undefined;
       const file = sourceOf(id);
-      const state: Imported = imported.get(id) ?? { files: new Map(), hasFailed: false };
-      imported.set(id, state);
       const compiled = await build(file, state).finally(() => {
         for (const [input, stamp] of state.files) if (stamp !== '') this.addWatchFile(input);
       });
@@ -120,6 +123,13 @@ export default function mordant(options: PluginOptions = {}): Plugin {
 }
 
 const sourceOf = (id: string): string => id.slice(SHADER_PREFIX.length, -SHADER_SUFFIX.length);
+
+/**
+ * Whether a browser asked for it, and no module imports it. Vite's `server.fs` does not cover a plugin's ids, so building it
+ * would run any module on the machine for whoever reaches the server. Vite gives `index.html` as the importer of an address.
+ */
+const isAddress = ({ mode, config }: Environment, importer: string | undefined): boolean =>
+  mode === 'dev' && config.consumer === 'client' && (importer?.endsWith('.html') ?? true);
 
 /** In the form that Vite's overlay shows, with columns from 0. Our own stack would only be in the way. */
 function errorOf(faults: readonly Diagnostic[], file: string): Error {
