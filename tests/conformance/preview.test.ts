@@ -137,7 +137,9 @@ test('it follows saves and keeps its values, and a fault or a module that never 
 
 test('it shows each mask, and the pixels that are NaN on some GPU although a clamp hides them here', async () => {
   const { expectColor, choose, press } = await previewing({
-    'shader.ts': flat('vec3(saturate(pow(uv.y.sub(0.5), params.level)).mul(0).add(0.5).mul(uv.y.div(uv.y.add(1e-9))))'),
+    'shader.ts': flat(
+      'vec3(saturate(pow(uv.y.sub(0.5), params.level)).mul(1e-6).add(0.5).mul(uv.y.div(uv.y.add(1e-9))))',
+    ),
   });
   await choose('View', 'mask top');
   await expectColor(grey(255), 0.5, 0.25);
