@@ -21,8 +21,8 @@ export interface MaterialHost<Pass> {
   lease(pass: PassManifest, code: Readonly<Record<Stage, string>>): Lease<Pass>;
   /** Counts a material that shares a texture or block. With -1, `frees` lets the last one take it along. */
   count(shared: object, change: 1 | -1, frees?: boolean): void;
-  free(owner: object): void;
-  remove(material: object): void;
+  /** Forgets the material, and frees the buffer of its parameters. */
+  remove(): void;
 }
 
 export interface MaterialOptions<Types extends ShaderTypes> {
@@ -116,13 +116,12 @@ export class Material<
   dispose(): void {
     this.#isDisposed = true;
     this.#shader.watchers.delete(this.reload);
-    this.#host.remove(this);
+    this.#host.remove();
     this.#hold([], []);
     for (const shared of [...this.textures.values(), ...this.#blocks.values()])
       this.#host.count(shared as object, -1, true);
     this.textures.clear();
     this.#blocks.clear();
-    this.#host.free(this.params);
   }
 
   async #build(turn: number): Promise<void> {

@@ -1,4 +1,4 @@
-import type { LocatedValue } from '../manifest.js';
+import type { LocatedValue, PassManifest } from '../manifest.js';
 import { componentsOf, scalarOf } from './attributes.js';
 
 /** A list of triangles. Without attributes and indices, `vertexCount` says how many vertices it has. */
@@ -22,6 +22,14 @@ const ARRAYS = { float: Float32Array, sint: Int32Array, uint: Uint32Array };
 
 export const dataOf = (mesh: Mesh, attribute: LocatedValue): ArrayBufferView<ArrayBuffer> =>
   new ARRAYS[scalarOf(attribute)](mesh.attributes![attribute.name]!);
+
+const layoutKeys = new WeakMap<PassManifest, string>();
+
+/** Equal for passes that read a mesh alike. */
+export function layoutKeyOf(pass: PassManifest): string {
+  if (!layoutKeys.has(pass)) layoutKeys.set(pass, JSON.stringify(pass.attributes));
+  return layoutKeys.get(pass)!;
+}
 
 /** How many vertices or indices a draw takes. It refuses a mesh that does not suit the attributes. */
 export function countVertices(

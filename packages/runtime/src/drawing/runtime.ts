@@ -34,8 +34,10 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
         target: this.#target,
         lease: (pass, code) => this.#lease(pass, code, options),
         count: (shared, change, frees) => this.#count(shared, change, frees),
-        free: (owner) => this.free(owner),
-        remove: () => void this.#materials.delete(untyped),
+        remove: () => {
+          this.#materials.delete(untyped);
+          this.free(material.params);
+        },
       },
       shader,
       options ?? {},

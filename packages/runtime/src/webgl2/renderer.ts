@@ -1,10 +1,11 @@
 import type { ShaderTypes } from '../compiled-shader.js';
 import { componentsOf, scalarOf } from '../drawing/attributes.js';
 import type { TextureImage } from '../drawing/images.js';
-import { countVertices, dataOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
+import { countVertices, dataOf, layoutKeyOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
 import { SHADOW_PASS } from '../drawing/runtime.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
-import { WebGl2Runtime, type WebGl2Material, type WebGl2Pass } from './runtime.js';
+import type { PassManifest } from '../manifest.js';
+import { WebGl2Runtime, type WebGl2Material } from './runtime.js';
 import { uploadImage } from './upload.js';
 
 type Texture = WebGLTexture | TextureImage;
@@ -30,7 +31,7 @@ export class WebGl2Renderer extends WebGl2Runtime<Texture> {
     for (const pass of material.passes) {
       if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
       const { vertexArray, count } =
-        this.resources.get<Geometry>(mesh, pass.attributeKey) ?? this.#createGeometry(mesh, pass);
+        this.resources.get<Geometry>(mesh, layoutKeyOf(pass.manifest)) ?? this.#createGeometry(mesh, pass.manifest);
       this.bind(material, pass);
       gl.bindVertexArray(vertexArray);
       if (mesh.indices) gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 0, options?.instances ?? 1);
@@ -52,7 +53,8 @@ export class WebGl2Renderer extends WebGl2Runtime<Texture> {
     );
   }
 
-  #createGeometry(mesh: Mesh, { manifest: { attributes }, attributeKey }: WebGl2Pass): Geometry {
+  #createGeometry(mesh: Mesh, pass: PassManifest): Geometry {
+    const { attributes } = pass;
     const { gl, resources } = this;
     const geometry = { count: countVertices(mesh, attributes), vertexArray: gl.createVertexArray() };
     const bindBuffer = (kind: number, key: string, data: () => ArrayBufferView): void => {
@@ -69,6 +71,6 @@ export class WebGl2Renderer extends WebGl2Runtime<Texture> {
       if (scalar === 'float') gl.vertexAttribPointer(location, size, gl.FLOAT, false, 0, 0);
       else gl.vertexAttribIPointer(location, size, scalar === 'sint' ? gl.INT : gl.UNSIGNED_INT, 0, 0);
     }
-    return resources.keep(mesh, attributeKey, geometry, this.#deleteGeometry);
+    return resources.keep(mesh, layoutKeyOf(pass), geometry, this.#deleteGeometry);
   }
 }

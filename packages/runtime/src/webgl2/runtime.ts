@@ -13,8 +13,6 @@ export interface WebGl2Pass extends PreparedPass {
   readonly textures: readonly (TextureUse & { readonly samplerObject: WebGLSampler })[];
   readonly flip: WebGLUniformLocation | null;
   readonly canvasHeight: WebGLUniformLocation | null;
-  /** Equal for passes that read a mesh alike. */
-  readonly attributeKey: string;
   applyState(toTexture: boolean): void;
 }
 
@@ -85,7 +83,6 @@ export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, T
       textures: textureUsesOf(manifest).map((use) => ({ ...use, samplerObject: samplerFor(use) })),
       flip: gl.getUniformLocation(program, 'mordant_toTexture'),
       canvasHeight: gl.getUniformLocation(program, 'mordant_canvasHeight'),
-      attributeKey: JSON.stringify(manifest.attributes),
       applyState: stateSetterOf(gl, manifest),
     };
     resources.keep(pass, '', program, this.#deleteProgram);

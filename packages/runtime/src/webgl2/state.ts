@@ -1,7 +1,7 @@
 /** The manifest's words, which are WebGPU's, as GL's constants. */
 
 import type { PassManifest } from '../manifest.js';
-import type { BlendComponent, SamplerState, StencilFace } from '../state.js';
+import type { BlendComponent, SamplerState } from '../state.js';
 
 type Gl = WebGL2RenderingContext;
 
@@ -31,6 +31,8 @@ function constantOf(gl: Gl, word: string): number {
   return gl[name as keyof Gl] as number;
 }
 
+const SIDES = ['front', 'back'] as const;
+
 /** Looks the constants up once. The result sets all the state that a pass depends on, since the context is shared. */
 export function stateSetterOf(gl: Gl, { state, colorTargets }: PassManifest): (toTexture: boolean) => void {
   const { cull, blend, colorWrite, depth, depthBias, stencil, alphaToCoverage } = state;
@@ -38,20 +40,19 @@ export function stateSetterOf(gl: Gl, { state, colorTargets }: PassManifest): (t
   const [red, green, blue, alpha] = [...'rgba'].map(
     (channel) => colorTargets.length > 0 && colorWrite.includes(channel),
   );
-  const blending = ({ operation, srcFactor, dstFactor }: BlendComponent) => ({
-    equation: constant(operation),
-    source: constant(srcFactor),
-    destination: constant(dstFactor),
+  const blending = (key: keyof BlendComponent): number[] =>
+    blend ? [blend.color[key], blend.alpha[key]].map(constant) : [];
+  const [colorEquation, alphaEquation] = blending('operation');
+  const [colorSource, alphaSource] = blending('srcFactor');
+  const [colorDestination, alphaDestination] = blending('dstFactor');
+  const faceSetters = (stencil ? SIDES : []).map((name) => {
+    const { compare, failOp, depthFailOp, passOp } = stencil![name];
+    const [side, test, fail, depthFail, pass] = [name, compare, failOp, depthFailOp, passOp].map(constant);
+    return () => {
+      gl.stencilFuncSeparate(side!, test!, stencil!.reference, stencil!.readMask);
+      gl.stencilOpSeparate(side!, fail!, depthFail!, pass!);
+    };
   });
-  const face = (side: number, { compare, failOp, depthFailOp, passOp }: StencilFace) => ({
-    side,
-    compare: constant(compare),
-    fail: constant(failOp),
-    depthFail: constant(depthFailOp),
-    pass: constant(passOp),
-  });
-  const [colors, alphas] = blend ? [blend.color, blend.alpha].map(blending) : [];
-  const faces = stencil ? [face(gl.FRONT, stencil.front), face(gl.BACK, stencil.back)] : [];
   const depthCompare = constant(depth.compare);
   const toggle = (feature: number, isOn: unknown): void => (isOn ? gl.enable(feature) : gl.disable(feature));
 
@@ -68,17 +69,13 @@ export function stateSetterOf(gl: Gl, { state, colorTargets }: PassManifest): (t
     gl.colorMask(red!, green!, blue!, alpha!);
     toggle(gl.SAMPLE_ALPHA_TO_COVERAGE, alphaToCoverage);
     toggle(gl.BLEND, blend);
-    if (colors && alphas) {
-      gl.blendEquationSeparate(colors.equation, alphas.equation);
-      gl.blendFuncSeparate(colors.source, colors.destination, alphas.source, alphas.destination);
+    if (blend) {
+      gl.blendEquationSeparate(colorEquation!, alphaEquation!);
+      gl.blendFuncSeparate(colorSource!, colorDestination!, alphaSource!, alphaDestination!);
     }
     toggle(gl.STENCIL_TEST, stencil);
-    if (!stencil) return;
-    gl.stencilMask(stencil.writeMask);
-    for (const { side, compare, fail, depthFail, pass } of faces) {
-      gl.stencilFuncSeparate(side, compare, stencil.reference, stencil.readMask);
-      gl.stencilOpSeparate(side, fail, depthFail, pass);
-    }
+    if (stencil) gl.stencilMask(stencil.writeMask);
+    for (const setFace of faceSetters) setFace();
   };
 }
 

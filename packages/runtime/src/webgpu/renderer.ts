@@ -1,11 +1,12 @@
 import type { ShaderTypes } from '../compiled-shader.js';
 import { scalarOf } from '../drawing/attributes.js';
 import type { TextureImage } from '../drawing/images.js';
-import { countVertices, dataOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
+import { countVertices, dataOf, layoutKeyOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
 import { SHADOW_PASS } from '../drawing/runtime.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
+import type { PassManifest } from '../manifest.js';
 import { BUFFER } from './flags.js';
-import { destroyLater, WebGpuRuntime, type NativeTexture, type WebGpuMaterial, type WebGpuPass } from './runtime.js';
+import { destroyLater, WebGpuRuntime, type NativeTexture, type WebGpuMaterial } from './runtime.js';
 import { ImageUploader } from './upload.js';
 
 type Texture = NativeTexture | TextureImage;
@@ -34,7 +35,7 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
       if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
       if (pass.vertexBuffers) throw new Error('A material with `vertexBuffers` draws through `use`.');
       const { buffers, indices, count } =
-        this.resources.get<Geometry>(mesh, pass.attributeKey) ?? this.#createGeometry(mesh, pass);
+        this.resources.get<Geometry>(mesh, layoutKeyOf(pass.manifest)) ?? this.#createGeometry(mesh, pass.manifest);
       this.bind(encoder, material, pass);
       for (let slot = 0; slot < buffers.length; slot++) encoder.setVertexBuffer(slot, buffers[slot]!);
       if (indices) encoder.setIndexBuffer(indices, 'uint32');
@@ -53,7 +54,8 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
     );
   }
 
-  #createGeometry(mesh: Mesh, { manifest: { attributes }, attributeKey }: WebGpuPass): Geometry {
+  #createGeometry(mesh: Mesh, pass: PassManifest): Geometry {
+    const { attributes } = pass;
     const { device, resources } = this;
     const count = countVertices(mesh, attributes);
     const bufferOf = (key: string, usage: number, dataOfIt: () => ArrayBufferView<ArrayBuffer>): GPUBuffer => {
@@ -68,6 +70,6 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
       bufferOf(`${scalarOf(attribute)} ${attribute.name}`, BUFFER.vertex, () => dataOf(mesh, attribute)),
     );
     const indices = mesh.indices && bufferOf('', BUFFER.index, () => new Uint32Array(mesh.indices!));
-    return resources.keep(mesh, attributeKey, { buffers, indices, count }, holdsNothing);
+    return resources.keep(mesh, layoutKeyOf(pass), { buffers, indices, count }, holdsNothing);
   }
 }

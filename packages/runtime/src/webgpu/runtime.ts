@@ -35,8 +35,6 @@ export interface WebGpuPass extends PreparedPass, PipelineSettings {
   readonly groups: readonly BindGroups[];
   readonly textures: readonly TextureUse[];
   readonly samplers: readonly (SamplerBinding & { readonly samplerObject: GPUSampler })[];
-  /** Equal for passes that read a mesh alike. */
-  readonly attributeKey: string;
 }
 
 export type NativeTexture = GPUTexture | GPUTextureView;
@@ -127,7 +125,6 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
         ...binding,
         samplerObject: createSampler(device, binding.state),
       })),
-      attributeKey: JSON.stringify(manifest.attributes),
       pipeline: await createPipeline(device, manifest, code, layouts, settings),
     };
   }
