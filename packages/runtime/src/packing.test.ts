@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { runPackingProgram } from './index.js';
+import { Packer } from './packing.js';
 
 test('a packing program writes each slot in its type, and refuses to read what is not there', () => {
   const steps = [
@@ -21,6 +22,35 @@ const CELL = { op: 'cell', cell: 0 };
 const ADD = { op: 'add', scalar: 'f32', operands: [0, 0] };
 const WRITE = { offset: 0, scalar: 'f32', step: 1 };
 const SOUND = { byteLength: 16, steps: [CELL, ADD], writes: [WRITE] };
+
+test('a packer that runs again writes only what depends on a changed cell', () => {
+  const steps = [
+    CELL,
+    { op: 'cell', cell: 1 },
+    { op: 'constant', value: 1 },
+    { op: 'neg', scalar: 'f32', operands: [1] },
+    { op: 'div', scalar: 'f32', operands: [2, 0] },
+    { op: 'mix', scalar: 'f32', operands: [2, 3, 0] },
+  ];
+  const writes = [2, 3, 4, 5].map((step, index) => ({ ...WRITE, offset: 4 * index, step }));
+  const packer = new Packer({ byteLength: 16, steps, writes }, 2);
+  const slots = new Float32Array(packer.run([0, 0]));
+  expect([...slots]).toEqual([1, -0, Infinity, 1]);
+  const after = (cells) => (slots.fill(9), packer.run(cells), [...slots]);
+  expect(
+    [
+      [-0, 0],
+      [-0, 3],
+      [0.5, 3],
+      [0.5, 3],
+    ].map(after),
+  ).toEqual([
+    [9, 9, -Infinity, 1],
+    [9, -3, 9, 1],
+    [9, 9, 2, -1],
+    [9, 9, 9, 9],
+  ]);
+});
 
 test.each([
   ['div', 'i32', 0],

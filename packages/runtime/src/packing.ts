@@ -67,6 +67,8 @@ interface Operation {
 export class Packer {
   readonly #view: DataView<ArrayBuffer>;
   readonly #results: Float64Array;
+  /** 1 for each step that has to run. Every call of an operation boxes its numbers, which makes garbage. */
+  readonly #stale: Uint8Array;
   readonly #reads: { readonly result: number; readonly cell: number }[] = [];
   readonly #operations: Operation[] = [];
   readonly #writes: readonly PackingWrite[];
@@ -78,6 +80,7 @@ export class Packer {
     if (!isWordOffset(byteLength, LARGEST_BLOCK)) refuse(`${JSON.stringify(byteLength)} is not the size of a block`);
     this.#view = new DataView(new ArrayBuffer(byteLength));
     this.#results = new Float64Array(steps.length);
+    this.#stale = new Uint8Array(steps.length).fill(1);
     this.#writes = writes;
     for (const [result, step] of steps.entries()) this.#addStep(step, result, cellCount);
     for (const write of writes) {
@@ -87,15 +90,24 @@ export class Packer {
     }
   }
 
+  /** Runs only the steps that depend on a cell which has changed since the last time. */
   run(cells: ArrayLike<number>): ArrayBuffer {
     const results = this.#results;
     const view = this.#view;
-    for (const { result, cell } of this.#reads) results[result] = cells[cell]!;
+    const stale = this.#stale;
+    for (const { result, cell } of this.#reads) {
+      if (!Object.is(results[result], cells[cell])) stale[result] = 1;
+      results[result] = cells[cell]!;
+    }
     for (const { result, compute, operands, whenUndefined } of this.#operations) {
+      stale[result] ||= stale[operands[0]]! | stale[operands[1]]! | stale[operands[2]]!;
+      if (!stale[result]) continue;
       const value = compute(results[operands[0]]!, results[operands[1]]!, results[operands[2]]!);
       results[result] = Number.isNaN(value) ? whenUndefined : value;
     }
-    for (const { scalar, offset, step } of this.#writes) view[SETTERS[scalar]](offset, results[step]!, true);
+    for (const { scalar, offset, step } of this.#writes)
+      if (stale[step]) view[SETTERS[scalar]](offset, results[step]!, true);
+    stale.fill(0);
     return view.buffer;
   }
 
@@ -106,7 +118,7 @@ export class Packer {
     else {
       const compute = own(own(OPERATIONS, step?.op), step?.scalar);
       if (!compute || !Array.isArray(step.operands) || step.operands.length !== operandCount(step.op)) refuseStep(step);
-      const [first = 0, second = 0, third = 0] = step.operands.map((operand) => checkIndex(operand, result));
+      const [first = 0, second = first, third = first] = step.operands.map((operand) => checkIndex(operand, result));
       const whenUndefined = yieldsFloat(step.op, step.scalar) ? NaN : 0;
       this.#operations.push({ result, compute, operands: [first, second, third], whenUndefined });
     }
