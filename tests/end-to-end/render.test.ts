@@ -34,6 +34,16 @@ test('a fullscreen shader, with parameters in place or from a file as Windows sa
   }
 });
 
+test('a preset chooses among the shaders of a module', async () => {
+  const project = new Project({
+    'two.ts': `import { fullscreen, param, vec4 } from 'mordant';
+      export default [0, 1].map((green) => fullscreen('flat' + green,
+        { params: { red: param.float(0) }, fragment: ({ params }) => vec4(params.red, green, 0, 1) }));`,
+  });
+  project.run('render', 'two.ts', '--out', 'a.png', '--size', '1', '--params', '{"$material":"flat1","red":0.2}');
+  expect((await pixelsOf(project, 'a.png')).at(0, 0)).toEqual([51, 255, 0, 255]);
+});
+
 test('a material on the sphere, with a texture, and in the tier that is asked for', async () => {
   const source = `import { commercialMaster } from 'mordant/materials';
 export default commercialMaster({ tiers: { high: {}, low: { without: ['dye'] } } });`;

@@ -129,9 +129,11 @@ export class Workbench {
   }
 
   private async openPreset(file: File): Promise<void> {
-    const values = JSON.parse(await file.text()) as object;
-    toCells(this.shader.parameters, values);
-    this.values = values;
+    const values = JSON.parse(await file.text()) as { $material?: unknown } | null;
+    const { name, parameters } = this.shaders.find((shader) => shader.name === values?.$material) ?? this.shader;
+    toCells(parameters, values);
+    this.presets.set(name, values!);
+    this.wanted.shader = name;
   }
 
   private textureNamedBy(file: File): string {

@@ -128,9 +128,10 @@ export class CellWriter {
   #color({ channels, colorSpace }: ColorParameter, value: unknown): void {
     const isPicked = colorSpace === 'srgb';
     const given = isList(value) ? value : isPicked ? pickedColor(value) : undefined;
+    // An alpha of 1 is the same as none. Many pickers always write one, and many never do.
+    const fits = given?.length === 3 || (given?.length === 4 && (channels === 4 || given[3] === 1));
     for (let index = 0; index < channels; index++) {
-      // Three channels stand for four, with an alpha of 1.
-      const channel = given?.length === channels ? given[index] : given?.length === 3 && (index < 3 ? given[index] : 1);
+      const channel = fits && (index < given.length ? given[index] : 1);
       if (typeof channel === 'number' && channel >= 0 && channel <= (isPicked ? 1 : LARGEST_FLOAT))
         this.#put(Math.fround(channel));
       else this.#path.refuse(`${channels} ${isPicked ? PICKED_FORMS : 'linear numbers, none negative'}`, value);

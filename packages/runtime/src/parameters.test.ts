@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pack, toCells } from './index.js';
+import { allowedValues, pack, toCells } from './index.js';
 
 const number = (rest = {}) => ({
   kind: 'number',
@@ -47,11 +47,18 @@ test('`pack` cuts a list that is too long', () => {
 test.each([
   ['#f08'],
   ['#FF0088'],
+  ['#ff0088ff'],
+  [[1, 0, 0x88 / 255, 1]],
   [[1, 0, 0x88 / 255]],
   [new Float64Array([1, 0, 0x88 / 255])],
   [{ h: -0x88 / 255 / 6, s: 1, v: 1 }],
 ])('%j is one colour', (value) => {
   expect(toCells(color(), value).map((channel) => Math.round(channel * 255))).toEqual([255, 0, 0x88]);
+});
+
+test('an element that a declaration refuses becomes the default, so the list can still be saved as JSON', () => {
+  const list = { kind: 'list', max: 3, default: [], element: number() };
+  expect(JSON.stringify(allowedValues(list, [0.1, 7, 0]))).toBe('[0.1,0.05,0]');
 });
 
 test('a bound that has been through a Float32Array is still in range', () => {
@@ -68,6 +75,7 @@ test.each([
   [{ regions: [{}, {}, {}] }, 'regions must be a list of at most 2'],
   [{ regions: [{}, { amount: NaN }] }, 'regions[1].amount must be a finite number, but is NaN.'],
   [{ regions: [{ color: [255, 0, 0] }] }, 'regions[0].color must be 3 numbers from 0 to 1'],
+  [{ regions: [{ color: '#ff000080' }] }, 'regions[0].color must be 3 numbers'],
   [{ regions: [{ color: 'red' }] }, 'regions[0].color must be'],
 ])('%j is refused by name', (values, message) => {
   expect(() => toCells(dye, values)).toThrow(message);

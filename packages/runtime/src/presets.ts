@@ -17,8 +17,7 @@ function givenValues(parameter: Parameter, writer: CellWriter, start: number): u
   if (parameter.kind === 'list') {
     const { element } = parameter;
     const elementAt = (_: unknown, index: number): unknown =>
-      givenValues(element, writer, start + 1 + index * cellCountOf(element)) ??
-      (element.kind === 'group' ? {} : element.default);
+      givenValues(element, writer, start + 1 + index * cellCountOf(element)) ?? unsetElement(element);
     return Array.from({ length: cells[start]! }, elementAt);
   }
   if (parameter.kind !== 'group') return count === 1 ? cells[start] : Array.from(cells.subarray(start, start + count));
@@ -33,7 +32,9 @@ export function allowedValues(parameter: Parameter, value: unknown): unknown {
       allowedValues(field, Object.hasOwn(value, name) ? value[name] : undefined),
     );
   if (parameter.kind === 'list' && Array.isArray(value))
-    return value.slice(0, parameter.max).map((item) => allowedValues(parameter.element, item));
+    return value
+      .slice(0, parameter.max)
+      .map((item) => allowedValues(parameter.element, item) ?? unsetElement(parameter.element));
   try {
     toCells(parameter, value);
     return value;
@@ -41,6 +42,9 @@ export function allowedValues(parameter: Parameter, value: unknown): unknown {
     return undefined;
   }
 }
+
+/** A list cannot leave one out, and JSON would write undefined as a null, which no preset may hold. */
+const unsetElement = (element: Parameter): unknown => (element.kind === 'group' ? {} : element.default);
 
 /** Fields that come out undefined are left out. */
 function mapFields({ fields }: GroupParameter, valueOf: (field: Parameter, name: string) => unknown): object {

@@ -48,7 +48,9 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   );
   const lock = options.lock ?? (await findConfig([file], options)).lock;
   try {
-    const shader = chooseShader(new LockedShaders(await loadShaders([file]), { lock }).shaders, options.shader);
+    const { shaders } = new LockedShaders(await loadShaders([file]), { lock });
+    const ofPreset = shaders.find(({ name }) => name === (params?.['$material'] as unknown));
+    const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
     const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);
     const picture = renderShader(shader, {
       ...size,
