@@ -46,6 +46,8 @@ export interface PreparedDraw extends Required<Pick<Draw, 'vertexCount' | 'insta
   readonly blocks: Readonly<Record<string, Uint8Array>>;
   readonly attributes: Readonly<Record<string, Float32Array | Int32Array | Uint32Array>>;
   readonly into: string | undefined;
+  /** Its samples may stand under per-pixel control flow. */
+  readonly mayDiverge?: boolean;
 }
 
 /** A scene as a host has it: from a bundle's manifest and files alone. */
@@ -88,6 +90,7 @@ function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
     vertexCount: draw.vertexCount ?? 3,
     instanceCount: draw.instanceCount ?? 1,
     into: draw.into,
+    mayDiverge: draw.shader.foreign !== undefined,
   };
 }
 

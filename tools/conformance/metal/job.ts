@@ -32,7 +32,7 @@ export interface Job {
 }
 
 /** Each stage gets only what the manifest says that it uses, in the slots that the manifest gives. */
-export function encodeJob({ index, stage, draw: { pass, blocks }, textures, stride, quads }: Job): Buffer {
+export function encodeJob({ index, stage, draw: { pass, blocks, mayDiverge }, textures, stride, quads }: Job): Buffer {
   function table<T extends Binding>(
     bindings: readonly T[],
     encode: (binding: T) => ArrayBufferView[],
@@ -41,7 +41,7 @@ export function encodeJob({ index, stage, draw: { pass, blocks }, textures, stri
     return [integers(used.length), ...used.flatMap((binding) => [integers(binding.slot!), ...encode(binding)])];
   }
   const parts = [
-    integers(index),
+    integers(index, Number(mayDiverge ?? false)),
     ...table(pass.blocks, ({ name }) => [integers(blocks[name]!.length), blocks[name]!]),
     ...table(pass.textures, (texture) => encodeImage(texture, textures[texture.name]!)),
     ...table(pass.samplers, ({ state: { filter, mipmap, wrap, compare } }) => [

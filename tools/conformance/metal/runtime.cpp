@@ -62,6 +62,8 @@ rig::Stage* stage;
 Lane lanes[4];
 ucontext_t scheduler;
 int current, discarded;
+// Other languages let lanes part before a sample, and leave its mip level undefined there.
+bool may_diverge;
 float shared[4];
 
 void run_lane() {
@@ -79,12 +81,13 @@ void run_quad(double* registers, int stride) {
     lane.registers = registers + (&lane - lanes) * stride;
     lane.is_done = false;
   }
-  for (int done = 0; done == 0;) {
+  for (int done = 0; done < 4;) {
     for (current = 0; current < 4; current++) {
+      if (lanes[current].is_done) continue;
       swapcontext(&scheduler, &lanes[current].context);
       done += lanes[current].is_done;
     }
-    if (done % 4 != 0) stop("A derivative was taken after some lanes of its quad had ended:", done);
+    if (done % 4 != 0 && !may_diverge) stop("A derivative was taken after some lanes of its quad had ended:", done);
     for (int lane = 0; lane < 4; lane++) shared[lane] = lanes[lane].offered;
   }
 }
@@ -110,6 +113,7 @@ const rig::Sampler* rig::sampler(int slot) { return &bound(samplers, slot, "No s
 
 int main() {
   stage = rig::stages[read_int()];
+  may_diverge = read_int();
   read_resources();
   const int stride = read_int();
   for (int quads = read_int(); quads > 0; quads--) {

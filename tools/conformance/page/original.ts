@@ -52,6 +52,8 @@ export function drawOriginal({ size, fragment, uniforms, textures }: OriginalSce
   for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
     const { name, type } = gl.getActiveUniform(program, index)!;
     const isTexture = type === gl.SAMPLER_2D;
+    // One that has no value stays zero.
+    if (!isTexture && !uniforms[name]) continue;
     if (isTexture) bindTexture(gl, index, textures[name]!);
     const values = isTexture ? [index] : [...uniforms[name]!];
     const isFloat = type === gl.FLOAT || (type >= gl.FLOAT_VEC2 && type <= gl.FLOAT_VEC4);

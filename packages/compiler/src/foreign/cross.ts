@@ -61,12 +61,6 @@ export async function crossToTypeScript(...shaders: readonly [Shader, Shader?]):
     const [stage, variant, pass] = [stageOf(shader), shader.variants[0]!, shader.passes[0]!];
     const recorded = shader.record({ variant, pass, without: [], allSites: false, guarded: true })[stage];
     stages[stage] = readable(inFullPrecision(recorded));
-    refuseAny(
-      findLacking(
-        inlineFunctions(stages[stage], () => true),
-        ['ts'],
-      ),
-    );
   }
   return (await loadTypeScriptPrinter())(stages, stemOf(shaders[0]));
 }
@@ -77,6 +71,8 @@ const stemOf = ({ name }: Shader): string => name.replace(/(?<=.)\..*/, '');
 function readable(recorded: Module): Module {
   const whole = simplify(inlineImpureFunctions(recorded), undefined);
   const opened = speculate(whole);
+  refuseAny(findLacking(opened, ['ts']));
+  // This throws for a sample that the module's own build would refuse.
   hoistDerivatives(guardNext(opened.body));
   if (opened !== whole) return opened;
   const readsInputs = (body: Module['body']): boolean =>

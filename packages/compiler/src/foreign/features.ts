@@ -2,7 +2,7 @@
 
 import {
   positionOf,
-  walk,
+  walkModule,
   type Diagnostic,
   type Instruction,
   type Module,
@@ -86,11 +86,11 @@ const FEATURES: readonly Feature[] = [
   },
 ];
 
-export function findLacking({ body }: Module, languages: readonly Language[]): Diagnostic[] {
+export function findLacking(module: Module, languages: readonly Language[]): Diagnostic[] {
   const found = new Map<Feature, Instruction>();
   const reads = new Set<TextureRead>();
   const relevant = FEATURES.filter(({ lackedBy }) => lackedBy.some((language) => languages.includes(language)));
-  walk(body, (instruction) => {
+  walkModule(module, (instruction) => {
     for (const feature of relevant)
       if (!found.has(feature) && feature.isUsedBy(instruction, reads)) found.set(feature, instruction);
     const isKnownPair = clashes(
