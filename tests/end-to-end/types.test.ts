@@ -19,6 +19,7 @@ const RIGHT = [
   'const element: Vec2 = array([uv, vec2(1)]).at(i32(uv.x));',
   "variable(Light({ color: 1, range: 1 })).field('color').at(1).set(uv.y);",
   'variable(f32(0)).set(uv.x);',
+  "fn('first', { params: { lights: arrayOf(Light, 2) }, returns: f32, body: ({ lights }) => lights.at(0).color.x });",
   'const luma = <R extends Rate>(c: Vec3<R>, t: F32<R>): F32<R> => saturate(dot(mix(c, vec3(t, 1, 1), t), vec3(1)).sub(t));',
   'uniformIf(luma(vec3(params.amount), params.amount).gt(0), () => {});',
   'const brighten = (color: Variable<Vec3>) => color.set(color.get().add(1)); brighten(variable(vec3(0)));',
@@ -61,7 +62,7 @@ const WRONG = [
   'Light({ color: 1 });',
 ];
 
-const PREAMBLE = `import { dot, saturate, type Rate, type Variable, array, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
+const PREAMBLE = `import { dot, saturate, type Rate, type Variable, array, arrayOf, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
 const image = texture2d('image'), frame = uniformBlock('Frame', { group: 0, binding: 0, fields: { view: mat4, time: f32 } }), Light = struct('Light', { color: vec3, range: f32 });
 const twice = fn('twice', { params: { x: f32 }, returns: f32, body: ({ x }) => x.mul(2) });
 export default fullscreen('test', { params: { on: param.toggle(true), amount: param.float(1), list: param.list(param.group({ weight: param.float(0) }), { max: 2 }) }, fragment({ params, uv }) {`;

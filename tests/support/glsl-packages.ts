@@ -92,6 +92,6 @@ export const PACKAGE_SHADERS = [
 export function bytesOf({ byteLength, members }, uniforms) {
   const bytes = new Uint8Array(byteLength);
   for (const { name, type, offset } of members)
-    new (type.includes('f32') ? Float32Array : Int32Array)(bytes.buffer, offset).set(uniforms[name] ?? []);
+    new (/[iu]32/.test(type) ? Int32Array : Float32Array)(bytes.buffer, offset).set(uniforms[name] ?? []);
   return bytes;
 }

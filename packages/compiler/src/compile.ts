@@ -124,6 +124,7 @@ class Run {
     return {
       name: shader.name,
       kind: shader.kind,
+      ...(shader.foreign && { foreign: shader.foreign }),
       masks: shader.masks,
       combinations: combinationsOf(shader),
       variants,

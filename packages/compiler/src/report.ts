@@ -42,6 +42,8 @@ export interface Change {
 export interface ShaderReport {
   readonly name: string;
   readonly kind: ShaderManifest['kind'];
+  /** Of a shader in another language, the one stage that it is. The figures of the other stage mean nothing. */
+  readonly foreign?: Stage;
   readonly masks: readonly MaskChannel[];
   /** How many variants it would take to have one for each setting of the effects' switches. */
   readonly combinations: number;

@@ -4,6 +4,7 @@ import { cross as crossTo, crossToTypeScript, type Shader, type Target } from '@
 import { ShaderError } from '@mordant/ir';
 import type { Binding, PassManifest } from '@mordant/runtime';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
+import { inputs } from '../load/inputs.js';
 import { UsageError } from '../usage-error.js';
 import { conclude } from './faults.js';
 import { profilesNamed } from './profiles.js';
@@ -15,24 +16,28 @@ interface CrossOptions extends ForeignOptions {
 }
 
 export async function cross(file: string, options: CrossOptions): Promise<number> {
-  const { to, out, vertex } = options;
+  const { to, out } = options;
   if (!isForeign(file)) throw new UsageError(`${file} is not a .vert, .frag, .comp, .wgsl or .spv file.`);
-  if (out !== undefined && [file, vertex ?? file].some((input) => isSameFile(input, out)))
-    throw new UsageError(`--out would overwrite ${out}, which is being read.`);
   if (to === 'spirv' && out === undefined && process.stdout.isTTY)
     throw new UsageError('SPIR-V is binary. Add --out, or redirect it.');
   const profiles = profilesNamed(options.profile ?? []);
   try {
     const shaders = await loadForeign(file, options);
     const code = to === 'ts' ? await toTypeScript(shaders, options) : await toTarget(onlyOne(shaders), to, profiles);
-    if (out !== undefined) mkdirSync(dirname(out), { recursive: true });
-    if (out !== undefined) writeFileSync(out, code);
-    else process.stdout.write(code);
+    if (out === undefined) process.stdout.write(code);
+    else save(out, code);
     return await conclude([]);
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
     return conclude(error.diagnostics);
   }
+}
+
+function save(out: string, code: string | Uint8Array): void {
+  if ([...inputs.files.keys()].some((input) => isSameFile(input, out)))
+    throw new UsageError(`--out would overwrite ${out}, which is being read.`);
+  mkdirSync(dirname(out), { recursive: true });
+  writeFileSync(out, code);
 }
 
 function isSameFile(a: string, b: string): boolean {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Shader } from '@mordant/ir';
 import { UsageError } from '../usage-error.js';
+import { noteInput } from './inputs.js';
 
 export const isForeign = (path: string): boolean => /\.(?:vert|frag|comp|wgsl|spv)$/i.test(path);
 
@@ -31,6 +32,7 @@ export async function loadForeign(
   const missing = [file, vertex ?? file].find((path) => !existsSync(path));
   if (missing !== undefined) throw new UsageError(`There is no file ${missing}.`);
   const constants = Object.fromEntries(Object.entries(parseDefines(constant)).map(parseConstant));
+  (await import('@mordant/dsl')).importHooks.onInput = noteInput;
   const { importShaders } = await import('@mordant/importers');
   return importShaders(file, { entry, vertex, constants, defines: parseDefines(define), includePaths: include });
 }

@@ -35,10 +35,10 @@ export function effectTable({ variants }: ShaderReport): Block[] {
   return table(['Variant', 'Cost of', ...Object.keys(TOTALS)], 2, rows);
 }
 
-export function stageTables({ variants }: ShaderReport): Block[] {
+export function stageTables({ variants, foreign }: ShaderReport): Block[] {
   const stages = variants.flatMap(({ name, passes = [], budget }) =>
     passes.flatMap((pass) =>
-      STAGES.map((stage) => ({
+      (foreign ? [foreign] : STAGES).map((stage) => ({
         title: [...(variants.length > 1 ? [name] : []), ...(pass.name === MAIN_PASS ? [] : [pass.name]), stage].join(
           ' ',
         ),

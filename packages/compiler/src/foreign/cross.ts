@@ -1,8 +1,9 @@
 /** One foreign stage, in another language. */
 
 import {
-  inlineFunctions,
   contains,
+  inlineFunctions,
+  mapBodies,
   ShaderError,
   type Diagnostic,
   type Module,
@@ -18,10 +19,11 @@ import type { Rules } from '../config.js';
 import { simplify } from '../optimise.js';
 import { guardNext } from '../passes/guard-next.js';
 import { hoistDerivatives } from '../passes/hoist-derivatives.js';
-import { inlineImpureFunctions } from '../passes/inline.js';
 import { settingsOf } from '../settings.js';
 import { findLacking } from './features.js';
-import { inFullPrecision } from './optimise.js';
+import { narrowLocals } from './narrow-locals.js';
+import { inFullPrecision, openUp } from './optimise.js';
+import { polish } from './polish.js';
 import { speculate } from './speculate.js';
 
 export interface Crossed {
@@ -60,7 +62,7 @@ export async function crossToTypeScript(...shaders: readonly [Shader, Shader?]):
   for (const shader of shaders.filter((given) => given !== undefined)) {
     const [stage, variant, pass] = [stageOf(shader), shader.variants[0]!, shader.passes[0]!];
     const recorded = shader.record({ variant, pass, without: [], allSites: false, guarded: true })[stage];
-    stages[stage] = readable(inFullPrecision(recorded));
+    stages[stage] = polish(readable(inFullPrecision(recorded)));
   }
   return (await loadTypeScriptPrinter())(stages, stemOf(shaders[0]));
 }
@@ -69,7 +71,7 @@ const stemOf = ({ name }: Shader): string => name.replace(/(?<=.)\..*/, '');
 
 /** Functions stay, unless they read the stage's inputs or the compiler would refuse a sample as it stands in them. */
 function readable(recorded: Module): Module {
-  const whole = simplify(inlineImpureFunctions(recorded), undefined);
+  const whole = simplify(openUp(recorded), undefined);
   const opened = speculate(whole);
   refuseAny(findLacking(opened, ['ts']));
   // This throws for a sample that the module's own build would refuse.
@@ -77,5 +79,5 @@ function readable(recorded: Module): Module {
   if (opened !== whole) return opened;
   const readsInputs = (body: Module['body']): boolean =>
     contains(body, (load) => load.op === 'load' && load.variable.space === 'input');
-  return simplify(inlineFunctions(recorded, readsInputs), undefined);
+  return simplify(mapBodies(inlineFunctions(recorded, readsInputs), narrowLocals), undefined);
 }

@@ -1,4 +1,5 @@
 import {
+  mapBodies,
   mapStages,
   revise,
   rewriteModule,
@@ -14,6 +15,8 @@ import { guardNext } from '../passes/guard-next.js';
 import { hoistDerivatives, type MovedSample } from '../passes/hoist-derivatives.js';
 import { inlineImpureFunctions } from '../passes/inline.js';
 import { adaptToWebGpu } from './for-webgpu.js';
+import { narrowLocals } from './narrow-locals.js';
+import { polish } from './polish.js';
 import { speculate } from './speculate.js';
 
 /** Samples stay where the source has them, and its precision stays, unless one of the targets needs otherwise. */
@@ -25,14 +28,14 @@ export function optimiseForeign(recorded: Program, parameters: ParameterBlock, t
     return hoisted.body;
   };
   const program = mapStages((stage) => {
-    const module = targets.includes('msl') ? inFullPrecision(recorded[stage]) : recorded[stage];
-    if (!targets.includes('wgsl')) return optimiseAlone(module, parameters, (body) => body);
-    return adaptToWebGpu(
-      optimiseAlone(speculate(simplify(inlineImpureFunctions(module), undefined)), parameters, moveSamples),
-    );
+    const module = openUp(targets.includes('msl') ? inFullPrecision(recorded[stage]) : recorded[stage]);
+    if (!targets.includes('wgsl')) return polish(optimiseAlone(module, parameters, (body) => body));
+    return adaptToWebGpu(polish(optimiseAlone(speculate(simplify(module, undefined)), parameters, moveSamples)));
   });
   return { program, moved };
 }
+
+export const openUp = (recorded: Module): Module => mapBodies(inlineImpureFunctions(recorded), narrowLocals);
 
 /** `mediump` allows half precision, and most desktop GPUs ignore it. Metal's `half` would demand it. */
 export const inFullPrecision = (module: Module): Module =>

@@ -43,12 +43,16 @@ export interface Linted {
 /** An unrolled JavaScript loop repeats one fault many times, and finding each position is slow. */
 const MAX_FINDINGS = 1000;
 
+/** These advise on constructs that other languages lack. */
+const OF_THE_DSL: readonly LintName[] = ['half-coordinates', 'small-when'];
+
 export function lintVariant(shader: Shader, variant: Variant, { guarded, lints }: Settings): Linted {
+  const applicable = shader.foreign ? lints.filter((name) => !OF_THE_DSL.includes(name)) : lints;
   const lintWith = (allSites: boolean): Linted => {
     const programs = shader.passes.map((pass) =>
       liveCode(shader.record({ variant, pass, without: [], guarded, allSites })),
     );
-    const findings = programs.flatMap((program) => lintProgram(program, shader, lints));
+    const findings = programs.flatMap((program) => lintProgram(program, shader, applicable));
     return {
       findings: findings.slice(0, MAX_FINDINGS),
       parametersRead: parametersReadBy(programs, shader.parameterBlock),

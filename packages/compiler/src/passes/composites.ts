@@ -43,7 +43,7 @@ export function simplifyComposite(instruction: Instruction, builder: Builder): V
   }
 }
 
-function sourceOf(vector: Value, index: number): Source {
+export function sourceOf(vector: Value, index: number): Source {
   if (vector.op === 'swizzle') return { value: vector.operands[0]!, index: vector.components[index]! };
   if (vector.op === 'extract' && vector.operands[0]!.type.kind === 'vector')
     return { value: vector.operands[0]!, index: vector.index };

@@ -13,7 +13,15 @@ import { fail } from '../errors.js';
 import { toType, unify } from '../recording/operands.js';
 import { builder } from '../recording/recorder.js';
 import { wrap } from './objects.js';
-import { schema, typeOfSchema, type InputsOf, type Schema, type Schemas, type ShapesIn } from './schema.js';
+import {
+  schema,
+  typeOfSchema,
+  type InputsOf,
+  type Schema,
+  type Schemas,
+  type ShapeIn,
+  type ShapesIn,
+} from './schema.js';
 import type {
   ArrayShape,
   ArrayValue,
@@ -90,7 +98,7 @@ export function struct<Fields extends Schemas>(name: string, fields: Fields): St
 }
 
 /** Declares an array type. */
-export function arrayOf<Element>(element: Schema<Element>, length: number): ArrayConstructor<Element> {
+export function arrayOf<Element extends Schema>(element: Element, length: number): ArrayConstructor<ShapeIn<Element>> {
   const type = checkAggregate(
     arrayType(typeOfSchema(element, "An array's element"), checkInteger("An array's length", length, 1)),
   );

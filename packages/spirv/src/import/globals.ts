@@ -108,8 +108,8 @@ export class Globals {
 
   private block({ id, name: given, storageClass, pointee }: Global): Pointer {
     const { declarations } = this;
+    if (declarations.types.values.get(pointee).kind === 'array') unsupported('an array of uniform blocks');
     const whole = readLayout(declarations, pointee);
-    if (whole.type.kind === 'array') unsupported('an array of uniform blocks');
     if (whole.type.kind !== 'struct' || !declarations.annotations.has([pointee], Decoration.Block))
       refuse(`%${id} is not a block`);
 

@@ -6,7 +6,7 @@ import {
   indexConstant,
   partCount,
   partType,
-  scalarOf,
+  partTypes,
   times,
   U32,
   vectorType,
@@ -75,12 +75,12 @@ export class StageInterface {
 
   loadInputs(builder: Builder): void {
     for (const [local, leaves] of this.standIns) {
-      for (const { variable, path } of leaves.filter((leaf) => leaf.variable.space === 'input'))
-        builder.store(
-          local,
-          withSign(builder, builder.load(variable), path.length === 0 ? scalarOf(local.type) : scalarOf(variable.type)),
-          path,
-        );
+      const pending = leaves.toReversed();
+      const assemble = (type: Type): Value =>
+        type.kind === 'vector'
+          ? withSign(builder, builder.load(pending.pop()!.variable), type.scalar)
+          : builder.construct(type, partTypes(type).map(assemble));
+      if (leaves[0]!.variable.space === 'input') builder.store(local, assemble(local.type));
     }
   }
 

@@ -126,7 +126,7 @@ export class SpirvRoutine {
   private read(entry: EntryPoint, builder: FlowBuilder, outside: Outside | undefined): Module {
     const { head, options } = this;
     const stage = checkEntryPoint(head, entry);
-    const declarations = new Declarations(new Annotations((name) => this.authorsName(name)));
+    const declarations = new Declarations(new Annotations((name) => this.authorsName(name)), { isLimited: true });
     const globals = new Globals(declarations, stage, outside);
     const operations = new ForeignOperations(declarations, builder, {
       globals,

@@ -52,8 +52,12 @@ export class Declarations {
   readonly globals = new Map<number | undefined, Global>();
   readonly types: Types;
 
-  constructor(readonly annotations = new Annotations()) {
-    this.types = new Types(annotations, this.faults, (id) => this.componentsOf(id)[0]!);
+  /** Our own modules are not limited in the size of their types, since the compiler adds to blocks. */
+  constructor(
+    readonly annotations = new Annotations(),
+    { isLimited = false } = {},
+  ) {
+    this.types = new Types(annotations, this.faults, (id) => this.componentsOf(id)[0]!, isLimited);
   }
 
   /** What it does not know here has no effect on the code. */

@@ -12,6 +12,7 @@ const OPERATIONS: readonly (readonly [first: number, last: number, name: string]
   [98, 99, 'a storage image or a subpass input'],
   [105, 105, '`textureQueryLod`'],
   [106, 107, "a query of a texture's levels or samples"],
+  [113, 115, '16-bit or 64-bit numbers'],
   [149, 152, 'arithmetic with a carry or a high word'],
   [224, 225, 'a barrier'],
   [227, 242, 'atomic operations'],

@@ -46,6 +46,7 @@ export class Types {
     private readonly annotations: Annotations,
     faults: ReadonlyMap<number | undefined, SpirvError>,
     private readonly lengthOf: (constant: number | undefined) => number,
+    private readonly isLimited: boolean,
   ) {
     this.values = new IdTable('a type', faults);
     this.handles = new IdTable('an image or sampler type', faults);
@@ -127,17 +128,20 @@ export class Types {
   }
 
   private aggregate(id: number, parts: readonly number[], make: (types: Type[]) => Type): Type {
-    if (parts.length > MAX_MEMBERS) unsupported(`a struct of more than ${MAX_MEMBERS} members`);
     if (parts.some((part) => this.handles.find(part))) unsupported('a texture inside a struct');
-    const types = parts.map((part) => this.values.get(part));
+    const type = make(parts.map((part) => this.values.get(part)));
+    if (this.isLimited) this.checkSize(id, parts, type);
+    this.parts.set(id, parts);
+    return type;
+  }
+
+  private checkSize(id: number, parts: readonly number[], type: Type): void {
+    if (parts.length > MAX_MEMBERS) unsupported(`a struct of more than ${MAX_MEMBERS} members`);
     const depth = 1 + Math.max(...parts.map((part) => this.depths.find(part) ?? 0));
     if (depth > MAX_TYPE_DEPTH) unsupported(`types that nest more than ${MAX_TYPE_DEPTH} deep`);
-    const type = make(types);
     const count = componentCount(type);
-    if (count <= 0 || types.includes(VOID)) refuse(`%${id} holds nothing`);
+    if (count <= 0 || parts.some((part) => this.values.get(part) === VOID)) refuse(`%${id} holds nothing`);
     if (count > MAX_COMPONENTS) unsupported(`an array or struct of more than ${MAX_COMPONENTS} numbers`);
-    this.parts.set(id, parts);
     this.depths.set(id, depth);
-    return type;
   }
 }

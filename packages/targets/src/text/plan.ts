@@ -47,11 +47,11 @@ interface Statement {
 
 type Statements = InstructionMap<Statement>;
 
-export function planBody(body: Block): Plan {
+export function planBody(body: Block, maxWidth = MAX_WIDTH): Plan {
   const statements: Statements = new InstructionMap();
   const ordered: Statement[] = [];
   index(body, undefined, statements, ordered);
-  breakLongLines(ordered, statements);
+  breakLongLines(ordered, statements, maxWidth);
   return { named: chooseNamed(ordered, statements), locals: placeLocals(ordered) };
 }
 
@@ -99,7 +99,7 @@ const isPinned = (value: Instruction): boolean => value.op === 'texture' || need
 
 const mustBeNamed = (value: Instruction): boolean => value.name !== undefined || isPinned(value);
 
-function breakLongLines(ordered: readonly Statement[], statements: Statements): void {
+function breakLongLines(ordered: readonly Statement[], statements: Statements, maxWidth: number): void {
   const widthOf = (value: Value): number => {
     const statement = statements.get(value);
     if (!statement || !isInstruction(value)) return OPERATOR_WIDTH;
@@ -112,8 +112,8 @@ function breakLongLines(ordered: readonly Statement[], statements: Statements): 
       (sum, operand) => sum + widthOf(operand),
       statement.instruction.op === 'load' ? 2 * NAME_WIDTH : OPERATOR_WIDTH,
     );
-    for (const operand of width > MAX_WIDTH ? operands.toSorted((a, b) => widthOf(b) - widthOf(a)) : []) {
-      if (width <= MAX_WIDTH || widthOf(operand) <= MAX_WIDTH / 3) break;
+    for (const operand of width > maxWidth ? operands.toSorted((a, b) => widthOf(b) - widthOf(a)) : []) {
+      if (width <= maxWidth || widthOf(operand) <= maxWidth / 3) break;
       width -= widthOf(operand) - NAME_WIDTH;
       statements.get(isInstruction(operand) && isSplat(operand) ? operand.operands[0]! : operand)!.tooWide = true;
     }

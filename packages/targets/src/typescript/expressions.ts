@@ -23,9 +23,11 @@ import {
   type TextureRead,
   type Type,
   type Value,
+  type Variable,
 } from '@mordant/ir';
 import type { Names } from '../text/names.js';
 import { isSplat, type Plan } from '../text/plan.js';
+import { isMachineName } from './machine-names.js';
 import { entry, toCamelCase, type ModuleScope } from './scope.js';
 
 // prettier-ignore
@@ -77,6 +79,7 @@ export class Expressions {
     private readonly surroundings: Surroundings,
     private readonly names: Names,
     private readonly plan: Plan,
+    private readonly tables: ReadonlySet<Variable>,
   ) {
     this.scope = surroundings.scope;
   }
@@ -84,7 +87,8 @@ export class Expressions {
   /** With its type, so that it can stand anywhere. */
   typed(value: Value): string {
     if (value.op === 'constant') return this.constant(value);
-    if (value.op === 'parameter') return this.names.of(value, toCamelCase(value.name));
+    if (value.op === 'parameter')
+      return this.names.of(value, isMachineName(value.name) ? 'i' : toCamelCase(value.name));
     return this.plan.named.has(value) ? this.names.of(value, '') : this.compute(value);
   }
 
@@ -116,7 +120,7 @@ export class Expressions {
       case 'pick':
         return `${this.typed(operands[0]!)}.at(${this.loose(operands[1]!)})`;
       case 'load':
-        return this.place(instruction) + (instruction.variable.space === 'local' ? '.get()' : '');
+        return this.place(instruction) + (this.isVariable(instruction.variable) ? '.get()' : '');
       case 'texture':
         return this.read(instruction);
       case 'call': {
@@ -127,6 +131,10 @@ export class Expressions {
       default:
         throw new Error(`${instruction.op} is not an expression.`);
     }
+  }
+
+  isVariable(variable: Variable): boolean {
+    return variable.space === 'local' && !this.tables.has(variable);
   }
 
   place(access: Load | Store): string {
@@ -142,8 +150,9 @@ export class Expressions {
       const position = index.op === 'constant' ? index.components[0]! : 0;
       if (type.kind !== 'struct') text += `.at(${this.loose(index)})`;
       else
-        text +=
-          variable.space === 'local' ? `.field('${this.scope.members.of(type, position)}')` : this.part(type, position);
+        text += this.isVariable(variable)
+          ? `.field('${this.scope.members.of(type, position)}')`
+          : this.part(type, position);
       type = typeAtPath(type, [index]);
     }
     return text;

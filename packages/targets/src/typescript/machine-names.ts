@@ -2,7 +2,9 @@ import { revise, rewriteModule, scalarOf, type Instruction, type Module, type Va
 
 /** The temporaries of HLSLcc, SPIRV-Cross, naga, ANGLE and shader assembly. */
 const MACHINE_NAME =
-  /^(?:_*u_xlat\w*|_+e?\d+|_?[rR]\d+|(?:hlslcc|phi)_\w+|te?mp(?:var)?_?\d+|param(?:_\d+)?|local|merged|carried)$/;
+  /^(?:_*u_xlat\w*|_+e?\d+|_?[rR]\d+|(?:hlslcc|phi)_\w+|te?mp(?:var)?_?\d+|param(?:_\d+)?|local|merged|carried|indexable)$/;
+
+export const isMachineName = (name: string): boolean => MACHINE_NAME.test(name);
 
 const ROLES = { bool: 'flag', i32: 'counter', u32: 'counter', f32: 'state' };
 
@@ -18,7 +20,11 @@ export function forgetMachineNames(module: Module): Module {
     )
       return rewriter.keep(revise<Instruction>(instruction, { name }));
     const { variable } = instruction;
-    if (!renamed.has(variable)) renamed.set(variable, { ...variable, name: ROLES[scalarOf(variable.type)] });
+    if (!renamed.has(variable))
+      renamed.set(variable, {
+        ...variable,
+        name: variable.type.kind === 'array' ? 'table' : ROLES[scalarOf(variable.type)],
+      });
     return rewriter.emit(revise(instruction, { name, variable: renamed.get(variable)! }));
   });
 }

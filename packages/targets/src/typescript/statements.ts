@@ -8,6 +8,7 @@ import {
   scalarOf,
   storedValue,
   VOID,
+  walk,
   type Block,
   type Branch,
   type Instruction,
@@ -23,6 +24,9 @@ import { nameFor } from '../text/value-names.js';
 import { Expressions, type Surroundings } from './expressions.js';
 import { between, toCamelCase } from './scope.js';
 
+/** In the plan's measure, which is made for operators and not for methods. */
+const MAX_WIDTH = 64;
+
 /** The statements of one callback. What it writes to the stage's outputs is left for its `return`. */
 export class Statements {
   readonly outputs = new Map<Variable, Value>();
@@ -34,8 +38,8 @@ export class Statements {
     private readonly names: Names,
     body: Block,
   ) {
-    this.plan = planBody(body);
-    this.expressions = new Expressions(surroundings, names, this.plan);
+    this.plan = planBody(body, MAX_WIDTH);
+    this.expressions = new Expressions(surroundings, names, this.plan, tablesIn(body));
   }
 
   block(block: Block): string[] {
@@ -58,7 +62,8 @@ export class Statements {
 
   private declare(local: Variable, initial: Value): string {
     const text = this.expressions.typed(initial);
-    return `const ${this.names.of(local, toCamelCase(local.name))} = ${this.surroundings.scope.import('variable')}(${text});`;
+    const held = this.expressions.isVariable(local) ? `${this.surroundings.scope.import('variable')}(${text})` : text;
+    return `const ${this.names.of(local, toCamelCase(local.name))} = ${held};`;
   }
 
   private store(store: Store, declares: boolean): string[] {
@@ -110,4 +115,13 @@ export class Statements {
     const parameters = controls.length > 0 ? `${index || '_'}, { ${controls.join(', ')} }` : index;
     return between(`${this.surroundings.scope.import('loop')}(${turns}, `, this.callback(turn, parameters), ');');
   }
+}
+
+/** The locals that are written once, and are there only to take a computed index. In the DSL any value can. */
+function tablesIn(body: Block): Set<Variable> {
+  const counts = new Map<Variable, number>();
+  walk(body, (store) => store.op === 'store' && counts.set(store.variable, (counts.get(store.variable) ?? 0) + 1));
+  return new Set(
+    body.flatMap((store) => (store.op === 'store' && counts.get(store.variable) === 1 ? [store.variable] : [])),
+  );
 }

@@ -57,7 +57,7 @@ function renderCode(shader: ShaderReport, variant: VariantReport, bundles: Bundl
       .find(({ name }) => name === shader.name)
       ?.variants.find(({ name }) => name === variant.name);
     return (described?.passes ?? []).flatMap(({ stages }) =>
-      Object.values(stages).map(({ file }) => {
+      (shader.foreign ? [stages[shader.foreign]] : Object.values(stages)).map(({ file }) => {
         const code = files.get(file);
         return typeof code === 'string' && markup`<details><summary>${file}</summary><pre>${code}</pre></details>`;
       }),

@@ -1,0 +1,198 @@
+import { analyse, cross, crossToTypeScript } from 'mordant/compiler';
+import { expect, test } from 'vitest';
+import { faultsOfWork, imported } from '../../../tests/support/foreign.js';
+
+const vulkan = (declarations, body = '') =>
+  `#version 450\nlayout(location = 0) out vec4 color;\n${declarations}\nvoid main() {\n${body}\n}`;
+
+const faultsOf = (name, text, target = 'msl', options = {}) =>
+  faultsOfWork(() =>
+    target === 'ts' ? crossToTypeScript(imported(name, text, options)) : cross(imported(name, text, options), target),
+  );
+
+const codeOf = async (name, text, target, options) => (await cross(imported(name, text, options), target)).code;
+
+const IMAGE = 'layout(binding = 0) uniform sampler2D image;';
+
+test.each([
+  ['a storage buffer', 'layout(binding = 0) buffer Data { vec4 a; };', 'color = a;'],
+  [
+    'a storage image',
+    'layout(binding = 0, rgba8) readonly uniform image2D image;',
+    'color = imageLoad(image, ivec2(0));',
+  ],
+  ['a texture of integers', 'layout(binding = 0) uniform usampler2D image;', 'color = texelFetch(image, ivec2(0), 0);'],
+  [
+    'a multisampled texture',
+    'layout(binding = 0) uniform sampler2DMS image;',
+    'color = texelFetch(image, ivec2(0), 0);',
+  ],
+  ['a 1D texture', 'layout(binding = 0) uniform sampler1D image;', 'color = texture(image, 0.5);'],
+  [
+    'a subpass input',
+    'layout(binding = 0, input_attachment_index = 0) uniform subpassInput below;',
+    'color = subpassLoad(below);',
+  ],
+  ['an array of textures', 'layout(binding = 0) uniform sampler2D images[2];', 'color = texture(images[1], vec2(0));'],
+  ['an array of uniform blocks', 'layout(binding = 0) uniform Data { vec4 a; } all[2];', 'color = all[1].a;'],
+  ['`textureGather`', IMAGE, 'color = textureGather(image, vec2(0));'],
+  [
+    'a depth comparison above mip level 0',
+    'layout(binding = 0) uniform sampler2DShadow image;',
+    'color.x = textureLod(image, vec3(0), 2.0);',
+  ],
+  ['16-bit or 64-bit numbers', '', 'color.x = float(double(gl_FragCoord.x) / 3.0);'],
+  ['`gl_SampleID`', '', 'color.x = gl_SampleID;'],
+  ['`interpolateAt`', 'layout(location = 0) in vec4 a;', 'color = interpolateAtCentroid(a);'],
+  ['dual-source blending', 'layout(location = 0, index = 1) out vec4 second;', 'second = vec4(1);'],
+])('%s is refused by name, at its use, and only if it is used', async (feature, declarations, body) => {
+  expect(await faultsOf('a.frag', vulkan(declarations, body))).toMatchObject([
+    { code: 'unsupported', message: expect.stringContaining(`uses ${feature},`), position: { line: 5 } },
+  ]);
+  expect(await faultsOf('a.frag', vulkan(declarations, 'color = vec4(1);'))).toEqual([]);
+});
+
+const TWO_SAMPLERS =
+  'layout(binding = 0) uniform texture2D image; layout(binding = 1) uniform sampler a; layout(binding = 2) uniform sampler b;';
+
+test.each([
+  ['`gl_PointCoord`', ['wgsl', 'ts'], '', 'color = gl_PointCoord.xyxy;'],
+  ['`noperspective`', ['glsl-es', 'ts'], 'layout(location = 0) noperspective in vec4 a;', 'color = a;'],
+  [
+    "the number of a texture's layers",
+    ['wgsl', 'ts'],
+    'layout(binding = 0) uniform sampler2DArray image;',
+    'color.x = textureSize(image, 0).z;',
+  ],
+  [
+    'two samplers on one texture',
+    ['glsl-es', 'ts'],
+    TWO_SAMPLERS,
+    'color = texture(sampler2D(image, a), vec2(0)) + texture(sampler2D(image, b), vec2(0));',
+  ],
+  [
+    'needs its neighbouring pixels',
+    ['wgsl', 'ts'],
+    IMAGE,
+    'color = gl_FragCoord; while (color.x > 0.0) color = texture(image, color.xy);',
+  ],
+])('%s is refused on %s alone', async (feature, lacking, declarations, body) => {
+  for (const target of ['msl', 'glsl-es', 'wgsl', 'spirv', 'ts']) {
+    const expected = lacking.includes(target)
+      ? [{ message: expect.stringContaining(feature), position: { line: 5 } }]
+      : [];
+    expect(await faultsOf('a.frag', vulkan(declarations, body), target)).toMatchObject(expected);
+  }
+});
+
+test('bindings stay, and on WebGPU a combined sampler and push constants get places of their own', async () => {
+  const text = vulkan(
+    'layout(set = 2, binding = 5) uniform sampler2D image; layout(binding = 3) uniform Unused { float a; }; layout(push_constant) uniform Push { vec2 at; };',
+    'color = texture(image, at);',
+  );
+  const placesOn = async (target) => {
+    const { blocks, textures, samplers } = (await cross(imported('a.frag', text), target)).pass;
+    return [...blocks, ...textures, ...samplers].map(({ name, group, binding }) => `${name} ${group} ${binding}`);
+  };
+  expect(await placesOn('wgsl')).toEqual(['Push 0 4', 'image 2 5', 'imageSampler 2 133']);
+  expect((await placesOn('spirv')).slice(1)).toEqual(['image 2 5', 'imageSampler 2 5']);
+  expect(await codeOf('a.frag', text, 'wgsl')).toMatch(/@group\(0\) @binding\(4\)\s+var<uniform> push/);
+});
+
+test('specialisation constants and overrides take given values, and a wrong name or value is refused', async () => {
+  const glsl = vulkan(
+    'layout(constant_id = 7) const int COUNT = 3; layout(constant_id = 8) const bool ON = false;',
+    'color = vec4(COUNT * 2, ON, 0, 0);',
+  );
+  const wgsl =
+    '@id(7) override count: i32 = 3; /* override a: i32; */ override ON = false;\n@fragment fn main() -> @location(0) vec4f { return vec4f(f32(count * 2), f32(ON), 0, 0); }';
+  for (const [name, text] of [
+    ['a.frag', glsl],
+    ['a.wgsl', wgsl],
+  ]) {
+    expect(await codeOf(name, text, 'glsl-es', { constants: { 7: 5, ON: true } })).toContain(
+      'vec4(10.0, 1.0, 0.0, 0.0)',
+    );
+    expect(await faultsOf(name, text, 'msl', { constants: { off: 1 } })).toMatchObject([{ code: 'bad-option' }]);
+    expect(await faultsOf(name, text, 'msl', { constants: { 7: 0.5 } })).toHaveLength(1);
+  }
+});
+
+test("version 1.00 may use later versions' words as names, and its errors are in its own words", async () => {
+  const text = (last) => `precision mediump float;
+#define AT(name) texture2D(name, vec2(0.5))
+uniform sampler2D texture, maps[2]; const int N = 1 + 1; uniform struct Light { vec3 flat_; } layout[N * 2];
+float round(float uint) { return uint + 1.0; }
+void main() { vec4 sample = AT(texture) + AT(maps[1]); gl_FragColor = sample * round(${last}); }`;
+  const { code, pass } = await cross(imported('a.frag', text('layout[3].flat_.x')), 'glsl-es');
+  expect(code).toContain('float round_(float uint_) {');
+  expect(pass.blocks).toMatchObject([{ name: 'Uniforms', binding: 0, byteLength: 64 }]);
+  expect(pass.textures.map(({ name, binding }) => [name, binding])).toEqual([
+    ['texture', 1],
+    ['maps_1', 3],
+  ]);
+  expect(await faultsOf('a.frag', text('missing'))).toMatchObject([
+    { message: '`missing`: undeclared identifier.', position: { line: 5, column: 86 } },
+  ]);
+});
+
+test('a report counts the turns of loops as other languages write them', () => {
+  const samplesOf = (name, text) => analyse(imported(name, text), { costs: true }).shaders[0].variants[0].samples;
+  const glsl = (loop) =>
+    samplesOf('a.frag', vulkan(IMAGE, `color = vec4(0); ${loop} color += textureLod(image, color.xy, 0.0);`));
+  expect(
+    ['for (int i = -2; i <= 2; i++)', 'for (float t = 1.0; t > 0.0; t -= 0.25)', 'while (color.x < 1.0)'].map(glsl),
+  ).toEqual([
+    { min: 5, max: 5 },
+    { min: 4, max: 4 },
+    { min: 0, max: null },
+  ]);
+  const wgsl = `@group(0) @binding(0) var image: texture_2d<f32>;
+    @fragment fn main() -> @location(0) vec4f { var sum = vec4f(); for (var i = 0u; i < 3u; i++) { sum += textureLoad(image, vec2(i), 0); } return sum; }`;
+  expect(samplesOf('a.wgsl', wgsl)).toEqual({ min: 3, max: 3 });
+});
+
+const repeat = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
+
+test('long chains of else if, of cases and of early returns stay within the nesting that targets allow', async () => {
+  const chain = (line) =>
+    vulkan(`float pick(int k) { ${line} return -1.0; }`, 'color = vec4(pick(int(gl_FragCoord.x)));');
+  for (const line of [
+    `float x = 0.0; ${repeat(200, (n) => `if (k == ${n}) x = ${n}.5; else`)} x = 1.0; if (k > -9) return x;`,
+    `switch (k) { ${repeat(500, (n) => `case ${n}: return ${n}.5;`)} }`,
+    repeat(500, (n) => `if (k == ${n}) return ${n}.5;`),
+  ])
+    expect(await codeOf('a.frag', chain(line), 'wgsl')).toContain('199.5');
+});
+
+test.each([
+  ['brackets', 'a.frag', vulkan('', `color = ${'('.repeat(5000)}vec4(1)${')'.repeat(5000)};`), 'too-deep'],
+  ['operators', 'a.frag', vulkan('', `color = gl_FragCoord${' + color'.repeat(50_000)};`), 'too-large'],
+  [
+    'branches',
+    'a.frag',
+    vulkan('', `${repeat(40, (n) => `if (gl_FragCoord.x > ${n}.0) { color.x += 1.0;`)}${'}'.repeat(40)}`),
+    'too-deep',
+  ],
+  [
+    'else if',
+    'a.frag',
+    vulkan('', `${repeat(300, (n) => `if (gl_FragCoord.x > ${n}.0) color.x = ${n}.0; else`)};`),
+    'unsupported',
+  ],
+  [
+    'calls',
+    'a.frag',
+    vulkan(`void f0() { color += 1.0; }\n${repeat(40, (n) => `void f${n + 1}() { f${n}(); f${n}(); }`)}`, 'f40();'),
+    'too-large',
+  ],
+  ['WGSL brackets', 'a.wgsl', `const a = ${'('.repeat(5000)}1${')'.repeat(5000)};`, 'too-deep'],
+])('too many %s are refused, and the next shader still compiles', async (_, name, text, code) => {
+  expect(await faultsOf(name, text)).toMatchObject([{ code }]);
+  expect(await faultsOf('a.frag', vulkan('', 'color = vec4(1);'), 'wgsl')).toEqual([]);
+});
+
+test('glslang leaves no handlers on the process', () => {
+  imported('a.frag', vulkan(''));
+  expect(process.listeners('uncaughtException').map(String)).not.toContain('function(a){throw a;}');
+});
