@@ -39,7 +39,10 @@ export const importHooks = {
   call(functions: readonly ShaderFunction[], operands: readonly Value[]): Value | undefined {
     const { signature } = functions.at(-1)!;
     const recorder = requireRecorder(`\`${signature.name}\``);
-    for (const needed of functions) recorder.functions.set(needed.signature, needed);
+    for (const needed of functions) {
+      recorder.functions.set(needed.signature, needed);
+      recorder.imported.add(needed);
+    }
     const result = recorder.withOrigin(recorder.newOrigin(), () => recorder.call(signature, operands));
     return signature.result === VOID ? undefined : result;
   },

@@ -21,7 +21,8 @@ export function recordModule(
   const recorder = new Recorder(stage, owner, request);
   recordWith(recorder, () => callback(recorder));
   const module = { stage, functions: [...recorder.functions.values()], body: recorder.instructions };
-  if (!request.guarded) refuseUnusedConditions(module, recorder.unreachable);
+  const functions = module.functions.filter((recorded) => !recorder.imported.has(recorded));
+  if (!request.guarded) refuseUnusedConditions({ ...module, functions }, recorder.unreachable);
   return module;
 }
 

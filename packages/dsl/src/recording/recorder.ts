@@ -39,6 +39,8 @@ export class Recorder extends Builder {
   scope: Scope;
   /** By the declaration that each was recorded from; callees come before their callers. */
   readonly functions = new Map<object, ShaderFunction>();
+  /** Those of them that were written in another language. */
+  readonly imported = new Set<ShaderFunction>();
   /** What followed `next()`, `exit()` or `discard()` in the same block. It is left out of the module. */
   readonly unreachable: Instruction[] = [];
   /** The variables that hold arrays and matrices which have been given a computed index. */
