@@ -5,6 +5,7 @@ import { checkKeys, checkList, importHooks } from '@mordant/dsl';
 import type { SourcePosition } from '@mordant/ir';
 import type { PreprocessorOptions } from '../text/preprocess.js';
 import { fault, readSource, type Source } from '../text/source.js';
+import { templateSource } from '../text/template.js';
 import type { FrontEnd } from './front-end.js';
 import { libraryOf, type Library } from './library.js';
 
@@ -22,11 +23,9 @@ export interface Language {
 export const callerPosition = (): SourcePosition =>
   importHooks.captureSite().position() ?? { file: resolve('module'), line: 1, column: 1 };
 
-/** Where the text of the template that is being called starts. A stack frame points at its backtick. */
-export function templateStart(): SourcePosition {
-  const caller = callerPosition();
-  return { ...caller, column: caller.column + 1 };
-}
+/** The raw parts of a template, for a tag that may have been called as a function. */
+export const partsOfTemplate = (text: TemplateStringsArray, fix: string): readonly string[] =>
+  text?.raw ?? importHooks.fail('bad-option', 'This is a tag for a template, not a function.', fix);
 
 function literalOf(value: unknown): string {
   if (typeof value === 'boolean' || Number.isFinite(value)) return Number(value) < 0 ? `(${value})` : String(value);
@@ -40,14 +39,9 @@ export function languageOf(compile: Compile): Language {
     return libraryOf(compile(source, { defines, includePaths: paths }));
   }
 
-  const template = ({ raw }: TemplateStringsArray, ...values: readonly unknown[]): Library => {
-    if (!raw)
-      importHooks.fail(
-        'bad-option',
-        'This is a tag for a template, not a function.',
-        'For a string, use `.source(text)`.',
-      );
-    return open({ text: String.raw({ raw }, ...values.map(literalOf)), start: templateStart() }, {}, '');
+  const template = (text: TemplateStringsArray, ...values: readonly unknown[]): Library => {
+    const parts = partsOfTemplate(text, 'For a string, use `.source(text)`.');
+    return open(templateSource(parts, values.map(literalOf), callerPosition()), {}, '');
   };
 
   return Object.assign(template, {

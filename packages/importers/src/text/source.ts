@@ -6,6 +6,8 @@ import { ShaderError, type SourcePosition } from '@mordant/ir';
 export interface Source {
   readonly text: string;
   readonly start: SourcePosition;
+  /** Where other characters stand, by their offsets: those that follow a template's interpolations. */
+  readonly anchors?: ReadonlyMap<number, SourcePosition>;
 }
 
 /** Of one file. The largest shader libraries have a twentieth of this. */

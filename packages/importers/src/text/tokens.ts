@@ -33,12 +33,14 @@ const TOKEN = new RegExp(KINDS.map((kind) => `(${PATTERNS[kind]})`).join('|'), '
 const LINE_BREAKS = new RegExp(NEWLINE, 'g');
 
 /** The lines that have tokens, with comments gone and continued lines joined. */
-export function tokenize({ text, start }: Source): Token[][] {
+export function tokenize({ text, start, anchors }: Source): Token[][] {
   const lines: Token[][] = [[]];
   let { line } = start;
   let lineStart = 1 - start.column;
   let followsSpace = true;
   for (const match of text.matchAll(TOKEN)) {
+    const anchor = anchors?.get(match.index);
+    if (anchor) [line, lineStart] = [anchor.line, match.index - anchor.column + 1];
     const kind = KINDS.find((_, index) => match[index + 1] !== undefined)!;
     const position = { file: start.file, line, column: match.index - lineStart + 1 };
     if (kind === 'openComment') fault('syntax', 'This comment never ends.', position, 'Close it with `*/`.');
