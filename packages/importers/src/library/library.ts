@@ -26,9 +26,16 @@ type Inputs = { readonly [name: string]: Schema | TextureKind };
 type Outputs = { readonly [name: string]: Schema };
 type Nothing = Record<never, never>;
 
-export interface Declaration<Params extends Inputs, Written extends Outputs, Returns extends Schema | undefined> {
+export interface Declaration<
+  Params extends Inputs,
+  Written extends Outputs,
+  Returns extends Schema | undefined,
+  Optional extends Outputs = Nothing,
+> {
   /** Its `in` and `inout` parameters, and the uniforms that it reads. One with a default may be left out. */
   readonly params?: Params;
+  /** Those with a default that each call may give or leave out. */
+  readonly optional?: Optional;
   /** Its `out` and `inout` parameters. */
   readonly outputs?: Written;
   readonly returns?: Returns;
@@ -51,7 +58,9 @@ type ResultOf<Written, Returns, R extends Rate> = keyof Written extends never
       : unknown);
 
 /** Arguments go by name. With outputs, the result has each of them, and `returned`. */
-export type ImportedFn<Params, Written, Returns> = <Args extends ArgumentsOf<Params>>(
+export type ImportedFn<Params, Written, Returns, Optional = Nothing> = <
+  Args extends ArgumentsOf<Params> & Partial<ArgumentsOf<Optional>>,
+>(
   ...args: keyof Params extends never ? [args?: Args] : [args: Args]
 ) => ResultOf<Written, Returns, Params[keyof Params] extends Schema ? RateOf<Args[keyof Args]> : Rate>;
 
@@ -62,19 +71,21 @@ export interface Library {
     Params extends Inputs = Nothing,
     Written extends Outputs = Nothing,
     Returns extends Schema | undefined = undefined,
+    Optional extends Outputs = Nothing,
   >(
     name: string,
-    declaration: Declaration<Params, Written, Returns>,
-  ): ImportedFn<Params, Written, Returns>;
+    declaration: Declaration<Params, Written, Returns, Optional>,
+  ): ImportedFn<Params, Written, Returns, Optional>;
 }
 
 export function libraryOf(frontEnd: FrontEnd): Library {
-  function fn(name: string, declaration: Declaration<Inputs, Outputs, Schema | undefined>): unknown {
-    checkKeys('`fn`', declaration, ['params', 'outputs', 'returns']);
+  function fn(name: string, declaration: Declaration<Inputs, Outputs, Schema | undefined, Outputs>): unknown {
+    checkKeys('`fn`', declaration, ['params', 'optional', 'outputs', 'returns']);
     const typesOf = (fields: Inputs = {}): Declared['params'] =>
       new Map(Object.entries(fields).map(([key, type]) => [key, typeOfDeclared(type, `\`${key}\``)]));
     const declared = {
-      params: typesOf(declaration.params),
+      params: typesOf({ ...declaration.params, ...declaration.optional }),
+      optional: Object.keys(declaration.optional ?? {}),
       outputs: typesOf(declaration.outputs),
       returns: declaration.returns === undefined ? VOID : importHooks.typeOfSchema(declaration.returns, '`returns`'),
     };
@@ -107,16 +118,18 @@ function chooseOverload(frontEnd: FrontEnd, name: string, declared: Declared): F
 
 function callerOf(
   foreign: ForeignFunction,
-  { params, outputs }: Declared,
+  { params, optional, outputs }: Declared,
 ): (args?: Record<string, unknown>) => unknown {
   const names = [...params.keys()];
+  const required = names.filter((name) => !optional.includes(name));
   const instances = new Map<string, ShaderFunction[]>();
   const numbering = new Numbering();
   return (args = {}) => {
-    checkKeys(`\`${foreign.name}\``, args, names, names);
+    checkKeys(`\`${foreign.name}\``, args, names, required);
+    const given = new Map([...params].filter(([name]) => args[name] !== undefined));
     const textures = texturesAmong(args, params);
-    const key = [...textures.values()].map(({ texture }) => numbering.of(texture)).join();
-    if (!instances.has(key)) instances.set(key, instantiate(foreign, params, textures));
+    const key = [...given.keys(), ...[...textures.values()].map(({ texture }) => numbering.of(texture))].join();
+    if (!instances.has(key)) instances.set(key, instantiate(foreign, given, textures));
     const functions = instances.get(key)!;
     const operands = functions
       .at(-1)!

@@ -30,6 +30,8 @@ type ParameterType = ForeignParameter['type'];
 
 export interface Declared {
   readonly params: ReadonlyMap<string, ParameterType>;
+  /** Those of the `params` that a call may leave out. */
+  readonly optional: readonly string[];
   readonly outputs: ReadonlyMap<string, ParameterType>;
   readonly returns: ParameterType;
 }
@@ -65,8 +67,8 @@ export function spellType(type: ParameterType): string {
   }
 }
 
-const spellFields = (fields: readonly Pick<ForeignParameter, 'name' | 'type'>[]): string =>
-  `{ ${fields.map(({ name, type }) => `${name}: ${spellType(type)}`).join(', ')} }`;
+export const spellFields = (fields: readonly Pick<ForeignParameter, 'name' | 'type'>[], spell = spellType): string =>
+  `{ ${fields.map(({ name, type }) => `${name}: ${spell(type)}`).join(', ')} }`;
 
 export const inputsOf = ({ parameters }: ForeignFunction): ForeignParameter[] =>
   parameters.filter(({ direction }) => direction !== 'out');
@@ -75,12 +77,15 @@ export const outputsOf = ({ parameters }: ForeignFunction): ForeignParameter[] =
   parameters.filter(({ direction }) => direction !== 'in');
 
 /** The second argument of `fn` that matches it. */
-export function spellDeclaration(foreign: ForeignFunction): string {
+export function spellDeclaration(foreign: ForeignFunction, spell = spellType): string {
+  const [params, optional] = [false, true].map((wanted) =>
+    inputsOf(foreign).filter(({ isOptional }) => isOptional === wanted),
+  );
   const parts = [
-    ...Object.entries({ params: inputsOf(foreign), outputs: outputsOf(foreign) })
+    ...Object.entries({ params: params!, optional: optional!, outputs: outputsOf(foreign) })
       .filter(([, fields]) => fields.length > 0)
-      .map(([key, fields]) => `${key}: ${spellFields(fields)}`),
-    ...(foreign.result === VOID ? [] : [`returns: ${spellType(foreign.result)}`]),
+      .map(([key, fields]) => `${key}: ${spellFields(fields, spell)}`),
+    ...(foreign.result === VOID ? [] : [`returns: ${spell(foreign.result)}`]),
   ];
   return parts.length === 0 ? '{}' : `{ ${parts.join(', ')} }`;
 }
@@ -93,7 +98,9 @@ export function findMismatch(declared: Declared, foreign: ForeignFunction): stri
   const returned = areSame(declared.returns, foreign.result)
     ? undefined
     : `it returns ${spellType(foreign.result)}, not ${spellType(declared.returns)}`;
+  const needed = inputsOf(foreign).find(({ name, isOptional }) => !isOptional && declared.optional.includes(name));
   return (
+    (needed && `\`${needed.name}\` has no default`) ??
     compareFields('params', declared.params, inputsOf(foreign)) ??
     compareFields('outputs', declared.outputs, outputsOf(foreign)) ??
     returned
