@@ -1,0 +1,95 @@
+/** From HLSL text to functions that a `Library` can call. */
+
+import { ShaderError } from '@mordant/ir';
+import type { ForeignFunction, FrontEnd } from '../library/front-end.js';
+import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
+import type { Source } from '../text/source.js';
+import type { Token } from '../text/tokens.js';
+import { foreignFunction } from './boundary.js';
+import type { Term } from './context.js';
+import { Definitions } from './definitions.js';
+import { Faults, Work } from './faults.js';
+import type { FileScope, Frame } from './frame.js';
+import { Functions } from './functions.js';
+import { Globals } from './globals.js';
+import type { Overload } from './overloads.js';
+import { MACROS } from './prelude.js';
+import type { HlslType } from './types.js';
+import type { Shared } from './unit.js';
+
+export function compileHlsl(source: Source, options: PreprocessorOptions): FrontEnd {
+  // As defines, the macros give way to the caller's as well as to the source's.
+  const { tokens } = preprocess([source], { ...options, defines: withPrelude(options.defines ?? {}) });
+  return new HlslFile(new Definitions(tokens));
+}
+
+function withPrelude(defines: NonNullable<PreprocessorOptions['defines']>): PreprocessorOptions['defines'] {
+  const kept = Object.entries(MACROS).filter(([head]) => !Object.hasOwn(defines, head.replace(/\(.*/, '')));
+  return { ...Object.fromEntries(kept), ...defines };
+}
+
+class HlslFile implements FrontEnd, FileScope {
+  readonly names: readonly string[];
+  readonly work = new Work();
+  private readonly globals: Globals;
+  private readonly functions: Functions;
+  private readonly statics = new Map<Token, Shared>();
+
+  constructor(private readonly definitions: Definitions) {
+    this.names = [...definitions.functionNames];
+    this.globals = new Globals(this, definitions);
+    this.functions = new Functions(this, definitions);
+  }
+
+  overloadsOf(text: string): ForeignFunction[] {
+    this.work.restart();
+    const { functions, definitions } = this;
+    const name = definitions.functions.get(text)?.[0]!.head.token;
+    if (!name) throw new ShaderError(...(definitions.faultyFunctions.get(text) ?? definitions.mentions.get(text)!));
+    const family = functions.familyOf(name);
+    const overloads = family.overloads.filter(({ definition }) => definition.body);
+    const checked = new Map(overloads.map((overload) => [overload, functions.check(overload, name)]));
+    const faults = new Faults();
+    if (overloads.length === 0) faults.add(family.faults);
+    for (const { facts } of checked.values()) faults.add(facts.faults.all);
+    faults.throwAny();
+    // The DSL's types do not tell `half` from `float`, so a declaration that fits both gets the first, and more exact.
+    return overloads
+      .toSorted((a, b) => halfCount(a) - halfCount(b))
+      .map((overload) => foreignFunction(functions, this.work, overload, checked.get(overload)!));
+  }
+
+  findValue(frame: Frame, name: Token): Term | undefined {
+    return this.globals.findValue(frame, name);
+  }
+
+  findType(name: Token): HlslType | undefined {
+    return this.globals.findType(name);
+  }
+
+  knowsFunction(name: string): boolean {
+    return this.definitions.functionNames.has(name);
+  }
+
+  callFunction(frame: Frame, name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined {
+    return this.functions.call(frame, name, args, hasIntrinsic);
+  }
+
+  knownNames(): string[] {
+    const { values, types, functionNames } = this.definitions;
+    return [...values.keys(), ...types.keys(), ...functionNames];
+  }
+
+  explainMissing(name: string): void {
+    const faults = this.definitions.mentions.get(name);
+    if (faults) throw new ShaderError(...faults);
+  }
+
+  staticFor(name: Token, make: () => Shared): Shared {
+    if (!this.statics.has(name)) this.statics.set(name, make());
+    return this.statics.get(name)!;
+  }
+}
+
+const halfCount = ({ parameters }: Overload): number =>
+  parameters.filter(({ type }) => type.name.startsWith('half')).length;

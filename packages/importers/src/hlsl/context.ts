@@ -1,0 +1,128 @@
+/** Types are checked while IR is emitted. This is what that needs to know of the function or formula that it is in. */
+
+import { filled, scalarOf, type Builder, type BuiltinName, type LocalVariable, type Value } from '@mordant/ir';
+import { closest } from 'fastest-levenshtein';
+import type { TextureArgument } from '../library/front-end.js';
+import type { Token } from '../text/tokens.js';
+import { fail, type Work } from './faults.js';
+import type { NamedType } from './syntax.js';
+import { builtinType } from './type-names.js';
+import { NOTHING, SAMPLER, type DataType, type Element, type HlslType, type TextureType } from './types.js';
+
+export interface Operand<T extends DataType = DataType> {
+  readonly type: T;
+  readonly value: Value;
+}
+
+/** Data that has been named but not yet read. */
+export interface Reference {
+  readonly kind: 'data';
+  readonly type: DataType;
+  read(): Value;
+  /** Absent where it cannot be assigned to. */
+  readonly write?: ((value: Value) => void) | undefined;
+  /** Where the IR can reach it with one load. */
+  readonly address?: { readonly variable: LocalVariable; readonly path: readonly Value[] };
+}
+
+export interface TextureTerm {
+  readonly kind: 'texture';
+  readonly type: TextureType;
+  /** The name in the declaration of the parameter or uniform. */
+  readonly declared: Token;
+  /** Absent while a function is only being checked. */
+  readonly bound?: TextureArgument | undefined;
+}
+
+export const SAMPLER_TERM = { kind: 'sampler', type: SAMPLER } as const;
+export const NO_TERM = { kind: 'void', type: NOTHING } as const;
+
+/** What an expression stands for. */
+export type Term = Reference | TextureTerm | typeof SAMPLER_TERM | typeof NO_TERM;
+
+export const termOf = ({ type, value }: Operand): Reference => ({ kind: 'data', type, read: () => value });
+
+/** The search for a name that was meant takes time too. */
+const NAMES_PER_STEP = 20;
+const LONGEST_HINT = 100;
+
+export abstract class Context {
+  /** A formula has no assignments, truncates no vector, and divides as floats. */
+  abstract readonly isFormula: boolean;
+  /** The counter of a loop is a constant for now. */
+  abstract readonly isUnrolling: boolean;
+  /** A loop is being lowered on trial, to learn whether it unrolls. Its counter may yet become a constant. */
+  abstract readonly isSizingUp: boolean;
+
+  constructor(
+    readonly builder: Builder,
+    readonly work: Work,
+    /** What is being lowered, and so where a fault is. */
+    public token: Token,
+  ) {}
+
+  abstract findValue(name: Token): Term | undefined;
+  abstract findType(name: Token): HlslType | undefined;
+  abstract knowsFunction(name: string): boolean;
+  /** Undefined if the source has no function of that name, or `hasIntrinsic` and none that suits the arguments. */
+  abstract callFunction(name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined;
+  /** Those that a misspelt one may have meant. */
+  abstract knownNames(): string[];
+  /** Throws the faults of a definition that could not be parsed, if the name stands in one. */
+  abstract explainMissing(name: string): void;
+  /** A variable that holds an array, which a computed index needs. */
+  abstract spill(array: Value): LocalVariable;
+  abstract noteRead(texture: TextureTerm, compares: boolean): void;
+  abstract discardIf(test: Value): void;
+  /** Emits a sample or a derivative, which reports tell apart. */
+  abstract counted(emit: () => Value): Value;
+
+  locate(token: Token): void {
+    this.token = token;
+  }
+
+  fail(code: string, message: string, fix: string): never {
+    return fail(code, message, this.token, fix);
+  }
+
+  failUnknown(kind: string, name: Token, others: readonly string[] = []): never {
+    this.explainMissing(name.text);
+    const names = [...this.knownNames(), ...others];
+    this.work.spend(names.length / NAMES_PER_STEP, name);
+    const near = names.filter(({ length }) => length < LONGEST_HINT && Math.abs(length - name.text.length) < 3);
+    const hint = near.length > 0 ? ` The nearest name is \`${closest(name.text, near)}\`.` : '';
+    const fix = this.isFormula ? 'Interpolate values with `${…}`.' : 'Declare it, or include the file that does.';
+    return fail('unknown-name', `There is no ${kind} \`${name.text}\`.`, name, fix + hint);
+  }
+
+  /** Undefined if the name is not that of a type. */
+  typeNamed(syntax: NamedType): HlslType | undefined {
+    return (
+      this.findType(syntax.token) ?? builtinType(syntax, (token) => this.resolve({ kind: 'named', token, args: [] }))
+    );
+  }
+
+  resolve(syntax: NamedType): HlslType {
+    return this.typeNamed(syntax) ?? this.failUnknown('type', syntax.token, ['float', 'float2', 'float3', 'float4']);
+  }
+
+  /** A number takes the type of the last value that is not a test. */
+  apply(name: BuiltinName, ...operands: (Value | number)[]): Value {
+    const like = operands.findLast((operand) => typeof operand !== 'number' && scalarOf(operand.type) !== 'bool');
+    const values = operands.map((operand) =>
+      typeof operand === 'number' ? filled((like as Value).type, operand) : operand,
+    );
+    return this.builder.apply(name, ...values);
+  }
+
+  inPrecisionOf<T>(element: Element, emit: () => T): T {
+    const { builder } = this;
+    const outer = builder.relaxed;
+    builder.relaxed ||= element === 'half';
+    try {
+      return emit();
+    } finally {
+      builder.relaxed = outer;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import type { Token } from '../../text/tokens.js';
+import { refuse } from '../faults.js';
+import { BITS } from './bits.js';
+import { COMPONENTWISE } from './componentwise.js';
+import { GEOMETRY } from './geometry.js';
+import type { Intrinsic } from './intrinsic.js';
+import { TEXTURE_FUNCTIONS } from './textures.js';
+
+export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
+  Object.entries({ ...COMPONENTWISE, ...GEOMETRY, ...BITS, ...TEXTURE_FUNCTIONS }),
+);
+
+const REFUSED: readonly (readonly [RegExp, string])[] = [
+  [/^(?:Wave|Quad)[A-Z]|^Interlocked|MemoryBarrier/, 'Imported code cannot talk to other threads.'],
+  [/^(?:EvaluateAttribute|GetRenderTarget|Process\w+TessFactors)/, 'Pass what it gives as a parameter.'],
+  [/^tex1D/, 'Use a 2D texture of one row.'],
+  [/^(?:fma|asdouble)$/, 'It is for doubles. For floats, use `mad` or `asfloat`.'],
+  [/^(?:noise|msad4|D3DCOLORtoUBYTE4)$/, 'Write it as a function.'],
+  [/^(?:printf|errorf|abort)$/, 'Remove it.'],
+];
+
+/** Does nothing unless HLSL has an intrinsic of that name, which is left out here. */
+export function refuseIntrinsic(name: Token): void {
+  const [, advice] = REFUSED.find(([pattern]) => pattern.test(name.text)) ?? [];
+  if (advice) refuse(`the intrinsic \`${name.text}\``, name, advice);
+}

@@ -1,0 +1,23 @@
+/** Sizes past which HLSL is refused. They lie well above real use, and well below the end of the JavaScript stack. */
+
+/** Brackets, statements, and operators that group to the right, inside each other. */
+export const MAX_SYNTAX_DEPTH = 64;
+
+/**
+ * The same, counted through the functions, types and constants that are being worked out for each other. A body is
+ * parsed at the depth of its first call, so the stack must hold both limits at once.
+ */
+export const MAX_TOTAL_DEPTH = 160;
+
+export const MAX_CALL_DEPTH = 32;
+
+/** Expressions and statements that one function comes to, with its loops unrolled and its calls inlined. */
+export const MAX_STEPS = 500_000;
+
+export const MAX_UNROLLED_TURNS = 1024;
+
+/** WebGL refuses deeper structs. Arrays have the same limit on their dimensions. */
+export const MAX_TYPE_DEPTH = 4;
+
+/** Reported at once. */
+export const MAX_FAULTS = 20;

@@ -1,0 +1,158 @@
+import {
+  BOOL,
+  filled,
+  isConstant,
+  isFilledWith,
+  isStructured,
+  storedValue,
+  variablesStoredIn,
+  walk,
+  type Block,
+  type Constant,
+  type Label,
+  type LocalVariable,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
+import { lowerExpression, lowerInteger, lowerTest } from './expressions.js';
+import { fail } from './faults.js';
+import type { Frame } from './frame.js';
+import { MAX_UNROLLED_TURNS } from './limits.js';
+import type { Attribute, LoopSyntax } from './syntax.js';
+
+type Counters = ReadonlyMap<LocalVariable, Constant>;
+
+/** A loop whose first statement, if it is a `for`, has been lowered. */
+export class LoopLowering {
+  constructor(
+    private readonly frame: Frame,
+    private readonly loop: LoopSyntax,
+    private readonly lowerBody: () => void,
+  ) {}
+
+  /** It has the shape by which the compiler finds a count. */
+  roll(): void {
+    this.frame.locate(this.loop.token);
+    this.frame.builder.repeat((end) => this.turn(end));
+  }
+
+  unroll({ token, args: [stated] }: Attribute): void {
+    const { frame } = this;
+    const { unit, builder } = frame;
+    const most = stated ? lowerInteger(frame, stated, 'The count of `[unroll]`') || Infinity : Infinity;
+    if (most < 0) frame.fail('bad-option', 'The count of `[unroll]` cannot be negative.', 'Give the most turns.');
+    if (unit.isSizingUp) return this.roll();
+    const counters = this.findCounters();
+    const counted = this.knowing(counters, () => this.countTurns(most));
+    const turns = counted ?? most;
+    if (turns === Infinity) return this.roll();
+    if (turns > MAX_UNROLLED_TURNS) {
+      const message = `This loop would unroll to more than ${MAX_UNROLLED_TURNS} turns.`;
+      fail('too-large', message, token, 'Use `[loop]`.');
+    }
+    return this.knowing(counters, () =>
+      builder.scope((end) => {
+        for (let turn = 0; turn < turns; turn++) this.turn(end);
+        // The test that ends the loop may have effects of its own.
+        if (turns < most && !this.testsLast) this.test();
+      }),
+    );
+  }
+
+  private get testsLast(): boolean {
+    return this.loop.token.text === 'do';
+  }
+
+  private turn(end: Label): void {
+    if (!this.testsLast) this.leaveUnless(this.test(), end);
+    this.body(end);
+    this.step();
+    if (this.testsLast) this.leaveUnless(this.test(), end);
+  }
+
+  private test(): Value {
+    const { frame, loop } = this;
+    const { test } = loop;
+    return (test && frame.unit.attempt(() => lowerTest(frame, test))) ?? filled(BOOL, Number(!test));
+  }
+
+  private leaveUnless(test: Value, end: Label): void {
+    const { builder } = this.frame;
+    this.frame.locate(this.loop.token);
+    if (isFilledWith(test, 1)) return;
+    builder.branch(
+      test,
+      [],
+      builder.nested(() => builder.leave(end)),
+    );
+  }
+
+  private body(end: Label): void {
+    const { frame } = this;
+    // A loop takes twice the stack of another statement, so it counts twice.
+    frame.work.descend(this.loop.token, () =>
+      frame.builder.scope((next) => frame.withExits({ break: end, continue: next }, this.lowerBody)),
+    );
+  }
+
+  private step(): void {
+    const { frame, loop } = this;
+    if (loop.step) frame.unit.attempt(() => lowerExpression(frame, loop.step!));
+  }
+
+  /** The variables that the test and the step read, that start as constants, and that nothing else in the loop changes. */
+  private findCounters(): Counters {
+    const { unit, builder } = this.frame;
+    let [control, body]: Block[] = [];
+    unit.isSizingUp = true;
+    try {
+      control = builder.nested(() => void [this.test(), this.step()]);
+      // Its jumps must not reach the labels of the real code.
+      body = builder.nested(() => this.frame.withExits({ return: () => {} }, () => this.body(new Set())));
+    } finally {
+      unit.isSizingUp = false;
+    }
+    const changed = new Set<Variable>();
+    for (const instruction of [...body, ...control.filter(isStructured)]) variablesStoredIn(instruction, changed);
+    const counters = new Map<LocalVariable, Constant>();
+    walk(control, (load) => {
+      if (load.op !== 'load' || load.variable.space !== 'local' || changed.has(load.variable)) return;
+      const start = load.variable.type.kind === 'vector' && lastStored(builder.instructions, load.variable);
+      if (start) counters.set(load.variable, start);
+    });
+    return counters;
+  }
+
+  private knowing<T>(counters: Counters, lower: () => T): T {
+    const { unit } = this.frame;
+    const outer = unit.known;
+    unit.known = new Map([...outer, ...counters]);
+    try {
+      return lower();
+    } finally {
+      unit.known = outer;
+    }
+  }
+
+  /** By running the test and the step on constants. Undefined if they need more, or if only a jump ends the loop. */
+  private countTurns(most: number): number | undefined {
+    const { unit, builder } = this.frame;
+    const state = (): string => [...unit.known.values()].map(({ components }) => components).join();
+    let turns: number | undefined = Number(this.testsLast);
+    builder.nested(() => {
+      while (turns !== undefined && turns < most && turns <= MAX_UNROLLED_TURNS) {
+        const [before, test] = [state(), this.test()];
+        if (isFilledWith(test, 0)) return;
+        this.step();
+        turns = this.loop.test && isConstant(test) && state() !== before ? turns + 1 : undefined;
+      }
+    });
+    return turns;
+  }
+}
+
+function lastStored(block: Block, variable: LocalVariable): Constant | undefined {
+  const writer = block.findLast((instruction) => variablesStoredIn(instruction).has(variable));
+  const value = writer?.op === 'store' ? storedValue(writer) : undefined;
+  return value && isConstant(value) ? value : undefined;
+}

@@ -1,0 +1,110 @@
+import { FlowBuilder, isConstant, type Block, type Constant, type LocalVariable, type Value } from '@mordant/ir';
+import type { Token } from '../text/tokens.js';
+import type { Reference, Term } from './context.js';
+import { Faults, recoverable } from './faults.js';
+import type { DataType, HlslType } from './types.js';
+
+/** A uniform or a static variable: what a function shares with its callers. */
+export interface Shared {
+  readonly name: Token;
+  readonly type: HlslType;
+  readonly isUniform: boolean;
+  readonly isWritable: boolean;
+  /** Emits its initial value into a unit. */
+  readonly initial: ((unit: Unit) => Value) | undefined;
+}
+
+/** What checking finds out about code, and about all that it uses. */
+export class Facts {
+  readonly faults = new Faults();
+  /** Each comes after those that its initial value reads. */
+  readonly shared = new Set<Shared>();
+  /** The names in the declarations of textures that are read for a colour, and for a comparison of depths. */
+  readonly sampled = new Set<Token>();
+  readonly compared = new Set<Token>();
+  discards = false;
+  callDepth = 0;
+
+  include(other: Facts): void {
+    this.faults.add(other.faults.all);
+    for (const shared of other.shared) this.shared.add(shared);
+    for (const { name } of other.shared) this.includeReads(other, name, name);
+    this.discards ||= other.discards;
+  }
+
+  /** The texture that `other` knows as `theirs` is `ours` here. */
+  includeReads(other: Facts, theirs: Token, ours: Token): void {
+    if (other.sampled.has(theirs)) this.sampled.add(ours);
+    if (other.compared.has(theirs)) this.compared.add(ours);
+  }
+}
+
+/** One body of IR that is being built: a function, with all that is inlined into it. */
+export class Unit {
+  readonly facts = new Facts();
+  readonly shared = new Map<Shared, Term>();
+  /** The counters of the loops that are being unrolled, with their values in this turn. */
+  known = new Map<LocalVariable, Constant>();
+  isSizingUp = false;
+  private readonly tables = new Map<Constant, LocalVariable>();
+
+  /** With `isChecking`, calls that would be inlined are left out, so the IR serves only if there are none. */
+  constructor(
+    readonly isChecking: boolean,
+    readonly builder = new FlowBuilder(),
+  ) {}
+
+  /** Unless it `isWritable`, only its first value can be given, with `store`. */
+  reference(variable: LocalVariable, type: DataType, isWritable: boolean): Reference {
+    return {
+      kind: 'data',
+      type,
+      address: { variable, path: [] },
+      read: () => this.known.get(variable) ?? this.builder.load(variable),
+      write: isWritable ? (value) => this.store(variable, value) : undefined,
+    };
+  }
+
+  variable({ text: name }: Token, type: DataType, initial: Value | undefined, isWritable: boolean): Reference {
+    const variable: LocalVariable = { space: 'local', name, type: type.ir };
+    if (initial) this.store(variable, initial);
+    return this.reference(variable, type, isWritable);
+  }
+
+  private store(variable: LocalVariable, value: Value): void {
+    this.builder.name(value, variable.name);
+    this.builder.store(variable, value);
+    if (this.known.has(variable) && isConstant(value)) this.known.set(variable, value);
+    else this.known.delete(variable);
+  }
+
+  spill(array: Value): LocalVariable {
+    const variable: LocalVariable = { space: 'local', name: 'table', type: array.type };
+    if (!isConstant(array)) this.builder.store(variable, array);
+    else if (this.tables.has(array)) return this.tables.get(array)!;
+    else this.tables.set(array, variable);
+    return variable;
+  }
+
+  /** Emits what `build` does, after filling the constant tables that it indexes, so that no loop fills one in each turn. */
+  withTables<T>(build: () => T): T {
+    const { builder } = this;
+    let result: T | undefined;
+    const block: Block = builder.nested(() => (result = build()));
+    for (const [array, variable] of this.tables) builder.store(variable, array);
+    builder.append(block);
+    return result as T;
+  }
+
+  /** Notes the faults of a part, and lets checking go on after it. */
+  attempt<T>(lower: () => T): T | undefined {
+    const { instructions } = this.builder;
+    try {
+      return lower();
+    } catch (error) {
+      this.facts.faults.add(recoverable(error));
+      this.builder.instructions = instructions;
+      return undefined;
+    }
+  }
+}

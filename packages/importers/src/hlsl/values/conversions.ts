@@ -1,0 +1,179 @@
+import { filled, times, type Value } from '@mordant/ir';
+import type { Context, Operand, Term } from '../context.js';
+import { refuse } from '../faults.js';
+import {
+  ELEMENTS,
+  isReal,
+  isScalarType,
+  numeric,
+  scalarFor,
+  sizeOf,
+  withElement,
+  type DataType,
+  type Element,
+  type HlslType,
+  type Numeric,
+} from '../types.js';
+import { cellOf, fromCells, fromParts, partsOf, partTypesOf, selectCells } from './shapes.js';
+
+export function operandOf(context: Context, term: Term): Operand {
+  if (term.kind === 'data') return { type: term.type, value: term.read() };
+  const fix = term.kind === 'void' ? 'Call it as a statement.' : 'It can only be sampled, or passed to a function.';
+  return context.fail('type-mismatch', `A value is needed here, but this is ${term.type.name}.`, fix);
+}
+
+export function numericOf(context: Context, term: Term): Operand<Numeric> {
+  const { type, value } = operandOf(context, term);
+  if (type.kind === 'numeric') return { type, value };
+  const message = `\`${context.token.text}\` needs a scalar, vector or matrix, but is given ${type.name}.`;
+  return context.fail('type-mismatch', message, 'Use one of its parts.');
+}
+
+export type Reshaping = 'none' | 'splat' | 'rearrange' | 'truncate';
+
+/** What an implicit conversion does to the shape. Undefined if there is no such conversion. */
+export function reshapingOf(from: HlslType, to: HlslType): Reshaping | undefined {
+  if (from.kind === 'texture' && to.kind === 'texture') return from.dimension === to.dimension ? 'none' : undefined;
+  if (from.kind !== 'numeric' || to.kind !== 'numeric') {
+    const isSame = 'ir' in from && 'ir' in to ? from.ir === to.ir : from.kind === 'sampler' && to.kind === 'sampler';
+    return isSame ? 'none' : undefined;
+  }
+  if (from.rows === to.rows && from.columns === to.columns) return 'none';
+  if (isScalarType(from)) return 'splat';
+  const areAlike = from.rows > 1 === to.rows > 1;
+  if (!areAlike && sizeOf(from) === sizeOf(to)) return 'rearrange';
+  return isScalarType(to) || (areAlike && from.rows >= to.rows && from.columns >= to.columns) ? 'truncate' : undefined;
+}
+
+/** As an assignment does. */
+export function convert(context: Context, operand: Operand, to: DataType, isCast = false): Value {
+  const { type, value } = operand;
+  const reshaping = reshapingOf(type, to);
+  if (!reshaping || (reshaping === 'truncate' && context.isFormula && !isCast)) {
+    const fix = reshaping ? 'Choose its components with a swizzle.' : `Build a ${to.name} from its parts.`;
+    return context.fail('type-mismatch', `${type.name} does not convert to ${to.name}.`, fix);
+  }
+  if (type.kind !== 'numeric' || to.kind !== 'numeric') return value;
+  const { builder } = context;
+  if (reshaping === 'none') return convertElements(context, { type, value }, to.element);
+  if (reshaping === 'splat') {
+    const scalar = convertElements(context, { type, value }, to.element);
+    return fromCells(
+      builder,
+      to,
+      times(sizeOf(to), () => scalar),
+    );
+  }
+  const cells = times(sizeOf(to), (cell) =>
+    reshaping === 'rearrange' ? cell : Math.floor(cell / to.columns) * type.columns + (cell % to.columns),
+  );
+  if (to.rows === 1) {
+    const kept = { type: withElement(to, type.element), value: selectCells(builder, { type, value }, cells) };
+    return convertElements(context, kept, to.element);
+  }
+  const source = type.rows > 1 ? value : convertElements(context, { type, value }, to.element);
+  if (reshaping === 'truncate') {
+    const rows = times(to.rows, (row) => row);
+    return builder.construct(
+      to.ir,
+      times(to.columns, (column) => builder.swizzle(builder.extract(source, column), rows)),
+    );
+  }
+  return fromCells(
+    builder,
+    to,
+    cells.map((cell) => cellOf(builder, { type, value: source }, cell)),
+  );
+}
+
+const CONVERTERS = { f32: 'toF32', i32: 'toI32', u32: 'toU32' } as const;
+
+function convertElements(context: Context, { type, value }: Operand<Numeric>, element: Element): Value {
+  const [from, to] = [scalarFor(type.element), scalarFor(element)];
+  if (from === to) return value;
+  if (to === 'bool') return context.apply('ne', value, 0);
+  if (from === 'bool') return context.apply('select', value, filled(withElement(type, element).ir, 1), 0);
+  return context.apply(CONVERTERS[to], value);
+}
+
+/** A cast can also fill an aggregate with a scalar, or with the leading scalars of another. */
+export function cast(context: Context, operand: Operand, to: DataType): Value {
+  const { type } = operand;
+  if (reshapingOf(type, to) || (type.kind === 'numeric' && to.kind === 'numeric'))
+    return convert(context, operand, to, true);
+  if (isScalarType(type)) {
+    context.work.spend(partTypesOf(to).length, context.token);
+    const parts = partTypesOf(to).map((part) => cast(context, operand, part));
+    return fromParts(context.builder, to, parts);
+  }
+  return sizeOf(type) >= sizeOf(to) ? gather(context, [operand], to) : convert(context, operand, to);
+}
+
+/** Makes a value from the scalars of others in turn, of which there are enough. Parts that fit stay whole. */
+export function gather(context: Context, operands: readonly Operand[], wanted: DataType): Value {
+  const pending = operands.toReversed();
+  const next = (fits: (type: DataType) => boolean): Operand => {
+    while (!fits(pending.at(-1)!.type)) {
+      const parts = partsOf(context.builder, pending.pop()!);
+      context.work.spend(parts.length, context.token);
+      for (const part of parts.toReversed()) pending.push(part);
+    }
+    return pending.pop()!;
+  };
+  const take = (type: DataType): Value => {
+    if (reshapingOf(pending.at(-1)!.type, type) === 'none') return convert(context, pending.pop()!, type);
+    if (type.kind !== 'numeric' || type.rows > 1) return fromParts(context.builder, type, partTypesOf(type).map(take));
+    const pieces: Value[] = [];
+    for (let room = type.columns; room > 0;) {
+      const piece = next((found) => found.kind === 'numeric' && found.rows === 1 && found.columns <= room);
+      pieces.push(convert(context, piece, numeric(type.element, sizeOf(piece.type))));
+      room -= sizeOf(piece.type);
+    }
+    return fromParts(context.builder, type, pieces);
+  };
+  return take(wanted);
+}
+
+/** As a constructor or a list in braces does. */
+export function assemble(context: Context, operands: readonly Operand[], type: DataType): Value {
+  const given = operands.reduce((sum, operand) => sum + sizeOf(operand.type), 0);
+  if (given === sizeOf(type)) return gather(context, operands, type);
+  const message = `${type.name} has ${sizeOf(type)} component${sizeOf(type) > 1 ? 's' : ''}, but is given ${given}.`;
+  return context.fail('type-mismatch', message, `Give it exactly ${sizeOf(type)}.`);
+}
+
+export function commonElement(types: readonly Numeric[], lowest: Element = 'bool'): Element {
+  const elements = types.map((type) => type.element);
+  const highest = ELEMENTS[Math.max(...[lowest, ...elements].map((element) => ELEMENTS.indexOf(element)))]!;
+  return highest === 'real literal' && elements.some((element) => /^u?int$/.test(element)) ? 'float' : highest;
+}
+
+/** The type in which operands meet: scalars widen, and the longer of two vectors is cut short. */
+export function commonType(context: Context, types: readonly Numeric[], element: Element): Numeric {
+  const shaped = types.filter((type) => !isScalarType(type));
+  if (shaped.length === 0) return numeric(element);
+  if (shaped.some(({ rows }) => rows > 1 !== shaped[0]!.rows > 1)) {
+    const message = `\`${context.token.text}\` works by component, and cannot join ${shaped.map(({ name }) => name).join(' and ')}.`;
+    context.fail('type-mismatch', message, 'For the product of a matrix and a vector, use `mul`.');
+  }
+  const least = (size: 'rows' | 'columns'): number => Math.min(...shaped.map((type) => type[size]));
+  return checkedType(context, element, least('columns'), least('rows'));
+}
+
+export function checkedType(context: Context, element: Element, columns: number, rows: number): Numeric {
+  if (rows === 1 || isReal(element)) return numeric(element, columns, rows);
+  return refuse(`\`${context.token.text}\` of a matrix`, context.token, 'Apply it to each row.');
+}
+
+export function unify(
+  context: Context,
+  operands: readonly Operand<Numeric>[],
+  element: Element,
+): { type: Numeric; values: Value[] } {
+  const type = commonType(
+    context,
+    operands.map((operand) => operand.type),
+    element,
+  );
+  return { type, values: operands.map((operand) => convert(context, operand, type)) };
+}

@@ -1,0 +1,66 @@
+/** Takes values apart and puts them together in HLSL's order, which for a matrix is row by row. */
+
+import { matrixType, times, vectorType, type Builder, type Value } from '@mordant/ir';
+import type { Operand } from '../context.js';
+import { numeric, type DataType, type Numeric } from '../types.js';
+
+/** Of anything but a scalar: its components, rows, items or fields. */
+export function partTypesOf(type: DataType): DataType[] {
+  if (type.kind === 'struct') return type.fields.map((field) => field.type);
+  if (type.kind === 'array') return times(type.length, () => type.item);
+  return type.rows > 1
+    ? times(type.rows, () => numeric(type.element, type.columns))
+    : times(type.columns, () => numeric(type.element));
+}
+
+export function partsOf(builder: Builder, { type, value }: Operand): Operand[] {
+  const parts = builder.parts(value.type.kind === 'matrix' ? builder.apply('transpose', value) : value);
+  return partTypesOf(type).map((part, index) => ({ type: part, value: parts[index]! }));
+}
+
+export function fromParts(builder: Builder, type: DataType, parts: readonly Value[]): Value {
+  if (type.kind !== 'numeric' || type.rows === 1)
+    return parts[0]!.type === type.ir ? parts[0]! : builder.construct(type.ir, parts);
+  // Rows that were just made of scalars are sorted into columns at no cost.
+  if (parts.every(({ op }) => op === 'construct' || op === 'constant'))
+    return fromCells(
+      builder,
+      type,
+      parts.flatMap((row) => builder.parts(row)),
+    );
+  return builder.apply('transpose', builder.construct(matrixType(type.rows, type.columns), parts));
+}
+
+/** One scalar, by its number in row order. */
+export function cellOf(builder: Builder, { type, value }: Operand<Numeric>, cell: number): Value {
+  if (type.rows === 1) return type.columns === 1 ? value : builder.extract(value, cell);
+  return builder.extract(builder.extract(value, cell % type.columns), Math.floor(cell / type.columns));
+}
+
+export function fromCells(builder: Builder, type: Numeric, cells: readonly Value[]): Value {
+  const { rows, columns } = type;
+  if (rows === 1) return fromParts(builder, type, cells);
+  const columnAt = (column: number): Value =>
+    builder.construct(
+      vectorType('f32', rows),
+      times(rows, (row) => cells[row * columns + column]!),
+    );
+  return builder.construct(type.ir, times(columns, columnAt));
+}
+
+export function selectCells(builder: Builder, whole: Operand<Numeric>, cells: readonly number[]): Value {
+  const { type, value } = whole;
+  if (type.rows === 1) return type.columns === 1 ? builder.splat(value, cells.length) : builder.swizzle(value, cells);
+  const scalars = cells.map((cell) => cellOf(builder, whole, cell));
+  return fromParts(builder, numeric(type.element, cells.length), scalars);
+}
+
+/** The IR computes on vectors, so matrices, which are all of one type, go column by column. */
+export function byVectors(builder: Builder, values: readonly Value[], compute: (...vectors: Value[]) => Value): Value {
+  const { type } = values[0]!;
+  if (type.kind !== 'matrix') return compute(...values);
+  return builder.construct(
+    type,
+    times(type.columns, (column) => compute(...values.map((value) => builder.extract(value, column)))),
+  );
+}
