@@ -171,6 +171,18 @@ mordant
   .action(async (file, options) => (await import('./commands/preview.js')).preview(file, options));
 
 mordant
+  .command('declare')
+  .description('write a TypeScript module that exports the functions of a shader library, with their types')
+  .argument('<file>', 'a file of functions, such as noise.hlsl')
+  .option('--out <file>', 'where the module goes (default: standard output)')
+  .option('-D, --define <name=value>', 'a macro; repeat it for several', collect)
+  .option('-I, --include <folder>', 'where #include also looks; repeat it for several', collect)
+  .addHelpText('after', '\nExample:\n  mordant declare shaders/noise.hlsl --out shaders/noise.ts -D OCTAVES=4')
+  .action(async (file, options) => {
+    process.exitCode = await (await import('./commands/declare.js')).declare(file, options);
+  });
+
+mordant
   .command('init')
   .description('write a small Vite project that draws a material, and overwrite nothing')
   .argument('[folder]', 'where it goes', '.')

@@ -1,0 +1,53 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { declareFile, LIBRARY_EXTENSIONS } from '@mordant/importers';
+import { ShaderError } from '@mordant/ir';
+import { UsageError } from '../usage-error.js';
+import { conclude } from './faults.js';
+
+export interface DeclareOptions {
+  readonly out?: string;
+  readonly define?: readonly string[];
+  readonly include?: readonly string[];
+}
+
+export async function declare(file: string, { out, define = [], include = [] }: DeclareOptions): Promise<number> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`There is no file ${file}.`);
+  const missing = include.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
+  if (missing !== undefined) throw new UsageError(`There is no folder ${missing}.`);
+  const defines = Object.fromEntries(define.map(parseDefine));
+  try {
+    const generated = declareFile(file, { folder: dirname(out ?? '.'), defines, includePaths: include });
+    if (!generated) throw new UsageError(`The name of ${file} must end in one of ${LIBRARY_EXTENSIONS.join(', ')}.`);
+    const { text, exported, warnings } = generated;
+    if (exported === 0) {
+      const message = `${file} has no function that can be imported.`;
+      return conclude([
+        ...warnings,
+        { code: 'unknown-name', message, fix: 'Check the file, and the macros that it needs.' },
+      ]);
+    }
+    if (out === undefined) process.stdout.write(text);
+    else replaceOwn(out, text);
+    return conclude([], warnings);
+  } catch (error) {
+    if (error instanceof ShaderError) return conclude(error.diagnostics);
+    throw error;
+  }
+}
+
+function parseDefine(text: string): [string, string | true] {
+  const [, name, value] = /^([A-Za-z_]\w*)(?:=(.*))?$/.exec(text) ?? [];
+  if (!name) throw new UsageError(`-D takes NAME or NAME=VALUE, not ${text}.`);
+  return [name, value ?? true];
+}
+
+/** A module that this command wrote is known by its first line. */
+function replaceOwn(file: string, text: string): void {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (found && !(found.isFile() && readFileSync(file, 'utf8').startsWith(text.slice(0, text.indexOf('\n')))))
+    throw new UsageError(`${file} was not written by \`mordant declare\`. Remove it, or choose another --out.`);
+  if (!/\.[cm]?[jt]s$/i.test(file)) throw new UsageError(`--out must name a module, such as library.ts, not ${file}.`);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
