@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { cross, crossToTypeScript, TARGETS } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { drawShipped } from '../../tools/conformance/cpu.js';

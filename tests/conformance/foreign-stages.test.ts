@@ -171,7 +171,7 @@ test('a frame capture draws the same after it has become TypeScript', async () =
       texcoord0: [0, 0, 2, 0, 0, 2],
       normal0: [0, 0, 1, 2, 0, 1, 0, -2, 1],
     },
-    textures: { _MainTex: paint(8, (u, v) => [1, 0.8, 0.6, u]), _MaskTex: paint(8, (u, v) => [u, v, 1 - u, 1]) },
+    textures: { _MainTex: paint(8, (u) => [1, 0.8, 0.6, u]), _MaskTex: paint(8, (u, v) => [u, v, 1 - u, 1]) },
   };
   const scene = sceneOf(await throughTypeScript(fragment), 8, 8, draw);
   const { webgpu: expected } = await drawOn(sceneOf(drawable(fragment, vertex), 8, 8, draw), ['webgpu']);

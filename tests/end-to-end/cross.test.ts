@@ -22,6 +22,12 @@ test.each(['msl', 'ts'])('a frame capture becomes readable %s on standard output
   await expect(stdout).toMatchFileSnapshot(`goldens/capture.${target}.txt`);
 });
 
+test("the manual's listing is part of what the capture becomes", async () => {
+  const [, listing] = /```text\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/foreign-shaders.md'), 'utf8'));
+  const printed = await crossToTypeScript(...importShaders(join(ROOT, 'examples/foreign/capture.frag')));
+  expect(printed.replace(/^ {4}/gm, '')).toContain(listing);
+});
+
 test('files with a byte-order mark, CRLF and comments in other scripts give the same code', () => {
   const awkward = (text) => `\uFEFF// 水面 — вода\n${text}/* مياه */`.replaceAll('\n', '\r\n');
   const files = { ...WATER, 'both.wgsl': WGSL };

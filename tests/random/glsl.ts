@@ -1,6 +1,6 @@
 /** Random control flow on integers, written once as GLSL and once as JavaScript, whose result is the reference. */
 
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const VARIABLES = ['a', 'b', 'c'];
 

@@ -8,7 +8,7 @@ import { math } from 'mordant/import';
 import { expect, test } from 'vitest';
 import { INTRINSICS } from '../../packages/importers/src/hlsl/intrinsics/table.js';
 import { inputsOf, spellType } from '../../packages/importers/src/library/signatures.js';
-import { NESTED_ARRAYS, PROGRAMS, TEXTURED } from '../support/hlsl-cases.js';
+import { PROGRAMS, TEXTURED } from '../support/hlsl-cases.js';
 import { frontEndOf, importAs } from '../support/hlsl.js';
 import { example } from '../support/project.js';
 import { faultsOf, screen } from '../support/shaders.js';
@@ -17,7 +17,7 @@ import { NO_TIME_LIMIT, settingsFor } from './settings.js';
 const DYE = example('import/dye.hlsl')
   .replace(/#include.*/, example('import/color.hlsl'))
   .replace('Dye(', 'f(');
-const SEEDS = [...[...Object.values(PROGRAMS), NESTED_ARRAYS].map(([source]) => source), DYE, TEXTURED, TEXTURED];
+const SEEDS = [...Object.values(PROGRAMS).map(([source]) => source), DYE, TEXTURED, TEXTURED];
 
 const split = (source) => source.match(/\d[\w.]*|\w+|[-+*/<>=!&|]+|\s+|[^]/g) ?? [];
 

@@ -199,14 +199,12 @@ export const PROGRAMS = {
     body('return float4(countbits(n * 85), firstbithigh(n * 8), firstbitlow(n * 8), reversebits(n) >> 28);'),
     [8, 4, 3, 12],
   ],
-};
-
-/** GLSL ES 3.00 has no such arrays. */
-export const NESTED_ARRAYS = [
-  body(`float g[][3] = { { 1, 2, 3 }, { 4, 5, 6 } }; g[1][n - 2] = x; float row[3] = g[n - 2];
+  'arrays of arrays': [
+    body(`float g[][3] = { { 1, 2, 3 }, { 4, 5, 6 } }; g[1][n - 2] = x; float row[3] = g[n - 2];
     return float4(row[0], row[1], g[0][n - 1], ((float[2])x)[1]);`),
-  [4, 1.5, 3, 1.5],
-];
+    [4, 1.5, 3, 1.5],
+  ],
+};
 
 export const TEXTURED = `
 sampler2D _MainTex; float4 _MainTex_ST;

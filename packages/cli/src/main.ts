@@ -36,7 +36,7 @@ const mordant = new Command('mordant')
   .version(version)
   .exitOverride()
   .hook('preAction', async (_, command) => {
-    if (command.name() !== 'cross') (await import('./load/start-bundler.js')).startBundler();
+    if (!['cross', 'declare'].includes(command.name())) (await import('./load/start-bundler.js')).startBundler();
   });
 
 const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
@@ -44,12 +44,15 @@ const collect = (value: string, earlier: readonly string[] = []): string[] => [.
 const lockOption = (): Option =>
   new Option('--lock <file>', "where the masks' channels are recorded (default: the package's mordant.lock.json)");
 
-const withForeignOptions = (command: Command): Command =>
+const withMacroOptions = (command: Command): Command =>
   command
+    .option('-D, --define <name=value>', 'a macro; repeat it for several', collect)
+    .option('-I, --include <folder>', 'where #include also looks; repeat it for several', collect);
+
+const withForeignOptions = (command: Command): Command =>
+  withMacroOptions(command)
     .option('--entry <name>', 'which entry point of a .wgsl or .spv file')
-    .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect)
-    .option('-D, --define <name=value>', 'a macro for GLSL', collect)
-    .option('-I, --include <folder>', 'where #include looks', collect);
+    .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect);
 
 const shaderCommand = (name: string, description: string, example: string): Command =>
   mordant
@@ -170,13 +173,10 @@ mordant
   .addHelpText('after', '\nExample:\n  mordant preview shaders/dress.ts --model art/dress.glb')
   .action(async (file, options) => (await import('./commands/preview.js')).preview(file, options));
 
-mordant
-  .command('declare')
+withMacroOptions(mordant.command('declare'))
   .description('write a TypeScript module that exports the functions of a shader library, with their types')
-  .argument('<file>', 'a file of functions, such as noise.hlsl')
+  .argument('<file>', 'a file of functions, such as noise.hlsl or noise.glsl')
   .option('--out <file>', 'where the module goes (default: standard output)')
-  .option('-D, --define <name=value>', 'a macro; repeat it for several', collect)
-  .option('-I, --include <folder>', 'where #include also looks; repeat it for several', collect)
   .addHelpText('after', '\nExample:\n  mordant declare shaders/noise.hlsl --out shaders/noise.ts -D OCTAVES=4')
   .action(async (file, options) => {
     process.exitCode = await (await import('./commands/declare.js')).declare(file, options);

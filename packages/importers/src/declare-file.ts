@@ -1,4 +1,5 @@
 import { extname, relative, resolve, sep } from 'node:path';
+import { compileFunctions } from './glsl/functions.js';
 import { compileHlsl } from './hlsl/compile.js';
 import { writeModule, type GeneratedModule } from './library/generate.js';
 import type { Compile } from './library/language.js';
@@ -8,6 +9,7 @@ import { fault, readSource } from './text/source.js';
 /** `tag` is the name under which `mordant/import` exports it. */
 const LANGUAGES: readonly { tag: string; extensions: readonly string[]; compile: Compile }[] = [
   { tag: 'hlsl', extensions: ['.hlsl', '.hlsli', '.cginc', '.fxh', '.fx', '.ush'], compile: compileHlsl },
+  { tag: 'glsl', extensions: ['.glsl'], compile: compileFunctions },
 ];
 
 export const LIBRARY_EXTENSIONS = LANGUAGES.flatMap(({ extensions }) => extensions);

@@ -78,9 +78,8 @@ test.each([
   ],
 ])('%s is refused on %s alone', async (feature, lacking, declarations, body) => {
   for (const target of ['msl', 'glsl-es', 'wgsl', 'spirv', 'ts']) {
-    const expected = lacking.includes(target)
-      ? [{ message: expect.stringContaining(feature), position: { line: 5 } }]
-      : [];
+    const fault = { message: expect.stringContaining(feature), position: { line: 5 } };
+    const expected = lacking.includes(target) ? [fault] : [];
     expect(await faultsOf('a.frag', vulkan(declarations, body), target)).toMatchObject(expected);
   }
 });

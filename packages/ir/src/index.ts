@@ -8,6 +8,7 @@ export {
 } from '@mordant/runtime';
 export { draft, revise, withOperands } from './allocate.js';
 export * from './builder.js';
+export * from './builtins/bits.js';
 export type { ComponentwiseName } from './builtins/componentwise.js';
 export type { Builtin, CostClass, Overload, ScalarMath } from './builtins/definition.js';
 export * from './builtins/table.js';

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { declareFile, LIBRARY_EXTENSIONS } from '@mordant/importers';
 import { ShaderError } from '@mordant/ir';
+import { parseDefines } from '../load/defines.js';
 import { UsageError } from '../usage-error.js';
 import { conclude } from './faults.js';
 
@@ -15,7 +16,7 @@ export async function declare(file: string, { out, define = [], include = [] }: 
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`There is no file ${file}.`);
   const missing = include.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
   if (missing !== undefined) throw new UsageError(`There is no folder ${missing}.`);
-  const defines = Object.fromEntries(define.map(parseDefine));
+  const defines = parseDefines(define);
   try {
     const generated = declareFile(file, { folder: dirname(out ?? '.'), defines, includePaths: include });
     if (!generated) throw new UsageError(`The name of ${file} must end in one of ${LIBRARY_EXTENSIONS.join(', ')}.`);
@@ -34,12 +35,6 @@ export async function declare(file: string, { out, define = [], include = [] }: 
     if (error instanceof ShaderError) return conclude(error.diagnostics);
     throw error;
   }
-}
-
-function parseDefine(text: string): [string, string | true] {
-  const [, name, value] = /^([A-Za-z_]\w*)(?:=(.*))?$/.exec(text) ?? [];
-  if (!name) throw new UsageError(`-D takes NAME or NAME=VALUE, not ${text}.`);
-  return [name, value ?? true];
 }
 
 /** A module that this command wrote is known by its first line. */

@@ -13,15 +13,7 @@ import { fail } from '../errors.js';
 import { toType, unify } from '../recording/operands.js';
 import { builder } from '../recording/recorder.js';
 import { wrap } from './objects.js';
-import {
-  schema,
-  typeOfSchema,
-  type InputsOf,
-  type Schema,
-  type Schemas,
-  type ShapeIn,
-  type ShapesIn,
-} from './schema.js';
+import { schema, typeOfSchema, type InputsOf, type Schema, type Schemas, type ShapesIn } from './schema.js';
 import type {
   ArrayShape,
   ArrayValue,
@@ -43,6 +35,12 @@ export interface StructConstructor<Fields extends Schemas> extends Schema<Struct
 export interface ArrayConstructor<Element> extends Schema<ArrayShape<Element>> {
   <Item extends Input<Element>>(elements: readonly Item[]): ArrayValue<Element, RateOf<Item> | 'uniform'>;
 }
+
+/**
+ * `tsc` puts off a generic call that returns a function, and by then a callback beside it has been typed without it. It
+ * does not put off one that returns an intersection.
+ */
+type Eager<Constructor> = Constructor & { readonly isEager?: true };
 
 /** WebGL refuses more, and a uniform block counts as one level. */
 const MAX_STRUCT_DEPTH = 4;
@@ -86,7 +84,7 @@ export function membersOf(subject: string, fields: Schemas): Member[] {
 }
 
 /** Declares a record type. The result constructs its values, and stands for it in other declarations. */
-export function struct<Fields extends Schemas>(name: string, fields: Fields): StructConstructor<Fields> {
+export function struct<Fields extends Schemas>(name: string, fields: Fields): Eager<StructConstructor<Fields>> {
   checkName('a struct', name);
   const type = checkAggregate(structType(name, membersOf(`Struct \`${name}\``, fields)));
   const names = Object.keys(fields);
@@ -98,7 +96,7 @@ export function struct<Fields extends Schemas>(name: string, fields: Fields): St
 }
 
 /** Declares an array type. */
-export function arrayOf<Element extends Schema>(element: Element, length: number): ArrayConstructor<ShapeIn<Element>> {
+export function arrayOf<Element>(element: Schema<Element>, length: number): Eager<ArrayConstructor<Element>> {
   const type = checkAggregate(
     arrayType(typeOfSchema(element, "An array's element"), checkInteger("An array's length", length, 1)),
   );

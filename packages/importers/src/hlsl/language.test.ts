@@ -1,12 +1,12 @@
 import { isHalf, walkModule } from '@mordant/ir';
 import { evaluate, f32, mat4x3, struct, vec3, vec4 } from 'mordant';
 import { describe, expect, test } from 'vitest';
-import { NESTED_ARRAYS, PROGRAMS } from '../../../../tests/support/hlsl-cases.js';
+import { PROGRAMS } from '../../../../tests/support/hlsl-cases.js';
 import { callerOf, frontEndOf, rounded, run } from '../../../../tests/support/hlsl.js';
 import { codeOf, faultsOf, record, screen } from '../../../../tests/support/shaders.js';
 import { hlsl } from '../index.js';
 
-test.each(Object.entries({ ...PROGRAMS, 'arrays of arrays': NESTED_ARRAYS }))('%s', (_, [source, expected]) => {
+test.each(Object.entries(PROGRAMS))('%s', (_, [source, expected]) => {
   expect(rounded(run(source, { x: 1.5, n: 3 }))).toEqual(expected);
 });
 

@@ -1,62 +1,22 @@
 /** Bit fields and packing, which GLSL ES 3.00 lacks, in terms of shifts and masks. */
 
-import { componentCount, filled, scalarOf, vectorType, type Builder, type BuiltinName, type Value } from '@mordant/ir';
+import {
+  arithmeticOf,
+  componentCount,
+  scalarOf,
+  vectorType,
+  type Arithmetic,
+  type Builder,
+  type Value,
+} from '@mordant/ir';
 import { withSign } from '../read/images.js';
-
-/** Applies a built-in, giving each number the type of the first value. */
-export function arithmeticOf(builder: Builder): (name: BuiltinName, ...operands: (Value | number)[]) => Value {
-  return (name, ...operands) => {
-    const { type } = operands.slice(name === 'select' ? 1 : 0).find((operand) => typeof operand !== 'number')!;
-    return builder.apply(
-      name,
-      ...operands.map((operand) => (typeof operand === 'number' ? filled(type, operand) : operand)),
-    );
-  };
-}
 
 /** Its operands are unsigned, and so are its results unless they say otherwise. */
 export class Bits {
-  private readonly apply: ReturnType<typeof arithmeticOf>;
+  readonly apply: Arithmetic;
 
   constructor(private readonly builder: Builder) {
     this.apply = arithmeticOf(builder);
-  }
-
-  count(word: Value): Value {
-    return [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff].reduce(
-      (sums, mask, step) => this.apply('add', this.apply('bitAnd', sums, mask), this.field(sums, 1 << step, mask)),
-      word,
-    );
-  }
-
-  reverse(word: Value): Value {
-    return [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff].reduce(
-      (bits, mask, step) =>
-        this.apply(
-          'bitOr',
-          this.apply('shiftLeft', this.apply('bitAnd', bits, mask), 1 << step),
-          this.field(bits, 1 << step, mask),
-        ),
-      word,
-    );
-  }
-
-  /** All ones where there is no such bit. */
-  highest(word: Value): Value {
-    const smeared = [1, 2, 4, 8, 16].reduce(
-      (bits, shift) => this.apply('bitOr', bits, this.apply('shiftRight', bits, shift)),
-      word,
-    );
-    return this.apply('sub', this.count(smeared), 1);
-  }
-
-  lowest(word: Value): Value {
-    return this.highest(this.apply('bitAnd', word, this.apply('sub', 0, word)));
-  }
-
-  /** The highest that differs from the sign. */
-  highestSigned(word: Value): Value {
-    return this.highest(this.apply('bitXor', word, this.apply('sub', 0, this.apply('shiftRight', word, 31))));
   }
 
   extract(word: Value, offset: Value, count: Value): Value {
@@ -100,7 +60,7 @@ export class Bits {
     const { apply } = this;
     const [bits, isZero] = [apply('floatBitsToUint', float), apply('eq', float, 0)];
     const fraction = apply('uintBitsToFloat', apply('bitOr', apply('bitAnd', bits, 0x807fffff), 0x3f000000));
-    const exponent = apply('sub', apply('toI32', this.field(bits, 23, 0xff)), 126);
+    const exponent = apply('sub', apply('toI32', apply('bitAnd', apply('shiftRight', bits, 23), 0xff)), 126);
     return [apply('select', isZero, float, fraction), apply('select', isZero, 0, exponent)];
   }
 
@@ -111,10 +71,6 @@ export class Bits {
     const half = apply('shiftRight', whole, 1);
     const power = (steps: Value): Value => apply('intBitsToFloat', apply('shiftLeft', apply('add', steps, 127), 23));
     return apply('mul', apply('mul', float, power(half)), power(apply('sub', whole, half)));
-  }
-
-  private field(word: Value, shift: number, mask: number): Value {
-    return this.apply('bitAnd', this.apply('shiftRight', word, shift), mask);
   }
 
   /** A shift by 32 does nothing, so a full mask is chosen apart. */

@@ -1,9 +1,9 @@
-import { filled, isConstant, scalarOf, type BuiltinName, type Value } from '@mordant/ir';
+import { filled, isConstant, scalarOf, type Arithmetic, type BuiltinName, type Value } from '@mordant/ir';
 import { NO_TERM, termOf, type Context, type Term } from '../context.js';
 import { numericOf, operandOf } from '../values/conversions.js';
 import { BOOLS, choose, componentwise, NUMBERS, REALS } from '../values/operators.js';
 import { assign } from '../values/references.js';
-import { checkCount, each, ofNumbers, type Apply, type Intrinsic, type Intrinsics } from './intrinsic.js';
+import { checkCount, each, ofNumbers, type Intrinsic, type Intrinsics } from './intrinsic.js';
 
 // prettier-ignore
 const SAME_NAMES: readonly BuiltinName[] = [
@@ -15,11 +15,11 @@ const areInOrder = (low: Value, high: Value): boolean =>
   isConstant(low) && isConstant(high) && low.components.every((number, index) => number < high.components[index]!);
 
 /** HLSL defines it for bounds in either order, and the targets do not. */
-const clamp = (apply: Apply, x: Value, low: Value, high: Value): Value =>
+const clamp = (apply: Arithmetic, x: Value, low: Value, high: Value): Value =>
   areInOrder(low, high) ? apply('clamp', x, low, high) : apply('min', apply('max', x, low), high);
 
 /** Likewise: with its edges reversed, it falls. */
-function smoothstep(apply: Apply, low: Value, high: Value, x: Value): Value {
+function smoothstep(apply: Arithmetic, low: Value, high: Value, x: Value): Value {
   if (areInOrder(low, high)) return apply('smoothstep', low, high, x);
   const t = apply('clamp', apply('div', apply('sub', x, low), apply('sub', high, low)), 0, 1);
   return apply('mul', apply('mul', t, t), apply('sub', 3, apply('mul', t, 2)));
@@ -28,7 +28,7 @@ function smoothstep(apply: Apply, low: Value, high: Value, x: Value): Value {
 const LARGEST_MULTIPLIED_POWER = 8;
 
 /** FXC multiplies out small whole powers, and code has come to rely on `pow(x, 2)` of a negative `x`. */
-function pow(apply: Apply, base: Value, exponent: Value): Value {
+function pow(apply: Arithmetic, base: Value, exponent: Value): Value {
   const [power = 0, ...others] = isConstant(exponent) ? exponent.components : [];
   const isSmall = Number.isInteger(power) && power >= 1 && power <= LARGEST_MULTIPLIED_POWER;
   if (!isSmall || others.some((other) => other !== power)) return apply('pow', base, exponent);
@@ -41,7 +41,7 @@ function pow(apply: Apply, base: Value, exponent: Value): Value {
   return raise(power);
 }
 
-function sign(apply: Apply, x: Value): Value {
+function sign(apply: Arithmetic, x: Value): Value {
   const scalar = scalarOf(x.type);
   if (scalar === 'i32') return apply('sign', x);
   return apply('toI32', scalar === 'u32' ? apply('min', x, 1) : apply('sign', x));
@@ -52,7 +52,7 @@ const derivative = (name: BuiltinName): Intrinsic =>
     componentwise(context, [x!], REALS, (value) => context.counted(() => context.apply(name, value))),
   );
 
-type Formula = (apply: Apply, x: Value) => Value;
+type Formula = (apply: Arithmetic, x: Value) => Value;
 
 /** One that writes to the arguments after its first. */
 const withOutputs =
@@ -64,15 +64,15 @@ const withOutputs =
     return result ? compute(result) : NO_TERM;
   };
 
-const unlessZero = (apply: Apply, x: Value, otherwise: Value): Value =>
+const unlessZero = (apply: Arithmetic, x: Value, otherwise: Value): Value =>
   apply('select', apply('eq', x, 0), 0, otherwise);
 
-function exponentOf(apply: Apply, x: Value): Value {
+function exponentOf(apply: Arithmetic, x: Value): Value {
   const biased = apply('bitAnd', apply('shiftRight', apply('floatBitsToInt', x), 23), 255);
   return unlessZero(apply, x, apply('toF32', apply('sub', biased, 126)));
 }
 
-function mantissaOf(apply: Apply, x: Value): Value {
+function mantissaOf(apply: Arithmetic, x: Value): Value {
   const bits = apply('bitOr', apply('bitAnd', apply('floatBitsToUint', x), 0x80_7f_ff_ff), 0x3f_00_00_00);
   return unlessZero(apply, x, apply('uintBitsToFloat', bits));
 }

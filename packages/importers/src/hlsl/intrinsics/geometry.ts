@@ -1,18 +1,18 @@
 /** Intrinsics of whole vectors and matrices. */
 
-import { F32, filled, isScalar, scalarOf, type Value } from '@mordant/ir';
+import { F32, filled, isScalar, scalarOf, type Arithmetic, type Value } from '@mordant/ir';
 import type { Context, Operand } from '../context.js';
 import { isScalarType, numeric, withElement, type Numeric } from '../types.js';
 import { commonElement, convert, unify } from '../values/conversions.js';
 import { binary, NUMBERS, REALS, type Domain } from '../values/operators.js';
-import { ofNumbers, type Apply, type Intrinsic, type Intrinsics } from './intrinsic.js';
+import { ofNumbers, type Intrinsic, type Intrinsics } from './intrinsic.js';
 
 function failShapes(context: Context, operands: readonly Operand[], fix: string): never {
   const names = operands.map(({ type }) => type.name).join(', ');
   return context.fail('type-mismatch', `\`${context.token.text}\` does not take (${names}).`, fix);
 }
 
-type Formula = (apply: Apply, values: [Value, Value, Value], context: Context) => Value;
+type Formula = (apply: Arithmetic, values: [Value, Value, Value], context: Context) => Value;
 
 function onVectors(context: Context, operands: readonly Operand<Numeric>[], domain: Domain, formula: Formula): Operand {
   const types = operands.map(({ type }) => type);
@@ -45,7 +45,7 @@ const dot: Formula = (apply, [a, b], { builder }) => {
   return builder.parts(apply('mul', a, b)).reduce((sum, product) => apply('add', sum, product));
 };
 
-const length = (apply: Apply, x: Value): Value => apply(isScalar(x.type) ? 'abs' : 'length', x);
+const length = (apply: Arithmetic, x: Value): Value => apply(isScalar(x.type) ? 'abs' : 'length', x);
 
 const reduction = (name: 'any' | 'all'): Intrinsic =>
   ofNumbers(1, (context, given) => {

@@ -1,6 +1,6 @@
 /** The ways in which intrinsics are defined. */
 
-import type { BuiltinName, Value } from '@mordant/ir';
+import { type Arithmetic, type BuiltinName, type Value } from '@mordant/ir';
 import { termOf, type Context, type Operand, type Term } from '../context.js';
 import type { Element, Numeric } from '../types.js';
 import { numericOf } from '../values/conversions.js';
@@ -8,8 +8,6 @@ import { componentwise, type Domain } from '../values/operators.js';
 
 export type Intrinsic = (context: Context, args: readonly Term[]) => Term;
 export type Intrinsics = Readonly<Record<string, Intrinsic>>;
-
-export type Apply = (name: BuiltinName, ...operands: (Value | number)[]) => Value;
 
 export function checkCount(context: Context, args: readonly Term[], ...counts: number[]): void {
   if (counts.includes(args.length)) return;
@@ -30,7 +28,7 @@ export const ofNumbers =
 export const each = (
   count: number,
   domain: Domain,
-  formula: BuiltinName | ((apply: Apply, ...values: Value[]) => Value),
+  formula: BuiltinName | ((apply: Arithmetic, ...values: Value[]) => Value),
   result?: Element,
 ): Intrinsic =>
   ofNumbers(count, (context, ...operands) => {
