@@ -15,6 +15,8 @@ export default defineConfig({
   },
   test: {
     include: ['{packages,tools,tests,examples}/**/*.test.ts'],
+    // The default leaves a core idle, which on two cores is half of them.
+    maxWorkers: '100%',
     // These only catch a hang. Some tests run compilers, browsers or npm.
     testTimeout: 300_000,
     hookTimeout: 300_000,
