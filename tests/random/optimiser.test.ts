@@ -1,4 +1,4 @@
-import { mapStages, printModule, STAGES } from '@mordant/ir';
+import { printModule, DRAW_STAGES } from '@mordant/ir';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -35,7 +35,7 @@ test('reading what we wrote changes nothing', NO_TIME_LIMIT, () => {
     const shader = shaderOf(program, true);
     const hoister = new Hoister(shader.parameterBlock);
     const optimised = optimise(
-      mapStages((stage) => record(shader, stage)),
+      { vertex: record(shader, 'vertex'), fragment: record(shader, 'fragment') },
       shader.parameterBlock,
       hoister,
     );
@@ -44,7 +44,7 @@ test('reading what we wrote changes nothing', NO_TIME_LIMIT, () => {
       [optimised.program],
       hoister.hoisted.map(({ block }) => block),
     ).programs;
-    for (const stage of STAGES) {
+    for (const stage of DRAW_STAGES) {
       const written = writeSpirv(bound[stage]);
       const read = readSpirv(written);
       expect(printModule(read)).toBe(printModule(bound[stage]));

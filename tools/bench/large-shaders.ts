@@ -38,7 +38,7 @@ const declare = (shape: Shape, steps: number): Shader =>
     fragment: ({ params, uv }) => vec4(shape(steps, uv).mul(params.gain)),
   });
 
-type Block = ReturnType<Shader['record']>['fragment']['body'];
+type Block = NonNullable<ReturnType<Shader['record']>['fragment']>['body'];
 
 const countOperations = (block: Block): number =>
   block.reduce((sum, each) => sum + 1 + (each.op === 'if' ? countOperations(each.blocks.flat()) : 0), 0);
@@ -48,7 +48,7 @@ function operationsPerStep(shape: Shape): number {
   const [fewer, more] = [10, 11].map((steps) => {
     const shader = declare(shape, steps);
     const request = { variant: shader.variants[0]!, pass: shader.passes[0]!, without: [], allSites: false };
-    return countOperations(shader.record({ ...request, guarded: true }).fragment.body);
+    return countOperations(shader.record({ ...request, guarded: true }).fragment!.body);
   });
   return more! - fewer!;
 }

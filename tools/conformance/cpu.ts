@@ -1,7 +1,15 @@
 /** Scenes on the evaluator, and what any rig that draws into its framebuffers shares. */
 
 import { draw, Framebuffer, Resources, type Bindings } from '@mordant/evaluator';
-import { componentCount, interfaceOf, packingProgramOf, sizeOf, STAGES, type Program } from '@mordant/ir';
+import {
+  componentCount,
+  DRAW_STAGES,
+  interfaceOf,
+  packingProgramOf,
+  sizeOf,
+  type Drawn,
+  type Module,
+} from '@mordant/ir';
 import { runPackingProgram, toCells } from 'mordant/runtime';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
 import { drawCallOf } from '../../packages/compiler/src/render/render.js';
@@ -70,14 +78,14 @@ export async function drawRecorded(scene: Scene): Promise<Picture> {
     const given = scene.draws[index]!;
     const { shader, params } = given;
     const pass = shader.passes.find(({ name }) => name === prepared.pass.name)!;
-    const program: Program = shader.record({
+    const program = shader.record({
       variant: variantOf(given),
       pass,
       without: [],
       allSites: false,
       guarded: true,
-    });
-    const interfaces = STAGES.map((stage) => interfaceOf(program[stage]));
+    }) as Drawn<Module>;
+    const interfaces = DRAW_STAGES.map((stage) => interfaceOf(program[stage]));
     const declared = {
       textures: interfaces.flatMap((found) => found.textures),
       samplers: interfaces.flatMap((found) => found.samplers),

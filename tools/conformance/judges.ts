@@ -30,7 +30,7 @@ async function tint(code: string): Promise<string> {
 export async function judge(file: string, content: string | Uint8Array): Promise<string> {
   if (file.endsWith('.spv')) return complaintOf('spirv-val', ['--target-env', 'vulkan1.0', '-'], content);
   if (file.endsWith('.glsl'))
-    return complaintOf('glslangValidator', ['--stdin', '-S', file.endsWith('.vertex.glsl') ? 'vert' : 'frag'], content);
+    return complaintOf('glslangValidator', ['--stdin', '-S', file.split('.').at(-2)!.slice(0, 4)], content);
   if (file.endsWith('.wgsl')) return tint(content as string);
   if (file.endsWith('.metal')) return complaintOf('xcrun', ['metal', '-x', 'metal', '-c', '-', '-o', devNull], content);
   throw new Error(`No judge for ${file}.`);

@@ -2,7 +2,7 @@
 
 import type { Shader } from 'mordant';
 import { compile, type Bundle } from 'mordant/compiler';
-import { pack, type BlockBinding, type PassManifest, type Stage, type Target } from 'mordant/runtime';
+import { pack, type BlockBinding, type PassManifest, type DrawStage, type Target } from 'mordant/runtime';
 
 /** Rows run from the top. Colour is 8-bit RGBA and depth is 16-bit. */
 export interface TextureData {
@@ -42,7 +42,7 @@ export type Picture = Float32Array;
 
 export interface PreparedDraw extends Required<Pick<Draw, 'vertexCount' | 'instanceCount'>> {
   readonly pass: PassManifest;
-  readonly code: Readonly<Record<Stage, string | Uint8Array>>;
+  readonly code: Readonly<Record<DrawStage, string | Uint8Array>>;
   readonly blocks: Readonly<Record<string, Uint8Array>>;
   readonly attributes: Readonly<Record<string, Float32Array | Int32Array | Uint32Array>>;
   readonly into: string | undefined;

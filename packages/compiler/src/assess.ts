@@ -1,4 +1,14 @@
-import { MAIN_PASS, positionOf, sizeOf, STAGES, walkModule, type Diagnostic, type Origin } from '@mordant/ir';
+import {
+  eachStage,
+  MAIN_PASS,
+  mainStageOf,
+  positionOf,
+  sizeOf,
+  walkModule,
+  type Diagnostic,
+  type Instruction,
+  type Origin,
+} from '@mordant/ir';
 import { cellsBehind } from './analyses/cells.js';
 import { declaredRanges } from './analyses/parameter-reads.js';
 import { countSamples } from './analyses/sample-counts.js';
@@ -26,7 +36,7 @@ export function assess(built: BuiltVariant, { platforms, budgets, costs }: Setti
   const measured = platforms.map((platform) => measurePlatform(built, platform));
   const budget = budgetOf(built.shader, variant, budgets);
   const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(built);
-  const mainPixel = passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages.fragment.module;
+  const mainPixel = mainStageOf(passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages).module;
   const advise: Adviser = (name, measure, limit) => [
     ...(name === 'textures' ? adviseOnPacking(built, name) : []),
     ...adviseOnEffects(built, measure, limit),
@@ -62,13 +72,19 @@ export function assess(built: BuiltVariant, { platforms, budgets, costs }: Setti
   };
 }
 
+/** The compiler's own test around a write has the write's origin, which is no branch's. */
+const isBoundsTest = ({ origins }: Instruction): boolean => origins[0]?.id === undefined;
+
 function listBranches({ passes }: BuiltVariant): BranchReport[] {
   const branches = new Map<string, Origin>();
   for (const { stages } of passes) {
-    for (const stage of STAGES) {
-      walkModule(stages[stage].module, (instruction) => {
-        const origin = instruction.op === 'if' && !instruction.uniform ? instruction.origins[0] : undefined;
-        if (origin) branches.set(`${stage} ${origin.id}`, origin);
+    for (const { module } of eachStage(stages)) {
+      walkModule(module, (instruction) => {
+        const origin =
+          instruction.op === 'if' && !instruction.uniform && !isBoundsTest(instruction)
+            ? instruction.origins[0]
+            : undefined;
+        if (origin) branches.set(`${module.stage} ${origin.id}`, origin);
       });
     }
   }

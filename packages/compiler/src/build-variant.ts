@@ -1,13 +1,14 @@
 import {
+  eachStage,
   mapStages,
   ShaderError,
-  STAGES,
   validate,
+  type ByStage,
+  type Module,
   type Pass,
   type Program,
   type RecordRequest,
   type Shader,
-  type Stage,
   type Variant,
 } from '@mordant/ir';
 import { TARGETS, type Target } from '@mordant/runtime';
@@ -25,7 +26,7 @@ import { Hoister, type Hoisted } from './passes/hoist.js';
 
 export interface BuiltPass {
   readonly pass: Pass;
-  readonly stages: Readonly<Record<Stage, ShippedStage>>;
+  readonly stages: ByStage<ShippedStage>;
   /** The declarations behind the bindings, with what SPIR-V does not carry: sampler states, colour spaces and sites. */
   readonly resources: PassResources;
   readonly moved: readonly MovedSample[];
@@ -71,7 +72,7 @@ function build(shader: Shader, variant: Variant, options: BuildOptions, allSites
     const recorded = shader.record({ variant, pass, without, guarded, allSites });
     onRecorded?.(pass, recorded);
     if (shader.foreign) return optimiseForeign(recorded, shader.parameterBlock, options.targets ?? TARGETS);
-    for (const stage of STAGES) declarations.check(recorded[stage]);
+    for (const module of eachStage(recorded)) declarations.check(module);
     return optimise(recorded, shader.parameterBlock, hoister);
   });
   const hoisted = hoister?.hoisted ?? [];
@@ -83,15 +84,15 @@ function build(shader: Shader, variant: Variant, options: BuildOptions, allSites
   );
   const passes = programs.map((program, index) => ({
     pass: shader.passes[index]!,
-    stages: mapStages((stage) => ship(program, stage)),
+    stages: mapStages(program, ship),
     resources: resourcesOf(program),
     moved: optimised[index]!.moved,
   }));
   return { shader, variant, options, materialBlock, hoisted, passes, engineBlocks: declarations.engineBlocks };
 }
 
-function ship(program: Program, stage: Stage): ShippedStage {
-  validate(program[stage]);
-  const spirv = writeSpirv(program[stage]);
+function ship(module: Module): ShippedStage {
+  validate(module);
+  const spirv = writeSpirv(module);
   return { spirv, module: readSpirv(spirv) };
 }

@@ -1,4 +1,13 @@
-import { printModule, STAGES, type Diagnostic, type Pass, type Program, type Shader, type Variant } from '@mordant/ir';
+import {
+  eachStage,
+  mapStages,
+  printModule,
+  type Diagnostic,
+  type Pass,
+  type Program,
+  type Shader,
+  type Variant,
+} from '@mordant/ir';
 import { assess } from './assess.js';
 import { RESOURCES_IN, SLOT_KINDS } from './bind/slots.js';
 import { buildVariant, type BuiltVariant } from './build-variant.js';
@@ -45,16 +54,21 @@ export function compileVariant(
     onRecorded: show?.('recorded'),
   });
   for (const { pass, stages } of built.passes)
-    show?.('shipped')(pass, { vertex: stages.vertex.module, fragment: stages.fragment.module });
+    show?.('shipped')(
+      pass,
+      mapStages(stages, ({ module }) => module),
+    );
   const { report, diagnostics } = assess(built, settings);
   const lints = settings.lints.length > 0 ? lintVariant(shader, variant, settings) : undefined;
-  const resources = built.passes.flatMap((pass) =>
-    SLOT_KINDS.flatMap((kind) => pass.resources[RESOURCES_IN[kind]].map(({ name }) => ({ kind, name }))),
-  );
+  const resources = built.passes.flatMap((pass) => [
+    ...SLOT_KINDS.flatMap((kind) => pass.resources[RESOURCES_IN[kind]].map(({ name }) => ({ kind, name }))),
+    ...pass.resources.storageBuffers.map(({ name }) => ({ kind: 'buffers' as const, name })),
+    ...pass.resources.storageTextures.map(({ name }) => ({ kind: 'textures' as const, name })),
+  ]);
   return { findings: { report, lints, resources }, diagnostics, emitted: emit(built, diagnostics) };
 }
 
 const dumper = (dump: Dump, shader: Shader, variant: Variant) => (moment: string) => (pass: Pass, program: Program) => {
-  for (const stage of STAGES)
-    dump(`${shader.name}.${variant.name}.${pass.name}.${stage}, as ${moment}`, printModule(program[stage]));
+  for (const module of eachStage(program))
+    dump(`${shader.name}.${variant.name}.${pass.name}.${module.stage}, as ${moment}`, printModule(module));
 };

@@ -14,6 +14,7 @@ export { LINT_NAMES, type LintName } from './lints/rules.js';
 export * from './mask-lock.js';
 export { REPORT_FORMAT_VERSION } from './report.js';
 export type * from './report.js';
+export * from './render/dispatch.js';
 export { meshOf, MODELS, type ModelName, type Shape } from './render/models.js';
 export { render, type Rendering, type RenderOptions, type StandIns } from './render/render.js';
 export { showingNan } from './render/show-nan.js';

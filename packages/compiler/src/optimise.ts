@@ -9,8 +9,9 @@ import {
   type ParameterBlock,
   type Program,
 } from '@mordant/ir';
-import { declaredRanges, readsBlock } from './analyses/parameter-reads.js';
+import { declaredRanges, knownRanges, readsBlock } from './analyses/parameter-reads.js';
 import { ValueNumbers } from './analyses/value-numbers.js';
+import { checkBarriers } from './checks/barriers.js';
 import { checkConstants } from './checks/constants.js';
 import { checkNesting } from './checks/nesting.js';
 import { checkStage } from './checks/stage.js';
@@ -43,13 +44,15 @@ export interface Optimised {
 
 /** Without a `hoister`, work that depends only on parameters stays in the shader. */
 export function optimise(recorded: Program, parameters: ParameterBlock, hoister: Hoister | undefined): Optimised {
-  const checked = mapStages((stage) => inlineAndCheck(recorded[stage]));
+  const checked = mapStages(recorded, inlineAndCheck);
   const moved: MovedSample[] = [];
   const finish = (module: Module, protectDerivatives: (body: Block) => Block): Module => {
     // What moves depends on what else a stage computes, and an invariant position must come out alike in every pass.
     const own = hasInvariantPosition(module) ? undefined : hoister;
     return tune(makeSafe(simplify(module, own && parameters), parameters, protectDerivatives), parameters, own);
   };
+
+  if (checked.compute) return { program: { compute: finish(checked.compute, (body) => body) }, moved };
 
   // The fragment stage goes first, since what it does not read the vertex stage need not compute.
   const fragment = finish(checked.fragment, (body) => {
@@ -74,6 +77,7 @@ export function optimiseAlone(
 /** The code that matters, as the author wrote it: folded and without what is dead, but not yet made safe or tuned. */
 export function liveCode(recorded: Program): Program {
   const prune = (module: Module): Module => simplify(inlineImpureFunctions(module), undefined);
+  if (recorded.compute) return { compute: prune(recorded.compute) };
   const linked = linkVaryings({ vertex: recorded.vertex, fragment: prune(recorded.fragment) });
   return { vertex: prune(linked.vertex), fragment: linked.fragment };
 }
@@ -110,9 +114,10 @@ export function simplify(original: Module, hoistable: ParameterBlock | undefined
 
 /** Only live code is made safe, so that a dead sample is never an error. What that adds is then tidied in turn. */
 function makeSafe(module: Module, parameters: ParameterBlock, protectDerivatives: (body: Block) => Block): Module {
-  const safe = mapBodies(module, (body) => defineEdges(protectDerivatives(body), declaredRanges(parameters)));
+  const safe = mapBodies(module, (body) => defineEdges(protectDerivatives(body), knownRanges(parameters, module)));
   const tidied = safe === module ? safe : tidy(safe);
   checkNesting(tidied);
+  checkBarriers(tidied);
   return tidied;
 }
 

@@ -87,7 +87,8 @@ export interface Bounds {
 
 export interface PassReport {
   readonly name: string;
-  readonly stages: Readonly<Record<Stage, StageCost>>;
+  /** Vertex and fragment, or compute. */
+  readonly stages: { readonly [Name in Stage]?: StageCost };
   /** For each target. */
   readonly slots: readonly SlotMap[];
 }
@@ -142,9 +143,9 @@ export interface Arithmetic {
 export interface SlotMap {
   readonly target: Target;
   /** `free` is negative past the limit. */
-  readonly stages: Readonly<
-    Record<Stage, Readonly<Record<SlotKind, { readonly used: number; readonly free: number }>>>
-  >;
+  readonly stages: {
+    readonly [Name in Stage]?: Readonly<Record<SlotKind, { readonly used: number; readonly free: number }>>;
+  };
   readonly bound: readonly BoundResource[];
   readonly reserved: readonly { readonly kind: SlotKind; readonly slot: number }[];
   /** On Metal, the buffer slots of the vertex stage that hold attributes. */
@@ -192,7 +193,19 @@ export interface TextureReport {
   readonly position: SourcePosition | undefined;
 }
 
-export type LimitName = 'textures' | 'samplers' | 'buffers' | 'blockBytes' | 'varyings' | 'attributes' | 'colorTargets';
+export type LimitName =
+  | 'textures'
+  | 'samplers'
+  | 'buffers'
+  | 'blockBytes'
+  | 'varyings'
+  | 'attributes'
+  | 'colorTargets'
+  | 'storageBuffers'
+  | 'storageTextures'
+  | 'workgroupThreads'
+  | 'workgroupDepth'
+  | 'workgroupBytes';
 
 export interface PlatformReport {
   readonly target: Target;

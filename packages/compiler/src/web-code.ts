@@ -1,4 +1,4 @@
-import type { Manifest, Target } from '@mordant/runtime';
+import { stagesIn, type Manifest, type Target } from '@mordant/runtime';
 import { type Compilation } from './compile.js';
 
 /** Of each target, what a page needs: the manifest, and the text of each stage by its file. */
@@ -6,8 +6,7 @@ export type WebCode = Partial<Record<Target, { readonly manifest: Manifest; read
 
 export function webCodeOf(bundles: Compilation['bundles']): WebCode {
   const entries = Object.entries(bundles).map(([target, { manifest, files }]) => {
-    const passes = manifest.shaders.flatMap(({ variants }) => variants.flatMap((variant) => variant.passes));
-    const names = passes.flatMap(({ stages }) => [stages.vertex.file, stages.fragment.file]);
+    const names = manifest.shaders.flatMap(({ variants }) => variants.flatMap(stagesIn)).map(({ file }) => file);
     return [
       target,
       {

@@ -3,6 +3,10 @@ export type { Bindings, ImageData } from '@mordant/evaluator';
 export type { ColorValue } from '@mordant/runtime';
 
 export * from './builtins.js';
+export { compute, type ComputeDefinition, type KernelInputs } from './compute/kernel.js';
+export * from './compute/storage-buffer.js';
+export * from './compute/storage-texture.js';
+export { barrier, type WorkgroupVariables } from './compute/workgroup-memory.js';
 export * from './control.js';
 export { checkChoice, checkInteger, checkKeys, checkList } from './declarations.js';
 export * from './evaluate.js';

@@ -1,4 +1,11 @@
-import { indexConstant, typeAtPath, type LocalVariable, type Type, type Value } from '@mordant/ir';
+import {
+  indexConstant,
+  typeAtPath,
+  type LocalVariable,
+  type Type,
+  type Value,
+  type WorkgroupMemory,
+} from '@mordant/ir';
 import { fail } from './errors.js';
 import { toIndex, toType, toValue } from './recording/operands.js';
 import { requireRecorder, type Recorder, type Scope } from './recording/recorder.js';
@@ -44,19 +51,23 @@ const UNNAMED = 'state';
 
 export class VariableObject {
   constructor(
-    private readonly local: LocalVariable,
+    private readonly local: LocalVariable | WorkgroupMemory,
     private readonly scope: Scope,
     private readonly type: Type = local.type,
     private readonly path: readonly Term[] = [],
   ) {}
 
   get(): unknown {
-    return wrap(this.recorder().load(this.local, this.path.map(use)));
+    const [recorder, local, path] = [this.recorder(), this.local, this.path.map(use)];
+    if (local.space === 'local') return wrap(recorder.load(local, path));
+    return wrap(recorder.withOrigin(recorder.newOrigin(), () => recorder.read(local, path)));
   }
 
   set(value: unknown): void {
     const subject = this.local.name === UNNAMED ? 'The new value' : `\`${this.local.name}\``;
-    this.recorder().store(this.local, toType(value, this.type, subject), this.path.map(use));
+    const [recorder, stored, path] = [this.recorder(), toType(value, this.type, subject), this.path.map(use)];
+    if (this.local.space === 'local') recorder.store(this.local, stored, path);
+    else recorder.write(this.local, stored, path);
   }
 
   at(index: unknown): VariableObject {
@@ -94,7 +105,7 @@ export class VariableObject {
   }
 
   private recorder(): Recorder {
-    checkScope(this.scope);
+    checkScope(this.scope, { crossesFunctions: this.local.space === 'workgroup' });
     return this.scope.recorder;
   }
 }

@@ -5,4 +5,6 @@ export * from './pipeline/vertices.js';
 export * from './plain-values.js';
 export * from './quad.js';
 export * from './resources.js';
+export type { StorageImage } from './storage.js';
 export type { ImageData } from './textures/image.js';
+export * from './workgroup.js';

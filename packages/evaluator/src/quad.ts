@@ -43,7 +43,7 @@ export class Quad implements Ports, Lanes {
 
   constructor(original: Module, resources: Resources) {
     const module = inlineFunctions(original, () => true);
-    const source = new Source();
+    const source = new Source(4);
     const values = new ValueWriter(source, resources);
     const portOf = (variable: StageVariable): Port => ({ variable, register: values.registerOf(variable) });
     this.inputs = interfaceOf(module).inputs.map(portOf);
@@ -51,12 +51,7 @@ export class Quad implements Ports, Lanes {
     new ControlWriter(source, values).quadBlock(module.body);
     this.stride = source.registerCount;
     this.registers = new Float64Array(4 * this.stride);
-    // The source is made of numbers and names of its own. No text of the author's is in it.
-    this.code = new Function('Q', 'R', 'captures', source.toString())(
-      this,
-      this.registers,
-      source.captures,
-    ) as () => void;
+    this.code = source.compile(this, this.registers);
   }
 
   run(): void {

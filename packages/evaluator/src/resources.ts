@@ -1,11 +1,12 @@
 import type { Scalar, Texture, TextureRead, UniformBlock } from '@mordant/ir';
 import type { SamplerState } from '@mordant/runtime';
+import { Storage, type StorageBindings } from './storage.js';
 import { createImage, solidImage, type Image, type ImageData } from './textures/image.js';
 import { TextureUnit } from './textures/texture-unit.js';
 import { EvaluationError, toBlockBytes } from './plain-values.js';
 
 /** What a host would bind. */
-export interface Bindings {
+export interface Bindings extends StorageBindings {
   /** Rounds to half precision wherever a phone may. Default: false. */
   readonly half?: boolean | undefined;
   /** By name: an image, or one linear RGBA colour. One that is left out shows its `neutral` colour. */
@@ -25,13 +26,16 @@ const own = <T>(record: Readonly<Record<string, T>> | undefined, key: string): T
 
 /** Bindings in the form that generated code reads. Each is prepared once, when it is first needed. */
 export class Resources {
+  readonly storage: Storage;
   private readonly views = new Map<string, Record<Scalar, ArrayLike<number>>>();
   private readonly images = new Map<string, Image>();
 
   constructor(
     readonly bindings: Bindings,
     private readonly declared: Declared,
-  ) {}
+  ) {
+    this.storage = new Storage(bindings);
+  }
 
   block({ type }: UniformBlock): Record<Scalar, ArrayLike<number>> {
     if (!this.views.has(type.name)) {

@@ -1,10 +1,22 @@
 import { draft } from './allocate.js';
 import { findOverload, type BuiltinName } from './builtins/table.js';
 import { foldInstruction } from './constants.js';
-import type { Block, Instruction, Jump, Origin, Parameter, Signature, TextureRead, Value } from './instructions.js';
+import {
+  type Measure,
+  type Read,
+  type Block,
+  type Instruction,
+  type Jump,
+  type Origin,
+  type Parameter,
+  type Signature,
+  type TextureRead,
+  type Value,
+} from './instructions.js';
+import { texelAddress, type Memory } from './memory.js';
 import type { Variable } from './resources.js';
 import { textureSignature } from './textures.js';
-import { partCount, partType, scalarOf, times, vectorType, VOID, type Type } from './types.js';
+import { partCount, partType, scalarOf, times, U32, vectorType, VOID, type Type } from './types.js';
 
 /** The type that a path of indices leads to. */
 export function typeAtPath(root: Type, path: readonly Value[]): Type {
@@ -118,6 +130,28 @@ export class Builder {
     instruction.sampler = sampler;
     instruction.offset = offset;
     return this.emit(instruction);
+  }
+
+  read(memory: Read['memory'], path: readonly Value[]): Value {
+    const instruction = draft('read', typeAtPath(memory.type, path), path, this.origins);
+    instruction.memory = memory;
+    return this.emit(instruction);
+  }
+
+  write(memory: Memory, value: Value, path: readonly Value[]): void {
+    const instruction = draft('write', VOID, [...path, value], this.origins);
+    instruction.memory = memory;
+    this.emit(instruction);
+  }
+
+  extent(memory: Measure['memory']): Value {
+    const instruction = draft('extent', memory.space === 'image' ? texelAddress(memory)[0] : U32, [], this.origins);
+    instruction.memory = memory;
+    return this.emit(instruction);
+  }
+
+  barrier(): void {
+    this.emit(draft('barrier', VOID, [], this.origins));
   }
 
   call(callee: Signature, operands: readonly Value[]): Value {

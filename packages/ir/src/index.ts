@@ -4,7 +4,9 @@ export {
   floatToHalfBits,
   halfBitsToFloat,
   LARGEST_FLOAT,
+  type DrawStage,
   type Stage,
+  type StorageFormat,
 } from '@mordant/runtime';
 export { draft, revise, withOperands } from './allocate.js';
 export * from './builder.js';
@@ -27,6 +29,7 @@ export * from './instruction-map.js';
 export * from './instructions.js';
 export * from './layout.js';
 export * from './limits.js';
+export * from './memory.js';
 export * from './parameter-block.js';
 export * from './precision.js';
 export * from './print.js';
@@ -34,8 +37,10 @@ export * from './ranges.js';
 export * from './resources.js';
 export * from './rewrite.js';
 export * from './shader.js';
+export * from './stages.js';
 export * from './textures.js';
 export * from './tuple-map.js';
 export * from './types.js';
 export * from './validate.js';
 export * from './walk.js';
+export * from './words.js';

@@ -29,7 +29,7 @@ export function inlineFunctions(module: Module, chooses: (body: Block, signature
     if (chooses(body, signature)) inliner.chosen.set(signature, body);
     else functions.push({ signature, body });
   }
-  return { stage: module.stage, functions, body: inliner.expandCalls(module.body) };
+  return { ...module, functions, body: inliner.expandCalls(module.body) };
 }
 
 class Inliner {

@@ -12,11 +12,14 @@
  * 6. Inputs and uniforms are never written. A load from a uniform block yields one whole vector or matrix, or a
  *    matrix's column, so that laid-out aggregates are never values.
  * 7. A function calls only those listed before it, so nothing recurses.
+ * 8. Reads and writes of a kernel's memory, and its barriers, keep their order and their number. Only a read that
+ *    nothing uses may go.
  */
 
 import type { Stage } from '@mordant/runtime';
 import type { BuiltinName } from './builtins/table.js';
 import type { Site, SourcePosition } from './diagnostics.js';
+import type { Memory, StorageBuffer, StorageTexture, WorkgroupMemory } from './memory.js';
 import type { Sampler, Texture, Variable } from './resources.js';
 import type { Type } from './types.js';
 
@@ -112,6 +115,31 @@ export interface TextureRead extends Common {
   readonly offset: readonly number[] | undefined;
 }
 
+/** The operands are a path of indices, as for a load. */
+export interface Read extends Common {
+  readonly op: 'read';
+  readonly memory: WorkgroupMemory | StorageBuffer;
+}
+
+/** The operands are a path, or those of `texelAddress`, and then the value. */
+export interface Write extends Common {
+  readonly op: 'write';
+  readonly memory: Memory;
+}
+
+/** The size of a storage texture, or the length of a buffer. */
+export interface Measure extends Common {
+  readonly op: 'extent';
+  readonly memory: StorageBuffer | StorageTexture;
+}
+
+/** Waits for the whole workgroup, which then sees what each has written to workgroup memory and to buffers. */
+export interface Barrier extends Common {
+  readonly op: 'barrier';
+}
+
+export type KernelInstruction = Read | Write | Measure | Barrier;
+
 export interface Call extends Common {
   readonly op: 'call';
   readonly callee: Signature;
@@ -138,7 +166,18 @@ export interface Jump extends Common {
 
 export type Structured = Branch | Loop;
 export type Instruction =
-  Apply | Construct | Extract | Swizzle | PickComponent | Load | Store | TextureRead | Call | Structured | Jump;
+  | Apply
+  | Construct
+  | Extract
+  | Swizzle
+  | PickComponent
+  | Load
+  | Store
+  | TextureRead
+  | Call
+  | Structured
+  | Jump
+  | KernelInstruction;
 export type Value = Constant | Parameter | Instruction;
 export type Block = readonly Instruction[];
 
@@ -157,11 +196,18 @@ export interface ShaderFunction {
 /** One stage. Its resources are those that its instructions mention, so an unused binding cannot linger. */
 export interface Module {
   readonly stage: Stage;
+  /** Of a kernel, in X, Y and Z. */
+  readonly workgroupSize?: readonly number[] | undefined;
   readonly functions: readonly ShaderFunction[];
   readonly body: Block;
 }
 
 export const isStructured = (value: Value): value is Structured => value.op === 'if' || value.op === 'loop';
+
+export function isKernelInstruction(value: Value): value is KernelInstruction {
+  const { op } = value;
+  return op === 'read' || op === 'write' || op === 'extent' || op === 'barrier';
+}
 
 export const isInstruction = (value: Value): value is Instruction =>
   value.op !== 'constant' && value.op !== 'parameter';
@@ -184,10 +230,17 @@ export type Sample = TextureRead & { readonly mode: Exclude<TextureMode, 'size'>
 
 export const isSample = (value: Value): value is Sample => value.op === 'texture' && value.mode !== 'size';
 
-export const pathOf = (access: Load | Store): readonly Value[] =>
-  access.op === 'load' ? access.operands : access.operands.slice(0, -1);
+export const pathOf = (access: Load | Store | Read | Write): readonly Value[] =>
+  access.op === 'load' || access.op === 'read' ? access.operands : access.operands.slice(0, -1);
 
-export const storedValue = (store: Store): Value => store.operands[store.operands.length - 1]!;
+/** Of an instruction that follows a path: the type that it starts in, and the indices. */
+export function indexedBy(access: Instruction): { type: Type; path: readonly Value[] } | undefined {
+  if (access.op === 'load' || access.op === 'store') return { type: access.variable.type, path: pathOf(access) };
+  if ((access.op !== 'read' && access.op !== 'write') || access.memory.space === 'image') return undefined;
+  return { type: access.memory.type, path: pathOf(access) };
+}
+
+export const storedValue = (store: Store | Write): Value => store.operands[store.operands.length - 1]!;
 
 export const positionOf = ({ origins }: Pick<Instruction, 'origins'>): SourcePosition | undefined =>
   origins.find((origin) => origin.site)?.site?.position();

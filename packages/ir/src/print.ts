@@ -78,6 +78,10 @@ class BodyPrinter {
         return `store ${this.place(instruction.variable, operands.slice(0, -1))}, ${operands.at(-1)}`;
       case 'texture':
         return `${instruction.texture.name}.${instruction.mode}(${list})${instruction.offset ? ` offset ${instruction.offset}` : ''}`;
+      case 'read':
+      case 'write':
+      case 'extent':
+        return `${instruction.op} ${instruction.memory.name}(${list})`;
       case 'call':
         return `call ${instruction.callee.name}(${list})`;
       case 'if':

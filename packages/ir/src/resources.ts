@@ -18,8 +18,18 @@ export interface LocalVariable {
   readonly type: Type;
 }
 
+export type KernelInput = 'globalId' | 'localId' | 'localIndex' | 'workgroupId' | 'workgroupCount';
+
 export type BuiltinVariable =
-  'position' | 'pointSize' | 'vertexIndex' | 'instanceIndex' | 'fragCoord' | 'pointCoord' | 'frontFacing' | 'fragDepth';
+  | 'position'
+  | 'pointSize'
+  | 'vertexIndex'
+  | 'instanceIndex'
+  | 'fragCoord'
+  | 'pointCoord'
+  | 'frontFacing'
+  | 'fragDepth'
+  | KernelInput;
 
 export interface StageVariable {
   readonly space: 'input' | 'output';

@@ -98,9 +98,7 @@ export function mapBodies(module: Module, pass: (body: Block) => Block): Module 
     return body === original.body ? original : { signature: original.signature, body };
   });
   const body = pass(module.body);
-  return body === module.body && sameItems(functions, module.functions)
-    ? module
-    : { stage: module.stage, functions, body };
+  return body === module.body && sameItems(functions, module.functions) ? module : { ...module, functions, body };
 }
 
 export const rewriteModule = (module: Module, rule: Rule): Module => mapBodies(module, (body) => rewrite(body, rule));

@@ -4,16 +4,10 @@ import type { GroupParameter, MaskChannel, RenderState, ShaderManifest, Stage } 
 import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
 import type { ParameterBlock } from './parameter-block.js';
-
-export const STAGES: readonly Stage[] = ['vertex', 'fragment'];
+import type { ByStage } from './stages.js';
 
 /** The stages of one pass. A varying is an output of one and an input of the other at the same location. */
-export type Program = Readonly<Record<Stage, Module>>;
-
-export const mapStages = <T>(make: (stage: Stage) => T): Record<Stage, T> => ({
-  vertex: make('vertex'),
-  fragment: make('fragment'),
-});
+export type Program = ByStage<Module>;
 
 export interface EffectSummary {
   readonly name: string;
@@ -55,6 +49,7 @@ export interface Variant {
 
 export interface Pass {
   readonly name: string;
+  /** It means nothing to a kernel. */
   readonly state: RenderState;
 }
 
@@ -100,7 +95,7 @@ export interface Shader {
   readonly variants: readonly Variant[];
   readonly passes: readonly Pass[];
   /**
-   * Of a shader in another language, the one stage that it is; the other is a stand-in. Its host is written already,
+   * Of a shader in another language, the one stage that it is; any other is a stand-in. Its host is written already,
    * so it keeps its locations, bindings and conventions.
    */
   readonly foreign?: Stage;

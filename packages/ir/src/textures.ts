@@ -9,7 +9,8 @@ export interface TextureSignature {
   readonly result: Type;
 }
 
-export const coordinateCount = ({ dimension }: Texture): number => (dimension === 'cube' || dimension === '3d' ? 3 : 2);
+export const coordinateCount = ({ dimension }: Pick<Texture, 'dimension'>): number =>
+  dimension === 'cube' || dimension === '3d' ? 3 : 2;
 
 /** The operands that a way of reading a texture takes, in order, and what it gives. */
 export function textureSignature(texture: Texture, mode: TextureMode): TextureSignature {

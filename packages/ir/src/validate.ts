@@ -11,10 +11,13 @@ import {
   type Instruction,
   type Load,
   type Module,
+  type Read,
   type Signature,
   type Store,
   type Value,
+  type Write,
 } from './instructions.js';
+import { texelAddress } from './memory.js';
 import { isReadOnly, type Variable } from './resources.js';
 import { sameItems } from './rewrite.js';
 import { textureSignature } from './textures.js';
@@ -176,6 +179,10 @@ function hasRightTypes(instruction: Instruction): boolean {
       return followsPath(instruction, type);
     case 'store':
       return followsPath(instruction, storedValue(instruction).type);
+    case 'read':
+      return followsPath(instruction, type);
+    case 'write':
+      return writesRightly(instruction);
     case 'texture': {
       const signature = textureSignature(instruction.texture, instruction.mode);
       return (
@@ -206,9 +213,18 @@ function fillsVector(type: Type, parts: readonly Value[]): boolean {
   return parts.length > 1 && count === componentCount(type);
 }
 
-function followsPath(access: Load | Store, expected: Type): boolean {
-  const inBlock = access.variable.space === 'uniform';
-  let type = access.variable.type;
+function writesRightly(write: Write): boolean {
+  const { memory, operands } = write;
+  if (memory.space === 'image')
+    return sameItems(typesOf(operands), [...texelAddress(memory), vectorType('f32', 4)] as Type[]);
+  return (memory.space !== 'buffer' || memory.isWritable) && followsPath(write, storedValue(write).type);
+}
+
+function followsPath(access: Load | Store | Read | Write, expected: Type): boolean {
+  const root = access.op === 'load' || access.op === 'store' ? access.variable : (access.memory as Read['memory']);
+  const inBlock = root.space === 'uniform';
+  if (root.space === 'buffer' && pathOf(access).length === 0) return false;
+  let { type } = root;
   for (const index of pathOf(access)) {
     if (!isIndex(index.type) || isScalar(type) || (inBlock && type.kind === 'vector')) return false;
     if (type.kind === 'struct' && !(index.op === 'constant' && index.components[0]! < partCount(type))) return false;

@@ -1,7 +1,16 @@
 /** Questions about what a block or module contains. */
 
 import { BUILTIN_NAMES, BUILTINS } from './builtins/table.js';
-import { isStructured, type Block, type Instruction, type Load, type Module, type Value } from './instructions.js';
+import {
+  isKernelInstruction,
+  isStructured,
+  type Block,
+  type Instruction,
+  type Load,
+  type Module,
+  type Value,
+} from './instructions.js';
+import type { Memory, StorageBuffer, StorageTexture, WorkgroupMemory } from './memory.js';
 import type { Sampler, StageVariable, Texture, UniformBlock, Variable } from './resources.js';
 import { partType } from './types.js';
 
@@ -56,6 +65,9 @@ export interface ModuleInterface {
   readonly looseUniforms: readonly Variable[];
   readonly textures: readonly Texture[];
   readonly samplers: readonly Sampler[];
+  readonly storageBuffers: readonly StorageBuffer[];
+  readonly storageTextures: readonly StorageTexture[];
+  readonly workgroupMemory: readonly WorkgroupMemory[];
 }
 
 const interfaces = new WeakMap<Module, ModuleInterface>();
@@ -71,13 +83,15 @@ function collectInterface(module: Module): ModuleInterface {
   const variables = new Set<Variable>();
   const textures = new Set<Texture>();
   const samplers = new Set<Sampler>();
+  const memories = new Set<Memory>();
   walkModule(module, (instruction) => {
+    if (isKernelInstruction(instruction) && instruction.op !== 'barrier') memories.add(instruction.memory);
     if (instruction.op === 'load' || instruction.op === 'store') variables.add(instruction.variable);
     if (instruction.op !== 'texture') return;
     textures.add(instruction.texture);
     if (instruction.sampler) samplers.add(instruction.sampler);
   });
-  const all = [...variables];
+  const [all, shared] = [[...variables], [...memories]];
   const inSpace = (space: StageVariable['space']): StageVariable[] =>
     all.filter((variable): variable is StageVariable => variable.space === space).toSorted(byLocation);
   return {
@@ -87,6 +101,9 @@ function collectInterface(module: Module): ModuleInterface {
     looseUniforms: all.filter((variable) => variable.space === 'loose'),
     textures: [...textures].toSorted(byPlacement),
     samplers: [...samplers].toSorted(byPlacement),
+    storageBuffers: shared.filter((memory) => memory.space === 'buffer').toSorted(byPlacement),
+    storageTextures: shared.filter((memory) => memory.space === 'image').toSorted(byPlacement),
+    workgroupMemory: shared.filter((memory) => memory.space === 'workgroup'),
   };
 }
 
@@ -102,6 +119,10 @@ export function byPlacement(
 ): number {
   return a && b ? a.group - b.group || a.binding - b.binding : 0;
 }
+
+/** Whether a barrier must also order buffers: invocations can hand values on through one that they write and read. */
+export const sharesBuffers = ({ body }: Module): boolean =>
+  contains(body, (read) => read.op === 'read' && read.memory.space === 'buffer' && read.memory.isWritable);
 
 /** The name of the innermost struct member that a load reads, or else of its variable. */
 export function memberNameOf({ variable, operands }: Load): string {

@@ -9,9 +9,13 @@ export const FORMAT_VERSION = 1;
 export const TARGETS = ['msl', 'glsl-es', 'wgsl', 'spirv'] as const;
 
 export type Target = (typeof TARGETS)[number];
-export type Stage = 'vertex' | 'fragment';
+export type DrawStage = 'vertex' | 'fragment';
+export type Stage = DrawStage | 'compute';
 export type TextureDimension = '2d' | '2d-array' | 'cube' | '3d';
 export type ColorSpace = 'srgb' | 'linear';
+
+/** Those that a kernel can write on every target, by WebGPU's names. */
+export type StorageFormat = 'rgba8unorm' | 'rgba8snorm' | 'rgba16float' | 'rgba32float' | 'r32float';
 
 export interface Manifest {
   readonly formatVersion: number;
@@ -39,7 +43,7 @@ export interface MetalOptions {
 
 export interface ShaderManifest {
   readonly name: string;
-  readonly kind: 'material' | 'program' | 'fullscreen';
+  readonly kind: 'material' | 'program' | 'fullscreen' | 'compute';
   readonly parameters: GroupParameter;
   /** Named sets of parameter values, each ready for `pack`. */
   readonly presets: Readonly<Record<string, object>>;
@@ -61,12 +65,30 @@ export interface VariantManifest {
   /** Fills the block whose `owner` is `material`, in every pass. */
   readonly packing: PackingProgram;
   readonly passes: readonly PassManifest[];
+  /** Absent where it has none. In a GLSL ES bundle they need ES 3.10. */
+  readonly kernels?: readonly KernelManifest[];
 }
 
-export interface PassManifest {
+/** What a pass or a kernel reads. */
+export interface Bindings {
+  readonly blocks: readonly BlockBinding[];
+  readonly textures: readonly TextureBinding[];
+  readonly samplers: readonly SamplerBinding[];
+}
+
+export interface KernelManifest extends Bindings {
+  readonly name: string;
+  readonly stage: StageManifest;
+  /** In X, Y and Z. Metal takes it from the host, and the other targets from the code. */
+  readonly workgroupSize: readonly number[];
+  readonly storageBuffers: readonly StorageBufferBinding[];
+  readonly storageTextures: readonly StorageTextureBinding[];
+}
+
+export interface PassManifest extends Bindings {
   readonly name: string;
   readonly state: RenderState;
-  readonly stages: Readonly<Record<Stage, StageManifest>>;
+  readonly stages: Readonly<Record<DrawStage, StageManifest>>;
   readonly attributes: readonly LocatedValue[];
   /** MSL: a buffer index that is free for the attributes' data. */
   readonly vertexBufferSlot?: number;
@@ -74,9 +96,6 @@ export interface PassManifest {
   readonly vertexBufferSlots?: readonly number[];
   readonly colorTargets: readonly LocatedValue[];
   readonly writesDepth: boolean;
-  readonly blocks: readonly BlockBinding[];
-  readonly textures: readonly TextureBinding[];
-  readonly samplers: readonly SamplerBinding[];
 }
 
 export interface StageManifest {
@@ -140,3 +159,24 @@ export interface TextureBinding extends Binding {
 export interface SamplerBinding extends Binding {
   readonly state: SamplerState;
 }
+
+/** In GLSL ES its `slot` is its binding point, which the code states. */
+export interface StorageBufferBinding extends Binding {
+  readonly access: 'read' | 'read-write';
+  /** The least that the host must bind. Null where a foreign shader leaves that open. */
+  readonly byteLength: number | null;
+}
+
+/** In GLSL ES its `slot` is its image unit, which the code states. */
+export interface StorageTextureBinding extends Binding {
+  readonly dimension: Exclude<TextureDimension, 'cube'>;
+  readonly format: StorageFormat;
+}
+
+export const passesAndKernelsOf = ({ passes, kernels = [] }: VariantManifest): (PassManifest | KernelManifest)[] => [
+  ...passes,
+  ...kernels,
+];
+
+export const stagesIn = (variant: VariantManifest): StageManifest[] =>
+  passesAndKernelsOf(variant).flatMap((pass) => ('stage' in pass ? pass.stage : Object.values(pass.stages)));

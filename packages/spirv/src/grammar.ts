@@ -1,6 +1,6 @@
 /** The numbers that we use from the SPIR-V 1.0 specification and its GLSL.std.450 instruction set. */
 
-import type { BuiltinVariable, Stage, Texture } from '@mordant/ir';
+import type { BuiltinVariable, Stage, StorageFormat, Texture } from '@mordant/ir';
 
 export const MAGIC = 0x07230203;
 /** 1.0, which every Vulkan device on Android takes. */
@@ -30,12 +30,13 @@ export const Op = {
   ShiftLeftLogical: 196, BitwiseOr: 197, BitwiseXor: 198, BitwiseAnd: 199, Not: 200, DPdx: 207, DPdy: 208,
   Fwidth: 209, LoopMerge: 246, SelectionMerge: 247, Label: 248, Branch: 249, BranchConditional: 250, Kill: 252,
   Return: 253, ReturnValue: 254, Unreachable: 255,
+  TypeRuntimeArray: 29, ArrayLength: 68, ImageWrite: 99, ImageQuerySize: 104, ControlBarrier: 224,
   // Only other compilers write these.
   Nop: 0, Undef: 1, Line: 8, ConstantNull: 46, SpecConstantTrue: 48, SpecConstantFalse: 49, SpecConstant: 50,
   SpecConstantComposite: 51, SpecConstantOp: 52, CopyMemory: 63, InBoundsAccessChain: 66, VectorInsertDynamic: 78,
   CompositeInsert: 82, CopyObject: 83, ImageSampleDrefImplicitLod: 89, ImageSampleProjImplicitLod: 91,
   ImageSampleProjExplicitLod: 92, ImageSampleProjDrefImplicitLod: 93, ImageSampleProjDrefExplicitLod: 94, Image: 100,
-  ImageQuerySize: 104, QuantizeToF16: 116, VectorTimesScalar: 142, MatrixTimesScalar: 143, FUnordEqual: 181,
+  MemoryBarrier: 225, QuantizeToF16: 116, VectorTimesScalar: 142, MatrixTimesScalar: 143, FUnordEqual: 181,
   FOrdNotEqual: 182, FUnordLessThan: 185, FUnordGreaterThan: 187, FUnordLessThanEqual: 189,
   FUnordGreaterThanEqual: 191, BitFieldInsert: 201, BitFieldSExtract: 202, BitFieldUExtract: 203, BitReverse: 204,
   BitCount: 205, DPdxFine: 210, DPdyFine: 211, FwidthFine: 212, DPdxCoarse: 213, DPdyCoarse: 214, FwidthCoarse: 215,
@@ -59,12 +60,13 @@ export const Extended = {
 
 export const Capability = { Shader: 1, ImageQuery: 50 } as const;
 export const MemoryModel = { LogicalAddressing: 0, GLSL450: 1 } as const;
-export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12 } as const;
+export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12, LocalSize: 17 } as const;
 export const StorageClass = {
   UniformConstant: 0,
   Input: 1,
   Uniform: 2,
   Output: 3,
+  Workgroup: 4,
   Private: 6,
   Function: 7,
   PushConstant: 9,
@@ -76,9 +78,10 @@ export const Control = { None: 0, DontFlatten: 2, DontUnroll: 2 } as const;
 export const Decoration = {
   RelaxedPrecision: 0, Block: 2, ColMajor: 5, ArrayStride: 6, MatrixStride: 7, BuiltIn: 11, Flat: 14, Invariant: 18,
   Location: 30, Binding: 33, DescriptorSet: 34, Offset: 35, SpecId: 1, RowMajor: 4, NoPerspective: 13, Centroid: 16,
+  BufferBlock: 3, NonWritable: 24, NonReadable: 25,
 } as const;
 
-export const EXECUTION_MODELS: Readonly<Record<Stage, number>> = { vertex: 0, fragment: 4 };
+export const EXECUTION_MODELS: Readonly<Record<Stage, number>> = { vertex: 0, fragment: 4, compute: 5 };
 
 export const BUILTIN_VARIABLES: Readonly<Record<BuiltinVariable, number>> = {
   position: 0,
@@ -87,6 +90,11 @@ export const BUILTIN_VARIABLES: Readonly<Record<BuiltinVariable, number>> = {
   pointCoord: 16,
   frontFacing: 17,
   fragDepth: 22,
+  workgroupCount: 24,
+  workgroupId: 26,
+  localId: 27,
+  globalId: 28,
+  localIndex: 29,
   vertexIndex: 42,
   instanceIndex: 43,
 };
@@ -98,3 +106,17 @@ export const IMAGE_SHAPES: Readonly<Record<Texture['dimension'], readonly [numbe
   '3d': [2, 0],
   cube: [3, 0],
 };
+
+export const IMAGE_FORMATS: Readonly<Record<StorageFormat, number>> = {
+  rgba32float: 1,
+  rgba16float: 2,
+  r32float: 3,
+  rgba8unorm: 4,
+  rgba8snorm: 5,
+};
+
+/** An image type's Sampled operand. */
+export const ImageUse = { Sampled: 1, Storage: 2 } as const;
+
+export const WORKGROUP_SCOPE = 2;
+export const Semantics = { AcquireRelease: 0x8, UniformMemory: 0x40, WorkgroupMemory: 0x100 } as const;

@@ -1,4 +1,4 @@
-import { printModule, STAGES, validate, walk } from '@mordant/ir';
+import { printModule, DRAW_STAGES, validate, walk } from '@mordant/ir';
 import { commercialMaster } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import dress from '../../../examples/dress.js';
@@ -10,7 +10,7 @@ const stagesOf = (shader) => buildVariant(shader, shader.variants[0], { guarded:
 
 test.each([...FEATURES, dress, commercialMaster()])('reading and writing $name again changes nothing', (shader) => {
   const stages = stagesOf(shader);
-  for (const stage of STAGES) {
+  for (const stage of DRAW_STAGES) {
     const { spirv, module } = stages[stage];
     validate(module);
     const again = writeSpirv(module);

@@ -1,4 +1,4 @@
-import type { Module, Stage } from '@mordant/ir';
+import type { ByStage, Module } from '@mordant/ir';
 import type { SpirvModule } from '@mordant/spirv';
 
 /** A stage as it ships, and what reading those words gives. */
@@ -12,6 +12,8 @@ export interface SlotTable {
   readonly blocks: ReadonlyMap<string, number>;
   readonly textures: ReadonlyMap<string, number>;
   readonly samplers: ReadonlyMap<string, number>;
+  readonly storageBuffers: ReadonlyMap<string, number>;
+  readonly storageTextures: ReadonlyMap<string, number>;
 }
 
 /**
@@ -21,7 +23,7 @@ export interface SlotTable {
 export interface BackendInput {
   /** For entry points, where the target lets them have names. */
   readonly name: string;
-  readonly stages: Readonly<Record<Stage, ShippedStage>>;
+  readonly stages: ByStage<ShippedStage>;
   readonly slots: SlotTable;
   /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host is written already. */
   readonly isVerbatim?: boolean;
@@ -35,7 +37,7 @@ export interface EmittedStage {
 }
 
 export interface BackendOutput {
-  readonly stages: Readonly<Record<Stage, EmittedStage>>;
+  readonly stages: ByStage<EmittedStage>;
   /** What blocks and textures are called in the code, on a target whose hosts bind by name. */
   readonly identifiers?: Readonly<Record<'blocks' | 'textures', ReadonlyMap<string, string>>>;
 }

@@ -1,4 +1,4 @@
-import { mapStages, type Program } from '@mordant/ir';
+import { mapStages, type Drawn, type Module } from '@mordant/ir';
 import { ENTRY_POINT, writeSpirv } from '@mordant/spirv';
 import type { Backend } from './backend.js';
 import { Names } from './text/names.js';
@@ -8,8 +8,8 @@ export { METAL_OPTIONS } from './msl/options.js';
 export { Names, wordSet } from './text/names.js';
 
 const emitSpirv: Backend = ({ stages, isVerbatim }) => ({
-  stages: mapStages((stage) => {
-    const { words } = isVerbatim ? writeSpirv(stages[stage].module, { flipsY: false }) : stages[stage].spirv;
+  stages: mapStages(stages, ({ module, spirv }) => {
+    const { words } = isVerbatim ? writeSpirv(module, { flipsY: false }) : spirv;
     return { code: new Uint8Array(words.buffer), entryPoint: ENTRY_POINT };
   }),
 });
@@ -34,7 +34,7 @@ export const BACKENDS = {
   spirv: async () => emitSpirv,
 } satisfies Record<string, () => Promise<Backend>>;
 
-export const loadTypeScriptPrinter = async (): Promise<(stages: Partial<Program>, name: string) => string> =>
+export const loadTypeScriptPrinter = async (): Promise<(stages: Partial<Drawn<Module>>, name: string) => string> =>
   (await import('./typescript/module.js')).printTypeScript;
 
 /** Leaves room in an identifier for a number and a stage. */

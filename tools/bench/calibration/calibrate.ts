@@ -14,7 +14,7 @@ export async function measurePairs(): Promise<Pair[]> {
   if (!report.ok) throw new Error(report.diagnostics[0]!.message);
   return report.shaders.map(({ name, variants: [variant] }) => ({
     name,
-    estimated: variant!.passes!.find((pass) => pass.name === 'main')!.stages.fragment.estimates,
+    estimated: variant!.passes!.find((pass) => pass.name === 'main')!.stages.fragment!.estimates,
     counted: machineCodeOf(bundles.spirv!.files.get(`${name}.${variant!.name}.fragment.spv`) as Uint8Array),
   }));
 }

@@ -13,7 +13,7 @@ import {
   type Lanes,
   type ShadedVertex,
 } from '@mordant/evaluator';
-import { STAGES, times, type Stage } from '@mordant/ir';
+import { DRAW_STAGES, times, type DrawStage } from '@mordant/ir';
 import { drawOnCpu } from '../cpu.js';
 import { runProgram } from '../programs.js';
 import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';
@@ -25,7 +25,7 @@ import { encodeJob, type Job } from './job.js';
 export async function drawWithClang(scenes: readonly PreparedScene[], overflow: Overflow): Promise<Picture[]> {
   const stages = new Map<string, DrivenStage & { index: number }>();
   for (const { code, pass } of scenes.flatMap(({ draws }) => draws)) {
-    for (const stage of STAGES) {
+    for (const stage of DRAW_STAGES) {
       const text = code[stage] as string;
       if (!stages.has(text))
         stages.set(text, { ...driveStage(text, pass.stages[stage].entryPoint), index: stages.size });
@@ -98,7 +98,7 @@ class Executable {
   }
 
   private async run(
-    stage: Stage,
+    stage: DrawStage,
     draw: PreparedDraw,
     textures: Job['textures'],
     quads: readonly Float64Array[],

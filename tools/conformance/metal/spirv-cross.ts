@@ -1,4 +1,4 @@
-import { STAGES } from '@mordant/ir';
+import { DRAW_STAGES } from '@mordant/ir';
 import type { Binding, PassManifest } from 'mordant/runtime';
 import { runProgram } from '../programs.js';
 import { prepareScene, type PreparedDraw, type PreparedScene, type Scene } from '../scene.js';
@@ -25,7 +25,7 @@ export async function prepareWithSpirvCross(scene: Scene): Promise<PreparedScene
 
 async function crossCompile(metal: PreparedDraw, vulkan: PreparedDraw): Promise<PreparedDraw> {
   const [vertex, fragment] = await Promise.all(
-    STAGES.map(async (stage) =>
+    DRAW_STAGES.map(async (stage) =>
       String(
         await runProgram('spirv-cross', ['-', ...FLAGS], withMetalSlots(vulkan.code[stage] as Uint8Array, metal.pass)),
       ),

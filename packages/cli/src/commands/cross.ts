@@ -1,8 +1,8 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { cross as crossTo, crossToTypeScript, type Shader, type Target } from '@mordant/compiler';
+import { cross as crossTo, crossToTypeScript, type Crossed, type Shader, type Target } from '@mordant/compiler';
 import { ShaderError } from '@mordant/ir';
-import type { Binding, PassManifest } from '@mordant/runtime';
+import type { Binding } from '@mordant/runtime';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
 import { inputs } from '../load/inputs.js';
 import { UsageError } from '../usage-error.js';
@@ -74,10 +74,15 @@ async function toTarget(
 }
 
 /** Metal has no groups, so its host must be told which slot stands for which binding. */
-function describeSlots({ blocks, textures, samplers }: PassManifest): string {
-  const lines = Object.entries<readonly Binding[]>({ buffer: blocks, texture: textures, sampler: samplers }).flatMap(
-    ([kind, bindings]) =>
-      bindings.map(({ slot, group, binding }) => `// ${kind}(${slot}) is group ${group}, binding ${binding}.\n`),
+function describeSlots(pass: Crossed['pass']): string {
+  const { storageBuffers = [], storageTextures = [] } = 'stage' in pass ? pass : {};
+  const tables = {
+    buffer: [...pass.blocks, ...storageBuffers],
+    texture: [...pass.textures, ...storageTextures],
+    sampler: pass.samplers,
+  };
+  const lines = Object.entries<readonly Binding[]>(tables).flatMap(([kind, bindings]) =>
+    bindings.map(({ slot, group, binding }) => `// ${kind}(${slot}) is group ${group}, binding ${binding}.\n`),
   );
   return lines.length > 0 ? `${lines.join('')}\n` : '';
 }

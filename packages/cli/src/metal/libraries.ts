@@ -5,7 +5,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MANIFEST_FILE, type Bundle } from '@mordant/compiler';
 import { ShaderError } from '@mordant/ir';
-import type { Manifest, MetalSdk, StageManifest } from '@mordant/runtime';
+import { stagesIn, type Manifest, type MetalSdk, type StageManifest } from '@mordant/runtime';
 import { compilerFlags, sdksNamed } from './sdks.js';
 import { checkToolchain, xcrun } from './xcrun.js';
 
@@ -32,9 +32,7 @@ async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise
 }
 
 const stagesOf = ({ shaders }: Manifest): StageManifest[] =>
-  shaders.flatMap(({ variants }) =>
-    variants.flatMap(({ passes }) => passes.flatMap(({ stages }) => Object.values(stages))),
-  );
+  shaders.flatMap(({ variants }) => variants.flatMap(stagesIn));
 
 async function buildLibrary({ manifest, files }: Bundle, sdk: MetalSdk, folder: string): Promise<Uint8Array> {
   const run = async (task: string, args: readonly string[]): Promise<void> => {

@@ -38,12 +38,12 @@ export function effectTable({ variants }: ShaderReport): Block[] {
 export function stageTables({ variants, foreign }: ShaderReport): Block[] {
   const stages = variants.flatMap(({ name, passes = [], budget }) =>
     passes.flatMap((pass) =>
-      (foreign ? [foreign] : STAGES).map((stage) => ({
+      STAGES.filter((stage) => pass.stages[stage] && stage === (foreign ?? stage)).map((stage) => ({
         title: [...(variants.length > 1 ? [name] : []), ...(pass.name === MAIN_PASS ? [] : [pass.name]), stage].join(
           ' ',
         ),
-        cost: pass.stages[stage],
-        budget: pass.name === MAIN_PASS && stage === 'fragment' ? budget : {},
+        cost: pass.stages[stage]!,
+        budget: pass.name === MAIN_PASS && stage !== 'vertex' ? budget : {},
       })),
     ),
   );

@@ -30,9 +30,10 @@ export function factsOf({ variants, combinations }: ShaderReport): Facts {
   };
 }
 
-function itemsOf({ proofs, hoisted, branches, movedSamples, passes = [] }: VariantReport): Item[] {
-  const loops = passes.flatMap(({ stages }) => STAGES.flatMap((stage) => stages[stage].loops));
+function itemsOf({ proofs, hoisted, branches, movedSamples, platforms, passes = [] }: VariantReport): Item[] {
+  const loops = passes.flatMap(({ stages }) => STAGES.flatMap((stage) => stages[stage]?.loops ?? []));
   const lines = [
+    ...workgroupLines(platforms),
     ...hoistedLines(hoisted),
     ...branches.map(({ owner, position }) => `per-pixel branch in ${owner}${at(position)}`),
     ...loops.map(({ owner, turns, position }) => `loop of ${spellBounds(turns)} turns in ${owner}${at(position)}`),
@@ -42,6 +43,23 @@ function itemsOf({ proofs, hoisted, branches, movedSamples, passes = [] }: Varia
     ),
   ];
   return [...proofs.map(proofItem), ...lines.map((text) => ({ text }))];
+}
+
+const KERNEL_LIMITS = {
+  workgroupThreads: 'invocations',
+  workgroupBytes: 'bytes of workgroup memory',
+  storageBuffers: 'storage buffers',
+  storageTextures: 'storage textures',
+};
+
+/** Against the least that any chosen target allows. */
+function workgroupLines(platforms: VariantReport['platforms']): string[] {
+  if (!platforms[0]?.limits.workgroupThreads.used) return [];
+  const figures = (Object.keys(KERNEL_LIMITS) as (keyof typeof KERNEL_LIMITS)[]).map((name) => {
+    const least = Math.min(...platforms.map(({ limits }) => limits[name].limit ?? Infinity));
+    return `${platforms[0]!.limits[name].used}${least === Infinity ? '' : ` of ${least}`} ${KERNEL_LIMITS[name]}`;
+  });
+  return [`kernel: ${figures.join(', ')}`];
 }
 
 /** One line for each owner. The JSON report has each value. */

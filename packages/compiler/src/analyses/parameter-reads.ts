@@ -8,6 +8,7 @@ import {
   times,
   unionOf,
   type Load,
+  type Module,
   type ParameterBlock,
   type RangeOfLoad,
   type Slot,
@@ -46,5 +47,19 @@ export function declaredRanges(block: ParameterBlock): RangeOfLoad {
     const slots = slotsReadBy(load, block, () => [0]);
     const range = unionOf((components?.map((component) => slots[component]!) ?? slots).map((slot) => slot.range));
     return scalarOf(load.type) === 'f32' ? [Math.fround(range[0]), Math.fround(range[1])] : range;
+  };
+}
+
+/** As `declaredRanges`, with what a kernel's size promises about an invocation's place in its workgroup. */
+export function knownRanges(block: ParameterBlock, { workgroupSize }: Module): RangeOfLoad {
+  const declared = declaredRanges(block);
+  if (!workgroupSize) return declared;
+  return (load, components) => {
+    const slot = load.variable.space === 'input' && load.variable.slot;
+    if (slot === 'localIndex') return [0, workgroupSize.reduce((threads, side) => threads * side) - 1];
+    if (slot !== 'localId') return declared(load, components);
+    const [index] = load.operands;
+    const axes = (index ? index.op === 'constant' && index.components : components) || [0, 1, 2];
+    return [0, Math.max(...axes.map((axis) => workgroupSize[axis]!)) - 1];
   };
 }

@@ -86,7 +86,7 @@ export class Uniformity {
     const { operands } = instruction;
     const stored = instruction.op === 'load' ? this.heldSources.get(instruction.variable) : undefined;
     if (instruction.op === 'load' && instruction.variable.space === 'input') return instruction;
-    if (needsDerivatives(instruction) || isSample(instruction)) return instruction;
+    if (needsDerivatives(instruction) || isSample(instruction) || instruction.op === 'read') return instruction;
     for (const operand of operands) {
       const source = this.sourceOf(operand);
       if (source) return source;

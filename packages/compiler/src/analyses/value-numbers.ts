@@ -125,6 +125,10 @@ export class ValueNumbers {
         return instruction.components.reduce((digits, component) => 4 * digits + component, 1);
       case 'load':
         return this.versions.get(instruction.variable) ?? NEVER_STORED;
+      case 'read':
+        return this.count++;
+      case 'extent':
+        return this.symbols.of(instruction.memory.name);
       case 'call':
         return this.symbols.of(instruction.callee);
       case 'texture':

@@ -1,21 +1,27 @@
 /** Gives every resource of a variant its group and binding, the same in all its passes. A foreign shader has its own. */
 
 import {
+  eachStage,
   indexConstant,
   interfaceOf,
+  isKernelInstruction,
   mapStages,
   revise,
   rewriteModule,
   ShaderError,
-  STAGES,
+  type Measure,
   type Module,
   type ParameterBlock,
   type Placement,
   type Program,
+  type Read,
   type Sampler,
   type Shader,
+  type StorageBuffer,
+  type StorageTexture,
   type Texture,
   type UniformBlock,
+  type Write,
 } from '@mordant/ir';
 import type { BindingRules } from '../config.js';
 import { layOutMaterialBlock, type MaterialBlock } from './material-block.js';
@@ -34,7 +40,7 @@ export function bind(
   hoisted: readonly ParameterBlock[],
   rules: BindingRules = {},
 ): Bound {
-  const modules = programs.flatMap((program) => STAGES.map((stage) => program[stage]));
+  const modules = programs.flatMap(eachStage);
   const interfaces = modules.map(interfaceOf);
   const laidOut = layOutMaterialBlock([shader.parameterBlock, ...hoisted], modules);
   if (shader.foreign) return { programs, materialBlock: laidOut };
@@ -62,10 +68,16 @@ export function bind(
     textures.set(name, { ...texture, placement: enginePlacements.get(name) ?? bindings.take(name, MATERIAL_GROUP) });
   for (const [name, sampler] of samplers)
     samplers.set(name, { ...sampler, placement: bindings.take(name, MATERIAL_GROUP) });
+  const storage = byName<StorageBuffer | StorageTexture>(
+    interfaces.flatMap((found) => [...found.storageBuffers, ...found.storageTextures]),
+    (memory) => memory.name,
+  );
+  for (const [name, memory] of storage)
+    storage.set(name, { ...memory, placement: bindings.take(name, MATERIAL_GROUP) });
 
-  const resources = { materialBlock, hostBlocks, textures, samplers };
+  const resources = { materialBlock, hostBlocks, textures, samplers, storage };
   return {
-    programs: programs.map((program) => mapStages((stage) => usePlaced(program[stage], resources))),
+    programs: programs.map((program) => mapStages(program, (module) => usePlaced(module, resources))),
     materialBlock,
   };
 }
@@ -82,9 +94,10 @@ interface Resources {
   readonly hostBlocks: ReadonlyMap<string, UniformBlock>;
   readonly textures: ReadonlyMap<string, Texture>;
   readonly samplers: ReadonlyMap<string, Sampler>;
+  readonly storage: ReadonlyMap<string, StorageBuffer | StorageTexture>;
 }
 
-function usePlaced(module: Module, { materialBlock, hostBlocks, textures, samplers }: Resources): Module {
+function usePlaced(module: Module, { materialBlock, hostBlocks, textures, samplers, storage }: Resources): Module {
   return rewriteModule(module, (instruction, rewriter) => {
     if (instruction.op === 'texture') {
       const { texture, sampler } = instruction;
@@ -95,6 +108,12 @@ function usePlaced(module: Module, { materialBlock, hostBlocks, textures, sample
         }),
       );
     }
+    if (isKernelInstruction(instruction) && instruction.op !== 'barrier' && instruction.memory.space !== 'workgroup')
+      return rewriter.emit(
+        revise<Read | Write | Measure>(instruction, {
+          memory: storage.get(instruction.memory.name)!,
+        } as Partial<Write>),
+      );
     if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return rewriter.keep(instruction);
     const [member, ...path] = instruction.operands;
     const positions = materialBlock.positions.get(instruction.variable);

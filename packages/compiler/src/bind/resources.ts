@@ -1,10 +1,13 @@
 import {
   byPlacement,
+  eachStage,
   interfaceOf,
-  STAGES,
+  type ModuleInterface,
   type Program,
   type Sampler,
   type Stage,
+  type StorageBuffer,
+  type StorageTexture,
   type Texture,
   type UniformBlock,
 } from '@mordant/ir';
@@ -19,34 +22,33 @@ export interface PassResources {
   readonly blocks: readonly Used<UniformBlock>[];
   readonly textures: readonly Used<Texture>[];
   readonly samplers: readonly Used<Sampler>[];
+  readonly storageBuffers: readonly Used<StorageBuffer>[];
+  readonly storageTextures: readonly Used<StorageTexture>[];
 }
 
 export function resourcesOf(program: Program): PassResources {
   function collect<T extends Pick<Texture, 'placement'>>(
-    listOf: (stage: Stage) => readonly T[],
+    listOf: (found: ModuleInterface) => readonly T[],
     nameOf: (resource: T) => string,
   ): Used<T>[] {
     const used = new Map<T, Used<T>>();
-    for (const stage of STAGES) {
-      for (const resource of listOf(stage)) {
+    for (const module of eachStage(program)) {
+      for (const resource of listOf(interfaceOf(module))) {
         if (!used.has(resource)) used.set(resource, { name: nameOf(resource), resource, stages: [] });
-        used.get(resource)!.stages.push(stage);
+        used.get(resource)!.stages.push(module.stage);
       }
     }
     return [...used.values()].toSorted((a, b) => byPlacement(a.resource, b.resource));
   }
+  const ownName = ({ name }: Pick<Texture, 'name' | 'placement'>): string => name;
   return {
     blocks: collect(
-      (stage) => interfaceOf(program[stage]).blocks,
-      (block) => block.type.name,
+      ({ blocks }) => blocks,
+      ({ type }) => type.name,
     ),
-    textures: collect(
-      (stage) => interfaceOf(program[stage]).textures,
-      (texture) => texture.name,
-    ),
-    samplers: collect(
-      (stage) => interfaceOf(program[stage]).samplers,
-      (sampler) => sampler.name,
-    ),
+    textures: collect(({ textures }) => textures, ownName),
+    samplers: collect(({ samplers }) => samplers, ownName),
+    storageBuffers: collect(({ storageBuffers }) => storageBuffers, ownName),
+    storageTextures: collect(({ storageTextures }) => storageTextures, ownName),
   };
 }

@@ -1,6 +1,6 @@
 /** Flat slots, for the targets that have no groups. */
 
-import { interfaceOf, STAGES, type Stage, type UniformBlock } from '@mordant/ir';
+import { DRAW_STAGES, interfaceOf, type Stage, type UniformBlock } from '@mordant/ir';
 import type { SlotTable } from '@mordant/targets';
 import type { Platform, Tables } from '../budgets/platforms.js';
 import type { BuiltPass } from '../build-variant.js';
@@ -17,6 +17,8 @@ export interface PassSlots extends SlotTable {
   readonly vertexBuffers: readonly number[];
 }
 
+const ALL_STAGES: readonly Stage[] = [...DRAW_STAGES, 'compute'];
+
 const NO_TABLES: Tables = { scope: 'program', sizes: {} };
 
 /** The slots that the compiler must leave alone. */
@@ -32,13 +34,21 @@ export function pinOf({ pinned }: Tables, kind: SlotKind, name: string): number 
 
 export function assignSlots({ resources, stages }: BuiltPass, { target, tables = NO_TABLES }: Platform): PassSlots {
   const hasAttributes =
-    target === 'msl' && interfaceOf(stages.vertex.module).inputs.some(({ slot }) => typeof slot === 'number');
+    target === 'msl' &&
+    stages.vertex !== undefined &&
+    interfaceOf(stages.vertex.module).inputs.some(({ slot }) => typeof slot === 'number');
   const stated = hasAttributes ? (tables.vertexBuffers ?? []) : [];
   const buffers = new Table(tables, 'buffers', stated);
   const blocks = buffers.assign(resources.blocks, (block: UniformBlock) => block.slot);
+  const textures = new Table(tables, 'textures');
+  // Metal keeps storage in the tables of buffers and textures. GL has tables of its own for it.
+  const storageSlots = (table: Table, used: readonly Used<unknown>[]): Map<string, number> =>
+    tables.scope === 'stage' ? table.assign(used) : new Map(used.map(({ name }, slot) => [name, slot]));
   return {
     blocks,
-    textures: new Table(tables, 'textures').assign(resources.textures),
+    textures: textures.assign(resources.textures),
+    storageBuffers: storageSlots(buffers, resources.storageBuffers),
+    storageTextures: storageSlots(textures, resources.storageTextures),
     samplers: new Table(tables, 'samplers').assign(resources.samplers),
     // Blocks fill the table from the bottom, so vertex data takes the top.
     vertexBuffers: hasAttributes && stated.length === 0 ? [buffers.highestFreeForVertices()] : stated,
@@ -54,17 +64,22 @@ class Table {
     vertexBuffers: readonly number[] = [],
   ) {
     const withheld = withheldSlots(tables, kind);
-    this.occupied = { vertex: new Set([...withheld, ...vertexBuffers]), fragment: new Set(withheld) };
+    this.occupied = {
+      vertex: new Set([...withheld, ...vertexBuffers]),
+      fragment: new Set(withheld),
+      compute: new Set(withheld),
+    };
   }
 
   assign<T>(used: readonly Used<T>[], statedSlot?: (resource: T) => number | undefined): Map<string, number> {
     const fixedSlot = ({ name, resource }: Used<T>): number | undefined =>
       statedSlot?.(resource) ?? pinOf(this.tables, this.kind, name);
     // Those that both stages use go before the rest, or they would leave holes in one table or the other.
-    const urgency = (one: Used<T>): number => (fixedSlot(one) === undefined ? one.stages.length : STAGES.length + 1);
+    const urgency = (one: Used<T>): number =>
+      fixedSlot(one) === undefined ? one.stages.length : DRAW_STAGES.length + 1;
     const slots = new Map<string, number>();
     for (const one of used.toSorted((a, b) => urgency(b) - urgency(a))) {
-      const stages = this.tables.scope === 'stage' ? one.stages : STAGES;
+      const stages = this.tables.scope === 'stage' ? one.stages : ALL_STAGES;
       const slot = fixedSlot(one) ?? this.lowestFree(stages);
       for (const stage of stages) this.occupied[stage].add(slot);
       slots.set(one.name, slot);

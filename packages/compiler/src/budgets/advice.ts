@@ -1,10 +1,11 @@
 /** What would bring a variant back within a limit. */
 
 import {
+  eachStage,
   MAIN_PASS,
+  mainStageOf,
   revise,
   rewrite,
-  STAGES,
   walk,
   type Block,
   type Texture,
@@ -41,7 +42,7 @@ const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB'
 function usagesOf({ passes, shader }: BuiltVariant): Usage[] {
   const usages = new Map<string, Usage>();
   for (const { stages, resources } of passes) {
-    for (const { body } of STAGES.map((stage) => stages[stage].module)) {
+    for (const { body } of eachStage(stages).map(({ module }) => module)) {
       const demand = new Demand(body);
       const note = (read: TextureRead): void => {
         const { resource: texture } = resources.textures.find(({ name }) => name === read.texture.name)!;
@@ -121,7 +122,7 @@ function rehouse(
 
 /** How far the most samples of a pixel fall, found by reading each group from one texture and merging what is then equal. */
 function samplesSaved({ passes, materialBlock }: BuiltVariant, groups: readonly Usage[][]): number {
-  const { body } = passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages.fragment.module;
+  const { body } = mainStageOf(passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages).module;
   const homes = new Map(
     groups.flatMap((group) => group.map(({ texture }) => [texture.name, group[0]!.texture] as const)),
   );

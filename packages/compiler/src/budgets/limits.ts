@@ -2,8 +2,10 @@
 
 import {
   interfaceOf,
+  packedLayout,
+  roundUp,
   sizeOf,
-  STAGES,
+  stagesOf,
   type Diagnostic,
   type ModuleInterface,
   type Stage,
@@ -34,6 +36,7 @@ function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }
   if (tables?.scope !== 'stage') return own.length;
   return new Set([
     ...own.map(({ name }) => slots[RESOURCES_IN[kind]].get(name)),
+    ...(kind === 'samplers' ? [] : slots[kind === 'buffers' ? 'storageBuffers' : 'storageTextures'].values()),
     ...withheldSlots(tables, kind).filter((slot) => slot < tables.sizes[kind]!),
     ...(kind === 'buffers' && stage === 'vertex' ? slots.vertexBuffers : []),
   ]).size;
@@ -83,17 +86,44 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
     fix: 'Draw in several passes.',
     measure: ({ outputs }, { stage }) => (stage === 'fragment' ? locationsNeeded(outputs) : 0),
   },
+  storageBuffers: {
+    unit: 'storage buffers',
+    fix: 'Join buffers into one of structs, or split the kernel.',
+    measure: ({ storageBuffers }) => storageBuffers.length,
+  },
+  storageTextures: {
+    unit: 'storage textures',
+    fix: 'Write the layers of one array, or split the kernel.',
+    measure: ({ storageTextures }) => storageTextures.length,
+  },
+  workgroupThreads: {
+    unit: 'invocations in a workgroup',
+    fix: 'Make `workgroupSize` smaller, and dispatch more workgroups.',
+    measure: (_, { pass }) => pass.stages.compute?.module.workgroupSize!.reduce((product, side) => product * side) ?? 0,
+  },
+  workgroupDepth: {
+    unit: 'invocations along the Z of a workgroup',
+    fix: 'Make X or Y the long side of `workgroupSize`.',
+    measure: (_, { pass }) => pass.stages.compute?.module.workgroupSize![2] ?? 0,
+  },
+  workgroupBytes: {
+    unit: 'bytes of workgroup memory',
+    fix: 'Shorten its arrays, or work on smaller tiles.',
+    // WebGPU rounds each variable up like this.
+    measure: ({ workgroupMemory }) =>
+      workgroupMemory.reduce((sum, { type }) => sum + roundUp(packedLayout(type).size, 16), 0),
+  },
 };
 
 export const LIMIT_NAMES = Object.keys(LIMITS) as LimitName[];
 
 export const measureStage = (name: LimitName, placed: Placed): number =>
-  LIMITS[name].measure(interfaceOf(placed.pass.stages[placed.stage].module), placed);
+  LIMITS[name].measure(interfaceOf(placed.pass.stages[placed.stage]!.module), placed);
 
 export function measurePlatform({ passes }: BuiltVariant, platform: Platform): PlatformReport {
   const stages = passes.flatMap((pass) => {
     const slots = assignSlots(pass, platform);
-    return STAGES.map((stage) => ({ pass, stage, platform, slots }));
+    return stagesOf(pass.stages).map((stage) => ({ pass, stage, platform, slots }));
   });
   const entries = LIMIT_NAMES.map((name) => {
     const used = Math.max(...stages.map((placed) => measureStage(name, placed)));

@@ -6,20 +6,37 @@ export interface Profile {
   readonly name: string;
   /** Guaranteed, for each stage. */
   readonly limits: Readonly<Record<LimitName, number>>;
-  /** In a compute shader's workgroup. Undefined where the GPU or the pipeline decides, and 0 with no compute. */
-  readonly workgroupThreads: number | undefined;
 }
 
 const KIB = 1024;
 
-const metal = (name: string, textures: number, varyings: number): Profile => ({
+/** On Metal, storage shares the tables of buffers and textures. A pipeline with many registers may allow fewer threads. */
+const metal = (
+  name: string,
+  textures: number,
+  varyings: number,
+  workgroupThreads: number,
+  workgroupBytes: number,
+): Profile => ({
   name: `Metal (${name})`,
-  limits: { textures, samplers: 16, buffers: 31, blockBytes: Infinity, varyings, attributes: 31, colorTargets: 8 },
-  workgroupThreads: undefined,
+  limits: {
+    textures,
+    samplers: 16,
+    buffers: 31,
+    blockBytes: Infinity,
+    varyings,
+    attributes: 31,
+    colorTargets: 8,
+    storageBuffers: 31,
+    storageTextures: 8,
+    workgroupThreads,
+    workgroupDepth: workgroupThreads,
+    workgroupBytes,
+  },
 });
 
 /** GL ES and WebGPU's compatibility mode count pairs of a texture and a sampler. Each of our textures has one sampler. */
-const portable = (name: string, workgroupThreads: number, more: Partial<Profile['limits']> = {}): Profile => ({
+const portable = (name: string, more: Partial<Profile['limits']> = {}): Profile => ({
   name,
   limits: {
     textures: 16,
@@ -29,24 +46,35 @@ const portable = (name: string, workgroupThreads: number, more: Partial<Profile[
     varyings: 15,
     attributes: 16,
     colorTargets: 4,
+    storageBuffers: 4,
+    storageTextures: 4,
+    workgroupThreads: 128,
+    workgroupDepth: 64,
+    workgroupBytes: 16 * KIB,
     ...more,
   },
-  workgroupThreads,
 });
 
 /** The first of each target is its smallest. */
 export const PROFILES = {
   msl: {
-    'metal-a8': metal('A8 to A10', 31, 15),
-    'metal-a11': metal('A11 and A12', 96, 31),
-    'metal-a13': metal('A13 on, and Mac', 128, 31),
+    'metal-a8': metal('A8 to A10', 31, 15, 512, 16_352),
+    'metal-a11': metal('A11 and A12', 96, 31, 1024, 32 * KIB),
+    'metal-a13': metal('A13 on, and Mac', 128, 31, 1024, 32 * KIB),
   },
-  'glsl-es': { gles3: portable('GL ES 3.0 and WebGL2', 0) },
+  // Only kernels need ES 3.1, so its limits are those that apply to them.
+  'glsl-es': { gles3: portable('GL ES 3.0 and WebGL2') },
   wgsl: {
-    'webgpu-compatibility': portable('WebGPU (compatibility)', 128),
-    webgpu: portable('WebGPU', 256, { blockBytes: 64 * KIB, varyings: 16, colorTargets: 8 }),
+    'webgpu-compatibility': portable('WebGPU (compatibility)', { storageBuffers: 8 }),
+    webgpu: portable('WebGPU', {
+      storageBuffers: 8,
+      workgroupThreads: 256,
+      blockBytes: 64 * KIB,
+      varyings: 16,
+      colorTargets: 8,
+    }),
   },
-  spirv: { 'vulkan-android': portable('Vulkan on Android', 128, { varyings: 16 }) },
+  spirv: { 'vulkan-android': portable('Vulkan on Android', { varyings: 16 }) },
 } satisfies Record<Target, Record<string, Profile>>;
 
 export type ProfileOf<Name extends Target> = keyof (typeof PROFILES)[Name];

@@ -1,6 +1,6 @@
 /** Which textures a variant binds, and who brought each. */
 
-import { STAGES, walk, type Note, type Owner, type TextureRead } from '@mordant/ir';
+import { eachStage, walk, type Note, type Owner, type TextureRead } from '@mordant/ir';
 import type { BuiltVariant } from '../build-variant.js';
 import { located, type TextureReport } from '../report.js';
 
@@ -12,8 +12,8 @@ export function titleOf({ shader, variant }: BuiltVariant): string {
 export function reportTextures(built: BuiltVariant): TextureReport[] {
   const reads = new Map<string, TextureRead[]>();
   for (const { stages } of built.passes) {
-    for (const stage of STAGES) {
-      walk(stages[stage].module.body, (instruction) => {
+    for (const { module } of eachStage(stages)) {
+      walk(module.body, (instruction) => {
         if (instruction.op !== 'texture') return;
         if (!reads.has(instruction.texture.name)) reads.set(instruction.texture.name, []);
         reads.get(instruction.texture.name)!.push(instruction);

@@ -1,16 +1,27 @@
 import {
+  componentCount,
+  eachStage,
   interfaceOf,
   offsetOfPart,
   sizeOf,
   strideOf,
+  UNSIZED,
+  walk,
+  type ByStage,
   type Placement,
   type StageVariable,
   type StructType,
   type Texture,
-  walk,
-  STAGES,
 } from '@mordant/ir';
-import type { Binding, BlockMember, LocatedValue, PassManifest } from '@mordant/runtime';
+import {
+  type Binding,
+  type Bindings,
+  type BlockMember,
+  type KernelManifest,
+  type LocatedValue,
+  type PassManifest,
+  type StageManifest,
+} from '@mordant/runtime';
 import type { BackendOutput, SlotTable } from '@mordant/targets';
 import type { Used } from '../bind/resources.js';
 import type { PassSlots } from '../bind/slots.js';
@@ -21,7 +32,7 @@ export interface PassOnTarget {
   readonly platform: Platform;
   readonly slots: PassSlots;
   readonly identifiers: BackendOutput['identifiers'];
-  readonly stages: PassManifest['stages'];
+  readonly stages: ByStage<StageManifest>;
 }
 
 /** A pass's entry in the manifest. */
@@ -29,10 +40,8 @@ export function describePass(
   { shader, materialBlock }: BuiltVariant,
   built: BuiltPass,
   { platform, slots, identifiers, stages }: PassOnTarget,
-): PassManifest {
+): PassManifest | KernelManifest {
   const { pass, resources } = built;
-  const attributes = located(interfaceOf(built.stages.vertex.module).inputs);
-  const { outputs } = interfaceOf(built.stages.fragment.module);
   const samplerNames = samplersByTexture(built);
 
   function binding(
@@ -40,7 +49,7 @@ export function describePass(
     { name, resource, stages: users }: Used<{ readonly placement?: Placement }>,
   ): Binding {
     const hasSlot = platform.tables && (kind !== 'samplers' || 'samplers' in platform.tables.sizes);
-    const identifier = kind === 'samplers' ? undefined : identifiers?.[kind].get(name);
+    const identifier = kind === 'blocks' || kind === 'textures' ? identifiers?.[kind].get(name) : undefined;
     return {
       name,
       stages: users,
@@ -50,17 +59,7 @@ export function describePass(
     };
   }
 
-  return {
-    name: pass.name,
-    state: pass.state,
-    stages,
-    attributes,
-    ...(slots.vertexBuffers.length > 0 && {
-      vertexBufferSlot: slots.vertexBuffers[0]!,
-      vertexBufferSlots: slots.vertexBuffers,
-    }),
-    colorTargets: located(outputs),
-    writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
+  const bindings: Bindings = {
     blocks: resources.blocks.map((used) => ({
       ...binding('blocks', used),
       owner: used.resource === materialBlock.variable ? 'material' : 'host',
@@ -78,6 +77,39 @@ export function describePass(
     })),
     samplers: resources.samplers.map((used) => ({ ...binding('samplers', used), state: used.resource.state! })),
   };
+  if (stages.compute) {
+    return {
+      name: pass.name,
+      stage: stages.compute,
+      workgroupSize: built.stages.compute!.module.workgroupSize!,
+      ...bindings,
+      storageBuffers: resources.storageBuffers.map((used) => ({
+        ...binding('storageBuffers', used),
+        access: used.resource.isWritable ? 'read-write' : 'read',
+        byteLength: used.resource.type.length === UNSIZED ? null : 4 * componentCount(used.resource.type),
+      })),
+      storageTextures: resources.storageTextures.map((used) => ({
+        ...binding('storageTextures', used),
+        dimension: used.resource.dimension,
+        format: used.resource.format,
+      })),
+    };
+  }
+  const attributes = located(interfaceOf(built.stages.vertex!.module).inputs);
+  const { outputs } = interfaceOf(built.stages.fragment!.module);
+  return {
+    name: pass.name,
+    state: pass.state,
+    stages,
+    attributes,
+    ...(slots.vertexBuffers.length > 0 && {
+      vertexBufferSlot: slots.vertexBuffers[0]!,
+      vertexBufferSlots: slots.vertexBuffers,
+    }),
+    colorTargets: located(outputs),
+    writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
+    ...bindings,
+  };
 }
 
 const located = (variables: readonly StageVariable[]): LocatedValue[] =>
@@ -87,8 +119,8 @@ const located = (variables: readonly StageVariable[]): LocatedValue[] =>
 
 function samplersByTexture({ stages }: BuiltPass): Map<Texture['name'], string> {
   const samplers = new Map<string, string>();
-  for (const stage of STAGES) {
-    walk(stages[stage].module.body, (instruction) => {
+  for (const { module } of eachStage(stages)) {
+    walk(module.body, (instruction) => {
       if (instruction.op === 'texture' && instruction.sampler)
         samplers.set(instruction.texture.name, instruction.sampler.name);
     });

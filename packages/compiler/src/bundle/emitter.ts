@@ -1,5 +1,5 @@
 import { MAIN_PASS, mapStages, packingProgramOf, type Pass, type Shader, type Variant } from '@mordant/ir';
-import type { PassManifest, Target, VariantManifest } from '@mordant/runtime';
+import type { KernelManifest, PassManifest, Target, VariantManifest } from '@mordant/runtime';
 import { BACKENDS, type Backend } from '@mordant/targets';
 import { assignSlots } from '../bind/slots.js';
 import type { Platform } from '../budgets/platforms.js';
@@ -36,13 +36,23 @@ export class Emitter {
     const emitted: EmittedVariant = {};
     for (const platform of this.backends.keys()) {
       const files: Files = new Map();
-      const passes = built.passes.map((pass, index) => this.emitPass(platform, built, pass, passNames[index]!, files));
-      emitted[platform.target] = { manifest: { name, tier, options, packing, passes }, files };
+      const all = built.passes.map((pass, index) => this.emitPass(platform, built, pass, passNames[index]!, files));
+      const [passes, kernels] = [all.filter((pass) => 'stages' in pass), all.filter((pass) => 'stage' in pass)];
+      emitted[platform.target] = {
+        manifest: { name, tier, options, packing, passes, ...(kernels.length > 0 && { kernels }) },
+        files,
+      };
     }
     return emitted;
   }
 
-  private emitPass(platform: Platform, built: BuiltVariant, pass: BuiltPass, name: string, files: Files): PassManifest {
+  private emitPass(
+    platform: Platform,
+    built: BuiltVariant,
+    pass: BuiltPass,
+    name: string,
+    files: Files,
+  ): PassManifest | KernelManifest {
     const slots = assignSlots(pass, platform);
     const { stages: emitted, identifiers } = this.backends.get(platform)!({
       name,
@@ -50,11 +60,10 @@ export class Emitter {
       slots,
       isVerbatim: built.shader.foreign !== undefined,
     });
-    const stages = mapStages((stage) => {
+    const stages = mapStages(emitted, ({ code, ...described }, stage) => {
       const file = [...pathOfPass(built.shader, built.variant, pass.pass), stage, EXTENSIONS[platform.target]].join(
         '.',
       );
-      const { code, ...described } = emitted[stage];
       files.set(file, code);
       return { file, ...described };
     });

@@ -1,6 +1,6 @@
 /** The bundle's `index.ts`: the types of its shaders, and a `pack` that takes them. */
 
-import type { BlockMember, Parameter, ShaderManifest } from '@mordant/runtime';
+import { passesAndKernelsOf, type BlockMember, type Parameter, type ShaderManifest } from '@mordant/runtime';
 
 /** As a string literal, whatever the name holds. */
 const quote = (name: string): string => JSON.stringify(name);
@@ -50,14 +50,14 @@ export function declareShaderTypes(shaders: readonly ShaderManifest[]): string {
     return aliases.get(type) ?? aliases.set(type, `Block${aliases.size + 1}`).get(type)!;
   };
   const entries = shaders.map(({ name, parameters, presets, variants }) => {
-    const passes = variants.flatMap((variant) => variant.passes);
+    const passes = variants.flatMap(passesAndKernelsOf);
     const hostBlocks = passes.flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
     const blocks = [...new Map(hostBlocks.map((block) => [block.name, block.members]))];
     return `  ${key(name)}: {
     params: ${hostType(parameters, '    ')};
     textures: ${namesOf(passes.flatMap(({ textures }) => textures))};
     tiers: ${namesOf(variants)};
-    passes: ${namesOf(passes)};
+    passes: ${namesOf(variants.flatMap((variant) => variant.passes))};
     presets: ${unionOf(Object.keys(presets))};
     blocks: {${blocks.map(([block, members]) => ` ${key(block)}: ${aliasOf(members)};`).join('')} };
   };\n`;

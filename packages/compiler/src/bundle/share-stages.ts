@@ -1,6 +1,6 @@
 /** Variants often ship a stage word for word alike, as when an option changes only vertices. It is translated once. */
 
-import { mapStages, STAGES, type Module } from '@mordant/ir';
+import { eachStage, mapStages, type Module } from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import { writeSpirv } from '@mordant/spirv';
 import type { Backend, BackendOutput, EmittedStage, ShippedStage } from '@mordant/targets';
@@ -28,12 +28,12 @@ class RecentTranslations<T> {
 function sharePasses(backend: Backend): Backend {
   const recent = new RecentTranslations<BackendOutput>();
   return (input) => {
-    const stages = STAGES.map((stage) => input.stages[stage]);
+    const stages = eachStage(input.stages);
     return recent.find(stages) ?? recent.remember(stages, backend(input));
   };
 }
 
-/** A back end takes two stages, so this stands in for one that is already translated. */
+/** A back end takes a whole pass, so this stands in for one that is already translated. */
 function emptyStage(): ShippedStage {
   const module: Module = { stage: 'fragment', functions: [], body: [] };
   return { module, spirv: writeSpirv(module) };
@@ -42,12 +42,14 @@ function emptyStage(): ShippedStage {
 function shareSingleStages(backend: Backend): Backend {
   const recent = new RecentTranslations<EmittedStage>();
   return (input) => {
-    const known = mapStages((stage) => recent.find([input.stages[stage]]));
+    const known = new Map(eachStage(input.stages).map((stage) => [stage, recent.find([stage])]));
     const { stages } = backend({
       ...input,
-      stages: mapStages((stage) => (known[stage] ? emptyStage() : input.stages[stage])),
+      stages: mapStages(input.stages, (stage) => (known.get(stage) ? emptyStage() : stage)),
     });
-    return { stages: mapStages((stage) => known[stage] ?? recent.remember([input.stages[stage]], stages[stage])) };
+    return {
+      stages: mapStages(input.stages, (stage, name) => known.get(stage) ?? recent.remember([stage], stages[name]!)),
+    };
   };
 }
 

@@ -1,7 +1,7 @@
 import {
+  indexedBy,
   isConstant,
   partCount,
-  pathOf,
   positionOf,
   printFloat,
   scalarOf,
@@ -31,9 +31,10 @@ function findFault(instruction: Instruction): Fault | undefined {
   if (instruction.op === 'apply')
     return instruction.origins[0]?.owner.kind === 'foreign' ? undefined : outsideDomain(instruction);
   if (instruction.op === 'pick') return outsideRange(instruction.operands[0]!.type, instruction.operands[1]!);
-  if (instruction.op !== 'load' && instruction.op !== 'store') return undefined;
-  let type = instruction.variable.type;
-  for (const index of pathOf(instruction)) {
+  const root = indexedBy(instruction);
+  if (!root) return undefined;
+  let { type } = root;
+  for (const index of root.path) {
     const fault = outsideRange(type, index);
     if (fault) return fault;
     type = typeAtPath(type, [index]);
@@ -43,7 +44,7 @@ function findFault(instruction: Instruction): Fault | undefined {
 
 function outsideRange(type: Type, index: Value): Fault | undefined {
   const position = index.op === 'constant' ? index.components[0]! : 0;
-  if (position >= 0 && position < partCount(type)) return undefined;
+  if (position >= 0 && position < (partCount(type) || Infinity)) return undefined;
   return {
     code: 'index-out-of-range',
     message: `This index is always ${position}, which is outside ${type.name}.`,

@@ -1,4 +1,13 @@
-import { ShaderError, walkModule, type Module, type Site, type TextureRead, type UniformBlock } from '@mordant/ir';
+import {
+  isKernelInstruction,
+  ShaderError,
+  walkModule,
+  type Memory,
+  type Module,
+  type Site,
+  type TextureRead,
+  type UniformBlock,
+} from '@mordant/ir';
 
 /** Hosts bind by name, so declarations that share a name must mean the same thing. */
 export class DeclarationCheck {
@@ -13,6 +22,7 @@ export class DeclarationCheck {
   check(module: Module): void {
     walkModule(module, (instruction) => {
       if (instruction.op === 'texture') this.texture(instruction);
+      if (isKernelInstruction(instruction) && instruction.op !== 'barrier') this.storage(instruction.memory);
       if (instruction.op !== 'load' || instruction.variable.space !== 'uniform') return;
       this.block(instruction.variable);
       if (instruction.origins[0]?.owner.kind === 'engine') this.engineBlocks.add(instruction.variable.type.name);
@@ -22,6 +32,12 @@ export class DeclarationCheck {
   private texture({ texture: { name, dimension, depth, colorSpace, site }, sampler }: TextureRead): void {
     this.compare('texture', name, [dimension, depth, colorSpace], site);
     if (sampler) this.compare('sampler state for the texture', name, [sampler], site);
+  }
+
+  private storage(memory: Memory): void {
+    if (memory.space === 'workgroup') return;
+    const meaning = memory.space === 'image' ? [memory.dimension, memory.format] : [memory.type, memory.isWritable];
+    this.compare('storage texture or buffer', memory.name, meaning, memory.site);
   }
 
   private block({ type, placement, slot, site }: UniformBlock): void {

@@ -1,7 +1,7 @@
 import { needsDerivatives, positionOf, type Module } from '@mordant/ir';
 import { checkEach } from './findings.js';
 
-/** Refuses, outside the fragment stage, what only pixels can do. */
+/** Refuses, outside the fragment stage, what only pixels can do. The DSL keeps a kernel's memory out of other stages. */
 export function checkStage(module: Module): void {
   if (module.stage === 'fragment') return;
   checkEach(module, (instruction) => {
@@ -10,7 +10,7 @@ export function checkStage(module: Module): void {
     if (instruction.op === 'texture') {
       return {
         ...fault,
-        message: 'A vertex has no neighbouring pixels from which to choose a mip level.',
+        message: `A ${module.stage === 'vertex' ? 'vertex' : 'kernel'} has no neighbouring pixels from which to choose a mip level.`,
         fix: 'Use `sampleLevel`.',
       };
     }

@@ -2,6 +2,8 @@ import { positionOf, type Instruction, type Module, type Note } from '@mordant/i
 import { Uniformity } from '../analyses/uniformity.js';
 import { checkEach } from './findings.js';
 
+const INVOCATIONS = { vertex: 'vertex', fragment: 'pixel', compute: 'invocation' };
+
 /** Refuses a `uniformIf` whose test can differ within a draw. The types say so too, but they can be cast away. */
 export function checkUniformTests(module: Module): void {
   let uniformity: Uniformity | undefined;
@@ -11,7 +13,7 @@ export function checkUniformTests(module: Module): void {
     return (
       source && {
         code: 'varying-uniform-if',
-        message: `The test of this \`uniformIf\` can differ from one ${module.stage === 'vertex' ? 'vertex' : 'pixel'} to the next.`,
+        message: `The test of this \`uniformIf\` can differ from one ${INVOCATIONS[module.stage]} to the next.`,
         position: positionOf(instruction),
         notes: [explain(source)],
         fix: 'Use `select` to choose a value, or `when` for a branch that may diverge.',
@@ -20,10 +22,11 @@ export function checkUniformTests(module: Module): void {
   });
 }
 
-function explain(source: Instruction): Note {
+export function explain(source: Instruction): Note {
   if (source.op === 'load') return { message: `It depends on the input \`${source.variable.name}\`.` };
   const position = positionOf(source);
   if (source.op === 'texture') return { message: `It depends on this sample of \`${source.texture.name}\`.`, position };
+  if (source.op === 'read') return { message: `It depends on this read of \`${source.memory.name}\`.`, position };
   if (source.op === 'apply') return { message: 'It depends on this derivative.', position };
   return { message: 'It depends on a variable that is set under this per-pixel control flow.', position };
 }

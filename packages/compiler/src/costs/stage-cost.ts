@@ -100,6 +100,9 @@ function overheadOf(instruction: Instruction): number {
       return instruction.variable.space === 'uniform' ? 1 : 0;
     case 'store':
       return instruction.variable.space === 'output' ? 5 : componentCount(instruction.operands.at(-1)!.type) / 3;
+    case 'read':
+    case 'write':
+    case 'barrier':
     case 'if':
     case 'discard':
       return 3;

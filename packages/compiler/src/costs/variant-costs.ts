@@ -1,6 +1,6 @@
 /** The figures of a whole variant, and what each of its effects adds to them. */
 
-import { mapStages, MAIN_PASS, ShaderError, sizeOf, type Stage } from '@mordant/ir';
+import { MAIN_PASS, mainStageOf, mapStages, ShaderError, sizeOf, type ByStage, type Stage } from '@mordant/ir';
 import { declaredRanges } from '../analyses/parameter-reads.js';
 import { assignSlots, RESOURCES_IN, SLOT_KINDS } from '../bind/slots.js';
 import { measureStage } from '../budgets/limits.js';
@@ -9,13 +9,13 @@ import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-varian
 import { toBound, type EffectCosts, type PassReport, type SlotMap, type StageCost, type Totals } from '../report.js';
 import { costOfStage } from './stage-cost.js';
 
-const measured = new WeakMap<BuiltPass, Record<Stage, StageCost>>();
+const measured = new WeakMap<BuiltPass, ByStage<StageCost>>();
 
-function stageCostsOf(pass: BuiltPass, { materialBlock }: BuiltVariant): Record<Stage, StageCost> {
+function stageCostsOf(pass: BuiltPass, { materialBlock }: BuiltVariant): ByStage<StageCost> {
   if (!measured.has(pass))
     measured.set(
       pass,
-      mapStages((stage) => costOfStage(pass.stages[stage].module, declaredRanges(materialBlock))),
+      mapStages(pass.stages, ({ module }) => costOfStage(module, declaredRanges(materialBlock))),
     );
   return measured.get(pass)!;
 }
@@ -39,15 +39,31 @@ function slotMapOf(pass: BuiltPass, platform: Platform): SlotMap {
       ...(tables ? { slot: slots[RESOURCES_IN[kind]].get(name)! } : resource.placement!),
     })),
   );
+  const storage = (['Buffers', 'Textures'] as const).flatMap((kind) =>
+    tables?.scope === 'program'
+      ? []
+      : pass.resources[`storage${kind}`].map(({ name, stages, resource }) => ({
+          kind: kind === 'Buffers' ? ('buffers' as const) : ('textures' as const),
+          name,
+          stages,
+          ...(tables ? { slot: slots[`storage${kind}`].get(name)! } : resource.placement!),
+        })),
+  );
   const roomIn = (stage: Stage) =>
     Object.fromEntries(
       SLOT_KINDS.map((kind) => {
         const used = measureStage(kind, { pass, stage, platform, slots });
         return [kind, { used, free: platform.limits[kind] - used }];
       }),
-    ) as SlotMap['stages'][Stage];
+    ) as NonNullable<SlotMap['stages'][Stage]>;
   const reserved = SLOT_KINDS.flatMap((kind) => (tables?.reserved?.[kind] ?? []).map((slot) => ({ kind, slot })));
-  return { target, stages: mapStages(roomIn), bound, reserved, vertexBuffers: slots.vertexBuffers };
+  return {
+    target,
+    stages: mapStages(pass.stages, (_, stage) => roomIn(stage)),
+    bound: [...bound, ...storage],
+    reserved,
+    vertexBuffers: slots.vertexBuffers,
+  };
 }
 
 /** As `Totals`, with `Infinity` where there is no bound. Each is worked out when it is asked for. */
@@ -56,11 +72,14 @@ export const MEASURES = {
     const names = passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name));
     return new Set(names.filter((name) => !shader.engineTextures.includes(name))).size;
   },
-  samples: (built) => mainStage(built, 'fragment').samples.max ?? Infinity,
-  arithmetic: (built) => mainStage(built, 'fragment').estimates.arithmetic.longest.total ?? Infinity,
-  vertexArithmetic: (built) => mainStage(built, 'vertex').estimates.arithmetic.longest.total ?? Infinity,
-  instructions: (built) => mainStage(built, 'fragment').estimates.instructions,
-  registers: (built) => mainStage(built, 'fragment').estimates.registers,
+  samples: (built) => mainStageOf(mainCosts(built)).samples.max ?? Infinity,
+  arithmetic: (built) => mainStageOf(mainCosts(built)).estimates.arithmetic.longest.total ?? Infinity,
+  vertexArithmetic: (built) => {
+    const { vertex } = mainCosts(built);
+    return vertex ? (vertex.estimates.arithmetic.longest.total ?? Infinity) : 0;
+  },
+  instructions: (built) => mainStageOf(mainCosts(built)).estimates.instructions,
+  registers: (built) => mainStageOf(mainCosts(built)).estimates.registers,
   uniformBytes: ({ materialBlock }) => sizeOf(materialBlock.variable.type),
 } satisfies Record<keyof Totals, (built: BuiltVariant) => number>;
 
@@ -68,11 +87,11 @@ export type Measure = keyof typeof MEASURES;
 
 const MEASURE_NAMES = Object.keys(MEASURES) as Measure[];
 
-function mainStage(built: BuiltVariant, stage: Stage): StageCost {
+function mainCosts(built: BuiltVariant): ByStage<StageCost> {
   return stageCostsOf(
     built.passes.find(({ pass }) => pass.name === MAIN_PASS)!,
     built,
-  )[stage];
+  );
 }
 
 /**

@@ -6,11 +6,12 @@ import {
   mapBodies,
   ShaderError,
   type Diagnostic,
+  type DrawStage,
   type Module,
   type Shader,
   type Stage,
 } from '@mordant/ir';
-import type { PassManifest, Target } from '@mordant/runtime';
+import { type KernelManifest, type PassManifest, type Target } from '@mordant/runtime';
 import { loadTypeScriptPrinter } from '@mordant/targets';
 import { assess } from '../assess.js';
 import { buildVariant } from '../build-variant.js';
@@ -29,7 +30,7 @@ import { speculate } from './speculate.js';
 export interface Crossed {
   readonly code: string | Uint8Array;
   /** Its entry point, inputs and bindings, as a bundle would describe them. The other stage there is a stand-in. */
-  readonly pass: PassManifest;
+  readonly pass: PassManifest | KernelManifest;
 }
 
 function stageOf({ foreign }: Shader): Stage {
@@ -52,16 +53,24 @@ export async function cross(
   const built = buildVariant(shader, shader.variants[0]!, { guarded: true, without: [], targets: [target] });
   refuseAny(assess(built, settings).diagnostics);
   const { manifest, files } = (await Emitter.for(settings.platforms)).emit(built, [stemOf(shader)])[target]!;
+  if (stage === 'compute') return { code: files.get(manifest.kernels![0]!.stage.file)!, pass: manifest.kernels![0]! };
   const pass = manifest.passes[0]!;
   return { code: files.get(pass.stages[stage].file)!, pass };
 }
 
 /** A module of the DSL that draws the same as one stage, or as a vertex and a fragment stage together. */
 export async function crossToTypeScript(...shaders: readonly [Shader, Shader?]): Promise<string> {
-  const stages: Partial<Record<Stage, Module>> = {};
+  const stages: Partial<Record<DrawStage, Module>> = {};
   for (const shader of shaders.filter((given) => given !== undefined)) {
     const [stage, variant, pass] = [stageOf(shader), shader.variants[0]!, shader.passes[0]!];
-    const recorded = shader.record({ variant, pass, without: [], allSites: false, guarded: true })[stage];
+    if (stage === 'compute')
+      throw new ShaderError({
+        code: 'unsupported',
+        message: 'A kernel cannot be written as TypeScript.',
+        position: shader.site?.position(),
+        fix: 'Choose another target.',
+      });
+    const recorded = shader.record({ variant, pass, without: [], allSites: false, guarded: true })[stage]!;
     stages[stage] = polish(readable(inFullPrecision(recorded)));
   }
   return (await loadTypeScriptPrinter())(stages, stemOf(shaders[0]));

@@ -116,5 +116,5 @@ export function checkFeatures(
   platforms: readonly Platform[],
 ): Diagnostic[] {
   const targets = platforms.map(({ target }) => target);
-  return foreign ? findLacking(passes[0]!.stages[foreign].module, targets) : [];
+  return foreign ? findLacking(passes[0]!.stages[foreign]!.module, targets) : [];
 }

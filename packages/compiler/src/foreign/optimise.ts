@@ -27,8 +27,8 @@ export function optimiseForeign(recorded: Program, parameters: ParameterBlock, t
     moved.push(...hoisted.moved);
     return hoisted.body;
   };
-  const program = mapStages((stage) => {
-    const module = openUp(targets.includes('msl') ? inFullPrecision(recorded[stage]) : recorded[stage]);
+  const program = mapStages(recorded, (given) => {
+    const module = openUp(targets.includes('msl') ? inFullPrecision(given) : given);
     if (!targets.includes('wgsl')) return polish(optimiseAlone(module, parameters, (body) => body));
     return adaptToWebGpu(polish(optimiseAlone(speculate(simplify(module, undefined)), parameters, moveSamples)));
   });

@@ -169,6 +169,10 @@ export class Facts {
         return this.loaded(instruction);
       case 'texture':
         return sampled(instruction);
+      case 'read':
+        return everywhere(instruction, ANYTHING);
+      case 'extent':
+        return everywhere(instruction, between(1, Infinity));
       case 'call':
         return this.held.get(instruction.callee);
       case 'apply':

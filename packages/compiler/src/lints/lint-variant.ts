@@ -2,8 +2,8 @@
 
 import {
   bodiesOf,
+  eachStage,
   mapStages,
-  STAGES,
   walk,
   walkModule,
   type Block,
@@ -67,7 +67,8 @@ export function lintVariant(shader: Shader, variant: Variant, { guarded, lints }
 const SCREEN_VARYINGS = new Map([[0, known([between(0, 1), between(0, 1)])]]);
 
 function lintProgram(program: Program, { kind, parameterBlock }: Shader, lints: readonly LintName[]): Finding[] {
-  const { vertex, fragment } = mapStages((stage) => openCalls(program[stage]));
+  const { vertex, fragment, compute } = mapStages(program, openCalls);
+  if (compute) return lintStage(compute, new Facts(compute, parameterBlock), lints);
   const vertexFacts = new Facts(vertex, parameterBlock);
   const fragmentFacts = new Facts(
     fragment,
@@ -105,7 +106,7 @@ function lintStage(module: Module, facts: Facts, lints: readonly LintName[]): Fi
 
 function parametersReadBy(programs: readonly Program[], block: ParameterBlock): string[] {
   const paths = new Set<string>();
-  for (const module of programs.flatMap((program) => STAGES.map((stage) => program[stage]))) {
+  for (const module of programs.flatMap(eachStage)) {
     walkModule(module, (instruction) => {
       if (readsBlock(instruction, block))
         for (const path of cellsBehind(slotsReadBy(instruction, block, () => [0]))) paths.add(path);

@@ -68,7 +68,10 @@ function invariantsOf(loop: Loop): { moved: Set<Instruction>; holds: (value: Val
   const [inside, changing, moved] = [new Set<Value>(turn), variablesStoredIn(loop), new Set<Instruction>()];
   const holds = (value: Value): boolean => !isInstruction(value) || !inside.has(value) || moved.has(value);
   for (const instruction of turn.slice(0, turn.findIndex(isStructured))) {
-    const changes = instruction.type === VOID || (instruction.op === 'load' && changing.has(instruction.variable));
+    const changes =
+      instruction.type === VOID ||
+      instruction.op === 'read' ||
+      (instruction.op === 'load' && changing.has(instruction.variable));
     if (!changes && instruction.operands.every(holds)) moved.add(instruction);
   }
   return { moved, holds };

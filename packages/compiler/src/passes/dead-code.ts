@@ -98,6 +98,9 @@ class Liveness {
       case 'load':
         if (this.live.has(instruction) && instruction.variable.space === 'local') reads.add(instruction.variable);
         return this.live.has(instruction);
+      case 'write':
+      case 'barrier':
+        return true;
       case 'if':
         return this.branch(instruction, future, loop);
       case 'loop':

@@ -1,5 +1,6 @@
 import {
   filled,
+  indexedBy,
   isWithin,
   partCount,
   pathOf,
@@ -9,6 +10,8 @@ import {
   sameItems,
   scalarOf,
   typeAtPath,
+  U32,
+  UNSIZED,
   type Block,
   type Builder,
   type Instruction,
@@ -16,6 +19,7 @@ import {
   type RangeOfLoad,
   type Type,
   type Value,
+  type Write,
 } from '@mordant/ir';
 
 /** Past this `tanh` rounds to 1. GPUs compute it from exponentials, which overflow into NaN further out. */
@@ -24,7 +28,7 @@ const TANH_LIMIT = 10;
 /**
  * Gives one meaning to the operands on which targets disagree: an index out of range is clamped, a shift count is taken
  * modulo 32, `tanh` saturates, and a signed remainder is computed by division.
- * Where ranges show that it cannot happen, nothing is added.
+ * A write outside a kernel's memory is dropped. Where ranges show that it cannot happen, nothing is added.
  */
 export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
   let ranges: Ranges | undefined;
@@ -37,16 +41,16 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
     const clamped = (position: number, indexed: Type): Value => {
       const index = operands[position]!;
       const last = partCount(indexed) - 1;
-      if (index.op === 'constant' || isWithin(rangeAt(position), [0, last])) return index;
+      if (index.op === 'constant' || last < 0 || isWithin(rangeAt(position), [0, last])) return index;
       return rewriter.apply('clamp', index, filled(index.type, 0), filled(index.type, last));
     };
 
     if (instruction.op === 'pick') return withOperands([operands[0]!, clamped(1, operands[0]!.type)]);
-    if (instruction.op === 'load' || instruction.op === 'store') {
-      const path = pathOf(instruction);
-      const indices = path.map((_, depth) =>
-        clamped(depth, typeAtPath(instruction.variable.type, path.slice(0, depth))),
-      );
+    if (instruction.op === 'write') return writeWithin(rewriter, instruction, rangeAt);
+    const root = operands.length > 0 ? indexedBy(instruction) : undefined;
+    if (root) {
+      const { type, path } = root;
+      const indices = path.map((_, depth) => clamped(depth, typeAtPath(type, path.slice(0, depth))));
       return withOperands([...indices, ...operands.slice(path.length)]);
     }
     if (instruction.op !== 'apply') return rewriter.keep(instruction);
@@ -64,6 +68,29 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
     const remainder = rewriter.apply('sub', a, rewriter.apply('mul', b, rewriter.apply('div', a, b)));
     return builtin === 'rem' ? remainder : floored(rewriter, remainder, b);
   });
+}
+
+/** Workgroups come whole, so most dispatches have invocations past the end. Clamping would let them spoil the last element. */
+function writeWithin(builder: Builder, write: Write, rangeAt: (position: number) => Range): void {
+  const { memory } = write;
+  const path = pathOf(write);
+  const below = (index: Value, limit: Value): Value =>
+    builder.apply('lt', scalarOf(index.type) === 'u32' ? index : builder.apply('toU32', index), limit);
+  const tests =
+    memory.space === 'image'
+      ? [builder.apply('all', below(path[0]!, builder.apply('toU32', builder.extent(memory))))]
+      : path.flatMap((index, depth) => {
+          const count = partCount(typeAtPath(memory.type, path.slice(0, depth)));
+          return count === UNSIZED || index.op === 'constant' || isWithin(rangeAt(depth), [0, count - 1])
+            ? []
+            : below(index, filled(U32, count));
+        });
+  if (tests.length === 0) builder.emit(write);
+  else
+    builder.branch(
+      tests.reduce((a, b) => builder.apply('and', a, b)),
+      [write],
+    );
 }
 
 function floored(builder: Builder, remainder: Value, divisor: Value): Value {

@@ -1,4 +1,11 @@
-import { contains, inlineFunctions, needsDerivatives, type Instruction, type Module } from '@mordant/ir';
+import {
+  contains,
+  inlineFunctions,
+  isKernelInstruction,
+  needsDerivatives,
+  type Instruction,
+  type Module,
+} from '@mordant/ir';
 
 /**
  * Inlines every function that is not pure arithmetic on its arguments. Afterwards all samples, uniforms, derivatives
@@ -11,5 +18,10 @@ function isImpure(instruction: Instruction): boolean {
   if (instruction.op === 'load' || instruction.op === 'store') return instruction.variable.space !== 'local';
   // Whether the test of a `uniformIf` is uniform depends on the caller.
   if (instruction.op === 'if') return instruction.uniform;
-  return instruction.op === 'texture' || instruction.op === 'discard' || needsDerivatives(instruction);
+  return (
+    instruction.op === 'texture' ||
+    instruction.op === 'discard' ||
+    isKernelInstruction(instruction) ||
+    needsDerivatives(instruction)
+  );
 }

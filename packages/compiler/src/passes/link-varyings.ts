@@ -3,13 +3,13 @@ import {
   revise,
   rewriteModule,
   type Module,
-  type Program,
+  type Drawn,
   type StageVariable,
   type Variable,
 } from '@mordant/ir';
 
 /** Drops the varyings that the fragment stage does not read, and gives the rest locations from 0. */
-export function linkVaryings({ vertex, fragment }: Program): Program {
+export function linkVaryings({ vertex, fragment }: Drawn<Module>): Drawn<Module> {
   const read = interfaceOf(fragment).inputs.flatMap(({ slot }) => (typeof slot === 'number' ? [slot] : []));
   return { vertex: renumber(vertex, 'output', read), fragment: renumber(fragment, 'input', read) };
 }

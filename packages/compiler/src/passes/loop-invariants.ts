@@ -42,6 +42,7 @@ function findMovable(loop: Loop, turn: Block): Set<Value> {
       isStructured(instruction) ||
       isJump(instruction) ||
       instruction.op === 'store' ||
+      instruction.op === 'read' ||
       (instruction.op === 'load' && changing.has(instruction.variable)) ||
       (!isCertain && mustNotRunEarly(instruction)) ||
       instruction.operands.some((operand) => variant.has(operand));

@@ -7,7 +7,7 @@ import {
   times,
   vectorType,
   type Module,
-  type Program,
+  type Drawn,
   type StageVariable,
   type Value,
 } from '@mordant/ir';
@@ -23,7 +23,7 @@ const sizeOf = (variables: readonly StageVariable[]): number =>
   variables.reduce((sum, { type }) => sum + componentCount(type), 0);
 
 /** Lets short varyings share a location, if they are of one scalar type and interpolate alike. It expects them linked. */
-export function packVaryings(program: Program): Program {
+export function packVaryings(program: Drawn<Module>): Drawn<Module> {
   const varyings = interfaceOf(program.fragment).inputs.filter(({ slot }) => typeof slot === 'number');
   const groups: StageVariable[][] = [];
   for (const varying of varyings.toSorted((a, b) => sizeOf([b]) - sizeOf([a]))) {

@@ -1,6 +1,6 @@
 /** The three rules of a parasitic claim, between a baseline and the baseline plus some parasitic effects. */
 
-import { STAGES, walk, type Origin, type Stage } from '@mordant/ir';
+import { stagesOf, walk, type ByStage, type Origin, type Stage } from '@mordant/ir';
 import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 import { findCounterexample, type Setting } from './logic.js';
 import { scheduleSamples, type ScheduledSample } from './schedule.js';
@@ -32,7 +32,7 @@ export interface AddedBinding extends Where {
 
 export type Violation = AddedSample | AddedBinding;
 
-export type Schedules = readonly Readonly<Record<Stage, readonly ScheduledSample[]>>[];
+export type Schedules = readonly ByStage<readonly ScheduledSample[]>[];
 
 export const schedulesOf = ({ passes, materialBlock }: BuiltVariant): Schedules =>
   passes.map((pass) => scheduleSamples(pass, materialBlock));
@@ -50,9 +50,9 @@ export class Baseline {
   /** Everything by which `candidate`, which also has `effects`, may sample or bind more than the baseline. */
   violationsIn(candidate: BuiltVariant, effects: readonly string[]): Violation[] {
     return schedulesOf(candidate).flatMap((schedule, index) =>
-      STAGES.flatMap((stage) => {
+      stagesOf(schedule).flatMap((stage) => {
         const where = { pass: candidate.passes[index]!.pass.name, stage };
-        const samples = addedSamples(schedule[stage], this.schedules[index]![stage], effects).map((violation) => ({
+        const samples = addedSamples(schedule[stage]!, this.schedules[index]![stage]!, effects).map((violation) => ({
           ...where,
           ...violation,
         }));
@@ -69,7 +69,7 @@ export class Baseline {
     const { materialBlock, engineBlocks } = this.built;
     const blocks = [materialBlock.variable.type.name, ...engineBlocks, ...resources.blocks.map(({ name }) => name)];
     const added = new Map<string, AddedBinding>();
-    walk(candidate.stages[where.stage].module.body, (instruction) => {
+    walk(candidate.stages[where.stage]!.module.body, (instruction) => {
       const add = (name: string): unknown =>
         added.set(name, { ...where, reason: 'new-binding', name, origin: instruction.origins[0] });
       if (instruction.op === 'texture' && instruction.mode === 'size') {

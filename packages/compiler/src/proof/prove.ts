@@ -1,6 +1,6 @@
 /** Proves that each parasitic effect of a variant adds no sample. `docs/proof.md` states the rules. */
 
-import { isSample, STAGES, walk, type Diagnostic, type EffectSummary, type Sample, type Stage } from '@mordant/ir';
+import { eachStage, isSample, walk, type Diagnostic, type EffectSummary, type Sample, type Stage } from '@mordant/ir';
 import { buildVariant, type BuiltVariant } from '../build-variant.js';
 import { located, type ProofReport, type Witness } from '../report.js';
 import { Baseline, isWrittenBy } from './compare.js';
@@ -52,9 +52,10 @@ function ownersOfMask({ variant }: BuiltVariant, mask: string): string[] {
 function witnessesOf(effect: EffectSummary, built: BuiltVariant): Witness[] {
   const witnesses: Witness[] = [];
   for (const { pass, stages } of built.passes) {
-    for (const stage of STAGES) {
-      walk(stages[stage].module.body, (instruction) => {
-        if (isSample(instruction)) witnesses.push(...reusesOf(instruction, effect, built, { pass: pass.name, stage }));
+    for (const { module } of eachStage(stages)) {
+      walk(module.body, (instruction) => {
+        if (isSample(instruction))
+          witnesses.push(...reusesOf(instruction, effect, built, { pass: pass.name, stage: module.stage }));
       });
     }
   }

@@ -11,6 +11,7 @@ import {
   variablesStoredIn,
   walk,
   type Block,
+  type ByStage,
   type Formula,
   type Instruction,
   type Load,
@@ -19,7 +20,6 @@ import {
   type ParameterBlock,
   type Sample,
   type Signature,
-  type Stage,
   type StageVariable,
   type Value,
   type Variable,
@@ -43,7 +43,8 @@ export interface ScheduledSample {
 export function scheduleSamples(
   { stages }: BuiltPass,
   materialBlock: ParameterBlock,
-): Record<Stage, readonly ScheduledSample[]> {
+): ByStage<readonly ScheduledSample[]> {
+  if (stages.compute) return { compute: new Scheduler(stages.compute.module, materialBlock, undefined).samples };
   const vertex = new Scheduler(stages.vertex.module, materialBlock, undefined);
   return {
     vertex: vertex.samples,

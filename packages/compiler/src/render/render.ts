@@ -2,18 +2,17 @@ import {
   draw,
   EvaluationError,
   Framebuffer,
-  Resources,
   type Bindings,
   type DrawCall,
   type ImageData,
   type Mesh,
   type Size,
 } from '@mordant/evaluator';
-import { interfaceOf, mapStages, packingProgramOf, SHADOW_PASS, type Shader } from '@mordant/ir';
-import { runPackingProgram, toCells } from '@mordant/runtime';
+import { interfaceOf, SHADOW_PASS, type Shader } from '@mordant/ir';
 import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-variant.js';
 import { MODELS, type ModelName } from './models.js';
 import { checkNames, choose } from './names.js';
+import { resourcesFor } from './resources.js';
 import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
 
 export interface RenderOptions extends Bindings, Partial<Size> {
@@ -65,7 +64,9 @@ export function render(shader: Shader, options: RenderOptions = {}): Rendering {
   }
   const variant = choose('variant', shader.variants, options.variant ?? shader.variants[0]!.name);
   const built = buildVariant(shader, variant, { guarded, without: [] });
-  const named = built.passes.map((pass) => ({ ...pass, name: pass.pass.name }));
+  const named = built.passes.filter(({ stages }) => !stages.compute).map((pass) => ({ ...pass, name: pass.pass.name }));
+  if (named.length === 0)
+    throw new EvaluationError(`${shader.name} is a kernel, which draws nothing. Run it with \`dispatch\`.`);
   const passes =
     options.passes?.map((name) => choose('pass', named, name)) ?? named.filter(({ name }) => name !== SHADOW_PASS);
   checkNames(built, options);
@@ -143,7 +144,7 @@ class Scene {
 function meshFor(passes: readonly BuiltPass[], given: RenderOptions['mesh']): Mesh {
   if (typeof given === 'object') return given;
   const isFullscreen = passes.every(({ stages }) =>
-    interfaceOf(stages.vertex.module).inputs.every(({ slot }) => typeof slot !== 'number'),
+    interfaceOf(stages.vertex!.module).inputs.every(({ slot }) => typeof slot !== 'number'),
   );
   const models = Object.entries(MODELS).map(([name, make]) => ({ name, make }));
   const { make } = choose('model', models, given ?? 'sphere');
@@ -151,22 +152,17 @@ function meshFor(passes: readonly BuiltPass[], given: RenderOptions['mesh']): Me
 }
 
 export function drawCallOf(
-  { shader, materialBlock }: BuiltVariant,
-  { pass, stages, resources }: BuiltPass,
+  built: BuiltVariant,
+  pass: BuiltPass,
   params: object | undefined,
   bindings: Bindings,
   mesh: Mesh,
 ): DrawCall {
-  const material = runPackingProgram(packingProgramOf(materialBlock), toCells(shader.parameters, params));
-  const uniforms = { ...bindings.uniforms, [materialBlock.variable.type.name]: material };
-  const declared = {
-    textures: resources.textures.map(({ resource }) => resource),
-    samplers: resources.samplers.map(({ resource }) => resource),
-  };
+  const { vertex, fragment } = pass.stages;
   return {
-    program: mapStages((stage) => stages[stage].module),
-    state: pass.state,
-    resources: new Resources({ ...bindings, uniforms }, declared),
+    program: { vertex: vertex!.module, fragment: fragment!.module },
+    state: pass.pass.state,
+    resources: resourcesFor(built, pass, params, bindings),
     mesh,
   };
 }

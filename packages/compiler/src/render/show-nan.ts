@@ -6,6 +6,7 @@
 import {
   componentCount,
   filled,
+  mapStages,
   rewriteModule,
   scalarOf,
   storedValue,
@@ -103,8 +104,5 @@ function carryNan(module: Module): Module {
 /** The same shader, but magenta where its colour is NaN on some GPU, and grey elsewhere. */
 export const showingNan = (shader: Shader): Shader => ({
   ...shader,
-  record(request) {
-    const { vertex, fragment } = shader.record(request);
-    return { vertex: carryNan(vertex), fragment: carryNan(fragment) };
-  },
+  record: (request) => mapStages(shader.record(request), carryNan),
 });

@@ -9,7 +9,8 @@ import {
   vectorType,
   type BuiltinVariable,
   type Owner,
-  type Program,
+  type Drawn,
+  type Module,
   type RecordRequest,
   type StageVariable,
   type Type,
@@ -104,7 +105,7 @@ export function declareAttributes(attributes: Attributes = {}): StageVariable[] 
 export function recordStages<A extends Attributes, V extends Varyings>(
   stages: Stages<A, V>,
   request: RecordRequest,
-): Program {
+): Drawn<Module> {
   const { owner } = stages;
   try {
     let varyings: StageVariable[] = [];

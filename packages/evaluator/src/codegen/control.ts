@@ -17,6 +17,7 @@ import {
   type Structured,
   type Value,
 } from '@mordant/ir';
+import { MemoryWriter } from './memory.js';
 import type { Source } from './source.js';
 import type { ValueWriter } from './values.js';
 
@@ -24,12 +25,15 @@ import type { ValueWriter } from './values.js';
 type Exit = string | undefined;
 
 export class ControlWriter {
+  private readonly memory: MemoryWriter;
   private depth = 0;
 
   constructor(
-    private readonly source: Source,
+    protected readonly source: Source,
     private readonly values: ValueWriter,
-  ) {}
+  ) {
+    this.memory = new MemoryWriter(source, values.resources.storage);
+  }
 
   quadBlock(block: Block): void {
     const { source } = this;
@@ -100,7 +104,7 @@ export class ControlWriter {
     return `(${[0, 1, 2, 3].map((lane) => `(${inLane(lane)} ${test}) << ${lane}`).join(' | ')})`;
   }
 
-  private laneStatement(instruction: Instruction, exit: Exit): void {
+  protected laneStatement(instruction: Instruction, exit: Exit): void {
     const { source } = this;
     const laneBlock = (block: Block, inner: Exit): void =>
       block.forEach((statement) => this.laneStatement(statement, inner));
@@ -119,6 +123,9 @@ export class ControlWriter {
       source.line('}');
     } else if (isJump(instruction)) source.line(jump(instruction, exit));
     else if (instruction.op === 'store') source.line(this.values.store(instruction, this.depth > 0));
+    else if (instruction.op === 'write') source.line(this.memory.write(instruction));
+    else if (instruction.op === 'read' || instruction.op === 'extent')
+      source.define(instruction, this.memory.compute(instruction));
     else source.define(instruction, this.values.compute(instruction));
   }
 }

@@ -1,5 +1,5 @@
 /**
- * The JavaScript that a module becomes. Four lanes, the pixels of a quad, run together.
+ * The JavaScript that a module becomes. Its lanes run together: the four pixels of a quad, or a workgroup.
  *
  * A *segment* is a stretch of the shader that a lane can run alone, as ordinary scalar code. It ends where a lane needs
  * its neighbours' values. Values that outlive their segment, and all variables, are kept in registers.
@@ -22,6 +22,13 @@ interface Definition {
   register?: number;
 }
 
+/** `active` and `discarded` have a bit for each lane, or all bits alike. */
+interface LaneState {
+  readonly active: number;
+  readonly discarded: number;
+  readonly samples: Uint32Array;
+}
+
 export const literal = (value: number): string =>
   Object.is(value, -0) ? '(-0)' : value < 0 ? `(${value})` : String(value);
 
@@ -31,13 +38,15 @@ export const register = (index: number | string): string => `R[b + ${index}]`;
 export class Source {
   registerCount = 0;
   /** The JavaScript values that the code refers to, as `$0`, `$1` and so on. */
-  readonly captures: unknown[] = [];
+  private readonly captures: unknown[] = [];
   private readonly segments: Line[][] = [];
   /** The code that runs once for the quad, and calls the segments. */
   private readonly driver: string[] = [];
   private readonly definitions = new Map<Value, Definition>();
   private segment: Line[] | undefined;
   private nameCount = 0;
+
+  constructor(readonly laneCount: number) {}
 
   capture(value: unknown): string {
     const index = this.captures.indexOf(value);
@@ -108,11 +117,16 @@ export class Source {
     return definition.register;
   }
 
-  /** The body of a function of `Q` (the quad), `R` (its registers) and `captures`, which returns the one that runs. */
-  toString(): string {
+  /** The code knows `state` as `Q` and `registers` as `R`. */
+  compile(state: LaneState, registers: Float64Array): () => void {
+    // The source is made of numbers and names of its own. No text of the author's is in it.
+    return new Function('Q', 'R', 'captures', this.text())(state, registers, this.captures) as () => void;
+  }
+
+  private text(): string {
     const segments = this.segments.map(
       (lines, index) =>
-        `function segment${index}() {\nfor (let l = 0, b = 0; l < 4; l++, b += N) {\nlet on = (Q.active >> l) & 1;\n${lines.map(({ text }) => text).join('\n')}\n}\n}`,
+        `function segment${index}() {\nfor (let l = 0, b = 0; l < ${this.laneCount}; l++, b += N) {\nlet on = (Q.active >> l) & 1;\n${lines.map(({ text }) => text).join('\n')}\n}\n}`,
     );
     const captures = this.captures.map((_, index) => `const $${index} = captures[${index}];`);
     return [

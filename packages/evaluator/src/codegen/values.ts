@@ -36,7 +36,7 @@ export class ValueWriter {
 
   constructor(
     private readonly source: Source,
-    private readonly resources: Resources,
+    readonly resources: Resources,
   ) {
     this.math = sourceMath(source);
   }

@@ -1,4 +1,4 @@
-import type { Program } from '@mordant/ir';
+import type { Drawn, Module } from '@mordant/ir';
 import type { RenderState } from '@mordant/runtime';
 import { Quad } from '../quad.js';
 import type { Resources } from '../resources.js';
@@ -7,7 +7,7 @@ import { Rasteriser, type Size } from './rasteriser.js';
 import { invocationCount, readVertexOutputs, writeVertexInputs, type Mesh, type ShadedVertex } from './vertices.js';
 
 export interface DrawCall {
-  readonly program: Program;
+  readonly program: Drawn<Module>;
   readonly state: RenderState;
   readonly resources: Resources;
   readonly mesh: Mesh;

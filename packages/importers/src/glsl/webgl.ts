@@ -3,7 +3,7 @@
  * uniforms are gathered in a block. All of these go in the order of their declarations.
  */
 
-import type { Stage } from '@mordant/ir';
+import type { DrawStage } from '@mordant/ir';
 import { fault } from '../text/source.js';
 import type { Token } from '../text/tokens.js';
 import {
@@ -37,7 +37,7 @@ export interface Placed {
 /** `given` has the locations at which the vertex stage writes its varyings. */
 export function placeDeclarations(
   tokens: readonly Token[],
-  stage: Stage,
+  stage: DrawStage,
   given: Placed['varyings'] | undefined,
 ): Placed {
   return new Placer(stage, given).place(tokens);
@@ -51,7 +51,7 @@ class Placer {
   private readonly members: Token[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly stage: DrawStage,
     private readonly given: Placed['varyings'] | undefined,
   ) {}
 

@@ -1,11 +1,11 @@
-import type { Binding, PassManifest, Stage } from '../manifest.js';
+import type { Binding, PassManifest, DrawStage } from '../manifest.js';
 
 /** The name of one of a device's limits, and how much of it a pass needs. */
 export type Need<Limit extends string> = readonly [Limit, number];
 
-const STAGES: readonly Stage[] = ['vertex', 'fragment'];
+const STAGES: readonly DrawStage[] = ['vertex', 'fragment'];
 
-export const countIn = (bindings: readonly Binding[], stage: Stage): number =>
+export const countIn = (bindings: readonly Binding[], stage: DrawStage): number =>
   bindings.filter(({ stages }) => stages.includes(stage)).length;
 
 export const mostInOneStage = (bindings: readonly Binding[]): number =>

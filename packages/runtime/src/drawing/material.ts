@@ -1,6 +1,6 @@
 import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
 import { HostBlock } from '../host-block.js';
-import type { BlockBinding, PassManifest, ShaderManifest, Stage, Target, VariantManifest } from '../manifest.js';
+import type { BlockBinding, PassManifest, ShaderManifest, DrawStage, Target, VariantManifest } from '../manifest.js';
 import { ParameterValues, type Uniforms } from '../parameter-values.js';
 import { findNamed } from '../value-path.js';
 
@@ -18,7 +18,7 @@ export interface Lease<Pass> {
 /** What a material needs of its runtime. */
 export interface MaterialHost<Pass> {
   readonly target: Target;
-  lease(pass: PassManifest, code: Readonly<Record<Stage, string>>): Lease<Pass>;
+  lease(pass: PassManifest, code: Readonly<Record<DrawStage, string>>): Lease<Pass>;
   /** Counts a material that shares a texture or block. With -1, `frees` lets the last one take it along. */
   count(shared: object, change: 1 | -1, frees?: boolean): void;
   /** Forgets the material, and frees the buffer of its parameters. */

@@ -1,9 +1,9 @@
 import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
-import type { PassManifest, Stage, Target } from '../manifest.js';
+import type { PassManifest, DrawStage, Target } from '../manifest.js';
 import { Material, type Lease, type MaterialOptions, type PreparedPass } from './material.js';
 import { Resources } from './resources.js';
 
-export type Code = Readonly<Record<Stage, string>>;
+export type Code = Readonly<Record<DrawStage, string>>;
 
 export const SHADOW_PASS = 'shadow';
 

@@ -1,6 +1,6 @@
 /** From the WebGPU specification. TypeScript's own library has the types of these flags, but not their values. */
 
-export const STAGE = { vertex: 1, fragment: 2 };
+export const STAGE = { vertex: 1, fragment: 2, compute: 4 };
 export const BUFFER = { copyTo: 8, index: 16, vertex: 32, uniform: 64 };
 export const TEXTURE = { copyFrom: 1, copyTo: 2, sampled: 4, attachment: 16 };
 

@@ -2,7 +2,7 @@ import { isFiltering, type TextureUse } from '../drawing/texture-uses.js';
 import { checkLimits, largestBlock, lengthFor, mostInOneStage, type Need } from '../drawing/limits.js';
 import { componentsOf, scalarOf } from '../drawing/attributes.js';
 import type { Code } from '../drawing/runtime.js';
-import type { Binding, LocatedValue, PassManifest, Stage } from '../manifest.js';
+import type { Binding, LocatedValue, PassManifest, DrawStage } from '../manifest.js';
 import type { SamplerState } from '../state.js';
 import { STAGE } from './flags.js';
 
@@ -124,7 +124,7 @@ export function createPipeline(
   { attachments: { colors = [], depth: depthFormat, sampleCount = 1 }, vertexBuffers }: PipelineSettings,
 ): Promise<GPURenderPipeline> {
   const { cull, blend, colorWrite, depth, depthBias, stencil, alphaToCoverage } = pass.state;
-  const stageOf = (stage: Stage): GPUProgrammableStage => ({
+  const stageOf = (stage: DrawStage): GPUProgrammableStage => ({
     module: device.createShaderModule({ code: code[stage], label: pass.stages[stage].file }),
     entryPoint: pass.stages[stage].entryPoint,
   });

@@ -35,6 +35,11 @@ const BUILTINS: Record<BuiltinVariable, readonly [Stage, StageVariable['space'],
   pointCoord: ['fragment', 'input', vectorType('f32', 2)],
   frontFacing: ['fragment', 'input', BOOL],
   fragDepth: ['fragment', 'output', F32],
+  globalId: ['compute', 'input', vectorType('u32', 3)],
+  localId: ['compute', 'input', vectorType('u32', 3)],
+  localIndex: ['compute', 'input', U32],
+  workgroupId: ['compute', 'input', vectorType('u32', 3)],
+  workgroupCount: ['compute', 'input', vectorType('u32', 3)],
 };
 
 /** Far more than any platform has. */

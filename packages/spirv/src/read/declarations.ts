@@ -9,11 +9,12 @@ import {
   F32,
   I32,
   isScalar,
-  sameItems,
   partTypes,
+  sameItems,
   U32,
   type Placement,
   type Sampler,
+  type StorageTexture,
   type Texture,
   type Type,
   type Value,
@@ -28,6 +29,7 @@ import { Types } from './types.js';
 export interface Handle {
   readonly texture?: Texture | undefined;
   readonly sampler?: Sampler | undefined;
+  readonly storage?: StorageTexture | undefined;
 }
 
 export interface Global {

@@ -27,7 +27,6 @@ export const nameOfOperation = (operation: number): string =>
 
 /** Those that change what a shader means. */
 export const UNSUPPORTED_DECORATIONS: Names = {
-  3: 'a storage buffer',
   15: 'tessellation',
   17: 'interpolation by sample',
   31: 'the `component` qualifier',
@@ -37,7 +36,7 @@ export const UNSUPPORTED_DECORATIONS: Names = {
 };
 
 /** Hints and promises, which a reader may pass over. */
-export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 24, 25, 26, 42, 4469, 4470, 5300, 5634];
+export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 26, 42, 4469, 4470, 5300, 5634];
 
 export const UNSUPPORTED_MODES: Names = {
   6: '`pixel_center_integer`',

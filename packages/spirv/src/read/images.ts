@@ -14,6 +14,7 @@ import {
   vectorType,
   type Builder,
   type Scalar,
+  type StorageTexture,
   type Texture,
   type TextureMode,
   type TextureOperands,
@@ -47,7 +48,10 @@ export function withSign(builder: Builder, value: Value, scalar: Scalar): Value 
 
 export function readImage(reader: OperationReader, opcode: number, [type, , image, ...rest]: readonly number[]): Value {
   const { builder } = reader;
-  const { texture = refuse(`%${image} is not an image`), sampler } = reader.declarations.handles.get(image);
+  const handle = reader.declarations.handles.get(image);
+  if (handle.storage && isQuery(opcode))
+    return withSign(builder, measure(reader, handle.storage), scalarOf(reader.type(type)));
+  const { texture = refuse(`%${image} is not an image`), sampler } = handle;
   const read = (mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value => {
     const filters = mode !== 'size' && mode !== 'fetch';
     if (filters && !sampler) refuse(`%${image} has no sampler`);
@@ -71,6 +75,23 @@ export function readImage(reader: OperationReader, opcode: number, [type, , imag
   const texel = withSign(builder, place.coordinates!, 'i32');
   const coordinates = offset ? builder.apply('add', texel, constant(texel.type, offset)) : texel;
   return read('fetch', { ...place, coordinates, level: choice.level ?? indexConstant(0) });
+}
+
+/** The IR does not count a storage texture's layers. What stands for their number is there only to be swizzled away. */
+function measure(reader: OperationReader, storage: StorageTexture): Value {
+  const size = reader.builder.extent(storage);
+  if (storage.dimension !== '2d-array') return size;
+  const padded = reader.builder.construct(vectorType('i32', 3), [size, indexConstant(0)]);
+  reader.layerCounts.add(padded);
+  return padded;
+}
+
+export function writeImage(reader: OperationReader, [image, where, texel, mask]: readonly number[]): void {
+  const { builder } = reader;
+  const { storage = refuse(`%${image} is not a storage image`) } = reader.declarations.handles.get(image);
+  if (mask) unsupported('a write to a sample or a mip level of an image');
+  const { coordinates, layer } = splitLayer(reader, withSign(builder, reader.value(where), 'i32'), storage);
+  builder.write(storage, reader.value(texel), layer ? [coordinates!, layer] : [coordinates!]);
 }
 
 function readImageOperands(
@@ -120,7 +141,7 @@ function project(builder: Builder, given: Value, texture: Texture, reference: Va
   };
 }
 
-function splitLayer(reader: OperationReader, given: Value, texture: Texture): TextureOperands {
+function splitLayer(reader: OperationReader, given: Value, texture: Pick<Texture, 'dimension'>): TextureOperands {
   const { builder } = reader;
   if (texture.dimension !== '2d-array') return { coordinates: leading(builder, given, coordinateCount(texture)) };
   const packed = leading(builder, given, 3);

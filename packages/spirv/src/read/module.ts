@@ -1,21 +1,24 @@
 import {
   FlowBuilder,
+  partType,
   rewrite,
   walk,
+  type ArrayType,
   type Block,
   type Module,
   type Parameter,
   type ShaderFunction,
   type Signature,
+  type StorageBuffer,
   type Value,
   type Variable,
 } from '@mordant/ir';
 import type { SpirvModule } from '../binary.js';
-import { Decoration, EXECUTION_MODELS, Op, StorageClass } from '../grammar.js';
+import { Decoration, EXECUTION_MODELS, ExecutionMode, Op, StorageClass } from '../grammar.js';
 import { Declarations, type Global } from './declarations.js';
 import { laidOutType, readLayout } from './layouts.js';
 import { OperationReader } from './operations.js';
-import { Place } from './pointers.js';
+import { memoryPointer, Place, type Pointer } from './pointers.js';
 import { builtinAt, qualifiersAt } from './stage-variables.js';
 import { keyOf, refuse, splitFunctions, splitInstructions, type RawFunction } from './stream.js';
 import { StructureReader } from './structure.js';
@@ -32,19 +35,43 @@ export function readSpirv(spirv: SpirvModule): Module {
   const [model, entry] = head.find(({ opcode }) => opcode === Op.EntryPoint)?.operands ?? [];
   const stage = keyOf(EXECUTION_MODELS, (known) => known === model) ?? refuse('it has no entry point');
   if (raw.at(-1)?.id !== entry) refuse('its entry point has no body');
-  return { stage, functions: functions.slice(0, -1), body: functions.at(-1)!.body };
+  const size = head.find(
+    ({ opcode, operands }) => opcode === Op.ExecutionMode && operands[1] === ExecutionMode.LocalSize,
+  );
+  return {
+    stage,
+    ...(size && { workgroupSize: size.operands.slice(2) }),
+    functions: functions.slice(0, -1),
+    body: functions.at(-1)!.body,
+  };
 }
 
 function declareGlobal(global: Global, declarations: Declarations): void {
   const { id, name = 'unnamed', storageClass, pointee } = global;
-  if (storageClass !== StorageClass.UniformConstant)
-    return declarations.pointers.set(id, new Place(variableOf(global, declarations)));
-  const { image } = declarations.types.handles.get(pointee);
+  const { pointers, handles, types } = declarations;
+  if (storageClass !== StorageClass.UniformConstant) return pointers.set(id, pointerTo(global, declarations));
+  const { image, storage } = types.handles.get(pointee);
   const placement = declarations.placementOf(id);
-  return declarations.handles.set(
-    id,
-    image ? { texture: { name, ...image, placement } } : { sampler: { name, placement } },
-  );
+  if (storage) return handles.set(id, { storage: { space: 'image', name, ...storage, placement } });
+  return handles.set(id, image ? { texture: { name, ...image, placement } } : { sampler: { name, placement } });
+}
+
+function pointerTo(global: Global, declarations: Declarations): Pointer {
+  const { id, name = 'unnamed', storageClass, pointee } = global;
+  const { annotations, types } = declarations;
+  const type = types.values.get(pointee);
+  if (storageClass === StorageClass.Workgroup) return memoryPointer({ space: 'workgroup', name, type });
+  if (!annotations.has([pointee], Decoration.BufferBlock)) return new Place(variableOf(global, declarations));
+  const isWritable = !annotations.has([pointee, 0], Decoration.NonWritable);
+  const buffer: StorageBuffer = {
+    space: 'buffer',
+    name,
+    type: partType(type, 0) as ArrayType,
+    isWritable,
+    placement: declarations.placementOf(id),
+  };
+  const items = memoryPointer(buffer);
+  return { ...items, part: () => items, length: (builder) => builder.extent(buffer) };
 }
 
 function variableOf({ id, name = 'unnamed', storageClass, pointee }: Global, declarations: Declarations): Variable {

@@ -13,7 +13,7 @@ import { Op } from '../grammar.js';
 import { EXTENDED, meaningsOf } from '../spellings.js';
 import type { Declarations, Handle } from './declarations.js';
 import { nameOfOperation } from './features.js';
-import { readsImage, readImage } from './images.js';
+import { readImage, readsImage, writeImage } from './images.js';
 import { Place, type Pointer } from './pointers.js';
 import { IdTable, refuse, unsupported, type RawInstruction } from './stream.js';
 
@@ -21,6 +21,8 @@ export class OperationReader {
   readonly signatures = new IdTable<Signature>('a function that is defined before its use');
   /** Values that only spelt part of another instruction, and that may now have no use. */
   readonly absorbed = new Set<Value>();
+  /** The sizes of layered storage textures, whose third component is not the number of layers. */
+  readonly layerCounts = new Set<Value>();
 
   constructor(
     readonly declarations: Declarations,
@@ -33,6 +35,8 @@ export class OperationReader {
     this.builder.origins = origins;
     this.builder.relaxed = false;
     if (opcode === Op.Store) return this.store(this.pointer(operands[0]), this.value(operands[1]));
+    if (opcode === Op.ControlBarrier) return this.builder.barrier();
+    if (opcode === Op.ImageWrite) return writeImage(this, operands);
     if (opcode === Op.Variable) {
       const name = annotations.names.find(id) ?? 'local';
       return this.declare(id, { space: 'local', name, type: this.declarations.types.pointeeOf(type) }, second);
@@ -104,11 +108,13 @@ export class OperationReader {
       case Op.CompositeExtract:
         return builder.extract(this.value(first), second!);
       case Op.VectorShuffle:
-        return builder.swizzle(this.value(first), operands.slice(4));
+        return this.withoutLayers(this.value(first)) ?? builder.swizzle(this.value(first), operands.slice(4));
       case Op.VectorExtractDynamic:
         return builder.pick(this.value(first), this.value(second));
       case Op.FunctionCall:
         return builder.call(this.signatures.get(first), this.values(operands, 3));
+      case Op.ArrayLength:
+        return this.pointer(first).length?.(builder) ?? refuse(`%${first} is not a storage buffer`);
       case Op.ExtInst:
         return this.operate(EXTENDED + (second ?? 0), this.type(type), operands, 4);
       default:
@@ -126,6 +132,10 @@ export class OperationReader {
         candidate.result === result && candidate.parameters.every((type, index) => type === values[index]?.type),
     );
     return this.builder.apply(meaning?.name ?? refuse(`${nameOfOperation(operation)} has the wrong types`), ...values);
+  }
+
+  private withoutLayers(size: Value): Value | undefined {
+    return this.layerCounts.has(size) ? this.absorb(size)[0] : undefined;
   }
 
   private flipY(position: Value): Value {

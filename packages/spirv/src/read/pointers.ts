@@ -1,4 +1,4 @@
-import { typeAtPath, type Builder, type Type, type Value, type Variable } from '@mordant/ir';
+import { typeAtPath, type Builder, type Read, type Type, type Value, type Variable } from '@mordant/ir';
 
 /** The IR has no pointers. One of these stands for where a load or a store goes. */
 export interface Pointer {
@@ -6,6 +6,8 @@ export interface Pointer {
   readonly type: Type;
   /** The variable that it leads into, where that can be written. */
   readonly variable?: Variable | undefined;
+  /** Of a whole storage buffer: the length of the array that it ends in. */
+  length?(builder: Builder): Value;
   part(builder: Builder, index: Value): Pointer;
   load(builder: Builder): Value;
   store(builder: Builder, value: Value): void;
@@ -34,3 +36,11 @@ export class Place implements Pointer {
     builder.store(this.variable, value, this.path);
   }
 }
+
+/** The same, into a kernel's memory. */
+export const memoryPointer = (memory: Read['memory'], path: readonly Value[] = []): Pointer => ({
+  type: typeAtPath(memory.type, path),
+  part: (_, index) => memoryPointer(memory, [...path, index]),
+  load: (builder) => builder.read(memory, path),
+  store: (builder, value) => builder.write(memory, value, path),
+});

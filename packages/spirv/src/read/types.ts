@@ -11,12 +11,14 @@ import {
   scalarOf,
   structType,
   U32,
+  UNSIZED,
   vectorType,
   VOID,
+  type StorageTexture,
   type Texture,
   type Type,
 } from '@mordant/ir';
-import { IMAGE_SHAPES, Op } from '../grammar.js';
+import { IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op } from '../grammar.js';
 import type { Annotations } from './annotations.js';
 import { nameOfOperation, OTHER_IMAGES } from './features.js';
 import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvError } from './stream.js';
@@ -24,14 +26,13 @@ import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvErr
 /** A texture, a sampler or both in one; with `count`, an array of them. */
 export interface HandleType {
   readonly image?: Pick<Texture, 'dimension' | 'depth'>;
+  readonly storage?: Pick<StorageTexture, 'dimension' | 'format'>;
   readonly hasSampler: boolean;
   readonly count?: number;
 }
 
 /** Arrays and structs inside each other. WebGL allows four structs. */
 const MAX_TYPE_DEPTH = 16;
-
-const STORAGE_IMAGE = 2;
 
 export class Types {
   /** As values have them, without a layout. */
@@ -67,7 +68,7 @@ export class Types {
       case Op.TypeSampledImage:
         return this.handles.set(id, { ...this.handles.get(first), hasSampler: true });
       case Op.TypeImage:
-        return this.handles.set(id, { image: this.readImage(operands), hasSampler: false });
+        return this.handles.set(id, this.readImage(operands));
       default:
         return this.values.set(id, this.readValueType(opcode, id, operands));
     }
@@ -77,16 +78,18 @@ export class Types {
     return this.values.get(this.pointers.get(pointerType).pointee);
   }
 
-  private readImage([texel, dim = 0, depth, arrayed, multisampled, use]: readonly number[]): NonNullable<
-    HandleType['image']
-  > {
+  private readImage([texel, dim = 0, depth, arrayed, multisampled, use, format]: readonly number[]): HandleType {
     const dimension =
       keyOf(IMAGE_SHAPES, (shape) => shape[0] === dim && shape[1] === arrayed) ??
       unsupported(OTHER_IMAGES[dim] ?? `an image of dimension ${dim}`);
-    if (use === STORAGE_IMAGE) unsupported('a storage image');
     if (multisampled) unsupported('a multisampled texture');
     if (this.values.get(texel) !== F32) unsupported('a texture of integers');
-    return { dimension, depth: depth === 1 };
+    if (use !== ImageUse.Storage) return { image: { dimension, depth: depth === 1 }, hasSampler: false };
+    if (dimension === 'cube') unsupported('a storage image that is a cube');
+    const known =
+      keyOf(IMAGE_FORMATS, (number) => number === format) ??
+      unsupported('a format of storage image that some targets lack');
+    return { storage: { dimension, format: known }, hasSampler: false };
   }
 
   private readValueType(opcode: number, id: number, operands: readonly number[]): Type {
@@ -114,6 +117,8 @@ export class Types {
       }
       case Op.TypeArray:
         return this.aggregate(id, [first], ([element]) => arrayType(element!, this.lengthOf(second)));
+      case Op.TypeRuntimeArray:
+        return this.aggregate(id, [first], ([element]) => arrayType(element!, UNSIZED));
       case Op.TypeStruct:
         return this.aggregate(id, operands, (types) => this.struct(id, types));
       default:

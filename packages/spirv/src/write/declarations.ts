@@ -11,14 +11,19 @@ import {
   partOfConstant,
   partType,
   scalarOf,
+  sizeOf,
   strideOf,
   times,
   TupleMap,
   U32,
+  UNSIZED,
   type Constant,
+  type Memory,
   type Placement,
   type Sampler,
   type StageVariable,
+  type StorageBuffer,
+  type StorageTexture,
   type StructType,
   type Texture,
   type Type,
@@ -26,7 +31,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { encodeString } from '../binary.js';
-import { BUILTIN_VARIABLES, Decoration, IMAGE_SHAPES, Op, StorageClass } from '../grammar.js';
+import { BUILTIN_VARIABLES, Decoration, IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op, StorageClass } from '../grammar.js';
 import { Section } from './section.js';
 
 const STORAGE_CLASSES = {
@@ -35,9 +40,12 @@ const STORAGE_CLASSES = {
   output: StorageClass.Output,
   uniform: StorageClass.Uniform,
   loose: StorageClass.UniformConstant,
-} satisfies Record<Variable['space'], number>;
+  workgroup: StorageClass.Workgroup,
+  buffer: StorageClass.Uniform,
+  image: StorageClass.UniformConstant,
+} satisfies Record<(Variable | Memory)['space'], number>;
 
-export const storageClassOf = (variable: Variable): number =>
+export const storageClassOf = (variable: Variable | Memory): number =>
   variable.space === 'uniform' && variable.isPushConstant ? StorageClass.PushConstant : STORAGE_CLASSES[variable.space];
 
 export class Declarations {
@@ -78,8 +86,13 @@ export class Declarations {
 
   image({ dimension, depth }: Texture): number {
     const [dim, arrayed] = IMAGE_SHAPES[dimension];
-    const [multisampled, sampled, format] = [0, 1, 0];
+    const [multisampled, sampled, format] = [0, ImageUse.Sampled, 0];
     return this.structural(Op.TypeImage, [this.type(F32), dim, Number(depth), arrayed, multisampled, sampled, format]);
+  }
+
+  storageImage({ dimension, format }: StorageTexture): number {
+    const [dim, arrayed] = IMAGE_SHAPES[dimension];
+    return this.structural(Op.TypeImage, [this.type(F32), dim, 0, arrayed, 0, ImageUse.Storage, IMAGE_FORMATS[format]]);
   }
 
   constant(value: Constant): number {
@@ -89,7 +102,7 @@ export class Declarations {
   }
 
   /** The id of a global that has been declared. */
-  global(resource: Variable | Texture | Sampler): number {
+  global(resource: Variable | Memory | Texture | Sampler): number {
     return this.ids.get(resource)!;
   }
 
@@ -123,7 +136,31 @@ export class Declarations {
     );
   }
 
-  private declareGlobal(resource: Variable | Texture | Sampler, storageClass: number, type: number): number {
+  declareMemory(memory: Memory): void {
+    if (memory.space === 'workgroup')
+      return void this.declareGlobal(memory, StorageClass.Workgroup, this.type(memory.type));
+    const type = memory.space === 'image' ? this.storageImage(memory) : this.declareBufferBlock(memory);
+    const id = this.declareGlobal(memory, storageClassOf(memory), type);
+    if (memory.space === 'image') this.decorate(id, Decoration.NonReadable);
+    return this.place(id, memory.placement);
+  }
+
+  /** A struct around the array, as SPIR-V 1.0 has it. */
+  private declareBufferBlock({ name, type: { element, length }, isWritable }: StorageBuffer): number {
+    const items =
+      length === UNSIZED
+        ? this.declare(Op.TypeRuntimeArray, [this.type(element)])
+        : this.declare(Op.TypeArray, [this.type(element), this.constant(constant(U32, [length]))]);
+    this.decorate(items, Decoration.ArrayStride, sizeOf(element));
+    const block = this.declare(Op.TypeStruct, [items], `${name}Buffer`);
+    this.names.add(Op.MemberName, encodeString('items', [block, 0]));
+    this.decorate(block, Decoration.BufferBlock);
+    this.decorations.add(Op.MemberDecorate, [block, 0, Decoration.Offset, 0]);
+    if (!isWritable) this.decorations.add(Op.MemberDecorate, [block, 0, Decoration.NonWritable]);
+    return block;
+  }
+
+  private declareGlobal(resource: Variable | Memory | Texture | Sampler, storageClass: number, type: number): number {
     const pointer = this.pointer(storageClass, type);
     const id = this.newId(resource.name);
     this.globals.add(Op.Variable, [pointer, id, storageClass]);

@@ -4,6 +4,7 @@ import {
   endsInJump,
   F32,
   filled,
+  indexConstant,
   InstructionMap,
   isEndless,
   isHalf,
@@ -11,16 +12,20 @@ import {
   scalarOf,
   storedValue,
   textureOperands,
+  U32,
   vectorType,
   walk,
   type Apply,
   type Block,
   type Branch,
   type Instruction,
+  type KernelInstruction,
   type Load,
   type Loop,
+  type Memory,
   type Origin,
   type Parameter,
+  type Read,
   type ShaderFunction,
   type Signature,
   type Store,
@@ -29,9 +34,10 @@ import {
   type Type,
   type Value,
   type Variable,
+  type Write,
 } from '@mordant/ir';
 import { FLIP_Y } from '../binary.js';
-import { Control, Decoration, ImageOperand, Op, StorageClass } from '../grammar.js';
+import { Control, Decoration, ImageOperand, Op, Semantics, StorageClass, WORKGROUP_SCOPE } from '../grammar.js';
 import { EXTENDED, operationOf } from '../spellings.js';
 import { storageClassOf, type Declarations } from './declarations.js';
 import { Section } from './section.js';
@@ -53,13 +59,13 @@ export class FunctionWriter {
   private readonly results = new InstructionMap<number>();
   private readonly ids = new Map<Parameter | Signature, number>();
   /** Locals, and the counter behind each loop's index. */
-  private readonly pointers = new Map<Variable | Parameter, number>();
+  private readonly pointers = new Map<Variable | Memory | Parameter, number>();
   private readonly loops: { readonly break: number; readonly continue: number }[] = [];
 
   constructor(
     private readonly declarations: Declarations,
     private readonly extendedSet: number,
-    private readonly flipsY: boolean,
+    private readonly options: { readonly flipsY: boolean; readonly sharesBuffers: boolean },
   ) {}
 
   write({ signature, body }: ShaderFunction): number {
@@ -130,6 +136,11 @@ export class FunctionWriter {
         return this.store(instruction);
       case 'texture':
         return this.texture(instruction);
+      case 'read':
+      case 'write':
+      case 'extent':
+      case 'barrier':
+        return this.inKernel(instruction);
       case 'call':
         return this.result(Op.FunctionCall, type, [this.ids.get(instruction.callee)!, ...this.idsOf(operands)], name);
       case 'if':
@@ -158,15 +169,49 @@ export class FunctionWriter {
 
   private store(store: Store): void {
     const value = storedValue(store);
-    const isFlipped = this.flipsY && store.variable.space === 'output' && store.variable.slot === 'position';
+    const isFlipped = this.options.flipsY && store.variable.space === 'output' && store.variable.slot === 'position';
     const id = isFlipped ? this.result(Op.FMul, value.type, [this.id(value), this.id(FLIP_Y)]) : this.id(value);
     this.code.add(Op.Store, [this.pointerTo(store, value.type), id]);
   }
 
-  private pointerTo(access: Load | Store, pointee: Type): number {
-    const { variable } = access;
+  private inKernel(instruction: KernelInstruction): number | void {
+    const { declarations, code } = this;
+    const { type, name } = instruction;
+    if (instruction.op === 'barrier') {
+      const semantics =
+        Semantics.AcquireRelease |
+        Semantics.WorkgroupMemory |
+        (this.options.sharesBuffers ? Semantics.UniformMemory : 0);
+      return code.add(
+        Op.ControlBarrier,
+        [WORKGROUP_SCOPE, WORKGROUP_SCOPE, semantics].map((word) => this.id(filled(U32, word))),
+      );
+    }
+    if (instruction.op === 'read') return this.result(Op.Load, type, [this.pointerTo(instruction, type)], name);
+    const { memory } = instruction;
+    if (memory.space !== 'image') {
+      if (instruction.op === 'extent') return this.result(Op.ArrayLength, type, [declarations.global(memory), 0], name);
+      const value = storedValue(instruction);
+      return code.add(Op.Store, [this.pointerTo(instruction, value.type), this.id(value)]);
+    }
+    const image = this.result(Op.Load, declarations.storageImage(memory), [declarations.global(memory)]);
+    if (instruction.op === 'write') {
+      const [coordinates, layer] = pathOf(instruction);
+      return code.add(Op.ImageWrite, [
+        image,
+        layer ? this.withLayer(coordinates!, layer) : this.id(coordinates!),
+        this.id(storedValue(instruction)),
+      ]);
+    }
+    if (memory.dimension !== '2d-array') return this.result(Op.ImageQuerySize, type, [image], name);
+    const withLayers = this.result(Op.ImageQuerySize, vectorType('i32', 3), [image]);
+    return this.result(Op.VectorShuffle, type, [withLayers, withLayers, 0, 1], name);
+  }
+
+  private pointerTo(access: Load | Store | Read | Write, pointee: Type): number {
+    const variable = access.op === 'load' || access.op === 'store' ? access.variable : access.memory;
     const root = this.pointers.get(variable) ?? this.declarations.global(variable);
-    const path = pathOf(access);
+    const path = variable.space === 'buffer' ? [indexConstant(0), ...pathOf(access)] : pathOf(access);
     if (path.length === 0) return root;
     const pointer = this.declarations.pointer(storageClassOf(variable), this.declarations.type(pointee));
     return this.result(Op.AccessChain, pointer, [root, ...this.idsOf(path)]);

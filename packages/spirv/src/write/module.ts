@@ -1,4 +1,13 @@
-import { bodiesOf, contains, interfaceOf, VOID, type Module, type Origin } from '@mordant/ir';
+import {
+  bodiesOf,
+  contains,
+  interfaceOf,
+  sharesBuffers,
+  VOID,
+  type Instruction,
+  type Module,
+  type Origin,
+} from '@mordant/ir';
 import { encodeString, type SpirvModule } from '../binary.js';
 import {
   Capability,
@@ -19,15 +28,20 @@ const UNREGISTERED_GENERATOR = 0;
 
 /** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. See `FLIP_Y`. */
 export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule {
-  const { inputs, outputs, blocks, textures, samplers } = interfaceOf(module);
+  const { inputs, outputs, blocks, textures, samplers, storageBuffers, storageTextures, workgroupMemory } =
+    interfaceOf(module);
   const declarations = new Declarations();
   const extendedSet = declarations.newId();
   const stageVariables = [...inputs, ...outputs].map((variable) => declarations.declareStageVariable(variable));
   for (const block of blocks) declarations.declareBlock(block);
   for (const texture of textures) declarations.declareTexture(texture);
   for (const sampler of samplers) declarations.declareSampler(sampler);
+  for (const memory of [...storageBuffers, ...storageTextures, ...workgroupMemory]) declarations.declareMemory(memory);
 
-  const functions = new FunctionWriter(declarations, extendedSet, flipsY);
+  const functions = new FunctionWriter(declarations, extendedSet, {
+    flipsY,
+    sharesBuffers: storageBuffers.length > 0 && sharesBuffers(module),
+  });
   for (const shaderFunction of module.functions) functions.write(shaderFunction);
   const entry = functions.write({ signature: { name: ENTRY_POINT, parameters: [], result: VOID }, body: module.body });
 
@@ -47,16 +61,20 @@ export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule 
   return { words, origins };
 }
 
+const measuresImage = (query: Instruction): boolean =>
+  query.op === 'texture' ? query.mode === 'size' : query.op === 'extent' && query.memory.space === 'image';
+
 function preamble(module: Module, extendedSet: number, entry: number, stageVariables: readonly number[]): Section {
   const section = new Section();
   section.add(Op.Capability, [Capability.Shader]);
-  if (bodiesOf(module).some((body) => contains(body, (read) => read.op === 'texture' && read.mode === 'size'))) {
+  if (bodiesOf(module).some((body) => contains(body, measuresImage))) {
     section.add(Op.Capability, [Capability.ImageQuery]);
   }
   section.add(Op.ExtInstImport, [extendedSet, ...encodeString(EXTENDED_SET)]);
   section.add(Op.MemoryModel, [MemoryModel.LogicalAddressing, MemoryModel.GLSL450]);
   section.add(Op.EntryPoint, [EXECUTION_MODELS[module.stage], entry, ...encodeString(ENTRY_POINT), ...stageVariables]);
   if (module.stage === 'fragment') section.add(Op.ExecutionMode, [entry, ExecutionMode.OriginUpperLeft]);
+  if (module.workgroupSize) section.add(Op.ExecutionMode, [entry, ExecutionMode.LocalSize, ...module.workgroupSize]);
   if (interfaceOf(module).outputs.some((output) => output.slot === 'fragDepth')) {
     section.add(Op.ExecutionMode, [entry, ExecutionMode.DepthReplacing]);
   }

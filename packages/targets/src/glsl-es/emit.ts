@@ -1,4 +1,4 @@
-import { interfaceOf, mapStages, STAGES, type Module, type Program } from '@mordant/ir';
+import { eachStage, interfaceOf, mainStageOf, mapStages, type Module } from '@mordant/ir';
 import type { Backend } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
@@ -17,43 +17,40 @@ function rewriteForGlsl(module: Module, isVerbatim: boolean): Module {
   return spellOutPrecision(applyPolyfills(laidOut, polyfillIn(GLSL_SPELLINGS)), 'declarations');
 }
 
-export const emitGlslEs: Backend = ({ stages, isVerbatim = false }) => {
+export const emitGlslEs: Backend = ({ stages, slots, isVerbatim = false }) => {
   const names = new Names(isReservedInGlsl);
   for (const { name } of [TO_TEXTURE, CANVAS_HEIGHT]) names.claim(name);
-  const printers = mapStages((stage) => new GlslPrinter(names, rewriteForGlsl(stages[stage].module, isVerbatim)));
-
-  if (isVerbatim)
-    keepOutsideNames(
-      names,
-      mapStages((stage) => stages[stage].module),
-    );
+  const printers = mapStages(stages, ({ module }) => new GlslPrinter(names, rewriteForGlsl(module, isVerbatim), slots));
+  const modules = eachStage(stages).map(({ module }) => module);
+  if (isVerbatim) for (const module of modules) keepOutsideNames(names, module);
 
   // Some hosts bind attributes by name, and the manifest has no identifier for one, so they get the first choice.
-  for (const attribute of interfaceOf(stages.vertex.module).inputs) printers.vertex.global(attribute);
+  for (const attribute of stages.vertex ? interfaceOf(stages.vertex.module).inputs : [])
+    printers.vertex!.global(attribute);
 
   // Hosts look these up by name, so they get the next.
   const identifiers = { blocks: new Map<string, string>(), textures: new Map<string, string>() };
-  for (const stage of STAGES) {
-    const { blocks, textures } = interfaceOf(stages[stage].module);
-    for (const block of blocks) identifiers.blocks.set(block.type.name, printers[stage].blockName(block));
-    for (const texture of textures) identifiers.textures.set(texture.name, printers[stage].textureName(texture));
+  const printer = mainStageOf(printers);
+  for (const { blocks, textures } of modules.map(interfaceOf)) {
+    for (const block of blocks) identifiers.blocks.set(block.type.name, printer.blockName(block));
+    for (const texture of textures) identifiers.textures.set(texture.name, printer.textureName(texture));
   }
-  return { stages: mapStages((stage) => ({ code: printers[stage].print(), entryPoint: 'main' })), identifiers };
+  return { stages: mapStages(printers, (own) => ({ code: own.print(), entryPoint: 'main' })), identifiers };
 };
 
 /** Unlike C++, GLSL lets a name start or end with an underscore. */
 const LEGAL = /^(?!gl_|_?webgl_|.*__)[A-Za-z_]\w{0,200}$/;
 
 /** The host and the other stage are written already, and go by these names. */
-function keepOutsideNames(names: Names, program: Program): void {
-  const [vertex, fragment] = [interfaceOf(program.vertex), interfaceOf(program.fragment)];
+function keepOutsideNames(names: Names, module: Module): void {
+  const { inputs, outputs, textures, blocks } = interfaceOf(module);
   const keep = (owner: string, name: string): void => {
     if (LEGAL.test(name)) names.insist(owner, name);
     names.of(owner, name);
   };
-  for (const { slot, name } of [...vertex.outputs, ...fragment.inputs])
-    if (typeof slot === 'number') keep(`varying ${slot}`, name);
-  for (const { slot, name } of vertex.inputs) if (typeof slot === 'number') keep(`input ${slot}`, name);
-  for (const { name } of [...vertex.textures, ...fragment.textures]) keep(`texture ${name}`, name);
-  for (const { type } of [...vertex.blocks, ...fragment.blocks]) keep(`block ${type.name}`, type.name);
+  const [varyings, attributes] = module.stage === 'vertex' ? [outputs, inputs] : [inputs, []];
+  for (const { slot, name } of varyings) if (typeof slot === 'number') keep(`varying ${slot}`, name);
+  for (const { slot, name } of attributes) if (typeof slot === 'number') keep(`input ${slot}`, name);
+  for (const { name } of textures) keep(`texture ${name}`, name);
+  for (const { type } of blocks) keep(`block ${type.name}`, type.name);
 }

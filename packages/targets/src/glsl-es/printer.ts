@@ -1,9 +1,14 @@
 import {
   coordinateCount,
   interfaceOf,
+  sharesBuffers,
   type BuiltinVariable,
+  type Measure,
+  type Memory,
   type Module,
   type StageVariable,
+  type StorageFormat,
+  type StorageTexture,
   type StructType,
   type Texture,
   type TextureOperands,
@@ -12,6 +17,7 @@ import {
   type UniformBlock,
   type Variable,
 } from '@mordant/ir';
+import type { SlotTable } from '../backend.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, MemberNames, paragraphs, type Dialect } from '../text/dialect.js';
 import { call, postfix, primary, type Expression } from '../text/expression.js';
@@ -31,6 +37,19 @@ const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
   fragCoord: 'gl_FragCoord',
   frontFacing: 'gl_FrontFacing',
   fragDepth: 'gl_FragDepth',
+  globalId: 'gl_GlobalInvocationID',
+  localId: 'gl_LocalInvocationID',
+  localIndex: 'gl_LocalInvocationIndex',
+  workgroupId: 'gl_WorkGroupID',
+  workgroupCount: 'gl_NumWorkGroups',
+};
+
+const IMAGE_FORMATS: Record<StorageFormat, string> = {
+  rgba8unorm: 'rgba8',
+  rgba8snorm: 'rgba8_snorm',
+  rgba16float: 'rgba16f',
+  rgba32float: 'rgba32f',
+  r32float: 'r32f',
 };
 
 /** GL links stages by name, so both stages of a program take their globals from one `Names`. */
@@ -45,6 +64,7 @@ export class GlslPrinter implements Dialect {
   constructor(
     readonly names: Names,
     private readonly module: Module,
+    private readonly slots: SlotTable,
   ) {
     this.members = new MemberNames(names);
   }
@@ -55,7 +75,7 @@ export class GlslPrinter implements Dialect {
     const structs = aggregatesOf(module).filter((type) => type.kind === 'struct');
     for (const { signature } of module.functions) this.names.of(signature, signature.name);
     return paragraphs([
-      ['#version 300 es', 'precision highp float;', 'precision highp int;'],
+      [`#version ${module.workgroupSize ? 310 : 300} es`, 'precision highp float;', 'precision highp int;'],
       ...structs.map((type) => [`struct ${this.typeName(type)} {`, ...this.memberLines(type as StructType), '};']),
       ...blocks.map((block) => [
         `layout(std140) uniform ${this.blockName(block)} {`,
@@ -71,6 +91,7 @@ export class GlslPrinter implements Dialect {
         ),
       ],
       [...inputs, ...outputs].flatMap((variable) => this.stageVariableLines(variable)),
+      this.kernelLines(),
       ...module.functions.map((shaderFunction) => printFunction(this, shaderFunction)),
       ['void main() {', ...indent(printStatements(this, module.body)), '}'],
     ]);
@@ -160,6 +181,48 @@ export class GlslPrinter implements Dialect {
     // Only the 2D shadow sampler has textureLod. Gradients of zero choose level 0 as well.
     const flat = primary(`vec${axes}(0.0)`);
     return texture.dimension === '2d' ? read('textureLod', primary('0.0')) : read('textureGrad', flat, flat);
+  }
+
+  memory(memory: Memory): Expression {
+    return primary(this.names.ofResource(memory, memory.name));
+  }
+
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
+    return call(
+      'imageStore',
+      this.memory(texture),
+      address.length > 1 ? call('ivec3', ...address) : address[0]!,
+      value,
+    );
+  }
+
+  extent(memory: Measure['memory']): Expression {
+    if (memory.space === 'buffer') return call('uint', postfix(this.memory(memory), '.length()'));
+    return postfix(call('imageSize', this.memory(memory)), memory.dimension === '2d-array' ? '.xy' : '');
+  }
+
+  barrier(): string[] {
+    return [sharesBuffers(this.module) ? 'groupMemoryBarrier();' : 'memoryBarrierShared();', 'barrier();'];
+  }
+
+  /** ES 3.10 has no call that binds an image or a buffer by name, so the code states their slots. */
+  private kernelLines(): string[] {
+    const { module, slots } = this;
+    if (!module.workgroupSize) return [];
+    const { storageBuffers, storageTextures, workgroupMemory } = interfaceOf(module);
+    return [
+      `layout(${module.workgroupSize.map((size, axis) => `local_size_${'xyz'[axis]} = ${size}`).join(', ')}) in;`,
+      ...storageBuffers.map((buffer) => {
+        const items = `${this.typeName(buffer.type.element)} ${this.memory(buffer).text}[${buffer.type.length || ''}]`;
+        const access = buffer.isWritable ? (sharesBuffers(module) ? 'coherent ' : '') : 'readonly ';
+        return `layout(std430, binding = ${slots.storageBuffers.get(buffer.name)}) ${access}buffer ${this.names.claim(`${buffer.name}Buffer`)} { ${items}; };`;
+      }),
+      ...storageTextures.map((texture) => {
+        const type = SAMPLER_NAMES[texture.dimension].replace('sampler', 'image');
+        return `layout(${IMAGE_FORMATS[texture.format]}, binding = ${slots.storageTextures.get(texture.name)}) uniform writeonly highp ${type} ${this.memory(texture).text};`;
+      }),
+      ...workgroupMemory.map((memory) => `shared ${this.declare(memory.type, this.memory(memory).text)};`),
+    ];
   }
 
   private memberLines(type: StructType): string[] {

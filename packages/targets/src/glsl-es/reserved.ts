@@ -14,6 +14,8 @@ const WORDS = wordSet(`
   log2 matrixCompMult max min mix mod modf normalize not notEqual outerProduct pow radians reflect refract round
   roundEven sign sin sinh smoothstep sqrt step tan tanh transpose trunc uintBitsToFloat
   bitfieldExtract bitfieldInsert bitfieldReverse imulExtended umulExtended uaddCarry usubBorrow memoryBarrier
+  groupMemoryBarrier memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage memoryBarrierShared
+  atomicAdd atomicAnd atomicCompSwap atomicCounter atomicExchange atomicMax atomicMin atomicOr atomicXor
   imageLoad imageSize imageStore interpolateAtCentroid interpolateAtOffset interpolateAtSample
 `);
 

@@ -29,9 +29,8 @@ export function createMslBackend(): Backend {
   // A bundle's files link into one library, so its entry points need distinct names.
   const entryPoints = new Names(isReservedInMsl);
   return ({ name, stages, slots }) => ({
-    stages: mapStages((stage) => {
+    stages: mapStages(stages, ({ module }, stage) => {
       const entryPoint = entryPoints.claim(`${name}_${stage}`);
-      const { module } = stages[stage];
       const code = new MslPrinter(rewriteForMsl(module), entryPoint, slots).print();
       return { code, entryPoint, ...(testsForNonFinite(module) && { fastMath: false }) };
     }),

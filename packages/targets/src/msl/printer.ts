@@ -1,8 +1,12 @@
 import {
   interfaceOf,
+  sharesBuffers,
   type BuiltinVariable,
+  type Measure,
+  type Memory,
   type Module,
   type StageVariable,
+  type StorageTexture,
   type StructType,
   type Texture,
   type TextureOperands,
@@ -31,6 +35,11 @@ const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
   fragCoord: 'position',
   frontFacing: 'front_facing',
   fragDepth: 'depth(any)',
+  globalId: 'thread_position_in_grid',
+  localId: 'thread_position_in_threadgroup',
+  localIndex: 'thread_index_in_threadgroup',
+  workgroupId: 'threadgroup_position_in_grid',
+  workgroupCount: 'threadgroups_per_grid',
 };
 
 export class MslPrinter implements Dialect {
@@ -66,9 +75,12 @@ export class MslPrinter implements Dialect {
     for (const { signature } of module.functions) this.names.of(signature, signature.name);
 
     const functions = module.functions.map((shaderFunction) => printFunction(this, shaderFunction, 'static '));
-    const statements = printStatements(this, module.body);
+    const shared = interfaceOf(module).workgroupMemory.map(
+      (memory) => `threadgroup ${this.declare(memory.type, this.memory(memory).text)};`,
+    );
+    const statements = [...shared, ...printStatements(this, module.body)];
     const entry = [
-      `${module.stage} ${outputs.length > 0 ? outputType : 'void'} ${this.entryPoint}(${parameters.map((text) => `\n    ${text}`).join(',')}) {`,
+      `${module.stage === 'compute' ? 'kernel' : module.stage} ${outputs.length > 0 ? outputType : 'void'} ${this.entryPoint}(${parameters.map((text) => `\n    ${text}`).join(',')}) {`,
       ...indent(outputs.length > 0 ? [`${outputType} out = {};`, ...statements, 'return out;'] : statements),
       '}',
     ];
@@ -154,8 +166,32 @@ export class MslPrinter implements Dialect {
     return method('sample', state, coordinates, slice, mipChoice, offset);
   }
 
+  memory(memory: Memory): Expression {
+    return primary(this.names.ofResource(memory, memory.name));
+  }
+
+  writeTexel(texture: StorageTexture, [coordinates, layer]: readonly Expression[], value: Expression): Expression {
+    const where = call(texture.dimension === '3d' ? 'uint3' : 'uint2', coordinates!);
+    return call(`${this.memory(texture).text}.write`, value, where, ...(layer ? [call('uint', layer)] : []));
+  }
+
+  extent(memory: Measure['memory']): Expression {
+    if (memory.space === 'buffer') throw new Error("Metal cannot tell a buffer's length.");
+    const sides = memory.dimension === '3d' ? ['width', 'height', 'depth'] : ['width', 'height'];
+    return call(
+      `int${sides.length}`,
+      ...sides.map((side) => call('int', call(`${this.memory(memory).text}.get_${side}`))),
+    );
+  }
+
+  barrier(): string[] {
+    return [
+      `threadgroup_barrier(mem_flags::mem_threadgroup${sharesBuffers(this.module) ? ' | mem_flags::mem_device' : ''});`,
+    ];
+  }
+
   private resourceParameters(): string[] {
-    const { inputs, blocks, textures, samplers } = interfaceOf(this.module);
+    const { inputs, blocks, textures, samplers, storageBuffers, storageTextures } = interfaceOf(this.module);
     const { names, slots } = this;
     const builtins = inputs.filter((input) => typeof input.slot !== 'number');
     return [
@@ -171,6 +207,14 @@ export class MslPrinter implements Dialect {
       ...samplers.map(
         (sampler) =>
           `sampler ${names.ofResource(sampler, sampler.name)} [[sampler(${slots.samplers.get(sampler.name)})]]`,
+      ),
+      ...storageBuffers.map(
+        (buffer) =>
+          `${buffer.isWritable ? '' : 'const '}device ${this.typeName(buffer.type.element)}* ${this.memory(buffer).text} [[buffer(${slots.storageBuffers.get(buffer.name)})]]`,
+      ),
+      ...storageTextures.map(
+        (texture) =>
+          `texture${TEXTURE_SUFFIXES[texture.dimension]}<float, access::write> ${this.memory(texture).text} [[texture(${slots.storageTextures.get(texture.name)})]]`,
       ),
     ];
   }

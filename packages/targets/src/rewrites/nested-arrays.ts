@@ -46,7 +46,7 @@ export function wrapNestedArrays(module: Module): Module {
   if (!bodiesOf(module).some((body) => contains(body, isAffected))) return module;
   const wrapper = new Wrapper();
   return {
-    stage: module.stage,
+    ...module,
     functions: module.functions.map(({ signature, body }) => ({
       signature: wrapper.signature(signature),
       body: wrapper.body(body),

@@ -23,12 +23,14 @@ import {
   type Instruction,
   type Load,
   type Loop,
+  type Read,
   type ShaderFunction,
   type Store,
   type TextureRead,
   type Type,
   type Value,
   type Variable,
+  type Write,
 } from '@mordant/ir';
 import { indent, type Dialect } from './dialect.js';
 import { call, infix, postfix, prefix, primary, signed, type Expression } from './expression.js';
@@ -87,6 +89,8 @@ class BodyPrinter {
     if (instruction.op === 'if') return this.branch(instruction);
     if (instruction.op === 'loop') return this.loop(instruction);
     if (isJump(instruction)) return this.jump(instruction).forEach((text) => this.line(text));
+    if (instruction.op === 'barrier') return dialect.barrier().forEach((text) => this.line(text));
+    if (instruction.op === 'write') return this.line(`${this.write(instruction)};`);
     if (instruction.type === VOID) return this.line(`${this.compute(instruction).text};`);
     if (!this.plan.named.has(instruction)) return;
     const { text } = this.compute(instruction);
@@ -100,6 +104,16 @@ class BodyPrinter {
     this.line(
       `${declares ? this.dialect.declare(store.variable.type, place, holdsHalves(store.variable)) : place} = ${this.expression(storedValue(store), holdsHalves(store.variable)).text};`,
     );
+  }
+
+  private write(write: Write): string {
+    const value = this.expression(storedValue(write));
+    if (write.memory.space !== 'image') return `${this.place(write).text} = ${value.text}`;
+    return this.dialect.writeTexel(
+      write.memory,
+      pathOf(write).map((operand) => this.expression(operand)),
+      value,
+    ).text;
   }
 
   private jump({ op, operands }: Instruction): readonly string[] {
@@ -171,7 +185,10 @@ class BodyPrinter {
       case 'pick':
         return this.part(this.expression(first), first.type, instruction.operands[1]!, false);
       case 'load':
+      case 'read':
         return this.place(instruction);
+      case 'extent':
+        return dialect.extent(instruction.memory);
       case 'texture':
         return this.texture(instruction, operands());
       case 'call':
@@ -202,13 +219,18 @@ class BodyPrinter {
     return this.dialect.texture(read, Object.fromEntries(roles), offset);
   }
 
-  private place(access: Load | Store): Expression {
-    const { variable } = access;
-    let place =
-      variable.space === 'local' ? primary(this.names.of(variable, variable.name)) : this.dialect.global(variable);
+  private place(access: Load | Store | Read | Write): Expression {
+    const variable =
+      access.op === 'load' || access.op === 'store' ? access.variable : (access.memory as Read['memory']);
+    const isShared = variable.space === 'workgroup' || variable.space === 'buffer';
+    let place = isShared
+      ? this.dialect.memory(variable)
+      : variable.space === 'local'
+        ? primary(this.names.of(variable, variable.name))
+        : this.dialect.global(variable);
     let type = variable.type;
     for (const index of pathOf(access)) {
-      place = this.part(place, type, index, variable.space === 'uniform');
+      place = this.part(place, type, index, variable.space === 'uniform' || variable.space === 'buffer');
       type = typeAtPath(type, [index]);
     }
     return place;

@@ -3,7 +3,10 @@ import {
   interfaceOf,
   partTypes,
   walk,
+  type Measure,
+  type Memory,
   type Module,
+  type StorageTexture,
   type StructType,
   type TextureOperands,
   type TextureRead,
@@ -29,9 +32,15 @@ export interface Dialect {
   declare(type: Type, name: string, isHalf?: boolean): string;
   construct(type: Type, parts: readonly Expression[], isHalf?: boolean): Expression;
   global(variable: Variable): Expression;
-  /** `inBlock` says that `whole` lies in a uniform block. */
+  /** `inBlock` says that `whole` lies in a uniform block, or is a buffer. */
   member(whole: Expression, type: StructType, index: number, inBlock: boolean): Expression;
   element(whole: Expression, index: Expression, inBlock: boolean): Expression;
+  /** The whole of it: for a buffer, its array. */
+  memory(memory: Memory): Expression;
+  /** `address` is as `texelAddress` gives it. */
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression;
+  extent(memory: Measure['memory']): Expression;
+  barrier(): readonly string[];
   texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression;
 }
 
@@ -44,6 +53,7 @@ export function aggregatesOf(module: Module): Type[] {
     found.add(type);
   };
   for (const block of interfaceOf(module).blocks) partTypes(block.type).forEach(add);
+  for (const { type } of interfaceOf(module).workgroupMemory) add(type);
   for (const { signature } of module.functions) for (const parameter of signature.parameters) add(parameter.type);
   for (const body of bodiesOf(module)) {
     walk(body, (instruction) => {

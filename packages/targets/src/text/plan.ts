@@ -94,8 +94,12 @@ export const isSplat = (value: Value): boolean =>
 const isAlias = (value: Instruction): boolean =>
   value.op === 'load' || value.op === 'extract' || value.op === 'swizzle' || isSplat(value);
 
-/** Samples and derivatives stay on a line of their own, where no `&&` or `?:` can make them conditional. */
-const isPinned = (value: Instruction): boolean => value.op === 'texture' || needsDerivatives(value);
+/**
+ * Samples and derivatives stay on a line of their own, where no `&&` or `?:` can make them conditional. A read
+ * stays before the writes that follow it.
+ */
+const isPinned = (value: Instruction): boolean =>
+  value.op === 'texture' || value.op === 'read' || needsDerivatives(value);
 
 const mustBeNamed = (value: Instruction): boolean => value.name !== undefined || isPinned(value);
 

@@ -22,6 +22,10 @@ export function nameFor(instruction: Value): string {
   switch (instruction.op) {
     case 'texture':
       return instruction.texture.name + (instruction.mode === 'size' ? 'Size' : 'Texel');
+    case 'read':
+      return `${instruction.memory.name}Value`;
+    case 'extent':
+      return `${instruction.memory.name}Size`;
     case 'call':
       return `${instruction.callee.name}Result`;
     case 'load':

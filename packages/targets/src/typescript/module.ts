@@ -12,7 +12,7 @@ import {
   VOID,
   walkModule,
   type Module,
-  type Program,
+  type Drawn,
   type ShaderFunction,
   type Signature,
   type StageVariable,
@@ -37,7 +37,7 @@ function prepare(module: Module | undefined): Module | undefined {
 }
 
 /** A stage that is left out gets a stand-in. */
-export function printTypeScript(stages: Partial<Program>, name: string): string {
+export function printTypeScript(stages: Partial<Drawn<Module>>, name: string): string {
   const [vertex, fragment] = [prepare(stages.vertex), prepare(stages.fragment)];
   const builtins = new Set<string>();
   for (const module of [vertex, fragment])

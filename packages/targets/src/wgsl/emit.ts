@@ -31,7 +31,7 @@ function translate(naga: typeof Naga, { spirv, module }: ShippedStage): string {
 /** It is `main`, unless something of the author's has that name and naga has renamed it. */
 const withEntryPoint = (code: string): EmittedStage => ({
   code,
-  entryPoint: /^@(?:vertex|fragment)\s+fn (\w+)/m.exec(code)![1]!,
+  entryPoint: /^@(?:vertex|fragment|compute .*)\s+fn (\w+)/m.exec(code)![1]!,
 });
 
 let loaded: Backend | undefined;
@@ -40,7 +40,7 @@ export async function loadWgslBackend(): Promise<Backend> {
   if (!loaded) {
     const naga = await import('naga-wasm');
     loaded = ({ stages }) => ({
-      stages: mapStages((stage) => withEntryPoint(translate(naga, stages[stage]))),
+      stages: mapStages(stages, (stage) => withEntryPoint(translate(naga, stage))),
     });
   }
   return loaded;

@@ -4,7 +4,7 @@ import {
   type LoadedShader,
   type PassManifest,
   type ShaderManifest,
-  type Stage,
+  type DrawStage,
   type VariantManifest,
 } from '@mordant/runtime';
 import { BLOCKS } from '../contract.js';
@@ -32,7 +32,7 @@ export async function loadTier(compiled: CompiledShader, wanted: string | undefi
 }
 
 /** The renderer writes the line with the version itself. */
-export const sourceOf = ({ code }: LoadedTier, { stages }: PassManifest, stage: Stage): string =>
+export const sourceOf = ({ code }: LoadedTier, { stages }: PassManifest, stage: DrawStage): string =>
   code.get(stages[stage].file)!.replace(/^#version .*/, '');
 
 function checkEngine({ name }: ShaderManifest, { blocks }: PassManifest): void {

@@ -51,7 +51,9 @@ const KINDS: readonly SlotKind[] = ['textures', 'samplers', 'buffers'];
 
 export function slotMaps({ slots }: PassReport, platforms: readonly PlatformReport[]): Markup {
   const maps = slots.map((map, index) => {
-    const rows = STAGES.toReversed().flatMap((stage) => KINDS.map((kind) => slotRow(map, stage, kind)));
+    const rows = STAGES.filter((stage) => map.stages[stage])
+      .toReversed()
+      .flatMap((stage) => KINDS.map((kind) => slotRow(map, stage, kind)));
     return markup`<div class="platform"><h4>${platforms[index]!.platform}</h4><div class="slots">${rows}</div></div>`;
   });
   return markup`<div class="platforms">${maps}</div>`;
@@ -66,7 +68,7 @@ function slotRow(
   stage: Stage,
   kind: SlotKind,
 ): Markup | false {
-  const { used, free } = stages[stage][kind];
+  const { used, free } = stages[stage]![kind];
   const own = bound.filter((resource) => resource.kind === kind && resource.stages.includes(stage));
   const vertexData = kind === 'buffers' && stage === 'vertex' ? vertexBuffers : [];
   const withheld = reserved.filter((entry) => entry.kind === kind).map(({ slot }) => slot);

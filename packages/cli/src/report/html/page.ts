@@ -1,6 +1,7 @@
 /** The report as one page, which runs no script and loads nothing. */
 
 import type { Compilation, Report, ShaderReport, VariantReport } from '@mordant/compiler';
+import { stagesIn } from '@mordant/runtime';
 import { list, section } from '../blocks.js';
 import { budgetTable } from '../budget-table.js';
 import { effectTable, ESTIMATES_NOTE, stageTables } from '../cost-tables.js';
@@ -56,12 +57,13 @@ function renderCode(shader: ShaderReport, variant: VariantReport, bundles: Bundl
     const described = manifest.shaders
       .find(({ name }) => name === shader.name)
       ?.variants.find(({ name }) => name === variant.name);
-    return (described?.passes ?? []).flatMap(({ stages }) =>
-      (shader.foreign ? [stages[shader.foreign]] : Object.values(stages)).map(({ file }) => {
+    const stages = described ? stagesIn(described) : [];
+    return stages
+      .filter(({ file }) => !shader.foreign || file.split('.').at(-2) === shader.foreign)
+      .map(({ file }) => {
         const code = files.get(file);
         return typeof code === 'string' && markup`<details><summary>${file}</summary><pre>${code}</pre></details>`;
-      }),
-    );
+      });
   });
   return markup`<details><summary>${variant.name}</summary>${listings}</details>`;
 }

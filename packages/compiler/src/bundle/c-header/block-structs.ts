@@ -1,7 +1,7 @@
 /** C structs with the std140 layout of the blocks that a host fills. The host's own compiler checks every offset. */
 
 import { roundUp } from '@mordant/ir';
-import type { BlockMember, ShaderManifest } from '@mordant/runtime';
+import { passesAndKernelsOf, type BlockMember, type ShaderManifest } from '@mordant/runtime';
 import { Names } from '@mordant/targets';
 import { cString } from './literals.js';
 import { isReservedInC } from './reserved.js';
@@ -127,7 +127,7 @@ function plainestFirst<T extends { readonly name: string }>(items: readonly T[])
 export function declareHostBlocks(shaders: readonly ShaderManifest[]): string {
   const structs = new Structs();
   for (const shader of shaders) {
-    for (const { blocks } of shader.variants.flatMap(({ passes }) => passes))
+    for (const { blocks } of shader.variants.flatMap(passesAndKernelsOf))
       for (const { owner, name, members } of blocks) if (owner === 'host') structs.add(name, members, shader.name);
   }
   const printer = new StructPrinter(structs);

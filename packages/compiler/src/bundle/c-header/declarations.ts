@@ -59,7 +59,7 @@ typedef struct MordantRenderState {
   bool alpha_to_coverage;
 } MordantRenderState;`;
 
-const RESOURCES = `enum { MORDANT_STAGE_VERTEX = 1, MORDANT_STAGE_FRAGMENT = 2 };
+const RESOURCES = `enum { MORDANT_STAGE_VERTEX = 1, MORDANT_STAGE_FRAGMENT = 2, MORDANT_STAGE_COMPUTE = 4 };
 
 typedef struct MordantBinding {
   uint32_t stages;        /* MORDANT_STAGE_ bits. */
@@ -90,6 +90,20 @@ typedef struct MordantTextureInfo {
   float neutral[4];                   /* The linear RGBA that stands in for it when there is no image. */
   const MordantSamplerState *sampler; /* Null if it is only fetched from or measured. */
 } MordantTextureInfo;
+
+typedef struct MordantStorageBufferInfo {
+  const char *name;
+  MordantBinding at;
+  bool is_writable;
+  uint32_t size; /* The least to bind. */
+} MordantStorageBufferInfo;
+
+typedef struct MordantStorageTextureInfo {
+  const char *name;
+  MordantBinding at;
+  MordantDimension dimension;
+  MordantStorageFormat format;
+} MordantStorageTextureInfo;
 
 typedef struct MordantAttributeInfo {
   const char *name;
@@ -132,10 +146,28 @@ typedef struct MordantPassInfo {
   const MordantRenderState *state;
 } MordantPassInfo;
 
+typedef struct MordantKernelInfo {
+  const char *name;
+  MordantStageInfo stage;
+  uint32_t workgroup_size[3];
+  const MordantBlockInfo *blocks;
+  size_t block_count;
+  const MordantTextureInfo *textures;
+  size_t texture_count;
+  const MordantSamplerInfo *samplers;
+  size_t sampler_count;
+  const MordantStorageBufferInfo *storage_buffers;
+  size_t storage_buffer_count;
+  const MordantStorageTextureInfo *storage_textures;
+  size_t storage_texture_count;
+} MordantKernelInfo;
+
 typedef struct MordantVariantInfo {
   const char *name, *tier;
   const MordantPassInfo *passes; /* One named "shadow" is for a shadow map. Draw the others in order. */
   size_t pass_count;
+  const MordantKernelInfo *kernels;
+  size_t kernel_count;
 } MordantVariantInfo;
 
 typedef struct MordantShaderInfo {
@@ -171,6 +203,7 @@ const FINDERS = [
   finder('bundle', 'shader'),
   finder('shader', 'variant'),
   finder('variant', 'pass', 'passes'),
+  finder('variant', 'kernel'),
   ...['attribute', 'block', 'texture', 'sampler'].map((item) => finder('pass', item)),
 ];
 

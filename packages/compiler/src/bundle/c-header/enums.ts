@@ -8,6 +8,7 @@ import type {
   RenderState,
   SamplerState,
   StencilOperation,
+  StorageFormat,
   TextureDimension,
   Wrap,
 } from '@mordant/runtime';
@@ -32,6 +33,9 @@ function cEnum<Word extends string>(type: string, prefix: string, values: Record
 export const ENUMS = {
   scalar: cEnum<NumericScalar>('MordantScalar', 'SCALAR', { f32: 0, i32: 1, u32: 2 }),
   dimension: cEnum<TextureDimension>('MordantDimension', 'DIMENSION', { '2d': 0, '2d-array': 1, cube: 2, '3d': 3 }),
+  storageFormat: cEnum<StorageFormat>('MordantStorageFormat', 'FORMAT', {
+    rgba8unorm: 0, rgba8snorm: 1, rgba16float: 2, rgba32float: 3, r32float: 4,
+  }),
   filter: cEnum<SamplerState['filter']>('MordantFilter', 'FILTER', { nearest: 0, linear: 1 }),
   mipmap: cEnum<SamplerState['mipmap']>('MordantMipmap', 'MIPMAP', { none: 0, nearest: 1, linear: 2 }),
   wrap: cEnum<Wrap>('MordantWrap', 'WRAP', { repeat: 0, 'mirror-repeat': 1, 'clamp-to-edge': 2 }),

@@ -2,13 +2,17 @@
 
 import type {
   Binding,
+  Bindings,
   BlockBinding,
+  KernelManifest,
   LocatedValue,
   MetalOptions,
   PassManifest,
   SamplerBinding,
   ShaderManifest,
   StageManifest,
+  StorageBufferBinding,
+  StorageTextureBinding,
   Target,
   TextureBinding,
   VariantManifest,
@@ -20,7 +24,11 @@ import { braced, cFloat, cString } from './literals.js';
 import { renderState, samplerState } from './states.js';
 import { parseValueType } from './value-types.js';
 
-const STAGE_BITS = { vertex: 'MORDANT_STAGE_VERTEX', fragment: 'MORDANT_STAGE_FRAGMENT' };
+const STAGE_BITS = {
+  vertex: 'MORDANT_STAGE_VERTEX',
+  fragment: 'MORDANT_STAGE_FRAGMENT',
+  compute: 'MORDANT_STAGE_COMPUTE',
+};
 
 /** The body of the function that returns a bundle's tables. Inside it, their names can clash with no other bundle's. */
 export function tablesOf(target: Target, metal: MetalOptions | undefined, shaders: readonly ShaderManifest[]): string {
@@ -60,13 +68,49 @@ class Tables {
     return braced(cString(name), cString(packingFileName(name)), table);
   }
 
-  private variant({ name, tier, passes }: VariantManifest): string {
+  private variant({ name, tier, passes, kernels = [] }: VariantManifest): string {
     const table = this.constants.table(
       'MordantPassInfo',
       'passes',
       passes.map((pass) => this.pass(pass)),
     );
-    return braced(cString(name), cString(tier), table);
+    const kernelRows = kernels.map((kernel) => this.kernel(kernel));
+    return braced(
+      cString(name),
+      cString(tier),
+      table,
+      this.constants.table('MordantKernelInfo', 'kernels', kernelRows),
+    );
+  }
+
+  private kernel(kernel: KernelManifest): string {
+    const { constants } = this;
+    return braced(
+      cString(kernel.name),
+      this.stage(kernel.stage),
+      braced(...kernel.workgroupSize),
+      constants.table('MordantBlockInfo', 'blocks', kernel.blocks.map(blockRow)),
+      ...this.sampled(kernel),
+      constants.table('MordantStorageBufferInfo', 'buffers', kernel.storageBuffers.map(storageBufferRow)),
+      constants.table('MordantStorageTextureInfo', 'images', kernel.storageTextures.map(storageTextureRow)),
+    );
+  }
+
+  private sampled({ textures, samplers }: Omit<Bindings, 'blocks'>): string[] {
+    const { constants } = this;
+    const states = new Map(samplers.map(({ name, state }) => [name, samplerState(constants, state)]));
+    return [
+      constants.table(
+        'MordantTextureInfo',
+        'textures',
+        textures.map((texture) => textureRow(texture, states)),
+      ),
+      constants.table(
+        'MordantSamplerInfo',
+        'samplers',
+        samplers.map((sampler) => samplerRow(sampler, states)),
+      ),
+    ];
   }
 
   private pass({ name, stages, blocks, ...rest }: PassManifest): string {
@@ -86,13 +130,9 @@ class Tables {
   private interface(pass: Omit<PassManifest, 'name' | 'stages' | 'blocks'>): string {
     const { constants } = this;
     const { rows: attributes, stride } = interleave(pass.attributes);
-    const states = new Map(pass.samplers.map(({ name, state }) => [name, samplerState(constants, state)]));
     const targets = pass.colorTargets.map((target) => braced(located(target)));
-    const textures = pass.textures.map((texture) => textureRow(texture, states));
-    const samplers = pass.samplers.map((sampler) => samplerRow(sampler, states));
     return [
-      constants.table('MordantTextureInfo', 'textures', textures),
-      constants.table('MordantSamplerInfo', 'samplers', samplers),
+      ...this.sampled(pass),
       constants.table('MordantAttributeInfo', 'attributes', attributes),
       stride,
       constants.table('uint32_t', 'slots', pass.vertexBufferSlots?.map(String) ?? []),
@@ -131,6 +171,12 @@ function bound({ name, stages, group, binding, slot = -1, identifier }: Binding)
 type States = ReadonlyMap<string, string>;
 
 const blockRow = (block: BlockBinding): string => braced(bound(block), block.owner === 'material', block.byteLength);
+
+const storageBufferRow = (buffer: StorageBufferBinding): string =>
+  braced(bound(buffer), buffer.access === 'read-write', buffer.byteLength ?? 0);
+
+const storageTextureRow = (texture: StorageTextureBinding): string =>
+  braced(bound(texture), ENUMS.dimension.constants[texture.dimension], ENUMS.storageFormat.constants[texture.format]);
 
 const samplerRow = (sampler: SamplerBinding, states: States): string =>
   braced(bound(sampler), states.get(sampler.name)!);

@@ -18,7 +18,7 @@ import { convert, operandOf } from '../values/conversions.js';
 import { assign } from '../values/references.js';
 import { checkCount, type Intrinsic, type Intrinsics } from './intrinsic.js';
 
-const axesOf = ({ type: { dimension } }: TextureTerm): number => coordinateCount({ name: '', dimension, depth: false });
+const axesOf = ({ type: { dimension } }: TextureTerm): number => coordinateCount({ dimension });
 const isLayered = ({ type }: TextureTerm): boolean => type.dimension === '2d-array';
 
 const vectorOf = (context: Context, term: Term, size: number, element: Element = 'float'): Value =>

@@ -1,0 +1,51 @@
+import { texelAddress, vectorType, type StorageFormat, type StorageTexture } from '@mordant/ir';
+import { checkChoice, checkKeys, checkName } from '../declarations.js';
+import { toType } from '../recording/operands.js';
+import { captureSite } from '../site.js';
+import type { Vec4 } from '../values/aliases.js';
+import { wrap } from '../values/objects.js';
+import type { Operand, Typed, Vector, VectorShape } from '../values/types.js';
+import { inKernel } from './workgroup-memory.js';
+
+export interface StorageTextureOptions {
+  readonly format: StorageFormat;
+}
+
+interface Stored<N extends 2 | 3, Where extends unknown[]> {
+  readonly name: string;
+  /** In texels. Of an array, the size of one layer. */
+  size(): Vector<'i32', N, 'uniform'>;
+  /** Rows count from the top. A store outside the texture's `size` is dropped. */
+  store(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, color: Vec4]): void;
+}
+
+export type StorageTexture2d = Stored<2, []>;
+export type StorageTexture2dArray = Stored<2, [layer: Operand<'i32', 1>]>;
+export type StorageTexture3d = Stored<3, []>;
+
+const FORMATS: readonly StorageFormat[] = ['rgba8unorm', 'rgba8snorm', 'rgba16float', 'rgba32float', 'r32float'];
+
+function declare<T>(name: string, dimension: StorageTexture['dimension'], options: StorageTextureOptions): T {
+  checkName('a storage texture', name);
+  checkKeys('A storage texture', options, ['format'], ['format']);
+  const format = checkChoice('`format`', options.format, FORMATS);
+  const memory: StorageTexture = { space: 'image', name, dimension, format, site: captureSite() };
+  return {
+    name,
+    size: () => wrap(inKernel('A storage texture', (recorder) => recorder.extent(memory))),
+    store(...given: unknown[]) {
+      const address = texelAddress(memory).map((type, index) =>
+        toType(given[index], type!, index === 0 ? 'The texel of `store`' : 'The layer of `store`'),
+      );
+      const color = toType(given[address.length], vectorType('f32', 4), 'The colour of `store`');
+      inKernel('A storage texture', (recorder) => recorder.write(memory, color, address));
+    },
+  } as T;
+}
+
+export const storageTexture2d = (name: string, options: StorageTextureOptions): StorageTexture2d =>
+  declare(name, '2d', options);
+export const storageTexture2dArray = (name: string, options: StorageTextureOptions): StorageTexture2dArray =>
+  declare(name, '2d-array', options);
+export const storageTexture3d = (name: string, options: StorageTextureOptions): StorageTexture3d =>
+  declare(name, '3d', options);

@@ -1,0 +1,45 @@
+/**
+ * The code for a kernel, whose lanes are the invocations of one workgroup. Each runs alone as far as the next barrier.
+ * The branches and loops around a barrier go the same way for all, so the first lane decides them.
+ */
+
+import { contains, isStructured, type Block, type Instruction, type Structured } from '@mordant/ir';
+import { ControlWriter } from './control.js';
+
+const isBarrier = ({ op }: Instruction): boolean => op === 'barrier';
+
+/** Whether it may jump in the loop around it. */
+const jumps = (instruction: Instruction): boolean =>
+  instruction.op === 'break' ||
+  instruction.op === 'continue' ||
+  (instruction.op === 'if' && instruction.blocks.some((arm) => arm.some(jumps)));
+
+export class WorkgroupWriter extends ControlWriter {
+  sharedBlock(block: Block): void {
+    for (const instruction of block) {
+      this.source.endSegmentIfLong();
+      if (isBarrier(instruction)) this.source.endSegment();
+      else if (!jumps(instruction) && !contains([instruction], isBarrier)) this.laneStatement(instruction, undefined);
+      else if (isStructured(instruction)) this.sharedStatement(instruction);
+      else this.source.quadLine(`${instruction.op};`);
+    }
+  }
+
+  private sharedStatement(statement: Structured): void {
+    const { source } = this;
+    const [operand] = statement.operands;
+    const decider = operand!.op === 'constant' ? source.read(operand!)[0] : `R[${source.registerOf(operand!)}]`;
+    if (statement.op === 'if') {
+      source.quadLine(`if (${decider}) {`);
+      this.sharedBlock(statement.blocks[0]!);
+      source.quadLine('} else {');
+      this.sharedBlock(statement.blocks[1]!);
+    } else {
+      const [turn, current] = [source.newName('turn'), source.allocate(1)];
+      source.quadLine(`for (let ${turn} = 0; ${turn} < ${decider}; ${turn}++) { R[${current}] = ${turn};`);
+      source.define(statement.index, [source.temporary(`R[${current}]`)]);
+      this.sharedBlock(statement.blocks[0]!);
+    }
+    source.quadLine('}');
+  }
+}

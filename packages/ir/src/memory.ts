@@ -1,0 +1,66 @@
+/** What a kernel shares with its other invocations and with the host. Another invocation may change it at any time. */
+
+import type { StorageFormat } from '@mordant/runtime';
+import type { Site } from './diagnostics.js';
+import type { Placement } from './resources.js';
+import { componentCount, I32, partType, vectorType, type ArrayType, type Type } from './types.js';
+import { roundUp } from './layout.js';
+
+export interface WorkgroupMemory {
+  readonly space: 'workgroup';
+  readonly name: string;
+  readonly type: Type;
+}
+
+/** The length of a buffer whose size only the host knows. */
+export const UNSIZED = 0;
+
+/**
+ * An array of scalars, or of vectors of two or four, which every target lays out alike. A front end reads any other
+ * layout as words.
+ */
+export interface StorageBuffer {
+  readonly space: 'buffer';
+  readonly name: string;
+  readonly type: ArrayType;
+  readonly isWritable: boolean;
+  readonly placement?: Placement;
+  readonly site?: Site;
+}
+
+/** It can only be written, since few formats can be read as well on every target. */
+export interface StorageTexture {
+  readonly space: 'image';
+  readonly name: string;
+  readonly dimension: '2d' | '2d-array' | '3d';
+  readonly format: StorageFormat;
+  readonly placement?: Placement;
+  readonly site?: Site;
+}
+
+export type Memory = WorkgroupMemory | StorageBuffer | StorageTexture;
+
+/** The types of the operands that say which texel, and of what `extent` gives: those of an array's one layer. */
+export function texelAddress({ dimension }: StorageTexture): [coordinates: Type, layer?: Type] {
+  const coordinates = vectorType('i32', dimension === '3d' ? 3 : 2);
+  return dimension === '2d-array' ? [coordinates, I32] : [coordinates];
+}
+
+/** As std430 and WGSL lay a value out, in buffers and in workgroup memory. A bool counts as four bytes. */
+export function packedLayout(type: Type): { size: number; alignment: number; offsets: number[] } {
+  if (type.kind === 'vector')
+    return { size: 4 * type.size, alignment: type.size === 3 ? 16 : 4 * type.size, offsets: [] };
+  if (type.kind !== 'struct') {
+    const part = partType(type, 0);
+    const { size, alignment } = packedLayout(part);
+    return { size: (roundUp(size, alignment) * componentCount(type)) / componentCount(part), alignment, offsets: [] };
+  }
+  let [end, widest] = [0, 4];
+  const offsets = type.members.map((member) => {
+    const { size, alignment } = packedLayout(member.type);
+    const offset = roundUp(end, alignment);
+    [end, widest] = [offset + size, Math.max(widest, alignment)];
+    return offset;
+  });
+  return { size: roundUp(end, widest), alignment: widest, offsets };
+}

@@ -1,0 +1,35 @@
+import type { DrawStage, Stage } from '@mordant/runtime';
+
+export const DRAW_STAGES: readonly DrawStage[] = ['vertex', 'fragment'];
+
+export const STAGES: readonly Stage[] = [...DRAW_STAGES, 'compute'];
+
+export interface Drawn<T> {
+  readonly vertex: T;
+  readonly fragment: T;
+  readonly compute?: undefined;
+}
+
+export interface Dispatched<T> {
+  readonly vertex?: undefined;
+  readonly fragment?: undefined;
+  readonly compute: T;
+}
+
+/** Something for each stage of a pass, which either draws or is a kernel. */
+export type ByStage<T> = Drawn<T> | Dispatched<T>;
+
+export const stagesOf = (stages: ByStage<unknown>): readonly Stage[] => (stages.compute ? ['compute'] : DRAW_STAGES);
+
+export const eachStage = <T>(stages: ByStage<T>): T[] =>
+  stages.compute ? [stages.compute] : [stages.vertex!, stages.fragment!];
+
+/** The one that runs most often, which budgets are for. */
+export const mainStageOf = <T>(stages: ByStage<T>): T => (stages.compute ?? stages.fragment)!;
+
+export function mapStages<T, U>(stages: Drawn<T>, make: (item: T, stage: Stage) => U): Drawn<U>;
+export function mapStages<T, U>(stages: ByStage<T>, make: (item: T, stage: Stage) => U): ByStage<U>;
+export function mapStages<T, U>(stages: ByStage<T>, make: (item: T, stage: Stage) => U): ByStage<U> {
+  if (stages.compute) return { compute: make(stages.compute, 'compute') };
+  return { vertex: make(stages.vertex!, 'vertex'), fragment: make(stages.fragment!, 'fragment') };
+}
