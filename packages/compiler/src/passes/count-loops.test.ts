@@ -60,3 +60,17 @@ test('it leaves a counter that may step over its limit, or that does not step in
   expect(printAfter(countLoops, stepsOver)).toContain('< 2147483647i');
   expect(leavesAlone(countLoops, sometimes)).toBe(true);
 });
+
+test('it leaves a test of what the counter held before the loop', () => {
+  const fragment = ({ params }) => {
+    const counter = variable(params.any);
+    const before = counter.get();
+    loop(Infinity, (_, { exit }) => {
+      when(i32(1).lt(before), () => {}, exit);
+      by(-1)(counter);
+      when(counter.get().lt(-9), exit);
+    });
+    return vec4(f32(counter.get()));
+  };
+  expect(printAfter(countLoops, fragment)).toContain('< 2147483647i');
+});

@@ -91,6 +91,8 @@ function findInduction({ blocks: [turn = []] }: Loop, isInvariant: (value: Value
   const isMirrored = isInvariant(test.operands[0]!);
   const [counter, limit] = (isMirrored ? test.operands.toReversed() : test.operands) as [Value, Value];
   if (counter.op !== 'load' || !isScalar(counter.variable.type) || !isInvariant(limit)) return undefined;
+  // A value loaded before the loop stays as it was, however its variable steps.
+  if (isInvariant(counter)) return undefined;
   const [step, another] = turn.filter((statement) => variablesStoredIn(statement).has(counter.variable));
   if (step?.op !== 'store' || another || turn.indexOf(step) < turn.indexOf(exit)) return undefined;
   const stride = strideOf(step, turn);
