@@ -195,3 +195,17 @@ test('glslang leaves no handlers on the process', () => {
   imported('a.frag', vulkan(''));
   expect(process.listeners('uncaughtException').map(String)).not.toContain('function(a){throw a;}');
 });
+
+test("WGSL may nest comments, and use the name of naga's own loop guard", async () => {
+  const text = `/* a /* b */ override c: f32; */ // /*
+    override extra = 2;
+    @fragment fn main() -> @location(0) vec4f {
+      var loop_bound = 3; var sum = vec4f();
+      for (var i = 0; i < loop_bound + extra; i++) { sum = sin(sum) + 1; }
+      return sum;
+    }`;
+  expect(await codeOf('a.wgsl', text, 'glsl-es')).toContain('i < 5;');
+  expect(await faultsOf('a.wgsl', '/* /* */ @fragment */')).toMatchObject([
+    { message: 'This WGSL has no entry point.' },
+  ]);
+});

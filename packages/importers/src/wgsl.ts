@@ -5,14 +5,26 @@ import { ShaderError } from '@mordant/ir';
 import type * as Naga from 'naga-wasm';
 import { fault, type Source } from './text/source.js';
 
-const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
 const OVERRIDE =
   /(?:@id\s*\(\s*(\d+)\s*\)\s*)?\boverride\s+([\p{XID_Start}_]\p{XID_Continue}*)\s*(:[^=;]+)?(?:=([^;]*))?;/gu;
 
 /** naga's parser recurses, and does not recover from running out of stack. */
 const MAX_DEPTH = 120;
 
-const blanked = (text: string): string => text.replace(/[^\n]/g, ' ');
+/** Comments become spaces. In WGSL they nest. */
+function blankComments(text: string): string {
+  const pieces: string[] = [];
+  const [opening, bracket] = [/\/\/.*|\/\*/g, /\/\*|\*\/|$/g];
+  let end = 0;
+  for (let found = opening.exec(text); found; found = opening.exec(text)) {
+    pieces.push(text.slice(end, found.index));
+    bracket.lastIndex = opening.lastIndex;
+    for (let depth = Number(found[0] === '/*'); depth > 0;) depth += bracket.exec(text)![0] === '/*' ? 1 : -1;
+    end = opening.lastIndex = bracket.lastIndex;
+    pieces.push(text.slice(found.index, end).replace(/[^\n]/g, ' '));
+  }
+  return pieces.join('') + text.slice(end);
+}
 
 function positionAt({ text, start }: Source, index: number): Source['start'] {
   const lines = text.slice(0, index).split('\n');
@@ -21,16 +33,20 @@ function positionAt({ text, start }: Source, index: number): Source['start'] {
 
 export function compileWgsl(source: Source, constants: ReadonlyMap<string, number | boolean>): Uint32Array {
   const naga = createRequire(import.meta.url)('naga-wasm') as typeof Naga;
-  checkDepth(source);
-  const text = withoutOverrides(source, constants);
+  const code = { ...source, text: blankComments(source.text) };
+  checkDepth(code);
+  const text = withoutOverrides(source, code.text, constants);
   const handles: { free(): void }[] = [];
   try {
     const module = (handles[0] = naga.parseWgsl(text));
     const info = (handles[1] = naga.validate(module));
+    if (!/@\s*(?:vertex|fragment|compute)\b/.test(code.text))
+      fault('wgsl', 'This WGSL has no entry point.', source.start, 'Mark a function `@vertex` or `@fragment`.');
     return naga.writeSpirv(module, info, {
       flags: { debug: true, adjustCoordinateSpace: false, clampFragDepth: false },
     });
   } catch (error) {
+    if (error instanceof ShaderError) throw error;
     if (!(error instanceof naga.NagaError))
       return fault(
         'too-large',
@@ -53,7 +69,7 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
 
 function checkDepth(source: Source): void {
   let depth = 0;
-  for (const { 0: bracket, index } of source.text.replace(COMMENT, blanked).matchAll(/[()[\]{}]/g)) {
+  for (const { 0: bracket, index } of source.text.matchAll(/[()[\]{}]/g)) {
     depth += '([{'.includes(bracket) ? 1 : -1;
     if (depth > MAX_DEPTH)
       fault(
@@ -66,9 +82,8 @@ function checkDepth(source: Source): void {
 }
 
 /** naga cannot write an `override`, so each becomes a `const` on the same lines. */
-function withoutOverrides(source: Source, constants: ReadonlyMap<string, number | boolean>): string {
+function withoutOverrides(source: Source, code: string, constants: ReadonlyMap<string, number | boolean>): string {
   const unused = new Set(constants.keys());
-  const code = source.text.replace(COMMENT, blanked);
   const pieces: string[] = [];
   let end = 0;
   for (const { 0: whole, 1: id = '', 2: name, 3: type, 4: usual, index } of code.matchAll(OVERRIDE)) {

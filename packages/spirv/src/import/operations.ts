@@ -5,11 +5,13 @@ import {
   constant,
   filled,
   floatToBits,
+  isFilledWith,
   isScalar,
   partCount,
   partOfConstant,
   times,
   U32,
+  vectorType,
   VOID,
   type Constant,
   type FlowBuilder,
@@ -155,7 +157,12 @@ export class ForeignOperations extends OperationReader {
   }
 
   protected override declare(id: number | undefined, local: LocalVariable, initialiser: number | undefined): void {
-    const isLoopGuard = this.surroundings.isFromNaga && local.name === 'loop_bound';
+    const start = initialiser === undefined ? undefined : this.value(initialiser);
+    const isLoopGuard =
+      this.surroundings.isFromNaga &&
+      local.name === 'loop_bound' &&
+      start?.type === vectorType('u32', 2) &&
+      isFilledWith(start, 0xffffffff);
     const unspent = computedPointer(
       local.type,
       () => refuse('a loop guard is indexed'),
@@ -164,7 +171,7 @@ export class ForeignOperations extends OperationReader {
     const pointer = isLoopGuard ? { ...unspent, store() {} } : new Location(local);
     if (local.type === VOID) refuse('a variable holds nothing');
     this.declarations.pointers.set(id, pointer);
-    if (initialiser !== undefined) pointer.store(this.builder, this.value(initialiser));
+    if (start) pointer.store(this.builder, start);
   }
 
   protected override compute(opcode: number, operands: readonly number[]): Value {
