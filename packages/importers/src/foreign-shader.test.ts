@@ -209,3 +209,41 @@ test("WGSL may nest comments, and use the name of naga's own loop guard", async 
     { message: 'This WGSL has no entry point.' },
   ]);
 });
+
+test('a default precision holds from its statement on', async () => {
+  const text = `precision highp float; uniform float time; varying vec2 at;
+    float noise(float x) { return fract(x * 4375.5); }
+    precision mediump float; uniform float gain;
+    void main() { gl_FragColor = vec4(noise(at.x), sin(time * at.y), gain * gain, 1.0); }`;
+  expect((await codeOf('a.frag', text, 'glsl-es')).match(/mediump \w+ \w+/g)).toEqual(['mediump float gainHalf']);
+});
+
+test('a default order of matrices holds for the blocks after it', async () => {
+  const text = `#version 300 es\nprecision highp float; out vec4 color;
+    uniform A { mat2x4 a; }; layout(row_major) uniform; uniform B { mat2x4 b; }; layout(column_major) uniform C { mat2x4 c; };
+    void main() { color = a[0] + b[0] + c[0]; }`;
+  const { blocks } = (await cross(imported('a.frag', text), 'spirv')).pass;
+  expect(blocks.map(({ byteLength }) => byteLength)).toEqual([32, 64, 32]);
+});
+
+test.each([
+  ['dual-source blending', 'layout(location = 0, index = 1) out vec4 second;', 'second = vec4(1);'],
+  ['`early_fragment_tests`', 'layout(early_fragment_tests) in;', ''],
+  ['`pixel_center_integer`', 'layout(pixel_center_integer) in vec4 gl_FragCoord;', ''],
+  ['a uniform with an initial value', 'uniform float gain = 2.0;', ''],
+  ['a 1D texture', 'uniform sampler1D ramp;', 'color = texture(ramp, 0.5);'],
+  ['`noperspective`', 'noperspective in vec4 a;', 'color = a;'],
+])("%s is refused by name in desktop GL's GLSL too", async (feature, declarations, body) => {
+  const text = `#version 330\nout vec4 color; ${declarations} void main() { color = gl_FragCoord; ${body} }`;
+  expect(await faultsOf('a.frag', text, 'glsl-es')).toMatchObject([
+    { code: 'unsupported', message: expect.stringContaining(`uses ${feature},`) },
+  ]);
+});
+
+test.each(['330', '420 core', '460 core'])('version %s may have loose uniforms and no locations', async (version) => {
+  const text = `#version ${version}
+    layout(binding = 0) uniform sampler2D image; uniform vec4 tint; in vec2 at; out vec4 color;
+    void main() { color = texture2D(image, at) * tint; }`;
+  const { blocks, textures } = (await cross(imported('a.frag', text), 'wgsl')).pass;
+  expect([...textures, ...blocks].map(({ name, binding }) => `${name} ${binding}`)).toEqual(['image 0', 'Uniforms 1']);
+});

@@ -81,7 +81,8 @@ export const has = ({ qualifiers }: Declaration, ...texts: readonly string[]): b
 
 export const typeNameOf = ({ type }: Declaration): string => type.find(({ text }) => !PRECISIONS.has(text))?.text ?? '';
 
-export const isSampler = (declaration: Declaration): boolean => /^[iu]?sampler/.test(typeNameOf(declaration));
+export const isSampler = (declaration: Declaration): boolean =>
+  /^[iu]?(?:sampler|texture|image|subpassInput)/.test(typeNameOf(declaration));
 
 /** The whole numbers that `const` declarations name, since they may be the lengths of arrays. */
 export class Constants {

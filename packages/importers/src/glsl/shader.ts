@@ -5,7 +5,7 @@ import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
 import type { Source } from '../text/source.js';
 import { spell, tokenize, type Token } from '../text/tokens.js';
 import { compileGlsl, type Compiled } from './glslang.js';
-import { placeDeclarations, type Placed } from './webgl.js';
+import { needsPlacing, placeDeclarations, type Placed } from './webgl.js';
 import { markWords, unmarked } from './vocabulary.js';
 
 export const VULKAN_HEADER = '#version 450';
@@ -42,7 +42,7 @@ export function readUnit(source: Source, options: PreprocessorOptions, usualVers
     ...Object.fromEntries(OLD_EXTENSIONS.map((name) => [name, version === 100])),
   };
   const { tokens, extensions } = preprocess([source], { ...options, defines: { ...builtIn, ...options.defines } });
-  const isVulkan = version >= 450 || (version >= 310 && isVulkanStyle(tokens));
+  const isVulkan = (version >= 310 && isVulkanStyle(tokens)) || (version >= 450 && !needsPlacing(tokens));
   const asked = extensions.map((line) => `#${spell(line)}`).filter((line) => !/GL_GOOGLE_/.test(line));
   return {
     tokens,

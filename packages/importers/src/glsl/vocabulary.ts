@@ -26,16 +26,24 @@ const SINCE_300 = words(`
   textureProjGradOffset`);
 
 const SINCE_310 = words(`
-  buffer noperspective sample precise fma frexp ldexp bitfieldExtract bitfieldInsert bitfieldReverse bitCount findLSB
+  buffer sample precise fma frexp ldexp bitfieldExtract bitfieldInsert bitfieldReverse bitCount findLSB
   findMSB packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 textureGather textureGatherOffset`);
+
+/** What desktop GL and ES 3.10 add that is refused by name, rather than as a word that nothing declares. */
+const FURTHER =
+  /^(?:noperspective|double|d(?:vec|mat)[234x]+|[iu]?(?:sampler|image)(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?)$/;
 
 /** The texture functions of version 1.00 and its extensions, as in `texture2DProjLodEXT`. */
 const OLD_SAMPLE = /^texture(?:2D|Cube)((?:Proj)?(?:Lod|Grad)?)(?:EXT)?$/;
+
+/** What WebGL always offers. */
+export const DRAW_BUFFERS = 4;
 
 const SPELLINGS = new Map([
   ['gl_VertexID', 'gl_VertexIndex'],
   ['gl_InstanceID', 'gl_InstanceIndex'],
   ['gl_FragDepthEXT', 'gl_FragDepth'],
+  ['gl_MaxDrawBuffers', String(DRAW_BUFFERS)],
 ]);
 
 /** These may be a vector's components, and none is a word of any version. */
@@ -51,18 +59,20 @@ export const unmarked = (text: string): string => text.replaceAll(MARK, '');
 export function markWords(tokens: readonly Token[], version: number): Token[] {
   const isOld = version < 130;
   const isLate = version === 310 || version === 320 || version >= 400;
+  const hasOldWords = version < 300 || version > 320;
   const known = new Set([
     ...COMMON,
     ...(isOld ? [] : SINCE_300),
     ...(isLate ? SINCE_310 : []),
-    ...(version < 300 ? ['attribute', 'varying'] : []),
+    ...(hasOldWords ? ['attribute', 'varying'] : []),
   ]);
   let isInLayout = false;
   return tokens.map((token, index) => {
     const { kind, text } = token;
     isInLayout = isInLayout ? text !== ')' : text === 'layout' && !isOld;
     if (kind !== 'word' || isInLayout || known.has(text)) return token;
-    const sample = version < 300 && tokens[index + 1]?.text === '(' ? OLD_SAMPLE.exec(text) : null;
+    if (!isOld && version !== 300 && FURTHER.test(text)) return token;
+    const sample = hasOldWords && tokens[index + 1]?.text === '(' ? OLD_SAMPLE.exec(text) : null;
     if (sample) return { ...token, text: `texture${sample[1]}` };
     return { ...token, text: text.startsWith('gl_') ? (SPELLINGS.get(text) ?? text) : marked(text) };
   });

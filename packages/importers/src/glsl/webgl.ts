@@ -17,7 +17,7 @@ import {
   type Declaration,
   type Declarator,
 } from './declarations.js';
-import { marked, unmarked } from './vocabulary.js';
+import { DRAW_BUFFERS, marked, unmarked } from './vocabulary.js';
 
 /** Each stage is translated apart, so each has bindings and a block of its own. */
 const STAGE_RESOURCES = {
@@ -25,13 +25,15 @@ const STAGE_RESOURCES = {
   vertex: { firstBinding: 64, block: 'VertexUniforms' },
 };
 
-/** What WebGL always offers. */
-const DRAW_BUFFERS = 4;
+interface Span {
+  readonly first: number;
+  readonly count: number;
+}
 
 export interface Placed {
   readonly tokens: readonly Token[];
-  /** The first location of each varying, by the author's name. */
-  readonly varyings: ReadonlyMap<string, number>;
+  /** The locations of each varying, by the author's name. */
+  readonly varyings: ReadonlyMap<string, Span>;
 }
 
 /** `given` has the locations at which the vertex stage writes its varyings. */
@@ -44,11 +46,14 @@ export function placeDeclarations(
 }
 
 class Placer {
-  private readonly varyings = new Map<string, number>();
+  private readonly varyings = new Map<string, Span>();
   private readonly constants = new Constants();
   private readonly structSizes = new Map<string, number>();
   private readonly taken = { in: new Set<number>(), out: new Set<number>(), binding: new Set<number>() };
   private readonly members: Token[] = [];
+  /** The defaults so far: a precision for `float` and for `int`, and the order of matrices in blocks. */
+  private readonly precisions = new Map<string, Token>();
+  private matrixOrder: readonly Token[] = [];
 
   constructor(
     private readonly stage: DrawStage,
@@ -56,18 +61,24 @@ class Placer {
   ) {}
 
   place(tokens: readonly Token[]): Placed {
-    const items = splitTopLevel(tokens).map((item) => ({
-      item,
-      declaration: item.at(-1)!.text === ';' ? parseDeclaration(item.slice(0, -1)) : undefined,
-    }));
+    const items = itemsOf(tokens);
     for (const { declaration } of items) if (declaration) this.survey(declaration);
-    for (const location of this.given?.values() ?? []) this.taken.in.add(location);
+    for (const { first, count } of this.given?.values() ?? []) reserve(this.taken.in, first, count);
     const { firstBinding, block } = STAGE_RESOURCES[this.stage];
-    if (items.some(({ declaration }) => declaration && isLoose(declaration))) this.taken.binding.add(firstBinding);
+    const hasLoose = items.some(({ declaration }) => declaration && isLoose(declaration));
+    const binding = takeFree(this.taken.binding, firstBinding, Number(hasLoose));
 
     // The block needs the structs and constants that its members name, and anything else may need the block.
-    const [early, late]: [Token[], Token[]] = [[], []];
+    const [early, afresh, late]: [Token[], Token[], Token[]] = [[], [], []];
     for (const { item, declaration } of items) {
+      if (item[0]!.text === 'precision' && item.length === 4) {
+        // It holds from here on in both parts, and the later part starts afresh.
+        this.precisions.set(item[2]!.text, item[1]!);
+        early.push(...item);
+        late.push(...item);
+        afresh.push(...item.with(1, { ...item[1]!, text: 'highp' }));
+        continue;
+      }
       const placed = (declaration && this.placeOne(declaration)) ?? item;
       for (const token of placed) (declaration && namesTypes(declaration, item) ? early : late).push(token);
       const struct =
@@ -75,9 +86,9 @@ class Placer {
       if (struct.length > 0) early.push(...struct, ...tokensAt(item[0]!, ';'));
     }
     const [first] = this.members;
-    const opening = first ? tokensAt(first, `layout(std140, binding = ${firstBinding}) uniform ${block} {`) : [];
+    const opening = first ? tokensAt(first, `layout(std140, binding = ${binding}) uniform ${block} {`) : [];
     const gathered = first ? [...opening, ...this.members, ...tokensAt(first, '};')] : [];
-    return { tokens: declareOldOutputs([...early, ...gathered, ...late]), varyings: this.varyings };
+    return { tokens: declareOldOutputs([...early, ...afresh, ...gathered, ...late]), varyings: this.varyings };
   }
 
   /** Notes sizes, and the places that the author has chosen. */
@@ -101,17 +112,15 @@ class Placer {
     const direction = this.directionOf(declaration);
     if (isLoose(declaration)) return this.gather(declaration);
     if (!direction && !has(declaration, 'uniform')) return undefined;
-    if (type.length === 0) return [];
+    if (direction && !needsLocation(declaration)) return undefined;
     if (!direction && !isSampler(declaration)) {
-      const order = declaration.layout
-        .filter(([word]) => word?.text.endsWith('_major'))
-        .map(([word]) => `${word!.text}, `);
-      return respell(
-        declaration,
-        `std140, ${order.join('')}binding = ${this.bindingFor(declaration, 1)}`,
-        'uniform',
-        declarators[0],
-      );
+      const order = declaration.layout.findLast(([word]) => word?.text.endsWith('_major')) ?? this.matrixOrder;
+      if (type.length === 0) {
+        this.matrixOrder = order;
+        return [];
+      }
+      const layout = ['std140', ...order.map(({ text }) => text), `binding = ${this.bindingFor(declaration, 1)}`];
+      return respell(declaration, layout.join(', '), 'uniform', declarators[0]);
     }
     return (declarators.length > 0 ? declarators : [undefined]).flatMap((declarator) =>
       direction
@@ -132,8 +141,18 @@ class Placer {
 
   private gather(declaration: Declaration): Token[] {
     const type = typeNameOf(declaration) === 'struct' ? declaration.type.slice(1, 2) : declaration.type;
-    for (const { name, tokens } of declaration.declarators)
-      this.members.push(...type, ...tokens, ...tokensAt(name, ';'));
+    const [, integer, float] = /^(?:(u?int|[iu]vec\d)|(float|vec\d|mat\d.*))$/.exec(type[0]!.text) ?? [];
+    const precision = this.precisions.get(integer ? 'int' : float ? 'float' : '');
+    for (const { name, tokens } of declaration.declarators) {
+      if (tokens.some(({ text }) => text === '='))
+        fault(
+          'unsupported',
+          'This shader uses a uniform with an initial value, which Mordant cannot translate.',
+          name.position,
+          'Let the host set it, or make it `const`.',
+        );
+      this.members.push(...tokensAt(name, precision?.text ?? ''), ...type, ...tokens, ...tokensAt(name, ';'));
+    }
     return [];
   }
 
@@ -162,12 +181,13 @@ class Placer {
         ? typeNameOf(declaration)
         : declarator?.name.text;
     const name = unmarked(key ?? '');
-    const location =
+    const count = this.locationsOf(declaration, declarator);
+    const first =
       this.stated(declaration, 'location') ??
-      (isVarying ? this.given?.get(name) : undefined) ??
-      takeFree(this.taken[direction], 0, this.locationsOf(declaration, declarator));
-    if (isVarying) this.varyings.set(name, location);
-    return location;
+      (isVarying ? this.given?.get(name)?.first : undefined) ??
+      takeFree(this.taken[direction], 0, count);
+    if (isVarying) this.varyings.set(name, { first, count });
+    return first;
   }
 
   private locationsOf(declaration: Declaration, declarator: Declarator | undefined): number {
@@ -192,6 +212,27 @@ class Placer {
   }
 }
 
+const itemsOf = (tokens: readonly Token[]): { item: Token[]; declaration: Declaration | undefined }[] =>
+  splitTopLevel(tokens).map((item) => ({
+    item,
+    declaration: item.at(-1)!.text === ';' ? parseDeclaration(item.slice(0, -1)) : undefined,
+  }));
+
+/** Whether it has a declaration that GL takes and Vulkan does not. */
+export const needsPlacing = (tokens: readonly Token[]): boolean =>
+  itemsOf(tokens).some(({ declaration }) => {
+    if (!declaration || declaration.type.length === 0) return false;
+    const states = (key: string): boolean =>
+      [...declaration.layout.flat(), ...declaration.type].some(({ text }) => text === key);
+    if (has(declaration, 'uniform')) return isLoose(declaration) || !states('binding');
+    return has(declaration, 'in', 'out', 'attribute', 'varying') && needsLocation(declaration) && !states('location');
+  });
+
+/** Not so a mode of the whole stage, or a built-in that is declared again. */
+const needsLocation = (declaration: Declaration): boolean =>
+  declaration.type.length > 0 &&
+  ![typeNameOf(declaration), declaration.declarators[0]?.name.text].some((name) => name?.startsWith('gl_'));
+
 const isLoose = (declaration: Declaration): boolean =>
   has(declaration, 'uniform') &&
   !isSampler(declaration) &&
@@ -199,9 +240,7 @@ const isLoose = (declaration: Declaration): boolean =>
   (typeNameOf(declaration) === 'struct' || declaration.type.at(-1)!.text !== '}');
 
 const namesTypes = (declaration: Declaration, [first]: readonly Token[]): boolean =>
-  has(declaration, 'const') ||
-  first!.text === 'precision' ||
-  (first!.text === 'struct' && declaration.declarators.length === 0);
+  has(declaration, 'const') || (first!.text === 'struct' && declaration.declarators.length === 0);
 
 /** More than any platform has of locations or bindings. */
 const MAX_PLACES = 1024;
@@ -221,15 +260,16 @@ function takeFree(taken: Set<number>, lowest: number, count: number): number {
 const STORAGE = new Set(['uniform', 'attribute', 'varying', 'in', 'out']);
 
 function respell(
-  { qualifiers, type }: Declaration,
+  { layout: stated, qualifiers, type }: Declaration,
   layout: string,
   storage: string,
   declarator: Declarator | undefined,
 ): Token[] {
   const at = declarator?.name ?? type[0]!;
   const others = qualifiers.filter(({ text }) => !STORAGE.has(text));
+  const kept = stated.filter(([word]) => /^(?:index|component|align|xfb_\w+)$/.test(word?.text ?? ''));
   return [
-    ...tokensAt(at, `layout(${layout})`),
+    ...tokensAt(at, `layout(${[layout, ...kept.map((part) => part.map(({ text }) => text).join(' '))].join(', ')})`),
     ...others,
     ...tokensAt(at, storage),
     ...type,
