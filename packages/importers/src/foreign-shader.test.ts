@@ -93,9 +93,9 @@ test('bindings stay, and on WebGPU a combined sampler and push constants get pla
     const { blocks, textures, samplers } = (await cross(imported('a.frag', text), target)).pass;
     return [...blocks, ...textures, ...samplers].map(({ name, group, binding }) => `${name} ${group} ${binding}`);
   };
-  expect(await placesOn('wgsl')).toEqual(['Push 0 4', 'image 2 5', 'imageSampler 2 133']);
+  expect(await placesOn('wgsl')).toEqual(['Push 0 127', 'image 2 5', 'imageSampler 2 133']);
   expect((await placesOn('spirv')).slice(1)).toEqual(['image 2 5', 'imageSampler 2 5']);
-  expect(await codeOf('a.frag', text, 'wgsl')).toMatch(/@group\(0\) @binding\(4\)\s+var<uniform> push/);
+  expect(await codeOf('a.frag', text, 'wgsl')).toMatch(/@group\(0\) @binding\(127\)\s+var<uniform> push/);
 });
 
 test('specialisation constants and overrides take given values, and a wrong name or value is refused', async () => {

@@ -20,6 +20,9 @@ import { openBlock } from './blocks.js';
 import { StageInterface } from './interface.js';
 import { computedPointer, Location } from './pointers.js';
 
+/** A stage cannot see the other's bindings, so both put push constants where neither is likely to have any. */
+const PUSH_CONSTANT_BINDING = 127;
+
 /** Puts a caller's own things in place of a module's variables, by their names. */
 export interface Outside {
   local(name: string, type: Type): LocalVariable | undefined;
@@ -125,21 +128,21 @@ export class Globals {
       name: this.distinct(given ?? typeName[0]!.toLowerCase() + typeName.slice(1)),
       type,
       ...(storageClass === StorageClass.PushConstant
-        ? { isPushConstant: true, placement: this.afterLastBinding() }
+        ? { isPushConstant: true, placement: this.placeOfPushConstants() }
         : { placement: declarations.placementOf(id) }),
     }));
     return computedPointer(whole.type, (builder, index) => (unwraps ? pointer : pointer.part(builder, index)));
   }
 
-  private afterLastBinding(): Placement {
+  private placeOfPushConstants(): Placement {
     const { annotations, globals } = this.declarations;
     const taken = [...globals.values()]
       .filter(({ id }) => annotations.has([id], Decoration.Binding))
       .map(({ id }) => this.declarations.placementOf(id));
-    return {
-      group: 0,
-      binding: taken.reduce((next, { group, binding }) => (group === 0 ? Math.max(next, binding + 1) : next), 0),
-    };
+    const bindings = new Set(taken.filter(({ group }) => group === 0).map(({ binding }) => binding));
+    let binding = PUSH_CONSTANT_BINDING;
+    while (bindings.has(binding)) binding++;
+    return { group: 0, binding };
   }
 
   /** Later stages tell resources apart by their names. */
