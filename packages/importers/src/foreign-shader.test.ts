@@ -247,3 +247,18 @@ test.each(['330', '420 core', '460 core'])('version %s may have loose uniforms a
   const { blocks, textures } = (await cross(imported('a.frag', text), 'wgsl')).pass;
   expect([...textures, ...blocks].map(({ name, binding }) => `${name} ${binding}`)).toEqual(['image 0', 'Uniforms 1']);
 });
+
+test.each([
+  ['a block and a texture', 'layout(binding = 0) uniform Data { vec2 at; };', 'texture(image, at)', ['wgsl', 'spirv']],
+  [
+    'a texture and the sampler of another',
+    'layout(binding = 128) uniform sampler2D other;',
+    'texture(image, vec2(0)) + texture(other, vec2(0))',
+    ['wgsl'],
+  ],
+])('%s at one binding are refused where they cannot share it', async (_, declaration, color, refusing) => {
+  for (const target of ['msl', 'glsl-es', 'wgsl', 'spirv'])
+    expect(await faultsOf('a.frag', vulkan(IMAGE + declaration, `color = ${color};`), target)).toMatchObject(
+      refusing.includes(target) ? [{ code: 'binding-clash' }] : [],
+    );
+});

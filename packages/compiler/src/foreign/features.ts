@@ -1,6 +1,7 @@
 /** What a foreign stage may use that some target cannot express. The DSL has none of it. */
 
 import {
+  interfaceOf,
   positionOf,
   walkModule,
   type Diagnostic,
@@ -111,10 +112,29 @@ export function findLacking(module: Module, languages: readonly Language[]): Dia
   });
 }
 
+/** GL and Direct3D number each kind of resource apart. Vulkan lets one binding be seen in several ways, and WebGPU does not. */
+function findSharedBinding(module: Module, targets: readonly Target[]): Diagnostic[] {
+  const { blocks, textures, samplers } = interfaceOf(module);
+  const occupants = new Map<string, { name: string; isBlock: boolean }>();
+  for (const resource of [...blocks, ...textures, ...samplers]) {
+    if ('isPushConstant' in resource && resource.isPushConstant) continue;
+    const place = `group ${resource.placement!.group}, binding ${resource.placement!.binding}`;
+    const [isBlock, rival] = ['space' in resource, occupants.get(place)];
+    const name = 'space' in resource ? resource.type.name : resource.name;
+    occupants.set(place, { name, isBlock });
+    const target = rival && targets.find((one) => one === 'wgsl' || (one === 'spirv' && rival.isBlock !== isBlock));
+    if (!target) continue;
+    const message = `\`${rival.name}\` and \`${name}\` are both at ${place}, which ${LANGUAGE_NAMES[target]} does not allow.`;
+    return [{ code: 'binding-clash', message, fix: 'Give each a binding of its own.' }];
+  }
+  return [];
+}
+
 export function checkFeatures(
   { shader: { foreign }, passes }: BuiltVariant,
   platforms: readonly Platform[],
 ): Diagnostic[] {
   const targets = platforms.map(({ target }) => target);
-  return foreign ? findLacking(passes[0]!.stages[foreign]!.module, targets) : [];
+  const module = foreign && passes[0]!.stages[foreign]!.module;
+  return module ? [...findLacking(module, targets), ...findSharedBinding(module, targets)] : [];
 }
