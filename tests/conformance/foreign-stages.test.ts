@@ -1,15 +1,16 @@
 /** What a foreign shader shares with its host and with the other stage. */
 
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cross } from 'mordant/compiler';
 import { importShaders } from 'mordant/import';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { drawShipped } from '../../tools/conformance/cpu.js';
 import { judge } from '../../tools/conformance/judges.js';
 import { Rigs } from '../../tools/conformance/rigs.js';
 import { differences, pictureOf, sceneOf } from '../support/conformance.js';
-import { drawable, imported, throughTypeScript } from '../support/foreign.js';
+import { drawable, faultsOfWork, imported, throughTypeScript } from '../support/foreign.js';
 import { bytesOf } from '../support/glsl-packages.js';
 import { ROOT } from '../support/project.js';
 import { paint } from '../support/textures.js';
@@ -68,6 +69,41 @@ test('matrices, arrays and structs cross between stages, and a position is not f
   expect(differences(others, scene, rows.flat(), () => ({ error: 1e-5 }))).toEqual({});
   // GL's first row is at the bottom of clip space, as it was for the source.
   expect(differences({ webgl2 }, scene, rows.toReversed().flat(), () => ({ error: 1e-5 }))).toEqual({});
+});
+
+/** Writes a vertex stage to a file, and imports it and a fragment stage that links with it. */
+function pairOf(vertexText, fragmentText) {
+  const folder = mkdtempSync(join(tmpdir(), 'mordant-pair-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const vertex = join(folder, 'a.vert');
+  writeFileSync(vertex, vertexText);
+  return [imported('a.frag', fragmentText, { vertex }), importShaders(vertex)[0]];
+}
+
+test("a varying that only the fragment stage declares keeps clear of the other's matrix", async () => {
+  const [fragment] = pairOf(
+    'attribute vec4 p; varying mat2 turn; void main() { turn = mat2(p); gl_Position = p; }',
+    'varying vec2 unused; varying mat2 turn; void main() { gl_FragColor = turn[1].xyxy; }',
+  );
+  expect((await cross(fragment, 'wgsl')).code).toContain('@location(1) turn_1');
+});
+
+test("in TypeScript, Vulkan's stages keep their own push constants, widths and interpolation", async () => {
+  const pair = pairOf(
+    `#version 450
+    layout(push_constant) uniform Push { float scale; }; layout(location = 0) in vec2 corner;
+    layout(location = 0) out vec3 wide; layout(location = 1) out float first;
+    void main() { wide = vec3(3, 4, 12) * scale; first = corner.x; gl_Position = vec4(corner, 0.5, 1); }`,
+    `#version 450
+    layout(push_constant) uniform Push { layout(offset = 8) float scale; };
+    layout(location = 0) in vec2 narrow; layout(location = 1) flat in float first; layout(location = 0) out vec4 color;
+    void main() { color = vec4(length(narrow), first, scale, 1); }`,
+  );
+  const bytes = new Uint8Array(Float32Array.of(2, 0, 7, 0).buffer);
+  const draw = { blocks: { Push: bytes, Push2: bytes }, attributes: { corner: CORNERS } };
+  expect([...(await drawShipped(sceneOf(await throughTypeScript(...pair), 1, 1, draw)))]).toEqual([10, -1, 7, 1]);
+  const unlinked = imported('b.vert', 'void main() { gl_Position = vec4(0); }');
+  expect(await faultsOfWork(() => throughTypeScript(pair[0], unlinked))).toMatchObject([{ code: 'type-mismatch' }]);
 });
 
 test('a position comes out of every language as it went in', async () => {

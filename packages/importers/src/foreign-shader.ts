@@ -3,9 +3,12 @@
 import { basename, extname, resolve } from 'node:path';
 import { checkKeys, depthTexture2d, importHooks, program, texture2d, vec4 } from '@mordant/dsl';
 import {
+  componentCount,
   interfaceOf,
   revise,
   rewriteModule,
+  scalarOf,
+  times,
   type Module,
   type Owner,
   type Sampler,
@@ -70,7 +73,7 @@ export function importShaders(path: string, options: ShaderOptions = {}): Shader
     asShader(
       all.length > 1 ? `${owner.name}:${name}` : owner.name,
       owner,
-      stage === 'fragment' ? withVaryingNames(read(), partner()) : read(),
+      stage === 'fragment' ? linkedTo(partner(), read()) : read(),
     ),
   );
 }
@@ -120,18 +123,23 @@ function vertexStageOf(path: string, { defines, includePaths }: ShaderOptions): 
   );
 }
 
-/** Vulkan and WebGPU link stages by location, but GL ES goes by name. */
-function withVaryingNames(fragment: Module, vertex: Module | undefined): Module {
+/** Vulkan and WebGPU link stages by location, and Vulkan lets an output be wider. GL ES goes by name and type. */
+function linkedTo(vertex: Module | undefined, fragment: Module): Module {
   const outputs = vertex ? interfaceOf(vertex).outputs : [];
-  const renamed = new Map<Variable, Variable>(
-    interfaceOf(fragment).inputs.map((input) => [
-      input,
-      { ...input, name: outputs.find(({ slot }) => slot === input.slot)?.name ?? input.name },
-    ]),
+  const linked = new Map<Variable, Variable>(
+    interfaceOf(fragment).inputs.map((input) => {
+      const { name, type } = outputs.find(({ slot }) => slot === input.slot) ?? input;
+      const isWider = scalarOf(type) === scalarOf(input.type) && componentCount(type) > componentCount(input.type);
+      return [input, { ...input, name, type: isWider ? type : input.type }];
+    }),
   );
-  return rewriteModule(fragment, (load, rewriter) =>
-    rewriter.keep(load.op === 'load' ? revise(load, { variable: renamed.get(load.variable) ?? load.variable }) : load),
-  );
+  return rewriteModule(fragment, (load, rewriter) => {
+    const variable = load.op === 'load' ? linked.get(load.variable) : undefined;
+    if (load.op !== 'load' || !variable) return rewriter.keep(load);
+    if (variable.type === load.variable.type) return rewriter.keep(revise(load, { variable }));
+    const components = times(componentCount(load.type), (index) => index);
+    return rewriter.swizzle(rewriter.load(variable), components);
+  });
 }
 
 /** The shader's own host chooses how to sample. The DSL's defaults are for tools that draw it without one. */

@@ -5,6 +5,8 @@ import {
   endsInJump,
   filled,
   interfaceOf,
+  revise,
+  rewriteModule,
   ShaderError,
   times,
   vectorType,
@@ -16,7 +18,9 @@ import {
   type ShaderFunction,
   type Signature,
   type StageVariable,
+  type Type,
   type Value,
+  type Variable,
 } from '@mordant/ir';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
@@ -36,9 +40,35 @@ function prepare(module: Module | undefined): Module | undefined {
   return module && forgetMachineNames(matchBlockLayouts(wrapNestedArrays(module), { followsStd140: true }));
 }
 
+/** Stages may see one binding as different blocks, as they often do push constants. In the DSL each needs its own. */
+function separateBlocks(modules: readonly (Module | undefined)[]): (Module | undefined)[] {
+  const blocks = modules.flatMap((module) => (module ? interfaceOf(module).blocks : []));
+  const stated = new Set(blocks.map(({ placement }) => `${placement!.group} ${placement!.binding}`));
+  const occupants = new Map<string, Type>();
+  const placed = new Map<Variable, Variable>();
+  for (const block of blocks) {
+    const { group, binding: own } = block.placement!;
+    const isFree = (at: string, isOwn: boolean): boolean =>
+      occupants.has(at) ? occupants.get(at) === block.type : isOwn || !stated.has(at);
+    let binding = own;
+    while (!isFree(`${group} ${binding}`, binding === own)) binding++;
+    occupants.set(`${group} ${binding}`, block.type);
+    placed.set(block, { ...block, placement: { group, binding } });
+  }
+  return modules.map(
+    (module) =>
+      module &&
+      rewriteModule(module, (load, rewriter) =>
+        rewriter.keep(
+          load.op === 'load' ? revise(load, { variable: placed.get(load.variable) ?? load.variable }) : load,
+        ),
+      ),
+  );
+}
+
 /** A stage that is left out gets a stand-in. */
 export function printTypeScript(stages: Partial<Drawn<Module>>, name: string): string {
-  const [vertex, fragment] = [prepare(stages.vertex), prepare(stages.fragment)];
+  const [vertex, fragment] = separateBlocks([prepare(stages.vertex), prepare(stages.fragment)]);
   const builtins = new Set<string>();
   for (const module of [vertex, fragment])
     if (module)
@@ -71,7 +101,15 @@ class ShaderPrinter implements Surroundings {
     private readonly fragment: Module | undefined,
   ) {
     const inputs = fragment ? interfaceOf(fragment).inputs : [];
-    this.varyings = located(vertex ? interfaceOf(vertex).outputs : inputs);
+    // The stage that reads a varying says how it is interpolated.
+    this.varyings = located(vertex ? interfaceOf(vertex).outputs : inputs).map((varying) => ({
+      ...varying,
+      flat: (inputs.find(({ slot }) => slot === varying.slot) ?? varying).flat === true,
+    }));
+    const unwritten = located(inputs).find(
+      ({ slot, type }) => !this.varyings.some((varying) => varying.slot === slot && varying.type === type),
+    );
+    if (unwritten) refuseUnwritten(unwritten);
     const isGiven = ({ slot, type, flat }: StageVariable): boolean => slot === 'fragCoord' || (type === VEC2 && !flat);
     this.isFullscreen = !vertex && this.varyings.length <= 1 && inputs.every(isGiven);
   }
@@ -221,5 +259,13 @@ function refuseGap(slot: number): never {
     code: 'unsupported',
     message: `This shader writes colour targets past ${slot} but not that one, which Mordant cannot express in the DSL.`,
     fix: 'Number its outputs from 0, or choose another target.',
+  });
+}
+
+function refuseUnwritten({ name, type, slot }: StageVariable): never {
+  throw new ShaderError({
+    code: 'type-mismatch',
+    message: `The fragment stage reads \`${name}\`, but the vertex stage writes no ${type.name} at location ${slot}.`,
+    fix: 'Give the vertex stage that it links with.',
   });
 }
