@@ -16,6 +16,7 @@ import { checkConstants } from './checks/constants.js';
 import { checkNesting } from './checks/nesting.js';
 import { checkStage } from './checks/stage.js';
 import { checkUniformTests } from './checks/uniform-tests.js';
+import { boundLoops } from './passes/bound-loops.js';
 import { chooseOnHost } from './passes/choose-on-host.js';
 import { countLoops } from './passes/count-loops.js';
 import { removeDeadCode, removeDeadInstructions } from './passes/dead-code.js';
@@ -108,7 +109,7 @@ export function simplify(original: Module, hoistable: ParameterBlock | undefined
     module = mapBodies(inlined, fold);
   }
   const tidied = tidy(mapBodies(removeDeadCode(module), removeDeadComponents));
-  const counted = mapBodies(tidied, countLoops);
+  const counted = mapBodies(mapBodies(tidied, countLoops), boundLoops);
   return counted === tidied ? tidied : tidy(counted);
 }
 
