@@ -1,4 +1,4 @@
-import { analyse, cross, crossToTypeScript } from 'mordant/compiler';
+import { analyse, cross, crossToTypeScript, dispatch } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { faultsOfWork, imported } from '../../../tests/support/foreign.js';
 
@@ -15,9 +15,9 @@ const codeOf = async (name, text, target, options) => (await cross(imported(name
 const IMAGE = 'layout(binding = 0) uniform sampler2D image;';
 
 test.each([
-  ['a storage buffer', 'layout(binding = 0) buffer Data { vec4 a; };', 'color = a;'],
+  ['a storage buffer outside a kernel', 'layout(binding = 0) buffer Data { vec4 a; };', 'color = a;'],
   [
-    'a storage image',
+    'a storage image outside a kernel',
     'layout(binding = 0, rgba8) readonly uniform image2D image;',
     'color = imageLoad(image, ivec2(0));',
   ],
@@ -261,4 +261,41 @@ test.each([
     expect(await faultsOf('a.frag', vulkan(IMAGE + declaration, `color = ${color};`), target)).toMatchObject(
       refusing.includes(target) ? [{ code: 'binding-clash' }] : [],
     );
+});
+
+const kernel = (declarations, body) =>
+  `#version 450\nlayout(local_size_x = 2) in;\n${declarations}\nvoid main() { ${body} }`;
+const OPEN_BUFFER = 'layout(binding = 5) buffer Data { uint count; vec2 items[]; };';
+
+test.each([
+  ['atomic operations', OPEN_BUFFER, 'atomicAdd(count, 1u);'],
+  [
+    'a read of a storage image',
+    'layout(binding = 0, rgba8) uniform image2D image;',
+    'imageStore(image, ivec2(0), imageLoad(image, ivec2(1)));',
+  ],
+  [
+    'the size of an array of storage images',
+    `layout(binding = 0, rgba8) writeonly uniform image2DArray image; ${OPEN_BUFFER}`,
+    'count = imageSize(image).z;',
+  ],
+  [
+    'a format of storage image',
+    'layout(binding = 0, rg16f) writeonly uniform image2D image;',
+    'imageStore(image, ivec2(0), vec4(0));',
+  ],
+])('in a kernel, %s is refused by name', async (feature, declarations, body) => {
+  expect(await faultsOf('a.comp', kernel(declarations, body))).toMatchObject([
+    { code: 'unsupported', message: expect.stringContaining(feature) },
+  ]);
+});
+
+test("a buffer's length is counted in its elements, and it keeps its binding", async () => {
+  const text = kernel(OPEN_BUFFER, 'count = items.length();');
+  const Data = new Uint32Array(12);
+  dispatch(imported('a.comp', text), { workgroups: [1], storageBuffers: { Data } });
+  expect(Data[0]).toBe(5);
+  expect(await codeOf('a.comp', text, 'glsl-es')).toMatch(/binding = 5\) buffer/);
+  expect(await codeOf('a.comp', text, 'wgsl')).toContain('arrayLength');
+  await expect(codeOf('a.comp', text, 'msl')).rejects.toThrow('the length of a storage buffer');
 });

@@ -36,7 +36,7 @@ export interface ShaderOptions extends PreprocessorOptions {
   readonly vertex?: string | undefined;
 }
 
-const GLSL_STAGES = new Map<string, Stage | 'compute'>([
+const GLSL_STAGES = new Map<string, Stage>([
   ['.vert', 'vertex'],
   ['.frag', 'fragment'],
   ['.comp', 'compute'],
@@ -45,7 +45,7 @@ const GLSL_STAGES = new Map<string, Stage | 'compute'>([
 type EntryPoints = ReturnType<typeof importSpirv>;
 
 /**
- * One shader for each entry point of a `.vert`, `.frag`, `.wgsl` or `.spv` file. They go to `cross` and `analyse` in
+ * One shader for each entry point of a `.vert`, `.frag`, `.comp`, `.wgsl` or `.spv` file. They go to `cross` and `analyse` in
  * `mordant/compiler`. Paths are from the working folder.
  */
 export function importShaders(path: string, options: ShaderOptions = {}): Shader[] {
@@ -96,14 +96,7 @@ function entryPointsOf(file: string, owner: Owner, options: ShaderOptions): Entr
       'bad-option',
       `${basename(file)} is not a shader that Mordant reads.`,
       undefined,
-      'Name it .vert, .frag, .wgsl or .spv.',
-    );
-  if (stage === 'compute')
-    fault(
-      'unsupported',
-      'This shader uses a compute stage, which Mordant cannot translate.',
-      source.start,
-      'Keep it in its own language.',
+      'Name it .vert, .frag, .comp, .wgsl or .spv.',
     );
   const vertex = options.vertex ?? `${file.slice(0, -extension.length)}.vert`;
   const { words, locate, isVulkan } = compileShader(source, stage, options, () =>
@@ -163,6 +156,8 @@ function asShader(name: string, { site }: Owner, read: Module): Shader {
     name,
     site: site!,
     foreign: module.stage,
-    record: (request) => ({ ...standIn.record(request), [module.stage]: module }),
+    ...(module.stage === 'compute' && { kind: 'compute' }),
+    record: (request) =>
+      module.stage === 'compute' ? { compute: module } : { ...standIn.record(request), [module.stage]: module },
   };
 }

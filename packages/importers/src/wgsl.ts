@@ -41,7 +41,12 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
     const module = (handles[0] = naga.parseWgsl(text));
     const info = (handles[1] = naga.validate(module));
     if (!/@\s*(?:vertex|fragment|compute)\b/.test(code.text))
-      fault('wgsl', 'This WGSL has no entry point.', source.start, 'Mark a function `@vertex` or `@fragment`.');
+      fault(
+        'wgsl',
+        'This WGSL has no entry point.',
+        source.start,
+        'Mark a function `@vertex`, `@fragment` or `@compute`.',
+      );
     return naga.writeSpirv(module, info, {
       flags: { debug: true, adjustCoordinateSpace: false, clampFragDepth: false },
     });

@@ -25,6 +25,8 @@ export interface StorageBuffer {
   readonly type: ArrayType;
   readonly isWritable: boolean;
   readonly placement?: Placement;
+  /** GL's binding point or image unit, where a foreign shader has chosen one. */
+  readonly unit?: number;
   readonly site?: Site;
 }
 
@@ -35,6 +37,8 @@ export interface StorageTexture {
   readonly dimension: '2d' | '2d-array' | '3d';
   readonly format: StorageFormat;
   readonly placement?: Placement;
+  /** GL's binding point or image unit, where a foreign shader has chosen one. */
+  readonly unit?: number;
   readonly site?: Site;
 }
 

@@ -70,6 +70,7 @@ export const StorageClass = {
   Private: 6,
   Function: 7,
   PushConstant: 9,
+  StorageBuffer: 12,
 } as const;
 export const ImageOperand = { Bias: 1, Lod: 2, Grad: 4, ConstOffset: 8 } as const;
 export const Control = { None: 0, DontFlatten: 2, DontUnroll: 2 } as const;

@@ -1,6 +1,6 @@
 /** Flat slots, for the targets that have no groups. */
 
-import { DRAW_STAGES, interfaceOf, type Stage, type UniformBlock } from '@mordant/ir';
+import { DRAW_STAGES, interfaceOf, STAGES, type Stage, type UniformBlock } from '@mordant/ir';
 import type { SlotTable } from '@mordant/targets';
 import type { Platform, Tables } from '../budgets/platforms.js';
 import type { BuiltPass } from '../build-variant.js';
@@ -16,8 +16,6 @@ export interface PassSlots extends SlotTable {
   /** On Metal, the buffer slots of the vertex stage that hold its attributes. */
   readonly vertexBuffers: readonly number[];
 }
-
-const ALL_STAGES: readonly Stage[] = [...DRAW_STAGES, 'compute'];
 
 const NO_TABLES: Tables = { scope: 'program', sizes: {} };
 
@@ -42,8 +40,10 @@ export function assignSlots({ resources, stages }: BuiltPass, { target, tables =
   const blocks = buffers.assign(resources.blocks, (block: UniformBlock) => block.slot);
   const textures = new Table(tables, 'textures');
   // Metal keeps storage in the tables of buffers and textures. GL has tables of its own for it.
-  const storageSlots = (table: Table, used: readonly Used<unknown>[]): Map<string, number> =>
-    tables.scope === 'stage' ? table.assign(used) : new Map(used.map(({ name }, slot) => [name, slot]));
+  const storageSlots = (table: Table, used: readonly Used<{ readonly unit?: number }>[]): Map<string, number> =>
+    tables.scope === 'stage'
+      ? table.assign(used)
+      : new Map(used.map(({ name, resource }, slot) => [name, resource.unit ?? slot]));
   return {
     blocks,
     textures: textures.assign(resources.textures),
@@ -79,7 +79,7 @@ class Table {
       fixedSlot(one) === undefined ? one.stages.length : DRAW_STAGES.length + 1;
     const slots = new Map<string, number>();
     for (const one of used.toSorted((a, b) => urgency(b) - urgency(a))) {
-      const stages = this.tables.scope === 'stage' ? one.stages : ALL_STAGES;
+      const stages = this.tables.scope === 'stage' ? one.stages : STAGES;
       const slot = fixedSlot(one) ?? this.lowestFree(stages);
       for (const stage of stages) this.occupied[stage].add(slot);
       slots.set(one.name, slot);

@@ -20,7 +20,7 @@ type Language = Target | 'ts';
 
 const LANGUAGE_NAMES: Record<Language, string> = {
   msl: 'MSL',
-  'glsl-es': 'GLSL ES 3.00',
+  'glsl-es': 'GLSL ES',
   wgsl: 'WGSL',
   spirv: 'SPIR-V',
   ts: 'the DSL',
@@ -72,6 +72,11 @@ const FEATURES: readonly Feature[] = [
     lackedBy: ['ts'],
     isUsedBy: (operation) => operation.op === 'apply' && outsideDomain(operation) !== undefined,
   },
+  {
+    name: 'the length of a storage buffer',
+    lackedBy: ['msl'],
+    isUsedBy: (measure) => measure.op === 'extent' && measure.memory.space === 'buffer',
+  },
   { name: "the number of a texture's layers", lackedBy: ['wgsl', 'ts'], isUsedBy: readsLayerCount },
   {
     name: 'two samplers on one texture',
@@ -114,18 +119,30 @@ export function findLacking(module: Module, languages: readonly Language[]): Dia
 
 /** GL and Direct3D number each kind of resource apart. Vulkan lets one binding be seen in several ways, and WebGPU does not. */
 function findSharedBinding(module: Module, targets: readonly Target[]): Diagnostic[] {
-  const { blocks, textures, samplers } = interfaceOf(module);
-  const occupants = new Map<string, { name: string; isBlock: boolean }>();
-  for (const resource of [...blocks, ...textures, ...samplers]) {
-    if ('isPushConstant' in resource && resource.isPushConstant) continue;
-    const place = `group ${resource.placement!.group}, binding ${resource.placement!.binding}`;
-    const [isBlock, rival] = ['space' in resource, occupants.get(place)];
-    const name = 'space' in resource ? resource.type.name : resource.name;
-    occupants.set(place, { name, isBlock });
-    const target = rival && targets.find((one) => one === 'wgsl' || (one === 'spirv' && rival.isBlock !== isBlock));
-    if (!target) continue;
-    const message = `\`${rival.name}\` and \`${name}\` are both at ${place}, which ${LANGUAGE_NAMES[target]} does not allow.`;
-    return [{ code: 'binding-clash', message, fix: 'Give each a binding of its own.' }];
+  const { blocks, textures, samplers, storageBuffers, storageTextures } = interfaceOf(module);
+  const uniforms = blocks
+    .filter(({ isPushConstant }) => !isPushConstant)
+    .map(({ type, placement }) => ({ name: type.name, placement }));
+  const kinds = [uniforms, [...textures, ...samplers], storageBuffers, storageTextures];
+  const all = kinds.flatMap((resources, kind) =>
+    resources.map(({ name, placement }) => ({ name, ...placement!, kind, isStorage: kind >= 2 })),
+  );
+  for (const [index, one] of all.entries()) {
+    for (const rival of all.slice(0, index).filter(({ binding }) => binding === one.binding)) {
+      const [isSamePlace, isSameKind] = [rival.group === one.group, rival.kind === one.kind];
+      // GL has no groups, and the code states where its storage is.
+      const clashesOn = {
+        msl: false,
+        wgsl: isSamePlace,
+        spirv: isSamePlace && !isSameKind,
+        'glsl-es': isSameKind && one.isStorage,
+      };
+      const target = targets.find((name) => clashesOn[name]);
+      if (!target) continue;
+      const place = `${isSamePlace ? `group ${one.group}, ` : ''}binding ${one.binding}`;
+      const message = `\`${rival.name}\` and \`${one.name}\` are both at ${place}, which ${LANGUAGE_NAMES[target]} does not allow.`;
+      return [{ code: 'binding-clash', message, fix: 'Give each a binding of its own.' }];
+    }
   }
   return [];
 }

@@ -37,9 +37,8 @@ export interface Declaration {
 }
 
 const QUALIFIERS = new Set(
-  'const uniform buffer attribute varying in out inout flat smooth centroid noperspective sample invariant precise'.split(
-    ' ',
-  ),
+  `const uniform buffer attribute varying in out inout flat smooth centroid noperspective sample invariant precise
+  shared coherent volatile restrict readonly writeonly`.split(/\s+/),
 );
 
 /** Constants that name each other could otherwise double at each step. */

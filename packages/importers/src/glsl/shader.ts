@@ -1,6 +1,6 @@
 /** A whole GLSL shader, of any version, as SPIR-V. */
 
-import type { DrawStage, Stage } from '@mordant/ir';
+import type { Stage } from '@mordant/ir';
 import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
 import type { Source } from '../text/source.js';
 import { spell, tokenize, type Token } from '../text/tokens.js';
@@ -73,9 +73,8 @@ export function compileShader(
   vertex: () => Source | undefined,
 ): CompiledShader {
   const unit = readUnit(source, options, 100);
-  if (unit.isVulkan || stage === 'compute')
-    return { ...compileGlsl(unit.header, unit.tokens, stage, (text) => text), isVulkan: true };
-  const place = ({ tokens, version }: Unit, of: DrawStage, given?: Placed['varyings']): Placed =>
+  if (unit.isVulkan) return { ...compileGlsl(unit.header, unit.tokens, stage, (text) => text), isVulkan: true };
+  const place = ({ tokens, version }: Unit, of: Stage, given?: Placed['varyings']): Placed =>
     placeDeclarations(markWords(tokens, version), of, given);
   const partner = stage === 'fragment' ? vertex() : undefined;
   const given = partner && place(readUnit(partner, options, 100), 'vertex').varyings;

@@ -27,7 +27,10 @@ const SINCE_300 = words(`
 
 const SINCE_310 = words(`
   buffer sample precise fma frexp ldexp bitfieldExtract bitfieldInsert bitfieldReverse bitCount findLSB
-  findMSB packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 textureGather textureGatherOffset`);
+  findMSB packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 textureGather textureGatherOffset
+  shared coherent volatile restrict readonly writeonly barrier memoryBarrier memoryBarrierShared memoryBarrierBuffer
+  memoryBarrierImage groupMemoryBarrier imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr
+  atomicXor atomicExchange atomicCompSwap`);
 
 /** What desktop GL and ES 3.10 add that is refused by name, rather than as a word that nothing declares. */
 const FURTHER =

@@ -3,7 +3,7 @@
  * uniforms are gathered in a block. All of these go in the order of their declarations.
  */
 
-import type { DrawStage } from '@mordant/ir';
+import type { Stage } from '@mordant/ir';
 import { fault } from '../text/source.js';
 import type { Token } from '../text/tokens.js';
 import {
@@ -22,6 +22,7 @@ import { DRAW_BUFFERS, marked, unmarked } from './vocabulary.js';
 /** Each stage is translated apart, so each has bindings and a block of its own. */
 const STAGE_RESOURCES = {
   fragment: { firstBinding: 0, block: 'Uniforms' },
+  compute: { firstBinding: 0, block: 'Uniforms' },
   vertex: { firstBinding: 64, block: 'VertexUniforms' },
 };
 
@@ -39,7 +40,7 @@ export interface Placed {
 /** `given` has the locations at which the vertex stage writes its varyings. */
 export function placeDeclarations(
   tokens: readonly Token[],
-  stage: DrawStage,
+  stage: Stage,
   given: Placed['varyings'] | undefined,
 ): Placed {
   return new Placer(stage, given).place(tokens);
@@ -56,7 +57,7 @@ class Placer {
   private matrixOrder: readonly Token[] = [];
 
   constructor(
-    private readonly stage: DrawStage,
+    private readonly stage: Stage,
     private readonly given: Placed['varyings'] | undefined,
   ) {}
 
@@ -110,6 +111,7 @@ class Placer {
   private placeOne(declaration: Declaration): Token[] | undefined {
     const { type, declarators } = declaration;
     const direction = this.directionOf(declaration);
+    if (isImage(declaration)) return undefined;
     if (isLoose(declaration)) return this.gather(declaration);
     if (!direction && !has(declaration, 'uniform')) return undefined;
     if (direction && !needsLocation(declaration)) return undefined;
@@ -157,6 +159,7 @@ class Placer {
   }
 
   private directionOf(declaration: Declaration): 'in' | 'out' | undefined {
+    if (this.stage === 'compute') return undefined;
     if (has(declaration, 'varying')) return this.stage === 'vertex' ? 'out' : 'in';
     return has(declaration, 'in', 'attribute') ? 'in' : has(declaration, 'out') ? 'out' : undefined;
   }
@@ -233,9 +236,13 @@ const needsLocation = (declaration: Declaration): boolean =>
   declaration.type.length > 0 &&
   ![typeNameOf(declaration), declaration.declarators[0]?.name.text].some((name) => name?.startsWith('gl_'));
 
+const isImage = (declaration: Declaration): boolean =>
+  /^[iu]?image(?:[123]D|Cube|Buffer)/.test(typeNameOf(declaration));
+
 const isLoose = (declaration: Declaration): boolean =>
   has(declaration, 'uniform') &&
   !isSampler(declaration) &&
+  !isImage(declaration) &&
   declaration.declarators.length > 0 &&
   (typeNameOf(declaration) === 'struct' || declaration.type.at(-1)!.text !== '}');
 

@@ -11,13 +11,13 @@ import {
 } from '@mordant/ir';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global, Handle } from '../read/declarations.js';
-import { OTHER_STORAGE } from '../read/features.js';
 import { readLayout } from '../read/layouts.js';
 import type { Pointer } from '../read/pointers.js';
 import { refuse, unsupported } from '../read/stream.js';
 import type { HandleType } from '../read/types.js';
 import { openBlock } from './blocks.js';
 import { StageInterface } from './interface.js';
+import { openBuffer, openWorkgroupMemory } from './memory.js';
 import { computedPointer, Location } from './pointers.js';
 
 /** A stage cannot see the other's bindings, so both put push constants where neither is likely to have any. */
@@ -38,7 +38,7 @@ export class Globals {
 
   constructor(
     private readonly declarations: Declarations,
-    stage: Stage,
+    private readonly stage: Stage,
     private readonly outside: Outside | undefined,
   ) {
     this.stageInterface = new StageInterface(declarations, stage);
@@ -66,8 +66,21 @@ export class Globals {
         return pointer;
       }
       case StorageClass.Uniform:
+        return this.declarations.annotations.has([pointee], Decoration.BufferBlock)
+          ? this.buffer(global)
+          : this.block(global);
       case StorageClass.PushConstant:
         return this.block(global);
+      case StorageClass.StorageBuffer:
+        return this.buffer(global);
+      case StorageClass.Workgroup:
+        this.requireKernel('workgroup memory');
+        if (initialiser !== undefined) unsupported('workgroup memory with an initial value');
+        return openWorkgroupMemory({
+          space: 'workgroup',
+          name: this.distinct(name),
+          type: this.declarations.types.values.get(pointee),
+        });
       case StorageClass.Private: {
         const type = this.declarations.types.values.get(pointee);
         const given = this.outside?.local(name, type);
@@ -79,8 +92,12 @@ export class Globals {
         this.declarations.types.values.get(pointee);
         return unsupported('a uniform outside any block');
       default:
-        return unsupported(OTHER_STORAGE[storageClass] ?? `storage class ${storageClass}`);
+        return unsupported(`storage class ${storageClass}`);
     }
+  }
+
+  requireKernel(feature: string): void {
+    if (this.stage !== 'compute') unsupported(`${feature} outside a kernel`);
   }
 
   /** The elements of an array take the bindings after its own. */
@@ -89,7 +106,7 @@ export class Globals {
     if (!this.elements.has(key)) {
       const type = this.declarations.types.handles.get(pointee);
       const { group, binding } = this.declarations.placementOf(id);
-      const name = [given ?? `${type.image ? 'texture' : 'sampler'}${group}_${binding}`, element ?? []]
+      const name = [given ?? `${type.image || type.storage ? 'texture' : 'sampler'}${group}_${binding}`, element ?? []]
         .flat()
         .join('_');
       this.elements.set(
@@ -102,7 +119,11 @@ export class Globals {
   }
 
   /** Both halves of a combined sampler keep its binding, which Vulkan allows. */
-  private declareHandle(name: string, { image, hasSampler }: HandleType, placement: Placement): Handle {
+  private declareHandle(name: string, { image, storage, hasSampler }: HandleType, placement: Placement): Handle {
+    if (storage) {
+      this.requireKernel('a storage image');
+      return { storage: { space: 'image', name: this.distinct(name), ...storage, placement, unit: placement.binding } };
+    }
     return {
       texture: image && { name: this.distinct(name), ...image, placement },
       sampler: hasSampler ? { name: this.distinct(image ? `${name}Sampler` : name), placement } : undefined,
@@ -132,6 +153,21 @@ export class Globals {
         : { placement: declarations.placementOf(id) }),
     }));
     return computedPointer(whole.type, (builder, index) => (unwraps ? pointer : pointer.part(builder, index)));
+  }
+
+  private buffer({ id, name, pointee }: Global): Pointer {
+    const { annotations, types } = this.declarations;
+    this.requireKernel('a storage buffer');
+    if (types.inBuffer(pointee).kind !== 'struct') unsupported('an array of storage buffers');
+    const layout = readLayout(this.declarations, pointee);
+    const isReadOnly = (target: readonly number[]): boolean => annotations.has(target, Decoration.NonWritable);
+    const placement = this.declarations.placementOf(id);
+    return openBuffer(layout, {
+      name: this.distinct(name ?? layout.type.name),
+      isWritable: !isReadOnly([id]) && !layout.parts.every((_, member) => isReadOnly([pointee, member])),
+      placement,
+      unit: placement.binding,
+    });
   }
 
   private placeOfPushConstants(): Placement {

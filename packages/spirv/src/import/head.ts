@@ -2,7 +2,7 @@
 
 import { BOOL, constant, F32, filled, I32, type Stage, type Type, type Value } from '@mordant/ir';
 import { decodeString } from '../binary.js';
-import { Decoration, EXECUTION_MODELS, Op } from '../grammar.js';
+import { Decoration, EXECUTION_MODELS, ExecutionMode, Op } from '../grammar.js';
 import { declaresType, type Declarations } from '../read/declarations.js';
 import { HARMLESS_MODES, OTHER_STAGES, UNSUPPORTED_MODES } from '../read/features.js';
 import { keyOf, refuse, SpirvError, unsupported, type RawInstruction } from '../read/stream.js';
@@ -36,6 +36,25 @@ export function checkEntryPoint(head: readonly RawInstruction[], { id, stage, mo
       unsupported(UNSUPPORTED_MODES[mode] ?? `execution mode ${mode}`);
   }
   return stage;
+}
+
+const WORKGROUP_SIZE = 25;
+
+/** A constant that stands for `gl_WorkGroupSize` overrides the entry point's own, since it can be specialised. */
+export function workgroupSizeOf(
+  head: readonly RawInstruction[],
+  { id }: EntryPoint,
+  { values }: Declarations,
+): number[] {
+  const find = (wanted: number, matches: (operands: readonly number[]) => boolean): readonly number[] | undefined =>
+    head.find(({ opcode, operands }) => opcode === wanted && matches(operands))?.operands;
+  const decorated = find(Op.Decorate, ([, kind, which]) => kind === Decoration.BuiltIn && which === WORKGROUP_SIZE);
+  const stated = find(Op.ExecutionMode, ([target, mode]) => target === id && mode === ExecutionMode.LocalSize);
+  const value = decorated && values.get(decorated[0]);
+  const size = value?.op === 'constant' ? value.components : stated?.slice(2);
+  return size?.length === 3 && size.every((side) => Number.isInteger(side) && side >= 1)
+    ? [...size]
+    : refuse('its kernel has no workgroup size');
 }
 
 /** The ids of the inputs and outputs that an entry point lists after its name. */

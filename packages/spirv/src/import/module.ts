@@ -40,6 +40,7 @@ import {
   entryPointsIn,
   interfaceIds,
   readHead,
+  workgroupSizeOf,
   type EntryPoint,
   type Specialisation,
 } from './head.js';
@@ -106,11 +107,11 @@ export class SpirvRoutine {
   asStage(entry: EntryPoint): Module {
     const builder = new FlowBuilder({ instructions: MAX_READ_INSTRUCTIONS });
     return guarded(builder, () => {
-      const { stage, functions, body } = this.read(entry, builder, undefined);
-      const module = settleDepth({ stage, functions, body: completeBody(body) });
+      const read = this.read(entry, builder, undefined);
+      const module = settleDepth({ ...read, body: completeBody(read.body) });
       validate(module);
       const hasPosition = interfaceOf(module).outputs.some(({ slot }) => slot === 'position');
-      return stage === 'vertex' && !hasPosition ? unsupported('a vertex stage that writes no position') : module;
+      return read.stage === 'vertex' && !hasPosition ? unsupported('a vertex stage that writes no position') : module;
     });
   }
 
@@ -149,7 +150,8 @@ export class SpirvRoutine {
       globals.stageInterface.storeOutputs(builder);
     });
     const body: Block = [...builder.nested(() => globals.initialise(builder)), ...main];
-    return { stage, functions: calls.functions, body };
+    const size = stage === 'compute' && { workgroupSize: workgroupSizeOf(head, entry, declarations) };
+    return { stage, ...size, functions: calls.functions, body };
   }
 
   private get isFromNaga(): boolean {

@@ -19,7 +19,7 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
-import { Extended, Op } from '../grammar.js';
+import { Extended, Op, WORKGROUP_SCOPE } from '../grammar.js';
 import type { Declarations, Handle } from '../read/declarations.js';
 import { nameOfOperation } from '../read/features.js';
 import { readsImage, withSign } from '../read/images.js';
@@ -53,6 +53,8 @@ const STRUCTURAL = new Set<number>([
   Op.CopyObject,
   Op.CopyLogical,
   Op.Undef,
+  Op.ArrayLength,
+  Op.ImageWrite,
 ]);
 
 export interface Surroundings {
@@ -129,6 +131,14 @@ export class ForeignOperations extends OperationReader {
         return undefined;
       case Op.DemoteToHelperInvocation:
         return this.builder.jump('discard');
+      // A barrier of the IR orders memory too.
+      case Op.MemoryBarrier:
+        return this.surroundings.globals.requireKernel('a barrier');
+      case Op.ControlBarrier:
+        this.surroundings.globals.requireKernel('a barrier');
+        return isFilledWith(this.value(operands[0]), WORKGROUP_SCOPE)
+          ? this.builder.barrier()
+          : unsupported('subgroup operations');
       case Op.CopyMemory:
         return this.store(this.pointer(operands[0]), this.pointer(operands[1]).load(this.builder));
       case Op.Image:
@@ -176,6 +186,7 @@ export class ForeignOperations extends OperationReader {
 
   protected override compute(opcode: number, operands: readonly number[]): Value {
     const value = this.computeUnchecked(opcode, operands);
+    if (this.layerCounts.size > 0) unsupported('the size of an array of storage images');
     return value.type === this.type(operands[0]) && value.type !== VOID
       ? value
       : refuse(`%${operands[1]} has the wrong type`);

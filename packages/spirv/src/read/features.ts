@@ -5,16 +5,13 @@ import { EXTENDED } from '../spellings.js';
 type Names = Readonly<Record<number, string>>;
 
 const OPERATIONS: readonly (readonly [first: number, last: number, name: string])[] = [
-  [29, 29, 'an array of no fixed length'],
   [60, 60, 'atomic operations'],
-  [68, 68, 'an array of no fixed length'],
   [96, 97, '`textureGather`'],
-  [98, 99, 'a storage image or a subpass input'],
+  [98, 98, 'a read of a storage image or a subpass input'],
   [105, 105, '`textureQueryLod`'],
   [106, 107, "a query of a texture's levels or samples"],
   [113, 115, '16-bit or 64-bit numbers'],
   [149, 152, 'arithmetic with a carry or a high word'],
-  [224, 225, 'a barrier'],
   [227, 242, 'atomic operations'],
   [333, 366, 'subgroup operations'],
   [5381, 5381, '`helperInvocation`'],
@@ -36,7 +33,7 @@ export const UNSUPPORTED_DECORATIONS: Names = {
 };
 
 /** Hints and promises, which a reader may pass over. */
-export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 26, 42, 4469, 4470, 5300, 5634];
+export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 21, 23, 26, 42, 4469, 4470, 5300, 5634];
 
 export const UNSUPPORTED_MODES: Names = {
   6: '`pixel_center_integer`',
@@ -44,17 +41,14 @@ export const UNSUPPORTED_MODES: Names = {
   11: 'transform feedback',
 };
 
-/** Either origin, and depth that is replaced, greater, less or unchanged. */
-export const HARMLESS_MODES = [7, 8, 12, 14, 15, 16];
+/** Either origin, depth that is replaced, greater, less or unchanged, and a workgroup's size. */
+export const HARMLESS_MODES = [7, 8, 12, 14, 15, 16, 17];
 
 export const OTHER_STAGES: Names = {
   1: 'tessellation',
   2: 'tessellation',
   3: 'a geometry stage',
-  5: 'a compute stage',
 };
-
-export const OTHER_STORAGE: Names = { 4: 'workgroup memory', 12: 'a storage buffer' };
 
 export const OTHER_IMAGES: Names = {
   0: 'a 1D texture',
@@ -74,6 +68,8 @@ export const OTHER_BUILTINS: Names = {
   19: '`gl_SamplePosition`',
   20: '`gl_SampleMask`',
   23: '`gl_HelperInvocation`',
+  36: 'subgroup operations',
+  41: 'subgroup operations',
   4424: '`gl_BaseVertex`',
   4425: '`gl_BaseInstance`',
   4426: '`gl_DrawID`',

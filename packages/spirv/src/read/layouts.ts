@@ -35,7 +35,7 @@ export function readLayout(
   offset = 0,
 ): Layout {
   const { annotations, types } = declarations;
-  const type = types.values.get(typeId);
+  const type = types.inBuffer(typeId);
   const required = (target: readonly number[], decoration: number): number => {
     const bytes = annotations.decoration(target, decoration);
     return bytes !== undefined && bytes % 4 === 0 ? bytes : refuse(`${type.name} has no layout in its block`);

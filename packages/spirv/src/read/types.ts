@@ -34,6 +34,8 @@ export interface HandleType {
 /** Arrays and structs inside each other. WebGL allows four structs. */
 const MAX_TYPE_DEPTH = 16;
 
+const MAX_BUFFER_WORDS = 2 ** 25;
+
 export class Types {
   /** As values have them, without a layout. */
   readonly values: IdTable<Type>;
@@ -41,6 +43,8 @@ export class Types {
   readonly pointers: IdTable<{ readonly storageClass: number; readonly pointee: number }>;
   /** The ids of an aggregate's members, or of its one element or column. */
   readonly parts = new IdTable<readonly number[]>('an aggregate');
+  /** Too large for a value, or of no fixed length. Only a buffer can hold one. */
+  private readonly oversized = new IdTable<Type>('a type');
   private readonly depths = new IdTable<number>('an aggregate');
 
   constructor(
@@ -72,6 +76,10 @@ export class Types {
       default:
         return this.values.set(id, this.readValueType(opcode, id, operands));
     }
+  }
+
+  inBuffer(id: number | undefined): Type {
+    return this.oversized.find(id) ?? this.values.get(id);
   }
 
   pointeeOf(pointerType: number | undefined): Type {
@@ -116,7 +124,7 @@ export class Types {
         return isColumn ? matrixType(second, column.size) : refuse(`%${id} is not made of columns`);
       }
       case Op.TypeArray:
-        return this.aggregate(id, [first], ([element]) => arrayType(element!, this.lengthOf(second)));
+        return this.aggregate(id, [first], ([element]) => arrayType(element!, this.fixedLength(second)));
       case Op.TypeRuntimeArray:
         return this.aggregate(id, [first], ([element]) => arrayType(element!, UNSIZED));
       case Op.TypeStruct:
@@ -124,6 +132,11 @@ export class Types {
       default:
         return unsupported(nameOfOperation(opcode));
     }
+  }
+
+  private fixedLength(constant: number): number {
+    const length = this.lengthOf(constant);
+    return length >= 1 && Number.isInteger(length) ? length : refuse('an array holds nothing');
   }
 
   private struct(id: number, types: readonly Type[]): Type {
@@ -134,9 +147,9 @@ export class Types {
 
   private aggregate(id: number, parts: readonly number[], make: (types: Type[]) => Type): Type {
     if (parts.some((part) => this.handles.find(part))) unsupported('a texture inside a struct');
-    const type = make(parts.map((part) => this.values.get(part)));
-    if (this.isLimited) this.checkSize(id, parts, type);
+    const type = make(parts.map((part) => this.inBuffer(part)));
     this.parts.set(id, parts);
+    if (this.isLimited) this.checkSize(id, parts, type);
     return type;
   }
 
@@ -145,8 +158,15 @@ export class Types {
     const depth = 1 + Math.max(...parts.map((part) => this.depths.find(part) ?? 0));
     if (depth > MAX_TYPE_DEPTH) unsupported(`types that nest more than ${MAX_TYPE_DEPTH} deep`);
     const count = componentCount(type);
-    if (count <= 0 || parts.some((part) => this.values.get(part) === VOID)) refuse(`%${id} holds nothing`);
-    if (count > MAX_COMPONENTS) unsupported(`an array or struct of more than ${MAX_COMPONENTS} numbers`);
+    if (parts.length === 0 || parts.some((part) => this.inBuffer(part) === VOID)) refuse(`%${id} holds nothing`);
+    const isOpen = (part: Type): boolean => part.kind === 'array' && part.length === UNSIZED;
     this.depths.set(id, depth);
+    if (count <= MAX_COMPONENTS && !isOpen(type) && !parts.some((part) => this.oversized.find(part))) return;
+    if (count <= MAX_BUFFER_WORDS) this.oversized.set(id, type);
+    unsupported(
+      count > MAX_COMPONENTS
+        ? `an array or struct of more than ${MAX_COMPONENTS} numbers`
+        : 'an array of no fixed length',
+    );
   }
 }
