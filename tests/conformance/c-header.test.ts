@@ -3,6 +3,7 @@ import * as dsl from 'mordant';
 import { commercialMaster, defaultEngine, pbr } from 'mordant/materials';
 import { describe, expect, test } from 'vitest';
 import dress from '../../examples/dress.js';
+import { meanLuminance, moveSparks } from '../../examples/kernels.js';
 import steps from '../../examples/steps.js';
 import { runProgram } from '../../tools/conformance/programs.js';
 import { FEATURES } from '../support/features.js';
@@ -278,4 +279,22 @@ int main(void) {
     const [command, ...language] = COMPILERS[compiler];
     await runProgram(command, [...language, ...STRICT, '-fsyntax-only', join(project.folder, 'more/mordant_bundle.h')]);
   });
+});
+
+test.each(ALL_COMPILERS)('%s finds a kernel, its size and its storage', async (compiler) => {
+  const project = new Project();
+  await writeBundle(project, '.', [meanLuminance, moveSparks], 'msl');
+  const source = `#include <stdio.h>
+#include "mordant_bundle.h"
+static const MordantKernelInfo *kernel_of(const char *name) {
+  return mordant_find_kernel(mordant_find_variant(mordant_find_shader(mordant_msl_bundle(), name), "default"), "main");
+}
+int main(void) {
+  const MordantKernelInfo *mean = kernel_of("mean-luminance"), *move = kernel_of("move-sparks");
+  printf("%u %d %d, ", mean->workgroup_size[1], mean->storage_textures[0].at.slot, mean->storage_textures[0].format == MORDANT_FORMAT_RGBA16FLOAT);
+  printf("%s %d %u %d", move->storage_buffers[0].name, move->storage_buffers[0].at.slot, move->storage_buffers[0].size, move->storage_buffers[0].is_writable);
+  return 0;
+}
+`;
+  expect(await runSource(project, compiler, source)).toBe('8 1 1, sparks 1 32000 1');
 });

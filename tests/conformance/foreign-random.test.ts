@@ -16,6 +16,7 @@ import {
   throughTypeScript,
   throughWgsl,
 } from '../support/foreign.js';
+import { REVERSERS } from '../support/kernels.js';
 
 test(
   'random control flow means what it means in JavaScript, from glslang, spirv-opt and naga, and in TypeScript',
@@ -78,6 +79,7 @@ test(
       const plain = await spirvOf('seed.frag', text);
       modules.push(...(index === 0 ? Array(8).fill(plain) : [index % 2 ? plain : await optimised(plain)]));
     }
+    modules.push(...Array(4).fill(await spirvOf('seed.comp', REVERSERS['vulkan.comp'].replace('_id = 0', ' = 8'))));
     for (let length = 0; length < modules[0].length; length += 6)
       expect(await faultsOfWork(() => imported('cut.spv', modules[0].subarray(0, length)))).toMatchObject([
         { code: 'invalid-spirv' },

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import { launchChromium } from './chromium.js';
+import { type KernelResult, type PreparedRun } from './kernels/run.js';
 import type * as Rigs from './page/index.js';
 import type { OriginalScene } from './page/original.js';
 import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
@@ -43,6 +44,10 @@ export class BrowserRig {
 
   drawOnWebGpu(scene: PreparedScene): Promise<Picture> {
     return this.page.evaluate((prepared) => rigs.drawWithWebGpu(prepared), scene);
+  }
+
+  dispatch(run: PreparedRun): Promise<KernelResult> {
+    return this.page.evaluate((given) => rigs.dispatchWithWebGpu(given), run);
   }
 
   /** Throws the browser's complaint if WebGL refuses the shader. */

@@ -24,10 +24,15 @@ const BUILTINS: Record<string, BuiltinVariable> = {
   instance_id: 'instanceIndex',
   front_facing: 'frontFacing',
   depth: 'fragDepth',
+  thread_position_in_grid: 'globalId',
+  thread_position_in_threadgroup: 'localId',
+  thread_index_in_threadgroup: 'localIndex',
+  threadgroup_position_in_grid: 'workgroupId',
+  threadgroups_per_grid: 'workgroupCount',
 };
 
 const declarationsIn = (text: string): Declaration[] =>
-  [...text.matchAll(/([\w<>]+)&? (\w+) \[\[(.*?)\]\]/g)].map(([, type, name, attributes]) => ({
+  [...text.matchAll(/(\w+(?:<[\w:, ]+>)?\*?)&? (\w+) \[\[(.*?)\]\]/g)].map(([, type, name, attributes]) => ({
     type: type!,
     name: name!,
     attributes: attributes!,
@@ -35,7 +40,7 @@ const declarationsIn = (text: string): Declaration[] =>
 
 export function driveStage(code: string, entryPoint: string): DrivenStage {
   const [, stage, result, parameters] =
-    new RegExp(`^(vertex|fragment) (\\w+) ${entryPoint}\\(([^{]*)\\)\\s*\\{`, 'm').exec(code) ?? [];
+    new RegExp(`^(vertex|fragment|kernel) (\\w+) ${entryPoint}\\(([^{]*)\\)\\s*\\{`, 'm').exec(code) ?? [];
   if (!stage || !result) throw new Error(`There is no entry point ${entryPoint} in:\n${code}`);
   const membersOf = (struct: string): Declaration[] =>
     declarationsIn(new RegExp(`struct ${struct}\\s*\\{([^}]*)\\}`).exec(code)?.[1] ?? '');
@@ -64,6 +69,7 @@ export function driveStage(code: string, entryPoint: string): DrivenStage {
   const setUp = declarationsIn(parameters ?? '').map((parameter, index) => {
     const { type, attributes } = parameter;
     const [, table, slot] = /^(buffer|texture|sampler)\((\d+)\)$/.exec(attributes) ?? [];
+    if (type.endsWith('*')) return `auto argument${index} = static_cast<${type}>(rig::storage(${slot}));`;
     if (table === 'buffer')
       return `auto& argument${index} = *static_cast<const ${type}*>(rig::buffer(${slot}, sizeof(${type})));`;
     if (table)

@@ -1,6 +1,7 @@
 /** The bytes that runtime.cpp reads. */
 
-import { srgbToLinear, type Binding, type Stage, type TextureBinding } from 'mordant/runtime';
+import { srgbToLinear, type Binding, type Bindings, type Stage, type TextureBinding } from 'mordant/runtime';
+import { type PreparedRun } from '../kernels/run.js';
 import { depthAsColor, levelSize } from '../page/shapes.js';
 import type { PreparedDraw, TextureData } from '../scene.js';
 
@@ -19,20 +20,36 @@ const COMPARISONS = [
   'always',
 ];
 
-const integers = (...values: number[]): Int32Array => Int32Array.from(values);
+export const integers = (...values: number[]): Int32Array => Int32Array.from(values);
+
+export const concatenate = (parts: readonly ArrayBufferView[]): Buffer =>
+  Buffer.concat(parts.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength)));
 
 export interface Job {
   /** Its index among the stages of the executable. */
   readonly index: number;
   readonly stage: Stage;
-  readonly draw: PreparedDraw;
+  readonly draw: Pick<PreparedDraw, 'blocks' | 'mayDiverge'> & { readonly pass: Bindings };
   readonly textures: Readonly<Record<string, TextureData>>;
+  /** A kernel's, which is printed in place of the registers. */
+  readonly storage?: Pick<PreparedRun, 'kernel' | 'buffers' | 'images'>;
   readonly stride: number;
+  /** In each of `quads`. Default: 4. */
+  readonly laneCount?: number;
   readonly quads: readonly Float64Array[];
 }
 
 /** Each stage gets only what the manifest says that it uses, in the slots that the manifest gives. */
-export function encodeJob({ index, stage, draw: { pass, blocks, mayDiverge }, textures, stride, quads }: Job): Buffer {
+export function encodeJob({
+  index,
+  stage,
+  draw: { pass, blocks, mayDiverge },
+  textures,
+  storage,
+  stride,
+  laneCount = 4,
+  quads,
+}: Job): Buffer {
   function table<T extends Binding>(
     bindings: readonly T[],
     encode: (binding: T) => ArrayBufferView[],
@@ -40,7 +57,7 @@ export function encodeJob({ index, stage, draw: { pass, blocks, mayDiverge }, te
     const used = bindings.filter(({ stages }) => stages.includes(stage));
     return [integers(used.length), ...used.flatMap((binding) => [integers(binding.slot!), ...encode(binding)])];
   }
-  const parts = [
+  return concatenate([
     integers(index, Number(mayDiverge ?? false)),
     ...table(pass.blocks, ({ name }) => [integers(blocks[name]!.length), blocks[name]!]),
     ...table(pass.textures, (texture) => encodeImage(texture, textures[texture.name]!)),
@@ -52,12 +69,17 @@ export function encodeJob({ index, stage, draw: { pass, blocks, mayDiverge }, te
         COMPARISONS.indexOf(compare),
       ),
     ]),
-    integers(stride, quads.length),
+    ...table(storage?.kernel.storageBuffers ?? [], ({ name }) => [
+      integers(storage!.buffers[name]!.byteLength),
+      storage!.buffers[name]!,
+    ]),
+    ...table(storage?.kernel.storageTextures ?? [], ({ name }) => {
+      const { width, height, layers } = storage!.images[name]!;
+      return [integers(width, height, layers)];
+    }),
+    integers(Number(stage === 'compute'), stride, laneCount, quads.length),
     ...quads,
-  ];
-  return Buffer.concat(
-    parts.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength)),
-  );
+  ]);
 }
 
 function encodeImage({ dimension, depth, colorSpace }: TextureBinding, data: TextureData): ArrayBufferView[] {

@@ -1,6 +1,8 @@
 // Reads a job from standard input, as job.ts writes it, runs its invocations four at a time, and writes their registers.
-// The four lanes of a quad are coroutines, which meet wherever one needs its neighbours.
+// The four lanes of a quad are coroutines, which meet wherever one needs its neighbours. A kernel's lanes are a whole
+// workgroup, and meet at barriers.
 #include <ucontext.h>
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -24,6 +26,8 @@ int read_int() { return read<int>(1)[0]; }
 std::map<int, std::vector<char>> buffers;
 std::map<int, rig::Image> images;
 std::map<int, rig::Sampler> samplers;
+// What a kernel writes, in the order in which it is printed.
+std::vector<int> storage_buffers, storage_images;
 
 void read_resources() {
   for (int count = read_int(); count > 0; count--) {
@@ -45,21 +49,38 @@ void read_resources() {
   }
 }
 
+void read_storage() {
+  for (int count = read_int(); count > 0; count--) {
+    const int slot = storage_buffers.emplace_back(read_int());
+    buffers[slot] = read<char>(read_int());
+  }
+  for (int count = read_int(); count > 0; count--) {
+    Level& level = images[storage_images.emplace_back(read_int())].levels.emplace_back();
+    for (int& side : level.size) side = read_int();
+    level.texels.resize(4 * level.size[0] * level.size[1] * level.size[2]);
+  }
+}
+
+template <typename T> void print(const std::vector<T>& items) { std::fwrite(items.data(), sizeof(T), items.size(), stdout); }
+
 template <typename T> const T& bound(const std::map<int, T>& table, int slot, const char* problem) {
   if (!table.count(slot)) stop(problem, slot);
   return table.at(slot);
 }
 
+constexpr size_t STACK_BYTES = 1 << 22;
+
 struct Lane {
   ucontext_t context;
-  std::vector<char> stack = std::vector<char>(1 << 22);
+  // Left as it comes, so that only the pages in use cost anything.
+  char* stack = new char[STACK_BYTES];
   double* registers;
   float offered;
   bool is_done;
 };
 
 rig::Stage* stage;
-Lane lanes[4];
+std::vector<Lane> lanes;
 ucontext_t scheduler;
 int current, discarded;
 // Other languages let lanes part before a sample, and leave its mip level undefined there.
@@ -75,20 +96,21 @@ void run_quad(double* registers, int stride) {
   discarded = 0;
   for (Lane& lane : lanes) {
     getcontext(&lane.context);
-    lane.context.uc_stack = {lane.stack.data(), 0, lane.stack.size()};
+    lane.context.uc_stack = {lane.stack, 0, STACK_BYTES};
     lane.context.uc_link = &scheduler;
     makecontext(&lane.context, run_lane, 0);
-    lane.registers = registers + (&lane - lanes) * stride;
+    lane.registers = registers + (&lane - lanes.data()) * stride;
     lane.is_done = false;
   }
-  for (int done = 0; done < 4;) {
-    for (current = 0; current < 4; current++) {
+  const int count = lanes.size();
+  for (int done = 0; done < count;) {
+    for (current = 0; current < count; current++) {
       if (lanes[current].is_done) continue;
       swapcontext(&scheduler, &lanes[current].context);
       done += lanes[current].is_done;
     }
-    if (done % 4 != 0 && !may_diverge) stop("A derivative was taken after some lanes of its quad had ended:", done);
-    for (int lane = 0; lane < 4; lane++) shared[lane] = lanes[lane].offered;
+    if (done % count != 0 && !may_diverge) stop("A derivative or a barrier came after some lanes had ended:", done);
+    for (int lane = 0; lane < 4 && lane < count; lane++) shared[lane] = lanes[lane].offered;
   }
 }
 
@@ -98,6 +120,16 @@ rig::Differences rig::neighbours(float value) {
   lanes[current].offered = value;
   swapcontext(&lanes[current].context, &scheduler);
   return {shared[current | 1] - shared[current & 2], shared[current | 2] - shared[current & 1], shared[1] - shared[0], shared[2] - shared[0]};
+}
+
+void rig::barrier() { swapcontext(&lanes[current].context, &scheduler); }
+
+void* rig::storage(int slot) { return const_cast<void*>(buffer(slot, 0)); }
+
+void rig::store(const Image* image, unsigned x, unsigned y, unsigned z, const float* texel) {
+  Level& level = const_cast<Level&>(image->levels[0]);
+  if (x >= level.size[0] || y >= level.size[1] || z >= level.size[2]) stop("A write is outside its texture, at column", x);
+  std::copy_n(texel, 4, &level.texels[4 * ((z * level.size[1] + y) * level.size[0] + x)]);
 }
 
 void rig::discard() { discarded |= 1 << current; }
@@ -115,11 +147,15 @@ int main() {
   stage = rig::stages[read_int()];
   may_diverge = read_int();
   read_resources();
-  const int stride = read_int();
+  read_storage();
+  const int is_kernel = read_int(), stride = read_int();
+  lanes.resize(read_int());
   for (int quads = read_int(); quads > 0; quads--) {
-    std::vector<double> registers = read<double>(4 * stride);
+    std::vector<double> registers = read<double>(lanes.size() * stride);
     run_quad(registers.data(), stride);
     registers.push_back(discarded);
-    std::fwrite(registers.data(), sizeof(double), registers.size(), stdout);
+    if (!is_kernel) print(registers);
   }
+  for (int slot : storage_buffers) print(buffers[slot]);
+  for (int slot : storage_images) print(images[slot].levels[0].texels);
 }

@@ -35,7 +35,9 @@ function itemsOf({ proofs, hoisted, branches, movedSamples, platforms, passes = 
   const lines = [
     ...workgroupLines(platforms),
     ...hoistedLines(hoisted),
-    ...branches.map(({ owner, position }) => `per-pixel branch in ${owner}${at(position)}`),
+    ...branches.map(
+      ({ owner, position }) => `${isKernel(platforms) ? 'divergent' : 'per-pixel'} branch in ${owner}${at(position)}`,
+    ),
     ...loops.map(({ owner, turns, position }) => `loop of ${spellBounds(turns)} turns in ${owner}${at(position)}`),
     ...movedSamples.map(
       ({ texture, position, outOf }) =>
@@ -52,9 +54,11 @@ const KERNEL_LIMITS = {
   storageTextures: 'storage textures',
 };
 
+const isKernel = ([first]: VariantReport['platforms']): boolean => Boolean(first?.limits.workgroupThreads.used);
+
 /** Against the least that any chosen target allows. */
 function workgroupLines(platforms: VariantReport['platforms']): string[] {
-  if (!platforms[0]?.limits.workgroupThreads.used) return [];
+  if (!isKernel(platforms)) return [];
   const figures = (Object.keys(KERNEL_LIMITS) as (keyof typeof KERNEL_LIMITS)[]).map((name) => {
     const least = Math.min(...platforms.map(({ limits }) => limits[name].limit ?? Infinity));
     return `${platforms[0]!.limits[name].used}${least === Infinity ? '' : ` of ${least}`} ${KERNEL_LIMITS[name]}`;

@@ -1,4 +1,16 @@
-import { arrayOf, f32, program, texture2d, uniformBlock, vec2, vec4 } from 'mordant';
+import {
+  arrayOf,
+  compute,
+  f32,
+  ivec2,
+  program,
+  storageBuffer,
+  storageTexture2d,
+  texture2d,
+  uniformBlock,
+  vec2,
+  vec4,
+} from 'mordant';
 import { PROFILES, TARGETS } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { bundleOf, faultsOf, screen, variantOf } from '../../../../tests/support/shaders.js';
@@ -34,6 +46,29 @@ const withAttributes = (count) =>
   });
 const withColors = (count) => screen(() => ({ colors: times(count, vec4) }));
 
+const kernel = (definition) => compute('test', { workgroupSize: [1], main() {}, ...definition });
+const withThreads = (count) => kernel({ workgroupSize: [count] });
+const withDepth = (count) => kernel({ workgroupSize: [1, 1, count] });
+const withSharedRows = (count) => {
+  const output = storageBuffer('output', { element: vec4, length: 1, access: 'read-write' });
+  return kernel({
+    workgroup: { rows: arrayOf(vec4, count) },
+    main: ({ workgroup }) => output.set(0, workgroup.rows.at(0).get()),
+  });
+};
+const withStorageBuffers = (count) =>
+  kernel({
+    main: () =>
+      void times(count, (index) =>
+        storageBuffer(`b${index}`, { element: f32, length: 1, access: 'read-write' }).set(0, 1),
+      ),
+  });
+const withStorageTextures = (count) =>
+  kernel({
+    main: () =>
+      void times(count, (index) => storageTexture2d(`t${index}`, { format: 'r32float' }).store(ivec2(0), vec4(1))),
+  });
+
 const NAMES = ['metal-a8', 'metal-a11', 'metal-a13', 'gles3', 'webgpu', 'webgpu-compatibility', 'vulkan-android'];
 
 const on = (profile) => {
@@ -51,6 +86,11 @@ const LIMITS = [
   ['varyings', withVaryings, [15, 31, 31, 15, 16, 15, 16]],
   ['attribute', withAttributes, [31, 31, 31, 16, 16, 16, 16]],
   ['colour', withColors, [8, 8, 8, 4, 8, 4, 4]],
+  ['invocations', withThreads, [512, 1024, 1024, 128, 256, 128, 128]],
+  ['invocations', withDepth, [undefined, undefined, undefined, 64, 64, 64, 64]],
+  ['workgroup memory', withSharedRows, [1022, 2048, 2048, 1024, 1024, 1024, 1024]],
+  ['buffers', withStorageBuffers, [31, 31, 31, 4, 8, 8, 4]],
+  ['storage textures', withStorageTextures, [8, 8, 8, 4, 4, 4, 4]],
 ];
 
 test.each(

@@ -12,6 +12,9 @@ Differences neighbours(float value);
 
 void discard();
 
+// Every invocation of the workgroup must come to it.
+void barrier();
+
 struct Lookup {
   float at[3], dx[3], dy[3];
   int offset[3];
@@ -23,10 +26,13 @@ struct Lookup {
 
 void sample(const Image*, const Sampler*, const Lookup&, float* texel);
 void fetch(const Image*, unsigned x, unsigned y, unsigned z, unsigned level, float* texel);
+// Outside the texture it stops the run, since Metal leaves that undefined on older GPUs.
+void store(const Image*, unsigned x, unsigned y, unsigned z, const float* texel);
 unsigned extent(const Image*, unsigned level, int axis);
 
 // By slot. Asking for one that the host did not bind stops the run.
 const void* buffer(int slot, unsigned long size);
+void* storage(int slot);
 const Image* image(int slot);
 const Sampler* sampler(int slot);
 

@@ -4,6 +4,8 @@
 
 namespace metal {
 
+enum class access { sample, write };
+
 struct sampler { const rig::Sampler* state; };
 
 struct bias { float value; explicit bias(float value) : value(value) {} };
@@ -78,20 +80,20 @@ typedef detail::gradient<3, 1> gradientcube;
 
 typedef detail::exactly<uint> layer_index;
 
-template <typename T> struct texture2d : detail::texture<2, gradient2d> {
+template <typename T, access = access::sample> struct texture2d : detail::texture<2, gradient2d> {
   float4 sample(sampler s, float2 at, int2 offset = int2(0)) const { return lookup(s, at, 0, automatic(), offset); }
   MTL_MIP float4 sample(sampler s, float2 at, Mip mip, int2 offset = int2(0)) const { return lookup(s, at, 0, mip, offset); }
   float4 read(uint2 at, uint lod = 0) const { return texel_at(at.x, at.y, 0, lod); }
 };
 
-template <typename T> struct texture2d_array : detail::texture<2, gradient2d> {
+template <typename T, access = access::sample> struct texture2d_array : detail::texture<2, gradient2d> {
   float4 sample(sampler s, float2 at, layer_index layer, int2 offset = int2(0)) const { return lookup(s, at, layer.value, automatic(), offset); }
   MTL_MIP float4 sample(sampler s, float2 at, layer_index layer, Mip mip, int2 offset = int2(0)) const { return lookup(s, at, layer.value, mip, offset); }
   float4 read(uint2 at, layer_index layer, uint lod = 0) const { return texel_at(at.x, at.y, layer.value, lod); }
   uint get_array_size() const { return rig::extent(image, 0, 2); }
 };
 
-template <typename T> struct texture3d : detail::texture<3, gradient3d> {
+template <typename T, access = access::sample> struct texture3d : detail::texture<3, gradient3d> {
   float4 sample(sampler s, float3 at, int3 offset = int3(0)) const { return lookup(s, at, 0, automatic(), offset); }
   MTL_MIP float4 sample(sampler s, float3 at, Mip mip, int3 offset = int3(0)) const { return lookup(s, at, 0, mip, offset); }
   float4 read(uint3 at, uint lod = 0) const { return texel_at(at.x, at.y, at.z, lod); }

@@ -1,0 +1,45 @@
+/** Every way that we have of running a kernel. */
+
+import { Resources, runKernel } from '@mordant/evaluator';
+import { interfaceOf, packingProgramOf } from '@mordant/ir';
+import { dispatch, type DispatchOptions } from 'mordant/compiler';
+import { runPackingProgram, toCells } from 'mordant/runtime';
+import type { BrowserRig } from '../browser.js';
+import { toImages } from '../cpu.js';
+import { dispatchWithClang } from '../metal/kernel-rig.js';
+import { dispatchWithEgl } from './egl.js';
+import { floatCountOf, prepareRun, type KernelResult, type KernelRun } from './run.js';
+
+const mapValues = <T, U>(record: Readonly<Record<string, T>> | undefined, make: (value: T) => U): Record<string, U> =>
+  Object.fromEntries(Object.entries(record ?? {}).map(([name, value]) => [name, make(value)]));
+
+function onCpu(run: KernelRun, execute: (options: DispatchOptions) => void): KernelResult {
+  const storageBuffers = mapValues(run.buffers, (words) => words.slice());
+  const storageTextures = mapValues(run.images, (size) => ({ ...size, data: new Float32Array(floatCountOf(size)) }));
+  const uniforms = mapValues(run.blocks, (bytes) => bytes.slice().buffer);
+  execute({ ...run, uniforms, textures: toImages(run.textures ?? {}), storageBuffers, storageTextures });
+  return { ...storageBuffers, ...mapValues(storageTextures, ({ data }) => data) };
+}
+
+function runRecorded({ shader, params }: KernelRun, options: DispatchOptions): void {
+  const request = {
+    variant: shader.variants[0]!,
+    pass: shader.passes[0]!,
+    without: [],
+    allSites: false,
+    guarded: true,
+  };
+  const module = shader.record(request).compute!;
+  const { parameterBlock } = shader;
+  const material = runPackingProgram(packingProgramOf(parameterBlock), toCells(shader.parameters, params));
+  const uniforms = { ...options.uniforms, [parameterBlock.variable.type.name]: material };
+  runKernel(module, new Resources({ ...options, uniforms }, interfaceOf(module)), options.workgroups);
+}
+
+export const KERNEL_RIGS = {
+  evaluator: async (run) => onCpu(run, (options) => dispatch(run.shader, options)),
+  unoptimised: async (run) => onCpu(run, (options) => runRecorded(run, options)),
+  webgpu: async (run, browser) => browser.dispatch(await prepareRun(run, 'wgsl')),
+  gles: async (run) => dispatchWithEgl(await prepareRun(run, 'glsl-es')),
+  msl: async (run) => dispatchWithClang(await prepareRun(run, 'msl')),
+} satisfies Record<string, (run: KernelRun, browser: BrowserRig) => Promise<KernelResult>>;
