@@ -17,6 +17,7 @@ const BENCHMARKS = [
   'many-variants',
   'large-shaders',
   'render-time',
+  'post-chain',
 ];
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));

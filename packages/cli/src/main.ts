@@ -65,6 +65,9 @@ const shaderCommand = (name: string, description: string, example: string): Comm
       'a platform such as metal-a13 or webgpu (default: the smallest of each target)',
       collect,
     )
+    .option('--screen <size>', "for a post chain's bandwidth (default: 1125x2436)")
+    .option('--fps <rate>', 'likewise (default: 60)')
+    .option('--bus <GB/s>', 'likewise (default: 34)')
     .option('--config <file>', 'the config (default: the nearest mordant.config.ts)')
     .option('--no-config', 'use no config')
     .addOption(lockOption())

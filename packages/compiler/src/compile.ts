@@ -12,6 +12,7 @@ import { compileVariant, type CompiledVariant, type Dump, type Outlets } from '.
 import { Diagnostics } from './diagnostics.js';
 import { lintShader, type ReadLines } from './lints/lint-shader.js';
 import type { Linted } from './lints/lint-variant.js';
+import { compileChain } from './post/compile-chain.js';
 import { REPORT_FORMAT_VERSION, type Report, type ShaderReport, type VariantReport } from './report.js';
 import { settingsOf, type Settings, type VariantOptions } from './settings.js';
 
@@ -101,20 +102,23 @@ class Run {
 
   private compileShader(shader: Shader): ShaderReport {
     const { diagnostics, options } = this;
-    const cache = options.cache && !options.dump ? new VariantCache(options.cache, shader) : undefined;
+    const cache = this.cacheOf(shader);
     const variants: VariantReport[] = [];
     const linted: Linted[] = [];
     diagnostics.add(checkVariantCounts(shader, options.budgets));
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
-        const compiled = this.compileThrough(cache, shader, variant);
-        const { report, lints, resources } =
-          this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
-        variants.push(report);
-        if (lints) linted.push(lints);
-        this.resources.push(...resources);
-        diagnostics.add(compiled.diagnostics);
-        if (compiled.emitted) this.output?.bundler.add(shader, compiled.emitted);
+        for (const compiled of shader.chain
+          ? this.compileTier(shader, variant)
+          : [this.compileThrough(cache, shader, variant)]) {
+          const { report, lints, resources } =
+            this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
+          variants.push(report);
+          if (lints) linted.push(lints);
+          this.resources.push(...resources);
+          diagnostics.add(compiled.diagnostics);
+          if (compiled.emitted) this.output?.bundler.add(shader, compiled.emitted);
+        }
       });
       options.onProgress?.(++this.done, this.total);
     }
@@ -131,8 +135,24 @@ class Run {
     };
   }
 
-  private compileThrough(cache: VariantCache | undefined, shader: Shader, variant: Variant): CompiledVariant {
-    const { settings, output } = this;
+  private cacheOf(shader: Shader): VariantCache | undefined {
+    const { cache, dump } = this.options;
+    return cache && !dump ? new VariantCache(cache, shader) : undefined;
+  }
+
+  private compileTier(chain: Shader, tier: Variant): CompiledVariant[] {
+    return compileChain(chain, tier, { ...this.settings, display: this.options.display }, (shader, settings) =>
+      this.compileThrough(this.cacheOf(shader), shader, shader.variants[0]!, settings),
+    );
+  }
+
+  private compileThrough(
+    cache: VariantCache | undefined,
+    shader: Shader,
+    variant: Variant,
+    settings = this.settings,
+  ): CompiledVariant {
+    const { output } = this;
     const hasFailed = !this.diagnostics.isEmpty;
     const passNames = shader.passes.map((pass) => this.namePass(pathOfPass(shader, variant, pass)));
     // After a fault no bundle is written, so only the report is wanted.

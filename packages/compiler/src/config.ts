@@ -4,6 +4,7 @@ import type { Budget, Placement } from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import type { ProfileOf } from './budgets/platforms.js';
 import type { LintName } from './lints/rules.js';
+import type { Display } from './post/report.js';
 
 export type SlotKind = 'textures' | 'samplers' | 'buffers';
 
@@ -37,6 +38,8 @@ export interface Rules {
   readonly bindings?: BindingRules | undefined;
   /** By tier, with `*` for all. Where several budgets limit one thing, the strictest holds. */
   readonly budgets?: Readonly<Record<string, Budget>> | undefined;
+  /** What a post chain's bandwidth is worked out for. Default: 1125×2436 at 60 fps, on 34 GB/s. */
+  readonly display?: Partial<Display> | undefined;
   /** Default: each is a warning. */
   readonly lints?: { readonly [Name in LintName]?: 'off' | 'warning' | 'error' } | undefined;
 }

@@ -12,6 +12,8 @@ export * from './gate/check-values.js';
 export * from './gate/compare.js';
 export { LINT_NAMES, type LintName } from './lints/rules.js';
 export * from './mask-lock.js';
+export { megabytes, percentage } from './post/bandwidth.js';
+export type * from './post/report.js';
 export { REPORT_FORMAT_VERSION } from './report.js';
 export type * from './report.js';
 export * from './render/dispatch.js';

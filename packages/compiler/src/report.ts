@@ -3,6 +3,7 @@
 import { positionOf, type Budget, type Diagnostic, type Origin, type SourcePosition } from '@mordant/ir';
 import type { MaskChannel, ShaderManifest, Stage, Target } from '@mordant/runtime';
 import type { SlotKind } from './config.js';
+import type { BandwidthReport } from './post/report.js';
 
 export const REPORT_FORMAT_VERSION = 1;
 
@@ -70,6 +71,8 @@ export interface VariantReport {
   readonly branches: readonly BranchReport[];
   /** Samples that were moved out of per-pixel control flow, and so run for every pixel. */
   readonly movedSamples: readonly MovedSampleReport[];
+  /** Of a post chain. */
+  readonly bandwidth?: BandwidthReport;
   /** These two are there when costs are asked for, as `mordant report` does. */
   readonly passes?: readonly PassReport[];
   readonly costs?: EffectCosts;

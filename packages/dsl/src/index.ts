@@ -52,8 +52,11 @@ export {
   type Params,
   type ParamValues,
 } from './param.js';
+export * from './post/chain.js';
+export { checkImage, postPass } from './post/pass.js';
+export type { ImageReader, PostImage, PostPassContext, PostPassDefinition, PostPassOptions } from './post/pass.js';
 export type { SamplerOptions } from './sampler.js';
-export * from './shaders/fullscreen.js';
+export { fullscreen, type FullscreenDefinition, type FullscreenInputs } from './shaders/fullscreen.js';
 export { program, type None, type ProgramDefinition } from './shaders/program.js';
 export type { StateOptions, StencilOptions } from './shaders/render-state.js';
 export { flat, type Flat, type FragmentOutputs } from './shaders/stages.js';

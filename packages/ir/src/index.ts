@@ -31,6 +31,7 @@ export * from './layout.js';
 export * from './limits.js';
 export * from './memory.js';
 export * from './parameter-block.js';
+export * from './post-chain.js';
 export * from './precision.js';
 export * from './print.js';
 export * from './ranges.js';

@@ -43,6 +43,8 @@ export interface StageVariable {
   readonly linear?: boolean;
   /** Interpolated within the part of the pixel that is covered. */
   readonly centroid?: boolean;
+  /** Of a colour output: it starts as what its attachment holds, by framebuffer fetch. */
+  readonly fetched?: boolean;
 }
 
 export interface UniformBlock {

@@ -4,6 +4,7 @@ import type { GroupParameter, MaskChannel, RenderState, ShaderManifest, Stage } 
 import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
 import type { ParameterBlock } from './parameter-block.js';
+import type { PostChain } from './post-chain.js';
 import type { ByStage } from './stages.js';
 
 /** The stages of one pass. A varying is an output of one and an input of the other at the same location. */
@@ -99,6 +100,8 @@ export interface Shader {
    * so it keeps its locations, bindings and conventions.
    */
   readonly foreign?: Stage;
+  /** Of a post chain, whose passes the compiler chooses. Its own `passes` and `record` are stand-ins. */
+  readonly chain?: PostChain;
   /** Runs the author's callbacks. Throws a `ShaderError` if they are at fault. */
   record(request: RecordRequest): Program;
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */

@@ -23,3 +23,8 @@ export * from './functions/color.js';
 export * from './functions/noise.js';
 export * from './functions/normals.js';
 export * from './functions/tone-mapping.js';
+export * from './post/bloom.js';
+export * from './post/blur.js';
+export type { ColorPassOptions } from './post/color-pass.js';
+export * from './post/lens.js';
+export * from './post/tone.js';

@@ -165,6 +165,7 @@ function showSubject(): void {
 
 /** The studio knows an engine's members only by the default engine's names. */
 function hintOfEngine(): string {
+  if (bench.shader.kind === 'post') return 'The preview has no scene for a post chain. Draw it with `mordant render`.';
   const members = hostBlocksOf(bench.shader.variants[0]!).flatMap((block) => block.members);
   const isStrange =
     bench.shader.kind === 'material' &&

@@ -2,6 +2,7 @@
 
 import type { PackingProgram } from './packing.js';
 import type { GroupParameter } from './parameters.js';
+import type { PostFormat, PostPlan } from './post/plan.js';
 import type { RenderState, SamplerState } from './state.js';
 
 export const FORMAT_VERSION = 1;
@@ -43,7 +44,7 @@ export interface MetalOptions {
 
 export interface ShaderManifest {
   readonly name: string;
-  readonly kind: 'material' | 'program' | 'fullscreen' | 'compute';
+  readonly kind: 'material' | 'program' | 'fullscreen' | 'compute' | 'post';
   readonly parameters: GroupParameter;
   /** Named sets of parameter values, each ready for `pack`. */
   readonly presets: Readonly<Record<string, object>>;
@@ -62,6 +63,8 @@ export interface VariantManifest {
   readonly name: string;
   readonly tier: string;
   readonly options: readonly string[];
+  /** Of a post chain: how to run its passes. */
+  readonly plan?: PostPlan;
   /** Fills the block whose `owner` is `material`, in every pass. */
   readonly packing: PackingProgram;
   readonly passes: readonly PassManifest[];
@@ -95,6 +98,8 @@ export interface PassManifest extends Bindings {
   /** MSL: every such index, as the config's `vertexBuffers` states them. The first is `vertexBufferSlot`. */
   readonly vertexBufferSlots?: readonly number[];
   readonly colorTargets: readonly LocatedValue[];
+  /** Of a post chain's step: the attachments of its render pass. There are two where that uses framebuffer fetch. */
+  readonly colorFormats?: readonly PostFormat[];
   readonly writesDepth: boolean;
 }
 

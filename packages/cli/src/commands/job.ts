@@ -20,9 +20,10 @@ import { displayPath } from '../output/text.js';
 import { LINE_BREAK } from '../position.js';
 import { tuneWebAssembly } from '../tune-engine.js';
 import { UsageError } from '../usage-error.js';
+import { displayOf, type DisplayOptions } from './display.js';
 import { profilesNamed } from './profiles.js';
 
-export interface JobOptions extends LockOptions, ConfigOption {
+export interface JobOptions extends LockOptions, ConfigOption, DisplayOptions {
   readonly target?: readonly Target[];
   readonly profile?: readonly string[];
   readonly hoist: boolean;
@@ -47,6 +48,7 @@ export async function runJob(
   if (inputs.length === 0)
     throw new UsageError('Name some files or folders, or list them as `inputs` in mordant.config.ts.');
   const rules = rulesOf(options, config);
+  const display = displayOf(options, config);
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
@@ -57,6 +59,7 @@ export async function runJob(
       shaders,
       {
         ...rules,
+        display,
         guarded: true,
         hoist,
         cache,

@@ -35,6 +35,8 @@ const eachOptional = <const Key extends string, Schema extends v.GenericSchema>(
 
 const count = (most: number) => v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(most));
 
+const side = v.pipe(count(65_536), v.minValue(1));
+const rate = v.pipe(v.number(), v.finite(), v.gtValue(0));
 const slot = count(999);
 const placement = section({ group: count(3), binding: slot });
 
@@ -83,6 +85,9 @@ export const CONFIG = section({
     section({ reserved: v.optional(v.array(placement)), pinned: v.optional(distinctPins(placement)) }),
   ),
   budgets: v.optional(byName(eachOptional(BUDGET_KEYS, () => count(2 ** 31)))),
+  display: v.optional(
+    eachOptional(['width', 'height', 'fps', 'bus'], (key) => (key === 'width' || key === 'height' ? side : rate)),
+  ),
   lints: v.optional(eachOptional(LINT_NAMES, () => v.picklist(['off', 'warning', 'error']))),
   tolerance: v.optional(TOLERANCE),
 } satisfies Record<keyof Config, v.GenericSchema>);

@@ -3,6 +3,7 @@
 import type { Report } from '@mordant/compiler';
 import { markdownTable } from 'markdown-table';
 import { printable } from '../output/text.js';
+import { bandwidthBlocks } from './bandwidth.js';
 import { list, toText, type Block, type Text } from './blocks.js';
 import { budgetTable } from './budget-table.js';
 import { diagnosticItems, verdictOf } from './facts.js';
@@ -45,7 +46,12 @@ export function renderMarkdown(report: Report): string {
   const details = shaderBlocks(report).map(renderBlock);
   const parts = [
     `## Mordant. ${verdictOf(report)}`,
-    ...[...list(diagnosticItems(report)), ...budgetTable(report), ...gateBlocks(report)].map(renderBlock),
+    ...[
+      ...list(diagnosticItems(report)),
+      ...budgetTable(report),
+      ...bandwidthBlocks(report),
+      ...gateBlocks(report),
+    ].map(renderBlock),
     ...(details.length > 0 ? ['<details>\n<summary>Costs and proofs</summary>', ...details, '</details>'] : []),
   ];
   return `${parts.join('\n\n')}\n`;

@@ -1,4 +1,5 @@
 import type { Change, Report, ShaderReport } from '@mordant/compiler';
+import { bandwidthBlocks } from './bandwidth.js';
 import { counted, list, section, spellBound, table, type Block } from './blocks.js';
 import { budgetTable } from './budget-table.js';
 import { effectTable, ESTIMATES_NOTE, stageTables } from './cost-tables.js';
@@ -7,6 +8,7 @@ import { factsOf, maskItems } from './facts.js';
 /** The whole report but for its faults and warnings. */
 export const outline = (report: Report): Block[] => [
   ...budgetTable(report),
+  ...bandwidthBlocks(report),
   ...shaderBlocks(report),
   ...gateBlocks(report),
 ];

@@ -40,7 +40,9 @@ export class Bundler {
     };
     const bundleFor = (target: Target): Bundle => {
       const description = this.describe(target);
-      const code = [...this.variants.values()].flat().flatMap((emitted) => [...emitted[target]!.files]);
+      // Only some targets have a post chain's variants with framebuffer fetch.
+      if (description.shaders.some(({ kind }) => kind === 'post')) packingFiles = index = undefined;
+      const code = [...this.variants.values()].flat().flatMap((emitted) => [...(emitted[target]?.files ?? [])]);
       // WGSL's hosts run JavaScript, and work from the manifest.
       const native = target === 'wgsl' ? [] : filesForC(description);
       index ??= hostCode(description.shaders);
@@ -56,7 +58,7 @@ export class Bundler {
       parameters,
       presets,
       masks,
-      variants: variants.map((emitted) => emitted[target]!.manifest),
+      variants: variants.flatMap((emitted) => emitted[target]?.manifest ?? []),
     }));
     return { formatVersion: FORMAT_VERSION, target, ...(target === 'msl' && { metal: METAL_OPTIONS }), shaders };
   }

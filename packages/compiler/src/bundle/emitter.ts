@@ -35,6 +35,7 @@ export class Emitter {
     const packing = packingProgramOf(built.materialBlock);
     const emitted: EmittedVariant = {};
     for (const platform of this.backends.keys()) {
+      if (built.options.targets?.includes(platform.target) === false) continue;
       const files: Files = new Map();
       const all = built.passes.map((pass, index) => this.emitPass(platform, built, pass, passNames[index]!, files));
       const [passes, kernels] = [all.filter((pass) => 'stages' in pass), all.filter((pass) => 'stage' in pass)];

@@ -10,6 +10,7 @@ import {
 } from '@mordant/evaluator';
 import { interfaceOf, SHADOW_PASS, type Shader } from '@mordant/ir';
 import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-variant.js';
+import { renderChain } from '../post/render-chain.js';
 import { MODELS, type ModelName } from './models.js';
 import { checkNames, choose } from './names.js';
 import { resourcesFor } from './resources.js';
@@ -63,6 +64,7 @@ export function render(shader: Shader, options: RenderOptions = {}): Rendering {
     throw new EvaluationError(`A picture's sides must be from 1 to ${MAX_RENDER_SIZE}, not ${width} and ${height}.`);
   }
   const variant = choose('variant', shader.variants, options.variant ?? shader.variants[0]!.name);
+  if (shader.chain) return renderChain(shader, variant, options, { width, height });
   const built = buildVariant(shader, variant, { guarded, without: [] });
   const named = built.passes.filter(({ stages }) => !stages.compute).map((pass) => ({ ...pass, name: pass.pass.name }));
   if (named.length === 0)

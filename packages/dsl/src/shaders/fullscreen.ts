@@ -5,7 +5,7 @@ import type { Vec2, Vec4 } from '../values/aliases.js';
 import { uvec2, vec2, vec4 } from '../values/constructors.js';
 import { program, type None } from './program.js';
 import type { StateOptions } from './render-state.js';
-import type { FragmentOutputs } from './stages.js';
+import type { FragmentOutputs, VertexInputs, VertexOutputs } from './stages.js';
 
 export interface FullscreenInputs<P extends Params> {
   readonly params: ParamValues<P>;
@@ -21,17 +21,19 @@ export interface FullscreenDefinition<P extends Params> {
   fragment(inputs: FullscreenInputs<P>): FragmentOutputs;
 }
 
+/** One triangle that reaches past the target has no diagonal, along which two would shade quads twice. */
+export function coverScreen({ vertexIndex }: VertexInputs<None>): VertexOutputs<{ uv: Vec2 }> {
+  const uv = vec2(uvec2(vertexIndex, vertexIndex.shiftLeft(1)).bitAnd(2)).named('uv');
+  return { position: vec4(uv.mul(vec2(2, -2)).add(vec2(-1, 1)), 0, 1), varyings: { uv } };
+}
+
 /** A fragment stage over the whole target. Draw three vertices, with no vertex buffer. */
 export function fullscreen<P extends Params = None>(name: string, definition: FullscreenDefinition<P>): Shader {
   checkKeys('`fullscreen`', definition, ['params', 'state', 'fragment'], ['fragment']);
   const shader = program(name, {
     params: definition.params,
     state: { cull: 'none', depth: { compare: 'always', write: false }, ...definition.state },
-    vertex({ vertexIndex }) {
-      // One triangle that reaches past the target has no diagonal, along which two would shade quads twice.
-      const uv = vec2(uvec2(vertexIndex, vertexIndex.shiftLeft(1)).bitAnd(2)).named('uv');
-      return { position: vec4(uv.mul(vec2(2, -2)).add(vec2(-1, 1)), 0, 1), varyings: { uv } };
-    },
+    vertex: coverScreen,
     fragment: ({ params, varyings, fragCoord }) => definition.fragment({ params, uv: varyings.uv, fragCoord }),
   });
   return { ...shader, kind: 'fullscreen' };

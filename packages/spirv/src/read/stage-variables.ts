@@ -18,12 +18,13 @@ export function builtinAt(annotations: Annotations, target: readonly number[]): 
 export function qualifiersAt(
   annotations: Annotations,
   targets: readonly (readonly number[])[],
-): Pick<StageVariable, 'flat' | 'invariant' | 'linear' | 'centroid'> {
+): Pick<StageVariable, 'flat' | 'invariant' | 'linear' | 'centroid' | 'fetched'> {
   const has = (decoration: number): boolean => targets.some((target) => annotations.has(target, decoration));
   return {
     flat: has(Decoration.Flat),
     invariant: has(Decoration.Invariant),
     linear: has(Decoration.NoPerspective),
     centroid: has(Decoration.Centroid),
+    ...(has(Decoration.InputAttachmentIndex) && { fetched: true }),
   };
 }

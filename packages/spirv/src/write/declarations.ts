@@ -114,6 +114,8 @@ export class Declarations {
     if (flat) this.decorate(id, Decoration.Flat);
     if (linear) this.decorate(id, Decoration.NoPerspective);
     if (centroid) this.decorate(id, Decoration.Centroid);
+    // Vulkan would need a subpass for this, so such a module goes only to the printers.
+    if (variable.fetched) this.decorate(id, Decoration.InputAttachmentIndex, slot as number);
     if (invariant) this.decorate(id, Decoration.Invariant);
     return id;
   }

@@ -28,6 +28,8 @@ const SCALAR_NAMES = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 const VECTOR_NAMES = { f32: 'vec', i32: 'ivec', u32: 'uvec', bool: 'bvec' };
 const SAMPLER_NAMES = { '2d': 'sampler2D', '2d-array': 'sampler2DArray', cube: 'samplerCube', '3d': 'sampler3D' };
 
+const FRAMEBUFFER_FETCH = '#extension GL_EXT_shader_framebuffer_fetch : require';
+
 const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
   position: 'gl_Position',
   pointSize: 'gl_PointSize',
@@ -74,8 +76,9 @@ export class GlslPrinter implements Dialect {
     const { inputs, outputs, blocks, looseUniforms, textures } = interfaceOf(module);
     const structs = aggregatesOf(module).filter((type) => type.kind === 'struct');
     for (const { signature } of module.functions) this.names.of(signature, signature.name);
+    const extensions = outputs.some(({ fetched }) => fetched) ? [FRAMEBUFFER_FETCH] : [];
     return paragraphs([
-      [`#version ${module.workgroupSize ? 310 : 300} es`, 'precision highp float;', 'precision highp int;'],
+      [`#version ${module.workgroupSize ? 310 : 300} es`, ...extensions, 'precision highp float;', 'precision highp int;'],
       ...structs.map((type) => [`struct ${this.typeName(type)} {`, ...this.memberLines(type as StructType), '};']),
       ...blocks.map((block) => [
         `layout(std140) uniform ${this.blockName(block)} {`,
@@ -239,7 +242,7 @@ export class GlslPrinter implements Dialect {
     const interpolation = variable.flat ? 'flat ' : variable.centroid ? 'centroid ' : '';
     const qualifier = this.isVarying(variable) ? interpolation : `layout(location = ${variable.slot}) `;
     return [
-      `${qualifier}${variable.space === 'input' ? 'in' : 'out'} ${this.declare(variable.type, this.global(variable).text)};`,
+      `${qualifier}${variable.space === 'input' ? 'in' : variable.fetched ? 'inout' : 'out'} ${this.declare(variable.type, this.global(variable).text)};`,
     ];
   }
 }

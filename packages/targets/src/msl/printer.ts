@@ -78,7 +78,15 @@ export class MslPrinter implements Dialect {
     const shared = interfaceOf(module).workgroupMemory.map(
       (memory) => `threadgroup ${this.declare(memory.type, this.memory(memory).text)};`,
     );
-    const statements = [...shared, ...printStatements(this, module.body)];
+    const fetched = outputs.filter((output) => output.fetched);
+    const fetchedName = (output: StageVariable): string => this.names.ofResource(output, output.name);
+    for (const output of fetched)
+      parameters.push(`${this.declare(output.type, fetchedName(output))} [[${this.attribute(output)}]]`);
+    const statements = [
+      ...shared,
+      ...fetched.map((output) => `${this.global(output).text} = ${fetchedName(output)};`),
+      ...printStatements(this, module.body),
+    ];
     const entry = [
       `${module.stage === 'compute' ? 'kernel' : module.stage} ${outputs.length > 0 ? outputType : 'void'} ${this.entryPoint}(${parameters.map((text) => `\n    ${text}`).join(',')}) {`,
       ...indent(outputs.length > 0 ? [`${outputType} out = {};`, ...statements, 'return out;'] : statements),

@@ -2,6 +2,7 @@
 
 import type { Compilation, Report, ShaderReport, VariantReport } from '@mordant/compiler';
 import { stagesIn } from '@mordant/runtime';
+import { bandwidthBlocks } from '../bandwidth.js';
 import { list, section } from '../blocks.js';
 import { budgetTable } from '../budget-table.js';
 import { effectTable, ESTIMATES_NOTE, stageTables } from '../cost-tables.js';
@@ -14,7 +15,13 @@ import { STYLE } from './style.js';
 type Bundles = Compilation['bundles'];
 
 export function renderPage(report: Report, bundles: Bundles): string {
-  const summary = [...list(diagnosticItems(report)), ...budgetTable(report), ...gateBlocks(report), ESTIMATES_NOTE];
+  const summary = [
+    ...list(diagnosticItems(report)),
+    ...budgetTable(report),
+    ...bandwidthBlocks(report),
+    ...gateBlocks(report),
+    ESTIMATES_NOTE,
+  ];
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

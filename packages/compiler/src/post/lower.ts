@@ -1,0 +1,106 @@
+/** From one tier of a post chain to ordinary shaders with a pass for each step, their plans and their bandwidth. */
+
+import { FUSIONS, type Diagnostic, type Fusion, type Shader, type Variant } from '@mordant/ir';
+import { FETCH_OPTION, type PostFormat, type PostPlan, type Target } from '@mordant/runtime';
+import { adviseOnBandwidth } from './advice.js';
+import { bytesOf, displayOf, megabytes, percentage, trafficByStep, trafficOf } from './bandwidth.js';
+import { fuse, type Group } from './fuse.js';
+import { passNameOf, planOf } from './plan.js';
+import type { BandwidthReport, Display, Traffic } from './report.js';
+import { schedule, type Step } from './schedule.js';
+import { surveyChain, type Survey } from './survey.js';
+
+export interface LoweredChain {
+  /** It has one variant. */
+  readonly shader: Shader;
+  readonly targets: readonly Target[];
+  readonly plan: PostPlan;
+  readonly bandwidth: BandwidthReport;
+}
+
+export interface LoweringOptions {
+  readonly guarded: boolean;
+  readonly targets: readonly Target[];
+  readonly display?: Partial<Display> | undefined;
+}
+
+/** More than half is a bottleneck, since the scene's own textures and vertices need the bus too. */
+const DEFAULT_BUS_SHARE = 0.5;
+
+/** The tier's own variant, and then one with framebuffer fetch where a target has that and a step can use it. */
+export function lowerChain(shader: Shader, variant: Variant, options: LoweringOptions): LoweredChain[] {
+  const { fusion, fetchOn, graphs } = shader.chain!;
+  const display = displayOf(options.display);
+  const survey = surveyChain(shader, variant, options.guarded);
+  const groups = forEachFusion((level): Group[] => fuse(survey, level, shader.parameterBlock));
+  const byFusion = forEachFusion((level): Traffic => trafficOf(schedule(survey, groups[level], false), display));
+  const lower = (made: Variant, steps: readonly Step[], targets: readonly Target[]): LoweredChain => {
+    const plan = planOf(steps);
+    const intermediates = plan.targets.filter(({ role }) => role === 'intermediate');
+    const images = steps.slice(0, -1).map(({ node }) => node);
+    const bandwidth: BandwidthReport = {
+      ...trafficOf(steps, display),
+      display,
+      budget: { busShare: DEFAULT_BUS_SHARE, ...graphs.get(variant.tier)!.budget },
+      steps: trafficByStep(steps, display),
+      fusion,
+      byFusion,
+      targetBytes: { reused: bytesOf(intermediates, display), separate: bytesOf(images, display) },
+      deadPasses: survey.dead,
+      advice: adviseOnBandwidth(steps, display, byFusion[fusion].bytes - byFusion.full.bytes),
+    };
+    return { shader: shaderOf(shader, made, survey, steps), targets, plan, bandwidth };
+  };
+  const plain = lower(variant, schedule(survey, groups[fusion], false), options.targets);
+  const fetchTargets = options.targets.filter((target) => fetchOn.includes(target));
+  const fetching = schedule(survey, groups[fusion], fetchTargets.length > 0);
+  if (!fetching.some(({ fetched }) => fetched)) return [plain];
+  const withFetch = { ...variant, name: `${variant.name}-${FETCH_OPTION}`, options: [FETCH_OPTION] };
+  return [plain, lower(withFetch, fetching, fetchTargets)];
+}
+
+const forEachFusion = <T>(make: (level: Fusion) => T): Record<Fusion, T> =>
+  Object.fromEntries(FUSIONS.map((level) => [level, make(level)])) as Record<Fusion, T>;
+
+function shaderOf({ chain, ...shader }: Shader, variant: Variant, { opaque }: Survey, steps: readonly Step[]): Shader {
+  const passes = steps.map((step) => ({ name: passNameOf(step, steps), state: shader.passes[0]!.state }));
+  return {
+    ...shader,
+    kind: 'fullscreen',
+    variants: [variant],
+    passes,
+    record(request) {
+      const { node, inlined, fetched } = steps[passes.findIndex(({ name }) => name === request.pass.name)]!;
+      const step = { draws: node.name, inlined: inlined.map(({ name }) => name), opaque, fetched: fetched?.name };
+      return chain!.record(step, request).program;
+    },
+  };
+}
+
+/** Of the render pass that a step is drawn in. */
+export function colorFormatsOf({ steps, targets }: PostPlan, index: number): PostFormat[] {
+  const { fetches, target } = steps[index + 1]?.fetches ? steps[index + 1]! : steps[index]!;
+  const names = fetches ? [fetches.target, target] : [target];
+  return names.map((name) => targets.find((candidate) => candidate.name === name)!.format);
+}
+
+export function checkBandwidth({ shader, bandwidth }: LoweredChain): Diagnostic[] {
+  const { bytes, busShare, budget, display, advice } = bandwidth;
+  const excesses = [
+    bytes > 1e6 * (budget.megabytes ?? Infinity) && `${budget.megabytes} MB`,
+    busShare > (budget.busShare ?? Infinity) && `${percentage(budget.busShare!)} of the bus`,
+  ].filter((excess) => excess !== false);
+  if (excesses.length === 0) return [];
+  const { width, height, fps, bus } = display;
+  return [
+    {
+      code: 'bandwidth-budget',
+      message:
+        `\`${shader.name}\` (${shader.variants[0]!.name}) moves ${megabytes(bytes)} a frame at ${width}×${height}, ` +
+        `which at ${fps} fps is ${percentage(busShare)} of ${bus} GB/s. Its budget is ${excesses.join(' and ')}.`,
+      position: shader.site.position(),
+      advice,
+      fix: "Use smaller formats or sizes, drop a pass from this tier, or raise the chain's `budget`.",
+    },
+  ];
+}

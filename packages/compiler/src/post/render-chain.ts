@@ -1,0 +1,52 @@
+import { draw, EvaluationError, Framebuffer, type Bindings, type ImageData, type Size } from '@mordant/evaluator';
+import type { Shader, Variant } from '@mordant/ir';
+import { scaledSide, SCREEN_BLOCK } from '@mordant/runtime';
+import { buildVariant } from '../build-variant.js';
+import { checkNames } from '../render/names.js';
+import { drawCallOf, type Rendering, type RenderOptions } from '../render/render.js';
+import { lowerChain } from './lower.js';
+
+/** Runs a chain's plan on the CPU. Targets hold floats, cut to their format's range but not rounded to it. */
+export function renderChain(shader: Shader, variant: Variant, options: RenderOptions, size: Size): Rendering {
+  if (options.passes) throw new EvaluationError(`${shader.name} is a post chain, so its passes are drawn together.`);
+  const { guarded = false, half, params } = options;
+  const { shader: lowered, plan } = lowerChain(shader, variant, { guarded, targets: [] })[0]!;
+  const built = buildVariant(lowered, variant, { guarded, without: [] });
+  checkNames(built, options);
+  const given = options.textures ?? {};
+  checkInputs(
+    plan.targets.filter(({ role }) => role === 'input').map(({ name }) => name),
+    given,
+    size,
+  );
+  const uniforms = { ...options.uniforms, [SCREEN_BLOCK]: { size: [size.width, size.height] } };
+  const drawn = new Map<string, ImageData & { readonly data: Float32Array }>();
+  plan.steps.forEach(({ reads, target }, index) => {
+    const { scale } = plan.targets.find(({ name }) => name === target)!;
+    const [width, height] = [scaledSide(size.width, scale), scaledSide(size.height, scale)];
+    const images = reads.flatMap((read) => (drawn.has(read.target) ? [[read.texture, drawn.get(read.target)!]] : []));
+    const textures = { ...given, ...Object.fromEntries(images) };
+    const framebuffer = new Framebuffer(width, height, 'float');
+    draw(
+      framebuffer,
+      drawCallOf(built, built.passes[index]!, params, { half, textures, uniforms }, { vertexCount: 3 }),
+    );
+    drawn.set(target, { width, height, data: framebuffer.colors, mipmaps: [] });
+  });
+  const used = new Set(built.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
+  const isGiven = (name: string): boolean => Object.hasOwn(given, name) || plan.steps.some(({ pass }) => pass === name);
+  const neutralTextures = [...used].filter((name) => !isGiven(name));
+  return { ...size, pixels: drawn.get(plan.steps.at(-1)!.target)!.data, neutralTextures };
+}
+
+function checkInputs(names: readonly string[], given: NonNullable<Bindings['textures']>, size: Size): void {
+  for (const name of names) {
+    const image: unknown = given[name];
+    if (image === undefined) throw new EvaluationError(`A post chain needs an image as its texture ${name}.`);
+    const { width, height } = image as Size;
+    if (width === size.width && height === size.height) continue;
+    throw new EvaluationError(
+      `Texture ${name} is ${width}x${height}, but a post chain's input must have the picture's size, ${size.width}x${size.height}.`,
+    );
+  }
+}

@@ -1,0 +1,36 @@
+/** The faults of a lens. */
+
+import { checkChoice, length, param, smoothstep, vec3 } from '@mordant/dsl';
+import type { F32, ImageReader, PostImage, Vec2, Vec3 } from '@mordant/dsl';
+import { colorPass, type ColorPassOptions } from './color-pass.js';
+
+/** Darkens the picture from `start` outwards, where 0 is the centre and 1 a corner. */
+export function vignette(image: PostImage, options: ColorPassOptions = {}): PostImage {
+  return colorPass('vignette', image, options, {
+    params: { strength: param.float(0.4, { min: 0, max: 1 }), start: param.float(0.4, { min: 0, max: 0.99 }) },
+    color({ inputs, params, uv }) {
+      const outwards = length(uv.sub(0.5)).mul(Math.SQRT2);
+      return inputs.image.color.rgb.mul(smoothstep(params.start, 1, outwards).mul(params.strength).oneMinus());
+    },
+  });
+}
+
+/** Red read from farther out and blue from farther in, each by `amount` of the way to the centre. */
+export function splitColors(image: ImageReader, uv: Vec2, amount: F32, read: 'nearest' | 'sample' = 'nearest'): Vec3 {
+  const shift = uv.sub(0.5).mul(amount).named('shift');
+  return vec3(image[read](uv.add(shift)).r, image.color.g, image[read](uv.sub(shift)).b);
+}
+
+export interface ChromaticAberrationOptions extends ColorPassOptions {
+  /** Shifts by parts of a pixel, which shows on a coarse screen, but keeps the pass before it from fusing. Default: false. */
+  readonly smooth?: boolean;
+}
+
+export function chromaticAberration(image: PostImage, options: ChromaticAberrationOptions = {}): PostImage {
+  const smooth = checkChoice('`smooth`', options.smooth ?? false, [false, true]);
+  return colorPass('chromaticAberration', image, options, {
+    ownOptions: ['smooth'],
+    params: { amount: param.float(0.005, { min: 0, max: 0.1 }) },
+    color: ({ inputs, params, uv }) => splitColors(inputs.image, uv, params.amount, smooth ? 'sample' : 'nearest'),
+  });
+}
