@@ -13,7 +13,7 @@ import { gateBlocks, shaderBlocks } from './outline.js';
 function escaped(text: string): string {
   const plain = (part: string): string =>
     part
-      .replace(/[\\`*_[\]<>|~&$!]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
+      .replace(/[\\`*_[\]<>|~&$!]|^[-+=]|(?<=^\d+)[.)](?!\d)/g, '\\$&')
       .replace(/[@#]|:(?=[\w+-]+:(?!\d))|(?<=www)\./gi, (mark) => `\\${mark}\u200B`);
   const parts = printable(text)
     .replace(/\s+/g, ' ')

@@ -13,9 +13,10 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
   const { shader: lowered, plan } = lowerChain(shader, variant, { guarded, targets: [] })[0]!;
   const built = buildVariant(lowered, variant, { guarded, without: [] });
   checkNames(built, options);
+  const used = new Set(built.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
   const given = options.textures ?? {};
   checkInputs(
-    plan.targets.filter(({ role }) => role === 'input').map(({ name }) => name),
+    plan.targets.filter(({ name, role }) => role === 'input' && used.has(name)).map(({ name }) => name),
     given,
     size,
   );
@@ -33,7 +34,6 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
     );
     drawn.set(target, { width, height, data: framebuffer.colors, mipmaps: [] });
   });
-  const used = new Set(built.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
   const isGiven = (name: string): boolean => Object.hasOwn(given, name) || plan.steps.some(({ pass }) => pass === name);
   const neutralTextures = [...used].filter((name) => !isGiven(name));
   return { ...size, pixels: drawn.get(plan.steps.at(-1)!.target)!.data, neutralTextures };

@@ -70,7 +70,14 @@ export class StepRecorder {
   }
 
   private pixelAt(image: PlacedImage, whole: Vec2): Pixel {
-    return { uv: whole.add(0.5).div(this.sizeOf(image)).named('uv'), colors: new Map() };
+    // All the pixels of one size then share a division.
+    return {
+      uv: whole
+        .add(0.5)
+        .mul(vec2(1).div(this.sizeOf(image)))
+        .named('uv'),
+      colors: new Map(),
+    };
   }
 
   private run(image: PlacedImage, pixel: Pixel): Vec4 {

@@ -20,7 +20,8 @@ function reduced(source: ImageReader, uv: Vec2, size: Vec2, scale: number): Vec4
   const across = 1 / (2 * scale);
   if (across <= 1) return source.color;
   const offsets = Array.from({ length: across }, (_, index) => (index + 0.5) / across - 0.5);
-  const taps = offsets.flatMap((y) => offsets.map((x) => source.sample(uv.add(vec2(x, y).div(size)))));
+  const pixel = vec2(1).div(size).named('pixel');
+  const taps = offsets.flatMap((y) => offsets.map((x) => source.sample(uv.add(vec2(x, y).mul(pixel)))));
   return taps.reduce((sum, tap) => sum.add(tap)).div(taps.length);
 }
 

@@ -38,8 +38,9 @@ export function blur(image: PostImage, options: BlurOptions = {}): PostImage {
       scale,
       format,
       fragment({ inputs, uv, size }) {
-        const pixel = (axis === 'X' ? vec2(1, 0) : vec2(0, 1)).div(size).named('pixel');
-        const at = (offset: number): Vec4 => inputs.source.sample(uv.add(pixel.mul(offset)));
+        const pixel = vec2(1).div(size).named('pixel');
+        const at = (offset: number): Vec4 =>
+          inputs.source.sample(uv.add(pixel.mul(axis === 'X' ? vec2(offset, 0) : vec2(0, offset))));
         return taps.reduce<Vec4>(
           (sum, { offset, weight }) => sum.add(at(offset).add(at(-offset)).mul(weight)),
           inputs.source.color.mul(centre),
