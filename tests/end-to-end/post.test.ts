@@ -239,7 +239,7 @@ describe('a fault is reported at its line', () => {
     }
   }
   const withParam = (image, tier) =>
-    map('pass', image, ({ color }) => color, { params: { amount: param.float(tier.length) } });
+    postPass('pass', { fragment: () => vec4(1), params: { amount: param.float(tier.length) } });
 
   test.each([
     ['returned the input', () => chainOf((image) => image)],

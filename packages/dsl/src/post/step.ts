@@ -53,10 +53,10 @@ export class StepRecorder {
     const attachment = (slot: number, name: string): StageVariable => ({ space: 'output', name, type: VEC4, slot });
     if (step.fetched !== undefined) {
       const previous = { ...attachment(0, 'fetchedColor'), fetched: true };
-      const color = recorder.load(previous);
-      // An attachment that a shader leaves unwritten may end up holding anything.
-      recorder.store(previous, color);
-      this.fetched = wrap(color) as Vec4;
+      this.fetched = wrap(recorder.load(previous)) as Vec4;
+      // An attachment that is left unwritten may end up holding anything. Mesa 22 drops a plain copy, and then clears it.
+      const kept = max(this.fetched, -POST_FORMATS.rgba16float.largest);
+      recorder.store(previous, toType(kept, VEC4, 'The colour'));
     }
     const image = this.sources.images.get(step.draws)!;
     // Interpolation is not exact. Starting from the whole pixel gives a pass the same `uv`, fused or not.
