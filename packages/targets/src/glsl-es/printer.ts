@@ -78,7 +78,12 @@ export class GlslPrinter implements Dialect {
     for (const { signature } of module.functions) this.names.of(signature, signature.name);
     const extensions = outputs.some(({ fetched }) => fetched) ? [FRAMEBUFFER_FETCH] : [];
     return paragraphs([
-      [`#version ${module.workgroupSize ? 310 : 300} es`, ...extensions, 'precision highp float;', 'precision highp int;'],
+      [
+        `#version ${module.workgroupSize ? 310 : 300} es`,
+        ...extensions,
+        'precision highp float;',
+        'precision highp int;',
+      ],
       ...structs.map((type) => [`struct ${this.typeName(type)} {`, ...this.memberLines(type as StructType), '};']),
       ...blocks.map((block) => [
         `layout(std140) uniform ${this.blockName(block)} {`,
