@@ -3,7 +3,8 @@ import type { Shader, Variant } from '@mordant/ir';
 import { scaledSide, SCREEN_BLOCK } from '@mordant/runtime';
 import { buildVariant } from '../build-variant.js';
 import { checkNames } from '../render/names.js';
-import { drawCallOf, type Rendering, type RenderOptions } from '../render/render.js';
+import type { Rendering, RenderOptions } from '../render/render.js';
+import { resourcesFor } from '../render/resources.js';
 import { lowerChain } from './lower.js';
 
 /** Runs a chain's plan on the CPU. Targets hold floats, cut to their format's range but not rounded to it. */
@@ -28,10 +29,13 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
     const images = reads.flatMap((read) => (drawn.has(read.target) ? [[read.texture, drawn.get(read.target)!]] : []));
     const textures = { ...given, ...Object.fromEntries(images) };
     const framebuffer = new Framebuffer(width, height, 'float');
-    draw(
-      framebuffer,
-      drawCallOf(built, built.passes[index]!, params, { half, textures, uniforms }, { vertexCount: 3 }),
-    );
+    const pass = built.passes[index]!;
+    draw(framebuffer, {
+      program: { vertex: pass.stages.vertex!.module, fragment: pass.stages.fragment!.module },
+      state: pass.pass.state,
+      resources: resourcesFor(built, pass, params, { half, textures, uniforms }),
+      mesh: { vertexCount: 3 },
+    });
     drawn.set(target, { width, height, data: framebuffer.colors, mipmaps: [] });
   });
   const isGiven = (name: string): boolean => Object.hasOwn(given, name) || plan.steps.some(({ pass }) => pass === name);

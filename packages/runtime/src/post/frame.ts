@@ -62,8 +62,7 @@ export class Frames<Texture, Attachment> {
       if (frame) this.#release(chain, frame);
       this.#frames.set(chain, (frame = this.#prepare(chain, { width, height })));
     }
-    for (const input of frame.inputs)
-      if (!chain.textures.has(input)) throw new Error(`Give ${chain.manifest.name} its ${input}, with setTexture.`);
+    for (const input of frame.inputs) checkInput(chain, input, frame);
     return frame.steps;
   }
 
@@ -113,6 +112,14 @@ function checkedPlanOf(
   if (![width, height].every((side) => Number.isInteger(side) && side > 0))
     throw new Error(`A post chain cannot draw ${width} by ${height} pixels.`);
   return variant.plan;
+}
+
+/** WebGL2's own textures, and WebGPU's views, do not tell their size. */
+function checkInput({ textures, manifest }: Pick<Material, 'textures' | 'manifest'>, name: string, size: Size): void {
+  const given = textures.get(name) as Partial<Size> | undefined;
+  if (!given) throw new Error(`Give ${manifest.name} its ${name}, with setTexture.`);
+  if (given.width !== undefined && (given.width !== size.width || given.height !== size.height))
+    throw new Error(`The ${name} of ${manifest.name} must have the output's size, ${size.width} by ${size.height}.`);
 }
 
 /** Each pass has a group of parameters. */
