@@ -1,6 +1,7 @@
 import { isShader, type Shader, type Variant } from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import { createPassNamer } from '@mordant/targets';
+import { reportBake } from './bake/report-bake.js';
 import { checkVariantCounts } from './budgets/budgets.js';
 import { Bundler, type Bundle } from './bundle/bundler.js';
 import { Emitter, pathOfPass, type EmittedVariant } from './bundle/emitter.js';
@@ -130,6 +131,7 @@ class Run {
       kind: shader.kind,
       ...(shader.foreign && { foreign: shader.foreign }),
       masks: shader.masks,
+      ...(shader.bake && { bake: reportBake(shader, shader.bake, this.settings.costs && variants.length > 0) }),
       combinations: combinationsOf(shader),
       variants,
     };

@@ -1,5 +1,6 @@
 export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition } from '@mordant/ir';
 export { TARGETS, type Target } from '@mordant/runtime';
+export type { BakeReport, TableReport } from './bake/report-bake.js';
 export { PROFILES, type Profile } from './budgets/platforms.js';
 export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
 export { declareShaderTypes } from './bundle/host-code.js';

@@ -2,6 +2,7 @@
 
 import { positionOf, type Budget, type Diagnostic, type Origin, type SourcePosition } from '@mordant/ir';
 import type { MaskChannel, ShaderManifest, Stage, Target } from '@mordant/runtime';
+import type { BakeReport } from './bake/report-bake.js';
 import type { SlotKind } from './config.js';
 import type { BandwidthReport } from './post/report.js';
 
@@ -46,6 +47,7 @@ export interface ShaderReport {
   /** Of a shader in another language, the one stage that it is. The figures of the other stage mean nothing. */
   readonly foreign?: Stage;
   readonly masks: readonly MaskChannel[];
+  readonly bake?: BakeReport;
   /** How many variants it would take to have one for each setting of the effects' switches. */
   readonly combinations: number;
   /** Those that compiled, whether or not they kept to their budgets. */

@@ -2,6 +2,7 @@ export type { Budget, ParameterFinding, Shader } from '@mordant/ir';
 export type { Bindings, ImageData } from '@mordant/evaluator';
 export type { ColorValue } from '@mordant/runtime';
 
+export * from './bake/index.js';
 export * from './builtins.js';
 export { compute, type ComputeDefinition, type KernelInputs } from './compute/kernel.js';
 export * from './compute/storage-buffer.js';

@@ -105,7 +105,7 @@ export class VariableObject {
   }
 
   private recorder(): Recorder {
-    checkScope(this.scope, { crossesFunctions: this.local.space === 'workgroup' });
+    checkScope(this.scope, this.local.name, { crossesFunctions: this.local.space === 'workgroup' });
     return this.scope.recorder;
   }
 }

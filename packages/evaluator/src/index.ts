@@ -6,5 +6,5 @@ export * from './plain-values.js';
 export * from './quad.js';
 export * from './resources.js';
 export type { StorageImage } from './storage.js';
-export type { ImageData } from './textures/image.js';
+export { createImage, type ImageData } from './textures/image.js';
 export * from './workgroup.js';

@@ -39,6 +39,7 @@ export * from './resources.js';
 export * from './rewrite.js';
 export * from './shader.js';
 export * from './stages.js';
+export type * from './table-trial.js';
 export * from './textures.js';
 export * from './tuple-map.js';
 export * from './types.js';

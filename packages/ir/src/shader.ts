@@ -6,6 +6,7 @@ import type { Module } from './instructions.js';
 import type { ParameterBlock } from './parameter-block.js';
 import type { PostChain } from './post-chain.js';
 import type { ByStage } from './stages.js';
+import type { TableTrial } from './table-trial.js';
 
 /** The stages of one pass. A varying is an output of one and an input of the other at the same location. */
 export type Program = ByStage<Module>;
@@ -106,6 +107,10 @@ export interface Shader {
   record(request: RecordRequest): Program;
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
   check?(values: unknown): ParameterFinding[];
+  /** Of a bake: the texture that it fills. */
+  readonly bake?: ShaderManifest['bake'];
+  /** Of a lookup table. It bakes the table on the CPU, which is slow. */
+  tryTable?(): TableTrial;
   /** Where the parameter with this path is declared. */
   siteOfParameter(path: readonly string[]): Site;
   /** The same material, with these masks where they are given, and no other in their channels. */

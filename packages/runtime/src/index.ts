@@ -1,5 +1,7 @@
 /** What needs no browser. `web.ts` adds the rest of `mordant/runtime`. */
 
+export * from './bake/encode.js';
+export * from './bake/manifest.js';
 export * from './bits.js';
 export { cellCountOf, toCells, type LongLists } from './cells.js';
 export * from './compiled-shader.js';

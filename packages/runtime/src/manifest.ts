@@ -1,5 +1,6 @@
 /** The shape of a bundle's `manifest.json`: all that a host needs in order to draw. */
 
+import type { BakeManifest } from './bake/manifest.js';
 import type { PackingProgram } from './packing.js';
 import type { GroupParameter } from './parameters.js';
 import type { PostFormat, PostPlan } from './post/plan.js';
@@ -49,6 +50,8 @@ export interface ShaderManifest {
   /** Named sets of parameter values, each ready for `pack`. */
   readonly presets: Readonly<Record<string, object>>;
   readonly masks: readonly MaskChannel[];
+  /** Of a bake: the texture that it fills, which other shaders know by this shader's name. */
+  readonly bake?: BakeManifest;
   readonly variants: readonly VariantManifest[];
 }
 

@@ -1,4 +1,5 @@
 import type { Change, Report, ShaderReport } from '@mordant/compiler';
+import { bakeItems } from './bake-facts.js';
 import { bandwidthBlocks } from './bandwidth.js';
 import { counted, list, section, spellBound, table, type Block } from './blocks.js';
 import { budgetTable } from './budget-table.js';
@@ -15,14 +16,14 @@ export const outline = (report: Report): Block[] => [
 
 export function shaderBlocks({ shaders }: Report): Block[] {
   const hasCosts = shaders.some(({ variants }) => variants.some(({ passes }) => passes));
-  return [...shaders.flatMap(blocksOf), ...(hasCosts ? [ESTIMATES_NOTE] : [])];
+  return [...shaders.flatMap((shader) => blocksOf(shader, shaders)), ...(hasCosts ? [ESTIMATES_NOTE] : [])];
 }
 
-function blocksOf(shader: ShaderReport): Block[] {
+function blocksOf(shader: ShaderReport, all: readonly ShaderReport[]): Block[] {
   const { common, byVariant } = factsOf(shader);
   return [
     ...section(shader.name, [
-      ...list([...maskItems(shader), ...common]),
+      ...list([...maskItems(shader), ...bakeItems(shader, all), ...common]),
       ...effectTable(shader),
       ...stageTables(shader),
     ]),

@@ -52,12 +52,13 @@ export class Bundler {
   }
 
   private describe(target: Target): Description {
-    const shaders = [...this.variants].map(([{ name, kind, parameters, presets, masks }, variants]) => ({
+    const shaders = [...this.variants].map(([{ name, kind, parameters, presets, masks, bake }, variants]) => ({
       name,
       kind,
       parameters,
       presets,
       masks,
+      ...(bake && { bake }),
       variants: variants.flatMap((emitted) => emitted[target]?.manifest ?? []),
     }));
     return { formatVersion: FORMAT_VERSION, target, ...(target === 'msl' && { metal: METAL_OPTIONS }), shaders };

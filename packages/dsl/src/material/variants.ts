@@ -44,7 +44,7 @@ export function listVariants(definition: VariantOptions, effects: readonly Effec
   return variants;
 }
 
-function checkBudget(budget: Budget = {}): Budget {
+export function checkBudget(budget: Budget = {}): Budget {
   checkKeys('`budget`', budget, BUDGET_KEYS);
   const given = BUDGET_KEYS.filter((key) => budget[key] !== undefined);
   return Object.fromEntries(given.map((key) => [key, checkInteger(`\`${key}\``, budget[key]!, 0, 2 ** 31)]));

@@ -5,12 +5,14 @@ import {
   isReadOnly,
   partCount,
   partType,
+  ShaderError,
   times,
   type Type,
   type Value,
   type Variable,
 } from '@mordant/ir';
 import { fail } from '../errors.js';
+import { captureSite } from '../site.js';
 import { activeRecorder, builder, requireRecorder, rootOf, type Scope } from './recorder.js';
 
 export const TERM: unique symbol = Symbol('term');
@@ -67,11 +69,11 @@ export function placeOfPart(whole: Place, index: Term): Place {
 /** The IR value of a term, for an instruction that is about to be emitted. */
 export function use(term: Term): Value {
   if (!isPlace(term)) {
-    checkScope(term.scope);
+    checkScope(term.scope, term);
     return term.value;
   }
   requireRecorder('Reading an input or a uniform');
-  checkScope(term.scope, { crossesFunctions: isReadOnly(term.variable) });
+  checkScope(term.scope, term, { crossesFunctions: isReadOnly(term.variable) });
   if (term.variable.space === 'uniform' && (term.type.kind === 'struct' || term.type.kind === 'array')) {
     const parts = times(partCount(term.type), (index) => use(placeOfPart(term, computed(indexConstant(index)))));
     return builder().construct(term.type, parts);
@@ -79,16 +81,23 @@ export function use(term: Term): Value {
   return builder().load(term.variable, term.path.map(use));
 }
 
-export function checkScope(scope: Scope | undefined, { crossesFunctions = false } = {}): void {
+/** It keeps the value, or a variable's name, so that a bake can say which one it may not read. */
+export class ForeignValue extends ShaderError {
+  constructor(readonly subject: Term | string) {
+    super({
+      code: 'foreign-value',
+      message: 'This value belongs to another shader, stage or variant.',
+      fix: 'Compute it in this callback. Callbacks run many times, so keep no shader value in an outer JavaScript variable; pass values between stages as varyings.',
+      notes: [],
+      position: captureSite().position(),
+    });
+  }
+}
+
+export function checkScope(scope: Scope | undefined, subject: Term | string, { crossesFunctions = false } = {}): void {
   if (!scope) return;
   const recorder = activeRecorder();
-  if (scope.recorder !== recorder) {
-    fail(
-      'foreign-value',
-      'This value belongs to another shader, stage or variant.',
-      'Compute it in this callback. Callbacks run many times, so keep no shader value in an outer JavaScript variable; pass values between stages as varyings.',
-    );
-  }
+  if (scope.recorder !== recorder) throw new ForeignValue(subject);
   if (!scope.open) {
     const notes = [{ message: `It was computed inside this \`${scope.opener}\`.`, position: scope.site?.position() }];
     const fix = scope.root

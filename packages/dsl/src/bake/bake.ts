@@ -1,0 +1,117 @@
+import { vectorType, type Budget, type Owner, type Shader } from '@mordant/ir';
+import type { BakeManifest, TextureDimension } from '@mordant/runtime';
+import { floor } from '../builtins.js';
+import { checkChoice, checkKeys } from '../declarations.js';
+import { blaming, fail } from '../errors.js';
+import { checkBudget } from '../material/variants.js';
+import type { Params, ParamValues } from '../param.js';
+import { recordModule } from '../recording/module.js';
+import { toType } from '../recording/operands.js';
+import { activeRecorder } from '../recording/recorder.js';
+import { SAMPLER_OPTIONS } from '../sampler.js';
+import { fullscreen } from '../shaders/fullscreen.js';
+import { layOutParameters } from '../shaders/parameter-block.js';
+import type { None } from '../shaders/program.js';
+import type { Table } from '../tabulate.js';
+import type { TextureOptions } from '../texture.js';
+import type { Vec4 } from '../values/aliases.js';
+import { i32, vec2 } from '../values/constructors.js';
+import { wrap } from '../values/objects.js';
+import { variable } from '../variable.js';
+import { checkIsolation, titleOf } from './isolation.js';
+import { declareResult, LAYOUT_OPTIONS, resolveLayout, type BakedTextures, type BakeLayout } from './layout.js';
+import { bakeOnCpu, bindParameters, type BakeInputs } from './on-cpu.js';
+import { describeTexel, layerOnGpu, levelOnGpu, sizeAt, type BakeTexel, type Whereabouts } from './texel.js';
+
+export interface BakeDefinition<P extends Params, D extends TextureDimension> extends BakeLayout<D> {
+  readonly params?: P | undefined;
+  /** For the bake's own textures, samples and arithmetic. */
+  readonly budget?: Budget | undefined;
+  /** How other shaders sample the result, and what stands in for it until the first bake is done. */
+  readonly texture?: Omit<TextureOptions, 'colorSpace'> | undefined;
+  /** Linear RGBA, whatever the format. */
+  texel(texel: BakeTexel<P>): Vec4;
+}
+
+export interface Bake<D extends TextureDimension = TextureDimension> extends Shader {
+  readonly bake: BakeManifest;
+  /** The result, for other shaders to sample. It has the bake's name. */
+  readonly texture: BakedTextures[D];
+  /** Bakes on the CPU, to linear floats that the format has not rounded. */
+  evaluate(inputs?: BakeInputs): Table;
+}
+
+/** A texture that shader code fills: as a kernel, as a fragment pass, or on the CPU. */
+export function bake<P extends Params = None, const D extends TextureDimension = '2d'>(
+  name: string,
+  definition: BakeDefinition<P, D>,
+): Bake<D> {
+  checkKeys('`bake`', definition, [...LAYOUT_OPTIONS, 'params', 'budget', 'texture', 'texel'], ['width', 'texel']);
+  checkChoice('The type of `texel`', typeof definition.texel, ['function']);
+  checkKeys('`texture`', definition.texture ?? {}, ['neutral', ...SAMPLER_OPTIONS]);
+  return declareBake(name, definition, false).baked;
+}
+
+/** `check` refuses code that cannot be baked. It runs once, when the code is first needed. */
+export function declareBake<P extends Params, D extends TextureDimension>(
+  name: string,
+  definition: BakeDefinition<P, D>,
+  isTable: boolean,
+): { baked: Bake<D>; check(this: void): void } {
+  const layout = resolveLayout(definition);
+
+  function colorAt(params: ParamValues<P>, whereabouts: Whereabouts): Vec4 {
+    const color = definition.texel(describeTexel(layout, params, whereabouts));
+    return blaming(drawn.site, () => wrap(toType(color, vectorType('f32', 4), 'The result of `texel`')));
+  }
+
+  const drawn = fullscreen<P>(name, {
+    params: definition.params,
+    fragment({ params, uv }) {
+      check();
+      const level = levelOnGpu(layout);
+      return colorAt(params, { position: floor(uv.mul(sizeAt(layout, level))), layer: layerOnGpu(layout), level });
+    },
+  });
+
+  const isolated = { name, site: drawn.site, isTable };
+  let isChecked = false;
+  function check(): void {
+    if (isChecked) return;
+    const owner: Owner = { kind: 'shader', name, site: drawn.site };
+    checkIsolation(isolated, () =>
+      recordModule('fragment', owner, { allSites: false, guarded: true }, () => {
+        const anywhere = { position: variable(vec2(0)).get(), layer: variable(i32(0)).get() };
+        colorAt(layOutParameters(drawn.parameters).read(), { ...anywhere, level: levelOnGpu(layout) });
+      }),
+    );
+    isChecked = true;
+  }
+
+  function evaluate(inputs: BakeInputs = {}): Table {
+    checkKeys('`evaluate`', inputs, ['params', 'textures', 'uniforms', 'half']);
+    check();
+    const { bindings, readParams } = bindParameters<ParamValues<P>>(drawn.parameters, inputs);
+    return bakeOnCpu(layout, (whereabouts) => colorAt(readParams(), whereabouts), bindings);
+  }
+
+  if (activeRecorder()) {
+    // It is usually there in order to use a pixel's values, and naming that value is the better error.
+    check();
+    fail(
+      'not-bakeable',
+      `${titleOf(isolated)} is declared inside a shader.`,
+      'Move it to the top of the module, and export it.',
+    );
+  }
+  const budget = checkBudget(definition.budget);
+  const shader = { ...drawn, bake: layout, variants: drawn.variants.map((variant) => ({ ...variant, budget })) };
+  const texture = declareResult(name, layout, definition.texture ?? {}) as BakedTextures[D];
+  return { baked: withHidden(shader, { texture, evaluate }), check };
+}
+
+/** The cache's key is made of a shader's enumerable fields, and cannot describe functions. */
+export function withHidden<S extends Shader, Members extends object>(shader: S, members: Members): S & Members {
+  for (const [key, value] of Object.entries(members)) Object.defineProperty(shader, key, { value });
+  return shader as S & Members;
+}

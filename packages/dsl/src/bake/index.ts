@@ -1,0 +1,5 @@
+export { bake, type Bake, type BakeDefinition } from './bake.js';
+export * from './lookup-table.js';
+export type { BakeInputs } from './on-cpu.js';
+export type { TableInput } from './table-axes.js';
+export type { BakeTexel } from './texel.js';
