@@ -1,3 +1,8 @@
+export * from './bakes/environment.js';
+export * from './bakes/grading.js';
+export * from './bakes/makeup.js';
+export * from './bakes/skin.js';
+export * from './bakes/split-sum.js';
 export * from './bases/hair.js';
 export * from './bases/pbr.js';
 export type { AlphaMode, SurfaceOptions } from './bases/surface-options.js';

@@ -1,5 +1,6 @@
 import {
   base,
+  checkChoice,
   dot,
   f32,
   half,
@@ -17,6 +18,7 @@ import {
   type Texture2d,
   type Vec3,
 } from '@mordant/dsl';
+import { skinTable } from '../bakes/skin.js';
 import { defaultEngine } from '../engines/default-engine.js';
 import { DIELECTRIC_REFLECTANCE, halfway, reflectance, splitSumFit, type Halfway } from '../functions/brdf.js';
 import { neededParams } from '../needed-params.js';
@@ -36,6 +38,8 @@ export interface PbrOptions extends SurfaceOptions {
   readonly occlusion?: Texture2d | undefined;
   /** Declare it with `colorSpace: 'srgb'`. */
   readonly emissive?: Texture2d | undefined;
+  /** Lets direct light bleed past the terminator, by one sample of `skinTable` for each light. Default: false. */
+  readonly skin?: boolean | undefined;
 }
 
 /** The fields of its own. Both are zero, and cost nothing, until an effect sets them. */
@@ -48,7 +52,13 @@ interface Cloth {
 
 /** Metallic-roughness PBR as in glTF 2.0, with a sheen for cloth. */
 export function pbr(options: PbrOptions = {}): Base {
-  checkSurfaceOptions('pbr', options, { orm: 'data', occlusion: 'data', emissive: 'color' }, ALPHA_MODES);
+  checkSurfaceOptions(
+    'pbr',
+    options,
+    { orm: 'data', occlusion: 'data', emissive: 'color', skin: 'other' },
+    ALPHA_MODES,
+  );
+  const skin = checkChoice('`skin`', options.skin ?? false, [true, false]);
   const { orm, occlusion, emissive, doubleSided = false } = options;
   return base('pbr', {
     engine: defaultEngine(),
@@ -59,6 +69,7 @@ export function pbr(options: PbrOptions = {}): Base {
       roughness: param.float(orm ? 1 : 0.6, { min: 0, max: 1 }),
       metallic: param.float(orm ? 1 : 0, { min: 0, max: 1 }),
       ...neededParams({ emissiveStrength: param.float(1, { min: 0, max: 64 }) }, { emissiveStrength: emissive }),
+      ...neededParams({ curvature: param.float(0.1, { min: 0, max: 1 }) }, { curvature: skin }),
     },
     surface({ params, geometry, uv }) {
       const packed = orm?.sample(uv) ?? vec4(1);
@@ -72,11 +83,15 @@ export function pbr(options: PbrOptions = {}): Base {
         thread: vec3(0),
       };
     },
-    direct({ surface, view, light: { direction: light, color } }) {
+    direct({ params, surface, view, light: { direction: light, color } }) {
       const { normal } = surface;
       const fibres = fibreGlow(normal, view).add(threadHighlight(surface, halfway(light, view)));
       const reflected = reflectance(surface, view, light).add(surface.sheen.mul(fibres));
-      return reflected.mul(color.mul(saturate(dot(normal, light)).mul(1 / Math.PI))).named('direct');
+      const nDotL = dot(normal, light);
+      const direct = reflected.mul(color.mul(saturate(nDotL).mul(1 / Math.PI))).named('direct');
+      if (!skin) return direct;
+      const scattered = surface.albedo.mul(surface.metallic.oneMinus().mul((1 - DIELECTRIC_REFLECTANCE) / Math.PI));
+      return direct.add(skinTable.lookup({ nDotL, curvature: params.curvature }).mul(scattered).mul(color));
     },
     ambient: ({ surface, view, environment }) => ambientLight(surface, view, environment),
     passes: surfacePasses(options),

@@ -8,7 +8,6 @@ import {
   mat3,
   mat4,
   struct,
-  texture2d,
   texture2dArray,
   textureCube,
   uniformBlock,
@@ -100,11 +99,6 @@ export const instances = uniformBlock('Instances', {
 export const shadowMap = depthTexture2d('shadowMap');
 export const environmentDiffuse = textureCube('environmentDiffuse');
 export const environmentSpecular = textureCube('environmentSpecular');
-export const splitSumTable = texture2d('splitSumTable', {
-  wrap: 'clamp-to-edge',
-  mipmap: 'none',
-  neutral: [0.9, 0.02, 0, 1],
-});
 
 /** A layer for each target, with two texels for each vertex, in reading order: the changes in position and in normal. */
 export const morphTargets = texture2dArray('morphTargets', {

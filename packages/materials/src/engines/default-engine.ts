@@ -13,6 +13,7 @@ import {
   type Engine,
   type Vec3,
 } from '@mordant/dsl';
+import { splitSumTable } from '../bakes/split-sum.js';
 import { linearToSrgb } from '../functions/color.js';
 import { toneMap, type ToneMapping } from '../functions/tone-mapping.js';
 import {
@@ -23,7 +24,6 @@ import {
   instances,
   morphTargets,
   shadowMap,
-  splitSumTable,
 } from './blocks.js';
 import { ATTRIBUTES, placeVertex, STATIC_OPTIONS } from './deformation.js';
 import { addLights, EVEN_LIGHT, IMAGE_LIGHT, shadowedSun, sun } from './lights.js';
@@ -57,7 +57,7 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
     options: STATIC_OPTIONS,
     textures: [
       ...(shadows ? [shadowMap] : []),
-      ...(imageLighting ? [environmentDiffuse, environmentSpecular, splitSumTable] : []),
+      ...(imageLighting ? [environmentDiffuse, environmentSpecular, splitSumTable.texture] : []),
       morphTargets,
     ],
     time: () => frame.time,

@@ -21,14 +21,8 @@ import {
   type Light,
   type Vec3,
 } from '@mordant/dsl';
-import {
-  environmentDiffuse,
-  environmentSpecular,
-  frame,
-  MAX_POINT_LIGHTS,
-  shadowMap,
-  splitSumTable,
-} from './blocks.js';
+import { splitSumTable } from '../bakes/split-sum.js';
+import { environmentDiffuse, environmentSpecular, frame, MAX_POINT_LIGHTS, shadowMap } from './blocks.js';
 
 export const sun = (): Light => ({ direction: frame.lightDirection, color: frame.lightColor });
 
@@ -93,5 +87,5 @@ export const IMAGE_LIGHT: Environment = {
   diffuse: (normal) => environmentDiffuse.sampleLevel(normal, 0).rgb.mul(frame.ambientColor),
   specular: (direction, roughness) =>
     environmentSpecular.sampleLevel(direction, roughness.mul(frame.environmentMaxLevel)).rgb.mul(frame.ambientColor),
-  splitSum: (nDotV, roughness) => splitSumTable.sampleLevel(vec2(nDotV, roughness), 0).xy,
+  splitSum: (nDotV, roughness) => splitSumTable.lookup({ nDotV, roughness }),
 };

@@ -1,0 +1,106 @@
+/** Prefilters a sky into the two cubes of split-sum image lighting. */
+
+import {
+  bake,
+  checkChoice,
+  checkInteger,
+  checkKeys,
+  dot,
+  f32,
+  max,
+  min,
+  reflect,
+  saturate,
+  uniformIf,
+  variable,
+  vec3,
+  vec4,
+  type Bake,
+  type F32,
+  type None,
+  type Params,
+  type ParamValues,
+  type Vec3,
+} from '@mordant/dsl';
+import { environmentDiffuse, environmentSpecular } from '../engines/blocks.js';
+import { around, facetAround, mean } from './sampling.js';
+
+/** The linear radiance that comes from a direction. It may sample textures, at an explicit level. */
+export type Sky<P extends Params = None> = (direction: Vec3, params: ParamValues<P>) => Vec3;
+
+export interface EnvironmentOptions<P extends Params = None> {
+  /** The side of the sharpest specular level: a power of two. Default: 64. */
+  readonly size?: number | undefined;
+  /** For each texel. A sky with a small, bright sun needs more. Default: 128. */
+  readonly samples?: number | undefined;
+  /** The sky's, such as the time of day. Both bakes have them. */
+  readonly params?: P;
+}
+
+export interface EnvironmentBakes {
+  /** They have the names of the default engine's textures. */
+  readonly diffuse: Bake<'cube'>;
+  readonly specular: Bake<'cube'>;
+  /** For the member of `Frame`. */
+  readonly environmentMaxLevel: number;
+}
+
+type Radiance = (direction: Vec3) => Vec3;
+
+/** Light for a roughness of 1 hardly changes with direction, but on fewer texels a side a cube shows its corners. */
+const SMALLEST_SIDE = 4;
+const DIFFUSE_SIDE = 8;
+
+export function environmentBakes<P extends Params = None>(
+  sky: Sky<P>,
+  options: EnvironmentOptions<P> = {},
+): EnvironmentBakes {
+  checkKeys('`environmentBakes`', options, ['size', 'samples', 'params']);
+  checkChoice('The type of the sky', typeof sky, ['function']);
+  const { size = 64, samples = 128, params } = options;
+  checkChoice('`size`', size, [8, 16, 32, 64, 128, 256, 512]);
+  checkInteger('`samples`', samples, 1, 65_536);
+  const environmentMaxLevel = Math.log2(size / SMALLEST_SIDE);
+  const radianceAt =
+    (values: ParamValues<P>): Radiance =>
+    (direction) =>
+      sky(direction, values);
+  const diffuse = bake(environmentDiffuse.name, {
+    dimension: 'cube',
+    width: DIFFUSE_SIDE,
+    mipmaps: 'none',
+    params,
+    // Its texels are few and its lobe is wide, so it can afford more samples and needs them.
+    texel: (texel) => vec4(matteLight(radianceAt(texel.params), texel.direction(), 4 * samples), 1),
+  });
+  const specular = bake(environmentSpecular.name, {
+    dimension: 'cube',
+    width: size,
+    mipmaps: 'computed',
+    params,
+    texel({ params: values, direction, level }) {
+      const [radiance, normal, light] = [radianceAt(values), direction(), variable(vec3(0))];
+      const roughness = min(f32(level).div(environmentMaxLevel), 1);
+      uniformIf(
+        level.eq(0),
+        () => light.set(radiance(normal)),
+        () => light.set(glossyLight(radiance, normal, roughness, samples)),
+      );
+      return vec4(light.get(), 1);
+    },
+  });
+  return { diffuse, specular, environmentMaxLevel };
+}
+
+const matteLight = (sky: Radiance, normal: Vec3, samples: number): Vec3 =>
+  mean(samples, (point) => vec4(sky(around(normal, point.y, point.x)), 1)).rgb;
+
+/** The first sum, which takes the eye to be on the normal. */
+function glossyLight(sky: Radiance, normal: Vec3, roughness: F32, samples: number): Vec3 {
+  const alpha = roughness.mul(roughness);
+  const weighted = mean(samples, (point) => {
+    const light = reflect(normal.neg(), facetAround(normal, alpha.mul(alpha), point));
+    return vec4(sky(light), 1).mul(saturate(dot(normal, light)));
+  });
+  return weighted.rgb.div(max(weighted.a, 1e-12));
+}

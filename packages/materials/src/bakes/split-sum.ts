@@ -1,0 +1,35 @@
+import { dot, lookupTable, reflect, saturate, sqrt, vec2, vec3, vec4, type F32, type Vec2 } from '@mordant/dsl';
+import { grazing, smithDivisor } from '../functions/brdf.js';
+import { facetAround, mean } from './sampling.js';
+
+const SIDE = 32;
+const SAMPLES = 1024;
+
+/** Half a texel in from each end, which avoids the pole at 0 and makes each input its own coordinate. */
+const AXIS = { min: 0.5 / SIDE, max: 1 - 0.5 / SIDE, size: SIDE };
+
+/** The default engine reads it under image lighting. It is the same for every sky. */
+export const splitSumTable = lookupTable('splitSumTable', {
+  inputs: { nDotV: AXIS, roughness: AXIS },
+  returns: vec2,
+  neutral: [0.9, 0.02, 0, 1],
+  body: ({ nDotV, roughness }) => splitSum(nDotV, roughness),
+});
+
+/** The second sum: what the specular BRDF reflects of even light, as a scale and a bias of its colour. */
+function splitSum(nDotV: F32, roughness: F32): Vec2 {
+  const view = vec3(sqrt(nDotV.mul(nDotV).oneMinus()), 0, nDotV);
+  const alpha = roughness.mul(roughness);
+  const alpha2 = alpha.mul(alpha);
+  return mean(SAMPLES, (point) => {
+    const facet = facetAround(vec3(0, 0, 1), alpha2, point);
+    const vDotH = saturate(dot(view, facet));
+    const nDotL = saturate(reflect(view.neg(), facet).z);
+    const weight = nDotL
+      .mul(vDotH)
+      .mul(2)
+      .div(smithDivisor(nDotL, nDotV, alpha2).mul(facet.z));
+    const edge = grazing(vDotH);
+    return vec4(edge.oneMinus(), edge, 0, 0).mul(weight);
+  }).xy;
+}
