@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Rendering, RenderOptions } from '@mordant/compiler';
 import sharp from 'sharp';
@@ -8,6 +8,9 @@ type ImageData = Extract<NonNullable<RenderOptions['textures']>[string], { data:
 
 /** The largest texture that the smallest platforms take is 4096 a side; four times that area leaves room. */
 const MAX_PIXELS = 8192 * 8192;
+
+export const readImages = async (files: ReadonlyMap<string, readonly string[]>): Promise<Record<string, ImageData>> =>
+  Object.fromEntries(await Promise.all([...files].map(async ([name, layers]) => [name, await readImage(layers)])));
 
 /** Several files are the layers of an array, the slices of a volume or the faces of a cube. */
 export async function readImage(files: readonly string[]): Promise<ImageData> {
@@ -31,12 +34,21 @@ async function readLayer(file: string): Promise<{ data: Buffer; info: { width: n
   }
 }
 
-export async function writePng(file: string, { width, height, pixels }: Rendering): Promise<void> {
-  await mkdir(dirname(file), { recursive: true });
-  await sharp(
-    Uint8ClampedArray.from(pixels, (value) => value * 255),
-    { raw: { width, height, channels: 4 } },
-  )
+export const encodePng = (
+  { width, height }: Pick<Rendering, 'width' | 'height'>,
+  rgba: Uint8ClampedArray,
+): Promise<Buffer> =>
+  sharp(rgba, { raw: { width, height, channels: 4 } })
     .png()
-    .toFile(file);
+    .toBuffer();
+
+export async function writePng(file: string, picture: Rendering): Promise<void> {
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(
+    file,
+    await encodePng(
+      picture,
+      Uint8ClampedArray.from(picture.pixels, (value) => value * 255),
+    ),
+  );
 }

@@ -165,6 +165,20 @@ mordant
   });
 
 mordant
+  .command('bake')
+  .description('run a bake or a lookup table on the CPU, and write its texture')
+  .argument('<file>', 'a TypeScript module that exports the bake')
+  .requiredOption('--out <file>', 'a .ktx2 file, or for one layer of 8 bits a .png')
+  .option('--shader <name>', 'which bake, if the module exports several')
+  .option('--params <json>', 'parameter values: a JSON object, or a file that holds one')
+  .option('--texture <name=file>', 'an image for a texture; repeat a name for layers or cube faces', collect)
+  .option('--uniforms <json>', 'values for uniform blocks, as for --params')
+  .addHelpText('after', '\nExample:\n  mordant bake makeup.ts --out face.ktx2 --texture skin=skin.png')
+  .action(async (file, options) => {
+    process.exitCode = await (await import('./commands/bake.js')).bake(file, options);
+  });
+
+mordant
   .command('preview')
   .description('serve a page that shows a shader with its controls, budget and code, and follows each save')
   .argument('<file>', 'a TypeScript module that exports shaders')

@@ -1,16 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
 import { ShaderError, type Shader } from '@mordant/ir';
 import { toCells } from '@mordant/runtime';
+import { withBakedTextures } from '../bake/baked-textures.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
-import { readImage, writePng } from '../images.js';
+import { readImages, writePng } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { loadScene, type Scene } from '../load/load-scene.js';
 import { LockedShaders } from '../lock/locked-shaders.js';
 import { printable } from '../output/text.js';
 import { studioStandIns } from '../studio-sky.js';
 import { EXIT, UsageError } from '../usage-error.js';
+import { chooseShader, groupTextures, parseJson } from './arguments.js';
 import { conclude } from './faults.js';
 
 interface RenderOptions extends ConfigOption {
@@ -43,9 +44,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     parseJson('--uniforms', options.uniforms),
   ];
   const background = parseBackground(options.background);
-  const textures = Object.fromEntries(
-    await Promise.all([...imageFiles].map(async ([name, files]) => [name, await readImage(files)])),
-  );
+  const textures = await readImages(imageFiles);
   const lock = options.lock ?? (await findConfig([file], options)).lock;
   try {
     const { shaders } = new LockedShaders(await loadShaders([file]), { lock });
@@ -57,7 +56,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
       mesh: options.model ?? scene.mesh,
       params: [choosePreset(shader, options.preset), scene.params, params].reduce(merge),
       uniforms: merge(scene.uniforms, uniforms),
-      textures,
+      textures: withBakedTextures(shader, shaders, textures, scene.textures),
       variant: options.tier,
       passes: options.pass,
       half: options.half,
@@ -105,41 +104,9 @@ function parseBackground(color: string | undefined): number[] | undefined {
   return toCells({ kind: 'color', channels: 4, colorSpace: 'srgb', default: color }, undefined, '--background');
 }
 
-function chooseShader(shaders: readonly Shader[], name: string | undefined): Shader {
-  const matches = shaders.filter((shader) => shader.name === (name ?? shader.name));
-  if (matches.length === 1) return matches[0]!;
-  throw new UsageError(
-    `Choose a shader with --shader. The choices are: ${shaders.map((shader) => shader.name).join(', ')}.`,
-  );
-}
-
-function groupTextures(assignments: readonly string[]): Map<string, string[]> {
-  const files = new Map<string, string[]>();
-  for (const assignment of assignments) {
-    const [, name, file] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
-    if (!name || !file) throw new UsageError(`--texture takes NAME=FILE, not ${assignment}.`);
-    files.set(name, [...(files.get(name) ?? []), file]);
-  }
-  return files;
-}
-
 function parseSize(size: string | undefined): { width?: number; height?: number } {
   if (size === undefined) return {};
   const [, width, height = width] = /^(\d+)(?:[x×](\d+))?$/i.exec(size) ?? [];
   if (!width) throw new UsageError(`--size takes 512 or 640x360, not ${size}.`);
   return { width: Number(width), height: Number(height) };
-}
-
-/** An object written in place, or the name of a file that holds one. */
-function parseJson(option: string, argument: string | undefined): Record<string, object> | undefined {
-  if (argument === undefined) return undefined;
-  try {
-    return JSON.parse(
-      argument.trimStart().startsWith('{') ? argument : new TextDecoder().decode(readFileSync(argument)),
-    ) as Record<string, object>;
-  } catch (error) {
-    throw new UsageError(
-      `${option} takes a JSON object or a UTF-8 file with one, but ${argument} is neither: ${(error as Error).message}`,
-    );
-  }
 }

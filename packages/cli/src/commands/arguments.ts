@@ -1,0 +1,37 @@
+/** The options that `render` and `bake` share. */
+
+import { readFileSync } from 'node:fs';
+import type { Shader } from '@mordant/ir';
+import { UsageError } from '../usage-error.js';
+
+export function chooseShader<S extends Shader>(shaders: readonly S[], name: string | undefined): S {
+  const matches = shaders.filter((shader) => shader.name === (name ?? shader.name));
+  if (matches.length === 1) return matches[0]!;
+  throw new UsageError(
+    `Choose a shader with --shader. The choices are: ${shaders.map((shader) => shader.name).join(', ')}.`,
+  );
+}
+
+export function groupTextures(assignments: readonly string[]): Map<string, string[]> {
+  const files = new Map<string, string[]>();
+  for (const assignment of assignments) {
+    const [, name, file] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
+    if (!name || !file) throw new UsageError(`--texture takes NAME=FILE, not ${assignment}.`);
+    files.set(name, [...(files.get(name) ?? []), file]);
+  }
+  return files;
+}
+
+/** An object written in place, or the name of a file that holds one. */
+export function parseJson(option: string, argument: string | undefined): Record<string, object> | undefined {
+  if (argument === undefined) return undefined;
+  try {
+    return JSON.parse(
+      argument.trimStart().startsWith('{') ? argument : new TextDecoder().decode(readFileSync(argument)),
+    ) as Record<string, object>;
+  } catch (error) {
+    throw new UsageError(
+      `${option} takes a JSON object or a UTF-8 file with one, but ${argument} is neither: ${(error as Error).message}`,
+    );
+  }
+}

@@ -1,0 +1,102 @@
+import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { analyse } from '@mordant/compiler';
+import type { Bake, Table } from '@mordant/dsl';
+import { ShaderError, type Shader } from '@mordant/ir';
+import { encodeTexels, findNamed } from '@mordant/runtime';
+import { isBake } from '../bake/baked-textures.js';
+import { encodePng, readImages } from '../images.js';
+import { loadShaders } from '../load/load-shaders.js';
+import { printable } from '../output/text.js';
+import { EXIT, UsageError } from '../usage-error.js';
+import { chooseShader, groupTextures, parseJson } from './arguments.js';
+import { conclude } from './faults.js';
+
+interface BakeOptions {
+  readonly out: string;
+  readonly shader?: string;
+  readonly params?: string;
+  readonly uniforms?: string;
+  readonly texture?: readonly string[];
+}
+
+export async function bake(file: string, options: BakeOptions): Promise<number> {
+  const { out } = options;
+  const imageFiles = groupTextures(options.texture ?? []);
+  const isPng = checkDestination(out, [file, options.params, options.uniforms, ...[...imageFiles.values()].flat()]);
+  const [params, uniforms] = [parseJson('--params', options.params), parseJson('--uniforms', options.uniforms)];
+  try {
+    const baked = chooseBake([...(await loadShaders([file])).shaders.keys()], options.shader, file);
+    if (isPng) checkFitsPng(baked);
+    const { diagnostics, shaders } = analyse(baked, { guarded: true });
+    if (diagnostics.length > 0) return await conclude(diagnostics);
+    const { textures: read } = shaders[0]!.variants[0]!;
+    for (const name of imageFiles.keys()) findNamed(read, 'texture', name);
+
+    const table = baked.evaluate({ params, uniforms, textures: await readImages(imageFiles) });
+    writeWhole(out, await (isPng ? toPng(baked, table) : toKtx2(baked, table)));
+    const missing = read.map(({ name }) => name).filter((name) => !imageFiles.has(name));
+    const neutral = missing.length === 0 ? '' : `, with a plain colour for ${missing.join(', ')}`;
+    process.stdout.write(printable(`Wrote ${out}${neutral}\n`));
+    return EXIT.success;
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    return conclude(error.diagnostics);
+  }
+}
+
+/** Says whether it is a PNG. Files are compared by identity, since links and case can give one file two names. */
+function checkDestination(out: string, inputs: readonly (string | undefined)[]): boolean {
+  const extension = extname(out).toLowerCase();
+  if (extension !== '.png' && extension !== '.ktx2')
+    throw new UsageError(`--out must name a .png or .ktx2 file, not ${out}.`);
+  const destination = identityOf(out);
+  if (destination && inputs.some((input) => input !== undefined && identityOf(input) === destination))
+    throw new UsageError(`${out} is one of the inputs, and would be overwritten.`);
+  return extension === '.png';
+}
+
+function identityOf(path: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return `${dev} ${ino}`;
+  } catch {
+    // It is JSON written in place, or a file that whoever reads it will complain of.
+    return undefined;
+  }
+}
+
+function chooseBake(shaders: readonly Shader[], name: string | undefined, file: string): Bake {
+  const bakes = shaders.filter(isBake);
+  if (bakes.length > 0) return chooseShader(bakes, name);
+  throw new UsageError(`No bake is exported from ${file}. Export what \`bake\` or \`lookupTable\` returns.`);
+}
+
+function checkFitsPng({ name, bake: { dimension, format, mipmaps } }: Bake): void {
+  const lost = [
+    dimension !== '2d' && 'layers',
+    format === 'rgba16float' && 'half floats',
+    mipmaps === 'computed' && 'computed mipmaps',
+  ].filter(Boolean);
+  if (lost.length > 0) throw new UsageError(`A PNG cannot hold the ${lost.join(' or ')} of ${name}. Use a .ktx2 file.`);
+}
+
+const toPng = ({ bake: { format } }: Bake, table: Table): Promise<Uint8Array> =>
+  encodePng(table, encodeTexels(table.data, format) as Uint8ClampedArray);
+
+async function toKtx2({ bake: layout }: Bake, table: Table): Promise<Uint8Array> {
+  const levels = [table.data, ...(table.mipmaps ?? [])];
+  return (await import('../bake/ktx2.js')).encodeKtx2(layout, levels);
+}
+
+/** A failure leaves the old file, or none. */
+function writeWhole(file: string, bytes: Uint8Array): void {
+  mkdirSync(dirname(file), { recursive: true });
+  const staging = mkdtempSync(join(dirname(file), '.staging-'));
+  try {
+    writeFileSync(join(staging, 'baked'), bytes);
+    renameSync(join(staging, 'baked'), file);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
