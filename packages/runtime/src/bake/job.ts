@@ -1,0 +1,138 @@
+import type { ShaderTypes } from '../compiled-shader.js';
+import type { Material, PreparedPass } from '../drawing/material.js';
+import type { HostBlock } from '../host-block.js';
+import type { ParameterValues } from '../parameter-values.js';
+import { BAKE_SLICE, type BakeManifest } from './manifest.js';
+
+/** What a job needs of its baker. */
+export interface BakeBackend<Result> {
+  /** False while the context is lost. */
+  isUsable(): boolean;
+  /** Fills a new texture, and resolves when the GPU has finished. If that fails, it frees the texture. */
+  fill(layout: BakeManifest): Promise<Result>;
+  destroy(result: Result): void;
+  /** Forgets the job. */
+  remove(): void;
+}
+
+/** A material, or another job. */
+export interface BakeReader<Result> {
+  setTexture(name: never, texture: Result | undefined): void;
+}
+
+/** One bake with its inputs, and the texture that they last gave. */
+export class BakeJob<Types extends ShaderTypes, Texture, Result> {
+  /** Undefined until the first bake is done. Each bake gives a new one, and frees the one before. */
+  texture: Result | undefined;
+  readonly #inputs: Material<Types, Texture, PreparedPass>;
+  readonly #backend: BakeBackend<Result>;
+  readonly #readers = new Map<BakeReader<Result>, string>();
+  #changes = 0;
+  #startedAt = -1;
+  #running: Promise<void> | undefined;
+  /** Counts losses of the context, so that a bake from before one is dropped. */
+  #era = 0;
+  #isDisposed = false;
+
+  constructor(inputs: Material<Types, Texture, PreparedPass>, backend: BakeBackend<Result>) {
+    this.#inputs = inputs;
+    this.#backend = backend;
+  }
+
+  get params(): ParameterValues<Types['params']> {
+    return this.#inputs.params;
+  }
+
+  block<Name extends keyof Types['blocks'] & string>(name: Name): HostBlock<Types['blocks'][Name]> {
+    return this.#inputs.block(name);
+  }
+
+  setTexture(name: Types['textures'], texture: Texture | undefined): void {
+    const old = this.#inputs.textures.get(name);
+    this.#inputs.setTexture(name, texture);
+    if (texture !== old) this.#changes++;
+  }
+
+  /** For a texture whose texels have changed, which nothing here can see. */
+  invalidate(): void {
+    this.#changes++;
+  }
+
+  /** Gives a material or another job each result from now on, by default as the texture of the bake's own name. */
+  attach(reader: BakeReader<Result>, name = this.#inputs.manifest.name): void {
+    reader.setTexture(name as never, this.texture);
+    this.#readers.set(reader, name);
+  }
+
+  detach(reader: BakeReader<Result>): void {
+    const name = this.#readers.get(reader);
+    if (this.#readers.delete(reader)) reader.setTexture(name as never, undefined);
+  }
+
+  /** For every frame. It starts a bake if an input has changed and none is under way, and never waits. */
+  update(): void {
+    if (!this.#running) this.#start()?.catch(reportError);
+  }
+
+  /** Resolves when `texture` has the present inputs, or when the context is lost. */
+  async finish(): Promise<void> {
+    await this.#inputs.ready;
+    while (this.#running ?? this.#start()) await this.#running;
+  }
+
+  /** The baker calls it when the context is lost, and the result with it. */
+  forget(): void {
+    this.#era++;
+    this.#changes++;
+    this.#publish(undefined);
+  }
+
+  /** Frees the result, and leaves its readers with their neutral textures. */
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    if (this.texture) this.#backend.destroy(this.texture);
+    this.forget();
+    this.#readers.clear();
+    this.#backend.remove();
+    this.#inputs.dispose();
+  }
+
+  /** Every term only rises, so the sum changes whenever one does. */
+  #version(): number {
+    const inputs = this.#inputs;
+    let sum = this.#changes + inputs.params.version;
+    for (const block of inputs.variant.passes[0]!.blocks)
+      if (block.owner === 'host' && block.name !== BAKE_SLICE) sum += inputs.uniformsOf(block).version;
+    return sum;
+  }
+
+  #start(): Promise<void> | undefined {
+    if (this.#isDisposed || !this.#backend.isUsable() || this.#version() === this.#startedAt) return undefined;
+    this.#startedAt = this.#version();
+    return (this.#running = this.#run().finally(() => (this.#running = undefined)));
+  }
+
+  async #run(): Promise<void> {
+    const era = this.#era;
+    const made = await this.#backend.fill(this.#inputs.manifest.bake!).catch((cause: Error) => {
+      if (era === this.#era) throw new Error(`Cannot bake ${this.#inputs.manifest.name}. ${cause.message}`, { cause });
+    });
+    const isWanted = era === this.#era;
+    const unwanted = isWanted ? this.texture : made;
+    if (isWanted) this.#publish(made!);
+    if (unwanted) this.#backend.destroy(unwanted);
+  }
+
+  #publish(texture: Result | undefined): void {
+    this.texture = texture;
+    for (const [reader, name] of this.#readers) reader.setTexture(name as never, texture);
+  }
+}
+
+/** Disposes of a material that is no bake, and says so. */
+export function requireBake(inputs: Pick<Material, 'manifest' | 'dispose'>): void {
+  if (inputs.manifest.bake) return;
+  inputs.dispose();
+  throw new Error(`${inputs.manifest.name} is not a bake. Give it to \`createMaterial\`.`);
+}
