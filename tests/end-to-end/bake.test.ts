@@ -83,3 +83,14 @@ export default material('coat', { base: pbr(), effects: [rim] });`;
   const { status, stderr } = new Project({ 'coat.ts': source }).run('build', 'coat.ts', '--out', 'out');
   expect([status, stderr]).toEqual([1, expect.stringMatching(/Table `rimTable` reads `view` from[^]*coat\.ts:4:/)]);
 });
+
+test('the make-up example builds a kernel and a pass, and its report shows what baking saves', () => {
+  const project = new Project({ 'makeup.ts': example('makeup.ts') });
+  const { stdout } = project.run('build', 'makeup.ts', '--out', 'out');
+  expect(stdout).toContain('makeup is baked: 1 sample of it stands for 14');
+  for (const target of ['msl', 'glsl-es', 'wgsl', 'spirv']) {
+    const { bake, variants } = JSON.parse(project.read(`out/${target}/manifest.json`)).shaders.at(-1);
+    const [{ passes, kernels }] = variants;
+    expect([bake.format, passes.length, kernels.length]).toEqual(['rgba8unorm-srgb', 1, 1]);
+  }
+});

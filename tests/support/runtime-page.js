@@ -21,13 +21,13 @@ function countCalls(counts, object, pattern) {
 const once = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 export const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
 
-function webgl2() {
+function webgl2(kind) {
   const canvas = Object.assign(document.createElement('canvas'), { width: SIDE, height: SIDE });
   const gl = canvas.getContext('webgl2', { antialias: false, stencil: true, premultipliedAlpha: false });
   const loser = gl.getExtension('WEBGL_lose_context');
   const counts = {};
   countCalls(counts, gl, /^(create|delete|buffer(Sub)?Data|texSubImage)/);
-  const runtime = new mordant.WebGl2Renderer(gl);
+  const runtime = new mordant[`WebGl2${kind}`](gl);
   const total = (pattern) =>
     Object.entries(counts).reduce((sum, [name, count]) => sum + (pattern.test(name) ? count : 0), 0);
   return {
@@ -74,7 +74,7 @@ const rowsOf = (bytes, stride) =>
     Array.from({ length: SIDE }, (__, column) => Array.from(bytes.subarray(row * stride + 4 * column).subarray(0, 4))),
   );
 
-async function webgpu(featureLevel) {
+async function webgpu(featureLevel, kind) {
   const [counts, errors, alive] = [{}, [], new Set()];
   let device, views, color;
   async function start() {
@@ -101,7 +101,7 @@ async function webgpu(featureLevel) {
     countCalls(counts, device.queue, /^(write|copy)/);
   }
   await start();
-  const runtime = new mordant.WebGpuRenderer(device, {
+  const runtime = new mordant[`WebGpu${kind}`](device, {
     attachments: { colors: ['rgba8unorm'], depth: 'depth24plus-stencil8' },
   });
   const total = (pattern) =>
@@ -167,8 +167,8 @@ async function webgpu(featureLevel) {
 }
 
 /** `bundles` has the files of each target, by name. */
-export async function startApp(backend, bundles) {
-  const app = backend === 'webgl2' ? webgl2() : await webgpu(backend === 'webgpu' ? 'core' : 'compatibility');
+export async function startApp(backend, bundles, kind = 'Renderer') {
+  const app = backend === 'webgl2' ? webgl2(kind) : await webgpu(backend === 'webgpu' ? 'core' : 'compatibility', kind);
   const files = bundles[backend === 'webgl2' ? 'glsl-es' : 'wgsl'];
   const bundle = mordant.openBundle({ manifest: JSON.parse(files['manifest.json']), read: (file) => files[file] });
   return {

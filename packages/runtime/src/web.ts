@@ -6,6 +6,7 @@
 export * from './index.js';
 export type { BakeJob, BakeReader } from './bake/job.js';
 export * from './bake/webgl2.js';
+export * from './bake/webgpu.js';
 export type { Picture, Texels, TextureImage } from './drawing/images.js';
 export * from './drawing/load.js';
 export type { Material, MaterialOptions } from './drawing/material.js';

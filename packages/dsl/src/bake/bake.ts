@@ -1,4 +1,4 @@
-import { vectorType, type Budget, type Owner, type Shader } from '@mordant/ir';
+import { vectorType, type Budget, type Owner, type RecordRequest, type Shader } from '@mordant/ir';
 import type { BakeManifest, TextureDimension } from '@mordant/runtime';
 import { floor } from '../builtins.js';
 import { checkChoice, checkKeys } from '../declarations.js';
@@ -10,7 +10,7 @@ import { toType } from '../recording/operands.js';
 import { activeRecorder } from '../recording/recorder.js';
 import { SAMPLER_OPTIONS } from '../sampler.js';
 import { fullscreen } from '../shaders/fullscreen.js';
-import { layOutParameters } from '../shaders/parameter-block.js';
+import type { ParameterLayout } from '../shaders/parameter-block.js';
 import type { None } from '../shaders/program.js';
 import type { Table } from '../tabulate.js';
 import type { TextureOptions } from '../texture.js';
@@ -19,6 +19,7 @@ import { i32, vec2 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { variable } from '../variable.js';
 import { checkIsolation, titleOf } from './isolation.js';
+import { KERNEL_PASS, kernelOf } from './kernel.js';
 import { declareResult, LAYOUT_OPTIONS, resolveLayout, type BakedTextures, type BakeLayout } from './layout.js';
 import { bakeOnCpu, bindParameters, type BakeInputs } from './on-cpu.js';
 import { describeTexel, layerOnGpu, levelOnGpu, sizeAt, type BakeTexel, type Whereabouts } from './texel.js';
@@ -74,15 +75,16 @@ export function declareBake<P extends Params, D extends TextureDimension>(
     },
   });
 
+  const owner: Owner = { kind: 'shader', name, site: drawn.site };
+  const readParams = (): ParamValues<P> => (drawn.parameterBlock as ParameterLayout).read();
   const isolated = { name, site: drawn.site, isTable };
   let isChecked = false;
   function check(): void {
     if (isChecked) return;
-    const owner: Owner = { kind: 'shader', name, site: drawn.site };
     checkIsolation(isolated, () =>
       recordModule('fragment', owner, { allSites: false, guarded: true }, () => {
         const anywhere = { position: variable(vec2(0)).get(), layer: variable(i32(0)).get() };
-        colorAt(layOutParameters(drawn.parameters).read(), { ...anywhere, level: levelOnGpu(layout) });
+        colorAt(readParams(), { ...anywhere, level: levelOnGpu(layout) });
       }),
     );
     isChecked = true;
@@ -91,8 +93,8 @@ export function declareBake<P extends Params, D extends TextureDimension>(
   function evaluate(inputs: BakeInputs = {}): Table {
     checkKeys('`evaluate`', inputs, ['params', 'textures', 'uniforms', 'half']);
     check();
-    const { bindings, readParams } = bindParameters<ParamValues<P>>(drawn.parameters, inputs);
-    return bakeOnCpu(layout, (whereabouts) => colorAt(readParams(), whereabouts), bindings);
+    const bound = bindParameters<ParamValues<P>>(drawn.parameters, inputs);
+    return bakeOnCpu(layout, (whereabouts) => colorAt(bound.readParams(), whereabouts), bound.bindings);
   }
 
   if (activeRecorder()) {
@@ -105,7 +107,15 @@ export function declareBake<P extends Params, D extends TextureDimension>(
     );
   }
   const budget = checkBudget(definition.budget);
-  const shader = { ...drawn, bake: layout, variants: drawn.variants.map((variant) => ({ ...variant, budget })) };
+  const recordKernel = kernelOf(owner, layout, (whereabouts) => colorAt(readParams(), whereabouts));
+  const shader = {
+    ...drawn,
+    bake: layout,
+    variants: drawn.variants.map((variant) => ({ ...variant, budget })),
+    passes: [...drawn.passes, { ...drawn.passes[0]!, name: KERNEL_PASS }],
+    record: (request: RecordRequest) =>
+      request.pass.name === KERNEL_PASS ? recordKernel(request) : drawn.record(request),
+  };
   const texture = declareResult(name, layout, definition.texture ?? {}) as BakedTextures[D];
   return { baked: withHidden(shader, { texture, evaluate }), check };
 }

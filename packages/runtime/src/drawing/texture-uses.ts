@@ -1,4 +1,4 @@
-import type { PassManifest, TextureBinding } from '../manifest.js';
+import type { Bindings, TextureBinding } from '../manifest.js';
 import type { SamplerState } from '../state.js';
 import { named } from '../value-path.js';
 
@@ -21,7 +21,7 @@ const UNFILTERED: SamplerState = {
 
 export const isFiltering = ({ filter, mipmap }: SamplerState): boolean => filter === 'linear' || mipmap === 'linear';
 
-export function textureUsesOf({ textures, samplers }: PassManifest): TextureUse[] {
+export function textureUsesOf({ textures, samplers }: Bindings): TextureUse[] {
   return textures.map((binding) => {
     const { dimension, depth, colorSpace, neutral } = binding;
     const state = named(samplers, binding.sampler ?? undefined)?.state ?? UNFILTERED;

@@ -2,7 +2,7 @@ import { isFiltering, type TextureUse } from '../drawing/texture-uses.js';
 import { checkLimits, largestBlock, lengthFor, mostInOneStage, type Need } from '../drawing/limits.js';
 import { componentsOf, scalarOf } from '../drawing/attributes.js';
 import type { Code } from '../drawing/runtime.js';
-import type { Binding, LocatedValue, PassManifest, DrawStage } from '../manifest.js';
+import type { Binding, Bindings, LocatedValue, PassManifest, DrawStage } from '../manifest.js';
 import type { SamplerState } from '../state.js';
 import { STAGE } from './flags.js';
 
@@ -51,8 +51,9 @@ export function checkDevice({ limits }: GPUDevice, pass: PassManifest, { vertexB
 /** One for each group up to the last that the pass uses. */
 export function createLayouts(
   device: GPUDevice,
-  pass: PassManifest,
+  pass: Bindings,
   textures: readonly TextureUse[],
+  others: readonly (GPUBindGroupLayoutEntry & Pick<Binding, 'group'>)[] = [],
 ): GPUBindGroupLayout[] {
   const entryOf = ({ group, binding, stages }: Binding, kind: Partial<GPUBindGroupLayoutEntry>) => ({
     group,
@@ -61,6 +62,7 @@ export function createLayouts(
     ...kind,
   });
   const entries = [
+    ...others,
     ...pass.blocks.map((block) => entryOf(block, { buffer: { minBindingSize: block.byteLength } })),
     ...textures.map((use) =>
       entryOf(use, {

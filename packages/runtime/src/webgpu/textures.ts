@@ -4,7 +4,7 @@ import { TEXTURE } from './flags.js';
 
 export function createTexture(
   device: GPUDevice,
-  { dimension }: TextureUse,
+  { dimension }: Pick<TextureUse, 'dimension'>,
   size: number[],
   format: GPUTextureFormat,
   mipLevelCount = 1,

@@ -42,12 +42,12 @@ export class ImageUploader {
       const layout = { bytesPerRow: stored.byteLength / height / layers, rowsPerImage: height };
       device.queue.writeTexture({ texture, mipLevel }, stored as Uint8Array<ArrayBuffer>, layout, levelSize);
     });
-    if (needsMipmaps) this.#fillMipmaps(texture);
+    if (needsMipmaps) this.fillMipmaps(texture);
     return texture;
   }
 
   /** Each layer goes through a plain 2D texture, since compatibility mode cannot sample one layer of another kind. */
-  #fillMipmaps(texture: GPUTexture): void {
+  fillMipmaps(texture: GPUTexture): void {
     const { device } = this;
     const { width, height, format, mipLevelCount, usage } = texture;
     const scratch = device.createTexture({ size: [width, height], format, mipLevelCount, usage });

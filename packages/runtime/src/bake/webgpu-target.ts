@@ -1,0 +1,73 @@
+import { BUFFER, TEXTURE } from '../webgpu/flags.js';
+import { createTexture } from '../webgpu/textures.js';
+import { bytesPerTexelOf, levelCountOf, type BakeLevel, type BakeManifest } from './manifest.js';
+
+const TEXTURE_STORAGE = 8;
+const BUFFER_COPY_FROM = 4;
+const ROW_ALIGNMENT = 256;
+
+/** No kernel can write an sRGB format, and compatibility mode cannot view a cube as the array that a kernel writes. */
+const isWritable = ({ format, dimension }: BakeManifest): boolean =>
+  format !== 'rgba8unorm-srgb' && dimension !== 'cube';
+
+/** The texture that a kernel fills, and whatever else it takes to fill it. */
+export class BakeTarget {
+  readonly texture: GPUTexture;
+  readonly #temporaries: (GPUTexture | GPUBuffer)[] = [];
+  readonly #device: GPUDevice;
+  readonly #layout: BakeManifest;
+
+  constructor(device: GPUDevice, layout: BakeManifest) {
+    const { width, height, layers, format, mipmaps } = layout;
+    this.#device = device;
+    this.#layout = layout;
+    const usage =
+      TEXTURE.copyFrom | (isWritable(layout) ? TEXTURE_STORAGE : 0) | (mipmaps === 'averaged' ? TEXTURE.attachment : 0);
+    this.texture = createTexture(device, layout, [width, height, layers], format, levelCountOf(layout), usage);
+  }
+
+  /** A buffer for one dispatch, since all writes come before all the dispatches of a submission. */
+  uniformBuffer(bytes: ArrayBuffer): GPUBuffer {
+    const buffer = this.#buffer(bytes.byteLength, BUFFER.uniform);
+    this.#device.queue.writeBuffer(buffer, 0, bytes);
+    return buffer;
+  }
+
+  /** `write` encodes the commands that fill a view of one level. */
+  fillLevel(
+    encoder: GPUCommandEncoder,
+    { level, width, height }: BakeLevel,
+    write: (view: GPUTextureView) => void,
+  ): void {
+    const { dimension: sampled, layers, format } = this.#layout;
+    const dimension = sampled === 'cube' ? '2d-array' : sampled;
+    if (isWritable(this.#layout))
+      return write(this.texture.createView({ dimension, baseMipLevel: level, mipLevelCount: 1 }));
+
+    const size = [width, height, layers];
+    const plainFormat = format === 'rgba8unorm-srgb' ? 'rgba8unorm' : format;
+    const plain = createTexture(this.#device, { dimension }, size, plainFormat, 1, TEXTURE_STORAGE | TEXTURE.copyFrom);
+    this.#temporaries.push(plain);
+    write(plain.createView({ dimension }));
+    // Compatibility mode copies straight across only between equal formats.
+    const bytesPerRow = Math.ceil((bytesPerTexelOf(format) * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    const rows = {
+      buffer: this.#buffer(bytesPerRow * height * layers, BUFFER_COPY_FROM),
+      bytesPerRow,
+      rowsPerImage: height,
+    };
+    encoder.copyTextureToBuffer({ texture: plain }, rows, size);
+    encoder.copyBufferToTexture(rows, { texture: this.texture, mipLevel: level }, size);
+  }
+
+  /** For when the commands have been submitted, or abandoned. */
+  freeTemporaries(): void {
+    for (const temporary of this.#temporaries.splice(0)) temporary.destroy();
+  }
+
+  #buffer(size: number, usage: number): GPUBuffer {
+    const buffer = this.#device.createBuffer({ size, usage: usage | BUFFER.copyTo });
+    this.#temporaries.push(buffer);
+    return buffer;
+  }
+}
