@@ -11,6 +11,7 @@ import { build } from 'esbuild';
 const BENCHMARKS = [
   'shader-cost',
   'library-cost',
+  'makeup-cost',
   'calibration',
   'build-time',
   'whole-process',

@@ -1,5 +1,6 @@
 /** Times dye passes against each other with WebGPU's timestamp queries, and compares their pictures. */
 
+import { readPicture, timePass } from '../gpu.js';
 import { median } from '../timing.js';
 import type { DyePass, ResourceName } from './dye-pass.js';
 
@@ -114,46 +115,16 @@ class Entrant {
 
   /** Milliseconds for one draw, averaged over a run. */
   async run(): Promise<number> {
-    const querySet = this.device.createQuerySet({ type: 'timestamp', count: 2 });
-    const stamps = this.device.createBuffer({
-      size: 16,
-      usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
-    });
-    const bytes = await this.read(16, (encoder, result) => {
-      const pass = encoder.beginRenderPass({
-        colorAttachments: [{ view: this.target.createView(), loadOp: 'clear', storeOp: 'store' }],
-        timestampWrites: { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 },
-      });
+    const { drawsPerRun } = this.settings;
+    const milliseconds = await timePass(this.device, this.target, (pass) => {
       pass.setPipeline(this.pipeline);
       for (const [index, group] of this.groups) pass.setBindGroup(index, group);
-      for (let draw = 0; draw < this.settings.drawsPerRun; draw++) pass.draw(3);
-      pass.end();
-      encoder.resolveQuerySet(querySet, 0, 2, stamps, 0);
-      encoder.copyBufferToBuffer(stamps, 0, result, 0, 16);
+      for (let draw = 0; draw < drawsPerRun; draw++) pass.draw(3);
     });
-    const [start, end] = new BigUint64Array(bytes);
-    return Number(end! - start!) / 1e6 / this.settings.drawsPerRun;
+    return milliseconds / drawsPerRun;
   }
 
-  /** Its rows are padded to 256 bytes. */
-  async picture(): Promise<Uint8Array> {
-    const { width, height } = this.settings;
-    const bytesPerRow = Math.ceil((4 * width) / 256) * 256;
-    const bytes = await this.read(bytesPerRow * height, (encoder, buffer) =>
-      encoder.copyTextureToBuffer({ texture: this.target }, { buffer, bytesPerRow }, [width, height]),
-    );
-    return new Uint8Array(bytes);
-  }
-
-  private async read(
-    size: number,
-    fill: (encoder: GPUCommandEncoder, result: GPUBuffer) => void,
-  ): Promise<ArrayBuffer> {
-    const result = this.device.createBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
-    const encoder = this.device.createCommandEncoder();
-    fill(encoder, result);
-    this.device.queue.submit([encoder.finish()]);
-    await result.mapAsync(GPUMapMode.READ);
-    return result.getMappedRange().slice(0);
+  picture(): Promise<Uint8Array> {
+    return readPicture(this.device, this.target);
   }
 }
