@@ -1,7 +1,7 @@
 import { material, texture2d } from 'mordant';
 import { bakedMakeup, liveMakeup, pbr, type MakeupLayers } from 'mordant/materials';
 
-const layers: MakeupLayers = {
+export const layers: MakeupLayers = {
   foundation: { color: '#e8bfa4', opacity: 0.5 },
   concealer: { color: '#f2d2bb', opacity: 0.6 },
   contour: { blend: 'multiply', color: '#b98a70', opacity: 0.5 },

@@ -2,13 +2,14 @@ import {
   bake,
   exp,
   f32,
+  fract,
   fullscreen,
   lookupTable,
   material,
   mix,
   param,
   pow,
-  sin,
+  step,
   texture2d,
   vec3,
   vec4,
@@ -19,17 +20,7 @@ export const stripes = bake('stripes', {
   width: 256,
   format: 'rgba8unorm-srgb',
   params: { color: param.color('#c03050') },
-  texel: ({ params, uv }) =>
-    vec4(
-      mix(
-        vec3(1),
-        params.color,
-        sin(uv.x.mul(16 * Math.PI))
-          .mul(0.5)
-          .add(0.5),
-      ),
-      1,
-    ),
+  texel: ({ params, uv }) => vec4(mix(vec3(1), params.color, step(0.5, fract(uv.x.mul(8)))), 1),
 });
 
 export const haze = lookupTable('haze', {

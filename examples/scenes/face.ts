@@ -15,6 +15,7 @@ import {
   type Vec2,
   type Vec4,
 } from 'mordant';
+import type { RenderOptions } from 'mordant/compiler';
 import { inside, paint, type Paint } from './paint.js';
 
 /** The face is symmetric, so each shape is given for its right half. */
@@ -67,4 +68,4 @@ export const paintFace = (side: number): Record<string, Table> => ({
   ),
 });
 
-export default (): object => ({ mesh: 'plane', textures: paintFace(512) });
+export default (): RenderOptions => ({ mesh: 'plane', textures: paintFace(512) });
