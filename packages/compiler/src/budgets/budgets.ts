@@ -14,8 +14,11 @@ const DEFAULT_TEXTURE_BUDGET = 8;
 export const ALL_TIERS = '*';
 
 /** The strictest of each limit, so that a material cannot lift the config's. */
-export function budgetOf({ kind }: Shader, { tier, budget }: Variant, budgets: Rules['budgets'] = {}): Budget {
-  const configured = [ALL_TIERS, tier].flatMap((name) => (Object.hasOwn(budgets, name) ? [budgets[name]!] : []));
+export function budgetOf({ kind, bake }: Shader, { tier, budget }: Variant, budgets: Rules['budgets'] = {}): Budget {
+  // A tier's limits are for work that every frame does again.
+  const configured = (bake ? [] : [ALL_TIERS, tier]).flatMap((name) =>
+    Object.hasOwn(budgets, name) ? [budgets[name]!] : [],
+  );
   const limits = new Map<string, number>();
   for (const [name, limit] of [budget, ...configured].flatMap((one) => Object.entries<number | undefined>({ ...one })))
     if (limit !== undefined) limits.set(name, Math.min(limit, limits.get(name) ?? Infinity));

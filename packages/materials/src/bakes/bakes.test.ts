@@ -7,6 +7,7 @@ import { bakedMakeup, environmentBakes, gradingTable, liveMakeup, pbr, skinTable
 test('baking takes a face from 14 samples to 1, and the bake has the 14 in its own budget', () => {
   const { ok, shaders } = analyse([face, liveFace, makeup]);
   expect([ok, ...shaders.map(({ variants }) => variants[0].samples.max)]).toEqual([true, 1, 14, 14]);
+  expect(analyse([face, makeup], { budgets: { '*': { samples: 4 } } }).ok).toBe(true);
   const layers = { blush: {}, brows: {} };
   const tight = bakedMakeup('tight', { baseColor: texture2d('skin'), layers, budget: { textures: 2 } });
   expect(analyse(tight).diagnostics.map(({ code }) => code)).toEqual(['texture-budget']);
