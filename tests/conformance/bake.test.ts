@@ -8,7 +8,7 @@ import { encodeTexels } from 'mordant/runtime';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { face, layers, liveFace } from '../../examples/makeup.js';
 import { launchChromium } from '../../tools/conformance/chromium.js';
-import { ROOT } from '../support/project.js';
+import { example, Project, ROOT } from '../support/project.js';
 
 /** The page's canvas has four pixels a side. */
 const SIDE = 4;
@@ -236,4 +236,20 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('a bake on %s', (bac
     });
     expect(seen).toEqual([true, [153, 255, 0, 255]]);
   });
+});
+
+test('the C header describes the texture of a bake', () => {
+  const project = new Project({
+    'makeup.ts': example('makeup.ts'),
+    'main.c': `#include <stdio.h>
+#include "out/spirv/mordant_bundle.h"
+int main(void) {
+  const MordantBakeInfo *bake = mordant_find_shader(mordant_spirv_bundle(), "makeup")->bake;
+  printf("%u %u %u %d", bake->width, bake->height, bake->layers, bake->format == MORDANT_BAKE_RGBA8UNORM_SRGB);
+  return mordant_find_shader(mordant_spirv_bundle(), "face")->bake != NULL;
+}`,
+  });
+  project.run('build', 'makeup.ts', '--out', 'out', '--target', 'spirv');
+  expect(project.exec('gcc', '-Wall', '-Wextra', 'main.c').stderr).toBe('');
+  expect(project.exec('./a.out')).toMatchObject({ status: 0, stdout: '1024 1024 1 1' });
 });

@@ -170,10 +170,18 @@ typedef struct MordantVariantInfo {
   size_t kernel_count;
 } MordantVariantInfo;
 
+typedef struct MordantBakeInfo {
+  MordantDimension dimension;
+  uint32_t width, height, layers;
+  MordantBakeFormat format;
+  MordantBakeMipmaps mipmaps;
+} MordantBakeInfo;
+
 typedef struct MordantShaderInfo {
   const char *name, *params_file;
   const MordantVariantInfo *variants;
   size_t variant_count;
+  const MordantBakeInfo *bake; /* The texture that a bake fills. Null for any other shader. */
 } MordantShaderInfo;
 
 typedef struct MordantMetalOptions {

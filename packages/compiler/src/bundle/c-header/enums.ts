@@ -1,6 +1,8 @@
 /** The manifest's words as C enums. Hosts index tables of their own by these, so the order is part of the format. */
 
 import type {
+  BakeFormat,
+  BakeManifest,
   BlendComponent,
   BlendFactor,
   CompareFunction,
@@ -36,6 +38,8 @@ export const ENUMS = {
   storageFormat: cEnum<StorageFormat>('MordantStorageFormat', 'FORMAT', {
     rgba8unorm: 0, rgba8snorm: 1, rgba16float: 2, rgba32float: 3, r32float: 4,
   }),
+  bakeFormat: cEnum<BakeFormat>('MordantBakeFormat', 'BAKE', { rgba8unorm: 0, 'rgba8unorm-srgb': 1, rgba16float: 2 }),
+  bakeMipmaps: cEnum<BakeManifest['mipmaps']>('MordantBakeMipmaps', 'BAKE_MIPMAPS', { none: 0, averaged: 1, computed: 2 }),
   filter: cEnum<SamplerState['filter']>('MordantFilter', 'FILTER', { nearest: 0, linear: 1 }),
   mipmap: cEnum<SamplerState['mipmap']>('MordantMipmap', 'MIPMAP', { none: 0, nearest: 1, linear: 2 }),
   wrap: cEnum<Wrap>('MordantWrap', 'WRAP', { repeat: 0, 'mirror-repeat': 1, 'clamp-to-edge': 2 }),

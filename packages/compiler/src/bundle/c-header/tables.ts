@@ -1,6 +1,7 @@
 /** The manifest as C constants. Initialisers follow the order of the members in `declarations.ts`. */
 
 import type {
+  BakeManifest,
   Binding,
   Bindings,
   BlockBinding,
@@ -59,13 +60,14 @@ class Tables {
     return constants.one('MordantBundleInfo', 'bundle', initialiser);
   }
 
-  private shader({ name, variants }: ShaderManifest): string {
+  private shader({ name, variants, bake }: ShaderManifest): string {
     const table = this.constants.table(
       'MordantVariantInfo',
       'variants',
       variants.map((variant) => this.variant(variant)),
     );
-    return braced(cString(name), cString(packingFileName(name)), table);
+    const baked = bake ? this.constants.one('MordantBakeInfo', 'bake', bakeRow(bake)) : 'NULL';
+    return braced(cString(name), cString(packingFileName(name)), table, baked);
   }
 
   private variant({ name, tier, passes, kernels = [] }: VariantManifest): string {
@@ -190,4 +192,14 @@ const textureRow = (texture: TextureBinding, states: States): string =>
     texture.colorSpace === 'srgb',
     braced(...texture.neutral.map(cFloat)),
     texture.sampler === null ? 'NULL' : states.get(texture.sampler)!,
+  );
+
+const bakeRow = ({ dimension, width, height, layers, format, mipmaps }: BakeManifest): string =>
+  braced(
+    ENUMS.dimension.constants[dimension],
+    width,
+    height,
+    layers,
+    ENUMS.bakeFormat.constants[format],
+    ENUMS.bakeMipmaps.constants[mipmaps],
   );
