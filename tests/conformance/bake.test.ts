@@ -85,7 +85,7 @@ let browser, server, page;
 
 beforeAll(async () => {
   const { report, bundles } = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], guarded: true });
-  expect(report.diagnostics).toEqual([]);
+  if (!report.ok) throw new Error(report.diagnostics[0].message);
   // WebGPU needs a secure origin, which loopback is.
   server = createServer((_, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>'),
