@@ -22,7 +22,9 @@ export function inKernel<T>(subject: string, emit: (recorder: Recorder) => T): T
       `${subject} works only in a kernel, but this is the ${recorder.stage} stage.`,
       'Move it to a `compute` shader.',
     );
-  return recorder.withOrigin(recorder.newOrigin(), () => emit(recorder));
+  // It has no id, so that a bounds test around it is not reported as a branch of the author's.
+  const { owner, site } = recorder.newOrigin();
+  return recorder.withOrigin({ owner, site }, () => emit(recorder));
 }
 
 /** Waits for the whole workgroup, which then sees what each has written to workgroup memory and to storage buffers. */
