@@ -92,6 +92,8 @@ export interface Shader {
   /** Named sets of parameter values, complete and within their ranges. */
   readonly presets: ShaderManifest['presets'];
   readonly masks: readonly MaskChannel[];
+  /** The channels of its base's textures that artists paint apart, such as roughness. */
+  readonly packed?: readonly MaskChannel[];
   /** Names, in the engine's order. These count against the platform but not against the material's budget. */
   readonly engineTextures: readonly string[];
   readonly variants: readonly Variant[];

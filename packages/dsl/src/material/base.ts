@@ -1,11 +1,12 @@
 import { MAIN_PASS, type Owner, type Pass } from '@mordant/ir';
-import type { GroupParameter } from '@mordant/runtime';
-import { checkChoice, checkFileName, checkKeys, checkName } from '../declarations.js';
+import { type GroupParameter, type MaskChannel } from '@mordant/runtime';
+import { checkChoice, checkFileName, checkInteger, checkKeys, checkList, checkName } from '../declarations.js';
 import { describeParams, type Params, type ParamValues } from '../param.js';
 import type { None } from '../shaders/program.js';
 import { resolveRenderState, type StateOptions } from '../shaders/render-state.js';
 import type { FragmentOutputs } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
+import { checkTexture, type Texture2d } from '../texture.js';
 import type { Vec2, Vec3, Vec4 } from '../values/aliases.js';
 import type { Engine } from './engine.js';
 import type {
@@ -62,6 +63,8 @@ export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> 
   readonly params?: P;
   /** Draws back faces too, with their normals and tangents turned to the eye's side. */
   readonly doubleSided?: boolean;
+  /** Textures whose channels artists paint apart, with a name for each from red on. `mordant assets pack` joins them. */
+  readonly packed?: readonly { readonly texture: Texture2d; readonly channels: readonly string[] }[];
   /** The surface before any effect. Standard fields that it leaves out take defaults; other fields are its own. */
   surface(context: PixelContext<P>): Fields;
   /** The light that reaches the eye from one light. */
@@ -79,6 +82,7 @@ export class Base {
     readonly owner: Owner,
     readonly parameters: GroupParameter,
     readonly passes: readonly Pass[],
+    readonly packed: readonly MaskChannel[],
     readonly definition: BaseDefinition<Params, None>,
   ) {}
 }
@@ -91,7 +95,7 @@ export function base<Fields extends SurfaceFields, P extends Params = None>(
   checkKeys(
     '`base`',
     definition,
-    ['engine', 'params', 'doubleSided', 'surface', 'direct', 'ambient', 'unlit', 'passes'],
+    ['engine', 'params', 'doubleSided', 'packed', 'surface', 'direct', 'ambient', 'unlit', 'passes'],
     ['surface'],
   );
   const cull = checkChoice('`doubleSided`', definition.doubleSided ?? false, [true, false]) ? 'none' : 'back';
@@ -104,5 +108,21 @@ export function base<Fields extends SurfaceFields, P extends Params = None>(
     },
   );
   const untyped = definition as unknown as Base['definition'];
-  return new Base({ kind: 'base', name, site: captureSite() }, describeParams(definition.params), passes, untyped);
+  return new Base(
+    { kind: 'base', name, site: captureSite() },
+    describeParams(definition.params),
+    passes,
+    checkList('`packed`', definition.packed ?? []).flatMap(channelsOf),
+    untyped,
+  );
+}
+
+function channelsOf(packed: NonNullable<BaseDefinition<None, None>['packed']>[number]): MaskChannel[] {
+  checkKeys('A packed texture', packed, ['texture', 'channels'], ['texture', 'channels']);
+  checkTexture('A packed texture', packed.texture, 'data');
+  checkInteger('The number of its `channels`', checkList('`channels`', packed.channels).length, 1, 4);
+  return packed.channels.map((name, index) => {
+    checkName('a channel', name);
+    return { name, texture: packed.texture.name, channel: (['r', 'g', 'b', 'a'] as const)[index]! };
+  });
 }

@@ -74,6 +74,7 @@ export function material(name: string, definition: MaterialDefinition): Shader {
     engineTextures: (engine.definition.textures ?? []).map((texture) => texture.name),
     variants: listVariants(definition, effects, engine),
     passes: base.passes,
+    packed: base.packed,
     siteOfParameter: (path: readonly string[]) =>
       siteOfParameter(
         parameters,

@@ -63,6 +63,7 @@ export function pbr(options: PbrOptions = {}): Base {
   return base('pbr', {
     engine: defaultEngine(),
     doubleSided,
+    packed: orm ? [{ texture: orm, channels: ['occlusion', 'roughness', 'metalness'] }] : [],
     params: {
       ...surfaceParams(options),
       // With a texture these are factors, so 1 leaves it as painted.
