@@ -16,10 +16,11 @@ const ARROWS: Readonly<Record<string, readonly string[]>> = {
   targets: ['ir', 'spirv'],
   compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
   preview: ['compiler', 'materials', 'runtime'],
-  cli: ['compiler', 'dsl', 'importers', 'ir', 'materials', 'preview', 'runtime'],
+  assets: ['ir', 'runtime'],
+  cli: ['assets', 'compiler', 'dsl', 'importers', 'ir', 'materials', 'preview', 'runtime'],
 };
 
-const MAY_USE_NODE = new Set(['cli', 'importers']);
+const MAY_USE_NODE = new Set(['assets', 'cli', 'importers']);
 
 function importsOf(file: string, source: string): string[] {
   const { staticImports, staticExports, dynamicImports } = parseSync(file, source).module;

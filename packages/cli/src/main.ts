@@ -3,6 +3,8 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { TARGETS, type Target } from '@mordant/runtime';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { addAssetCommands } from './assets/commands.js';
+import { collect, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
 import { printable } from './output/text.js';
 import { EXIT, FaultyInput } from './usage-error.js';
 
@@ -36,13 +38,9 @@ const mordant = new Command('mordant')
   .version(version)
   .exitOverride()
   .hook('preAction', async (_, command) => {
-    if (!['cross', 'declare'].includes(command.name())) (await import('./load/start-bundler.js')).startBundler();
+    if (!['cross', 'declare', 'optimize'].includes(command.name()))
+      (await import('./load/start-bundler.js')).startBundler();
   });
-
-const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
-
-const lockOption = (): Option =>
-  new Option('--lock <file>', "where the masks' channels are recorded (default: the package's mordant.lock.json)");
 
 const withMacroOptions = (command: Command): Command =>
   command
@@ -55,8 +53,7 @@ const withForeignOptions = (command: Command): Command =>
     .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect);
 
 const shaderCommand = (name: string, description: string, example: string): Command =>
-  mordant
-    .command(name)
+  withDisplayOptions(withConfigOptions(mordant.command(name)))
     .description(description)
     .argument('[files...]', "TypeScript modules, or folders of them (default: the config's inputs)")
     .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
@@ -65,11 +62,6 @@ const shaderCommand = (name: string, description: string, example: string): Comm
       'a platform such as metal-a13 or webgpu (default: the smallest of each target)',
       collect,
     )
-    .option('--screen <size>', "for a post chain's bandwidth (default: 1125x2436)")
-    .option('--fps <rate>', 'likewise (default: 60)')
-    .option('--bus <GB/s>', 'likewise (default: 34)')
-    .option('--config <file>', 'the config (default: the nearest mordant.config.ts)')
-    .option('--no-config', 'use no config')
     .addOption(lockOption())
     .option('--locked', 'fail if a mask is not in the lock file yet')
     .option('--no-hoist', 'leave work that depends only on parameters in the shader')
@@ -104,7 +96,7 @@ shaderCommand(
 withForeignOptions(
   shaderCommand(
     'report',
-    'print budgets, costs, proofs and lints of modules, or of .vert, .frag, .wgsl and .spv files',
+    'print budgets, costs, proofs and lints of modules, or of .vert, .frag, .comp, .wgsl and .spv files',
     'mordant report shaders/dress.ts --json',
   ),
 )
@@ -120,7 +112,7 @@ withForeignOptions(
 
 withForeignOptions(mordant.command('cross'))
   .description('translate one shader from GLSL, WGSL or SPIR-V, with its uniform layout unchanged')
-  .argument('<file>', 'a .vert, .frag, .wgsl or .spv file')
+  .argument('<file>', 'a .vert, .frag, .comp, .wgsl or .spv file')
   .addOption(
     new Option('--to <target>', 'a target, or ts for a module of the DSL')
       .choices([...TARGETS, 'ts'])
@@ -178,15 +170,12 @@ mordant
     process.exitCode = await (await import('./commands/bake.js')).bake(file, options);
   });
 
-mordant
-  .command('preview')
+withConfigOptions(mordant.command('preview'))
   .description('serve a page that shows a shader with its controls, budget and code, and follows each save')
   .argument('<file>', 'a TypeScript module that exports shaders')
   .option('--port <number>', 'on 127.0.0.1 (default: any that is free)', parsePort)
   .option('--model <file>', 'a .gltf or .glb within the project')
   .option('--scene <file>', 'a module that exports a mesh, textures and values, as for render')
-  .option('--config <file>', 'the config (default: the nearest mordant.config.ts)')
-  .option('--no-config', 'use no config')
   .addHelpText('after', '\nExample:\n  mordant preview shaders/dress.ts --model art/dress.glb')
   .action(async (file, options) => (await import('./commands/preview.js')).preview(file, options));
 
@@ -198,6 +187,8 @@ withMacroOptions(mordant.command('declare'))
   .action(async (file, options) => {
     process.exitCode = await (await import('./commands/declare.js')).declare(file, options);
   });
+
+addAssetCommands(mordant);
 
 mordant
   .command('init')

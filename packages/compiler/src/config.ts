@@ -1,6 +1,6 @@
 /** The shape of `mordant.config.ts`. */
 
-import type { Budget, Placement } from '@mordant/ir';
+import type { AssetBudget, Budget, Placement } from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import type { ProfileOf } from './budgets/platforms.js';
 import type { LintName } from './lints/rules.js';
@@ -37,7 +37,7 @@ export interface Rules {
     { readonly msl?: MetalSlotRules; readonly 'glsl-es'?: SlotRules<'textures' | 'buffers'> } | undefined;
   readonly bindings?: BindingRules | undefined;
   /** By tier, with `*` for all. Where several budgets limit one thing, the strictest holds. */
-  readonly budgets?: Readonly<Record<string, Budget>> | undefined;
+  readonly budgets?: Readonly<Record<string, Budget & AssetBudget>> | undefined;
   /** What a post chain's bandwidth is worked out for. Default: 1125×2436 at 60 fps, on 34 GB/s. */
   readonly display?: Partial<Display> | undefined;
   /** Default: each is a warning. */

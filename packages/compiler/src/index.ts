@@ -1,6 +1,8 @@
 export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition } from '@mordant/ir';
 export { TARGETS, type Target } from '@mordant/runtime';
 export type { BakeReport, TableReport } from './bake/report-bake.js';
+export { limitsFor } from './budgets/budgets.js';
+export * from './budgets/texture-uses.js';
 export { PROFILES, type Profile } from './budgets/platforms.js';
 export { MANIFEST_FILE, type Bundle } from './bundle/bundler.js';
 export { declareShaderTypes } from './bundle/host-code.js';
@@ -13,7 +15,7 @@ export * from './gate/check-values.js';
 export * from './gate/compare.js';
 export { LINT_NAMES, type LintName } from './lints/rules.js';
 export * from './mask-lock.js';
-export { megabytes, percentage } from './post/bandwidth.js';
+export { displayOf as completeDisplay, megabytes, percentage } from './post/bandwidth.js';
 export type * from './post/report.js';
 export { REPORT_FORMAT_VERSION } from './report.js';
 export type * from './report.js';

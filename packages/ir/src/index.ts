@@ -46,3 +46,4 @@ export * from './types.js';
 export * from './validate.js';
 export * from './walk.js';
 export * from './words.js';
+export * from './asset-budget.js';

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '@mordant/ir';
+import { ShaderError, type Diagnostic } from '@mordant/ir';
 import { painterFor } from '../output/text.js';
 import { EXIT } from '../usage-error.js';
 
@@ -10,4 +10,15 @@ export async function conclude(faults: readonly Diagnostic[], warnings: readonly
   for (const warning of warnings) process.stderr.write(`\n${renderDiagnostic('warning', warning, paint)}\n`);
   for (const fault of faults) process.stderr.write(`\n${renderDiagnostic('error', fault, paint)}\n`);
   return faults.length === 0 ? EXIT.success : EXIT.faultyShader;
+}
+
+/** Runs work that returns or throws its faults, and may add warnings to the list that it is given. */
+export async function concluding(work: (warnings: Diagnostic[]) => Promise<readonly Diagnostic[]>): Promise<number> {
+  const warnings: Diagnostic[] = [];
+  try {
+    return await conclude(await work(warnings), warnings);
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    return conclude(error.diagnostics, warnings);
+  }
 }

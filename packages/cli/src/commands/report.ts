@@ -1,11 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { analyse, compareWithBaseline, inspect, type Compilation, type Report } from '@mordant/compiler';
+import { analyse, compareWithBaseline, inspect, type Compilation } from '@mordant/compiler';
 import { findConfig } from '../config/find-config.js';
 import { checkPresets, findPresets } from '../gate/check-presets.js';
 import { parseTolerance, readBaseline } from '../gate/read-baseline.js';
 import type { ForeignOptions } from '../load/foreign.js';
-import { displayPath, painterFor } from '../output/text.js';
+import { painterFor } from '../output/text.js';
+import { checkPageName, toJson, writePage } from '../report/forms.js';
 import { renderPage } from '../report/html/page.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { outline } from '../report/outline.js';
@@ -25,9 +24,7 @@ interface ReportOptions extends JobOptions, ForeignOptions {
 
 export async function report(paths: readonly string[], options: ReportOptions): Promise<number> {
   const { html, presets } = options;
-  // `--html shader.ts`, with the page's name forgotten, must not overwrite the shader.
-  if (html !== undefined && !/\.html?$/i.test(html))
-    throw new UsageError(`--html must name a .html file, not ${html}.`);
+  checkPageName(html);
   if (options.tolerance && options.baseline === undefined) throw new UsageError('--tolerance needs --baseline.');
   const config = await findConfig(paths, options);
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
@@ -49,19 +46,11 @@ export async function report(paths: readonly string[], options: ReportOptions): 
     return { ...compared, ok: diagnostics.length === 0, diagnostics, presets: checked.presets };
   });
 
-  if (html !== undefined) {
-    mkdirSync(dirname(html), { recursive: true });
-    writeFileSync(html, renderPage(result, bundles));
-  }
+  if (html !== undefined) writePage(html, renderPage(result, bundles));
   if (options.json) process.stdout.write(toJson(result));
   else
     process.stdout.write(
       options.markdown ? renderMarkdown(result) : renderForTerminal(outline(result), painterFor(process.stdout)),
     );
   return conclude(result.diagnostics, result.warnings);
-}
-
-/** Paths are relative, so that reports from two machines can be compared. */
-function toJson(result: Report): string {
-  return `${JSON.stringify(result, (key, value: unknown) => (key === 'file' && typeof value === 'string' ? displayPath(value) : value), 2)}\n`;
 }

@@ -1,7 +1,7 @@
 /** Checks a config at run time, since the command line does not run `tsc`. */
 
 import { LINT_NAMES, PROFILES, TARGETS, type Allowance, type Config, type SlotKind } from '@mordant/compiler';
-import { BUDGET_KEYS } from '@mordant/ir';
+import { ASSET_BUDGET_KEYS, BUDGET_KEYS } from '@mordant/ir';
 import * as v from 'valibot';
 
 /** An unknown key's issue has the keys that are known as its message, so that one can be suggested. */
@@ -84,7 +84,7 @@ export const CONFIG = section({
   bindings: v.optional(
     section({ reserved: v.optional(v.array(placement)), pinned: v.optional(distinctPins(placement)) }),
   ),
-  budgets: v.optional(byName(eachOptional(BUDGET_KEYS, () => count(2 ** 31)))),
+  budgets: v.optional(byName(eachOptional([...BUDGET_KEYS, ...ASSET_BUDGET_KEYS], () => count(2 ** 40)))),
   display: v.optional(
     eachOptional(['width', 'height', 'fps', 'bus'], (key) => (key === 'width' || key === 'height' ? side : rate)),
   ),

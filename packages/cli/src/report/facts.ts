@@ -105,7 +105,7 @@ function diagnosticItem(
   };
 }
 
-export const diagnosticItems = ({ diagnostics, warnings }: Report): Item[] => [
+export const diagnosticItems = ({ diagnostics, warnings }: Pick<Report, 'diagnostics' | 'warnings'>): Item[] => [
   ...diagnostics.map((fault) => diagnosticItem('error', fault)),
   ...warnings.map((warning) => diagnosticItem('warning', warning)),
 ];

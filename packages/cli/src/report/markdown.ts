@@ -56,3 +56,6 @@ export function renderMarkdown(report: Report): string {
   ];
   return `${parts.join('\n\n')}\n`;
 }
+
+export const markdownOf = (verdict: string, blocks: readonly Block[]): string =>
+  `${[`## Mordant. ${verdict}`, ...blocks.map(renderBlock)].join('\n\n')}\n`;

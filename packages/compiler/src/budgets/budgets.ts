@@ -1,6 +1,6 @@
 /** The limits that a team sets itself, on the material, on its tier and in the config. */
 
-import type { Budget, Diagnostic, Shader, Variant } from '@mordant/ir';
+import { BUDGET_KEYS, type AssetBudget, type Budget, type Diagnostic, type Shader, type Variant } from '@mordant/ir';
 import type { BuiltVariant } from '../build-variant.js';
 import type { Rules } from '../config.js';
 import { MEASURES } from '../costs/variant-costs.js';
@@ -13,14 +13,23 @@ const DEFAULT_TEXTURE_BUDGET = 8;
 
 export const ALL_TIERS = '*';
 
+/** What the config sets for a tier and for all tiers. Where both limit one thing, the stricter holds. */
+export function limitsFor<Key extends keyof (Budget & AssetBudget)>(
+  keys: readonly Key[],
+  budgets: Rules['budgets'] = {},
+  tier = ALL_TIERS,
+): Partial<Record<Key, number>> {
+  const configured = [ALL_TIERS, tier].flatMap((name) => (Object.hasOwn(budgets, name) ? [budgets[name]!] : []));
+  const limits = keys.map((key) => [key, Math.min(...configured.map((budget) => budget[key] ?? Infinity))] as const);
+  return Object.fromEntries(limits.filter(([, limit]) => limit < Infinity)) as Partial<Record<Key, number>>;
+}
+
 /** The strictest of each limit, so that a material cannot lift the config's. */
 export function budgetOf({ kind, bake }: Shader, { tier, budget }: Variant, budgets: Rules['budgets'] = {}): Budget {
   // A tier's limits are for work that every frame does again.
-  const configured = (bake ? [] : [ALL_TIERS, tier]).flatMap((name) =>
-    Object.hasOwn(budgets, name) ? [budgets[name]!] : [],
-  );
+  const configured = bake ? {} : limitsFor(BUDGET_KEYS, budgets, tier);
   const limits = new Map<string, number>();
-  for (const [name, limit] of [budget, ...configured].flatMap((one) => Object.entries<number | undefined>({ ...one })))
+  for (const [name, limit] of [budget, configured].flatMap((one) => Object.entries<number | undefined>({ ...one })))
     if (limit !== undefined) limits.set(name, Math.min(limit, limits.get(name) ?? Infinity));
   return { ...(kind === 'material' && { textures: DEFAULT_TEXTURE_BUDGET }), ...Object.fromEntries(limits) };
 }

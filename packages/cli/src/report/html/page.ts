@@ -22,6 +22,11 @@ export function renderPage(report: Report, bundles: Bundles): string {
     ...gateBlocks(report),
     ESTIMATES_NOTE,
   ];
+  const sections = report.shaders.map((shader) => renderShader(shader, bundles));
+  return wrapInPage(verdictOf(report), report.ok, [...summary.map(renderBlock), ...sections]);
+}
+
+export function wrapInPage(verdict: string, ok: boolean, content: readonly Markup[]): string {
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -29,9 +34,8 @@ export function renderPage(report: Report, bundles: Bundles): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Mordant report</title>
 <style>${new Markup(STYLE)}</style>
-<h1 class="${report.ok ? 'good' : 'bad'}">${verdictOf(report)}</h1>
-${summary.map(renderBlock)}
-${report.shaders.map((shader) => renderShader(shader, bundles))}
+<h1 class="${ok ? 'good' : 'bad'}">${verdict}</h1>
+${content}
 </html>
 `.source;
 }

@@ -1,0 +1,76 @@
+import { realpathSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { Logger, NodeIO, type Document, type GLTF } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { ShaderError } from '@mordant/ir';
+import { readBytes, refuse } from '../files.js';
+import { extensionOf } from '../images/names.js';
+import { checkPrimitives, checkStructure } from './check.js';
+
+export interface Model {
+  readonly document: Document;
+  /** As the file has it. */
+  readonly json: GLTF.IGLTF;
+  /** The file, and those that it names. */
+  readonly files: readonly string[];
+}
+
+/** These need a codec. */
+const COMPRESSION = ['KHR_draco_mesh_compression', 'EXT_meshopt_compression', 'KHR_meshopt_compression'];
+
+export const EXTENSIONS = ALL_EXTENSIONS.filter(({ EXTENSION_NAME: name }) => !COMPRESSION.includes(name));
+
+export const isModel = (path: string): boolean => ['gltf', 'glb'].includes(extensionOf(path));
+
+/** What a model names may be copied into the output, so it must lie under the model's folder or the current one. */
+class ModelReader extends NodeIO {
+  readonly files: string[] = [];
+
+  constructor(private readonly file: string) {
+    super();
+    this.registerExtensions(EXTENSIONS).setLogger(new Logger(Logger.Verbosity.SILENT));
+  }
+
+  protected override readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>;
+  protected override readURI(uri: string, type: 'text'): Promise<string>;
+  protected override async readURI(uri: string, type: 'view' | 'text'): Promise<Uint8Array | string> {
+    const bytes = readBytes(uri);
+    const isUnder = (folder: string): boolean => realpathSync(uri).startsWith(join(realpathSync(folder), sep));
+    if (uri !== this.file && !isUnder(dirname(this.file)) && !isUnder('.'))
+      refuse(
+        'bad-model',
+        `${this.file} names ${uri}, which is outside its folder and the current one.`,
+        'Run this from a folder that holds both.',
+      );
+    this.files.push(uri);
+    return type === 'text' ? new TextDecoder().decode(bytes) : new Uint8Array(bytes);
+  }
+}
+
+export async function readModel(file: string): Promise<Model> {
+  const reader = new ModelReader(file);
+  await reader.init();
+  try {
+    const read = await reader.readAsJSON(file);
+    const compressed = read.json.extensionsRequired?.find((name) => COMPRESSION.includes(name));
+    if (compressed)
+      refuse(
+        'unsupported',
+        `${file} is compressed with ${compressed}.`,
+        'Use the model from before it was compressed.',
+      );
+    checkStructure(read);
+    const json = structuredClone(read.json);
+    const document = await reader.readJSON(read);
+    checkPrimitives(document);
+    return { document, json, files: reader.files };
+  } catch (error) {
+    if (error instanceof ShaderError) throw error;
+    // The library trusts a file's indices, so a wrong one shows as a fault in its own code.
+    const cause =
+      error instanceof TypeError
+        ? 'something that it needs or refers to is missing'
+        : (error as Error).message.replace(/\.$/, '');
+    return refuse('bad-model', `Cannot read the model ${file}: ${cause}.`, 'Export it again.');
+  }
+}

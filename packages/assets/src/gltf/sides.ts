@@ -1,0 +1,100 @@
+/** Makes closed surfaces single-sided, and splits them from the sheets that share their primitives. */
+
+import type { Document, Material, Mesh, Primitive } from '@gltf-transform/core';
+import { findClosed } from './closed.js';
+import { isSeeThrough, usersOf } from './materials.js';
+import { assemble, trianglesOf, type Piece } from './triangles.js';
+
+/** Vertices are welded on a grid of this many steps across the mesh, since the two sides of a seam differ by rounding. */
+const WELDING_STEPS = 100_000;
+
+export function splitSides(document: Document): void {
+  const singleSided = new Map<Material, Material>();
+  const singleSidedForm = (material: Material): Material =>
+    singleSided.get(material) ?? singleSided.set(material, material.clone().setDoubleSided(false)).get(material)!;
+  for (const mesh of document.getRoot().listMeshes()) splitMesh(document, mesh, singleSidedForm);
+  // A material that no sheet needs changes in place, and so keeps its index.
+  for (const [original, copy] of singleSided) {
+    if (usersOf(original).length > 0) continue;
+    for (const user of usersOf(copy)) (user as Primitive).setMaterial(original);
+    original.setDoubleSided(false);
+    copy.dispose();
+  }
+}
+
+/** A body that is cut into several slots is closed only as a whole, so all the opaque primitives are looked at together. */
+function splitMesh(document: Document, mesh: Mesh, singleSidedForm: (material: Material) => Material): void {
+  const primitives = mesh.listPrimitives();
+  const opaque = primitives.filter(
+    (primitive) => primitive.listExtensions().length === 0 && !isSeeThrough(primitive.getMaterial()),
+  );
+  if (!opaque.some((primitive) => primitive.getMaterial()?.getDoubleSided())) return;
+  const pieces = opaque
+    .map((primitive) => ({ primitive, triangles: trianglesOf(primitive) }))
+    .filter(({ triangles }) => triangles.length > 0);
+  const { corners, points } = weld(pieces);
+  const closed = findClosed(corners, points);
+
+  const replacements = new Map<Primitive, Primitive[]>();
+  let end = 0;
+  for (const { primitive, triangles } of pieces) {
+    const own = closed.slice(end, (end += triangles.length / 3));
+    const material = primitive.getMaterial();
+    if (!material?.getDoubleSided() || !own.includes(true)) continue;
+    const part = (isClosed: boolean): Primitive =>
+      assemble(document, [
+        { primitive, triangles: triangles.filter((_, corner) => own[Math.floor(corner / 3)] === isClosed) },
+      ]);
+    if (own.includes(false))
+      replacements.set(primitive, [part(true).setMaterial(singleSidedForm(material)), part(false)]);
+    else primitive.setMaterial(singleSidedForm(material));
+  }
+  for (const primitive of primitives) mesh.removePrimitive(primitive);
+  for (const primitive of primitives.flatMap((one) => replacements.get(one) ?? one)) mesh.addPrimitive(primitive);
+  for (const replaced of replacements.keys()) replaced.dispose();
+}
+
+function weld(pieces: readonly Piece[]): { corners: Uint32Array; points: number[][] } {
+  const spans = pieces.flatMap(({ primitive }) => {
+    const positions = primitive.getAttribute('POSITION')!;
+    const [least, most] = [positions.getMinNormalized([]), positions.getMaxNormalized([])];
+    return most.map((bound, axis) => bound - least[axis]!);
+  });
+  const step = spans.reduce((longest, span) => Math.max(longest, span), 0) / WELDING_STEPS;
+  const [numbers, points] = [new Map<string, number>(), [] as number[][]];
+  const corners = pieces.flatMap(({ primitive, triangles }) => {
+    const [keyOf, welded] = [weldingKeys(primitive, step), new Map<number, number>()];
+    return Array.from(triangles, (vertex) => {
+      if (welded.has(vertex)) return welded.get(vertex)!;
+      const key = keyOf(vertex);
+      if (!numbers.has(key))
+        numbers.set(key, points.push(primitive.getAttribute('POSITION')!.getElement(vertex, [])) - 1);
+      return welded.set(vertex, numbers.get(key)!).get(vertex)!;
+    });
+  });
+  return { corners: Uint32Array.from(corners), points };
+}
+
+/** Two vertices are one only if they also move alike. Otherwise a mouth or a hem that opens would show its inside. */
+function weldingKeys(primitive: Primitive, step: number): (vertex: number) => string {
+  const places = [primitive, ...primitive.listTargets()].map((holder) => holder.getAttribute('POSITION'));
+  const influences = primitive
+    .listSemantics()
+    .filter((semantic) => semantic.startsWith('JOINTS_'))
+    .map(
+      (semantic) =>
+        [primitive.getAttribute(semantic)!, primitive.getAttribute(semantic.replace('JOINTS', 'WEIGHTS'))] as const,
+    );
+  return (vertex) => {
+    const cells = places.map((place) =>
+      (place?.getElement(vertex, [] as number[]) ?? [0, 0, 0]).map((at) => Math.round(at / step)),
+    );
+    const pulls = influences.flatMap(([joints, weights]) => {
+      const shares = weights?.getElement(vertex, [] as number[]) ?? [];
+      return joints
+        .getElement(vertex, [] as number[])
+        .flatMap((joint, index) => (shares[index] ? `${joint}:${shares[index].toFixed(3)}` : []));
+    });
+    return `${cells.join(' ')} ${pulls.toSorted().join()}`;
+  };
+}

@@ -1,0 +1,146 @@
+/** Writes a model, unless that would lose a name, an extra or an extension. */
+
+import { basename, dirname, extname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { ImageUtils, Logger, NodeIO, type Document, type GLTF, type JSONDocument } from '@gltf-transform/core';
+import { ShaderError } from '@mordant/ir';
+import { extensionOf } from '../images/names.js';
+import { EXTENSIONS } from './read.js';
+
+const MAX_LISTED = 20;
+
+class KeepingWriter extends NodeIO {
+  constructor(
+    private readonly original: GLTF.IGLTF,
+    private readonly merged: ReadonlySet<string>,
+  ) {
+    super();
+    this.registerExtensions(EXTENSIONS).setLogger(new Logger(Logger.Verbosity.SILENT));
+  }
+
+  override async writeJSON(...given: Parameters<NodeIO['writeJSON']>): Promise<JSONDocument> {
+    // The library makes up names for morph targets, and writes them over a mesh's own extras.
+    const extras = given[0]
+      .getRoot()
+      .listMeshes()
+      .map((mesh) => structuredClone(mesh.getExtras()));
+    const written = await super.writeJSON(...given);
+    for (const [index, mesh] of (written.json.meshes ?? []).entries()) {
+      delete mesh.extras;
+      if (!isDeepStrictEqual(extras[index], {})) mesh.extras = extras[index]!;
+    }
+    restoreLabels(this.original, written.json);
+    refuseLosses(this.original, written.json, this.merged);
+    return written;
+  }
+}
+
+/** The files of the model. `merged` has the names of what was merged into something else. */
+export async function serialise(
+  document: Document,
+  original: GLTF.IGLTF,
+  merged: ReadonlySet<string>,
+  out: string,
+): Promise<Map<string, Uint8Array>> {
+  const stem = basename(out, extname(out));
+  nameResources(document, stem);
+  const writer = new KeepingWriter(original, merged);
+  if (extensionOf(out) === 'glb') return new Map([[out, await writer.writeBinary(document)]]);
+  const { json, resources } = await writer.writeJSON(document);
+  const beside = Object.entries(resources).map(
+    ([uri, bytes]) => [join(dirname(out), decodeURIComponent(uri)), bytes] as const,
+  );
+  return new Map([...beside, [out, Buffer.from(`${JSON.stringify(json, null, 2)}\n`)]]);
+}
+
+/** After the output, since the input's own paths may lead anywhere, and back to its files. A GLB has one buffer. */
+function nameResources(document: Document, stem: string): void {
+  const root = document.getRoot();
+  const [
+    buffer = root.listAccessors().length + root.listTextures().length > 0 ? document.createBuffer() : undefined,
+    ...others
+  ] = root.listBuffers();
+  for (const accessor of root.listAccessors()) accessor.setBuffer(buffer!);
+  for (const other of others) other.dispose();
+  buffer?.setURI(encodeURIComponent(`${stem}.bin`));
+  for (const [index, texture] of root.listTextures().entries())
+    texture.setURI(
+      encodeURIComponent(
+        `${stem}-${index}.${ImageUtils.mimeTypeToExtension(texture.getMimeType()).replace(/\W/g, '')}`,
+      ),
+    );
+}
+
+type Labelled = Pick<GLTF.ISampler, 'name' | 'extras'>;
+
+const REPEAT = 10_497;
+
+/** The library has no objects for samplers and textures, and so drops their names and extras. */
+function restoreLabels(original: GLTF.IGLTF, written: GLTF.IGLTF): void {
+  const stateOf = ({ magFilter, minFilter, wrapS = REPEAT, wrapT = REPEAT }: GLTF.ISampler = {}): unknown[] => [
+    magFilter,
+    minFilter,
+    wrapS,
+    wrapT,
+  ];
+  const restore = (made: Labelled, { name, extras }: Labelled = {}): void =>
+    void Object.assign(made, name && { name }, extras && { extras });
+  for (const sampler of written.samplers ?? [])
+    restore(
+      sampler,
+      original.samplers?.find((one) => isDeepStrictEqual(stateOf(one), stateOf(sampler))),
+    );
+  // A material's name and a slot's path lead to the same texture in both.
+  const before = new Map(slotsOf(original).toReversed());
+  for (const [slot, index] of slotsOf(written))
+    restore(written.textures![index]!, original.textures?.[before.get(slot) ?? -1]);
+}
+
+function* entriesIn(value: unknown, path: string): Generator<[path: string, key: string, value: unknown]> {
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, inner] of Object.entries(value)) {
+    yield [path, key, inner];
+    if (key !== 'extras') yield* entriesIn(inner, `${path}/${key}`);
+  }
+}
+
+const slotsOf = ({ materials = [] }: GLTF.IGLTF): [slot: string, texture: number][] =>
+  materials.flatMap((material) =>
+    [...entriesIn(material, material.name ?? '')].flatMap(([path, key, index]): [string, number][] =>
+      key === 'index' && path.endsWith('Texture') ? [[path, index as number]] : [],
+    ),
+  );
+
+/** Storage is laid out afresh, and equal textures and samplers become one, so the names of these cannot all stay. */
+const STORAGE = /^\/(?:buffers|bufferViews|accessors|textures|samplers)\//;
+
+/** By what it is and the kind of place that it is in: a description of each name, extra and extension. */
+function labelsIn(json: GLTF.IGLTF, merged: ReadonlySet<string>): Map<string, string> {
+  const labels = new Map<string, string>();
+  for (const [path, key, value] of entriesIn(json, '')) {
+    const place = path.replace(/\/\d+/g, '');
+    if (key === 'name' && value && !STORAGE.test(path) && !merged.has(value as string))
+      labels.set(JSON.stringify([place, value]), `the name ${JSON.stringify(value)} at ${path}`);
+    if (path.endsWith('/extensions')) labels.set(JSON.stringify([place, key]), `the extension ${key} at ${path}`);
+    if (key !== 'extras') continue;
+    for (const entry of typeof value === 'object' && value && !Array.isArray(value) ? Object.entries(value) : [[value]])
+      labels.set(JSON.stringify([place, key, entry]), `the extras at ${path || '/'}`);
+  }
+  return labels;
+}
+
+function refuseLosses(original: GLTF.IGLTF, written: GLTF.IGLTF, merged: ReadonlySet<string>): void {
+  const known = new Set(EXTENSIONS.map(({ EXTENSION_NAME: name }) => name));
+  const kept = labelsIn(written, merged);
+  const lost = [
+    ...(original.extensionsUsed ?? []).flatMap((name) => (known.has(name) ? [] : `the extension ${name}`)),
+    ...new Set([...labelsIn(original, merged)].flatMap(([label, description]) => (kept.has(label) ? [] : description))),
+  ];
+  if (lost.length === 0) return;
+  throw new ShaderError({
+    code: 'would-lose-data',
+    message: `The result could not keep ${lost[0]}, so nothing was written.`,
+    notes: lost.slice(1, MAX_LISTED).map((description) => ({ message: `Nor ${description}.` })),
+    fix: 'Optimise the model before that is added, or export it without.',
+  });
+}

@@ -1,0 +1,84 @@
+/** What a KTX2 file's header says. Its blocks are not decoded. */
+
+import { createHash } from 'node:crypto';
+import { KHR_DF_MODEL_ETC1S, KHR_DF_TRANSFER_SRGB, read, VK_FORMAT_UNDEFINED, type KTX2Container } from 'ktx-parse';
+import { astc, bytesOf, ETC2_RGB, ETC2_RGBA, type Format, type Shape } from '../audit/formats.js';
+import { refuse } from '../files.js';
+import { MAX_PIXELS } from './pixels.js';
+
+export interface Ktx2Image extends Shape {
+  readonly format: Format;
+  readonly isCube: boolean;
+  readonly isSrgb: boolean;
+  /** Its numbers are not bounded by 0 and 1. */
+  readonly isFloat: boolean;
+  /** False if it has one level, and does not ask the loader to make the rest. */
+  readonly hasMipmaps: boolean;
+  readonly digest: string;
+  /** The first level, if it is plain RGBA8. */
+  readonly rgba: Uint8Array | undefined;
+}
+
+const MAGIC = Buffer.from('«KTX 20»\r\n\x1a\n', 'latin1');
+
+export const isKtx2 = (bytes: Uint8Array): boolean => MAGIC.equals(bytes.subarray(0, MAGIC.length));
+
+/** By Vulkan's numbers, as first, last and name. */
+// prettier-ignore
+const FORMAT_NAMES: readonly (readonly [number, number, string])[] = [
+  [9, 15, 'R8'], [16, 22, 'RG8'], [23, 29, 'RGB8'], [37, 43, 'RGBA8'], [76, 76, 'R16F'], [83, 83, 'RG16F'], [97, 97, 'RGBA16F'],
+  [109, 109, 'RGBA32F'], [122, 122, 'R11G11B10F'], [131, 146, 'BC'], [147, 150, 'ETC2 RGB'], [151, 152, 'ETC2 RGBA'], [153, 156, 'EAC'],
+];
+
+const [FIRST_ASTC, LAST_ASTC] = [157, 184];
+const FLOAT_SAMPLE = 0x80;
+
+function formatOf({ vkFormat, dataFormatDescriptor: [descriptor] }: KTX2Container): Format {
+  const { colorModel, samples, texelBlockDimension, bytesPlane } = descriptor!;
+  // Basis Universal becomes one of these when it is loaded.
+  if (vkFormat === VK_FORMAT_UNDEFINED)
+    return colorModel !== KHR_DF_MODEL_ETC1S ? astc(4) : samples.length > 1 ? ETC2_RGBA : ETC2_RGB;
+  const [width, height] = texelBlockDimension.map((side) => side + 1) as [number, number];
+  if (vkFormat >= FIRST_ASTC && vkFormat <= LAST_ASTC) return astc(width, height);
+  const name = FORMAT_NAMES.find(([first, last]) => vkFormat >= first && vkFormat <= last)?.[2] ?? `format ${vkFormat}`;
+  // A supercompressed file may leave the size of a block at zero.
+  const blockBytes =
+    bytesPlane[0] || Math.ceil(Math.max(...samples.map((one) => one.bitOffset + one.bitLength + 1)) / 8);
+  return { name, block: [width, height], blockBytes };
+}
+
+export function readKtx2(bytes: Uint8Array, name: string): Ktx2Image {
+  const corrupt = (cause: string): never =>
+    refuse('bad-image', `Cannot read the image ${name}: ${cause}.`, 'Export it again.');
+  let container: KTX2Container;
+  try {
+    // A copy, so that an offset past the end cannot reach other bytes of a shared buffer.
+    container = read(new Uint8Array(bytes));
+  } catch {
+    return corrupt('it is cut short, or is not KTX2');
+  }
+  const { pixelWidth: width, pixelHeight, pixelDepth, layerCount, faceCount, levels, levelCount } = container;
+  const [height, layers] = [pixelHeight || 1, (layerCount || 1) * faceCount];
+  if (width * height > MAX_PIXELS)
+    refuse('too-large', `${name} is ${width}×${height}, which is more than 8192×8192 pixels.`, 'Scale it down.');
+  const format = formatOf(container);
+  const shape = { width, height, depth: pixelDepth || 1, layers };
+  const isPlain = container.supercompressionScheme === 0;
+  const size = bytesOf(shape, format, 1);
+  if (!(size > 0) || levels.length > 32 || (isPlain && levels[0]!.levelData.length < size))
+    corrupt('its header does not fit its data');
+  const { transferFunction, samples } = container.dataFormatDescriptor[0]!;
+  return {
+    ...shape,
+    format,
+    isCube: faceCount === 6,
+    isSrgb: transferFunction === KHR_DF_TRANSFER_SRGB,
+    isFloat: samples.some(({ channelType }) => channelType & FLOAT_SAMPLE),
+    hasMipmaps: levelCount !== 1,
+    digest: createHash('sha256')
+      .update(`${container.vkFormat} ${width} ${height}`)
+      .update(levels[0]!.levelData)
+      .digest('hex'),
+    rgba: isPlain && format.name === 'RGBA8' ? levels[0]!.levelData : undefined,
+  };
+}

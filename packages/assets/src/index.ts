@@ -1,0 +1,5 @@
+export * from './audit/audit.js';
+export type * from './audit/report.js';
+export { AUDIT_FORMAT_VERSION } from './audit/report.js';
+export * from './gltf/optimize.js';
+export * from './pack.js';

@@ -1,0 +1,87 @@
+import { auditAssets, type AuditReport, type AuditRequest } from '@mordant/assets';
+import { analyse, completeDisplay, limitsFor, textureUsesOf, type Config } from '@mordant/compiler';
+import { ASSET_BUDGET_KEYS, ShaderError } from '@mordant/ir';
+import { displayOf, type DisplayOptions } from '../commands/display.js';
+import { concluding } from '../commands/faults.js';
+import { findConfig, type ConfigOption } from '../config/find-config.js';
+import { chooseShader } from '../commands/arguments.js';
+import { loadShaders } from '../load/load-shaders.js';
+import { LockedShaders } from '../lock/locked-shaders.js';
+import { painterFor } from '../output/text.js';
+import { list } from '../report/blocks.js';
+import { diagnosticItems } from '../report/facts.js';
+import { checkPageName, toJson, writePage } from '../report/forms.js';
+import { renderBlock } from '../report/html/markup.js';
+import { wrapInPage } from '../report/html/page.js';
+import { markdownOf } from '../report/markdown.js';
+import { renderForTerminal } from '../report/terminal.js';
+import { suggest } from '../suggest.js';
+import { UsageError } from '../usage-error.js';
+import { auditBlocks, auditVerdict } from './audit-blocks.js';
+
+interface AuditOptions extends ConfigOption, DisplayOptions {
+  readonly material?: string;
+  readonly shader?: string;
+  readonly tier?: string;
+  readonly lock?: string;
+  readonly json?: boolean;
+  readonly markdown?: boolean;
+  readonly html?: string;
+}
+
+export async function audit(path: string, options: AuditOptions): Promise<number> {
+  checkPageName(options.html);
+  if (options.shader !== undefined && options.material === undefined)
+    throw new UsageError('--shader needs --material.');
+  const config = await findConfig([path], options);
+  const screen = completeDisplay(displayOf(options, config));
+  return concluding(async (warnings) => {
+    const material = options.material === undefined ? undefined : await loadMaterial(options.material, options, config);
+    const tier = material?.tier ?? checkTier(options.tier, Object.keys(config.budgets ?? {}));
+    const budget = limitsFor(ASSET_BUDGET_KEYS, config.budgets, tier);
+    const report = await auditAssets({ path, material, screen, budget });
+    print(report, options);
+    warnings.push(...report.warnings);
+    return report.diagnostics;
+  });
+}
+
+function checkTier(tier: string | undefined, tiers: readonly string[]): string | undefined {
+  if (tier === undefined || tiers.includes(tier)) return tier;
+  throw new UsageError(`There is no tier \`${tier}\`. ${suggest(tier, [...new Set(tiers)])}`);
+}
+
+/** The flat normal, which a normal map declares as its stand-in. */
+const isNormalMap = ([red, green, blue]: readonly number[]): boolean => red === 0.5 && green === 0.5 && blue === 1;
+
+async function loadMaterial(
+  file: string,
+  options: AuditOptions,
+  config: Config,
+): Promise<NonNullable<AuditRequest['material']> & { tier: string }> {
+  const { shaders } = new LockedShaders(await loadShaders([file]), { lock: options.lock ?? config.lock });
+  const shader = chooseShader(shaders, options.shader);
+  const tier =
+    checkTier(
+      options.tier,
+      shader.variants.map((variant) => variant.tier),
+    ) ?? shader.variants[0]!.tier;
+  const report = analyse([shader], { guarded: true });
+  const variant = report.shaders[0]?.variants.find((one) => one.tier === tier);
+  if (!variant) throw new ShaderError(...report.diagnostics);
+  const textures = textureUsesOf(shader, true).map((use) => ({
+    ...use,
+    isNormal: isNormalMap(use.neutral) || /normal/i.test(use.name),
+    isCube: use.dimension === 'cube',
+  }));
+  return { textures, samples: variant.samples.max, tier };
+}
+
+function print(report: AuditReport, { json, markdown, html }: AuditOptions): void {
+  const [verdict, blocks] = [auditVerdict(report), auditBlocks(report)];
+  const whole = [...blocks, ...list(diagnosticItems(report))];
+  if (html !== undefined) writePage(html, wrapInPage(verdict, report.ok, whole.map(renderBlock)));
+  if (json) process.stdout.write(toJson(report));
+  else
+    process.stdout.write(markdown ? markdownOf(verdict, whole) : renderForTerminal(blocks, painterFor(process.stdout)));
+}

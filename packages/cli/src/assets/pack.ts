@@ -1,0 +1,105 @@
+import { packTextures, type PackedTexture } from '@mordant/assets';
+import type { MaskChannel } from '@mordant/runtime';
+import { concluding } from '../commands/faults.js';
+import { findConfig, type ConfigOption } from '../config/find-config.js';
+import { chooseShader } from '../commands/arguments.js';
+import { loadShaders } from '../load/load-shaders.js';
+import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
+import { displayPath, painterFor, printable } from '../output/text.js';
+import { table } from '../report/blocks.js';
+import { renderForTerminal } from '../report/terminal.js';
+import { suggest } from '../suggest.js';
+import { UsageError } from '../usage-error.js';
+
+interface PackOptions extends ConfigOption, LockOptions {
+  readonly out: string;
+  readonly shader?: string;
+  readonly image?: readonly string[];
+  readonly fill?: readonly string[];
+  readonly only?: readonly string[];
+}
+
+export async function pack(file: string, folder: string, options: PackOptions): Promise<number> {
+  const lock = options.lock ?? (await findConfig([file], options)).lock;
+  return concluding(async () => {
+    const loaded = await loadShaders([file]);
+    const chosen = chooseShader([...loaded.shaders.keys()], options.shader);
+    const locked = new LockedShaders(
+      { ...loaded, shaders: new Map([[chosen, loaded.shaders.get(chosen)!]]) },
+      { ...options, lock },
+    );
+    const { name, masks, packed = [] } = locked.shaders[0]!;
+    const all = [...masks, ...packed];
+    if (all.length === 0) throw new UsageError(`${name} has no masks and no packed texture.`);
+    const channels = onlyIn(all, options.only);
+    const otherNames = all.filter((one) => !channels.includes(one)).map((one) => one.name);
+    const written = await packTextures({
+      channels,
+      otherNames,
+      folder,
+      given: givenSources(all, options),
+      out: options.out,
+    });
+    process.stdout.write(describe(written));
+    // Once paint is in a channel, its mask must stay there.
+    for (const recorded of await locked.record())
+      process.stdout.write(`Recorded the channels in ${printable(displayPath(recorded))}. Commit it.\n`);
+    return [];
+  });
+}
+
+function checkAmong(option: string, name: string, choices: readonly string[]): string {
+  if (choices.includes(name)) return name;
+  throw new UsageError(`${option}: the material has no \`${name}\`. ${suggest(name, [...new Set(choices)])}`);
+}
+
+function onlyIn(all: readonly MaskChannel[], only: readonly string[] | undefined): MaskChannel[] {
+  for (const name of only ?? [])
+    checkAmong(
+      '--only',
+      name,
+      all.map(({ texture }) => texture),
+    );
+  return all.filter(({ texture }) => only?.includes(texture) ?? true);
+}
+
+function givenSources(
+  all: readonly MaskChannel[],
+  { image = [], fill = [] }: PackOptions,
+): Map<string, string | number> {
+  const given = new Map<string, string | number>();
+  const add = (option: string, assignment: string, parse: (text: string) => string | number): void => {
+    const [, name, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
+    if (!name || !text) throw new UsageError(`${option} takes NAME=VALUE, not ${assignment}.`);
+    if (given.has(name)) throw new UsageError(`\`${name}\` is given twice.`);
+    given.set(
+      checkAmong(
+        option,
+        name,
+        all.map((one) => one.name),
+      ),
+      parse(text),
+    );
+  };
+  for (const assignment of image) add('--image', assignment, String);
+  for (const assignment of fill) add('--fill', assignment, parseShare);
+  return given;
+}
+
+function parseShare(text: string): number {
+  if (/^(?:0?\.\d+|0|1(?:\.0+)?)$/.test(text)) return Number(text);
+  throw new UsageError(`--fill takes a number from 0 to 1, not ${text}.`);
+}
+
+function describe(written: readonly PackedTexture[]): string {
+  const rows = written.flatMap(({ file, width, height, sources }) =>
+    sources.map(({ name, channel, from }, index) => [
+      index === 0 ? displayPath(file) : '',
+      channel,
+      name,
+      typeof from === 'number' ? `all ${from}` : displayPath(from),
+      index === 0 ? `${width}×${height}` : '',
+    ]),
+  );
+  return renderForTerminal(table(['Wrote', 'Channel', 'Holds', 'From', 'Size'], 4, rows), painterFor(process.stdout));
+}

@@ -1,0 +1,19 @@
+/** Options that several commands share. */
+
+import { Option, type Command } from 'commander';
+
+export const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+export const lockOption = (): Option =>
+  new Option('--lock <file>', "where the masks' channels are recorded (default: the package's mordant.lock.json)");
+
+export const withConfigOptions = (command: Command): Command =>
+  command
+    .option('--config <file>', 'the config (default: the nearest mordant.config.ts)')
+    .option('--no-config', 'use no config');
+
+export const withDisplayOptions = (command: Command): Command =>
+  command
+    .option('--screen <size>', 'what bandwidth is worked out for (default: 1125x2436)')
+    .option('--fps <rate>', 'likewise (default: 60)')
+    .option('--bus <GB/s>', 'likewise (default: 34)');

@@ -1,0 +1,19 @@
+/** Limits on a folder of images or a model. They stand in the config beside those on shaders. */
+export interface AssetBudget {
+  /** Of all the textures as they are, in bytes. */
+  readonly textureMemory?: number;
+  /** The longest side of any texture. */
+  readonly textureSize?: number;
+  /** The estimate, in bytes a frame. */
+  readonly textureBandwidth?: number;
+  readonly drawCalls?: number;
+  readonly doubleSidedPercent?: number;
+}
+
+export const ASSET_BUDGET_KEYS = [
+  'textureMemory',
+  'textureSize',
+  'textureBandwidth',
+  'drawCalls',
+  'doubleSidedPercent',
+] as const;
