@@ -35,7 +35,7 @@ test('every command has help with an example of it', () => {
     .run('--help')
     .stdout.split('Commands:')[1]
     .match(/(?<=^ {2})(?!help)\w+/gm);
-  expect(commands).toEqual(['build', 'report', 'render', 'preview', 'init']);
+  expect(commands).toEqual(['build', 'report', 'cross', 'render', 'bake', 'preview', 'declare', 'assets', 'init']);
   for (const command of commands)
     expect(project.run(command, '--help').stdout).toContain(`Example:\n  mordant ${command} `);
 });
