@@ -48,7 +48,9 @@ export interface Rules {
 export type Allowance = number | `${number}%`;
 
 export type Tolerance = {
-  readonly [Name in 'samples' | 'slots' | 'uniformBytes' | 'arithmetic' | 'registers' | 'variants']?: Allowance;
+  readonly [
+    Name in 'samples' | 'slots' | 'uniformBytes' | 'arithmetic' | 'registers' | 'variants' | 'bandwidth'
+  ]?: Allowance;
 };
 
 /** Paths are relative to the file. */

@@ -62,7 +62,7 @@ const allowance = v.custom<Allowance>(
 );
 
 export const TOLERANCE = eachOptional(
-  ['samples', 'slots', 'uniformBytes', 'arithmetic', 'registers', 'variants'],
+  ['samples', 'slots', 'uniformBytes', 'arithmetic', 'registers', 'variants', 'bandwidth'],
   () => allowance,
 );
 

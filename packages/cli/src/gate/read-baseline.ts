@@ -23,6 +23,7 @@ const VARIANT = v.object({
     v.array(v.object({ target: v.string(), limits: v.record(v.string(), v.object({ used: v.number() })) })),
   ),
   passes: v.optional(v.array(v.object({ name: v.string(), stages: v.record(v.string(), STAGE) }))),
+  bandwidth: v.optional(v.object({ bytes: v.number(), display: v.object({ width: v.number(), height: v.number() }) })),
 });
 
 const MASK = v.object({ name: v.string(), texture: v.string(), channel: v.picklist(['r', 'g', 'b', 'a']) });

@@ -26,6 +26,8 @@ export interface BaselineVariant {
     | undefined;
   readonly passes?:
     readonly { readonly name: string; readonly stages: Readonly<Record<string, BaselineStage>> }[] | undefined;
+  readonly bandwidth?:
+    { readonly bytes: number; readonly display: { readonly width: number; readonly height: number } } | undefined;
 }
 
 export interface BaselineStage {
@@ -52,6 +54,9 @@ const paired = <T>(
 ): [string, T | undefined, T | undefined][] =>
   [...new Set([...after.keys(), ...before.keys()])].map((name) => [name, before.get(name), after.get(name)]);
 
+const screenOf = ({ bandwidth }: BaselineVariant): string | undefined =>
+  bandwidth && `${bandwidth.display.width}x${bandwidth.display.height}`;
+
 function figuresOf(variant: BaselineVariant, other: BaselineVariant): Figures {
   const figures: Figures = new Map();
   const add = (subject: string, kind: keyof Tolerance, value: Bound): void =>
@@ -61,6 +66,8 @@ function figuresOf(variant: BaselineVariant, other: BaselineVariant): Figures {
   add('samples', 'samples', variant.samples.max);
   if (variant.uniformBytes !== undefined && other.uniformBytes !== undefined)
     add('uniform bytes', 'uniformBytes', variant.uniformBytes);
+  if (variant.bandwidth && screenOf(variant) === screenOf(other))
+    add('megabytes a frame', 'bandwidth', variant.bandwidth.bytes / 1e6);
   for (const { target, limits } of variant.platforms ?? []) {
     if (!other.platforms?.some((platform) => platform.target === target)) continue;
     for (const name of SLOTS) add(`${name} on ${target}`, 'slots', limits[name]?.used ?? 0);
@@ -135,7 +142,12 @@ function compareShaders(before: BaselineShader, after: BaselineShader, tolerance
 
 /** The report with its `changes`, and a fault for each variant that has regressed. A new shader or variant is no regression. */
 export function compareWithBaseline(report: Report, baseline: Baseline, tolerance: Tolerance = {}): Report {
-  const allowed = { ...tolerance, samples: tolerance.samples ?? 0, slots: tolerance.slots ?? 0 };
+  const allowed = {
+    ...tolerance,
+    samples: tolerance.samples ?? 0,
+    slots: tolerance.slots ?? 0,
+    bandwidth: tolerance.bandwidth ?? 0,
+  };
   const changes = paired(byName(baseline.shaders), byName<BaselineShader>(report.shaders))
     .flatMap(([shader, before, after]) =>
       (before && after ? compareShaders(before, after, allowed) : [presence('the shader', before)]).map(
@@ -143,7 +155,12 @@ export function compareWithBaseline(report: Report, baseline: Baseline, toleranc
       ),
     )
     .filter(({ before, after }) => before !== after);
-  const diagnostics = [...report.diagnostics, ...checkOverlap(report, baseline), ...describeRegressions(changes)];
+  const diagnostics = [
+    ...report.diagnostics,
+    ...checkOverlap(report, baseline),
+    ...checkScreen(report, baseline),
+    ...describeRegressions(changes),
+  ];
   return { ...report, ok: diagnostics.length === 0, diagnostics, changes };
 }
 
@@ -158,6 +175,21 @@ function checkOverlap(report: Report, baseline: Baseline): Diagnostic[] {
       code: 'unrelated-baseline',
       message: 'The baseline has none of these variants, so nothing was compared.',
       fix: 'Name the baseline of these shaders, or save this report as the new one.',
+    },
+  ];
+}
+
+/** Sizes are rounded, so bytes for one screen do not give those for another. All the chains of a report share one. */
+function checkScreen(report: Report, baseline: Baseline): Diagnostic[] {
+  const [before, after] = [baseline, report].map(({ shaders }: Baseline) =>
+    shaders.flatMap(({ variants }) => variants.map(screenOf)).find((screen) => screen !== undefined),
+  );
+  if (before === undefined || after === undefined || before === after) return [];
+  return [
+    {
+      code: 'unrelated-baseline',
+      message: `The baseline's bandwidth is for ${before} and this report's for ${after}, so they were not compared.`,
+      fix: `Add \`--screen ${before}\`, or save this report as the new baseline.`,
     },
   ];
 }
