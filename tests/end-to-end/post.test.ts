@@ -230,6 +230,18 @@ describe('bandwidth', () => {
   });
 });
 
+test("the config's budgets for a pixel hold for every step", () => {
+  const soft = chainOf((image) => sum('out', { small: blur(image, { radius: 8, scale: 1 / 2 }) }, { scale: 1 }));
+  const faultsAt = (budget) => reportOf(soft, { budgets: { '*': budget } }).diagnostics.map(({ message }) => message);
+  expect(faultsAt({ samples: 8 })).toEqual(
+    ['blurX', 'blurY'].map(
+      (step) => `Step \`${step}\` of \`chain\` (default) takes 9 samples a pixel, but its budget is 8.`,
+    ),
+  );
+  expect(faultsAt({ samples: 9 })).toEqual([]);
+  expect(faultsAt({ arithmetic: 40 })).toHaveLength(2);
+});
+
 test('a rise in bandwidth is a regression, unless it is tolerated', () => {
   const source = (format) => `import { postChain } from 'mordant';
     import { vignette } from 'mordant/materials';

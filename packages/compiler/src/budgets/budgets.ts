@@ -1,6 +1,14 @@
 /** The limits that a team sets itself, on the material, on its tier and in the config. */
 
-import { BUDGET_KEYS, type AssetBudget, type Budget, type Diagnostic, type Shader, type Variant } from '@mordant/ir';
+import {
+  BUDGET_KEYS,
+  type AssetBudget,
+  type Budget,
+  type Diagnostic,
+  type Note,
+  type Shader,
+  type Variant,
+} from '@mordant/ir';
 import type { BuiltVariant } from '../build-variant.js';
 import type { Rules } from '../config.js';
 import { MEASURES } from '../costs/variant-costs.js';
@@ -71,27 +79,56 @@ const BUDGETED = {
 
 const UNBOUNDED_FIX = 'Give the count of each `loop` a bound, by the range of a parameter or with `min`.';
 
+const CHAIN_FIX = "Do less in a pass, drop one from this tier, or lower the chain's `fusion`.";
+
 export function checkBudget(
   built: BuiltVariant,
   budget: Budget,
   materialTextures: readonly TextureReport[],
 ): Diagnostic[] {
-  return (Object.keys(BUDGETED) as (keyof typeof BUDGETED)[]).flatMap((name) => {
+  return (Object.keys(BUDGETED) as BudgetName[]).flatMap((name) => {
     const limit = budget[name];
-    const amount = limit === undefined ? 0 : MEASURES[name](built);
-    if (limit === undefined || amount <= limit) return [];
-    const { code, does, fix } = BUDGETED[name];
-    const isBounded = Number.isFinite(amount);
-    const packing = name === 'textures' || name === 'samples' ? adviseOnPacking(built, name) : [];
-    return {
-      code,
-      message: `${titleOf(built)} ${isBounded ? does(String(amount)) : `has a loop with no bound on its ${name}`}, but its budget is ${limit}.`,
-      position: built.shader.site.position(),
-      notes: name === 'textures' ? listTextures(materialTextures) : [],
-      advice: [...packing, ...adviseOnEffects(built, MEASURES[name], limit)],
-      fix: isBounded ? fix : UNBOUNDED_FIX,
-    };
+    if (limit === undefined) return [];
+    const notes = name === 'textures' ? listTextures(materialTextures) : [];
+    return subjectsOf(built, name).flatMap((subject) => checkLimit(subject, name, limit, notes));
   });
+}
+
+type BudgetName = keyof typeof BUDGETED;
+
+interface Subject {
+  readonly title: string;
+  readonly built: BuiltVariant;
+}
+
+/** Each step of a post chain covers the screen, so each is held to the budgets for a pixel. */
+function subjectsOf(built: BuiltVariant, name: BudgetName): Subject[] {
+  const { shader, variant, passes } = built;
+  if (shader.kind !== 'post' || name === 'textures' || name === 'uniformBytes')
+    return [{ title: titleOf(built), built }];
+  return passes.map((step) => ({
+    title: `Step \`${step.pass.name}\` of \`${shader.name}\` (${variant.name})`,
+    built: { ...built, passes: [step] },
+  }));
+}
+
+function checkLimit({ title, built }: Subject, name: BudgetName, limit: number, notes: readonly Note[]): Diagnostic[] {
+  const amount = MEASURES[name](built);
+  if (amount <= limit) return [];
+  const { code, does, fix } = BUDGETED[name];
+  const isBounded = Number.isFinite(amount);
+  const isChain = built.shader.kind === 'post';
+  const packing = !isChain && (name === 'textures' || name === 'samples') ? adviseOnPacking(built, name) : [];
+  return [
+    {
+      code,
+      message: `${title} ${isBounded ? does(String(amount)) : `has a loop with no bound on its ${name}`}, but its budget is ${limit}.`,
+      position: built.shader.site.position(),
+      notes,
+      advice: [...packing, ...adviseOnEffects(built, MEASURES[name], limit)],
+      fix: isBounded ? (isChain ? CHAIN_FIX : fix) : UNBOUNDED_FIX,
+    },
+  ];
 }
 
 export function checkVariantCounts(shader: Shader, budgets: Rules['budgets']): Diagnostic[] {

@@ -87,11 +87,9 @@ export type Measure = keyof typeof MEASURES;
 
 const MEASURE_NAMES = Object.keys(MEASURES) as Measure[];
 
+/** A post chain's step that is measured by itself stands as the main pass. */
 function mainCosts(built: BuiltVariant): ByStage<StageCost> {
-  return stageCostsOf(
-    built.passes.find(({ pass }) => pass.name === MAIN_PASS)!,
-    built,
-  );
+  return stageCostsOf(built.passes.find(({ pass }) => pass.name === MAIN_PASS) ?? built.passes[0]!, built);
 }
 
 /**

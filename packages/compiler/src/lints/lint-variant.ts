@@ -73,7 +73,7 @@ function lintProgram(program: Program, { kind, parameterBlock }: Shader, lints: 
   const fragmentFacts = new Facts(
     fragment,
     parameterBlock,
-    kind === 'fullscreen' ? SCREEN_VARYINGS : vertexFacts.outputs(),
+    kind === 'fullscreen' || kind === 'post' ? SCREEN_VARYINGS : vertexFacts.outputs(),
   );
   return [...lintStage(vertex, vertexFacts, lints), ...lintStage(fragment, fragmentFacts, lints)];
 }

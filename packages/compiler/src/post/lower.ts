@@ -66,7 +66,6 @@ function shaderOf({ chain, ...shader }: Shader, variant: Variant, { opaque }: Su
   const passes = steps.map((step) => ({ name: passNameOf(step, steps), state: shader.passes[0]!.state }));
   return {
     ...shader,
-    kind: 'fullscreen',
     variants: [variant],
     passes,
     record(request) {
