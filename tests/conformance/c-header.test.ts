@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as dsl from 'mordant';
 import { commercialMaster, defaultEngine, pbr } from 'mordant/materials';
 import { describe, expect, test } from 'vitest';
+import { camera } from '../../examples/bloom.js';
 import dress from '../../examples/dress.js';
 import { meanLuminance, moveSparks } from '../../examples/kernels.js';
 import steps from '../../examples/steps.js';
@@ -297,4 +298,37 @@ int main(void) {
 }
 `;
   expect(await runSource(project, compiler, source)).toBe('8 1 1, sparks 1 32000 1');
+});
+
+test.each(ALL_COMPILERS)("%s walks a post chain's plan", async (compiler) => {
+  const project = new Project();
+  await writeBundle(project, '.', [camera], 'msl');
+  const source = `#include <stdio.h>
+#include "mordant_bundle.h"
+static void walk(const char *variant) {
+  const MordantPlanInfo *plan = mordant_find_variant(mordant_find_shader(mordant_msl_bundle(), "camera"), variant)->plan;
+  for (const MordantStepInfo *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+    const MordantTargetInfo *target = &plan->targets[step->target];
+    printf("%s: %s at %g", step->pass, target->name, (double)target->scale);
+    if (target->role == MORDANT_ROLE_OUTPUT && target->format == MORDANT_POST_FORMAT_RGBA8UNORM) printf(" shown");
+    for (size_t index = 0; index < step->read_count; index++)
+      printf(" %s=%s", step->reads[index].texture, plan->targets[step->reads[index].target].name);
+    if (step->runs_when_count) printf(" if %s", step->runs_when[0].switches[0]);
+    if (step->fetched >= 0) printf(" fetches %s %d %d", plan->targets[step->fetched].name, step->stores_fetched, step->stores_target);
+    puts("");
+  }
+}
+int main(void) {
+  walk("high");
+  walk("low-fetch");
+  return 0;
+}
+`;
+  expect((await runSource(project, compiler, source)).trim().split('\n')).toEqual([
+    'bloomBright: bloomBright at 0.25 scene=scene if bloom',
+    'bloomBlurX: bloomBlurX at 0.25 bloomBright=bloomBright if bloom',
+    'bloomBlurY: bloomBright at 0.25 bloomBlurX=bloomBlurX if bloom',
+    'main: vignette at 1 shown scene=scene bloomBlurY=bloomBright',
+    'main: vignette at 1 shown fetches scene 0 1',
+  ]);
 });

@@ -120,6 +120,44 @@ typedef struct MordantColorTargetInfo {
   uint32_t components;
 } MordantColorTargetInfo;`;
 
+const PLAN = `typedef struct MordantTargetInfo {
+  const char *name;
+  MordantRole role;
+  MordantPostFormat format;
+  float scale; /* Each side is the output's times this, rounded up. */
+} MordantTargetInfo;
+
+typedef struct MordantReadInfo {
+  const char *texture;
+  uint32_t target; /* An index into the plan's targets, as in a step. */
+} MordantReadInfo;
+
+/* It holds when each of these groups of parameters has "enabled" on. */
+typedef struct MordantConditionInfo {
+  const char *const *switches;
+  size_t switch_count;
+} MordantConditionInfo;
+
+/* One draw of three vertices. It writes every pixel, so its target need not be loaded. */
+typedef struct MordantStepInfo {
+  const char *pass;
+  const MordantReadInfo *reads;
+  size_t read_count;
+  uint32_t target;
+  bool stores_target;
+  int32_t fetched; /* The target that is attachment 0, so that the step's own is attachment 1. -1 for none. */
+  bool stores_fetched;
+  const MordantConditionInfo *runs_when; /* It is needed when any of these holds, or always if there are none. */
+  size_t runs_when_count;
+} MordantStepInfo;
+
+typedef struct MordantPlanInfo {
+  const MordantTargetInfo *targets;
+  size_t target_count;
+  const MordantStepInfo *steps; /* In the order in which they run. */
+  size_t step_count;
+} MordantPlanInfo;`;
+
 const SHADERS = `typedef struct MordantStageInfo {
   const char *file, *entry_point;
   bool fast_math; /* Whether Metal may compile it with fast maths. False on other targets. */
@@ -168,6 +206,7 @@ typedef struct MordantVariantInfo {
   size_t pass_count;
   const MordantKernelInfo *kernels;
   size_t kernel_count;
+  const MordantPlanInfo *plan; /* Null unless it is a post chain. */
 } MordantVariantInfo;
 
 typedef struct MordantBakeInfo {
@@ -223,7 +262,7 @@ export const DECLARATIONS = `#ifndef MORDANT_BUNDLE_FORMAT
 #include <stdint.h>
 #include <string.h>
 
-${[MACROS, ...Object.values(ENUMS).map(({ declaration }) => declaration), STATE, RESOURCES, SHADERS].join('\n\n')}
+${[MACROS, ...Object.values(ENUMS).map(({ declaration }) => declaration), STATE, RESOURCES, PLAN, SHADERS].join('\n\n')}
 
 /* Each gives null for an unknown name or a null argument, so calls can nest. Names are UTF-8. */
 ${FINDERS.join('\n\n')}

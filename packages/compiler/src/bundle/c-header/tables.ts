@@ -22,6 +22,7 @@ import { packingFileName } from '../packing-file.js';
 import { Constants } from './constants.js';
 import { ENUMS } from './enums.js';
 import { braced, cFloat, cString } from './literals.js';
+import { declarePlan } from './plan.js';
 import { renderState, samplerState } from './states.js';
 import { parseValueType } from './value-types.js';
 
@@ -70,7 +71,7 @@ class Tables {
     return braced(cString(name), cString(packingFileName(name)), table, baked);
   }
 
-  private variant({ name, tier, passes, kernels = [] }: VariantManifest): string {
+  private variant({ name, tier, passes, kernels = [], plan }: VariantManifest): string {
     const table = this.constants.table(
       'MordantPassInfo',
       'passes',
@@ -82,6 +83,7 @@ class Tables {
       cString(tier),
       table,
       this.constants.table('MordantKernelInfo', 'kernels', kernelRows),
+      plan ? declarePlan(this.constants, plan) : 'NULL',
     );
   }
 
