@@ -78,6 +78,14 @@ export const TRICKY = [
     2,
   ],
   [
+    // At an odd width, the last pixel's neighbour is past the edge, where a stored image repeats.
+    chain('slopeOfAnInput', ({ scene }) => {
+      const ramp = map('ramp', scene, ({ color }, { uv }) => vec4(uv.x.mul(uv.x).mul(8), color.gba));
+      return map('slope', ramp, ({ color }) => shown(vec4(dFdx(color.r), color.gba)));
+    }),
+    2,
+  ],
+  [
     chain('twoSizes', ({ scene }) =>
       map('enlarge', blur(wild(scene, { scale: 1 / 2 }), { radius: 3 }), ({ color }) => shown(color), { scale: 1 }),
     ),

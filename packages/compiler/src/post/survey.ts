@@ -8,6 +8,7 @@ import {
   walkModule,
   bodiesOf,
   contains,
+  type Instruction,
   type Module,
   type PostNode,
   type Shader,
@@ -24,6 +25,8 @@ export interface SurveyedNode extends PostNode {
   readonly isAlphaRead: boolean;
   /** It compares neighbouring pixels, so it can run only at the pixel that is being drawn. */
   readonly takesDerivatives: boolean;
+  /** It does so for more than the choice of a mip level. */
+  readonly measuresSlopes: boolean;
 }
 
 export interface Survey {
@@ -49,13 +52,20 @@ export function surveyChain(shader: Shader, variant: Variant, guarded: boolean):
   for (const node of declared.toReversed()) {
     const wanted = isAlphaRead.get(node.name);
     if (wanted === undefined) continue;
-    const found = { ...node, isAlphaRead: wanted, reads: new Map<string, Taps>(), takesDerivatives: false };
+    const found = {
+      ...node,
+      isAlphaRead: wanted,
+      reads: new Map<string, Taps>(),
+      takesDerivatives: false,
+      measuresSlopes: false,
+    };
     nodes.unshift(found);
     if (node.isInput) continue;
     const { program, taps } = record({ draws: node.name, inlined: [], opaque: wanted ? [] : [node.name] }, request);
     const fragment = liveCode(program).fragment!;
     refuseDiscard(fragment, node);
     found.takesDerivatives = bodiesOf(fragment).some((body) => contains(body, needsDerivatives));
+    found.measuresSlopes = bodiesOf(fragment).some((body) => contains(body, isSlope));
     for (const [name, channels] of channelsRead(fragment)) {
       if (!taps.has(name)) refuseShadowing(name, declared, node);
       else found.reads.set(name, taps.get(name)!);
@@ -71,6 +81,8 @@ export function surveyChain(shader: Shader, variant: Variant, guarded: boolean):
     codeOf: (step) => liveCode(record({ ...step, opaque }, request).program).fragment!,
   };
 }
+
+const isSlope = (instruction: Instruction): boolean => instruction.op === 'apply' && needsDerivatives(instruction);
 
 /** By texture, with a bit for each channel. */
 function channelsRead(fragment: Module): Map<string, number> {
