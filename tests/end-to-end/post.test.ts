@@ -80,6 +80,12 @@ describe('fusion', () => {
   });
 });
 
+test('an sRGB output is encoded, as its target would do', () => {
+  const flat = () => postPass('flat', { fragment: () => vec4(0.5, 0.001, 1, 0.5) });
+  const { pixels } = render(chainOf(flat, { output: { format: 'rgba8unorm-srgb', alpha: true } }), { width: 1 });
+  expect([...pixels].map((value) => Math.round(255 * value))).toEqual([188, 3, 255, 128]);
+});
+
 describe('the plan', () => {
   test('reuses a target once it has been read, and skips what only a switched pass needs', async () => {
     const [{ plan, passes }] = await variantsOf(camera, 'wgsl');

@@ -40,7 +40,15 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
   });
   const isGiven = (name: string): boolean => Object.hasOwn(given, name) || plan.steps.some(({ pass }) => pass === name);
   const neutralTextures = [...used].filter((name) => !isGiven(name));
-  return { ...size, pixels: drawn.get(plan.steps.at(-1)!.target)!.data, neutralTextures };
+  const { name: output, format } = plan.targets.find(({ role }) => role === 'output')!;
+  const { data } = drawn.get(output)!;
+  return { ...size, pixels: format === 'rgba8unorm-srgb' ? data.map(encodeAsSrgb) : data, neutralTextures };
+}
+
+/** As a GPU does when it stores a channel, by IEC 61966-2-1. Alpha stays linear. */
+function encodeAsSrgb(value: number, index: number): number {
+  if (index % 4 === 3) return value;
+  return value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055;
 }
 
 function checkInputs(names: readonly string[], given: NonNullable<Bindings['textures']>, size: Size): void {
