@@ -6,6 +6,7 @@ import { pack } from 'mordant/runtime';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { camera, tuned } from '../../examples/bloom.js';
+import { moveSparks } from '../../examples/kernels.js';
 import { LAMPS, withFusion } from '../../tools/bench/post/chains.js';
 import { launchChromium } from '../../tools/conformance/chromium.js';
 import { driveStage } from '../../tools/conformance/metal/driver.js';
@@ -34,7 +35,7 @@ describe('in a browser', () => {
   const play = (...given) => page.evaluate((all) => globalThis.post.play(...all), given);
 
   beforeAll(async () => {
-    const shaders = [LAMPS, camera, FETCHING, ...PAIRS.flatMap(([, ...pair]) => pair)];
+    const shaders = [LAMPS, camera, moveSparks, FETCHING, ...PAIRS.flatMap(([, ...pair]) => pair)];
     const { report, bundles } = await compile(shaders, { targets: ['glsl-es', 'wgsl'], guarded: true });
     if (!report.ok) throw new Error(report.diagnostics[0].message);
     const alias = { 'mordant/runtime': join(ROOT, 'packages/runtime/src/web.ts') };
@@ -62,6 +63,12 @@ describe('in a browser', () => {
       const steps = name === 'bloom' ? 6 : 1.5;
       expect(largestDifference(fused.pixels, separate.pixels)).toBeLessThanOrEqual(steps);
       expect(largestDifference(fused.pixels, onCpu(shader))).toBeLessThanOrEqual(steps);
+    });
+
+    test('`draw` refuses a kernel and a chain', async () => {
+      const draw = (name) => page.evaluate((all) => globalThis.post.drawAsScene(...all), [api, name]);
+      await expect(draw('move-sparks')).rejects.toThrow('move-sparks is a kernel');
+      await expect(draw('camera')).rejects.toThrow('camera is a post chain. Draw it with `run`.');
     });
 
     test('a frame makes nothing, skips what is switched off, and leaves nothing behind', async () => {

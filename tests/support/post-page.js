@@ -141,3 +141,10 @@ export async function play(api, name, frames, options) {
   }
   return [...results, await measured(async () => chain.dispose())];
 }
+
+/** On a host of its own, which a fault may leave in the middle of a frame. */
+export async function drawAsScene(api, name) {
+  const host = await OPENERS[api]();
+  const chain = await host.create(name);
+  await host.frame(chain, chain, 4, 4);
+}

@@ -2,6 +2,7 @@ import type { ShaderTypes } from '../compiled-shader.js';
 import { scalarOf } from '../drawing/attributes.js';
 import type { TextureImage } from '../drawing/images.js';
 import { countVertices, dataOf, layoutKeyOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
+import { passToDraw } from '../drawing/pass-to-draw.js';
 import { SHADOW_PASS } from '../drawing/runtime.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
 import type { PassManifest } from '../manifest.js';
@@ -30,7 +31,7 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
     mesh = SCREEN,
     options?: DrawOptions<Types['passes']>,
   ): boolean {
-    const chosen = options?.pass === undefined ? undefined : material.pass(options.pass);
+    const chosen = passToDraw(material, options?.pass);
     for (const pass of material.passes) {
       if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
       if (pass.vertexBuffers) throw new Error('A material with `vertexBuffers` draws through `use`.');

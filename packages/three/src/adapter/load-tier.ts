@@ -21,6 +21,10 @@ export interface LoadedTier {
 /** Without a name, the first tier. */
 export async function loadTier(compiled: CompiledShader, wanted: string | undefined): Promise<LoadedTier> {
   const { manifest: shader, read }: LoadedShader = await compiled.load('glsl-es');
+  if (shader.kind === 'compute' || shader.kind === 'post')
+    throw new Error(
+      `${shader.name} is a ${shader.kind === 'post' ? 'post chain' : 'kernel'}, which a mesh cannot wear.`,
+    );
   const tiers = shader.variants.map(({ tier }) => ({ name: tier }));
   const { name } = findNamed(tiers, 'tier', wanted ?? tiers[0]?.name);
   const variants = shader.variants.filter(({ tier }) => tier === name) as [VariantManifest, ...VariantManifest[]];
