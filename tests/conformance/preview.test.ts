@@ -7,7 +7,7 @@ import sharp from 'sharp';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../tools/conformance/chromium.js';
 import { addressIn, colorOf, expectSoon, near, pixelsOf } from '../support/pages.js';
-import { MAIN, Project } from '../support/project.js';
+import { example, MAIN, Project } from '../support/project.js';
 
 let browser;
 beforeAll(async () => void (browser = await launchChromium()));
@@ -239,4 +239,24 @@ test('it serves no file, answers only to its own name, and reads no model from o
   expect(await Promise.all(paths.map((path) => statusOf(path)))).toEqual([200, 404, 404, 404, 404]);
   expect(await statusOf('/', `rebound.example:${port}`)).toBe(403);
   expect(project.run('preview', 'game/shader.ts', '--port', port).stderr).toContain(`Cannot listen on port ${port}`);
+});
+
+test('a kernel and a post chain show their code, and no picture', async () => {
+  const { page, expectColor, expectText, press, choose } = await previewing({
+    'shader.ts': `${flat()}\nexport { moveSparks } from './kernels.js';\nexport { camera } from './bloom.js';`,
+    'kernels.ts': example('kernels.ts'),
+    'bloom.ts': example('bloom.ts'),
+  });
+  await press('Code');
+  for (const [name, hint, code] of [
+    ['move-sparks', 'A kernel draws nothing', 'kernel void'],
+    ['camera', 'no scene for a post chain', 'fragment '],
+  ]) {
+    await choose('Shader', name);
+    await expectText('#hint', hint);
+    await expectText('#panel pre', code);
+    expect([await page.locator('#picture canvas').count(), await page.locator('#faults').innerText()]).toEqual([0, '']);
+    await choose('Shader', 'flat');
+    await expectColor(grey(204));
+  }
 });

@@ -1,6 +1,7 @@
 /** The preview's page: it keeps the panels and the picture in step with the workbench. */
 
 import type { Report, VariantReport } from '@mordant/compiler';
+import type { ShaderManifest } from '@mordant/runtime';
 import { connect } from './connection.js';
 import { acceptDrops, byId, chooseFiles, element, fill, menu, saveAs, switcher } from './dom.js';
 import { budgetPanel } from './panels/budget.js';
@@ -12,6 +13,12 @@ import { Orbit } from './view/orbit.js';
 import { STAGES, type Backend } from './view/stages.js';
 import { Viewport, type Dressing, type Subject } from './view/viewport.js';
 import { NAN_VIEW, Workbench } from './workbench.js';
+
+/** The kinds of shader that the studio cannot draw, and what it says in their place. */
+const NO_PICTURE: Partial<Record<ShaderManifest['kind'], string>> = {
+  post: 'The preview has no scene for a post chain. Draw it with `mordant render`.',
+  compute: 'A kernel draws nothing. Run it with `dispatch`.',
+};
 
 const bench = new Workbench();
 const orbit = new Orbit(byId('picture'), () => showToolbars());
@@ -140,6 +147,7 @@ function dress(): void {
 function showSubject(): void {
   const { studio, build, nan } = bench.parts;
   const { shader, tier } = bench;
+  if (NO_PICTURE[shader.kind]) return showNothing();
   // The marked code comes a moment after each build, and until then may be of an earlier one.
   const isMarked = nan?.wgsl?.manifest.shaders.some(
     ({ name, variants }) => name === shader.name && variants.some((own) => own.name === tier),
@@ -163,9 +171,15 @@ function showSubject(): void {
     });
 }
 
+function showNothing(): void {
+  subject = undefined;
+  viewport.clear();
+  note('compile', undefined);
+  document.body.ariaBusy = 'false';
+}
+
 /** The studio knows an engine's members only by the default engine's names. */
 function hintOfEngine(): string {
-  if (bench.shader.kind === 'post') return 'The preview has no scene for a post chain. Draw it with `mordant render`.';
   const members = hostBlocksOf(bench.shader.variants[0]!).flatMap((block) => block.members);
   const isStrange =
     bench.shader.kind === 'material' &&
@@ -180,7 +194,7 @@ function showAll(): void {
   if (bench.shaders.length === 0) return;
   bench.images.follow(bench.shader, bench.scene);
   controls.show(bench.shader.parameters, bench.values);
-  byId('hint').textContent = hintOfEngine();
+  byId('hint').textContent = NO_PICTURE[bench.shader.kind] ?? hintOfEngine();
   for (const show of [showToolbars, showPanel, showTextures, dress, showSubject]) show();
 }
 

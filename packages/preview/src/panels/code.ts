@@ -11,7 +11,10 @@ export function codePanel(
 ): Child[] {
   const listings = Object.values(code).flatMap(({ manifest, files }) => {
     const variant = manifest.shaders.find(({ name }) => name === shader)?.variants.find(({ name }) => name === tier);
-    const names = (variant?.passes ?? []).flatMap(({ stages }) => [stages.fragment.file, stages.vertex.file]);
+    const names = [
+      ...(variant?.passes ?? []).flatMap(({ stages }) => [stages.fragment.file, stages.vertex.file]),
+      ...(variant?.kernels ?? []).map(({ stage }) => stage.file),
+    ];
     return names.map((name) => ({ ending: name.slice(`${shader}.${tier}.`.length), text: files[name]! }));
   });
   const shown = listings.find(({ ending }) => ending === chosen) ?? listings[0]!;

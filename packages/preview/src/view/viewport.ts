@@ -66,6 +66,15 @@ export class Viewport {
     for (const result of made) if (result.status === 'rejected' && turn === this.turn) throw result.reason;
   }
 
+  /** For a shader that has no picture, so that the last one's does not stand in for it. */
+  clear(): void {
+    this.turn++;
+    for (const material of Object.values(this.shown?.cast ?? {})) material.dispose();
+    this.shown?.stage.dispose();
+    this.shown = undefined;
+    this.container.replaceChildren();
+  }
+
   draw(time: number, dressing: Dressing): void {
     if (!this.shown) return;
     const { stage, cast, subject } = this.shown;
