@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
+import { image } from '../support/images.js';
 import { ball, cape, character, io, Model, patch, together } from '../support/models.js';
 import { Project } from '../support/project.js';
 
@@ -83,6 +84,19 @@ describe('what stays double-sided', () => {
     const model = new Model();
     model.node('Thing', model.primitive(patch(ball), model.material('Lace').setAlphaMode(mode)));
     expect(drawsOf((await optimise(model)).root)).toEqual([[128, true]]);
+  });
+
+  test('a room that has a camera in it, and not one that the camera looks at', async () => {
+    const model = new Model();
+    for (const x of [10, 0])
+      model.node(`Room ${x}`, model.primitive(patch(ball), model.material('Wall'))).setTranslation([x, 0, 0]);
+    model.scene.addChild(
+      model.document.createNode().setCamera(model.document.createCamera()).setTranslation([10.5, 0, 0]),
+    );
+    expect(drawsOf((await optimise(model)).root)).toEqual([
+      [128, true],
+      [128, false],
+    ]);
   });
 
   test('a ball whose halves a morph target parts', async () => {
@@ -168,6 +182,42 @@ describe('as a .gltf with files beside it', () => {
     const { samplers, textures } = JSON.parse(project.read('out/my hero#1.GLTF'));
     expect([samplers[0], textures[0]]).toMatchObject([{ name: 'Tiling', extras: { quality: 3 } }, { name: 'Checks' }]);
     expect(drawsOf((await io.read(join(project.folder, 'out/my hero#1.GLTF'))).getRoot())).toHaveLength(3);
+  });
+
+  test('what glTF Transform would misread or drop comes through', async () => {
+    const pixels = image(1, 1, () => [1, 2, 3]);
+    const [webp, jpeg] = [await pixels.clone().webp().toBuffer(), await pixels.jpeg().toBuffer()];
+    const cameras = [{ type: 'perspective', perspective: { yfov: 1, znear: 0.1 } }];
+    const matrix = [1, 0, 0, 0, 0.5, 1, 0, 0, 0, 0, 1, 0, 1, 2, 3, 1];
+    const project = await projectWith((json, resources) => {
+      Object.assign(resources, { 'a b.webp': webp, '50%.JPG': jpeg, 'sparse.bin': new Uint8Array([1, 2, 3, 4]) });
+      Object.assign(json, { cameras, images: [{ uri: '50%.JPG' }, { uri: 'a%20b.webp' }] });
+      json.extensionsUsed.push('EXT_texture_webp');
+      json.textures = json.textures.map(() => ({ source: 0, extensions: { EXT_texture_webp: { source: 1 } } }));
+      Object.assign(json.nodes.at(-1), { matrix, translation: undefined, scale: undefined });
+      const buffer = json.buffers.push({ uri: 'sparse.bin', byteLength: 4 }) - 1;
+      const bufferView = json.bufferViews.push({ buffer, byteLength: 4 }) - 1;
+      const sparse = { count: 1, indices: { bufferView, componentType: 5121 }, values: { bufferView } };
+      json.accessors.push({
+        name: 'Sparse',
+        type: 'SCALAR',
+        componentType: 5121,
+        count: 2,
+        bufferView,
+        byteOffset: 2,
+        sparse,
+      });
+    });
+    expect(project.run('assets', 'optimize', 'art/hero.gltf', '--out', 'out/hero.gltf').stderr).toBe('');
+    const json = JSON.parse(project.read('out/hero.gltf'));
+    expect(json.cameras).toEqual(cameras);
+    expect(json.nodes.at(-1)).toEqual({ matrix, mesh: 2 });
+    expect(json.images.map(({ mimeType }) => mimeType)).toEqual(['image/jpeg', 'image/webp']);
+    expect(json.textures).toMatchObject([{ source: 0, extensions: { EXT_texture_webp: { source: 1 } } }]);
+    const accessors = (await io.read(join(project.folder, 'out/hero.gltf'))).getRoot().listAccessors();
+    expect([...accessors.find((accessor) => accessor.getName() === 'Sparse').getArray()]).toEqual([3, 1]);
+    const { textures } = JSON.parse(project.run('assets', 'audit', 'art/hero.gltf', '--json').stdout);
+    expect(textures.map(({ name }) => name)).toEqual(['a b.webp']);
   });
 
   test.each([

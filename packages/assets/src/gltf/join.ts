@@ -100,12 +100,12 @@ function canMove(move: Move): boolean {
 }
 
 /** The opaque primitives that could join an equal one on a sibling node. */
-export function planMoves(document: Document, joinsNamed: boolean): Move[] {
+export function planMoves(document: Document, joinsNamed: boolean, skewed: ReadonlySet<Node>): Move[] {
   const [numbering, homes] = [new Numbering(), new Map<string, Node>()];
   const nodes = document
     .getRoot()
     .listNodes()
-    .filter((node) => isPlain(node) && (joinsNamed || !isNamed(node)));
+    .filter((node) => isPlain(node) && !skewed.has(node) && (joinsNamed || !isNamed(node)));
   return nodes.flatMap((from) => {
     const owners = usersOf(from).map((owner) => numbering.of(owner));
     const movable = from

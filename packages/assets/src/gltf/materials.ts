@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PropertyType, type Document, type Material, type Property, type Texture } from '@gltf-transform/core';
+import type { Transform } from '@gltf-transform/extensions';
 
 export const usersOf = (property: Property): Property[] =>
   property.listParents().filter(({ propertyType }) => propertyType !== PropertyType.ROOT);
@@ -41,7 +42,7 @@ function mergeEqual<T extends Property>(
   });
 }
 
-const digestOf = (texture: Texture): string =>
+export const digestOf = (texture: Texture): string =>
   createHash('sha256')
     .update(texture.getImage() ?? '')
     .digest('hex');
@@ -55,8 +56,13 @@ export function mergeMaterials(document: Document): { materials: Merge[]; images
     JSON.stringify([
       material.getBaseColorFactor(),
       material.getRoughnessFactor(),
+      material.getMetallicFactor(),
+      material.getEmissiveFactor(),
       material.getDoubleSided(),
+      Object.entries(material.getExtras()).map(String).toSorted(),
       numbers.get(material.getBaseColorTexture()!),
+      numbers.get(material.getEmissiveTexture()!),
+      material.getBaseColorTextureInfo()?.getExtension<Transform>('KHR_texture_transform')?.getOffset(),
     ]);
   return { images, materials: mergeEqual(root.listMaterials(), keyOf, IGNORED) };
 }

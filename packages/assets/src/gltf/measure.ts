@@ -48,10 +48,13 @@ function countZeros(attribute: Accessor): number {
   return count;
 }
 
-function degenerateIn(mesh: Mesh, index: number): Degenerate[] {
+/** An accessor that meshes share counts once, for the first. */
+function degenerateIn(mesh: Mesh, index: number, seen: Set<Accessor>): Degenerate[] {
   return (['NORMAL', 'TANGENT'] as const).flatMap((attribute) => {
     const accessors = new Set(mesh.listPrimitives().flatMap((primitive) => primitive.getAttribute(attribute) ?? []));
-    const count = [...accessors].reduce((sum, accessor) => sum + countZeros(accessor), 0);
+    const fresh = [...accessors].filter((accessor) => !seen.has(accessor));
+    for (const accessor of fresh) seen.add(accessor);
+    const count = fresh.reduce((sum, accessor) => sum + countZeros(accessor), 0);
     return count > 0 ? { mesh: mesh.getName() || `Mesh ${index}`, attribute, count } : [];
   });
 }
@@ -91,7 +94,11 @@ export function measureGeometry(document: Document): { geometry: Geometry; degen
       if (primitive.getMaterial()?.getDoubleSided()) doubleSided += copies * size.area;
     }
   }
-  const degenerate = document.getRoot().listMeshes().flatMap(degenerateIn);
+  const seen = new Set<Accessor>();
+  const degenerate = document
+    .getRoot()
+    .listMeshes()
+    .flatMap((mesh, index) => degenerateIn(mesh, index, seen));
   const zeros = (name: Degenerate['attribute']): number =>
     degenerate.reduce((sum, { attribute, count }) => sum + (attribute === name ? count : 0), 0);
   const geometry = {

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
-import { Logger, NodeIO, type Document, type GLTF } from '@gltf-transform/core';
+import { dirname, join, resolve, sep } from 'node:path';
+import { unescape } from 'node:querystring';
+import { ImageUtils, Logger, NodeIO, type Document, type GLTF } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { ShaderError } from '@mordant/ir';
 import { readBytes, refuse } from '../files.js';
@@ -22,6 +23,9 @@ export const EXTENSIONS = ALL_EXTENSIONS.filter(({ EXTENSION_NAME: name }) => !C
 
 export const isModel = (path: string): boolean => ['gltf', 'glb'].includes(extensionOf(path));
 
+/** Some exporters write a path as it is, with a bare `%` or Windows' separators. */
+export const pathOf = (uri: string): string => unescape(uri).replaceAll('\\', '/');
+
 /** What a model names may be copied into the output, so it must lie under the model's folder or the current one. */
 class ModelReader extends NodeIO {
   readonly files: string[] = [];
@@ -29,6 +33,10 @@ class ModelReader extends NodeIO {
   constructor(private readonly file: string) {
     super();
     this.registerExtensions(EXTENSIONS).setLogger(new Logger(Logger.Verbosity.SILENT));
+  }
+
+  protected override resolve(folder: string, uri: string): string {
+    return resolve(folder, pathOf(uri));
   }
 
   protected override readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>;
@@ -47,6 +55,21 @@ class ModelReader extends NodeIO {
   }
 }
 
+/** Where a sparse accessor's indices or values have no offset, the library would take that of the accessor. */
+function spellOutSparseOffsets({ accessors = [] }: GLTF.IGLTF): void {
+  for (const part of accessors.flatMap(({ sparse }) => (sparse ? [sparse.indices, sparse.values] : [])))
+    part.byteOffset ??= 0;
+}
+
+function correctMisreadings(document: Document): void {
+  // The library goes by an image's name, and makes `image/JPG` of `.JPG`.
+  for (const texture of document.getRoot().listTextures())
+    texture.setMimeType(ImageUtils.getMimeType(texture.getImage()!) ?? texture.getMimeType());
+  // It divides a matrix by its scale, and one that hides its node has a scale of zero.
+  for (const node of document.getRoot().listNodes())
+    if (!node.getRotation().every(Number.isFinite)) node.setRotation([0, 0, 0, 1]);
+}
+
 export async function readModel(file: string): Promise<Model> {
   const reader = new ModelReader(file);
   await reader.init();
@@ -61,7 +84,9 @@ export async function readModel(file: string): Promise<Model> {
       );
     checkStructure(read);
     const json = structuredClone(read.json);
+    spellOutSparseOffsets(read.json);
     const document = await reader.readJSON(read);
+    correctMisreadings(document);
     checkPrimitives(document);
     return { document, json, files: reader.files };
   } catch (error) {

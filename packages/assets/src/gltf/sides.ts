@@ -1,6 +1,7 @@
 /** Makes closed surfaces single-sided, and splits them from the sheets that share their primitives. */
 
-import type { Document, Material, Mesh, Primitive } from '@gltf-transform/core';
+import { Node, type Document, type Material, type Mesh, type Primitive, type vec3 } from '@gltf-transform/core';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import { findClosed } from './closed.js';
 import { isSeeThrough, usersOf } from './materials.js';
 import { assemble, trianglesOf, type Piece } from './triangles.js';
@@ -12,7 +13,12 @@ export function splitSides(document: Document): void {
   const singleSided = new Map<Material, Material>();
   const singleSidedForm = (material: Material): Material =>
     singleSided.get(material) ?? singleSided.set(material, material.clone().setDoubleSided(false)).get(material)!;
-  for (const mesh of document.getRoot().listMeshes()) splitMesh(document, mesh, singleSidedForm);
+  const eyes = document
+    .getRoot()
+    .listNodes()
+    .filter((node) => node.getCamera())
+    .map((node) => node.getWorldTranslation());
+  for (const mesh of document.getRoot().listMeshes()) splitMesh(document, mesh, eyes, singleSidedForm);
   // A material that no sheet needs changes in place, and so keeps its index.
   for (const [original, copy] of singleSided) {
     if (usersOf(original).length > 0) continue;
@@ -23,7 +29,12 @@ export function splitSides(document: Document): void {
 }
 
 /** A body that is cut into several slots is closed only as a whole, so all the opaque primitives are looked at together. */
-function splitMesh(document: Document, mesh: Mesh, singleSidedForm: (material: Material) => Material): void {
+function splitMesh(
+  document: Document,
+  mesh: Mesh,
+  eyes: readonly vec3[],
+  singleSidedForm: (material: Material) => Material,
+): void {
   const primitives = mesh.listPrimitives();
   const opaque = primitives.filter(
     (primitive) => primitive.listExtensions().length === 0 && !isSeeThrough(primitive.getMaterial()),
@@ -32,7 +43,9 @@ function splitMesh(document: Document, mesh: Mesh, singleSidedForm: (material: M
   const pieces = opaque
     .map((primitive) => ({ primitive, triangles: trianglesOf(primitive) }))
     .filter(({ triangles }) => triangles.length > 0);
-  const { corners, points } = weld(pieces);
+  const bounds = boundsOf(pieces);
+  if (surrounds(mesh, bounds, eyes)) return;
+  const { corners, points } = weld(pieces, bounds);
   const closed = findClosed(corners, points);
 
   const replacements = new Map<Primitive, Primitive[]>();
@@ -54,13 +67,37 @@ function splitMesh(document: Document, mesh: Mesh, singleSidedForm: (material: M
   for (const replaced of replacements.keys()) replaced.dispose();
 }
 
-function weld(pieces: readonly Piece[]): { corners: Uint32Array; points: number[][] } {
-  const spans = pieces.flatMap(({ primitive }) => {
+interface Bounds {
+  readonly least: vec3;
+  readonly most: vec3;
+}
+
+/** Of the vertices that they use, since a whole scene may share their accessor. */
+function boundsOf(pieces: readonly Piece[]): Bounds {
+  const { least, most }: Bounds = { least: [Infinity, Infinity, Infinity], most: [-Infinity, -Infinity, -Infinity] };
+  const point = [0, 0, 0];
+  for (const { primitive, triangles } of pieces) {
     const positions = primitive.getAttribute('POSITION')!;
-    const [least, most] = [positions.getMinNormalized([]), positions.getMaxNormalized([])];
-    return most.map((bound, axis) => bound - least[axis]!);
-  });
-  const step = spans.reduce((longest, span) => Math.max(longest, span), 0) / WELDING_STEPS;
+    for (const vertex of triangles) {
+      positions.getElement(vertex, point).forEach((at, axis) => {
+        least[axis] = Math.min(least[axis]!, at);
+        most[axis] = Math.max(most[axis]!, at);
+      });
+    }
+  }
+  return { least, most };
+}
+
+/** A room or a sky that has a camera in it is seen from behind. */
+function surrounds(mesh: Mesh, { least, most }: Bounds, eyes: readonly vec3[]): boolean {
+  const isInside = (point: Float64Array): boolean => point.every((at, axis) => at > least[axis]! && at < most[axis]!);
+  return usersOf(mesh)
+    .filter((user) => user instanceof Node)
+    .some((node) => eyes.some((eye) => isInside(vec3d.transformMat4(eye, mat4d.inverse(node.getWorldMatrix())))));
+}
+
+function weld(pieces: readonly Piece[], { least, most }: Bounds): { corners: Uint32Array; points: number[][] } {
+  const step = Math.max(...vec3d.sub(most, least)) / WELDING_STEPS;
   const [numbers, points] = [new Map<string, number>(), [] as number[][]];
   const corners = pieces.flatMap(({ primitive, triangles }) => {
     const [keyOf, welded] = [weldingKeys(primitive, step), new Map<number, number>()];

@@ -6,12 +6,13 @@ import { ImageUtils, Logger, NodeIO, type Document, type GLTF, type JSONDocument
 import { ShaderError } from '@mordant/ir';
 import { extensionOf } from '../images/names.js';
 import { EXTENSIONS } from './read.js';
+import { restore, type Original } from './restore.js';
 
 const MAX_LISTED = 20;
 
 class KeepingWriter extends NodeIO {
   constructor(
-    private readonly original: GLTF.IGLTF,
+    private readonly original: Original,
     private readonly merged: ReadonlySet<string>,
   ) {
     super();
@@ -29,8 +30,8 @@ class KeepingWriter extends NodeIO {
       delete mesh.extras;
       if (!isDeepStrictEqual(extras[index], {})) mesh.extras = extras[index]!;
     }
-    restoreLabels(this.original, written.json);
-    refuseLosses(this.original, written.json, this.merged);
+    restore(this.original, written.json);
+    refuseLosses(this.original.json, written.json, this.merged);
     return written;
   }
 }
@@ -38,7 +39,7 @@ class KeepingWriter extends NodeIO {
 /** The files of the model. `merged` has the names of what was merged into something else. */
 export async function serialise(
   document: Document,
-  original: GLTF.IGLTF,
+  original: Original,
   merged: ReadonlySet<string>,
   out: string,
 ): Promise<Map<string, Uint8Array>> {
@@ -71,31 +72,6 @@ function nameResources(document: Document, stem: string): void {
     );
 }
 
-type Labelled = Pick<GLTF.ISampler, 'name' | 'extras'>;
-
-const REPEAT = 10_497;
-
-/** The library has no objects for samplers and textures, and so drops their names and extras. */
-function restoreLabels(original: GLTF.IGLTF, written: GLTF.IGLTF): void {
-  const stateOf = ({ magFilter, minFilter, wrapS = REPEAT, wrapT = REPEAT }: GLTF.ISampler = {}): unknown[] => [
-    magFilter,
-    minFilter,
-    wrapS,
-    wrapT,
-  ];
-  const restore = (made: Labelled, { name, extras }: Labelled = {}): void =>
-    void Object.assign(made, name && { name }, extras && { extras });
-  for (const sampler of written.samplers ?? [])
-    restore(
-      sampler,
-      original.samplers?.find((one) => isDeepStrictEqual(stateOf(one), stateOf(sampler))),
-    );
-  // A material's name and a slot's path lead to the same texture in both.
-  const before = new Map(slotsOf(original).toReversed());
-  for (const [slot, index] of slotsOf(written))
-    restore(written.textures![index]!, original.textures?.[before.get(slot) ?? -1]);
-}
-
 function* entriesIn(value: unknown, path: string): Generator<[path: string, key: string, value: unknown]> {
   if (typeof value !== 'object' || value === null) return;
   for (const [key, inner] of Object.entries(value)) {
@@ -103,13 +79,6 @@ function* entriesIn(value: unknown, path: string): Generator<[path: string, key:
     if (key !== 'extras') yield* entriesIn(inner, `${path}/${key}`);
   }
 }
-
-const slotsOf = ({ materials = [] }: GLTF.IGLTF): [slot: string, texture: number][] =>
-  materials.flatMap((material) =>
-    [...entriesIn(material, material.name ?? '')].flatMap(([path, key, index]): [string, number][] =>
-      key === 'index' && path.endsWith('Texture') ? [[path, index as number]] : [],
-    ),
-  );
 
 /** Storage is laid out afresh, and equal textures and samplers become one, so the names of these cannot all stay. */
 const STORAGE = /^\/(?:buffers|bufferViews|accessors|textures|samplers)\//;
