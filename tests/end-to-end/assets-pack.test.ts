@@ -58,6 +58,10 @@ test('every way of saving a grey ramp gives the same codes, also under an alpha 
       .toBuffer(),
     'gamma.png': withChunk(await ramp(grey).png().toBuffer(), 'gAMA', Buffer.from([0, 1, 0x86, 0xa0])),
     'profile.png': await withWideProfile(),
+    'turned.png': await ramp((code) => grey(255 - code))
+      .withMetadata({ orientation: 3 })
+      .png()
+      .toBuffer(),
     'lossless.webp': await ramp(grey).webp({ lossless: true }).toBuffer(),
   };
   const names = [
@@ -73,6 +77,7 @@ test('every way of saving a grey ramp gives the same codes, also under an alpha 
     'unpainted',
     'full',
     'clear',
+    'turned',
   ];
   const art = Object.entries({ ...files, '._grey.png': 'AppleDouble', 'grey.psd': 'layers' }).map(([name, bytes]) => [
     `art/${name}`,
@@ -119,6 +124,7 @@ test('packed masks drive the master material', async () => {
   const art = await Promise.all(
     names.map(async (name) => [`art/${name}.png`, await png(4, 1, (x) => grey(paint[name]?.[x] ?? 0))]),
   );
+  art.push(['art/Robe_OcclusionRoughnessMetallic.png', await png(4, 1, () => [1, 99, 200])]);
   const project = new Project({ 'coat.ts': MASTER, ...Object.fromEntries(art) });
   expect(pack(project).stdout).toMatch(/out\/orm\.png +\| r +\| occlusion +\| art\/Robe_AO\.png +\| +4×1/);
   const textures = Object.fromEntries(

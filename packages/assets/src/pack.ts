@@ -52,7 +52,8 @@ export async function packTextures(request: PackRequest): Promise<PackedTexture[
 
 /** Every name that has no image, or several, is reported at once. */
 function findSources({ channels, otherNames, folder, given }: PackRequest): Source[] {
-  const names = [...channels.map(({ name }) => name), ...otherNames];
+  // Substance's packed `OcclusionRoughnessMetallic` must not be taken for `metalness`.
+  const names = [...channels.map(({ name }) => name), ...otherNames, 'orm'];
   const matches = findImages(folder, 'top').map((file) => ({ file, ...matchName(stemOf(file), names) }));
   const faults: Diagnostic[] = [];
   const sources = channels.map((channel): Source => {

@@ -35,8 +35,15 @@ export const wordsOf = (text: string): string[] =>
 const SYNONYMS = new Map([
   ['metalness', ['metallic']],
   ['occlusion', ['ao']],
+  ['orm', ['occlusionroughnessmetallic']],
   ['basecolor', ['albedo', 'diffuse', 'basecolour']],
 ]);
+
+const QUALIFIER = /(?:[_.\- ]?(?:open_?gl|direct_?x|map)|[_.\- ](?:gl|dx|\d+k)|(?<=normal)(?:gl|dx))$/i;
+
+/** `Robe_Normal_OpenGL`, `normalMap` and `rock_normal_2k` all end in `normal` then. */
+export const unqualified = (stem: string): string =>
+  QUALIFIER.test(stem) ? unqualified(stem.replace(QUALIFIER, '')) : stem;
 
 export interface Match {
   readonly name: string;

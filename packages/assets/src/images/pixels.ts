@@ -25,16 +25,24 @@ function checkKind({ width, height, space, depth, format }: Metadata, name: stri
     refuse('bad-image', `${name} is not grey or RGB pixels of up to 16 bits.`, 'Save it as a PNG.');
 }
 
-/** No profile, gamma or premultiplying touches them, since masks and normals are data. */
+/**
+ * No profile, gamma or premultiplying touches them, since masks and normals are data. They are turned as EXIF says, which is
+ * how their painter saw them.
+ */
 export async function decodePixels(bytes: Uint8Array, name: string): Promise<Pixels> {
   const failed = (error: Error): never =>
     refuse('bad-image', `Cannot read the image ${name}: ${error.message.split('\n')[0]!.trim()}.`, 'Export it again.');
-  const open = (): ReturnType<typeof sharp> => sharp(bytes, { ignoreIcc: true, limitInputPixels: false });
+  const open = (): ReturnType<typeof sharp> =>
+    sharp(bytes, { ignoreIcc: true, autoOrient: true, limitInputPixels: false });
   const metadata = await Promise.resolve()
     .then(() => open().metadata())
     .catch(failed);
   checkKind(metadata, name);
-  const { width, height, hasAlpha, hasProfile } = metadata;
+  const {
+    autoOrient: { width, height },
+    hasAlpha,
+    hasProfile,
+  } = metadata;
   const depth = metadata.depth === 'ushort' ? 'ushort' : 'uchar';
   const raw = await open()
     .toColourspace(depth === 'ushort' ? 'rgb16' : 'srgb')
