@@ -1,4 +1,4 @@
-import { createDefaultContainer, write } from 'ktx-parse';
+import { createDefaultContainer, KHR_DF_MODEL_UASTC, read, write } from 'ktx-parse';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { image, png } from '../support/images.js';
@@ -40,6 +40,20 @@ function astcFile(side, { levels = 1, isSrgb = false, faceCount = 1, fill = 0 } 
   return write(container);
 }
 
+function opaqueUastcFile() {
+  const container = read(astcFile(4, { levels: 3 }));
+  const rgb = {
+    bitOffset: 0,
+    bitLength: 127,
+    channelType: 0,
+    samplePosition: [0, 0, 0, 0],
+    sampleLower: 0,
+    sampleUpper: 1,
+  };
+  Object.assign(container.dataFormatDescriptor[0], { colorModel: KHR_DF_MODEL_UASTC, samples: [rgb] });
+  return write({ ...container, vkFormat: 0 });
+}
+
 const stripe = (width) => image(width, 1, noise(width, 3)).png().toBuffer();
 
 test('a folder: memory, advice and each kind of waste', async () => {
@@ -59,6 +73,8 @@ test('a folder: memory, advice and each kind of waste', async () => {
     'art/probes/cellar_nx.png': await stripe(255),
     'art/probes/attic.png': await stripe(254),
     'art/rock_roughness.ktx2': astcFile(16, { isSrgb: true }),
+    'art/two levels.ktx2': astcFile(8, { levels: 2 }),
+    'art/basis.ktx2': opaqueUastcFile(),
     'art/source.psd': 'layers',
   });
   const report = audit(project, 'art');
@@ -81,6 +97,8 @@ test('a folder: memory, advice and each kind of waste', async () => {
     memory: { asIs: 256 },
     constantChannels: null,
   });
+  expect(texture('two levels.ktx2').memory.asIs).toBe(16 * (4 + 1));
+  expect(texture('basis.ktx2')).toMatchObject({ format: 'ASTC 4×4', advisedFormat: 'ASTC 8×8' });
   expect(texture('UI/fits.png').memory.asIs).toBe(4096);
   expect(report.memory.asIs).toBe(report.textures.reduce((sum, { memory }) => sum + memory.asIs, 0));
   expect(said('constant-channel')).toEqual([
@@ -139,6 +157,28 @@ test('with a material: unread channels, colour spaces, bandwidth and budgets by 
   expect(JSON.parse(project.run('report', 'coat.ts', '--json').stdout).shaders[0].variants[1].budget).toEqual({
     textures: 8,
   });
+});
+
+test('spare channels and grey images are no waste, and an alpha that is read stays', async () => {
+  const project = new Project({
+    'coat.ts': MATERIAL.replace(", { colorSpace: 'srgb' });\nconst soil", ');\nconst soil').replace(
+      '.g)',
+      '.g.add(dirt.sample(uv).a))',
+    ),
+    'art/packed_dirtMask.png': await png(4, 4, (at) => [0, at, 0, 0]),
+    'art/grey_dirtMask_2k.png': await png(4, 4, (at) => [at, at, at]),
+    'art/Coat_Normal_OpenGL.png': await png(4, 4, noise(3, 3)),
+  });
+  const { warnings, textures } = audit(project, 'art', '--material', 'coat.ts');
+  expect(textures).toMatchObject([{ advisedFormat: 'ASTC 5×5' }, { boundTo: 'dirtMask' }, { boundTo: 'dirtMask' }]);
+  expect(warnings).toMatchObject([
+    { message: 'In packed_dirtMask.png, a is always 0.', fix: 'Paint it, unless one value is meant.' },
+  ]);
+});
+
+test('a model that cannot be read is a fault in the JSON', () => {
+  const { status, ok, said } = audit(new Project({ 'a.glb': 'hello' }), 'a.glb');
+  expect([status, ok, said('bad-model').length]).toEqual([1, false, 1]);
 });
 
 test('a glTF: draws, the double-sided share in world space, zero directions and slots', async () => {

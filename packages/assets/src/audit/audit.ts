@@ -4,8 +4,9 @@ import { listTextureInfoByMaterial } from '@gltf-transform/functions';
 import { ShaderError, type AssetBudget, type Diagnostic } from '@mordant/ir';
 import { readBytes, refuse } from '../files.js';
 import { measureGeometry } from '../gltf/measure.js';
-import { isModel, readModel } from '../gltf/read.js';
-import { findImages, isReadable, matchName, stemOf } from '../images/names.js';
+import { isModel, pathOf, readModel, type Model } from '../gltf/read.js';
+import { preferredImageOf } from '../gltf/restore.js';
+import { findImages, isReadable, matchName, stemOf, unqualified } from '../images/names.js';
 import { checkBudget, sceneWarnings } from './budgets.js';
 import { inspectImage } from './inspect.js';
 import { AUDIT_FORMAT_VERSION, type AuditReport, type Memory, type Screen, type TextureBandwidth } from './report.js';
@@ -36,14 +37,14 @@ const TEXELS_PER_SAMPLE = 1.25;
 
 /** An image that cannot be read is a fault in the report, and the rest are still audited. */
 export async function auditAssets({ path, material, screen, budget }: AuditRequest): Promise<AuditReport> {
-  const model = isModel(path) ? (await readModel(path)).document : undefined;
+  const model = isModel(path) ? await readModel(path) : undefined;
   const found = model ? imagesOf(model) : imagesIn(path);
   const { verdicts, faults } = await auditEach(found, material?.textures ?? []);
   const textures = verdicts.map(({ audit }) => audit);
   const total = (key: keyof Memory): number => textures.reduce((sum, { memory }) => sum + memory[key], 0);
   const sampled = material ? verdicts.filter(({ audit }) => audit.boundTo !== undefined) : verdicts;
-  const samples = material ? material.samples : model && mostTexturesIn(model);
-  const measured = model && measureGeometry(model);
+  const samples = material ? material.samples : model && mostTexturesIn(model.document);
+  const measured = model && measureGeometry(model.document);
   const figures = {
     textures,
     memory: { asIs: total('asIs'), advised: total('advised'), fallback: total('fallback') },
@@ -65,6 +66,17 @@ export async function auditAssets({ path, material, screen, budget }: AuditReque
   return { formatVersion: AUDIT_FORMAT_VERSION, ok: diagnostics.length === 0, ...figures, diagnostics, warnings };
 }
 
+/** The report of an audit that could not begin. */
+export const failedAudit = (diagnostics: readonly Diagnostic[]): AuditReport => ({
+  formatVersion: AUDIT_FORMAT_VERSION,
+  ok: false,
+  textures: [],
+  memory: { asIs: 0, advised: 0, fallback: 0 },
+  budget: {},
+  diagnostics,
+  warnings: [],
+});
+
 function imagesIn(folder: string): Found[] {
   const files = findImages(folder, 'all').filter(isReadable);
   if (files.length === 0)
@@ -76,16 +88,19 @@ function imagesIn(folder: string): Found[] {
   return files.map((name) => ({ name, read: () => readBytes(join(folder, name)) }));
 }
 
-function imagesOf(model: Document): Found[] {
-  return model
+/** An image that only stands in for a WebP or KTX2 one is left out, since a loader takes one of the two. */
+function imagesOf({ document, json }: Model): Found[] {
+  const fallbacks = new Set(json.textures?.map((one) => (preferredImageOf(one) === undefined ? -1 : one.source)));
+  return document
     .getRoot()
     .listTextures()
-    .map((texture, index) => {
+    .flatMap((texture, index) => {
       const use = useInModel(texture);
+      if (!use && fallbacks.has(index)) return [];
       const slots = use?.name
         .split(', ')
         .map((slot) => slot.replace(/Texture$/, '').replace('metallicRoughness', 'orm'));
-      const name = texture.getURI() || texture.getName() || `image ${index}`;
+      const name = pathOf(texture.getURI()) || texture.getName() || `image ${index}`;
       return { name, use, ...(slots && { slots }), read: () => texture.getImage() ?? new Uint8Array() };
     });
 }
@@ -108,7 +123,9 @@ async function auditEach(
     const { name, slots = [] } = one;
     try {
       const image = await inspectImage(one.read(), name);
-      const boundTo = [stemOf(name), ...slots].flatMap((known) => matchName(known, names)?.name ?? [])[0];
+      const boundTo = [stemOf(name), unqualified(stemOf(name)), ...slots].flatMap(
+        (known) => matchName(known, names)?.name ?? [],
+      )[0];
       const use = uses.find((known) => known.name === boundTo) ?? one.use;
       verdicts.push(auditTexture({ name, image, use, boundTo, duplicateOf: firstWith.get(image.digest) }));
       if (!firstWith.has(image.digest)) firstWith.set(image.digest, name);

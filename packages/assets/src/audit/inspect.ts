@@ -10,8 +10,8 @@ export interface Image extends Omit<Ktx2Image, 'rgba' | 'isSrgb' | 'hasMipmaps'>
   readonly isSrgb?: boolean;
   readonly hasMipmaps?: boolean;
   readonly hasProfile: boolean;
-  /** The channels that the file has. */
-  readonly channels: string;
+  /** Its red, green and blue are one and the same. */
+  readonly isGrey: boolean;
   /** The one value of each channel that has only one. Absent where the pixels are compressed. */
   readonly constants: ReadonlyMap<string, number> | undefined;
 }
@@ -26,9 +26,10 @@ function constantsIn(rgba: Uint8Array): Map<string, number> {
   return constants;
 }
 
-const channelsIn = (format: string): string =>
-  /^(R|RG|RGB)\d+F?$/.exec(format)?.[1]!.toLowerCase() ??
-  (['ETC2 RGB', 'R11G11B10F'].includes(format) ? 'rgb' : 'rgba');
+function isGrey(rgba: Uint8Array): boolean {
+  for (let at = 0; at < rgba.length; at += 4) if (rgba[at] !== rgba[at + 1] || rgba[at] !== rgba[at + 2]) return false;
+  return true;
+}
 
 export async function inspectImage(bytes: Uint8Array, name: string): Promise<Image> {
   if (isKtx2(bytes)) {
@@ -36,7 +37,7 @@ export async function inspectImage(bytes: Uint8Array, name: string): Promise<Ima
     return {
       ...image,
       hasProfile: false,
-      channels: channelsIn(image.format.name),
+      isGrey: rgba !== undefined && isGrey(rgba),
       constants: rgba && constantsIn(rgba),
     };
   }
@@ -50,6 +51,8 @@ export async function inspectImage(bytes: Uint8Array, name: string): Promise<Ima
     isCube: false,
     isFloat: false,
     hasProfile,
+    isGrey: isGrey(data),
+    levels: 0,
     digest: createHash('sha256').update(`${width} ${height}`).update(data).digest('hex'),
     channels: hasAlpha ? 'rgba' : 'rgb',
     constants: constantsIn(data),

@@ -30,6 +30,10 @@ const letters = (channels: string, passes: (letter: string) => boolean): string 
 const roleOf = ({ name, use }: Subject): Role | undefined =>
   use ? (use.isNormal ? 'normal' : use.colorSpace === 'srgb' ? 'color' : 'data') : roleNamed(stemOf(name));
 
+/** To read any colour of a grey image is to read them all. */
+const isRead = (letter: string, { isGrey }: Image, { channels }: TextureUse): boolean =>
+  isGrey && letter !== 'a' ? /[rgb]/.test(channels) : channels.includes(letter);
+
 function needsAlpha({ image, use }: Subject): boolean {
   return image.channels.includes('a') && image.constants?.get('a') !== 255 && (use?.channels.includes('a') ?? true);
 }
@@ -50,7 +54,8 @@ export function auditTexture(subject: Subject): Verdict {
   const kind = kindOf(name, image.isCube || (use?.isCube ?? false));
   const isFlat = image.constants?.size === 4;
   const advised = adviceFor(subject, astc(roleOf(subject) === 'normal' ? 5 : needsAlpha(subject) ? 6 : 8));
-  const fallback = advised.name.startsWith('ASTC') ? (needsAlpha(subject) ? ETC2_RGBA : ETC2_RGB) : advised;
+  const fallback =
+    advised.name.startsWith('ASTC') && !image.isFloat ? (needsAlpha(subject) ? ETC2_RGBA : ETC2_RGB) : advised;
   const shape = halvedToFit(image, isFlat ? 1 : LONGEST_SIDES[kind]);
   const needsMipmaps = kind !== 'interface' && (boundTo === undefined || use!.wantsMipmaps);
   const bytesIn = (format: Format): number =>
@@ -65,12 +70,12 @@ export function auditTexture(subject: Subject): Verdict {
     format: image.format.name,
     advisedFormat: advised.name,
     memory: {
-      asIs: bytesOf(image, image.format, hasMipmaps ? levelCountOf(image) : 1),
+      asIs: bytesOf(image, image.format, hasMipmaps ? image.levels || levelCountOf(image) : 1),
       advised: bytesIn(advised),
       fallback: bytesIn(fallback),
     },
     constantChannels: image.constants ? letters(image.channels, (letter) => image.constants!.has(letter)) : null,
-    unreadChannels: use ? letters(image.channels, (letter) => !use.channels.includes(letter)) : null,
+    unreadChannels: use ? letters(image.channels, (letter) => !isRead(letter, image, use)) : null,
     ...(duplicateOf !== undefined && { duplicateOf }),
   };
   const lacksMipmaps = needsMipmaps && levelCountOf(image) > 1 && (!hasMipmaps || use?.wantsMipmaps === false);
@@ -86,8 +91,8 @@ export function auditTexture(subject: Subject): Verdict {
 }
 
 function* wasteIn(
-  { name, kind, width, height, constantChannels, unreadChannels, duplicateOf }: TextureAudit,
-  { image }: Subject,
+  { name, kind, width, height, unreadChannels, duplicateOf }: TextureAudit,
+  { image, use }: Subject,
 ): Generator<Diagnostic> {
   if (duplicateOf)
     yield {
@@ -99,16 +104,7 @@ function* wasteIn(
     const message = `${name} is ${width}×${height}, and on a phone ${kind === 'probe' ? 'probes' : `${kind} textures`} stay within ${LONGEST_SIDES[kind]}.`;
     yield { code: 'oversized-texture', message, fix: 'Scale it down.' };
   }
-  if (constantChannels && width * height > 1) {
-    const values = constantChannels.split('').map((letter) => `${letter} is always ${image.constants!.get(letter)}`);
-    const fix =
-      image.constants!.size === 4
-        ? 'Use a parameter, or an image of one pixel.'
-        : constantChannels === 'a'
-          ? 'Save it without alpha.'
-          : 'Pack another mask there.';
-    yield { code: 'constant-channel', message: `In ${name}, ${values.join(' and ')}.`, fix };
-  }
+  if (width * height > 1) yield* constantWaste(name, image, use);
   // A compressed file does not say whether its alpha holds anything.
   const painted = letters(unreadChannels ?? '', (letter) =>
     image.constants ? !image.constants.has(letter) : letter !== 'a',
@@ -119,6 +115,26 @@ function* wasteIn(
       message: `Nothing reads ${painted} of ${name}.`,
       fix: 'Clear it, so that the rest compresses better, or pack another mask there.',
     };
+}
+
+/** A red, green or blue that nothing reads cannot be left out of a file, so one value is the best that it can hold. */
+function* constantWaste(name: string, { channels, constants }: Image, use: Subject['use']): Generator<Diagnostic> {
+  if (!constants) return;
+  const isFlat = constants.size === 4;
+  const isSpare = (letter: string): boolean => use?.channels.includes(letter) === false;
+  const wasted = letters(channels, (letter) => constants.has(letter) && (isFlat || letter === 'a' || !isSpare(letter)));
+  if (!wasted) return;
+  const values = wasted.split('').map((letter) => `${letter} is always ${constants.get(letter)}`);
+  // An alpha that is left out reads as 255.
+  const canDropAlpha = wasted === 'a' && (constants.get('a') === 255 || isSpare('a'));
+  const fix = isFlat
+    ? 'Use a parameter, or an image of one pixel.'
+    : canDropAlpha
+      ? 'Save it without alpha.'
+      : use
+        ? 'Paint it, unless one value is meant.'
+        : 'Pack another mask there.';
+  yield { code: 'constant-channel', message: `In ${name}, ${values.join(' and ')}.`, fix };
 }
 
 function missingMipmaps({ name, image }: Subject): Diagnostic {

@@ -8,7 +8,7 @@ import {
   listTextureSlots,
 } from '@gltf-transform/functions';
 import type { ColorSpace } from '@mordant/runtime';
-import { matchName, wordsOf } from '../images/names.js';
+import { matchName, unqualified, wordsOf } from '../images/names.js';
 import type { TextureAudit } from './report.js';
 
 /** How a material or a model reads a texture. */
@@ -30,9 +30,9 @@ const ROLE_WORDS: Record<Role, readonly string[]> = {
   color: ['baseColor', 'emissive', 'emission'],
 };
 
-/** Going by the last word of a name, apart from a number. */
+/** Going by the last word of a name, apart from a number or a qualifier. */
 export function roleNamed(stem: string): Role | undefined {
-  const found = matchName(stem.replace(/\d+$/, ''), Object.values(ROLE_WORDS).flat())?.name;
+  const found = matchName(unqualified(stem).replace(/\d+$/, ''), Object.values(ROLE_WORDS).flat())?.name;
   return (Object.keys(ROLE_WORDS) as Role[]).find((role) => ROLE_WORDS[role].includes(found ?? ''));
 }
 

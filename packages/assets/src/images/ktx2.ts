@@ -1,7 +1,14 @@
 /** What a KTX2 file's header says. Its blocks are not decoded. */
 
 import { createHash } from 'node:crypto';
-import { KHR_DF_MODEL_ETC1S, KHR_DF_TRANSFER_SRGB, read, VK_FORMAT_UNDEFINED, type KTX2Container } from 'ktx-parse';
+import {
+  KHR_DF_MODEL_ETC1S,
+  KHR_DF_MODEL_UASTC,
+  KHR_DF_TRANSFER_SRGB,
+  read,
+  VK_FORMAT_UNDEFINED,
+  type KTX2Container,
+} from 'ktx-parse';
 import { astc, bytesOf, ETC2_RGB, ETC2_RGBA, type Format, type Shape } from '../audit/formats.js';
 import { refuse } from '../files.js';
 import { MAX_PIXELS } from './pixels.js';
@@ -14,6 +21,10 @@ export interface Ktx2Image extends Shape {
   readonly isFloat: boolean;
   /** False if it has one level, and does not ask the loader to make the rest. */
   readonly hasMipmaps: boolean;
+  /** How many it stores. Zero where the loader makes them. */
+  readonly levels: number;
+  /** The letters of `rgba` that it has. */
+  readonly channels: string;
   readonly digest: string;
   /** The first level, if it is plain RGBA8. */
   readonly rgba: Uint8Array | undefined;
@@ -23,15 +34,36 @@ const MAGIC = Buffer.from('«KTX 20»\r\n\x1a\n', 'latin1');
 
 export const isKtx2 = (bytes: Uint8Array): boolean => MAGIC.equals(bytes.subarray(0, MAGIC.length));
 
-/** By Vulkan's numbers, as first, last and name. */
+/** By Vulkan's numbers, as first, last, name and channels. */
 // prettier-ignore
-const FORMAT_NAMES: readonly (readonly [number, number, string])[] = [
-  [9, 15, 'R8'], [16, 22, 'RG8'], [23, 29, 'RGB8'], [37, 43, 'RGBA8'], [76, 76, 'R16F'], [83, 83, 'RG16F'], [97, 97, 'RGBA16F'],
-  [109, 109, 'RGBA32F'], [122, 122, 'R11G11B10F'], [131, 146, 'BC'], [147, 150, 'ETC2 RGB'], [151, 152, 'ETC2 RGBA'], [153, 156, 'EAC'],
+const FORMATS: readonly (readonly [number, number, string, string])[] = [
+  [4, 4, 'RGB565', 'rgb'], [9, 15, 'R8', 'r'], [16, 22, 'RG8', 'rg'], [23, 29, 'RGB8', 'rgb'], [37, 43, 'RGBA8', 'rgba'],
+  [44, 50, 'BGRA8', 'rgba'], [70, 75, 'R16', 'r'], [76, 76, 'R16F', 'r'], [77, 82, 'RG16', 'rg'], [83, 83, 'RG16F', 'rg'],
+  [90, 90, 'RGB16F', 'rgb'], [91, 96, 'RGBA16', 'rgba'], [97, 97, 'RGBA16F', 'rgba'], [100, 100, 'R32F', 'r'],
+  [103, 103, 'RG32F', 'rg'], [106, 106, 'RGB32F', 'rgb'], [109, 109, 'RGBA32F', 'rgba'], [122, 122, 'R11G11B10F', 'rgb'],
+  [123, 123, 'RGB9E5', 'rgb'], [131, 132, 'BC1', 'rgb'], [133, 134, 'BC1', 'rgba'], [135, 136, 'BC2', 'rgba'],
+  [137, 138, 'BC3', 'rgba'], [139, 140, 'BC4', 'r'], [141, 142, 'BC5', 'rg'], [143, 144, 'BC6H', 'rgb'],
+  [145, 146, 'BC7', 'rgba'], [147, 148, 'ETC2 RGB', 'rgb'], [149, 150, 'ETC2 RGBA1', 'rgba'],
+  [151, 152, 'ETC2 RGBA', 'rgba'], [153, 154, 'EAC R', 'r'], [155, 156, 'EAC RG', 'rg'],
 ];
 
-const [FIRST_ASTC, LAST_ASTC] = [157, 184];
+const rowOf = (vkFormat: number): (typeof FORMATS)[number] | undefined =>
+  FORMATS.find(([first, last]) => vkFormat >= first && vkFormat <= last);
+
+const isAstc = (vkFormat: number): boolean =>
+  (vkFormat >= 157 && vkFormat <= 184) || (vkFormat >= 1_000_066_000 && vkFormat <= 1_000_066_013);
+
 const FLOAT_SAMPLE = 0x80;
+
+/** By the number of a UASTC sample's channel: RGB, RRR and RG. The others have an alpha. */
+const UASTC_CHANNELS: Partial<Record<number, string>> = { 0: 'rgb', 4: 'rgb', 6: 'rg' };
+
+function channelsOf({ vkFormat, dataFormatDescriptor: [descriptor] }: KTX2Container): string {
+  const { colorModel, samples } = descriptor!;
+  if (colorModel === KHR_DF_MODEL_ETC1S) return samples.length > 1 ? 'rgba' : 'rgb';
+  if (colorModel === KHR_DF_MODEL_UASTC) return UASTC_CHANNELS[(samples[0]?.channelType ?? 0) & 0xf] ?? 'rgba';
+  return rowOf(vkFormat)?.[3] ?? 'rgba';
+}
 
 function formatOf({ vkFormat, dataFormatDescriptor: [descriptor] }: KTX2Container): Format {
   const { colorModel, samples, texelBlockDimension, bytesPlane } = descriptor!;
@@ -39,8 +71,8 @@ function formatOf({ vkFormat, dataFormatDescriptor: [descriptor] }: KTX2Containe
   if (vkFormat === VK_FORMAT_UNDEFINED)
     return colorModel !== KHR_DF_MODEL_ETC1S ? astc(4) : samples.length > 1 ? ETC2_RGBA : ETC2_RGB;
   const [width, height] = texelBlockDimension.map((side) => side + 1) as [number, number];
-  if (vkFormat >= FIRST_ASTC && vkFormat <= LAST_ASTC) return astc(width, height);
-  const name = FORMAT_NAMES.find(([first, last]) => vkFormat >= first && vkFormat <= last)?.[2] ?? `format ${vkFormat}`;
+  if (isAstc(vkFormat)) return astc(width, height);
+  const name = rowOf(vkFormat)?.[2] ?? `format ${vkFormat}`;
   // A supercompressed file may leave the size of a block at zero.
   const blockBytes =
     bytesPlane[0] || Math.ceil(Math.max(...samples.map((one) => one.bitOffset + one.bitLength + 1)) / 8);
@@ -75,6 +107,8 @@ export function readKtx2(bytes: Uint8Array, name: string): Ktx2Image {
     isSrgb: transferFunction === KHR_DF_TRANSFER_SRGB,
     isFloat: samples.some(({ channelType }) => channelType & FLOAT_SAMPLE),
     hasMipmaps: levelCount !== 1,
+    levels: levelCount,
+    channels: channelsOf(container),
     digest: createHash('sha256')
       .update(`${container.vkFormat} ${width} ${height}`)
       .update(levels[0]!.levelData)

@@ -1,4 +1,4 @@
-import { auditAssets, type AuditReport, type AuditRequest } from '@mordant/assets';
+import { auditAssets, failedAudit, type AuditReport, type AuditRequest } from '@mordant/assets';
 import { analyse, completeDisplay, limitsFor, textureUsesOf, type Config } from '@mordant/compiler';
 import { ASSET_BUDGET_KEYS, ShaderError } from '@mordant/ir';
 import { displayOf, type DisplayOptions } from '../commands/display.js';
@@ -35,15 +35,23 @@ export async function audit(path: string, options: AuditOptions): Promise<number
     throw new UsageError('--shader needs --material.');
   const config = await findConfig([path], options);
   const screen = completeDisplay(displayOf(options, config));
-  return concluding(async (warnings) => {
+  const run = async (): Promise<AuditReport> => {
     const material = options.material === undefined ? undefined : await loadMaterial(options.material, options, config);
     const tier = material?.tier ?? checkTier(options.tier, Object.keys(config.budgets ?? {}));
-    const budget = limitsFor(ASSET_BUDGET_KEYS, config.budgets, tier);
-    const report = await auditAssets({ path, material, screen, budget });
+    return auditAssets({ path, material, screen, budget: limitsFor(ASSET_BUDGET_KEYS, config.budgets, tier) });
+  };
+  return concluding(async (warnings) => {
+    const report = await run().catch(reportFault);
     print(report, options);
     warnings.push(...report.warnings);
     return report.diagnostics;
   });
+}
+
+/** So that each form shows it, and no page of an earlier audit stays. */
+function reportFault(error: unknown): AuditReport {
+  if (error instanceof ShaderError) return failedAudit(error.diagnostics);
+  throw error;
 }
 
 function checkTier(tier: string | undefined, tiers: readonly string[]): string | undefined {
