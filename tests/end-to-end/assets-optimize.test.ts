@@ -30,7 +30,8 @@ test('a character comes out with fewer draws, only its cape double-sided, and al
   const { stdout, issues, root } = await optimise(await character());
   expect(stdout).toMatch(/Draw calls +\| +5 \| +3 \|\n\| Double-sided area \| 100\.0% \| 17\.1% \|/);
   expect(stdout).toContain('merged material Torso into Head');
-  expect(issues.messages).toEqual([]);
+  // Its notes are of the node that a button has left, and of UVs that plain brass does not read.
+  expect(issues.messages.map(({ code }) => code)).toEqual(['UNUSED_OBJECT', 'NODE_EMPTY']);
   expect(drawsOf(root)).toEqual([
     [384, false],
     [128, true],
