@@ -5,7 +5,8 @@ import { megabytes, percentage } from '@mordant/compiler';
 import { counted, section, table, type Block } from '../report/blocks.js';
 import { against } from '../report/budget-table.js';
 
-const kilobytes = (bytes: number): string => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : megabytes(bytes));
+const amount = (bytes: number): string =>
+  bytes < 1e3 ? `${bytes} B` : bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : megabytes(bytes);
 
 export function auditVerdict({ ok, textures, diagnostics, warnings }: AuditReport): string {
   const counts = [
@@ -29,17 +30,17 @@ function memoryBlocks({ textures, memory, budget }: AuditReport): Block[] {
     texture.boundTo ?? '',
     `${texture.width}×${texture.height}`,
     texture.format,
-    kilobytes(texture.memory.asIs),
+    amount(texture.memory.asIs),
     texture.duplicateOf ? 'none' : texture.advisedFormat,
-    kilobytes(texture.memory.advised),
+    amount(texture.memory.advised),
   ]);
   const isOver = memory.asIs > (budget.textureMemory ?? Infinity);
-  const asIs = { text: kilobytes(memory.asIs) + (isOver ? ' !' : ''), tone: isOver ? ('bad' as const) : undefined };
-  const text = `Memory is on the GPU, with mipmaps where there are any or a loader would make them. The advised figures also fit each texture to its size limit. Without ASTC, ETC2 takes ${kilobytes(memory.fallback)}.`;
+  const asIs = { text: amount(memory.asIs) + (isOver ? ' !' : ''), tone: isOver ? ('bad' as const) : undefined };
+  const text = `Memory is on the GPU, with mipmaps where there are any or a loader would make them. The advised figures also fit each texture to its size limit. Without ASTC, ETC2 takes ${amount(memory.fallback)}.`;
   return [
     ...table(['Texture', 'Read as', 'Size', 'Format', 'Memory', 'Advised', 'Then'], 2, [
       ...rows,
-      ['Total', '', '', '', asIs, '', kilobytes(memory.advised)],
+      ['Total', '', '', '', asIs, '', amount(memory.advised)],
     ]),
     { kind: 'note', text },
   ];
