@@ -155,3 +155,9 @@ describe('a lookup table', () => {
     expect(faultOf(declare).message).toContain(message);
   });
 });
+
+test('eight bits clamp a texel before it is averaged', () => {
+  const texel = ({ position }) => vec4(position.x.mul(8).sub(3));
+  const { data, mipmaps } = bake('bright', { width: 2, height: 1, format: 'rgba8unorm', texel }).evaluate();
+  expect([data[0], data[4], mipmaps[0][0]]).toEqual([0, 1, 0.5]);
+});

@@ -1,7 +1,7 @@
 import { createImage, type Bindings } from '@mordant/evaluator';
 import { packingProgramOf } from '@mordant/ir';
 import { computedLevelsOf, runPackingProgram, toCells, type BakeManifest, type GroupParameter } from '@mordant/runtime';
-import { floor } from '../builtins.js';
+import { floor, saturate } from '../builtins.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { tabulate, type Table } from '../tabulate.js';
 import type { Vec4 } from '../values/aliases.js';
@@ -25,10 +25,12 @@ export function bindParameters<Values>(
 }
 
 export function bakeOnCpu(layout: BakeManifest, colorAt: (texel: Whereabouts) => Vec4, bindings: Bindings): Table {
+  // Eight bits clamp before anything filters or averages the texels.
+  const stored = (color: Vec4): Vec4 => (layout.format === 'rgba16float' ? color : saturate(color));
   const [first, ...smaller] = computedLevelsOf(layout).map(({ level, width, height }) =>
     tabulate(
       { width, height, layers: layout.layers },
-      ({ uv, layer }) => colorAt({ position: floor(uv.mul(vec2(width, height))), layer, level: i32(level) }),
+      ({ uv, layer }) => stored(colorAt({ position: floor(uv.mul(vec2(width, height))), layer, level: i32(level) })),
       bindings,
     ),
   );
