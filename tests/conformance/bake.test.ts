@@ -14,7 +14,7 @@ import { example, Project, ROOT } from '../support/project.js';
 const SIDE = 4;
 
 const scene = uniformBlock('Scene', { group: 0, binding: 0, fields: { blue: f32 } });
-const makeup = bakedMakeup('makeup', { baseColor: texture2d('skin', { colorSpace: 'srgb' }), layers, size: SIDE });
+const makeup = bakedMakeup('small', { baseColor: texture2d('skin', { colorSpace: 'srgb' }), layers, size: SIDE });
 
 const tint = bake('tint', {
   width: 1,
@@ -136,12 +136,12 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('a bake on %s', (bac
 
   test('of make-up is within 2 steps of the live layers', async () => {
     const [baked, live, bare] = await run(async ({ runtime, bundle, create, frame, pixels }, images) => {
-      const job = await runtime.createBake(bundle.shader('makeup'));
+      const job = await runtime.createBake(bundle.shader('small'));
       const faces = await Promise.all(['face', 'liveFace', 'liveFace'].map((name) => create(name)));
       for (const [name, bytes] of Object.entries(images))
         for (const reader of name === 'skin' ? [job, faces[1], faces[2]] : [job, faces[1]])
           reader.setTexture(name, { width: 4, height: 4, data: Uint8Array.from(bytes) });
-      job.attach(faces[0]);
+      job.attach(faces[0], 'makeup');
       await job.finish();
       const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
       const attributes = {
@@ -219,6 +219,41 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('a bake on %s', (bac
       kept: [51, 255, 0, 255],
       leaked: 0,
     });
+  });
+
+  test('fails for as long as its inputs are bad, and no longer', async () => {
+    const seen = await run(async ({ runtime, bundle }) => {
+      const job = await runtime.createBake(bundle.shader('tint'));
+      const outcome = () =>
+        job.finish().then(
+          () => job.texture !== undefined,
+          () => 'failed',
+        );
+      job.setTexture('map', { width: 2, height: 2, data: new Uint8Array(4) });
+      const outcomes = [await outcome(), await outcome()];
+      job.invalidate();
+      job.update();
+      job.setTexture('map', undefined);
+      return [...outcomes, await outcome()];
+    });
+    expect(seen).toEqual(['failed', 'failed', true]);
+  });
+
+  test('keeps up each name under which one reader has it', async () => {
+    const seen = await run(async ({ runtime, bundle }) => {
+      const job = await runtime.createBake(bundle.shader('tint'));
+      const held = {};
+      const reader = { setTexture: (name, texture) => void (held[name] = texture !== undefined) };
+      for (const name of ['front', 'back']) job.attach(reader, name);
+      await job.finish();
+      const attached = { ...held };
+      job.detach(reader);
+      return [attached, held];
+    });
+    expect(seen).toEqual([
+      { front: true, back: true },
+      { front: false, back: false },
+    ]);
   });
 
   test('comes back after a loss', async () => {

@@ -26,12 +26,13 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
   texture: Result | undefined;
   readonly #inputs: Material<Types, Texture, PreparedPass>;
   readonly #backend: BakeBackend<Result>;
-  readonly #readers = new Map<BakeReader<Result>, string>();
+  readonly #readers = new Map<BakeReader<Result>, Set<string>>();
   #changes = 0;
   #startedAt = -1;
   #running: Promise<void> | undefined;
   /** Counts losses of the context, so that a bake from before one is dropped. */
   #era = 0;
+  #hasFailed = false;
   #isDisposed = false;
 
   constructor(inputs: Material<Types, Texture, PreparedPass>, backend: BakeBackend<Result>) {
@@ -61,12 +62,12 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
   /** Gives a material or another job each result from now on, by default as the texture of the bake's own name. */
   attach(reader: BakeReader<Result>, name = this.#inputs.manifest.name): void {
     reader.setTexture(name as never, this.texture);
-    this.#readers.set(reader, name);
+    this.#readers.set(reader, new Set(this.#readers.get(reader)).add(name));
   }
 
   detach(reader: BakeReader<Result>): void {
-    const name = this.#readers.get(reader);
-    if (this.#readers.delete(reader)) reader.setTexture(name as never, undefined);
+    for (const name of this.#readers.get(reader) ?? []) reader.setTexture(name as never, undefined);
+    this.#readers.delete(reader);
   }
 
   /** For every frame. It starts a bake if an input has changed and none is under way, and never waits. */
@@ -77,6 +78,7 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
   /** Resolves when `texture` has the present inputs, or when the context is lost. */
   async finish(): Promise<void> {
     await this.#inputs.ready;
+    if (this.#hasFailed) this.invalidate();
     while (this.#running ?? this.#start()) await this.#running;
   }
 
@@ -110,23 +112,27 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
   #start(): Promise<void> | undefined {
     if (this.#isDisposed || !this.#backend.isUsable() || this.#version() === this.#startedAt) return undefined;
     this.#startedAt = this.#version();
+    this.#hasFailed = false;
     return (this.#running = this.#run().finally(() => (this.#running = undefined)));
   }
 
   async #run(): Promise<void> {
     const era = this.#era;
     const made = await this.#backend.fill(this.#inputs.manifest.bake!).catch((cause: Error) => {
-      if (era === this.#era) throw new Error(`Cannot bake ${this.#inputs.manifest.name}. ${cause.message}`, { cause });
+      // If the inputs have changed meanwhile, the next bake decides. A loss counts as a change.
+      if (this.#isDisposed || this.#version() !== this.#startedAt) return undefined;
+      this.#hasFailed = true;
+      throw new Error(`Cannot bake ${this.#inputs.manifest.name}. ${cause.message}`, { cause });
     });
-    const isWanted = era === this.#era;
+    const isWanted = made !== undefined && era === this.#era;
     const unwanted = isWanted ? this.texture : made;
-    if (isWanted) this.#publish(made!);
+    if (isWanted) this.#publish(made);
     if (unwanted) this.#backend.destroy(unwanted);
   }
 
   #publish(texture: Result | undefined): void {
     this.texture = texture;
-    for (const [reader, name] of this.#readers) reader.setTexture(name as never, texture);
+    for (const [reader, names] of this.#readers) for (const name of names) reader.setTexture(name as never, texture);
   }
 }
 
