@@ -260,3 +260,22 @@ test('a kernel and a post chain show their code, and no picture', async () => {
     await expectColor(grey(204));
   }
 });
+
+test('the bakes that a shader reads are run, with their own images and values', async () => {
+  const { expectColor, press, choose, type, drop } = await previewing({
+    'shader.ts': `import { bake, f32, fullscreen, lookupTable, param, texture2d, vec4 } from 'mordant';
+const fifth = lookupTable('fifth', { inputs: { x: {} }, returns: f32, body: ({ x }) => x.div(5) });
+const photo = texture2d('photo');
+const paint = bake('paint', { width: 2, params: { level: param.float(0.4, { min: 0, max: 1 }) },
+  texel: ({ params, read }) => vec4(fifth.lookup({ x: 1 }), params.level, read(photo).b, 1) });
+export default fullscreen('wall', { fragment: ({ uv }) => paint.texture.sample(uv) });`,
+  });
+  await expectColor([51, 102, 255]);
+  await drop('.slot', { 'photo.png': await png(0, 0, 30, 255) });
+  await expectColor([51, 102, 30]);
+  await press('WebGPU');
+  await choose('Shader', 'paint');
+  await type('level', '0.8');
+  await choose('Shader', 'wall');
+  await expectColor([51, 204, 30]);
+});

@@ -141,7 +141,14 @@ function showTextures(): void {
 function dress(): void {
   const { model, values, scene, shader, view, images } = bench;
   const mask = shader.masks.find(({ name }) => view === `mask ${name}`);
-  dressing = { model, values, mask, uniforms: scene?.uniforms, imageFor: (name, own) => images.find(name, own).image };
+  dressing = {
+    model,
+    values,
+    valuesOfBake: (bake) => bench.valuesOf(bake),
+    mask,
+    uniforms: scene?.uniforms,
+    imageFor: (name, own) => images.find(name, own).image,
+  };
 }
 
 function showSubject(): void {
@@ -154,7 +161,14 @@ function showSubject(): void {
   );
   const code = bench.view === NAN_VIEW ? isMarked && nan : build?.code;
   if (!studio || !code) return;
-  const wanted: Subject = { backend: bench.wanted.backend, studio, code, shader: shader.name, tier };
+  const wanted: Subject = {
+    backend: bench.wanted.backend,
+    studio,
+    code,
+    plainCode: build!.code,
+    shader: shader.name,
+    tier,
+  };
   if (Object.entries(wanted).every(([key, value]) => subject?.[key as keyof Subject] === value)) return;
   subject = wanted;
   document.body.ariaBusy = 'true';

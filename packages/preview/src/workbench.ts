@@ -3,6 +3,7 @@ import { documentFrom, modelFrom } from './gltf.js';
 import { Images } from './images.js';
 import type { Parts, SceneData } from './index.js';
 import { BUILT_IN_MODELS, plainModel, type Model } from './models.js';
+import { bakesUnder, texturesOf } from './view/bakes.js';
 import type { Backend } from './view/stages.js';
 
 export const [MATERIAL_VIEW, NAN_VIEW] = ['material', 'NaN pixels'];
@@ -29,7 +30,11 @@ export class Workbench {
   }
 
   get shader(): ShaderManifest {
-    return this.shaders.find(({ name }) => name === this.wanted.shader) ?? this.shaders[0]!;
+    return (
+      this.shaders.find(({ name }) => name === this.wanted.shader) ??
+      this.shaders.find(({ bake }) => !bake) ??
+      this.shaders[0]!
+    );
   }
 
   get tier(): string {
@@ -48,8 +53,7 @@ export class Workbench {
   }
 
   get scene(): SceneData | undefined {
-    const { scenes = {} } = this.parts;
-    return Object.hasOwn(scenes, this.shader.name) ? scenes[this.shader.name] : undefined;
+    return this.sceneOf(this.shader.name);
   }
 
   get modelNames(): string[] {
@@ -72,9 +76,12 @@ export class Workbench {
     );
   }
 
-  /** Those that an artist supplies, in any tier. */
+  /** Those that an artist supplies, in any tier. A bake's inputs stand for its result. */
   get textures(): TextureBinding[] {
-    const all = this.shader.variants.flatMap(({ passes }) => passes.flatMap(({ textures }) => textures));
+    const bakes = bakesUnder(this.shader, this.shaders);
+    const all = [this.shader, ...bakes]
+      .flatMap(texturesOf)
+      .filter(({ name }) => !bakes.some((bake) => bake.name === name));
     return [
       ...new Map(all.filter(({ owner }) => owner === 'material').map((binding) => [binding.name, binding])).values(),
     ];
@@ -82,12 +89,15 @@ export class Workbench {
 
   /** Values that this build refuses are held back, not lost, since the next save may allow them again. */
   get values(): object {
-    const { name, parameters } = this.shader;
-    return allowedValues(parameters, this.presets.get(name) ?? this.scene?.params ?? {}) as object;
+    return this.valuesOf(this.shader);
   }
 
   set values(values: object) {
     this.presets.set(this.shader.name, values);
+  }
+
+  valuesOf({ name, parameters }: ShaderManifest): object {
+    return allowedValues(parameters, this.presets.get(name) ?? this.sceneOf(name)?.params ?? {}) as object;
   }
 
   exportPreset(): string {
@@ -126,6 +136,11 @@ export class Workbench {
       if (/\.json$/i.test(file.name)) await reading(file, () => this.openPreset(file));
       else await this.setTexture(this.textureNamedBy(file), [file]);
     }
+  }
+
+  private sceneOf(shader: string): SceneData | undefined {
+    const { scenes = {} } = this.parts;
+    return Object.hasOwn(scenes, shader) ? scenes[shader] : undefined;
   }
 
   private async openPreset(file: File): Promise<void> {

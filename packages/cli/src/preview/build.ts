@@ -36,7 +36,8 @@ export async function buildForPreview({ file, scene, config: configFile }: Previ
     const count = (items: readonly { readonly variants: readonly unknown[] }[]): number =>
       items.flatMap(({ variants }) => variants).length;
     // One that is only over its budget is still worth seeing.
-    if (count(report.shaders) < count(shaders)) return report;
+    if (count(report.shaders.slice(0, shaders.length)) < count(shaders)) return report;
+    if (report.shaders.some(({ variants }) => variants.length === 0)) return report;
     const { spirv: _, ...texts } = bundles;
     await send(encodePart('build', { code: webCodeOf(texts), report }));
     await send(encodePart('faults', describe(report.diagnostics)));

@@ -23,7 +23,11 @@ export const hostBlocksOf = ({ passes }: VariantManifest): BlockBinding[] =>
   passes.flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
 
 /** `given` is by block, and has the last word. What neither has stays zero. */
-export function fillBlocks(material: AnyMaterial, studio: Values, given: Readonly<Record<string, object>> = {}): void {
+export function fillBlocks(
+  material: Pick<AnyMaterial, 'variant' | 'block'>,
+  studio: Values,
+  given: Readonly<Record<string, object>> = {},
+): void {
   for (const { name, members } of hostBlocksOf(material.variant)) {
     const known = members.filter((member) => Object.hasOwn(studio, member.name));
     material

@@ -1,8 +1,9 @@
 /** A canvas with a shadow map, on either back end. */
 
 import {
-  WebGl2Renderer,
-  WebGpuRenderer,
+  WebGl2Baker,
+  WebGpuBaker,
+  type BakeJob,
   type CompiledShader,
   type DrawOptions,
   type Material,
@@ -13,6 +14,11 @@ import {
 
 export type AnyMaterial = Material<ShaderTypes, object>;
 
+export type AnyBake = Pick<
+  BakeJob<ShaderTypes, object, object>,
+  'params' | 'block' | 'setTexture' | 'texture' | 'update' | 'finish' | 'dispose'
+>;
+
 export type Draw = (material: AnyMaterial, mesh?: Mesh, options?: DrawOptions) => void;
 
 export interface Stage {
@@ -20,6 +26,7 @@ export interface Stage {
   readonly canvas: HTMLCanvasElement;
   readonly shadowMap: object;
   createMaterial(shader: CompiledShader, options?: { tier: string }): Promise<AnyMaterial>;
+  createBake(shader: CompiledShader): Promise<AnyBake>;
   frame(drawShadows: (draw: Draw) => void, drawPicture: (draw: Draw) => void): void;
   dispose(): void;
 }
@@ -31,7 +38,7 @@ async function startWebGl2(onLoss: () => void): Promise<Stage> {
   const gl = canvas.getContext('webgl2', { alpha: false, stencil: true });
   if (!gl) throw new Error('This browser has no WebGL2.');
   canvas.addEventListener('webglcontextrestored', onLoss);
-  const renderer = new WebGl2Renderer(gl);
+  const renderer = new WebGl2Baker(gl);
   const [shadowMap, shadowTarget] = [gl.createTexture(), gl.createFramebuffer()];
   gl.bindTexture(gl.TEXTURE_2D, shadowMap);
   gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT32F, SHADOW_SIDE, SHADOW_SIDE);
@@ -53,6 +60,7 @@ async function startWebGl2(onLoss: () => void): Promise<Stage> {
     canvas,
     shadowMap,
     createMaterial: (shader, options) => renderer.createMaterial(shader, options),
+    createBake: (shader) => renderer.createBake(shader),
     frame(drawShadows, drawPicture) {
       drawInto(shadowTarget, SHADOW_SIDE, SHADOW_SIDE, drawShadows);
       drawInto(null, canvas.width, canvas.height, drawPicture);
@@ -77,7 +85,7 @@ async function startWebGpu(onLoss: () => void): Promise<Stage> {
   const context = canvas.getContext('webgpu') as GPUCanvasContext;
   const format = navigator.gpu.getPreferredCanvasFormat();
   context.configure({ device, format });
-  const renderer = new WebGpuRenderer(device, {
+  const renderer = new WebGpuBaker(device, {
     attachments: { colors: [format], depth: DEPTH, sampleCount: SAMPLE_COUNT },
   });
   const shadowMap = device.createTexture({
@@ -101,6 +109,7 @@ async function startWebGpu(onLoss: () => void): Promise<Stage> {
     canvas,
     shadowMap,
     createMaterial: (shader, options) => renderer.createMaterial(shader, options),
+    createBake: (shader) => renderer.createBake(shader),
     frame(drawShadows, drawPicture) {
       const encoder = device.createCommandEncoder();
       const drawInto = (descriptor: GPURenderPassDescriptor, content: (draw: Draw) => void): void => {

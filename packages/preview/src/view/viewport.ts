@@ -1,7 +1,14 @@
 import type { WebCode } from '@mordant/compiler';
-import { allowedValues, openBundle, type MaskChannel, type TextureImage } from '@mordant/runtime/web';
+import {
+  allowedValues,
+  openBundle,
+  type MaskChannel,
+  type ShaderManifest,
+  type TextureImage,
+} from '@mordant/runtime/web';
 import type { Parts } from '../index.js';
 import type { Model } from '../models.js';
+import { Bakes } from './bakes.js';
 import { fillBlocks, FIXED_VALUES, type Values } from './engine-values.js';
 import type { Orbit } from './orbit.js';
 import { STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
@@ -11,6 +18,8 @@ export interface Subject {
   readonly backend: Backend;
   readonly studio: Parts['studio'];
   readonly code: WebCode;
+  /** Where the bakes come from, which marks for NaN would spoil. */
+  readonly plainCode: WebCode;
   readonly shader: string;
   readonly tier: string;
 }
@@ -19,6 +28,8 @@ export interface Subject {
 export interface Dressing {
   readonly model: Model;
   readonly values: object;
+  /** What the user last set while that bake was the subject. */
+  valuesOfBake(this: void, bake: ShaderManifest): object;
   readonly uniforms: Readonly<Record<string, object>> | undefined;
   /** Shown in place of the material. */
   readonly mask: MaskChannel | undefined;
@@ -34,7 +45,8 @@ const FLOOR = { attributes: { position: [-3, -3, -3, 3, 3, -3, 3, 3] }, indices:
 
 /** Draws the subject in the studio. A new one replaces the old only once it can draw, so a fault never takes the picture. */
 export class Viewport {
-  private shown: { readonly subject: Subject; readonly stage: Stage; readonly cast: Cast } | undefined;
+  private shown:
+    { readonly subject: Subject; readonly stage: Stage; readonly cast: Cast; readonly bakes: Bakes } | undefined;
   private turn = 0;
   private lastTime = 0;
 
@@ -47,23 +59,28 @@ export class Viewport {
     const turn = ++this.turn;
     const onLoss = (): void => void this.show(this.shown!.subject, true);
     const stage = needsStage ? await STAGES[subject.backend](onLoss) : this.shown!.stage;
-    const made = await Promise.allSettled(CAST.map(async (role) => createMaterial(stage, subject, role)));
+    const bakes = new Bakes();
+    const [loaded, ...made] = await Promise.allSettled([
+      bakes.load(stage, subject.plainCode, subject.shader),
+      ...CAST.map(async (role) => createMaterial(stage, subject, role)),
+    ]);
     const materials = made.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
-    const isGood = turn === this.turn && materials.length === CAST.length;
+    const isGood = turn === this.turn && loaded.status === 'fulfilled' && materials.length === CAST.length;
     const retired = isGood
-      ? this.shown && { stage: this.shown.stage, materials: Object.values(this.shown.cast) }
-      : { stage, materials };
+      ? this.shown && { stage: this.shown.stage, materials: [...Object.values(this.shown.cast), this.shown.bakes] }
+      : { stage, materials: [...materials, bakes] };
     if (isGood)
       this.shown = {
         subject,
         stage,
+        bakes,
         cast: Object.fromEntries(CAST.map((role, index) => [role, materials[index]])) as Cast,
       };
     if (isGood && needsStage) this.container.replaceChildren(stage.canvas);
     // The new cast takes its textures at its first frame, and would upload them again if they were freed before that.
     requestAnimationFrame(() => retired?.materials.forEach((material) => material.dispose()));
     if (retired && retired.stage !== this.shown?.stage) retired.stage.dispose();
-    for (const result of made) if (result.status === 'rejected' && turn === this.turn) throw result.reason;
+    for (const result of [loaded, ...made]) if (result.status === 'rejected' && turn === this.turn) throw result.reason;
   }
 
   /** For a shader that has no picture, so that the last one's does not stand in for it. */
@@ -77,7 +94,7 @@ export class Viewport {
 
   draw(time: number, dressing: Dressing): void {
     if (!this.shown) return;
-    const { stage, cast, subject } = this.shown;
+    const { stage, cast, bakes, subject } = this.shown;
     const { canvas } = stage;
     const viewport = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.max(Math.round(side * devicePixelRatio), 1),
@@ -89,11 +106,19 @@ export class Viewport {
     const camera = this.orbit.valuesFor(canvas.width / canvas.height);
     const { textures, environmentMaxLevel } = subject.studio;
     const studio = { ...FIXED_VALUES, ...camera, time, viewport, environmentMaxLevel };
-    const frame = new Frame(cast, dressing, studio, { ...textures, shadowMap: stage.shadowMap });
+    bakes.update(dressing, studio);
+    const frame = new Frame(
+      cast,
+      dressing,
+      { ...studio, ...bakes.values },
+      { ...textures, shadowMap: stage.shadowMap },
+      bakes,
+    );
     stage.frame(
       (draw) => frame.drawShadows(draw),
       (draw) => frame.drawPicture(draw),
     );
+    if (bakes.failure) throw bakes.failure;
   }
 }
 
@@ -111,6 +136,7 @@ class Frame {
     private readonly dressing: Dressing,
     private readonly studio: Values,
     private readonly engineTextures: Readonly<Record<string, object>>,
+    private readonly bakes: Bakes,
   ) {
     cast.subject.params.reset(allowedValues(cast.subject.manifest.parameters, dressing.values) as object);
   }
@@ -144,7 +170,7 @@ class Frame {
       for (const { name, owner } of subject.variant.passes.flatMap(({ textures }) => textures)) {
         const standIn =
           owner === 'engine' && Object.hasOwn(this.engineTextures, name) ? this.engineTextures[name] : undefined;
-        subject.setTexture(name, imageFor(name, images.get(name)) ?? standIn);
+        subject.setTexture(name, imageFor(name, images.get(name)) ?? this.bakes.resultOf(name) ?? standIn);
       }
       draw(subject, mesh, { pass });
     }
