@@ -47,6 +47,4 @@ export const { diffuse, specular } = environmentBakes(
   { params: { zenith: param.color('#80b0ff') } },
 );
 
-export { skinTable, splitSumTable } from 'mordant/materials';
-
 export const cheek = material('cheek', { engine: defaultEngine({ imageLighting: true }), base: pbr({ skin: true }) });

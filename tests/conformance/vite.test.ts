@@ -38,6 +38,19 @@ describe('vite build', () => {
     );
   });
 
+  test('exports a table that the module only reads', () => {
+    const project = starter({
+      'src/cheek.ts': `import { material } from 'mordant';
+import { pbr } from 'mordant/materials';
+export default material('cheek', { base: pbr({ skin: true }) });`,
+    });
+    project.write({
+      'index.html': `<script type="module">import { skinTable } from './src/cheek.mordant'; console.log(skinTable);</script>`,
+    });
+    expect(build(project)).toMatchObject({ status: 0, stderr: '' });
+    expect(project.read('src/cheek.mordant.d.ts')).toContain('as skinTable');
+  });
+
   test('gives stock tsc the names of everything, for named exports and lists too', () => {
     const wrong = [
       'material.params.set({ rim: { powr: 2 } });',

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import * as ktx from 'ktx-parse';
 import { halfBitsToFloat } from 'mordant/runtime';
 import sharp from 'sharp';
+import { HalfFloatType, LinearSRGBColorSpace, SRGBColorSpace, UnsignedByteType } from 'three';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { expect, test } from 'vitest';
 import { example, Project } from '../support/project.js';
 
@@ -50,6 +52,30 @@ test('a cube keeps its faces, its computed levels and its half floats', async ()
   expect([faceCount, typeSize, smallest]).toEqual([6, 2, [0, 1, 2, 3, 4, 5].flatMap((face) => [face, 1, -300, 1])]);
 });
 
+test.each([
+  ['tinted', { colorSpace: SRGBColorSpace, type: UnsignedByteType }, [8, 4]],
+  ['cube', { colorSpace: LinearSRGBColorSpace, type: HalfFloatType }, [192, 48]],
+])(
+  "the KTX2 file of %s keeps the specification's layout, and three.js reads its format",
+  async (name, format, sizes) => {
+    const { path, bake } = await start();
+    bake('--shader', name, '--out', 'a.ktx2');
+    const file = readFileSync(path('a.ktx2'));
+    const [descriptorAt, descriptorLength, keysAt, keysLength] = [48, 52, 56, 60].map((at) => file.readUInt32LE(at));
+    expect([descriptorAt, descriptorLength, file.readUInt32LE(descriptorAt)]).toEqual([80 + 2 * 24, 92, 92]);
+    expect(keysAt).toBe(descriptorAt + descriptorLength);
+    // Levels lie from the smallest up, each at a multiple of the texel's size and of 4.
+    const texelBytes = 4 * file.readUInt32LE(16);
+    const smallestAt = Math.ceil((keysAt + keysLength) / texelBytes) * texelBytes;
+    const index = Array.from({ length: 6 }, (_, field) => Number(file.readBigUInt64LE(80 + 8 * field)));
+    expect(index).toEqual([smallestAt + sizes[1], sizes[0], sizes[0], smallestAt, sizes[1], sizes[1]]);
+    expect(file.length).toBe(smallestAt + sizes[0] + sizes[1]);
+    const loader = Object.assign(new KTX2Loader(), { workerConfig: {} });
+    const texture = await new Promise((resolve, reject) => loader.parse(Uint8Array.from(file).buffer, resolve, reject));
+    expect({ colorSpace: texture.colorSpace, type: texture.type }).toEqual(format);
+  },
+);
+
 test('a wrong call writes nothing, and no input is overwritten under another name', async () => {
   const { project, path, bake } = await start();
   linkSync(path('photo.png'), path('alias.png'));
@@ -70,6 +96,48 @@ test('`render` first runs the bakes that a shader reads', async () => {
   const { project, path } = await start();
   project.run(...'render bakes.ts --shader shown --texture photo=photo.png --size 2x1 --out shown.png'.split(' '));
   expect((await texelsOf(path('shown.png'))).slice(4)).toEqual([147, 32, 8, 255]);
+});
+
+const PRIVATE = `import { bake, f32, fullscreen, lookupTable, material, vec3, vec4 } from 'mordant';
+import { pbr } from 'mordant/materials';
+const table = (name, body) => lookupTable(name, { inputs: { x: { size: 2 } }, returns: f32, body });
+const fifth = table('fifth', ({ x }) => x.div(5));
+const unused = table('unused', ({ x }) => x);
+const paint = bake('paint', { width: 1, format: 'rgba8unorm', texel: () => vec4(vec3(fifth.lookup({ x: 1 })), 1) });
+export const wall = fullscreen('wall', { fragment: ({ uv }) => (unused.lookup({ x: uv.x }), paint.texture.sample(uv)) });
+export const cheek = material('cheek', { base: pbr({ skin: true }) });`;
+
+test('a bake is built with its reader, from the cache too, unless its sample is dead', () => {
+  const project = new Project({ 'package.json': '{}', 'wall.ts': PRIVATE });
+  for (const out of ['cold', 'warm']) {
+    expect(project.run('build', 'wall.ts', '--out', out, '--target', 'wgsl').status).toBe(0);
+    const { shaders } = JSON.parse(project.read(`${out}/wgsl/manifest.json`));
+    expect(shaders.map(({ name }) => name).toSorted()).toEqual(['cheek', 'fifth', 'paint', 'skinTable', 'wall']);
+  }
+});
+
+test.each(['render wall.ts --shader wall --size 1', 'bake wall.ts --shader paint'])(
+  '`%s` runs bakes that are not exported, and those that they read',
+  async (command) => {
+    const project = new Project({ 'wall.ts': PRIVATE });
+    expect(project.run(...command.split(' '), '--out', 'a.png').stdout).toBe('Wrote a.png\n');
+    expect(await texelsOf(join(project.folder, 'a.png'))).toEqual([51, 51, 51, 255]);
+  },
+);
+
+test.each([
+  ["const first = made('twin', () => vec4(0)), second = made('twin', () => vec4(1));", 'written to the same files'],
+  [
+    "const first = made('hen', ({ read }) => read(second.texture)), second = made('egg', ({ read }) => read(first.texture));",
+    'depends on its own result',
+  ],
+])('bakes that no host could tell apart, or put in order, fail the build: %#', (declarations, message) => {
+  const source = `import { bake, fullscreen, vec4 } from 'mordant';
+const made = (name, texel) => bake(name, { width: 1, texel });
+${declarations}
+export default [first, second].map(({ texture }, index) => fullscreen('reader' + index, { fragment: ({ uv }) => texture.sample(uv) }));`;
+  const result = new Project({ 'both.ts': source }).run('build', 'both.ts', '--out', 'out');
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
 });
 
 test('a table that reads a value of the pixel fails the build at that line, by name', () => {

@@ -1,6 +1,7 @@
 import { isShader, type Shader, type Variant } from '@mordant/ir';
 import type { Target } from '@mordant/runtime';
 import { createPassNamer } from '@mordant/targets';
+import { BakeFinder } from './bake/bake-finder.js';
 import { reportBake } from './bake/report-bake.js';
 import { checkVariantCounts } from './budgets/budgets.js';
 import { Bundler, type Bundle } from './bundle/bundler.js';
@@ -34,7 +35,7 @@ export interface Compilation {
   readonly bundles: Partial<Record<Target, Bundle>>;
 }
 
-/** Builds a bundle for each target. A faulty shader does not throw: its faults are in `report.diagnostics`. */
+/** Builds a bundle for each target, with every bake that the shaders read. A faulty shader does not throw: its faults are in `report.diagnostics`. */
 export async function compile(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Promise<Compilation> {
   const { report, bundler } = await emit(shaders, options, false);
   return { report, bundles: report.ok ? bundler.finish() : {} };
@@ -49,6 +50,13 @@ export async function inspect(shaders: Shader | readonly Shader[], options: Comp
 /** Checks budgets and proofs as `compile` does, without emitting any target's code. */
 export function analyse(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Report {
   return new Run(options, settingsOf(options), undefined).report(inOrder(shaders));
+}
+
+/** The bakes that the shaders read, directly or through another, and that are not among them. */
+export function bakesReadBy(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Shader[] {
+  const run = new Run(options, settingsOf(options), undefined);
+  run.report(inOrder(shaders));
+  return run.bakes.besides(inOrder(shaders));
 }
 
 async function emit(
@@ -76,6 +84,7 @@ class Run {
   private readonly diagnostics = new Diagnostics();
   private readonly warnings = new Diagnostics();
   private readonly resources: ResourceName[] = [];
+  readonly bakes = new BakeFinder();
   private readonly namePass = createPassNamer();
   private done = 0;
   private total = 0;
@@ -88,9 +97,7 @@ class Run {
 
   report(shaders: readonly Shader[]): Report {
     const { diagnostics, warnings } = this;
-    diagnostics.add(checkFileNames(shaders));
-    this.total = shaders.reduce((sum, { variants }) => sum + variants.length, 0);
-    const reports = shaders.map((shader) => this.compileShader(shader));
+    const reports = this.compileWithBakes(shaders);
     if (diagnostics.isEmpty) warnings.add(warnOfUnusedRules(this.options, reports, this.resources));
     return {
       formatVersion: REPORT_FORMAT_VERSION,
@@ -101,9 +108,23 @@ class Run {
     };
   }
 
+  /** The bakes that were not asked for come after the shaders that read them. */
+  private compileWithBakes(asked: readonly Shader[]): ShaderReport[] {
+    const built: Shader[] = [];
+    const reports: ShaderReport[] = [];
+    for (let next = asked; next.length > 0; next = inOrder(this.bakes.besides(built))) {
+      built.push(...next);
+      this.diagnostics.add(checkFileNames(built));
+      this.total += next.reduce((sum, { variants }) => sum + variants.length, 0);
+      reports.push(...next.map((shader) => this.compileShader(shader)));
+    }
+    return reports;
+  }
+
   private compileShader(shader: Shader): ShaderReport {
     const { diagnostics, options } = this;
-    const cache = this.cacheOf(shader);
+    const watched = this.bakes.watch(shader);
+    const cache = this.cacheOf(watched);
     const variants: VariantReport[] = [];
     const linted: Linted[] = [];
     diagnostics.add(checkVariantCounts(shader, options.budgets));
@@ -111,12 +132,13 @@ class Run {
       diagnostics.collect(shader, () => {
         for (const compiled of shader.chain
           ? this.compileTier(shader, variant)
-          : [this.compileThrough(cache, shader, variant)]) {
+          : [this.compileThrough(cache, watched, variant)]) {
           const { report, lints, resources } =
             this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
           variants.push(report);
           if (lints) linted.push(lints);
           this.resources.push(...resources);
+          this.bakes.keep(resources);
           diagnostics.add(compiled.diagnostics);
           if (compiled.emitted) this.output?.bundler.add(shader, compiled.emitted);
         }
@@ -143,9 +165,10 @@ class Run {
   }
 
   private compileTier(chain: Shader, tier: Variant): CompiledVariant[] {
-    return compileChain(chain, tier, { ...this.settings, display: this.options.display }, (shader, settings) =>
-      this.compileThrough(this.cacheOf(shader), shader, shader.variants[0]!, settings),
-    );
+    return compileChain(chain, tier, { ...this.settings, display: this.options.display }, (shader, settings) => {
+      const watched = this.bakes.watch(shader);
+      return this.compileThrough(this.cacheOf(watched), watched, shader.variants[0]!, settings);
+    });
   }
 
   private compileThrough(

@@ -5,6 +5,7 @@ import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
 import type { ParameterBlock } from './parameter-block.js';
 import type { PostChain } from './post-chain.js';
+import type { Texture } from './resources.js';
 import type { ByStage } from './stages.js';
 import type { TableTrial } from './table-trial.js';
 
@@ -118,6 +119,12 @@ export interface Shader {
   /** The same material, with these masks where they are given, and no other in their channels. */
   withMasks?(painted: readonly MaskChannel[]): Shader;
 }
+
+/** A plain field would make each bake a part of its readers' cache keys. */
+export const FILLED_BY: unique symbol = Symbol.for('mordant.filledBy');
+
+/** The bake whose result it is, if any. */
+export const bakeOf = (texture: Texture & { readonly [FILLED_BY]?: Shader }): Shader | undefined => texture[FILLED_BY];
 
 export const isShader = (value: unknown): value is Shader =>
   typeof value === 'object' && value !== null && SHADER in value;

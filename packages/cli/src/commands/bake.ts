@@ -4,7 +4,7 @@ import { analyse } from '@mordant/compiler';
 import type { Bake, Table } from '@mordant/dsl';
 import { ShaderError, type Shader } from '@mordant/ir';
 import { encodeTexels, findNamed } from '@mordant/runtime';
-import { isBake } from '../bake/baked-textures.js';
+import { bakesAround, isBake, textureNamesIn } from '../bake/baked-textures.js';
 import { encodePng, readImages } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { printable } from '../output/text.js';
@@ -30,12 +30,13 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
     if (isPng) checkFitsPng(baked);
     const { diagnostics, shaders } = analyse(baked, { guarded: true });
     if (diagnostics.length > 0) return await conclude(diagnostics);
-    const { textures: read } = shaders[0]!.variants[0]!;
+    const read = textureNamesIn(shaders).map((name) => ({ name }));
     for (const name of imageFiles.keys()) findNamed(read, 'texture', name);
 
     const table = baked.evaluate({ params, uniforms, textures: await readImages(imageFiles) });
     writeWhole(out, await (isPng ? toPng(baked, table) : toKtx2(baked, table)));
-    const missing = read.map(({ name }) => name).filter((name) => !imageFiles.has(name));
+    const isSupplied = (name: string): boolean => imageFiles.has(name) || shaders.some((other) => other.name === name);
+    const missing = textureNamesIn(shaders).filter((name) => !isSupplied(name));
     const neutral = missing.length === 0 ? '' : `, with a plain colour for ${missing.join(', ')}`;
     process.stdout.write(printable(`Wrote ${out}${neutral}\n`));
     return EXIT.success;
@@ -66,10 +67,14 @@ function identityOf(path: string): string | undefined {
   }
 }
 
+/** Those that are only read count when none of the exported ones will do. */
 function chooseBake(shaders: readonly Shader[], name: string | undefined, file: string): Bake {
-  const bakes = shaders.filter(isBake);
+  const exported = shaders.filter(isBake);
+  const bakes = exported.some((one) => one.name === (name ?? one.name)) ? exported : bakesAround(shaders);
   if (bakes.length > 0) return chooseShader(bakes, name);
-  throw new UsageError(`No bake is exported from ${file}. Export what \`bake\` or \`lookupTable\` returns.`);
+  throw new UsageError(
+    `No bake is exported from ${file}, or read there. Export what \`bake\` or \`lookupTable\` returns.`,
+  );
 }
 
 function checkFitsPng({ name, bake: { dimension, format, mipmaps } }: Bake): void {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
 import { ShaderError, type Shader } from '@mordant/ir';
+import { environmentMaxLevelOf } from '@mordant/materials';
 import { toCells } from '@mordant/runtime';
 import { withBakedTextures } from '../bake/baked-textures.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
@@ -51,18 +52,20 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     const ofPreset = shaders.find(({ name }) => name === (params?.['$material'] as unknown));
     const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
     const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);
+    const blocks = merge(scene.uniforms, uniforms);
+    const bound = withBakedTextures(shader, shaders, { textures, uniforms: blocks }, scene.textures);
     const picture = renderShader(shader, {
       ...size,
       mesh: options.model ?? scene.mesh,
       params: [choosePreset(shader, options.preset), scene.params, params].reduce(merge),
-      uniforms: merge(scene.uniforms, uniforms),
-      textures: withBakedTextures(shader, shaders, textures, scene.textures),
+      uniforms: blocks,
+      textures: bound,
       variant: options.tier,
       passes: options.pass,
       half: options.half,
       background,
       antialias: options.antialias,
-      standIns: (missing) => standInsFor(missing, scene),
+      standIns: (missing) => standInsFor(missing, scene, bound),
       guarded: true,
     });
     await writePng(options.out, picture);
@@ -77,9 +80,15 @@ export async function render(file: string, options: RenderOptions): Promise<numb
 }
 
 /** One scene may serve several materials, so a texture of its that this one lacks is no fault. */
-function standInsFor(missing: readonly string[], { textures = {} }: Scene): StandIns {
+function standInsFor(
+  missing: readonly string[],
+  { textures = {} }: Scene,
+  bound: NonNullable<Scene['textures']>,
+): StandIns {
   const studio = studioStandIns(missing.filter((name) => !Object.hasOwn(textures, name)));
-  return { ...studio, textures: { ...studio.textures, ...textures } };
+  const sky = bound['environmentSpecular'];
+  const values = sky && 'width' in sky ? { environmentMaxLevel: environmentMaxLevelOf(sky.width) } : studio.values;
+  return { ...(values && { values }), textures: { ...studio.textures, ...textures } };
 }
 
 const isGroup = (value: unknown): value is Record<string, unknown> =>

@@ -1,4 +1,12 @@
-import { compile, declareShaderTypes, webCodeOf, type Diagnostic, type Target, type WebCode } from '@mordant/compiler';
+import {
+  compile,
+  declareShaderTypes,
+  webCodeOf,
+  type Diagnostic,
+  type Report,
+  type Target,
+  type WebCode,
+} from '@mordant/compiler';
 import { isShader, ShaderError } from '@mordant/ir';
 import { runJob } from '../commands/job.js';
 import { findConfig } from '../config/find-config.js';
@@ -30,10 +38,19 @@ export async function compileModule(
     runToEnd();
     await locked.record();
     const types = declareShaderTypes(bundles[target[0]!]!.manifest.shaders);
-    await send({ exports: exportsOf(module!), code: webCodeOf(bundles), types, warnings: report.warnings });
+    const exports = withBakes(exportsOf(module!), report);
+    await send({ exports, code: webCodeOf(bundles), types, warnings: report.warnings });
     return report;
   });
   if (diagnostics.length > 0) throw new ShaderError(...diagnostics);
+}
+
+/** A page must be able to run a bake that the module does not export, so that one is exported under its own name. */
+function withBakes(exports: CompiledModule['exports'], { shaders }: Report): CompiledModule['exports'] {
+  const exported = Object.values(exports).flat();
+  const names = shaders.map(({ name }) => name).filter((name) => !exported.includes(name));
+  const freeName = (name: string): string => (Object.hasOwn(exports, name) ? freeName(`${name}Bake`) : name);
+  return { ...exports, ...Object.fromEntries(names.map((name) => [freeName(name), name])) };
 }
 
 function exportsOf(module: object): CompiledModule['exports'] {

@@ -18,10 +18,11 @@ import type { Vec4 } from '../values/aliases.js';
 import { i32, vec2 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { variable } from '../variable.js';
-import { checkIsolation, titleOf } from './isolation.js';
+import { titleOf } from './isolation.js';
 import { KERNEL_PASS, kernelOf } from './kernel.js';
 import { declareResult, LAYOUT_OPTIONS, resolveLayout, type BakedTextures, type BakeLayout } from './layout.js';
 import { bakeOnCpu, bindParameters, type BakeInputs } from './on-cpu.js';
+import { Sources } from './sources.js';
 import { describeTexel, layerOnGpu, levelOnGpu, sizeAt, type BakeTexel, type Whereabouts } from './texel.js';
 
 export interface BakeDefinition<P extends Params, D extends TextureDimension> extends BakeLayout<D> {
@@ -38,7 +39,7 @@ export interface Bake<D extends TextureDimension = TextureDimension> extends Sha
   readonly bake: BakeManifest;
   /** The result, for other shaders to sample. It has the bake's name. */
   readonly texture: BakedTextures[D];
-  /** Bakes on the CPU, to linear floats that the format has not rounded. */
+  /** Bakes on the CPU, to linear floats that the format has not rounded. Bakes that it reads run first, unless given. */
   evaluate(inputs?: BakeInputs): Table;
 }
 
@@ -53,12 +54,11 @@ export function bake<P extends Params = None, const D extends TextureDimension =
   return declareBake(name, definition, false).baked;
 }
 
-/** `check` refuses code that cannot be baked. It runs once, when the code is first needed. */
 export function declareBake<P extends Params, D extends TextureDimension>(
   name: string,
   definition: BakeDefinition<P, D>,
   isTable: boolean,
-): { baked: Bake<D>; check(this: void): void } {
+): { baked: Bake<D>; sources: Sources } {
   const layout = resolveLayout(definition);
 
   function colorAt(params: ParamValues<P>, whereabouts: Whereabouts): Vec4 {
@@ -69,7 +69,7 @@ export function declareBake<P extends Params, D extends TextureDimension>(
   const drawn = fullscreen<P>(name, {
     params: definition.params,
     fragment({ params, uv }) {
-      check();
+      sources.check();
       const level = levelOnGpu(layout);
       return colorAt(params, { position: floor(uv.mul(sizeAt(layout, level))), layer: layerOnGpu(layout), level });
     },
@@ -78,33 +78,23 @@ export function declareBake<P extends Params, D extends TextureDimension>(
   const owner: Owner = { kind: 'shader', name, site: drawn.site };
   const readParams = (): ParamValues<P> => (drawn.parameterBlock as ParameterLayout).read();
   const isolated = { name, site: drawn.site, isTable };
-  let isChecked = false;
-  function check(): void {
-    if (isChecked) return;
-    checkIsolation(isolated, () =>
-      recordModule('fragment', owner, { allSites: false, guarded: true }, () => {
-        const anywhere = { position: variable(vec2(0)).get(), layer: variable(i32(0)).get() };
-        colorAt(readParams(), { ...anywhere, level: levelOnGpu(layout) });
-      }),
-    );
-    isChecked = true;
-  }
+  const sources = new Sources(isolated, () =>
+    recordModule('fragment', owner, { allSites: false, guarded: true }, () => {
+      const anywhere = { position: variable(vec2(0)).get(), layer: variable(i32(0)).get() };
+      colorAt(readParams(), { ...anywhere, level: levelOnGpu(layout) });
+    }),
+  );
 
   function evaluate(inputs: BakeInputs = {}): Table {
     checkKeys('`evaluate`', inputs, ['params', 'textures', 'uniforms', 'half']);
-    check();
-    const bound = bindParameters<ParamValues<P>>(drawn.parameters, inputs);
+    const bound = bindParameters<ParamValues<P>>(drawn.parameters, { ...inputs, textures: sources.evaluate(inputs) });
     return bakeOnCpu(layout, (whereabouts) => colorAt(bound.readParams(), whereabouts), bound.bindings);
   }
 
   if (activeRecorder()) {
     // It is usually there in order to use a pixel's values, and naming that value is the better error.
-    check();
-    fail(
-      'not-bakeable',
-      `${titleOf(isolated)} is declared inside a shader.`,
-      'Move it to the top of the module, and export it.',
-    );
+    sources.check();
+    fail('not-bakeable', `${titleOf(isolated)} is declared inside a shader.`, 'Move it to the top of the module.');
   }
   const budget = checkBudget(definition.budget);
   const recordKernel = kernelOf(owner, layout, (whereabouts) => colorAt(readParams(), whereabouts));
@@ -117,7 +107,9 @@ export function declareBake<P extends Params, D extends TextureDimension>(
       request.pass.name === KERNEL_PASS ? recordKernel(request) : drawn.record(request),
   };
   const texture = declareResult(name, layout, definition.texture ?? {}) as BakedTextures[D];
-  return { baked: withHidden(shader, { texture, evaluate }), check };
+  const baked = withHidden(shader, { texture, evaluate });
+  sources.belongTo(baked);
+  return { baked, sources };
 }
 
 /** The cache's key is made of a shader's enumerable fields, and cannot describe functions. */

@@ -24,13 +24,15 @@ export interface Isolated {
 
 export const titleOf = ({ name, isTable }: Isolated): string => `${isTable ? 'Table' : 'Bake'} \`${name}\``;
 
-/** `record` gives the code as a stage of its own. */
-export function checkIsolation(isolated: Isolated, record: () => Module): void {
-  walkModule(recordOrRefuse(isolated, record), (instruction) => {
+/** `record` gives the code as a stage of its own, which is returned. */
+export function checkIsolation(isolated: Isolated, record: () => Module): Module {
+  const module = recordOrRefuse(isolated, record);
+  walkModule(module, (instruction) => {
     const [what, fix] = offenceOf(instruction, isolated) ?? [];
     const site = { position: () => positionOf(instruction) ?? isolated.site.position() };
     if (what && fix) fail('not-bakeable', `${titleOf(isolated)} ${what}.`, fix, { site });
   });
+  return module;
 }
 
 function recordOrRefuse(isolated: Isolated, record: () => Module): Module {

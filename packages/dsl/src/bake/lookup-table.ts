@@ -14,6 +14,7 @@ import { typeOfSchema, type Infer, type Schema, type ShapeIn } from '../values/s
 import type { Input, Operand, VectorShape } from '../values/types.js';
 import { declareBake, withHidden, type Bake } from './bake.js';
 import { bindParameters } from './on-cpu.js';
+import type { Sources } from './sources.js';
 import { coordinateOf, inputAt, resolveAxes, type Axis, type TableInput } from './table-axes.js';
 import { measureError, roundedToHalves } from './table-error.js';
 
@@ -55,7 +56,7 @@ export function lookupTable<Name extends string, Returns extends Floats, P exten
     return blaming(site, () => padded(result, channels));
   }
 
-  const { baked, check } = declareBake<P, '2d' | '3d'>(
+  const { baked, sources } = declareBake<P, '2d' | '3d'>(
     name,
     {
       ...(axes[2] ? { dimension: '3d', layers: axes[2].size } : { dimension: '2d' }),
@@ -75,12 +76,12 @@ export function lookupTable<Name extends string, Returns extends Floats, P exten
 
   function lookup(inputs: Readonly<Record<string, unknown>>): Infer<Returns> {
     checkKeys(`\`${name}\``, inputs, names, names);
-    check();
+    sources.check();
     const values = names.map((key) => wrap<F32>(toType(inputs[key], F32_TYPE, `Input \`${key}\``)));
     return leading(sample(baked, axes, values), channels) as Infer<Returns>;
   }
 
-  const tryTable = (): TableTrial => trialOf({ baked, axes, channels, params: definition.params, compute });
+  const tryTable = (): TableTrial => trialOf({ baked, sources, axes, channels, params: definition.params, compute });
   return withHidden(baked, { lookup, tryTable });
 }
 
@@ -107,13 +108,14 @@ function sample({ texture }: Bake, axes: readonly Axis[], inputs: readonly F32[]
 
 interface Tabled<P extends Params> {
   readonly baked: Bake;
+  readonly sources: Sources;
   readonly axes: readonly Axis[];
   readonly channels: number;
   readonly params: P | undefined;
   compute(this: void, inputs: readonly F32[], params: ParamValues<P>): Vec4;
 }
 
-function trialOf<P extends Params>({ baked, axes, channels, params, compute }: Tabled<P>): TableTrial {
+function trialOf<P extends Params>({ baked, sources, axes, channels, params, compute }: Tabled<P>): TableTrial {
   const partsOf = (point: Vec3): F32[] => axes.map((_, index) => point.at(index));
   const callerOf = (call: typeof compute): Shader =>
     fullscreen<P>(baked.name, { params, fragment: (pixel) => call(partsOf(pixel.fragCoord.xyz), pixel.params) });
@@ -122,7 +124,8 @@ function trialOf<P extends Params>({ baked, axes, channels, params, compute }: T
     const inputs = partsOf(point).map((share, index) => inputAt(axes[index]!, share));
     return sample(baked, axes, inputs).sub(compute(inputs, readParams()));
   };
-  const textures = { [baked.name]: roundedToHalves(baked.evaluate()) };
+  const read = sources.evaluate({});
+  const textures = { ...read, [baked.name]: roundedToHalves(baked.evaluate({ textures: read })) };
   return {
     error: measureError(differenceAt, channels, { ...bindings, textures }),
     computing: callerOf(compute),

@@ -51,6 +51,9 @@ type Radiance = (direction: Vec3) => Vec3;
 const SMALLEST_SIDE = 4;
 const DIFFUSE_SIDE = 8;
 
+/** The level that holds a roughness of 1, in a specular cube of this side. */
+export const environmentMaxLevelOf = (side: number): number => Math.max(Math.log2(side / SMALLEST_SIDE), 0);
+
 export function environmentBakes<P extends Params = None>(
   sky: Sky<P>,
   options: EnvironmentOptions<P> = {},
@@ -60,7 +63,7 @@ export function environmentBakes<P extends Params = None>(
   const { size = 64, samples = 128, params } = options;
   checkChoice('`size`', size, [8, 16, 32, 64, 128, 256, 512]);
   checkInteger('`samples`', samples, 1, 65_536);
-  const environmentMaxLevel = Math.log2(size / SMALLEST_SIDE);
+  const environmentMaxLevel = environmentMaxLevelOf(size);
   const radianceAt =
     (values: ParamValues<P>): Radiance =>
     (direction) =>

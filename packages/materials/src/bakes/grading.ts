@@ -21,7 +21,7 @@ export interface GradingTableOptions<P extends Params> {
 }
 
 export interface GradingTable {
-  /** Export it, so that it is built. */
+  /** It is built with each shader that applies it. */
   readonly table: Bake;
   /** One sample, however much `grade` does. */
   apply(this: void, color: Vec3): Vec3;
