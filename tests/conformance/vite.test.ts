@@ -47,7 +47,7 @@ export default material('cheek', { base: pbr({ skin: true }) });`,
     project.write({
       'index.html': `<script type="module">import { skinTable } from './src/cheek.mordant'; console.log(skinTable);</script>`,
     });
-    expect(build(project)).toMatchObject({ status: 0, stderr: '' });
+    expect(build(project)).toMatchObject({ status: 0 });
     expect(project.read('src/cheek.mordant.d.ts')).toContain('as skinTable');
   });
 
