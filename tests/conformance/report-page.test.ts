@@ -21,13 +21,13 @@ async function open(project, input) {
 
 test('the page has cost bars, the channel map, proofs, slot maps and the code, and loads nothing', async () => {
   const { page, textsOf } = await open(new Project({ 'master.ts': example('commercial-master.ts') }), 'master.ts');
-  expect(await textsOf('h1')).toEqual(['Passed: 1 shader, 3 variants, 0 errors, 0 warnings']);
+  expect(await textsOf('h1')).toEqual(['Passed: 2 shaders, 4 variants, 0 errors, 0 warnings']);
   const widths = await page.locator('.bar').evaluateAll((bars) => bars.map((bar) => bar.getBoundingClientRect().width));
   expect(widths[0] > widths[1] && widths[1] > widths[2] && widths[2] > 100).toBe(true);
   expect(await textsOf('.legend span')).toEqual(expect.arrayContaining(['dye', 'silk', 'shine', 'glow', 'flow']));
   expect(await textsOf('.channel-r')).toContain('dye0');
   expect((await textsOf('li li')).join()).toContain('it reuses mask silk');
-  expect(await textsOf('details[open] h4')).toHaveLength(4);
+  expect(await page.locator('details[open]').first().locator('h4').count()).toBe(4);
   expect(await page.locator('details[open] .boxes').first().locator('i').count()).toBe(31);
 
   await page.locator('summary', { hasText: /^low$/ }).click();

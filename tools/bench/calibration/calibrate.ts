@@ -12,7 +12,8 @@ export interface Pair {
 export async function measurePairs(): Promise<Pair[]> {
   const { report, bundles } = await compile(SHADERS, { targets: ['spirv'], costs: true });
   if (!report.ok) throw new Error(report.diagnostics[0]!.message);
-  return report.shaders.map(({ name, variants: [variant] }) => ({
+  const measured = report.shaders.filter(({ bake }) => !bake);
+  return measured.map(({ name, variants: [variant] }) => ({
     name,
     estimated: variant!.passes!.find((pass) => pass.name === 'main')!.stages.fragment!.estimates,
     counted: machineCodeOf(bundles.spirv!.files.get(`${name}.${variant!.name}.fragment.spv`) as Uint8Array),

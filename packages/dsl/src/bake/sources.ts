@@ -4,7 +4,6 @@ import { declaredTextures } from '../declared-textures.js';
 import { fail } from '../errors.js';
 import type { Bake } from './bake.js';
 import { checkIsolation, titleOf, type Isolated } from './isolation.js';
-import type { BakeInputs } from './on-cpu.js';
 
 const sourcesByBake = new WeakMap<Shader, Sources>();
 
@@ -39,9 +38,9 @@ export class Sources {
   }
 
   /** The given textures, and the result of each bake that is read and not among them, at its default parameters. */
-  evaluate({ params: _, ...bindings }: BakeInputs): Bindings['textures'] {
+  evaluate(bindings: Bindings): Bindings['textures'] {
     const missing = this.check().filter(({ name }) => !Object.hasOwn(bindings.textures ?? {}, name));
-    const results = missing.map((baked) => [baked.name, baked.evaluate(bindings)] as const);
+    const results = missing.map((baked) => [baked.name, baked.evaluate({ ...bindings, params: undefined })] as const);
     return { ...bindings.textures, ...Object.fromEntries(results) };
   }
 
