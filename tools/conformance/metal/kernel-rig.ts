@@ -10,6 +10,9 @@ import { buildExecutable } from './clang.js';
 import { driveStage, type DrivenStage } from './driver.js';
 import { encodeJob } from './job.js';
 
+/** The header leaves the word empty, since SPIRV-Cross also puts it on parameters. */
+const SHARED_IS_STATIC = '#undef threadgroup\n#define threadgroup static';
+
 const cellsOf = ([width, height, depth]: readonly number[]): number[][] =>
   times(depth!, (z) => times(height!, (y) => times(width!, (x) => [x, y, z]))).flat(2);
 
@@ -39,7 +42,7 @@ export async function dispatchWithClang(run: PreparedRun): Promise<KernelResult>
   const driven = driveStage(code, kernel.stage.entryPoint);
   const folder = mkdtempSync(join(tmpdir(), 'mordant-metal-'));
   try {
-    await buildExecutable([`${code}\n${driven.driver}`], 'traps', join(folder, 'kernel'));
+    await buildExecutable([`${SHARED_IS_STATIC}\n${code}\n${driven.driver}`], 'traps', join(folder, 'kernel'));
     const job = encodeJob({
       index: 0,
       stage: 'compute',
