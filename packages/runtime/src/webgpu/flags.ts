@@ -10,6 +10,7 @@ declare global {
   interface GPUBindGroup {}
   interface GPUBindGroupEntry {}
   interface GPUBindGroupLayout {}
+  interface GPUBindGroupLayoutEntry {}
   interface GPUCommandEncoder {}
   interface GPURenderPassEncoder {}
   interface GPURenderPipeline {}

@@ -31,7 +31,7 @@ const bufferOfItsOwn = (attribute: LocatedValue): VertexBuffer => ({
   attributes: { [attribute.name]: { offset: 0 } },
 });
 
-export function checkDevice({ limits }: GPUDevice, pass: PassManifest, { vertexBuffers }: PipelineSettings): void {
+export function checkDevice(device: GPUDevice, pass: PassManifest, { vertexBuffers }: PipelineSettings): void {
   const { blocks, textures, samplers, attributes } = pass;
   const bindings = [...blocks, ...textures, ...samplers];
   const needs: Need<keyof GPUSupportedLimits>[] = [
@@ -45,7 +45,7 @@ export function checkDevice({ limits }: GPUDevice, pass: PassManifest, { vertexB
     ['maxVertexBuffers', (vertexBuffers ?? attributes).length],
     ['maxColorAttachments', lengthFor(pass.colorTargets, 'location')],
   ];
-  checkLimits(needs, (name) => limits[name] as number);
+  checkLimits(needs, (name) => device.limits[name] as number);
 }
 
 /** One for each group up to the last that the pass uses. */
