@@ -14,6 +14,7 @@ import {
   type Value,
 } from '@mordant/ir';
 import { runPackingProgram, toCells } from '@mordant/runtime';
+import { DEFAULT_TIER } from './shaders/plain-shader.js';
 import { checkKeys } from './declarations.js';
 import type { Effect } from './material/effect.js';
 import { mutableVertex, surfaceValues, VEC3, type Geometry, type Vertex } from './material/surface.js';
@@ -21,7 +22,6 @@ import { given, runOnce } from './recording/run.js';
 import { toValue } from './recording/operands.js';
 import { builder } from './recording/recorder.js';
 import { layOutParameters } from './shaders/parameter-block.js';
-import { DEFAULT_TIER } from './shaders/program.js';
 import { wrap } from './values/objects.js';
 import { mutableRecord } from './variable.js';
 

@@ -1,6 +1,4 @@
 import {
-  MAIN_PASS,
-  SHADER,
   ShaderError,
   U32,
   vectorType,
@@ -12,17 +10,16 @@ import {
 } from '@mordant/ir';
 import { checkFileName, checkInteger, checkKeys, checkList } from '../declarations.js';
 import { diagnose, fail } from '../errors.js';
-import { describeParams, siteOfParameter, type Params, type ParamValues } from '../param.js';
+import { describeParams, type Params, type ParamValues } from '../param.js';
 import { recordModule } from '../recording/module.js';
 import type { Recorder } from '../recording/recorder.js';
 import { refuseResult } from '../recording/results.js';
-import { place } from '../recording/term.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
-import { DEFAULT_TIER, type None } from '../shaders/program.js';
-import { resolveRenderState } from '../shaders/render-state.js';
+import { plainShader } from '../shaders/plain-shader.js';
+import { type None } from '../shaders/program.js';
+import { builtinVariable, readInput } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { U32 as U32Value, UVec3 } from '../values/aliases.js';
-import { expose } from '../values/objects.js';
 import type { Schemas } from '../values/schema.js';
 import { declareWorkgroupMemory, openWorkgroupMemory, type WorkgroupVariables } from './workgroup-memory.js';
 
@@ -63,7 +60,7 @@ function checkWorkgroupSize(given: readonly (number | undefined)[]): number[] {
 
 function readInputs(recorder: Recorder): KernelInputs {
   const read = <T>(slot: KernelInput, type = vectorType('u32', 3)): T =>
-    expose(place({ space: 'input', name: slot, type, slot }, recorder.scope));
+    readInput(recorder, builtinVariable('input', slot, type));
   return {
     globalId: read('globalId'),
     localId: read('localId'),
@@ -117,19 +114,12 @@ export function compute<P extends Params = None, W extends Schemas = None>(
     const workgroup = openWorkgroupMemory<W>(recorder, memory, clearing);
     return definition.main({ ...inputs, workgroup, params: parameterBlock.read() });
   };
-  return {
-    [SHADER]: true,
+  return plainShader({
     name,
     kind: 'compute',
     site,
     parameters,
     parameterBlock,
-    presets: {},
-    masks: [],
-    engineTextures: [],
-    variants: [{ name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], simplified: [], budget: {} }],
-    passes: [{ name: MAIN_PASS, state: resolveRenderState(undefined) }],
-    siteOfParameter: (path) => siteOfParameter(parameters, path, site),
     record: (request) => recordKernel(owner, size, request, main),
-  };
+  });
 }

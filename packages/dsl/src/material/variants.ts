@@ -1,7 +1,7 @@
 import { BUDGET_KEYS, MAX_VARIANTS, type Budget, type Variant } from '@mordant/ir';
 import { checkChoice, checkDistinct, checkFileName, checkInteger, checkKeys, checkList } from '../declarations.js';
 import { fail } from '../errors.js';
-import { DEFAULT_TIER } from '../shaders/program.js';
+import { DEFAULT_TIER } from '../shaders/plain-shader.js';
 import { Effect } from './effect.js';
 import type { Engine } from './engine.js';
 

@@ -4,7 +4,7 @@ import { checkChoice, checkFileName, checkKeys, checkList } from '../declaration
 import { describe, fail } from '../errors.js';
 import { coverScreen, fullscreen } from '../shaders/fullscreen.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
-import { DEFAULT_TIER } from '../shaders/program.js';
+import { DEFAULT_TIER } from '../shaders/plain-shader.js';
 import { recordStages } from '../shaders/stages.js';
 import type { Vec2 } from '../values/aliases.js';
 import { gatherParams, placeImages, type PlacedImage } from './graph.js';

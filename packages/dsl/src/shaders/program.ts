@@ -1,9 +1,10 @@
-import { MAIN_PASS, SHADER, type Owner, type Shader } from '@mordant/ir';
+import { type Owner, type Shader } from '@mordant/ir';
 import { checkFileName, checkKeys } from '../declarations.js';
-import { describeParams, siteOfParameter, type Params, type ParamValues } from '../param.js';
+import { describeParams, type Params, type ParamValues } from '../param.js';
 import { captureSite } from '../site.js';
 import { layOutParameters } from './parameter-block.js';
-import { resolveRenderState, type StateOptions } from './render-state.js';
+import { plainShader } from './plain-shader.js';
+import { type StateOptions } from './render-state.js';
 import {
   declareAttributes,
   recordStages,
@@ -15,8 +16,6 @@ import {
   type VertexInputs,
   type VertexOutputs,
 } from './stages.js';
-
-export const DEFAULT_TIER = 'default';
 
 export type None = Record<never, never>;
 
@@ -50,19 +49,8 @@ export function program<P extends Params = None, A extends Attributes = None, V 
     fragment: (inputs) =>
       definition.fragment ? definition.fragment({ ...inputs, params: parameterBlock.read() }) : {},
   };
-  return {
-    [SHADER]: true,
-    name,
-    kind: 'program',
-    site,
-    parameters,
-    parameterBlock,
-    presets: {},
-    masks: [],
-    engineTextures: [],
-    variants: [{ name: DEFAULT_TIER, tier: DEFAULT_TIER, options: [], effects: [], simplified: [], budget: {} }],
-    passes: [{ name: MAIN_PASS, state: resolveRenderState(definition.state) }],
-    siteOfParameter: (path) => siteOfParameter(parameters, path, site),
-    record: (request) => recordStages(stages, request),
-  };
+  return plainShader(
+    { name, kind: 'program', site, parameters, parameterBlock, record: (request) => recordStages(stages, request) },
+    definition.state,
+  );
 }

@@ -79,7 +79,7 @@ export interface Stages<A extends Attributes, V extends Varyings> {
 
 const VEC4 = vectorType('f32', 4);
 
-const builtinVariable = (space: StageVariable['space'], slot: BuiltinVariable, type: Type): StageVariable => ({
+export const builtinVariable = (space: StageVariable['space'], slot: BuiltinVariable, type: Type): StageVariable => ({
   space,
   name: slot,
   type,
@@ -136,7 +136,7 @@ export function recordStages<A extends Attributes, V extends Varyings>(
   }
 }
 
-const readInput = <T>(recorder: Recorder, variable: StageVariable): T => expose(place(variable, recorder.scope));
+export const readInput = <T>(recorder: Recorder, variable: StageVariable): T => expose(place(variable, recorder.scope));
 
 function readInputs<T>(recorder: Recorder, variables: readonly StageVariable[]): T {
   return Object.freeze(
