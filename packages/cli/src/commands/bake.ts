@@ -2,15 +2,15 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } f
 import { dirname, extname, join } from 'node:path';
 import { analyse } from '@mordant/compiler';
 import type { Bake, Table } from '@mordant/dsl';
-import { ShaderError, type Shader } from '@mordant/ir';
+import type { Shader } from '@mordant/ir';
 import { encodeTexels, findNamed } from '@mordant/runtime';
 import { bakesAround, isBake, textureNamesIn } from '../bake/baked-textures.js';
 import { encodePng, readImages } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { printable } from '../output/text.js';
-import { EXIT, UsageError } from '../usage-error.js';
+import { UsageError } from '../usage-error.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
-import { conclude } from './faults.js';
+import { concluding } from './faults.js';
 
 interface BakeOptions {
   readonly out: string;
@@ -25,11 +25,11 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
   const imageFiles = groupTextures(options.texture ?? []);
   const isPng = checkDestination(out, [file, options.params, options.uniforms, ...[...imageFiles.values()].flat()]);
   const [params, uniforms] = [parseJson('--params', options.params), parseJson('--uniforms', options.uniforms)];
-  try {
+  return concluding(async () => {
     const baked = chooseBake([...(await loadShaders([file])).shaders.keys()], options.shader, file);
     if (isPng) checkFitsPng(baked);
     const { diagnostics, shaders } = analyse(baked, { guarded: true });
-    if (diagnostics.length > 0) return await conclude(diagnostics);
+    if (diagnostics.length > 0) return diagnostics;
     const read = textureNamesIn(shaders).map((name) => ({ name }));
     for (const name of imageFiles.keys()) findNamed(read, 'texture', name);
 
@@ -39,11 +39,8 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
     const missing = textureNamesIn(shaders).filter((name) => !isSupplied(name));
     const neutral = missing.length === 0 ? '' : `, with a plain colour for ${missing.join(', ')}`;
     process.stdout.write(printable(`Wrote ${out}${neutral}\n`));
-    return EXIT.success;
-  } catch (error) {
-    if (!(error instanceof ShaderError)) throw error;
-    return conclude(error.diagnostics);
-  }
+    return [];
+  });
 }
 
 /** Says whether it is a PNG. Files are compared by identity, since links and case can give one file two names. */

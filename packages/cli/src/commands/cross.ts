@@ -1,12 +1,11 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { cross as crossTo, crossToTypeScript, type Crossed, type Shader, type Target } from '@mordant/compiler';
-import { ShaderError } from '@mordant/ir';
 import type { Binding } from '@mordant/runtime';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
 import { inputs } from '../load/inputs.js';
 import { UsageError } from '../usage-error.js';
-import { conclude } from './faults.js';
+import { concluding } from './faults.js';
 import { profilesNamed } from './profiles.js';
 
 interface CrossOptions extends ForeignOptions {
@@ -21,16 +20,13 @@ export async function cross(file: string, options: CrossOptions): Promise<number
   if (to === 'spirv' && out === undefined && process.stdout.isTTY)
     throw new UsageError('SPIR-V is binary. Add --out, or redirect it.');
   const profiles = profilesNamed(options.profile ?? []);
-  try {
+  return concluding(async () => {
     const shaders = await loadForeign(file, options);
     const code = to === 'ts' ? await toTypeScript(shaders, options) : await toTarget(onlyOne(shaders), to, profiles);
     if (out === undefined) process.stdout.write(code);
     else save(out, code);
-    return await conclude([]);
-  } catch (error) {
-    if (!(error instanceof ShaderError)) throw error;
-    return conclude(error.diagnostics);
-  }
+    return [];
+  });
 }
 
 function save(out: string, code: string | Uint8Array): void {

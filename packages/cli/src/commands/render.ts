@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
-import { ShaderError, type Shader } from '@mordant/ir';
+import type { Shader } from '@mordant/ir';
 import { environmentMaxLevelOf } from '@mordant/materials';
 import { toCells } from '@mordant/runtime';
 import { withBakedTextures } from '../bake/baked-textures.js';
@@ -11,9 +11,9 @@ import { loadScene, type Scene } from '../load/load-scene.js';
 import { LockedShaders } from '../lock/locked-shaders.js';
 import { printable } from '../output/text.js';
 import { studioStandIns } from '../studio-sky.js';
-import { EXIT, UsageError } from '../usage-error.js';
+import { UsageError } from '../usage-error.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
-import { conclude } from './faults.js';
+import { concluding } from './faults.js';
 
 interface RenderOptions extends ConfigOption {
   readonly out: string;
@@ -47,7 +47,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   const background = parseBackground(options.background);
   const textures = await readImages(imageFiles);
   const lock = options.lock ?? (await findConfig([file], options)).lock;
-  try {
+  return concluding(async () => {
     const { shaders } = new LockedShaders(await loadShaders([file]), { lock });
     const ofPreset = shaders.find(({ name }) => name === (params?.['$material'] as unknown));
     const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
@@ -72,11 +72,8 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     const neutral =
       picture.neutralTextures.length === 0 ? '' : `, with a plain colour for ${picture.neutralTextures.join(', ')}`;
     process.stdout.write(printable(`Wrote ${options.out}${neutral}\n`));
-    return EXIT.success;
-  } catch (error) {
-    if (!(error instanceof ShaderError)) throw error;
-    return conclude(error.diagnostics);
-  }
+    return [];
+  });
 }
 
 /** One scene may serve several materials, so a texture of its that this one lacks is no fault. */
