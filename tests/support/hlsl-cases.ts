@@ -173,7 +173,7 @@ export const PROGRAMS = {
   'other spellings of types': [
     body(
       `vector<float, 2> a = vector<half, 2>(x, 2); row_major matrix<float, 2, 2> m = (matrix<float, 2, 2>)1;
-      precise min16float b = (Real)-x; const fixed1 c = 3; unsigned int sample = n; real2 d = mul(m, a);
+      min16float b = (Real)-x; const fixed1 c = 3; unsigned int sample = n; real2 d = mul(m, a);
       float real = a.x;
       return float4((real) * 1, b, c + sample, d.y);`,
       'typedef float Real;',

@@ -3,6 +3,7 @@
 import type { Bindings } from '@mordant/evaluator';
 import { structType } from '@mordant/ir';
 import { SIGNATURE, type ShaderFn } from './fn.js';
+import { CALL_ON_PLAIN, type Evaluable } from './import-hooks.js';
 import { toValue } from './recording/operands.js';
 import { given, runOnce } from './recording/run.js';
 import type { Schema, Schemas, ShapeIn } from './values/schema.js';
@@ -33,12 +34,17 @@ export type Plain<D> =
             ? { -readonly [Name in keyof Fields]: Plain<Fields[Name]> }
             : never;
 
-/** Calls a `fn` on plain values, or computes whatever a callback returns. The result is undefined if it discards. */
+/** Calls a `fn` or an imported function on plain values, or computes whatever a callback returns. The result is undefined if it discards. */
 export function evaluate<Params extends Schemas, Returns extends Schema>(
   shaderFn: ShaderFn<Params, Returns>,
   args: { readonly [Name in keyof Params]: Plain<ShapeIn<Params[Name]>> },
   bindings?: Bindings,
 ): Plain<ShapeIn<Returns>>;
+export function evaluate<Args, Result>(
+  imported: Evaluable<Args, Result>,
+  args: NoInfer<Args>,
+  bindings?: Bindings,
+): Result;
 export function evaluate<Result extends Typed | Operand>(
   callback: () => Result,
   bindings?: Bindings,
@@ -46,8 +52,10 @@ export function evaluate<Result extends Typed | Operand>(
 export function evaluate(candidate: object, ...rest: (object | undefined)[]): unknown {
   const subject = candidate as (args?: unknown) => unknown;
   const signature = (subject as Partial<ShaderFn<Schemas, Schema>>)[SIGNATURE];
-  if (!signature) return runOnce(() => toValue(subject()), rest[0] ?? {});
+  const callOnPlain = (subject as Partial<Evaluable<object, unknown>>)[CALL_ON_PLAIN];
   const [args = {}, bindings = {}] = rest;
+  if (callOnPlain) return runOnce(() => callOnPlain(args), bindings);
+  if (!signature) return runOnce(() => toValue(subject()), rest[0] ?? {});
   return runOnce(
     () => toValue(subject(given(structType(signature.name, signature.parameters), args, signature.name))),
     bindings,

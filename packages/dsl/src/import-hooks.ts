@@ -1,12 +1,28 @@
-import { VOID, type Sampler, type ShaderFunction, type Texture, type Value } from '@mordant/ir';
+import {
+  structType,
+  VOID,
+  type Member,
+  type Sampler,
+  type ShaderFunction,
+  type Texture,
+  type Value,
+} from '@mordant/ir';
 import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';
 import { toType } from './recording/operands.js';
 import { builder, requireRecorder } from './recording/recorder.js';
+import { given } from './recording/run.js';
 import { termOf, use } from './recording/term.js';
 import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import { typeOfSchema } from './values/schema.js';
+
+export const CALL_ON_PLAIN: unique symbol = Symbol('call on plain values');
+
+/** An imported function, as `evaluate` sees it. `Result` is what that gives. */
+export interface Evaluable<Args, Result> {
+  readonly [CALL_ON_PLAIN]: (args: Args) => Value & { readonly plain?: Result };
+}
 
 /** What `mordant/import` needs in order to put the IR of another language into a recording. Authors never call these. */
 export const importHooks = {
@@ -25,6 +41,12 @@ export const importHooks = {
     const term = termOf(candidate);
     return term && use(term);
   },
+
+  /** Plain values as shader values, by name. `subject` names them in an error. */
+  fromPlain: (subject: string, members: readonly Member[], values: object): object =>
+    members.length === 0
+      ? {}
+      : Object.fromEntries(Object.entries(given<object>(structType(subject, members), values, subject))),
 
   textureOf: (candidate: unknown): { readonly texture: Texture; readonly sampler: Sampler } | undefined =>
     declaredTextures.get(candidate as object),

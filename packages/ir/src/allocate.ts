@@ -34,6 +34,7 @@ function allocate(
   const {
     name,
     relaxed,
+    precise,
     builtin,
     index,
     components,
@@ -54,6 +55,7 @@ function allocate(
     origins,
     name,
     relaxed,
+    precise,
     builtin,
     index,
     components,

@@ -2,6 +2,7 @@ import { draft } from './allocate.js';
 import { findOverload, type BuiltinName } from './builtins/table.js';
 import { foldInstruction } from './constants.js';
 import {
+  canBePrecise,
   type Measure,
   type Read,
   type Block,
@@ -30,6 +31,7 @@ export class Builder {
   /** Given to each new instruction. */
   origins: readonly Origin[] = [];
   relaxed = false;
+  precise = false;
   instructions: Instruction[] = [];
 
   emit<T extends Instruction>(instruction: T): T {
@@ -49,12 +51,13 @@ export class Builder {
 
   /** Collects what `build` emits into a block of its own. */
   nested(build: () => void): Instruction[] {
-    const { instructions, origins, relaxed } = this;
+    const { instructions, origins, relaxed, precise } = this;
     const block: Instruction[] = (this.instructions = []);
     build();
     this.instructions = instructions;
     this.origins = origins;
     this.relaxed = relaxed;
+    this.precise = precise;
     return block;
   }
 
@@ -64,6 +67,7 @@ export class Builder {
     const instruction = draft('apply', overload.result, operands, this.origins);
     instruction.builtin = builtin;
     instruction.relaxed = this.relaxed;
+    if (this.precise && canBePrecise(instruction)) instruction.precise = true;
     return this.compute(instruction);
   }
 

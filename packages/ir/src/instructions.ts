@@ -21,7 +21,7 @@ import type { BuiltinName } from './builtins/table.js';
 import type { Site, SourcePosition } from './diagnostics.js';
 import type { Memory, StorageBuffer, StorageTexture, WorkgroupMemory } from './memory.js';
 import type { Sampler, Texture, Variable } from './resources.js';
-import type { Type } from './types.js';
+import { scalarOf, type Type } from './types.js';
 
 /** The part of a shader whose code was running. A function's instructions pass to its caller when it is inlined. */
 export interface Owner {
@@ -68,6 +68,8 @@ interface Common {
 export interface Apply extends Common {
   readonly op: 'apply';
   readonly builtin: BuiltinName;
+  /** Imported code demands it as written: no pass may reorder it, simplify it, fuse it or move it to the host. */
+  readonly precise?: boolean | undefined;
 }
 
 /** A vector from scalars and shorter vectors, or a matrix, array or struct from its parts. */
@@ -203,6 +205,17 @@ export interface Module {
 }
 
 export const isStructured = (value: Value): value is Structured => value.op === 'if' || value.op === 'loop';
+
+/** Those that add or multiply, so that a compiler could reorder or fuse them. */
+// prettier-ignore
+const ARITHMETIC = new Set<BuiltinName>([
+  'add', 'sub', 'mul', 'div', 'mod', 'rem', 'mix', 'smoothstep', 'dot', 'length', 'distance', 'normalize', 'cross',
+  'reflect', 'refract', 'matrixMultiply', 'outerProduct', 'determinant', 'inverse',
+]);
+
+export const canBePrecise = ({ builtin, type }: Apply): boolean => ARITHMETIC.has(builtin) && scalarOf(type) === 'f32';
+
+export const isPrecise = (value: Value): boolean => value.op === 'apply' && value.precise === true;
 
 export function isKernelInstruction(value: Value): value is KernelInstruction {
   const { op } = value;

@@ -63,7 +63,7 @@ class BodyPrinter {
     const list = operands.join(', ');
     switch (instruction.op) {
       case 'apply':
-        return `${isHalf(instruction) ? 'half ' : ''}${instruction.builtin}(${list})`;
+        return `${instruction.precise ? 'precise ' : ''}${isHalf(instruction) ? 'half ' : ''}${instruction.builtin}(${list})`;
       case 'construct':
         return `${instruction.type.name}(${list})`;
       case 'extract':

@@ -5,6 +5,7 @@ import { Builder } from './builder.js';
 import { InstructionMap } from './instruction-map.js';
 import {
   endsInJump,
+  isPrecise,
   isStructured,
   type Block,
   type Instruction,
@@ -49,12 +50,13 @@ export class Rewriter extends Builder {
 
   block(block: Block): Block {
     if (block.length === 0) return block;
-    const { instructions, origins, relaxed } = this;
+    const { instructions, origins, relaxed, precise } = this;
     const rewritten: Instruction[] = (this.instructions = []);
     this.splice(block);
     this.instructions = instructions;
     this.origins = origins;
     this.relaxed = relaxed;
+    this.precise = precise;
     return sameItems(rewritten, block) ? block : rewritten;
   }
 
@@ -64,6 +66,7 @@ export class Rewriter extends Builder {
       if (endsInJump(this.instructions)) return;
       this.origins = original.origins;
       this.relaxed = original.relaxed === true;
+      this.precise = isPrecise(original);
       const result = this.rule(this.withNewOperands(original), this, original);
       if (result && result !== original) this.replacements.set(original, result);
     }

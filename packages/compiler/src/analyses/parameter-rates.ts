@@ -59,6 +59,7 @@ export function costOf(instruction: Instruction): number {
 export function isHostWork(instruction: Instruction): boolean {
   const { op } = instruction;
   if (op !== 'apply') return op === 'construct' || op === 'extract' || op === 'swizzle' || op === 'pick';
+  if (instruction.precise) return false;
   if (instruction.builtin === 'select')
     return instruction.origins.length > 0 && instruction.origins.every((origin) => origin.standsForBranch);
   return !BUILTINS[instruction.builtin].derivative && !GPU_ONLY.has(instruction.builtin);

@@ -118,7 +118,7 @@ export class ValueNumbers {
   private detailOf(instruction: Instruction): number {
     switch (instruction.op) {
       case 'apply':
-        return instruction.relaxed ? 1 : 0;
+        return (instruction.relaxed ? 1 : 0) + (instruction.precise ? 2 : 0);
       case 'extract':
         return instruction.index;
       case 'swizzle':

@@ -1,7 +1,9 @@
-/** What a foreign stage may use that some target cannot express. The DSL has none of it. */
+/** What imported code may use that some target cannot express. The DSL has none of it. */
 
 import {
+  eachStage,
   interfaceOf,
+  isPrecise,
   positionOf,
   walkModule,
   type Diagnostic,
@@ -29,6 +31,7 @@ const LANGUAGE_NAMES: Record<Language, string> = {
 interface Feature {
   readonly name: string;
   readonly lackedBy: readonly Language[];
+  readonly fix?: string;
   /** `reads` are those before the instruction. */
   isUsedBy(instruction: Instruction, reads: ReadonlySet<TextureRead>): boolean;
 }
@@ -50,7 +53,19 @@ function readsLayerCount(user: Instruction): boolean {
   return components.includes(2) && user.operands.some(isArraySize);
 }
 
+/**
+ * GLSL ES has it from version 3.20, and WGSL not at all. MSL has only a pragma for a whole file or function, which the
+ * compilers of older devices pass over.
+ */
+const PRECISE: Feature = {
+  name: '`precise`',
+  lackedBy: ['msl', 'glsl-es', 'wgsl', 'ts'],
+  fix: 'Remove `precise` if this arithmetic may be reordered and fused, or else build for `spirv` alone.',
+  isUsedBy: isPrecise,
+};
+
 const FEATURES: readonly Feature[] = [
+  PRECISE,
   {
     name: '`gl_PointSize`',
     lackedBy: ['wgsl', 'ts'],
@@ -92,19 +107,20 @@ const FEATURES: readonly Feature[] = [
   },
 ];
 
-export function findLacking(module: Module, languages: readonly Language[]): Diagnostic[] {
+const isKnownPair = clashes((read, earlier) => read.texture === earlier.texture && read.sampler === earlier.sampler);
+
+export function findLacking(module: Module, languages: readonly Language[], features = FEATURES): Diagnostic[] {
   const found = new Map<Feature, Instruction>();
   const reads = new Set<TextureRead>();
-  const relevant = FEATURES.filter(({ lackedBy }) => lackedBy.some((language) => languages.includes(language)));
+  const relevant = features.filter(({ lackedBy }) => lackedBy.some((language) => languages.includes(language)));
   walkModule(module, (instruction) => {
+    // `precise` spreads backwards, so the last operation that has it is the nearest to the word.
     for (const feature of relevant)
-      if (!found.has(feature) && feature.isUsedBy(instruction, reads)) found.set(feature, instruction);
-    const isKnownPair = clashes(
-      (read, earlier) => read.texture === earlier.texture && read.sampler === earlier.sampler,
-    );
+      if ((feature === PRECISE || !found.has(feature)) && feature.isUsedBy(instruction, reads))
+        found.set(feature, instruction);
     if (instruction.op === 'texture' && instruction.sampler && !isKnownPair(instruction, reads)) reads.add(instruction);
   });
-  return [...found].map(([{ name, lackedBy }, instruction]) => {
+  return [...found].map(([{ name, lackedBy, fix = 'Do without it, or choose another target.' }, instruction]) => {
     const lacking = lackedBy
       .filter((language) => languages.includes(language))
       .map((language) => LANGUAGE_NAMES[language]);
@@ -112,7 +128,7 @@ export function findLacking(module: Module, languages: readonly Language[]): Dia
       code: 'unsupported',
       message: `This shader uses ${name}, which Mordant cannot express in ${lacking.join(' or ')}.`,
       position: positionOf(instruction),
-      fix: 'Do without it, or choose another target.',
+      fix,
     };
   });
 }
@@ -152,6 +168,11 @@ export function checkFeatures(
   platforms: readonly Platform[],
 ): Diagnostic[] {
   const targets = platforms.map(({ target }) => target);
-  const module = foreign && passes[0]!.stages[foreign]!.module;
-  return module ? [...findLacking(module, targets), ...findSharedBinding(module, targets)] : [];
+  // Of all these features, only one can come with an imported function.
+  if (!foreign)
+    return passes.flatMap(({ stages }) =>
+      eachStage(stages).flatMap(({ module }) => findLacking(module, targets, [PRECISE])),
+    );
+  const { module } = passes[0]!.stages[foreign]!;
+  return [...findLacking(module, targets), ...findSharedBinding(module, targets)];
 }

@@ -7,6 +7,7 @@ import { SAMPLER_TERM, type Term } from './context.js';
 import { fail, refuse, type Work } from './faults.js';
 import type { Checked, Functions } from './functions.js';
 import type { Overload } from './overloads.js';
+import { propagatePrecise } from './precise.js';
 import { holds, isData, type HlslType } from './types.js';
 import { Unit, type Facts } from './unit.js';
 
@@ -47,11 +48,17 @@ export function foreignFunction(
     work.restart();
     const unit = new Unit(false, builder);
     const termFor = (slot: Slot): Term => bind(unit, slot, args[given.indexOf(slot)]);
-    const value = unit.withTables(() => {
-      outer.forEach((slot, index) => unit.shared.set(shared[index]!, termFor(slot)));
-      return functions.lowerBody(unit, overload, syntax!, own.map(termFor));
-    });
+    // Known from the start, it has every call lowered in place, where `propagatePrecise` can follow it.
+    unit.facts.hasPrecise = facts.hasPrecise;
+    let value: Value | undefined;
+    const body = builder.nested(() =>
+      unit.withTables(() => {
+        outer.forEach((slot, index) => unit.shared.set(shared[index]!, termFor(slot)));
+        value = functions.lowerBody(unit, overload, syntax!, own.map(termFor));
+      }),
+    );
     unit.facts.faults.throwAny();
+    builder.append(propagatePrecise(body, unit.preciseVariables));
     return value;
   }
 

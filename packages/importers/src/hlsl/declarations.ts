@@ -27,7 +27,8 @@ function structType(frame: Frame, { token, name, members }: StructSyntax, alias 
     const base = frame.work.descend(member.token, () => baseType(frame, member));
     return member.declarators.map(({ name, sizes, initialiser }) => {
       if (initialiser) refuse('initial values of members', initialiser.token, 'Set it where the struct is made.');
-      return { name, type: requireData(withSizes(frame, base, sizes, name), name, 'members of structs') };
+      const type = requireData(withSizes(frame, base, sizes, name), name, 'members of structs');
+      return { name, type, isPrecise: member.modifiers.includes('precise') };
     });
   });
   if (declared.length === 0) refuse('structs with no members', token, 'Give it one.');
@@ -71,6 +72,7 @@ export function declareLocals(frame: Frame, variables: Variables): void {
   for (const declarator of declarators) {
     const type = base && unit.attempt(() => declaredType(frame, base, declarator));
     const term = type && !isAlias && unit.attempt(() => localFor(frame, modifiers, declarator, type));
+    if (term && modifiers.includes('precise')) unit.markPrecise(term);
     scope.declare(declarator.name, type && isAlias ? { type } : term ? { term } : FAULTY);
   }
 }
@@ -86,8 +88,8 @@ function localFor(frame: Frame, modifiers: readonly string[], declarator: Declar
   if (isConst && !value) throw new ShaderError();
   frame.locate(name);
   if (isConst && isConstant(value!)) return termOf({ type, value });
-  if (isConst || !modifiers.includes('static')) return frame.unit.variable(name, type, value, !isConst);
   const first = value ?? filled(type.ir, 0);
+  if (isConst || !modifiers.includes('static')) return frame.unit.variable(name, type, first, !isConst);
   if (!isConstant(first))
     refuse('a static local whose first value is not constant', name, 'Remove `static`, or start it at a constant.');
   return frame.reach(

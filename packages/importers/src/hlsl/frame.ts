@@ -110,7 +110,9 @@ export class Frame extends Context {
     const { unit } = this;
     unit.facts.shared.add(shared);
     if (!unit.shared.has(shared)) unit.shared.set(shared, this.standIn(shared.name, shared.type, shared.isWritable));
-    return unit.shared.get(shared)!;
+    const term = unit.shared.get(shared)!;
+    if (shared.isPrecise) unit.markPrecise(term);
+    return term;
   }
 
   standIn(name: Token, type: HlslType, isWritable: boolean): Term {

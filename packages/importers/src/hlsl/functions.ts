@@ -1,10 +1,12 @@
 /**
- * A function is checked by lowering it once. If it is plain, that IR is the function. One that writes to its arguments,
- * takes a texture, discards or shares variables with its callers is lowered again, in place, for each call.
+ * A function is checked by lowering it once. A plain one becomes a function of the IR. One that writes to its arguments,
+ * takes a texture, discards, shares variables with its callers or has anything `precise` is lowered again, in place, for
+ * each call. Checking leaves such calls out, so a plain function that makes one is lowered a second time, with them.
  */
 
 import {
   completeBody,
+  filled,
   ShaderError,
   VOID,
   type Block,
@@ -100,8 +102,15 @@ export class Functions {
         { code: 'missing-return', message, position: definition.body!.at(-1)!.position, fix: 'Add a `return`.' },
       ]);
     }
-    const isPlain = parameters.length === terms.length && facts.shared.size === 0 && !facts.discards;
+    const isPlain =
+      parameters.length === terms.length && facts.shared.size === 0 && !facts.discards && !facts.hasPrecise;
     if (!isPlain || facts.faults.all.length > 0) return undefined;
+    if (unit.isIncomplete) {
+      const complete = new Unit(false);
+      const signature = this.lowerAlone(complete, overload, syntax);
+      facts.faults.add(complete.facts.faults.all);
+      return signature;
+    }
     if (value) builder.jump('return', value);
     const signature = { name: name.text, parameters, result: value?.type ?? VOID };
     this.bodies.set(signature, completeBody(builder.instructions));
@@ -119,13 +128,17 @@ export class Functions {
 
   /** `terms` are what its parameters stand for. */
   lowerBody(unit: Unit, overload: Overload, syntax: BlockSyntax, terms: readonly Term[]): Value | undefined {
-    const { result, parameters } = overload;
+    const { result, parameters, definition } = overload;
     const frame = this.frameFor(unit, overload);
     parameters.forEach(({ name }, index) => unit.attempt(() => frame.scope.declare(name, { term: terms[index]! })));
+    terms.forEach((term, index) => parameters[index]!.isPrecise && unit.markPrecise(term));
     frame.result = result;
-    return unit.builder.routine(isData(result) ? result.ir : VOID, (leave) =>
+    const value = unit.builder.routine(isData(result) ? result.ir : VOID, (leave) =>
       frame.withExits({ return: leave }, () => frame.inScope(() => lowerStatements(frame, syntax.statements))),
     );
+    if (value && isData(result) && definition.head.modifiers.includes('precise'))
+      unit.markPrecise(unit.variable(overload.name, result, value, false));
+    return value;
   }
 
   call(caller: Frame, name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined {
@@ -134,17 +147,18 @@ export class Functions {
     const { unit, builder } = caller;
     const checked = this.file.work.descend(name, () => this.check(overload, name));
     includeCall(caller, overload, checked.facts, args);
-    const { parameters, result } = overload;
+    const { parameters } = overload;
     const inputs = parameters.map((formal, index) => this.inputFor(caller, overload, formal, args[index]));
     caller.locate(name);
-    if (checked.signature) return resultOf(overload, builder.call(checked.signature, inputs as Value[]));
+    if (checked.signature && !unit.facts.hasPrecise)
+      return resultOf(overload, builder.call(checked.signature, inputs as Value[]));
 
     const terms = parameters.map(({ name, type, isConst }, index) =>
-      isData(type) ? unit.variable(name, type, inputs[index], !isConst) : retyped(args[index]!, type),
+      isData(type)
+        ? unit.variable(name, type, inputs[index] ?? filled(type.ir, 0), !isConst)
+        : retyped(args[index]!, type),
     );
-    const standIn = (): Value | undefined =>
-      isData(result) ? unit.variable(name, result, undefined, false).read() : undefined;
-    const value = unit.isChecking ? standIn() : this.lowerBody(unit, overload, checked.syntax!, terms);
+    const value = unit.isChecking ? leaveOut(unit, overload) : this.lowerBody(unit, overload, checked.syntax!, terms);
     caller.locate(name);
     parameters.forEach(({ direction }, index) => {
       if (direction !== 'in') assign(caller, args[index]!, operandOf(caller, terms[index]!));
@@ -174,6 +188,12 @@ export class Functions {
       ? convert(caller, operandOf(caller, given), formal.type)
       : this.defaultOf(caller.unit, overload, formal);
   }
+}
+
+/** Gives a value that stands in for the result of a call. */
+function leaveOut(unit: Unit, { name, result }: Overload): Value | undefined {
+  unit.isIncomplete = true;
+  return isData(result) ? unit.variable(name, result, undefined, false).read() : undefined;
 }
 
 const resultOf = ({ result }: Overload, value: Value | undefined): Term =>

@@ -76,13 +76,14 @@ function globalOf(frame: Frame, definition: NameDefinition): Global {
 
   const type = requireData(declared, name, 'variables');
   const { initialiser } = declarator!;
-  const [isStatic, isConst, isUniform] = ['static', 'const', 'uniform'].map((word) =>
+  const [isStatic, isConst, isUniform, isPrecise = false] = ['static', 'const', 'uniform', 'precise'].map((word) =>
     variables.modifiers.includes(word),
   );
   const value = initialiser ? lowerInitialiser(frame, initialiser, type) : isStatic ? filled(type.ir, 0) : undefined;
   if (isConst && !isUniform && value && isConstant(value)) return { term: termOf({ type, value }) };
   const initial = (unit: Unit): Value =>
     isConstant(value!) ? value : lowerInitialiser(new Frame(frame.file, unit, name, order), initialiser!, type);
-  const shared = { name, type, isUniform: !isStatic, isWritable: isStatic! && !isConst, initial: value && initial };
+  const isWritable = isStatic! && !isConst;
+  const shared = { name, type, isUniform: !isStatic, isWritable, isPrecise, initial: value && initial };
   return { shared, facts };
 }

@@ -18,6 +18,7 @@ export interface FormalParameter {
   readonly type: HlslType;
   readonly direction: 'in' | 'out' | 'inout';
   readonly isConst: boolean;
+  readonly isPrecise: boolean;
   readonly fallback: Initialiser | undefined;
 }
 
@@ -53,7 +54,14 @@ function parameterOf(frame: Frame, syntax: ParameterSyntax): FormalParameter {
   if (direction !== 'in' || type.kind === 'void') requireData(type, name, 'outputs');
   if (fallback && (direction !== 'in' || !isData(type)))
     fail('type-mismatch', `\`${name.text}\` cannot have a default.`, fallback.token, 'Remove it.');
-  return { name, type, direction, isConst: modifiers.includes('const'), fallback };
+  return {
+    name,
+    type,
+    direction,
+    isConst: modifiers.includes('const'),
+    isPrecise: modifiers.includes('precise'),
+    fallback,
+  };
 }
 
 export const spellOverload = ({ name, parameters }: Overload): string =>

@@ -42,12 +42,14 @@ export interface ArrayOf {
 export interface Field {
   readonly name: string;
   readonly type: DataType;
+  readonly isPrecise?: boolean;
 }
 
 export interface Struct {
   readonly kind: 'struct';
   readonly name: string;
   readonly fields: readonly Field[];
+  readonly hasPrecise: boolean;
   readonly ir: Type;
 }
 
@@ -104,7 +106,8 @@ export function structOf(name: string, fields: readonly Field[], token: Token): 
   if (fields.length > MAX_MEMBERS)
     fail('too-large', `\`${name}\` has more than ${MAX_MEMBERS} members.`, token, 'Use an array.');
   const members = fields.map((field) => ({ name: field.name, type: field.type.ir }));
-  const type = checkSize<Struct>({ kind: 'struct', name, fields, ir: structType(name, members) }, token);
+  const hasPrecise = fields.some((field) => field.isPrecise);
+  const type = checkSize<Struct>({ kind: 'struct', name, fields, hasPrecise, ir: structType(name, members) }, token);
   if (structDepth(type) <= MAX_TYPE_DEPTH) return type;
   const message = `\`${name}\` nests structs more than ${MAX_TYPE_DEPTH} deep, which WebGL refuses.`;
   return fail('too-deep', message, token, 'Flatten the innermost into its parent.');

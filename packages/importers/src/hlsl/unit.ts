@@ -2,7 +2,7 @@ import { FlowBuilder, isConstant, type Block, type Constant, type LocalVariable,
 import type { Token } from '../text/tokens.js';
 import type { Reference, Term } from './context.js';
 import { Faults, recoverable } from './faults.js';
-import type { DataType, HlslType } from './types.js';
+import { holds, type DataType, type HlslType } from './types.js';
 
 /** A uniform or a static variable: what a function shares with its callers. */
 export interface Shared {
@@ -10,6 +10,7 @@ export interface Shared {
   readonly type: HlslType;
   readonly isUniform: boolean;
   readonly isWritable: boolean;
+  readonly isPrecise?: boolean;
   /** Emits its initial value into a unit. */
   readonly initial: ((unit: Unit) => Value) | undefined;
 }
@@ -23,6 +24,8 @@ export class Facts {
   readonly sampled = new Set<Token>();
   readonly compared = new Set<Token>();
   discards = false;
+  /** Something in it is `precise`, which reaches back through every call that gives that thing its value. */
+  hasPrecise = false;
   callDepth = 0;
 
   include(other: Facts): void {
@@ -30,6 +33,7 @@ export class Facts {
     for (const shared of other.shared) this.shared.add(shared);
     for (const { name } of other.shared) this.includeReads(other, name, name);
     this.discards ||= other.discards;
+    this.hasPrecise ||= other.hasPrecise;
   }
 
   /** The texture that `other` knows as `theirs` is `ours` here. */
@@ -46,9 +50,12 @@ export class Unit {
   /** The counters of the loops that are being unrolled, with their values in this turn. */
   known = new Map<LocalVariable, Constant>();
   isSizingUp = false;
+  /** A call has been left out, so the IR shows the types but does not compute the values. */
+  isIncomplete = false;
+  readonly preciseVariables = new Set<LocalVariable>();
   private readonly tables = new Map<Constant, LocalVariable>();
 
-  /** With `isChecking`, calls that would be inlined are left out, so the IR serves only if there are none. */
+  /** With `isChecking`, calls that would be inlined are left out. */
   constructor(
     readonly isChecking: boolean,
     readonly builder = new FlowBuilder(),
@@ -56,19 +63,27 @@ export class Unit {
 
   /** Unless it `isWritable`, only its first value can be given, with `store`. */
   reference(variable: LocalVariable, type: DataType, isWritable: boolean): Reference {
-    return {
+    const reference: Reference = {
       kind: 'data',
       type,
       address: { variable, path: [] },
       read: () => this.known.get(variable) ?? this.builder.load(variable),
       write: isWritable ? (value) => this.store(variable, value) : undefined,
     };
+    if (holds(type, (part) => part.kind === 'struct' && part.hasPrecise)) this.markPrecise(reference);
+    return reference;
   }
 
   variable({ text: name }: Token, type: DataType, initial: Value | undefined, isWritable: boolean): Reference {
     const variable: LocalVariable = { space: 'local', name, type: type.ir };
     if (initial) this.store(variable, initial);
     return this.reference(variable, type, isWritable);
+  }
+
+  markPrecise(term: Term): void {
+    if (term.kind !== 'data' || !term.address) return;
+    this.preciseVariables.add(term.address.variable);
+    this.facts.hasPrecise = true;
   }
 
   private store(variable: LocalVariable, value: Value): void {

@@ -1,6 +1,9 @@
 import {
+  CALL_ON_PLAIN,
   checkKeys,
   importHooks,
+  type Evaluable,
+  type Plain,
   type Input,
   type Rate,
   type RateOf,
@@ -8,7 +11,7 @@ import {
   type ShapeIn,
   type ValueOf,
 } from '@mordant/dsl';
-import { Numbering, ShaderError, VOID, type ShaderFunction } from '@mordant/ir';
+import { Numbering, ShaderError, VOID, type ShaderFunction, type Value } from '@mordant/ir';
 import { closest } from 'fastest-levenshtein';
 import type { ForeignFunction, FrontEnd, TextureArgument } from './front-end.js';
 import { instantiate } from './instance.js';
@@ -57,12 +60,25 @@ type ResultOf<Written, Returns, R extends Rate> = keyof Written extends never
       ? { readonly returned: ValueOf<ShapeIn<Returns>, R> }
       : unknown);
 
+/** For `evaluate`. A texture is given as its declaration, and its texels come with the bindings. */
+type PlainOf<Fields> = {
+  -readonly [Name in keyof Fields]: Fields[Name] extends Schema
+    ? Plain<ShapeIn<Fields[Name]>>
+    : ArgumentsOf<Fields>[Name];
+};
+
+type PlainResultOf<Written, Returns> = keyof Written extends never
+  ? Plain<ShapeIn<Returns>>
+  : PlainOf<Returns extends Schema ? Written & { returned: Returns } : Written>;
+
 /** Arguments go by name. With outputs, the result has each of them, and `returned`. */
-export type ImportedFn<Params, Written, Returns, Optional = Nothing> = <
-  Args extends ArgumentsOf<Params> & Partial<ArgumentsOf<Optional>>,
->(
-  ...args: keyof Params extends never ? [args?: Args] : [args: Args]
-) => ResultOf<Written, Returns, Params[keyof Params] extends Schema ? RateOf<Args[keyof Args]> : Rate>;
+export type ImportedFn<Params, Written, Returns, Optional = Nothing> = Evaluable<
+  PlainOf<Params> & Partial<PlainOf<Optional>>,
+  PlainResultOf<Written, Returns>
+> &
+  (<Args extends ArgumentsOf<Params> & Partial<ArgumentsOf<Optional>>>(
+    ...args: keyof Params extends never ? [args?: Args] : [args: Args]
+  ) => ResultOf<Written, Returns, Params[keyof Params] extends Schema ? RateOf<Args[keyof Args]> : Rate>);
 
 /** The functions of one source. */
 export interface Library {
@@ -116,16 +132,16 @@ function chooseOverload(frontEnd: FrontEnd, name: string, declared: Declared): F
   });
 }
 
-function callerOf(
-  foreign: ForeignFunction,
-  { params, optional, outputs }: Declared,
-): (args?: Record<string, unknown>) => unknown {
+type Arguments = Readonly<Record<string, unknown>>;
+
+function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Declared): object {
   const names = [...params.keys()];
   const required = names.filter((name) => !optional.includes(name));
   const instances = new Map<string, ShaderFunction[]>();
   const numbering = new Numbering();
-  return (args = {}) => {
-    checkKeys(`\`${foreign.name}\``, args, names, required);
+  const check = (args: Arguments): void => checkKeys(`\`${foreign.name}\``, args, names, required);
+
+  function record(args: Arguments): Value | undefined {
     const given = new Map([...params].filter(([name]) => args[name] !== undefined));
     const textures = texturesAmong(args, params);
     const key = [...given.keys(), ...[...textures.values()].map(({ texture }) => numbering.of(texture))].join();
@@ -134,14 +150,37 @@ function callerOf(
     const operands = functions
       .at(-1)!
       .signature.parameters.map(({ name, type }) => importHooks.toType(args[name], type, `Argument \`${name}\``));
-    const result = importHooks.call(functions, operands);
+    return importHooks.call(functions, operands);
+  }
+
+  function call(args: Arguments = {}): unknown {
+    check(args);
+    const result = record(args);
     const value = result && importHooks.wrap<object>(result);
     // Read at once, so that the outputs belong to the branch or loop of the call.
     return outputs.size === 0 ? value : Object.fromEntries(Object.entries(value!));
-  };
+  }
+
+  function callOnPlain(args: Arguments): Value {
+    check(args);
+    const members = [...params].flatMap(([name, type]) =>
+      type.kind === 'texture' || args[name] === undefined ? [] : { name, type },
+    );
+    const plain = Object.fromEntries(members.map(({ name }) => [name, args[name]]));
+    return (
+      record({ ...args, ...importHooks.fromPlain(foreign.name, members, plain) }) ??
+      importHooks.fail(
+        'type-mismatch',
+        `\`${foreign.name}\` has no result and no outputs to evaluate.`,
+        'Evaluate a callback that calls it and returns a value.',
+      )
+    );
+  }
+
+  return Object.assign(call, { [CALL_ON_PLAIN]: callOnPlain });
 }
 
-function texturesAmong(args: Record<string, unknown>, params: Declared['params']): Map<string, TextureArgument> {
+function texturesAmong(args: Arguments, params: Declared['params']): Map<string, TextureArgument> {
   const textures = new Map<string, TextureArgument>();
   for (const [name, type] of params) {
     if (type.kind !== 'texture') continue;

@@ -14,6 +14,7 @@ const [COMPONENT, INDEX] = [31, 32];
 export class Annotations {
   readonly names = new IdTable<string>('named');
   private readonly relaxed = new Set<number>();
+  private readonly precise = new Set<number>();
   private readonly memberNames = new TupleMap<string>();
   /** By id and decoration, or by a struct's id, member and decoration. */
   private readonly decorations = new TupleMap<number>();
@@ -32,6 +33,7 @@ export class Annotations {
         return void this.memberNames.add([id, second], this.rename(decodeString(operands, 2)));
       case Op.Decorate:
         if (second === Decoration.RelaxedPrecision) return void this.relaxed.add(id);
+        if (second === Decoration.NoContraction) return void this.precise.add(id);
         return void this.decorations.add([id, checkDecoration(second, third)], third);
       default:
         return void this.decorations.add([id, second, checkDecoration(third, operands[3])], operands[3] ?? 0);
@@ -40,6 +42,10 @@ export class Annotations {
 
   isRelaxed(id: number | undefined): boolean {
     return this.relaxed.has(id ?? 0);
+  }
+
+  isPrecise(id: number | undefined): boolean {
+    return this.precise.has(id ?? 0);
   }
 
   memberName(struct: number, index: number): string | undefined {

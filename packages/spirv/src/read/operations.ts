@@ -33,7 +33,7 @@ export class OperationReader {
     const { pointers, handles, annotations } = this.declarations;
     const [type, id, first, second] = operands;
     this.builder.origins = origins;
-    this.builder.relaxed = false;
+    this.builder.relaxed = this.builder.precise = false;
     if (opcode === Op.Store) return this.store(this.pointer(operands[0]), this.value(operands[1]));
     if (opcode === Op.ControlBarrier) return this.builder.barrier();
     if (opcode === Op.ImageWrite) return writeImage(this, operands);
@@ -51,6 +51,7 @@ export class OperationReader {
     if (handle) return handles.set(id, handle);
 
     this.builder.relaxed = annotations.isRelaxed(id);
+    this.builder.precise = annotations.isPrecise(id);
     return this.define(id, this.compute(opcode, operands));
   }
 

@@ -8,6 +8,7 @@ import {
   InstructionMap,
   isEndless,
   isHalf,
+  isPrecise,
   pathOf,
   scalarOf,
   storedValue,
@@ -107,6 +108,7 @@ export class FunctionWriter {
       if (id === undefined) continue;
       this.results.set(instruction, id);
       if (isHalf(instruction)) this.declarations.decorate(id, Decoration.RelaxedPrecision);
+      if (isPrecise(instruction)) this.declarations.decorate(id, Decoration.NoContraction);
     }
     if (!endsInJump(block)) this.code.add(terminator, operands);
     else if (block.at(-1)?.op === 'if') this.code.add(Op.Unreachable, []);
