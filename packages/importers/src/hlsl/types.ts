@@ -49,7 +49,7 @@ export interface Struct {
   readonly kind: 'struct';
   readonly name: string;
   readonly fields: readonly Field[];
-  readonly hasPrecise: boolean;
+  readonly hasPrecise?: boolean;
   readonly ir: Type;
 }
 

@@ -70,7 +70,7 @@ export class Unit {
       read: () => this.known.get(variable) ?? this.builder.load(variable),
       write: isWritable ? (value) => this.store(variable, value) : undefined,
     };
-    if (holds(type, (part) => part.kind === 'struct' && part.hasPrecise)) this.markPrecise(reference);
+    if (holds(type, (part) => part.kind === 'struct' && part.hasPrecise === true)) this.markPrecise(reference);
     return reference;
   }
 
