@@ -24,6 +24,8 @@ const tint = bake('tint', {
   texel: ({ params, read }) => vec4(params.red, read(texture2d('map')).g, scene.blue, 1),
 });
 
+const swapped = bake('swapped', { width: 1, format: 'rgba8unorm', texel: ({ read }) => read(tint.texture).bgra });
+
 const texel = ({ uv, layer, level }) => vec4(uv, f32(layer).div(6), f32(level).add(1).div(4));
 const around = (uv) => vec3(sin(uv.x.mul(7)), uv.y.mul(2).sub(1), sin(uv.x.mul(7).add(1.5)));
 const { diffuse, specular } = environmentBakes((direction) => direction.mul(0.4).add(0.5), { size: 8, samples: 16 });
@@ -64,6 +66,7 @@ const CASES = [
 const SHADERS = [
   ...CASES.flatMap(({ baked, reader }) => [baked, reader]),
   fullscreen('tinted', { fragment: ({ uv }) => tint.texture.sample(uv) }),
+  fullscreen('swappedReader', { fragment: ({ uv }) => swapped.texture.sample(uv) }),
   tint,
   makeup,
   face,
@@ -195,6 +198,56 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('a bake on %s', (bac
     expect(seen).toEqual({ steps, isIdle: true, isNew: true });
   });
 
+  test('that nobody runs is an error, and not a plain colour', async () => {
+    const seen = await run(async ({ runtime, bundle, create, show, pause }) => {
+      const [job, material] = [await runtime.createBake(bundle.shader('tint')), await create('tinted')];
+      const reported = [];
+      globalThis.onerror = (message) => reported.push(message);
+      const outcome = () => show(material).catch(({ message }) => message);
+      const alone = await outcome();
+      job.attach(material);
+      for (let frame = 0; frame < 2; frame++) await outcome();
+      await pause();
+      await job.finish();
+      const baked = await outcome();
+      job.dispose();
+      const disposed = await outcome();
+      material.setTexture('tint', { width: 1, height: 1, data: Uint8Array.of(1, 2, 3, 4) });
+      return { alone, reported, baked, disposed, loaded: await outcome() };
+    });
+    const refusal = 'tinted reads the bake tint. Attach a job from `createBake`, or set the baked texture.';
+    expect(seen).toEqual({
+      alone: refusal,
+      reported: [expect.stringContaining('The bake tint is read, but has never run.')],
+      baked: [51, 255, 0, 255],
+      disposed: refusal,
+      loaded: [1, 2, 3, 4],
+    });
+  });
+
+  test('finishes the bakes that it reads first, and fails without them', async () => {
+    const seen = await run(async ({ runtime, bundle, create, show }) => {
+      const [first, second] = await Promise.all(
+        ['tint', 'swapped'].map((name) => runtime.createBake(bundle.shader(name))),
+      );
+      const material = await create('swappedReader');
+      second.attach(material);
+      const steps = [await second.finish().catch(({ message }) => message)];
+      first.attach(second);
+      for (const red of [0.2, 0.6]) {
+        first.params.set({ red });
+        await second.finish();
+        steps.push(await show(material));
+      }
+      return steps;
+    });
+    expect(seen).toEqual([
+      expect.stringMatching(/^Cannot bake swapped\. swapped reads the bake tint\./),
+      [0, 255, 51, 255],
+      [0, 255, 153, 255],
+    ]);
+  });
+
   test('keeps its texture through a failure and frees what it made', async () => {
     const seen = await run(async ({ runtime, bundle, create, show, alive, pause }) => {
       const atFirst = alive();
@@ -281,10 +334,14 @@ test('the C header describes the texture of a bake', () => {
 int main(void) {
   const MordantBakeInfo *bake = mordant_find_shader(mordant_spirv_bundle(), "makeup")->bake;
   printf("%u %u %u %d", bake->width, bake->height, bake->layers, bake->format == MORDANT_BAKE_RGBA8UNORM_SRGB);
-  return mordant_find_shader(mordant_spirv_bundle(), "face")->bake != NULL;
+  const MordantBundleInfo *bundle = mordant_spirv_bundle();
+  const MordantTextureInfo *baked = mordant_find_shader(bundle, "face")->variants->passes->textures;
+  const MordantTextureInfo *plain = mordant_find_texture(mordant_find_shader(bundle, "liveFace")->variants->passes, "skin");
+  printf(" %s %d %g", mordant_find_bake(bundle, baked)->name, !mordant_stand_in(bundle, baked), mordant_stand_in(bundle, plain)[0]);
+  return mordant_find_shader(bundle, "face")->bake != NULL;
 }`,
   });
   project.run('build', 'makeup.ts', '--out', 'out', '--target', 'spirv');
   expect(project.exec('gcc', '-Wall', '-Wextra', 'main.c').stderr).toBe('');
-  expect(project.exec('./a.out')).toMatchObject({ status: 0, stdout: '1024 1024 1 1' });
+  expect(project.exec('./a.out')).toMatchObject({ status: 0, stdout: '1024 1024 1 1 makeup 1 1' });
 });

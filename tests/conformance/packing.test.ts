@@ -109,7 +109,7 @@ describe.each(ALL_BUILDS)('%s has the same bytes as TypeScript', (build) => {
     for (const shader of [...shaders, tiered, everyKind]) {
       const settings = [{}, ...fc.sample(randomValues(shader.parameters), settingsFor(50))];
       const statuses = await expectAgreement(await bundled(shader), settings, build);
-      expect(['ok', 'clamped'], shader.name).toEqual(expect.arrayContaining([...statuses]));
+      expect(statuses, shader.name).toEqual(new Set(['ok']));
     }
   });
 
@@ -127,7 +127,11 @@ describe.each(ALL_BUILDS)('%s has the same bytes as TypeScript', (build) => {
     const sizeOf = ({ manifest }) => pack(manifest, 'commercialMaster').byteLength;
     expect(sizeOf(after)).not.toBe(sizeOf(before));
     expect(await expectAgreement(before, [values], build)).toEqual(new Set(['ok']));
-    expect(await expectAgreement(after, [values], build)).toEqual(new Set(['ok', 'clamped']));
+    const fewer = { ...values, dye: { regions: regions.slice(0, 2) } };
+    expect(await expectAgreement(after, [fewer], build)).toEqual(new Set(['ok']));
+    expect(() => pack(after.manifest, 'commercialMaster', values)).toThrow('dye.regions must be a list of at most 2');
+    const replies = await run([calls.open(after.file), ...callsSetting(values)], build);
+    expect(replies.map(({ status }) => status)).toContain('list too long');
   });
 });
 
@@ -195,8 +199,9 @@ describe('setting parameters in C', () => {
     ['number', 'stops[2].at', 1e39, 'out of range'],
     ['floats', 'tint', [0, 0, 255], 'out of range'],
     ['floats', 'glow', [0, 0, Infinity], 'out of range'],
-    ['number', 'stops[3].at', 0, 'clamped'],
-    ['number', `stops[${2n ** 64n}].at`, 0, 'clamped'],
+    ['number', 'stops[3].at', 0, 'list too long'],
+    ['number', `stops[${2n ** 64n}].at`, 0, 'list too long'],
+    ['length', 'stops', 4, 'list too long'],
   ])('%s %s %j is reported as %s, and changes nothing', (setter, name, value, status) =>
     expectOutcome([calls[setter](name, value)], status, {}),
   );
@@ -207,8 +212,8 @@ describe('setting parameters in C', () => {
   test('setting an element lengthens its list', () =>
     expectOutcome([calls.number('stops[2].at', 5)], 'ok', { stops: [{ at: 0.25 }, {}, { at: 5 }] }));
 
-  test('a list that shrinks forgets its tail, and one that is too long is clamped', () =>
-    expectOutcome([calls.number('stops[1].at', 5), calls.length('stops', 1), calls.length('stops', 9)], 'clamped', {
+  test('a list that shrinks forgets its tail', () =>
+    expectOutcome([calls.number('stops[1].at', 5), calls.length('stops', 1), calls.length('stops', 3)], 'ok', {
       stops: [{ at: 0.25 }, {}, {}],
     }));
 

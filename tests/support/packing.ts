@@ -81,7 +81,7 @@ export function randomPrograms({ typed }) {
 export const fileOf = (packing, parameters = { kind: 'group', fields: [] }) =>
   encodePackingFile({ parameters, variants: [{ name: 'default', packing }] });
 
-/** Values that a declaration allows, with fields left out, and lists that may be too long. */
+/** Values that a declaration allows, with fields left out. */
 export function randomValues(parameter) {
   const several = (count, item) => fc.array(item, { minLength: count, maxLength: count });
   // fast-check's own doubles are nearly all tiny or huge.
@@ -92,7 +92,7 @@ export function randomValues(parameter) {
     case 'color':
       return fc.oneof(...[3, parameter.channels].map((count) => several(count, between(0, 1))));
     case 'list':
-      return fc.array(randomValues(parameter.element), { maxLength: parameter.max + 2, size: 'max' });
+      return fc.array(randomValues(parameter.element), { maxLength: parameter.max, size: 'max' });
     case 'group': {
       const fields = parameter.fields.map(({ name, parameter: field }) => [name, randomValues(field)]);
       return fc.record(Object.fromEntries(fields), { requiredKeys: [] });

@@ -1,4 +1,4 @@
-import type { Scalar, Texture, TextureRead, UniformBlock } from '@mordant/ir';
+import { bakeOf, type Scalar, type Shader, type Texture, type TextureRead, type UniformBlock } from '@mordant/ir';
 import type { SamplerState } from '@mordant/runtime';
 import { Storage, type StorageBindings } from './storage.js';
 import { createImage, solidImage, type Image, type ImageData } from './textures/image.js';
@@ -9,7 +9,7 @@ import { EvaluationError, toBlockBytes } from './plain-values.js';
 export interface Bindings extends StorageBindings {
   /** Rounds to half precision wherever a phone may. Default: false. */
   readonly half?: boolean | undefined;
-  /** By name: an image, or one linear RGBA colour. One that is left out shows its `neutral` colour. */
+  /** By name: an image, or one linear RGBA colour. One that is left out is baked, or else shows its `neutral` colour. */
   readonly textures?: Readonly<Record<string, ImageData | readonly number[]>> | undefined;
   /** Uniform blocks by name: their bytes, or an object with the value of each member. */
   readonly uniforms?: Readonly<Record<string, ArrayBuffer | object>> | undefined;
@@ -23,6 +23,10 @@ export interface Declared {
 
 const own = <T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined =>
   record && Object.hasOwn(record, key) ? record[key] : undefined;
+
+/** At its default parameters, with the textures and blocks of the shader that reads it. */
+const runBake = (bake: Shader, { textures, uniforms }: Bindings): ImageData =>
+  bake.evaluate!({ textures, uniforms }) as ImageData;
 
 /** Bindings in the form that generated code reads. Each is prepared once, when it is first needed. */
 export class Resources {
@@ -61,8 +65,10 @@ export class Resources {
   }
 
   private load({ name, dimension }: Texture): Image {
-    const { colorSpace, neutral } = this.declared.textures.find((texture) => texture.name === name)!;
-    const given = own(this.bindings.textures, name) ?? neutral!;
+    const declared = this.declared.textures.find((texture) => texture.name === name)!;
+    const { colorSpace, neutral } = declared;
+    const bake = bakeOf(declared);
+    const given = own(this.bindings.textures, name) ?? (bake ? runBake(bake, this.bindings) : neutral!);
     try {
       return 'data' in given ? createImage(given, dimension, colorSpace!) : solidImage(dimension, given);
     } catch (error) {

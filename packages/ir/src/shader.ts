@@ -112,6 +112,8 @@ export interface Shader {
   check?(values: unknown): ParameterFinding[];
   /** Of a bake: the texture that it fills. */
   readonly bake?: ShaderManifest['bake'];
+  /** Of a bake. It runs on the CPU, with the evaluator's bindings, and gives one of the evaluator's images. */
+  evaluate?(bindings: object): object;
   /** Of a lookup table. It bakes the table on the CPU, which is slow. */
   tryTable?(): TableTrial;
   /** Where the parameter with this path is declared. */
@@ -124,7 +126,8 @@ export interface Shader {
 export const FILLED_BY: unique symbol = Symbol.for('mordant.filledBy');
 
 /** The bake whose result it is, if any. */
-export const bakeOf = (texture: Texture & { readonly [FILLED_BY]?: Shader }): Shader | undefined => texture[FILLED_BY];
+export const bakeOf = (texture: Pick<Texture, 'name'> & { readonly [FILLED_BY]?: Shader }): Shader | undefined =>
+  texture[FILLED_BY];
 
 export const isShader = (value: unknown): value is Shader =>
   typeof value === 'object' && value !== null && SHADER in value;

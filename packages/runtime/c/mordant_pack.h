@@ -18,10 +18,10 @@
 extern "C" {
 #endif
 
-/* A setter or mordant_pack that returns anything but the first two has left the values and the block as they were. */
+/* A setter or mordant_pack that returns anything but MORDANT_OK has left the values and the block as they were. */
 typedef enum MordantStatus {
   MORDANT_OK,
-  MORDANT_CLAMPED,      /* A list has less room. What does not fit was dropped. */
+  MORDANT_TOO_LONG,     /* The length or the index is past the list's max. */
   MORDANT_UNKNOWN_NAME, /* No such parameter, as when a rebuilt bundle has dropped it. */
   MORDANT_WRONG_TYPE,   /* The parameter is of another kind, or has another number of components. */
   MORDANT_OUT_OF_RANGE, /* Outside the declared range, not finite, or a fraction where an integer is needed. */
@@ -538,7 +538,7 @@ static bool mordant_admit(const MordantParameter *parameter, double *component) 
 static MordantStatus mordant_store(MordantValues *values, const MordantPlace *place, double *components, size_t count) {
   size_t cell = place->parameter.cell;
   if (count != place->parameter.size) return MORDANT_WRONG_TYPE;
-  if (place->in_list && place->index >= place->list.size) return MORDANT_CLAMPED;
+  if (place->in_list && place->index >= place->list.size) return MORDANT_TOO_LONG;
   for (size_t index = 0; index < count; index++)
     if (!mordant_admit(&place->parameter, &components[index])) return MORDANT_OUT_OF_RANGE;
   if (place->in_list) {
@@ -646,12 +646,12 @@ MordantStatus mordant_set_length(MordantValues *values, const char *name, size_t
   if (!mordant_find_place(values, name, &place)) return MORDANT_UNKNOWN_NAME;
   if (place.parameter.kind != MORDANT_KIND_LIST) return MORDANT_WRONG_TYPE;
   const MordantParameter *list = &place.list;
-  const size_t kept = length < list->size ? length : list->size;
-  values->cells[list->cell] = (double)kept;
+  if (length > list->size) return MORDANT_TOO_LONG;
+  values->cells[list->cell] = (double)length;
   /* What lies past the end always holds defaults, so a list can grow without more work. */
-  for (size_t index = kept; index < list->size; index++)
+  for (size_t index = length; index < list->size; index++)
     mordant_copy_numbers(list->element, &values->cells[list->cell + 1 + index * mordant_stride(list)]);
-  return kept == length ? MORDANT_OK : MORDANT_CLAMPED;
+  return MORDANT_OK;
 }
 
 MordantStatus mordant_block_size(const MordantShader *shader, const char *variant, size_t *size) {
@@ -677,7 +677,7 @@ MordantStatus mordant_pack(const MordantValues *values, const char *variant, dou
 const char *mordant_status_text(MordantStatus status) {
   switch (status) {
   case MORDANT_OK: return "ok";
-  case MORDANT_CLAMPED: return "clamped";
+  case MORDANT_TOO_LONG: return "list too long";
   case MORDANT_UNKNOWN_NAME: return "unknown name";
   case MORDANT_WRONG_TYPE: return "wrong type";
   case MORDANT_OUT_OF_RANGE: return "out of range";

@@ -18,9 +18,6 @@ import {
 } from './parameters.js';
 import { isList, isRecord, ValuePath } from './value-path.js';
 
-/** What becomes of a list that is longer than its `max`. */
-export type LongLists = 'refuse' | 'clamp';
-
 export function cellCountOf(parameter: Parameter): number {
   switch (parameter.kind) {
     case 'number':
@@ -40,8 +37,8 @@ const addCellsOfField = (count: number, { parameter }: GroupParameter['fields'][
   count + cellCountOf(parameter);
 
 /** Flattens values into cells. What is left out takes its default; what is wrong throws a `ParameterError`. */
-export function toCells(parameter: Parameter, value: unknown, name = '', longLists: LongLists = 'refuse'): number[] {
-  const writer = new CellWriter(parameter, longLists, name);
+export function toCells(parameter: Parameter, value: unknown, name = ''): number[] {
+  const writer = new CellWriter(parameter, name);
   writer.write(value, false);
   return Array.from(writer.cells);
 }
@@ -49,16 +46,14 @@ export function toCells(parameter: Parameter, value: unknown, name = '', longLis
 /** Writes in place, so that a host can change values in every frame. */
 export class CellWriter {
   readonly #root: Parameter;
-  readonly #longLists: LongLists;
   readonly cells: Float64Array;
   /** 1 for each cell that holds a value of the host's, and 0 for a default. */
   readonly given: Uint8Array;
   readonly #path: ValuePath;
   #next = 0;
 
-  constructor(root: Parameter, longLists: LongLists, name = '') {
+  constructor(root: Parameter, name = '') {
     this.#root = root;
-    this.#longLists = longLists;
     this.cells = new Float64Array(cellCountOf(root));
     this.given = new Uint8Array(this.cells.length);
     this.#path = new ValuePath('parameter', name);
@@ -97,9 +92,8 @@ export class CellWriter {
   }
 
   #list({ element, max }: ListParameter, value: unknown): void {
-    if (!Array.isArray(value) || (value.length > max && this.#longLists === 'refuse'))
-      this.#path.refuse(`a list of at most ${max}`, value);
-    this.#put(Math.min(value.length, max));
+    if (!Array.isArray(value) || value.length > max) this.#path.refuse(`a list of at most ${max}`, value);
+    this.#put(value.length);
     for (let index = 0; index < max; index++) {
       this.#visit(element, this.#path.enter(value, index), false);
       this.#path.leave();
@@ -144,18 +138,19 @@ const NOTHING = {};
 const PICKED_FORMS = 'numbers from 0 to 1, a hex string such as "#c03050", or { h, s, v }';
 
 /** The forms that colour pickers give, which are always sRGB. */
-function pickedColor(value: unknown): number[] | undefined {
+function pickedColor(value: unknown): unknown[] | undefined {
   if (typeof value === 'string') {
     const digits = /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(value)?.[1] ?? '';
     const pairs = digits.length > 4 ? digits : digits.replace(/./g, '$&$&');
     return pairs.match(/../g)?.map((pair) => parseInt(pair, 16) / 255);
   }
   if (!isRecord(value)) return undefined;
-  const { h, s, v } = value;
+  const { h, s, v, a = 1 } = value;
   if (typeof h !== 'number' || typeof s !== 'number' || typeof v !== 'number') return undefined;
-  return [0, 2 / 3, 1 / 3].map((shift) => {
+  const rgb = [0, 2 / 3, 1 / 3].map((shift) => {
     const turn = h + shift - Math.floor(h + shift);
     const pure = Math.min(Math.max(Math.abs(turn * 6 - 3) - 1, 0), 1);
     return v * (1 - s * (1 - pure));
   });
+  return [...rgb, a];
 }

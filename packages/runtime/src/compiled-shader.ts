@@ -22,7 +22,12 @@ export interface BundleSource {
 
 export interface LoadedShader extends Pick<BundleSource, 'read'> {
   readonly manifest: ShaderManifest;
+  /** The other bakes of its bundle. A texture with one of these names has no picture until that bake has run. */
+  readonly bakes: readonly string[];
 }
+
+export const unbakedError = (reader: string, bake: string): Error =>
+  new Error(`${reader} reads the bake ${bake}. Attach a job from \`createBake\`, or set the baked texture.`);
 
 type SourceOf = (target: Target) => BundleSource | Promise<BundleSource>;
 
@@ -56,7 +61,8 @@ export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {
     const { manifest, read } = await this.sourceOf(target);
     if (checkFormat(manifest).target !== target)
       throw new Error(`This runtime needs a ${target} bundle, but ${this.name} is from a ${manifest.target} one.`);
-    return { manifest: findNamed(manifest.shaders, 'shader', this.name), read };
+    const bakes = manifest.shaders.filter(({ name, bake }) => bake && name !== this.name).map(({ name }) => name);
+    return { manifest: findNamed(manifest.shaders, 'shader', this.name), read, bakes };
   }
 }
 

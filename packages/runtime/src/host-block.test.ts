@@ -34,6 +34,14 @@ test('integers keep all their bits', async () => {
   expect([...new Int32Array(block.bytes)]).toEqual([0, -2, -1, 0]);
 });
 
+test.each([{ signed: 1.5 }, { signed: 2 ** 31 }, { unsigned: -1 }, { unsigned: 2 ** 32 }, { unsigned: NaN }])(
+  '%j is refused, and not cut to fit',
+  async (values) => {
+    const block = new HostBlock(await bindingOf({ signed: i32, unsigned: u32 }));
+    expect(() => block.set(values)).toThrow(/^Scene\.\w+ must be made of whole numbers from/);
+  },
+);
+
 test('the version moves only when a value does, and a clone goes its own way', async () => {
   const block = new HostBlock(await bindingOf({}));
   block.set({ time: 1 });

@@ -7,7 +7,8 @@ type Shape = Numbers | { readonly element: Shape; readonly length: number; reado
 
 /** A scalar, a vector or a matrix. */
 interface Numbers {
-  readonly isInteger: boolean;
+  /** Of an integer: its least value, from which there are 2³². */
+  readonly lowest: number | undefined;
   readonly rows: number;
   readonly count: number;
 }
@@ -26,7 +27,7 @@ function shapeOf(type: string, member: BlockMember): Shape {
   if (member.members) return structOf(member.members);
   const [, columns = 1, rows = 1] = /^(?:mat(\d)x|vec)(\d)/.exec(type) ?? [];
   return {
-    isInteger: /[iu]32/.test(type),
+    lowest: type.includes('i32') ? -(2 ** 31) : type.includes('u32') ? 0 : undefined,
     rows: Number(rows),
     count: Number(columns) * Number(rows),
   };
@@ -125,10 +126,12 @@ export class HostBlock<Values extends object = object> implements Uniforms {
       this.#writeNumber(shape, values[first + index], word + Math.floor(index / rows) * COLUMN_WORDS + (index % rows));
   }
 
-  #writeNumber({ isInteger }: Numbers, value: unknown, word: number): void {
+  #writeNumber({ lowest }: Numbers, value: unknown, word: number): void {
     if (typeof value !== 'number') this.#path.refuse('made of numbers', value);
+    if (lowest !== undefined && value !== (lowest < 0 ? value | 0 : value >>> 0))
+      this.#path.refuse(`made of whole numbers from ${lowest} to ${lowest + 2 ** 32 - 1}`, value);
     const before = this.#integers[word];
-    (isInteger ? this.#integers : this.#floats)[word] = value;
+    (lowest === undefined ? this.#floats : this.#integers)[word] = value;
     if (this.#integers[word] !== before) this.version++;
   }
 }

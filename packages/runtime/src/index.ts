@@ -3,7 +3,7 @@
 export * from './bake/encode.js';
 export * from './bake/manifest.js';
 export * from './bits.js';
-export { cellCountOf, toCells, type LongLists } from './cells.js';
+export { cellCountOf, toCells } from './cells.js';
 export * from './compiled-shader.js';
 export * from './host-block.js';
 export * from './hot-update.js';

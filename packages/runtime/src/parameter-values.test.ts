@@ -29,6 +29,13 @@ test('`set` changes what it is given and leaves the rest, and `reset` starts fro
   expect(floatsOf(values)).toEqual(expect.arrayContaining([9, 2, 3]));
 });
 
+test.each(['set', 'reset'])('`%s` refuses a list that is too long, and changes nothing', (method) => {
+  const values = new ParameterValues(...declared(PARAMS));
+  values.set({ size: 4 });
+  expect(() => values[method]({ size: 5, layers: [{}, {}, {}] })).toThrow('layers must be a list of at most 2');
+  expect(presetOf(values)).toEqual({ size: 4 });
+});
+
 test('the bytes stay in one buffer, whose version moves only when a value does', () => {
   const values = new ParameterValues(...declared(PARAMS));
   const { bytes, version } = values;

@@ -39,8 +39,8 @@ export class ParameterValues<Values extends object = object> implements Uniforms
     this.#touch();
     if (JSON.stringify(parameters) === JSON.stringify(this.declaration)) return;
     this.declaration = parameters;
-    this.current = new CellWriter(parameters, 'clamp');
-    this.#draft = new CellWriter(parameters, 'clamp');
+    this.current = new CellWriter(parameters);
+    this.#draft = new CellWriter(parameters);
     this.current.write(undefined, false);
   }
 

@@ -35,13 +35,20 @@ test('floats and colours are rounded to 32 bits, and integers are not', () => {
   expect([2 ** 32 - 1, -0].flatMap((value) => toCells(integer, value))).toEqual([2 ** 32 - 1, 0]);
 });
 
-test('`pack` cuts a list that is too long', () => {
+test('`pack` takes a list up to its `max`, and refuses a longer one', () => {
   const steps = [1, 9].map((cell) => ({ op: 'cell', cell }));
   const writes = [0, 1].map((step) => ({ offset: step * 4, scalar: 'f32', step }));
   const variants = [{ name: 'default', packing: { byteLength: 8, steps, writes } }];
   const manifest = { formatVersion: 1, shaders: [{ name: 'dye', parameters: dye, variants }] };
-  const bytes = pack(manifest, 'dye', { regions: [{}, { amount: 0.0625 }, { amount: 0 }] });
+  expect(() => pack(manifest, 'dye', { regions: [{}, {}, {}] })).toThrow('regions must be a list of at most 2');
+  const bytes = pack(manifest, 'dye', { regions: [{}, { amount: 0.0625 }] });
   expect([...new Float32Array(bytes)]).toEqual([2, 0.0625]);
+});
+
+test('the alpha of a picked colour is kept, or refused where there is no room for it', () => {
+  const picked = { h: 0, s: 1, v: 1, a: 0.5 };
+  expect(toCells(color({ channels: 4 }), picked)).toEqual([1, 0, 0, 0.5]);
+  expect(() => toCells(color(), picked)).toThrow('must be 3 numbers');
 });
 
 test.each([

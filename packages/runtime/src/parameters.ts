@@ -18,8 +18,9 @@ export interface ToggleParameter {
   readonly default: boolean;
 }
 
-/** Three or four channels, a `#rgb`, `#rrggbb` or `#rrggbbaa` string, or a hue in turns with saturation and value. */
-export type ColorValue = readonly number[] | string | { readonly h: number; readonly s: number; readonly v: number };
+/** Three or four channels, a `#rgb`, `#rrggbb` or `#rrggbbaa` string, or a hue in turns with saturation, value and alpha. */
+export type ColorValue =
+  readonly number[] | string | { readonly h: number; readonly s: number; readonly v: number; readonly a?: number };
 
 export interface ColorParameter {
   readonly kind: 'color';

@@ -4,7 +4,7 @@ import { scaledSide, SCREEN_BLOCK } from '@mordant/runtime';
 import { buildVariant } from '../build-variant.js';
 import { checkNames } from '../render/names.js';
 import type { Rendering, RenderOptions } from '../render/render.js';
-import { resourcesFor } from '../render/resources.js';
+import { neutralTexturesOf, resourcesFor } from '../render/resources.js';
 import { lowerChain } from './lower.js';
 
 /** Runs a chain's plan on the CPU. Targets hold floats, cut to their format's range but not rounded to it. */
@@ -38,8 +38,8 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
     });
     drawn.set(target, { width, height, data: framebuffer.colors, mipmaps: [] });
   });
-  const isGiven = (name: string): boolean => Object.hasOwn(given, name) || plan.steps.some(({ pass }) => pass === name);
-  const neutralTextures = [...used].filter((name) => !isGiven(name));
+  const isDrawn = (name: string): boolean => plan.steps.some(({ pass }) => pass === name);
+  const neutralTextures = neutralTexturesOf(built.passes, given).filter((name) => !isDrawn(name));
   const { name: output, format } = plan.targets.find(({ role }) => role === 'output')!;
   const { data } = drawn.get(output)!;
   return { ...size, pixels: format === 'rgba8unorm-srgb' ? data.map(encodeAsSrgb) : data, neutralTextures };

@@ -13,7 +13,7 @@ import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-varian
 import { renderChain } from '../post/render-chain.js';
 import { MODELS, type ModelName } from './models.js';
 import { checkNames, choose } from './names.js';
-import { resourcesFor } from './resources.js';
+import { neutralTexturesOf, resourcesFor } from './resources.js';
 import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
 
 export interface RenderOptions extends Bindings, Partial<Size> {
@@ -83,14 +83,14 @@ export function render(shader: Shader, options: RenderOptions = {}): Rendering {
     for (const call of calls) draw(target, { ...call, shift });
     target.colors.forEach((value, index) => (pixels[index]! += value / shifts.length));
   }
-  return { width, height, pixels, neutralTextures: scene.missingTextures() };
+  return { width, height, pixels, neutralTextures: neutralTexturesOf(passes, scene.textures) };
 }
 
 /** What the options give, completed by the studio. */
 class Scene {
   private readonly mesh: Mesh;
   private readonly studio: Values;
-  private readonly textures: { -readonly [Name in string]: NonNullable<Bindings['textures']>[Name] };
+  readonly textures: { -readonly [Name in string]: NonNullable<Bindings['textures']>[Name] };
 
   constructor(
     private readonly built: BuiltVariant,
@@ -114,7 +114,7 @@ class Scene {
       this.textures[SHADOW_MAP.name] = this.drawShadowMap(caster, given['shadowMatrix'] ?? this.studio['shadowMatrix']);
   }
 
-  missingTextures(): string[] {
+  private missingTextures(): string[] {
     const used = new Set(this.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
     return [...used].filter((name) => !Object.hasOwn(this.textures, name));
   }

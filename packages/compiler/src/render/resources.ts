@@ -1,7 +1,13 @@
 import { Resources, type Bindings } from '@mordant/evaluator';
-import { packingProgramOf } from '@mordant/ir';
+import { bakeOf, packingProgramOf } from '@mordant/ir';
 import { runPackingProgram, toCells } from '@mordant/runtime';
 import type { BuiltPass, BuiltVariant } from '../build-variant.js';
+
+/** The names of the textures that are neither given nor baked. */
+export function neutralTexturesOf(passes: readonly BuiltPass[], given: object): string[] {
+  const plain = passes.flatMap(({ resources }) => resources.textures).filter(({ resource }) => !bakeOf(resource));
+  return [...new Set(plain.map(({ name }) => name))].filter((name) => !Object.hasOwn(given, name));
+}
 
 /** What a host would bind for a pass, with the material's block packed from `params`. */
 export function resourcesFor(

@@ -27,7 +27,7 @@ export interface LookupTableDefinition<Name extends string, Returns extends Floa
   readonly returns: Returns;
   /** The table is baked again when they change. */
   readonly params?: P | undefined;
-  /** What a lookup gives until the table is baked, as RGBA. Default: all 1. */
+  /** What a lookup gives while a host's first bake of the table is under way, as RGBA. Default: all 1. */
   readonly neutral?: TextureOptions['neutral'];
   body(inputs: Readonly<Record<Name, F32>>, params: ParamValues<P>): Input<ShapeIn<Returns>>;
 }

@@ -19,7 +19,7 @@ export class Sources {
 
   belongTo(baked: Bake): void {
     sourcesByBake.set(baked, this);
-    Object.defineProperty(declaredTextures.get(baked.texture)!.texture, FILLED_BY, { value: baked });
+    Object.assign(declaredTextures.get(baked.texture)!.texture, { [FILLED_BY]: baked });
   }
 
   /** Refuses code that cannot be baked, and returns the bakes that it reads. */

@@ -19,16 +19,28 @@ export function bakesUnder(shader: ShaderManifest, all: readonly ShaderManifest[
   return [...readers].slice(1);
 }
 
+interface Entry {
+  readonly manifest: ShaderManifest;
+  readonly job: AnyBake;
+  /** The one whose values it has. */
+  dressing?: Dressing;
+}
+
 /** The bakes that the subject reads, kept up with the images and values that the user chooses. */
 export class Bakes {
   failure: Error | undefined;
-  private readonly jobs = new Map<string, { readonly manifest: ShaderManifest; readonly job: AnyBake }>();
+  private readonly jobs = new Map<string, Entry>();
   private dressing: Dressing | undefined;
 
   /** For the engine's blocks, where the module bakes a sky of its own. */
   get values(): Values {
     const side = this.jobs.get('environmentSpecular')?.manifest.bake!.width;
     return side === undefined ? {} : { environmentMaxLevel: Math.log2(side / ROUGHEST_SIDE) };
+  }
+
+  /** Whether each has a result, without which its readers cannot draw. */
+  get areReady(): boolean {
+    return [...this.jobs.keys()].every((name) => this.resultOf(name));
   }
 
   async load(stage: Stage, code: WebCode, subject: string): Promise<void> {
@@ -44,10 +56,15 @@ export class Bakes {
   }
 
   update(dressing: Dressing, studio: Values): void {
-    const isNew = dressing !== this.dressing;
+    if (dressing !== this.dressing) this.failure = undefined;
     this.dressing = dressing;
-    if (isNew) this.failure = undefined;
-    for (const { manifest, job } of this.jobs.values()) {
+    for (const entry of this.jobs.values()) {
+      const { manifest, job } = entry;
+      const isAwaited = ({ name }: TextureBinding): boolean =>
+        name !== manifest.name && this.jobs.has(name) && !this.resultOf(name);
+      if (texturesOf(manifest).some(isAwaited)) continue;
+      const isNew = dressing !== entry.dressing;
+      entry.dressing = dressing;
       if (isNew) job.params.reset(allowedValues(manifest.parameters, dressing.valuesOfBake(manifest)) as object);
       fillBlocks({ variant: manifest.variants[0]!, block: (name) => job.block(name) }, studio, dressing.uniforms);
       for (const { name } of texturesOf(manifest))

@@ -114,10 +114,11 @@ export class Viewport {
       { ...textures, shadowMap: stage.shadowMap },
       bakes,
     );
-    stage.frame(
-      (draw) => frame.drawShadows(draw),
-      (draw) => frame.drawPicture(draw),
-    );
+    if (bakes.areReady)
+      stage.frame(
+        (draw) => frame.drawShadows(draw),
+        (draw) => frame.drawPicture(draw),
+      );
     if (bakes.failure) throw bakes.failure;
   }
 }

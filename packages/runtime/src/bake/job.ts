@@ -1,5 +1,5 @@
 import type { ShaderTypes } from '../compiled-shader.js';
-import type { Material, PreparedPass } from '../drawing/material.js';
+import type { Material, PreparedPass, TextureSource } from '../drawing/material.js';
 import type { HostBlock } from '../host-block.js';
 import type { ParameterValues } from '../parameter-values.js';
 import { BAKE_SLICE, type BakeManifest } from './manifest.js';
@@ -18,10 +18,12 @@ export interface BakeBackend<Result> {
 /** A material, or another job. */
 export interface BakeReader<Result> {
   setTexture(name: never, texture: Result | undefined): void;
+  /** Where it keeps the jobs that are attached to it. */
+  readonly sources?: Map<string, TextureSource>;
 }
 
 /** One bake with its inputs, and the texture that they last gave. */
-export class BakeJob<Types extends ShaderTypes, Texture, Result> {
+export class BakeJob<Types extends ShaderTypes, Texture, Result> implements TextureSource {
   /** Undefined until the first bake is done. Each bake gives a new one, and frees the one before. */
   texture: Result | undefined;
   readonly #inputs: Material<Types, Texture, PreparedPass>;
@@ -33,6 +35,8 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
   /** Counts losses of the context, so that a bake from before one is dropped. */
   #era = 0;
   #hasFailed = false;
+  /** Whether the app has asked for a bake, or been told that it must. */
+  #isTended = false;
   #isDisposed = false;
 
   constructor(inputs: Material<Types, Texture, PreparedPass>, backend: BakeBackend<Result>) {
@@ -42,6 +46,14 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
 
   get params(): ParameterValues<Types['params']> {
     return this.#inputs.params;
+  }
+
+  get sources(): Map<string, TextureSource> {
+    return this.#inputs.sources;
+  }
+
+  get isPending(): boolean {
+    return !this.texture && this.#running !== undefined;
   }
 
   block<Name extends keyof Types['blocks'] & string>(name: Name): HostBlock<Types['blocks'][Name]> {
@@ -62,24 +74,42 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
   /** Gives a material or another job each result from now on, by default as the texture of the bake's own name. */
   attach(reader: BakeReader<Result>, name = this.#inputs.manifest.name): void {
     reader.setTexture(name as never, this.texture);
+    reader.sources?.set(name, this);
     this.#readers.set(reader, new Set(this.#readers.get(reader)).add(name));
   }
 
   detach(reader: BakeReader<Result>): void {
-    for (const name of this.#readers.get(reader) ?? []) reader.setTexture(name as never, undefined);
+    for (const name of this.#readers.get(reader) ?? []) {
+      reader.setTexture(name as never, undefined);
+      if (reader.sources?.get(name) === this) reader.sources.delete(name);
+    }
     this.#readers.delete(reader);
   }
 
   /** For every frame. It starts a bake if an input has changed and none is under way, and never waits. */
   update(): void {
+    this.#isTended = true;
+    for (const source of this.sources.values()) if (source.isPending) return;
     if (!this.#running) this.#start()?.catch(reportError);
   }
 
-  /** Resolves when `texture` has the present inputs, or when the context is lost. */
+  /** Resolves when `texture` has the present inputs, those of the bakes that it reads included, or when the context is lost. */
   async finish(): Promise<void> {
-    await this.#inputs.ready;
+    this.#isTended = true;
+    await Promise.all([this.#inputs.ready, ...[...this.sources.values()].map((source) => source.finish())]);
     if (this.#hasFailed) this.invalidate();
     while (this.#running ?? this.#start()) await this.#running;
+  }
+
+  /** The app may still call `update` later in the same frame, so the verdict waits until its code yields. */
+  missed(): void {
+    if (this.#isTended) return;
+    queueMicrotask(() => {
+      if (this.#isTended) return;
+      this.#isTended = true;
+      const { name } = this.#inputs.manifest;
+      reportError(new Error(`The bake ${name} is read, but has never run. Call its job's \`finish\` or \`update\`.`));
+    });
   }
 
   /** The baker calls it when the context is lost, and the result with it. */
@@ -89,13 +119,13 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> {
     this.#publish(undefined);
   }
 
-  /** Frees the result, and leaves its readers with their neutral textures. */
+  /** Frees the result, and detaches its readers. */
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     if (this.texture) this.#backend.destroy(this.texture);
     this.forget();
-    this.#readers.clear();
+    for (const reader of this.#readers.keys()) this.detach(reader);
     this.#backend.remove();
     this.#inputs.dispose();
   }

@@ -1,4 +1,4 @@
-import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
+import { unbakedError, type CompiledShader, type ShaderTypes } from '../compiled-shader.js';
 import { HostBlock } from '../host-block.js';
 import type { BlockBinding, PassManifest, ShaderManifest, DrawStage, Target, VariantManifest } from '../manifest.js';
 import { ParameterValues, type Uniforms } from '../parameter-values.js';
@@ -23,6 +23,15 @@ export interface MaterialHost<Pass> {
   count(shared: object, change: 1 | -1, frees?: boolean): void;
   /** Forgets the material, and frees the buffer of its parameters. */
   remove(): void;
+}
+
+/** A bake's job, as its readers see it. */
+export interface TextureSource {
+  /** Its first result is on the way. */
+  readonly isPending: boolean;
+  /** A draw has used the neutral colour in place of its first result. */
+  missed(): void;
+  finish(): Promise<void>;
 }
 
 export interface MaterialOptions<Types extends ShaderTypes> {
@@ -52,6 +61,9 @@ export class Material<
   ready!: Promise<void>;
   /** Untyped, so that a material of either back end can stand where only images are set. */
   readonly textures = new Map<string, unknown>();
+  /** The jobs that are attached, by the texture that each fills. */
+  readonly sources = new Map<string, TextureSource>();
+  #bakes: readonly string[] = [];
   readonly #blocks = new Map<string, HostBlock>();
   #leases: readonly Lease<Pass>[] = [];
   #tier: string | undefined;
@@ -80,6 +92,15 @@ export class Material<
         name,
       );
     this.#replace(this.textures, name, texture);
+  }
+
+  /** What a draw binds. Undefined stands for the neutral colour, which is no stand-in for a bake that nobody runs. */
+  textureFor(name: string): Texture | undefined {
+    const given = this.textures.get(name) as Texture | undefined;
+    if (given) return given;
+    if (this.sources.has(name)) this.sources.get(name)!.missed();
+    else if (this.#bakes.includes(name)) throw unbakedError(this.manifest.name, name);
+    return undefined;
   }
 
   block<Name extends BlockName<Types>>(name: Name): HostBlock<Types['blocks'][Name]> {
@@ -128,7 +149,7 @@ export class Material<
     const leases: Lease<Pass>[] = [];
     const isWanted = (): boolean => turn === this.#turn && !this.#isDisposed;
     try {
-      const { manifest, read } = await this.#shader.load(this.#host.target);
+      const { manifest, read, bakes } = await this.#shader.load(this.#host.target);
       const variant = findNamed(manifest.variants, 'tier', this.#tier ?? manifest.variants[0]?.name);
       const chosen = this.#options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
       const code = await Promise.all(
@@ -139,6 +160,7 @@ export class Material<
       const passes = await Promise.all(leases.map(({ pass }) => pass));
       if (isWanted()) {
         this.#adopt(manifest, variant);
+        this.#bakes = bakes;
         return this.#hold(leases.splice(0), passes);
       }
     } catch (error) {

@@ -156,7 +156,7 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
     for (const block of manifest.blocks)
       groups[block.group]!.add(block.binding, this.#bufferOf(material.uniformsOf(block)));
     for (const use of pass.textures)
-      groups[use.group]!.add(use.binding, this.viewOf(material.textures.get(use.name) as Texture | undefined, use));
+      groups[use.group]!.add(use.binding, this.viewOf(material.textureFor(use.name), use));
     for (const { group, binding, samplerObject } of pass.samplers) groups[group]!.add(binding, samplerObject);
     encoder.setPipeline(pass.pipeline);
     for (let index = 0; index < groups.length; index++) encoder.setBindGroup(index, groups[index]!.finish());

@@ -87,7 +87,7 @@ typedef struct MordantTextureInfo {
   bool is_material; /* If not, it is the engine's. */
   MordantDimension dimension;
   bool is_depth, is_srgb;
-  float neutral[4];                   /* The linear RGBA that stands in for it when there is no image. */
+  float neutral[4];                   /* The linear RGBA that stands in for it. See mordant_stand_in. */
   const MordantSamplerState *sampler; /* Null if it is only fetched from or measured. */
 } MordantTextureInfo;
 
@@ -254,6 +254,18 @@ const FINDERS = [
   ...['attribute', 'block', 'texture', 'sampler'].map((item) => finder('pass', item)),
 ];
 
+const STAND_INS = `/* The bake that fills a texture, which the host must run or load before it draws. Null for any other texture. */
+MORDANT_FUNCTION const MordantShaderInfo *mordant_find_bake(const MordantBundleInfo *bundle,
+                                                            const MordantTextureInfo *texture) {
+  const MordantShaderInfo *shader = mordant_find_shader(bundle, texture ? texture->name : NULL);
+  return shader && shader->bake ? shader : NULL;
+}
+
+/* The colour to bind for a texture that has no image. Null for a bake's result, for which no colour is right. */
+MORDANT_FUNCTION const float *mordant_stand_in(const MordantBundleInfo *bundle, const MordantTextureInfo *texture) {
+  return texture && !mordant_find_bake(bundle, texture) ? texture->neutral : NULL;
+}`;
+
 export const DECLARATIONS = `#ifndef MORDANT_BUNDLE_FORMAT
 #define MORDANT_BUNDLE_FORMAT ${FORMAT_VERSION}
 
@@ -266,6 +278,8 @@ ${[MACROS, ...Object.values(ENUMS).map(({ declaration }) => declaration), STATE,
 
 /* Each gives null for an unknown name or a null argument, so calls can nest. Names are UTF-8. */
 ${FINDERS.join('\n\n')}
+
+${STAND_INS}
 
 #elif MORDANT_BUNDLE_FORMAT != ${FORMAT_VERSION}
 #error "This bundle and one included before it have different formats. Build both with one version of Mordant."
