@@ -202,7 +202,7 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('a bake on %s', (bac
     const seen = await run(async ({ runtime, bundle, create, show, pause }) => {
       const [job, material] = [await runtime.createBake(bundle.shader('tint')), await create('tinted')];
       const reported = [];
-      globalThis.onerror = (message) => reported.push(message);
+      addEventListener('error', ({ message }) => reported.push(message));
       const outcome = () => show(material).catch(({ message }) => message);
       const alone = await outcome();
       job.attach(material);

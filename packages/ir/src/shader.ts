@@ -1,7 +1,7 @@
 /** Where the DSL and the compiler meet. Neither knows anything else about the other. */
 
 import type { GroupParameter, MaskChannel, RenderState, ShaderManifest, Stage } from '@mordant/runtime';
-import type { Site } from './diagnostics.js';
+import type { Diagnostic, Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
 import type { ParameterBlock } from './parameter-block.js';
 import type { PostChain } from './post-chain.js';
@@ -110,6 +110,8 @@ export interface Shader {
   record(request: RecordRequest): Program;
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
   check?(values: unknown): ParameterFinding[];
+  /** Finds the surface fields that are given a value which no variant reads. Throws a `ShaderError` for a sure mistake. */
+  findUnreadFields?(guarded: boolean): Diagnostic[];
   /** Of a bake: the texture that it fills. */
   readonly bake?: ShaderManifest['bake'];
   /** Of a bake. It runs on the CPU, with the evaluator's bindings, and gives one of the evaluator's images. */
