@@ -38,6 +38,7 @@ export * from './ranges.js';
 export * from './resources.js';
 export * from './rewrite.js';
 export * from './shader.js';
+export * from './shared-storage.js';
 export * from './stages.js';
 export type * from './table-trial.js';
 export * from './textures.js';
