@@ -59,8 +59,10 @@ vec3 linearToSrgb(vec3 color) {
 }
 
 void main() {
-  vec3 view = normalize(frame.cameraPosition - v_worldPosition);
-  vec3 vertexNormal = normalize(v_worldNormal);
+  vec3 difference = frame.cameraPosition - v_worldPosition;
+  vec3 value = vec3(difference.xy, difference.z + 1e-15);
+  vec3 view = value * inversesqrt(max(dot(value, value), 1e-30));
+  vec3 vertexNormal = v_worldNormal * inversesqrt(max(dot(v_worldNormal, v_worldNormal), 1e-30));
   vec4 baseColorTexel = texture(baseColor, v_uv);
   vec3 albedo = material.pbrColor.xyz * baseColorTexel.xyz;
   vec3 emissive = vec3(0.0);

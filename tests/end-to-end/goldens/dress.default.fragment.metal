@@ -69,8 +69,10 @@ fragment FragmentOutput dress_default_fragment(
     texture2d<float> masks [[texture(1)]],
     sampler linearRepeat [[sampler(0)]]) {
   FragmentOutput out = {};
-  float3 view = normalize(float3(frame.cameraPosition) - in.worldPosition);
-  float3 vertexNormal = normalize(in.worldNormal);
+  float3 difference = float3(frame.cameraPosition) - in.worldPosition;
+  float3 value = float3(difference.xy, difference.z + 1e-15f);
+  float3 view = value * rsqrt(max(dot(value, value), 1e-30f));
+  float3 vertexNormal = in.worldNormal * rsqrt(max(dot(in.worldNormal, in.worldNormal), 1e-30f));
   float4 baseColorTexel = baseColor.sample(linearRepeat, in.uv);
   float3 albedo = material.pbrColor.xyz * baseColorTexel.xyz;
   float3 emissive = float3(0.0f);
@@ -93,12 +95,12 @@ fragment FragmentOutput dress_default_fragment(
   float2 sum = float2(-1.04f, 1.04f) * edge + material.fit3;
   float coat = sum.x * 0.04f + sum.y;
   float regained = 1.0f / max(sum.x + sum.y, 0.1f) - 1.0f;
-  half3 value = half3(albedo);
-  half3 product = (value * half(sum.x) + half(sum.y)) * (value * half(regained) + 1.0h);
-  half value2 = half(coat);
-  half value3 = half(material.fromPbrMetallic3);
-  half3 mirrored = product * half(material.pbrMetallic) + value2 * value3;
-  float3 product2 = float3(frame.ambientColor) * float3(value * (value3 * (1.0h - value2)));
+  half3 value2 = half3(albedo);
+  half3 product = (value2 * half(sum.x) + half(sum.y)) * (value2 * half(regained) + 1.0h);
+  half value3 = half(coat);
+  half value4 = half(material.fromPbrMetallic3);
+  half3 mirrored = product * half(material.pbrMetallic) + value3 * value4;
+  float3 product2 = float3(frame.ambientColor) * float3(value2 * (value4 * (1.0h - value3)));
   float3 headOn = albedo * material.pbrMetallic + material.fromPbrMetallic;
   float3 scattered = albedo * material.fromPbrMetallic2;
   float dotProduct2 = dot(vertexNormal, frame.lightDirection);

@@ -69,80 +69,85 @@ fn main_1() {
     var emissive: vec3<f32>;
     var regions: vec3<f32>;
     var i: i32;
+    var partial: vec3<f32>;
 
-    let _e58 = frame.cameraPosition;
-    let _e59 = worldPosition_1;
-    let _e61 = normalize((_e58 - _e59));
-    let _e62 = worldNormal_1;
-    let _e63 = normalize(_e62);
-    let _e64 = uv_1;
-    let _e65 = textureSample(baseColor, linearRepeat, _e64);
-    let _e67 = material.pbrColor;
-    let _e72 = material.pbrMetallic;
-    albedo = (_e67.xyz * _e65.xyz);
+    let _e61 = frame.cameraPosition;
+    let _e62 = worldPosition_1;
+    let _e63 = (_e61 - _e62);
+    let _e67 = vec3<f32>(_e63.xy, (_e63.z + 0.000000000000001f));
+    let _e72 = (_e67 * vec3(inverseSqrt(max(dot(_e67, _e67), 0.000000000000000000000000000001f))));
+    let _e73 = worldNormal_1;
+    let _e78 = (_e73 * vec3(inverseSqrt(max(dot(_e73, _e73), 0.000000000000000000000000000001f))));
+    let _e79 = uv_1;
+    let _e80 = textureSample(baseColor, linearRepeat, _e79);
+    let _e82 = material.pbrColor;
+    let _e87 = material.pbrMetallic;
+    albedo = (_e82.xyz * _e80.xyz);
     emissive = vec3<f32>(0f, 0f, 0f);
-    let _e73 = textureSample(masks, linearRepeat, _e64);
-    let _e75 = material.tintColorsCount;
-    regions = _e73.xyz;
+    let _e88 = textureSample(masks, linearRepeat, _e79);
+    let _e90 = material.tintColorsCount;
+    regions = _e88.xyz;
     i = 0i;
     loop {
-        let _e77 = i;
-        if (_e77 < _e75) {
-            let _e79 = regions;
-            regions = _e79.yzz;
-            if (_e79.x < 0.001f) {
+        let _e92 = i;
+        if (_e92 < _e90) {
+            let _e94 = regions;
+            regions = _e94.yzz;
+            if (_e94.x < 0.001f) {
                 continue;
             }
-            let _e83 = albedo;
-            let _e86 = material.tintColors[_e77];
-            albedo = mix(_e83, (_e83 * _e86), vec3(_e79.x));
+            let _e98 = albedo;
+            let _e101 = material.tintColors[_e92];
+            albedo = mix(_e98, (_e98 * _e101), vec3(_e94.x));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e90 = i;
-            i = (_e90 + 1i);
+            let _e105 = i;
+            i = (_e105 + 1i);
         }
     }
-    let _e93 = material.shineEnabled;
-    if (_e93 != 0u) {
-        let _e99 = material.shinePower;
-        emissive = vec3(select(0f, pow((1f - clamp(dot(_e63, _e61), 0f, 1f)), _e99), (_e73.w > 0.5f)));
+    let _e108 = material.shineEnabled;
+    if (_e108 != 0u) {
+        let _e114 = material.shinePower;
+        emissive = vec3(select(0f, pow((1f - clamp(dot(_e78, _e72), 0f, 1f)), _e114), (_e88.w > 0.5f)));
     }
-    let _e105 = albedo;
-    let _e106 = dot(_e63, _e61);
-    let _e107 = clamp(_e106, 0f, 1f);
-    let _e109 = material.fit;
-    let _e111 = material.fromPbrRoughness;
-    let _e117 = material.fit2_;
-    let _e122 = material.fit3_;
-    let _e123 = ((vec2<f32>(-1.04f, 1.04f) * vec2(((min(_e111, exp2((_e107 * -9.28f))) * _e109) + _e117))) + _e122);
-    let _e127 = ((_e123.x * 0.04f) + _e123.y);
-    let _e140 = vec3(_e72);
-    let _e143 = material.fromPbrMetallic3_;
-    let _e152 = frame.ambientColor;
-    let _e157 = material.alpha2_;
-    let _e160 = material.fromPbrMetallic;
-    let _e164 = material.fromPbrMetallic2_;
-    let _e168 = frame.lightDirection;
-    let _e169 = dot(_e63, _e168);
-    let _e170 = (_e168 + _e61);
-    let _e172 = max(dot(_e170, _e170), 0.000000000001f);
-    let _e173 = inverseSqrt(_e172);
-    let _e178 = clamp(((_e169 + _e106) * _e173), 0f, 1f);
-    let _e181 = material.fromPbrRoughness2_;
-    let _e183 = (1f - ((_e178 * _e178) * _e181));
-    let _e184 = clamp(_e169, 0f, 1f);
-    let _e198 = material.fromPbrRoughness3_;
-    let _e201 = (_e198 / ((_e183 * _e183) * max(((_e184 * sqrt((((_e107 * _e107) * _e181) + _e157))) + (_e107 * sqrt((((_e184 * _e184) * _e181) + _e157)))), 0.0001f)));
-    let _e202 = (1f - ((_e172 * _e173) * 0.5f));
-    let _e203 = (_e202 * _e202);
-    let _e205 = ((_e203 * _e203) * _e202);
-    let _e217 = frame.lightColor;
-    let _e222 = emissive;
-    let _e224 = linearToSrgb(((((_e152 * (_e105 * vec3((_e143 * (1f - _e127))))) + (_e152 * (((((_e105 * vec3(_e123.x)) + vec3(_e123.y)) * ((_e105 * vec3(((1f / max((_e123.x + _e123.y), 0.1f)) - 1f))) + vec3<f32>(1f, 1f, 1f))) * _e140) + vec3((_e127 * _e143))))) + (((((((_e105 * _e140) + vec3(_e160)) * vec3(_e201)) + (_e105 * vec3(_e164))) * vec3((1f - _e205))) + vec3((_e201 * _e205))) * (_e217 * vec3((_e184 * 0.31830987f))))) + _e222));
-    fragColor = vec4<f32>(_e224, 1f);
+    let _e120 = albedo;
+    let _e121 = dot(_e78, _e72);
+    let _e122 = clamp(_e121, 0f, 1f);
+    let _e124 = material.fit;
+    let _e126 = material.fromPbrRoughness;
+    let _e132 = material.fit2_;
+    let _e137 = material.fit3_;
+    let _e138 = ((vec2<f32>(-1.04f, 1.04f) * vec2(((min(_e126, exp2((_e122 * -9.28f))) * _e124) + _e132))) + _e137);
+    let _e142 = ((_e138.x * 0.04f) + _e138.y);
+    let _e155 = vec3(_e87);
+    let _e158 = material.fromPbrMetallic3_;
+    let _e167 = frame.ambientColor;
+    partial = ((_e167 * (_e120 * vec3((_e158 * (1f - _e142))))) + (_e167 * (((((_e120 * vec3(_e138.x)) + vec3(_e138.y)) * ((_e120 * vec3(((1f / max((_e138.x + _e138.y), 0.1f)) - 1f))) + vec3<f32>(1f, 1f, 1f))) * _e155) + vec3((_e142 * _e158)))));
+    let _e171 = partial;
+    let _e173 = material.alpha2_;
+    let _e176 = material.fromPbrMetallic;
+    let _e180 = material.fromPbrMetallic2_;
+    let _e184 = frame.lightDirection;
+    let _e185 = dot(_e78, _e184);
+    let _e186 = (_e184 + _e72);
+    let _e188 = max(dot(_e186, _e186), 0.000000000001f);
+    let _e189 = inverseSqrt(_e188);
+    let _e194 = clamp(((_e185 + _e121) * _e189), 0f, 1f);
+    let _e197 = material.fromPbrRoughness2_;
+    let _e199 = (1f - ((_e194 * _e194) * _e197));
+    let _e200 = clamp(_e185, 0f, 1f);
+    let _e214 = material.fromPbrRoughness3_;
+    let _e217 = (_e214 / ((_e199 * _e199) * max(((_e200 * sqrt((((_e122 * _e122) * _e197) + _e173))) + (_e122 * sqrt((((_e200 * _e200) * _e197) + _e173)))), 0.0001f)));
+    let _e218 = (1f - ((_e188 * _e189) * 0.5f));
+    let _e219 = (_e218 * _e218);
+    let _e221 = ((_e219 * _e219) * _e218);
+    let _e233 = frame.lightColor;
+    let _e238 = emissive;
+    let _e240 = linearToSrgb(((_e171 + (((((((_e120 * _e155) + vec3(_e176)) * vec3(_e217)) + (_e120 * vec3(_e180))) * vec3((1f - _e221))) + vec3((_e217 * _e221))) * (_e233 * vec3((_e200 * 0.31830987f))))) + _e238));
+    fragColor = vec4<f32>(_e240, 1f);
     return;
 }
 

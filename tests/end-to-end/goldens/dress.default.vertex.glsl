@@ -44,10 +44,13 @@ out vec2 v_uv;
 void main() {
   vec4 product = draw.model * vec4(position, 1.0);
   vec3 product2 = draw.normalMatrix * normal;
-  vec4 product3 = frame.viewProjection * vec4(product.xyz, 1.0);
+  vec3 difference = frame.cameraPosition - product.xyz;
+  vec3 value = vec3(difference.xy, difference.z + 1e-15);
+  vec3 product3 = value * inversesqrt(max(dot(value, value), 1e-30)) * 1e-12;
+  vec4 product4 = frame.viewProjection * vec4(product.xyz, 1.0);
   v_worldPosition = product.xyz;
-  v_worldNormal = product2 * inversesqrt(max(dot(product2, product2), 1e-30));
+  v_worldNormal = product2 * inversesqrt(max(dot(product2, product2), 1e-30)) + product3;
   v_uv = uv;
-  float choice = mix(product3.y, -product3.y, mordant_toTexture);
-  gl_Position = vec4(product3.x, choice, 2.0 * product3.z - product3.w, product3.w);
+  float choice = mix(product4.y, -product4.y, mordant_toTexture);
+  gl_Position = vec4(product4.x, choice, 2.0 * product4.z - product4.w, product4.w);
 }

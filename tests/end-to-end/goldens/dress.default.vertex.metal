@@ -53,8 +53,11 @@ vertex VertexOutput dress_default_vertex(
   VertexOutput out = {};
   float4 product = draw.model * float4(in.position, 1.0f);
   float3 product2 = draw.normalMatrix * in.normal;
+  float3 difference = float3(frame.cameraPosition) - product.xyz;
+  float3 value = float3(difference.xy, difference.z + 1e-15f);
+  float3 product3 = value * rsqrt(max(dot(value, value), 1e-30f)) * 1e-12f;
   out.worldPosition = product.xyz;
-  out.worldNormal = product2 * rsqrt(max(dot(product2, product2), 1e-30f));
+  out.worldNormal = product2 * rsqrt(max(dot(product2, product2), 1e-30f)) + product3;
   out.uv = in.uv;
   out.position = frame.viewProjection * float4(product.xyz, 1.0f);
   return out;

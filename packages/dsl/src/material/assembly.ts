@@ -9,7 +9,7 @@ import {
   type StageVariable,
   type Value,
 } from '@mordant/ir';
-import { normalize } from '../builtins.js';
+import { dot, inversesqrt, max } from '../builtins.js';
 import { select } from '../control.js';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
@@ -56,6 +56,9 @@ export interface MaterialParts {
 }
 
 const VEC4 = vectorType('f32', 4);
+
+/** This share of the view vector changes no normal, but turns one of length zero to the eye. It costs a pixel nothing. */
+const NEGLIGIBLE = 1e-12;
 
 /** The varyings that every material has. Those that nothing reads are dropped. */
 type StandardVaryings = {
@@ -110,7 +113,7 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const { position, normal, tangent, uv, uv2, color } = vertex;
     const standard: StandardVaryings = {
       worldPosition: position,
-      worldNormal: normal,
+      worldNormal: normal.add(this.viewFrom(position).mul(NEGLIGIBLE)),
       worldTangent: tangent,
       uv,
       uv2,
@@ -149,16 +152,21 @@ export class Assembly implements Stages<Attributes, Varyings> {
     return runAs(base, () => fragment({ ...pixel, params: this.paramsOf(base), shade, output }));
   }
 
+  private viewFrom(position: Vec3): Vec3 {
+    const { engine } = this.parts;
+    return runFor(engine, 'view', VEC3, () => engine.definition.view({ ...this.build, position }));
+  }
+
   private geometryOf({ varyings, fragCoord, frontFacing }: FragmentInputs<Varyings>): Geometry {
-    const { engine, base } = this.parts;
+    const { base } = this.parts;
     const standard = varyings as unknown as StandardVaryings;
     const { worldPosition: position, uv, uv2, vertexColor: color } = standard;
-    const view = runFor<Vec3>(engine, 'view', VEC3, () => engine.definition.view({ ...this.build, position })).named(
-      'view',
-    );
+    const view = this.viewFrom(position).named('view');
     // As in glTF, the normal, tangent and bitangent of a back face all turn round.
     const side = base.definition.doubleSided ? select(frontFacing, 1, -1).named('side') : undefined;
-    const normal = normalize(side ? standard.worldNormal.mul(side) : standard.worldNormal).named('vertexNormal');
+    const given = side ? standard.worldNormal.mul(side) : standard.worldNormal;
+    // Opposite normals can still cancel between two vertices.
+    const normal = given.mul(inversesqrt(max(dot(given, given), 1e-30))).named('vertexNormal');
     const tangent = side ? standard.worldTangent.mul(side) : standard.worldTangent;
     return Object.freeze({ position, normal, tangent, uv, uv2, color, view, fragCoord, frontFacing });
   }

@@ -92,6 +92,18 @@ test('sway moves a vertex by its mask, with a wave that travels', () => {
   expect([moved(0.25, 0), moved(0.5, 0), moved(0.5, 0.25)]).toEqual(near([1, 0, 1]));
 });
 
+test('sway keeps the normal upright on the surface that it bends, and the tangent along it', () => {
+  const params = { reach: [0.1, 0.05, 0.2], wave: [0.5, -0.3, 0.2] };
+  const moved = (position) =>
+    evaluateEffect(sway(), { params, masks: { sway: 0.8 }, time: 0.1, geometry: { position } }).vertex;
+  const { position, normal, tangent } = moved([0, 0, 0]);
+  const stepTo = (beside) => unit(moved(beside).position.map((value, axis) => value - position[axis]));
+  const [across, up] = [stepTo([1e-3, 0, 0]), stepTo([0, 1e-3, 0])];
+  const slope = (step) => step.reduce((sum, value, axis) => sum + value * normal[axis], 0);
+  expect([slope(across), slope(up), Math.hypot(...normal)]).toEqual(near([0, 0, 1], 2));
+  expect(tangent).toEqual(near([...across, 1], 2));
+});
+
 test('an effect that needs the time says so to an engine without it', () => {
   const timeless = engine('timeless', {
     attributes: {},

@@ -1,4 +1,5 @@
-import { dot, effect, fract, param, sin, uniformIf, type Effect } from '@mordant/dsl';
+import { cos, dot, effect, fract, param, sin, uniformIf, vec4, type Effect } from '@mordant/dsl';
+import { safeNormalize } from '../functions/normals.js';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
 /** Moves masked vertices to and fro in a travelling wave, in every pass. It needs the engine's `time`. */
@@ -17,8 +18,15 @@ export function sway(options: MaskedEffectOptions = {}): Effect {
     masks: [mask],
     vertex({ params, masks, vertex, time }) {
       uniformIf(params.enabled, () => {
-        const phase = fract(time().mul(params.rate).sub(dot(vertex.position, params.wave))).named('phase');
-        vertex.position = vertex.position.add(params.reach.mul(sin(phase.mul(2 * Math.PI)).mul(masks[mask]!)));
+        const { position, normal, tangent } = vertex;
+        const { reach, wave } = params;
+        const phase = fract(time().mul(params.rate).sub(dot(position, wave))).named('phase');
+        const angle = phase.mul(2 * Math.PI);
+        vertex.position = position.add(reach.mul(sin(angle).mul(masks[mask]!)));
+        // The Jacobian is the identity plus reach × slope. A tangent takes that, and a normal its cofactors.
+        const slope = wave.mul(cos(angle).mul(masks[mask]!.mul(-2 * Math.PI))).named('slope');
+        vertex.normal = safeNormalize(normal.mul(dot(reach, slope).add(1)).sub(slope.mul(dot(reach, normal))));
+        vertex.tangent = vec4(safeNormalize(tangent.xyz.add(reach.mul(dot(slope, tangent.xyz)))), tangent.w);
       });
     },
   });

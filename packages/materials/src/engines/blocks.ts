@@ -100,7 +100,7 @@ export const shadowMap = depthTexture2d('shadowMap');
 export const environmentDiffuse = textureCube('environmentDiffuse');
 export const environmentSpecular = textureCube('environmentSpecular');
 
-/** A layer for each target, with two texels for each vertex, in reading order: the changes in position and in normal. */
+/** A layer for each target, with each vertex's changes in position, normal and perhaps tangent, in reading order. */
 export const morphTargets = texture2dArray('morphTargets', {
   filter: 'nearest',
   mipmap: 'none',

@@ -151,6 +151,26 @@ describe('static options', () => {
     expect(morphed(({ normal }) => normal)).toEqual(near(unit([0.75, 1, 1])));
   });
 
+  test("a tangent takes a target's change where the host gives one, and otherwise turns with the normal", () => {
+    const morphed = (changes, option = 'morphing') => {
+      const data = Array.from({ length: 6 }, () => changes.flatMap((change) => [...change, 0])).flat();
+      return colorOf(
+        withOptions(
+          showing(({ tangent }) => tangent.xyz),
+          [option],
+        ),
+        {
+          textures: { morphTargets: { width: 6, height: changes.length, layers: 1, data } },
+          uniforms: { Morph: { morphCount: 1, morphs: [{ layer: 0, weight: 0.5 }] } },
+        },
+      );
+    };
+    const still = [0, 0, 0];
+    expect(morphed([still, still, [-1, 2, 0]], 'morphingTangents')).toEqual(near(unit([0.5, 1, 0])));
+    expect(morphed([still, [2, 0, -2]])).toEqual(near([0, 0, -1]));
+    expect(morphed([still, still])).toEqual(near([1, 0, 0]));
+  });
+
   test('each instance has its place, and its own dye where it asks for one', () => {
     const own = (slot, color) => Array.from({ length: 8 }, (_, index) => (index === slot ? color : [0, 0, 0, 0]));
     const drawn = (effects) =>

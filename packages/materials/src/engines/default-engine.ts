@@ -8,13 +8,13 @@ import {
   i32,
   max,
   mix,
-  normalize,
   vec4,
   type Engine,
   type Vec3,
 } from '@mordant/dsl';
 import { splitSumTable } from '../bakes/split-sum.js';
 import { linearToSrgb } from '../functions/color.js';
+import { directionOf } from '../functions/normals.js';
 import { toneMap, type ToneMapping } from '../functions/tone-mapping.js';
 import {
   environmentDiffuse,
@@ -45,7 +45,7 @@ export interface DefaultEngineOptions {
 const FEATURES = ['shadows', 'pointLights', 'imageLighting', 'fog'] as const;
 const TONE_MAPPINGS = ['none', ...(Object.keys(toneMap) as ToneMapping[])] as const;
 
-/** A forward renderer on glTF's vertex attributes. Its static options are `morphing`, `skinning` and `instancing`. */
+/** A forward renderer on glTF's vertex attributes. Its static options are for morphing, skinning and instancing. */
 export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
   checkKeys('`defaultEngine`', options, [...FEATURES, 'toneMapping', 'output']);
   for (const feature of FEATURES) checkChoice(`\`${feature}\``, options[feature] ?? false, [true, false]);
@@ -71,7 +71,7 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
       return (slot) => instances.colors.at(varyings.firstColor.add(clamp(i32(slot), 0, INSTANCE_COLORS - 1)));
     },
     project: ({ position }) => frame.viewProjection.mul(vec4(position, 1)),
-    view: ({ position }) => normalize(frame.cameraPosition.sub(position)),
+    view: ({ position }) => directionOf(frame.cameraPosition.sub(position)),
     light({ geometry, direct, ambient }) {
       const directional = shadows ? shadowedSun(geometry) : sun();
       const surrounding = ambient(imageLighting ? IMAGE_LIGHT : EVEN_LIGHT);

@@ -8,7 +8,7 @@ import {
   loop,
   mat3,
   min,
-  sign,
+  select,
   uvec4,
   variable,
   vec2,
@@ -23,7 +23,7 @@ import {
   type Vec3,
   type Vertex,
 } from '@mordant/dsl';
-import { safeNormalize } from '../functions/normals.js';
+import { reorientNormal, safeNormalize } from '../functions/normals.js';
 import { draw, instances, MAX_ACTIVE_MORPHS, morph, morphTargets, skin } from './blocks.js';
 
 /** glTF's. A variant reads only those that it needs, and each keeps its location. */
@@ -38,7 +38,7 @@ export const ATTRIBUTES = {
   weights: vec4,
 };
 
-export const STATIC_OPTIONS = ['morphing', 'skinning', 'instancing'];
+export const STATIC_OPTIONS = ['morphing', 'morphingTangents', 'skinning', 'instancing'];
 
 type Attributes = { readonly [Name in keyof typeof ATTRIBUTES]: Infer<(typeof ATTRIBUTES)[Name]> };
 type Point = Pick<Vertex, 'position' | 'normal' | 'tangent'>;
@@ -51,7 +51,8 @@ interface Inputs extends BuildContext {
 
 export function placeVertex({ attributes, options, vertexIndex, instanceIndex }: Inputs): Vertex {
   let point: Point = attributes;
-  if (options.includes('morphing')) point = morphed(point, i32(vertexIndex));
+  const hasTangents = options.includes('morphingTangents');
+  if (hasTangents || options.includes('morphing')) point = morphed(point, i32(vertexIndex), hasTangents);
   if (options.includes('skinning')) point = transformed(point, skinMatrix(attributes));
   if (options.includes('instancing')) point = transformed(point, instances.transforms.at(instanceIndex));
   const { position, tangent } = transformed(point, draw.model);
@@ -65,19 +66,25 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
   };
 }
 
-function morphed({ position, normal, tangent }: Point, vertexIndex: I32): Point {
+function morphed({ position, normal, tangent }: Point, vertexIndex: I32, hasTangents: boolean): Point {
   const width = morphTargets.size().x;
-  const texels = [0, 1].map((part) => vertexIndex.mul(2).add(part)).map((at) => ivec2(at.rem(width), at.div(width)));
-  const sums = [variable(position, 'morphedPosition'), variable(normal, 'morphedNormal')];
+  const parts = hasTangents ? [position, normal, tangent.xyz] : [position, normal];
+  const first = vertexIndex.mul(parts.length);
+  const texels = parts.map((_, part) => first.add(part)).map((at) => ivec2(at.rem(width), at.div(width)));
+  const sums = parts.map((own) => variable(own, 'morphed'));
   loop(min(morph.morphCount, MAX_ACTIVE_MORPHS), (index) => {
     const { layer, weight } = morph.morphs.at(index);
     sums.forEach((sum, part) => sum.set(sum.get().add(morphTargets.fetch(texels[part]!, layer).xyz.mul(weight))));
   });
-  return { position: sums[0]!.get(), normal: sums[1]!.get(), tangent };
+  const [moved, bent, given] = sums.map((sum) => sum.get()) as [Vec3, Vec3, Vec3?];
+  const along = given ?? reorientNormal(safeNormalize(normal), safeNormalize(bent), tangent.xyz);
+  return { position: moved, normal: bent, tangent: vec4(along, tangent.w) };
 }
 
 function skinMatrix({ joints, weights }: Attributes): Mat4 {
-  const shares = [0, 1, 2, 3].map((index) => skin.joints.at(joints.at(index)).mul(weights.at(index)));
+  // With no weight at all, the vertex would fall to the origin.
+  const used = vec4(select(dot(weights, vec4(1)).eq(0), 1, weights.x), weights.yzw);
+  const shares = [0, 1, 2, 3].map((index) => skin.joints.at(joints.at(index)).mul(used.at(index)));
   return shares.reduce((sum, share) => sum.add(share)).named('skin');
 }
 
@@ -85,7 +92,7 @@ function transformed({ position, normal, tangent }: Point, matrix: Mat4): Point 
   const [x, y, z] = [0, 1, 2].map((column) => matrix.at(column).xyz) as [Vec3, Vec3, Vec3];
   // The cofactors are the inverse transpose times the determinant, whose sign says whether the matrix mirrors.
   const cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-  const handedness: F32 = sign(dot(x, cofactors.at(0))).named('handedness');
+  const handedness: F32 = select(dot(x, cofactors.at(0)).lt(0), -1, 1).named('handedness');
   return {
     position: matrix.mul(vec4(position, 1)).xyz,
     normal: cofactors.mul(normal).mul(handedness),

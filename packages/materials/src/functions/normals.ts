@@ -6,6 +6,7 @@ import {
   inversesqrt,
   max,
   sign,
+  vec3,
   type F32,
   type Geometry,
   type Vec2,
@@ -13,7 +14,13 @@ import {
 } from '@mordant/dsl';
 
 /** Unlike `normalize`, it is finite for a vector of length zero, which it leaves as it is. */
-export const safeNormalize = (vector: Vec3): Vec3 => vector.mul(inversesqrt(max(dot(vector, vector), 1e-30)));
+export const safeNormalize = (vector: Vec3): Vec3 => fadingNormalize(vector, 1e-30);
+
+const fadingNormalize = (vector: Vec3, leastSquare: number): Vec3 =>
+  vector.mul(inversesqrt(max(dot(vector, vector), leastSquare)));
+
+/** A unit vector even from a vector of length zero, which gives +Z. A cube has no texel in the direction zero. */
+export const directionOf = (vector: Vec3): Vec3 => safeNormalize(vec3(vector.xy, vector.z.add(1e-15)));
 
 /** The directions on the surface in which a texture runs to the right and up. */
 export interface TangentFrame {
@@ -24,7 +31,9 @@ export interface TangentFrame {
 /** From the mesh's tangents. */
 export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
   // Interpolation leaves the tangent a little off the surface.
-  const right = safeNormalize(tangent.xyz.sub(normal.mul(dot(normal, tangent.xyz)))).named('tangent');
+  const onSurface = tangent.xyz.sub(normal.mul(dot(normal, tangent.xyz)));
+  // Of a tangent along the normal only rounding errors are left, which must not grow into a direction.
+  const right = fadingNormalize(onSurface, 1e-9).named('tangent');
   return { right, up: cross(normal, right).mul(tangent.w).named('bitangent') };
 }
 
@@ -46,10 +55,9 @@ export function bendNormal(
   { right, up } = tangentFrame(geometry),
 ): Vec3 {
   const tilt = texel.xy.mul(2).sub(1).mul(strength).named('tilt');
-  const bent = right
-    .mul(tilt.x)
-    .add(up.mul(tilt.y))
-    .add(geometry.normal.mul(texel.z.mul(2).sub(1)));
+  // The last digits leave a middle-grey texel, which has no direction, with the surface's own.
+  const height = texel.z.mul(2).sub(0.999_999_9);
+  const bent = right.mul(tilt.x).add(up.mul(tilt.y)).add(geometry.normal.mul(height));
   return safeNormalize(bent).named('bentNormal');
 }
 
