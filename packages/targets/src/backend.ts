@@ -1,4 +1,4 @@
-import type { ByStage, Module } from '@mordant/ir';
+import type { ByStage, Module, Sampler } from '@mordant/ir';
 import type { SpirvModule } from '@mordant/spirv';
 
 /** A stage as it ships, and what reading those words gives. */
@@ -16,6 +16,11 @@ export interface SlotTable {
   readonly storageTextures: ReadonlyMap<string, number>;
 }
 
+export type SamplerState = NonNullable<Sampler['state']>;
+
+/** The samplers that the code declares itself and no host binds, by name. */
+export type ConstantSamplers = ReadonlyMap<string, SamplerState>;
+
 /**
  * One pass, as the compiler leaves it: functions touch no resource, computed indices and shift counts are in range,
  * and signed remainders have no negative operand.
@@ -25,6 +30,7 @@ export interface BackendInput {
   readonly name: string;
   readonly stages: ByStage<ShippedStage>;
   readonly slots: SlotTable;
+  readonly constantSamplers: ConstantSamplers;
   /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host is written already. */
   readonly isVerbatim?: boolean;
 }

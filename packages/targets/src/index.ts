@@ -5,7 +5,7 @@ import { Names } from './text/names.js';
 
 export type * from './backend.js';
 export { METAL_OPTIONS } from './msl/options.js';
-export { Names, wordSet } from './text/names.js';
+export { mayBeMacro, Names, wordSet } from './text/names.js';
 
 const emitSpirv: Backend = ({ stages, isVerbatim }) => ({
   stages: mapStages(stages, ({ module, spirv }) => {

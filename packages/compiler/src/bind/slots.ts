@@ -1,7 +1,7 @@
 /** Flat slots, for the targets that have no groups. */
 
-import { DRAW_STAGES, interfaceOf, STAGES, type Stage, type UniformBlock } from '@mordant/ir';
-import type { SlotTable } from '@mordant/targets';
+import { DRAW_STAGES, interfaceOf, STAGES, type Shader, type Stage, type UniformBlock } from '@mordant/ir';
+import type { ConstantSamplers, SlotTable } from '@mordant/targets';
 import type { Platform, Tables } from '../budgets/platforms.js';
 import type { BuiltPass } from '../build-variant.js';
 import type { SlotKind } from '../config.js';
@@ -53,6 +53,19 @@ export function assignSlots({ resources, stages }: BuiltPass, { target, tables =
     // Blocks fill the table from the bottom, so vertex data takes the top.
     vertexBuffers: hasAttributes && stated.length === 0 ? [buffers.highestFreeForVertices()] : stated,
   };
+}
+
+/**
+ * A8 and the iOS simulator compare only with a sampler whose state is in the code. Such a sampler keeps its slot, empty,
+ * since Metal counts it against the table all the same. Only its host knows the states of a foreign shader's.
+ */
+export function constantSamplersOf(
+  { foreign }: Shader,
+  { resources }: BuiltPass,
+  { target }: Platform,
+): ConstantSamplers {
+  const samplers = target === 'msl' && !foreign ? resources.samplers : [];
+  return new Map(samplers.flatMap(({ name, resource: { state } }) => (state?.compare ? [[name, state]] : [])));
 }
 
 class Table {

@@ -1,7 +1,7 @@
 import { MAIN_PASS, mapStages, packingProgramOf, type Pass, type Shader, type Variant } from '@mordant/ir';
 import type { KernelManifest, PassManifest, Target, VariantManifest } from '@mordant/runtime';
 import { BACKENDS, type Backend } from '@mordant/targets';
-import { assignSlots } from '../bind/slots.js';
+import { assignSlots, constantSamplersOf } from '../bind/slots.js';
 import type { Platform } from '../budgets/platforms.js';
 import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 import { describePass } from './describe-pass.js';
@@ -55,10 +55,12 @@ export class Emitter {
     files: Files,
   ): PassManifest | KernelManifest {
     const slots = assignSlots(pass, platform);
+    const constantSamplers = constantSamplersOf(built.shader, pass, platform);
     const { stages: emitted, identifiers } = this.backends.get(platform)!({
       name,
       stages: pass.stages,
       slots,
+      constantSamplers,
       isVerbatim: built.shader.foreign !== undefined,
     });
     const stages = mapStages(emitted, ({ code, ...described }, stage) => {

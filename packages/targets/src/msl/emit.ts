@@ -5,17 +5,17 @@ import { applyPolyfills } from '../rewrites/polyfill.js';
 import { spellOutPrecision } from '../rewrites/precision.js';
 import { Names } from '../text/names.js';
 import { polyfillIn } from '../text/spelling.js';
+import { chooseCubeLevels } from './cube-levels.js';
 import { MslPrinter } from './printer.js';
 import { isReservedInMsl } from './reserved.js';
 import { wrapSignedOverflow } from './signed-overflow.js';
 import { MSL_SPELLINGS } from './spellings.js';
+import { storeNumbersInThreadgroup } from './threadgroup-memory.js';
 import { MSL_LAYOUT } from './types.js';
 
 function rewriteForMsl(module: Module): Module {
-  const spellable = applyPolyfills(
-    wrapSignedOverflow(matchBlockLayouts(module, MSL_LAYOUT)),
-    polyfillIn(MSL_SPELLINGS),
-  );
+  const laidOut = storeNumbersInThreadgroup(matchBlockLayouts(module, MSL_LAYOUT));
+  const spellable = applyPolyfills(wrapSignedOverflow(chooseCubeLevels(laidOut)), polyfillIn(MSL_SPELLINGS));
   return spellOutPrecision(spellable, 'casts');
 }
 
@@ -28,10 +28,10 @@ const testsForNonFinite = (module: Module): boolean =>
 export function createMslBackend(): Backend {
   // A bundle's files link into one library, so its entry points need distinct names.
   const entryPoints = new Names(isReservedInMsl);
-  return ({ name, stages, slots }) => ({
+  return ({ name, stages, slots, constantSamplers }) => ({
     stages: mapStages(stages, ({ module }, stage) => {
       const entryPoint = entryPoints.claim(`${name}_${stage}`);
-      const code = new MslPrinter(rewriteForMsl(module), entryPoint, slots).print();
+      const code = new MslPrinter(rewriteForMsl(module), entryPoint, slots, constantSamplers).print();
       return { code, entryPoint, ...(testsForNonFinite(module) && { fastMath: false }) };
     }),
   });

@@ -1,6 +1,6 @@
 import {
   interfaceOf,
-  sharesBuffers,
+  sharedStorageOf,
   type BuiltinVariable,
   type Measure,
   type Memory,
@@ -14,17 +14,17 @@ import {
   type Type,
   type Variable,
 } from '@mordant/ir';
-import type { SlotTable } from '../backend.js';
+import type { ConstantSamplers, SlotTable } from '../backend.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, paragraphs, type Dialect } from '../text/dialect.js';
 import { call, list, postfix, primary, type Expression } from '../text/expression.js';
 import { Names } from '../text/names.js';
 import { isReservedInMsl } from './reserved.js';
+import { declareSampler } from './samplers.js';
 import { MSL_SPELLINGS } from './spellings.js';
 import { isPacked, MslTypes } from './types.js';
 
 const TEXTURE_SUFFIXES = { '2d': '2d', '2d-array': '2d_array', cube: 'cube', '3d': '3d' };
-const GRADIENTS = { '2d': 'gradient2d', '2d-array': 'gradient2d', cube: 'gradientcube', '3d': 'gradient3d' };
 
 const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
   position: 'position',
@@ -56,6 +56,7 @@ export class MslPrinter implements Dialect {
     private readonly module: Module,
     private readonly entryPoint: string,
     private readonly slots: SlotTable,
+    private readonly constantSamplers: ConstantSamplers,
   ) {
     for (const fixed of [entryPoint, 'in', 'out']) this.names.claim(fixed);
     // discard_fragment() marks the pixel and carries on, but the IR's discard ends the shader.
@@ -84,6 +85,7 @@ export class MslPrinter implements Dialect {
       parameters.push(`${this.declare(output.type, fetchedName(output))} [[${this.attribute(output)}]]`);
     const statements = [
       ...shared,
+      ...this.samplerConstants(),
       ...fetched.map((output) => `${this.global(output).text} = ${fetchedName(output)};`),
       ...printStatements(this, module.body),
     ];
@@ -170,7 +172,7 @@ export class MslPrinter implements Dialect {
     const mipChoice =
       (bias && call('bias', bias)) ??
       (level && call('level', level)) ??
-      (dx && dy && call(GRADIENTS[texture.dimension], dx, dy));
+      (dx && dy && call(texture.dimension === '3d' ? 'gradient3d' : 'gradient2d', dx, dy));
     return method('sample', state, coordinates, slice, mipChoice, offset);
   }
 
@@ -180,7 +182,11 @@ export class MslPrinter implements Dialect {
 
   writeTexel(texture: StorageTexture, [coordinates, layer]: readonly Expression[], value: Expression): Expression {
     const where = call(texture.dimension === '3d' ? 'uint3' : 'uint2', coordinates!);
-    return call(`${this.memory(texture).text}.write`, value, where, ...(layer ? [call('uint', layer)] : []));
+    const name = this.memory(texture).text;
+    if (!layer) return call(`${name}.write`, value, where);
+    // The IR tests the other coordinates, but cannot ask for the number of layers.
+    const slice = call('uint', layer);
+    return primary(`if (${slice.text} < ${name}.get_array_size()) ${call(`${name}.write`, value, where, slice).text}`);
   }
 
   extent(memory: Measure['memory']): Expression {
@@ -193,9 +199,16 @@ export class MslPrinter implements Dialect {
   }
 
   barrier(): string[] {
-    return [
-      `threadgroup_barrier(mem_flags::mem_threadgroup${sharesBuffers(this.module) ? ' | mem_flags::mem_device' : ''});`,
-    ];
+    const { buffers, textures } = sharedStorageOf(this.module);
+    const ordered = ['threadgroup', ...(buffers ? ['device'] : []), ...(textures ? ['texture'] : [])];
+    return [`threadgroup_barrier(${ordered.map((memory) => `mem_flags::mem_${memory}`).join(' | ')});`];
+  }
+
+  private samplerConstants(): string[] {
+    return interfaceOf(this.module).samplers.flatMap((sampler) => {
+      const state = this.constantSamplers.get(sampler.name);
+      return state ? [declareSampler(this.names.ofResource(sampler, sampler.name), state)] : [];
+    });
   }
 
   private resourceParameters(): string[] {
@@ -212,10 +225,12 @@ export class MslPrinter implements Dialect {
         (texture) =>
           `${textureType(texture)} ${names.ofResource(texture, texture.name)} [[texture(${slots.textures.get(texture.name)})]]`,
       ),
-      ...samplers.map(
-        (sampler) =>
-          `sampler ${names.ofResource(sampler, sampler.name)} [[sampler(${slots.samplers.get(sampler.name)})]]`,
-      ),
+      ...samplers
+        .filter(({ name }) => !this.constantSamplers.has(name))
+        .map(
+          (sampler) =>
+            `sampler ${names.ofResource(sampler, sampler.name)} [[sampler(${slots.samplers.get(sampler.name)})]]`,
+        ),
       ...storageBuffers.map(
         (buffer) =>
           `${buffer.isWritable ? '' : 'const '}device ${this.typeName(buffer.type.element)}* ${this.memory(buffer).text} [[buffer(${slots.storageBuffers.get(buffer.name)})]]`,

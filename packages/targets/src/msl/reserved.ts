@@ -1,6 +1,6 @@
-import { wordSet } from '../text/names.js';
+import { mayBeMacro, wordSet } from '../text/names.js';
 
-/** Keywords of C++ and Metal, and what `using namespace metal` brings into scope. */
+/** Keywords of C++ and Metal, what `using namespace metal` brings into scope, and macros of its own. */
 const WORDS = wordSet(`
   alignas alignof and and_eq asm auto bitand bitor break case catch char16_t char32_t char8_t class co_await co_return
   co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do dynamic_cast
@@ -19,14 +19,16 @@ const WORDS = wordSet(`
   isnan isnormal isordered isunordered ldexp length length_squared log log10 log2 mad24 madhi madsat max max3 median3 min
   min3 mix modf mul24 mulhi nextafter normalize popcount pow powr reflect refract reverse_bits rhadd rint rotate round
   rsqrt saturate select sign signbit sin sincos sinh sinpi smoothstep sqrt step subsat tan tanh tanpi transpose trunc
-  INFINITY MAXFLOAT NAN NULL
+  r_address s_address t_address thread_scope sparse_color texture_component primitive_type topology cull_mode winding
+  conditional declval enable_if false_type integral_constant true_type make_signed make_unsigned remove_cv
+  MAXBFLOAT MAXHALF
 `);
 
 const TYPES =
   /^(?:(?:packed_)?(?:bool|u?char|u?short|u?int|u?long|half|bfloat|float|double)(?:[234](?:x[234])?|8|16)?|u?int(?:8|16|32|64|ptr)_t|(?:texture|depth)(?:[123]d|cube|_buffer)(?:_ms)?(?:_array)?)$/;
 
-/** Families of macros and functions. No name in them ends in an underscore or in a bare number, so a renamed one is free. */
-const FAMILIES =
-  /^(?:M|FLT|HALF|DBL|FP|HUGE|U?(?:S?CHAR|SHRT|INT|LONG)|(?:un)?pack|atomic|simd|quad|is|get|threadgroup)_\w*(?:[A-Za-z]|[A-Za-z]x\d+)$/;
+/** Families of functions. No name in them ends in an underscore or in a bare number, so a renamed one is free. */
+const FAMILIES = /^(?:(?:un)?pack|atomic|simd|quad|is|get|threadgroup)_\w*(?:[A-Za-z]|[A-Za-z]x\d+)$/;
 
-export const isReservedInMsl = (name: string): boolean => WORDS.has(name) || TYPES.test(name) || FAMILIES.test(name);
+export const isReservedInMsl = (name: string): boolean =>
+  WORDS.has(name) || TYPES.test(name) || FAMILIES.test(name) || mayBeMacro(name);

@@ -1,6 +1,6 @@
 /** How MSL spells and declares types. */
 
-import { offsetOfPart, vectorType, type StructType, type Type } from '@mordant/ir';
+import { offsetOfPart, partTypes, vectorType, type StructType, type Type } from '@mordant/ir';
 import type { LayoutRules } from '../rewrites/block-layout.js';
 import { indent, MemberNames } from '../text/dialect.js';
 import type { Names } from '../text/names.js';
@@ -36,7 +36,7 @@ export class MslTypes {
   private usesArrayValues = false;
 
   constructor(private readonly names: Names) {
-    this.members = new MemberNames(names);
+    this.members = new MemberNames(names, (type) => partTypes(type).flatMap((part) => this.namesIn(part)));
     this.arrayTemplate = names.claim('Array');
   }
 
@@ -68,10 +68,21 @@ export class MslTypes {
   structDeclaration(type: StructType): string[] {
     const members = type.members.map((member, index) => {
       const name = this.members.of(type, index);
-      if (isInBlock(type) && member.type.kind === 'array')
-        return `${this.name(member.type.element)} ${name}[${member.type.length}];`;
+      if (isInBlock(type) && member.type.kind === 'array') return `${this.declareCArray(member.type, name)};`;
       return `${isPacked(type, index) ? 'packed_' : ''}${this.name(member.type)} ${name};`;
     });
     return [`struct ${this.name(type)} {`, ...indent(members), '};'];
+  }
+
+  private declareCArray(type: Type, name: string): string {
+    return type.kind === 'array'
+      ? this.declareCArray(type.element, `${name}[${type.length}]`)
+      : `${this.name(type)} ${name}`;
+  }
+
+  /** The names of ours that spell a type. */
+  private namesIn(type: Type): string[] {
+    if (type.kind === 'array') return [this.arrayTemplate, ...this.namesIn(type.element)];
+    return type.kind === 'struct' ? [this.name(type)] : [];
   }
 }

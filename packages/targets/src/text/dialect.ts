@@ -72,11 +72,15 @@ export function aggregatesOf(module: Module): Type[] {
 export class MemberNames {
   private readonly byType = new Map<StructType, string[]>();
 
-  constructor(private readonly names: Names) {}
+  /** `typesIn` is for a language in which a member hides a type of its name from the members after it. */
+  constructor(
+    private readonly names: Names,
+    private readonly typesIn: (type: StructType) => readonly string[] = () => [],
+  ) {}
 
   of(type: StructType, index: number): string {
     if (!this.byType.has(type)) {
-      const own = this.names.separate();
+      const own = this.names.separate(this.typesIn(type));
       this.byType.set(
         type,
         type.members.map((member) => own.claim(member.name)),

@@ -26,9 +26,9 @@ export class Names {
     return name;
   }
 
-  /** For a struct's members, which hide nothing. */
-  separate(): Names {
-    return new Names(this.isReserved);
+  /** For a struct's members, which must not hide the names that their own declarations need. */
+  separate(needed: readonly string[] = []): Names {
+    return new Names(this.isReserved, (name) => needed.includes(name));
   }
 
   /** The identifier of `owner`: the same one each time. */
@@ -87,3 +87,9 @@ function toIdentifier(text: string): string {
 }
 
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** Those of C's library that the pattern below misses. */
+const MACROS = wordSet('FP_ILOGB0 HUGE INFINITY MAXFLOAT M_LN2 M_LN10 M_PI_2 M_PI_4 M_SQRT2 M_SQRT1_2 NAN NULL');
+
+/** Such as `SIZE_MAX`. The pattern takes nothing that ends in an underscore or a digit, so a renamed one is free. */
+export const mayBeMacro = (name: string): boolean => MACROS.has(name) || /^[A-Z][A-Z\d]*_[A-Z\d_]*[A-Z]$/.test(name);

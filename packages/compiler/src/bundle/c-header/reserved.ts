@@ -1,4 +1,4 @@
-import { wordSet } from '@mordant/targets';
+import { mayBeMacro, wordSet } from '@mordant/targets';
 
 /** Keywords of C, C++ and Objective-C, and macros that a host is likely to have, from the C library to `windows.h`. */
 const WORDS = wordSet(`
@@ -9,10 +9,7 @@ const WORDS = wordSet(`
   static_assert static_cast struct switch template this thread_local throw true try typedef typeid typename typeof
   typeof_unqual union unsigned using virtual void volatile while xor xor_eq
   complex errno i386 imaginary linux math_errhandling noreturn stderr stdin stdout unix far interface near pascal small nil
-  Nil BUFSIZ DEBUG EDOM EOF ERANGE ERROR FALSE I IN INFINITY M_PI_2 M_PI_4 NAN NDEBUG NO NULL OUT TRUE WIN32 YES
+  Nil BUFSIZ DEBUG EDOM EOF ERANGE ERROR FALSE I IN NDEBUG NO OUT TRUE WIN32 YES
 `);
 
-/** Types such as `int32_t`, and macros such as `SIZE_MAX`. None ends in an underscore or a digit, so a renamed one is free. */
-const FAMILIES = /^(?:\w+_t|[A-Z][A-Z\d]*_[A-Z\d_]*[A-Z])$/;
-
-export const isReservedInC = (name: string): boolean => WORDS.has(name) || FAMILIES.test(name);
+export const isReservedInC = (name: string): boolean => WORDS.has(name) || name.endsWith('_t') || mayBeMacro(name);
