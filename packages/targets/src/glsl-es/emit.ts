@@ -7,6 +7,7 @@ import { spellOutPrecision } from '../rewrites/precision.js';
 import { Names } from '../text/names.js';
 import { polyfillIn } from '../text/spelling.js';
 import { adoptGlConventions, CANVAS_HEIGHT, TO_TEXTURE } from './conventions.js';
+import { declareHighPrecision } from './high-precision.js';
 import { GlslPrinter } from './printer.js';
 import { isReservedInGlsl } from './reserved.js';
 import { GLSL_SPELLINGS } from './spellings.js';
@@ -14,7 +15,7 @@ import { GLSL_SPELLINGS } from './spellings.js';
 function rewriteForGlsl(module: Module, isVerbatim: boolean): Module {
   const spellable = wrapNestedArrays(isVerbatim ? module : adoptGlConventions(module));
   const laidOut = matchBlockLayouts(spellable, { followsStd140: true });
-  return spellOutPrecision(applyPolyfills(laidOut, polyfillIn(GLSL_SPELLINGS)), 'declarations');
+  return spellOutPrecision(declareHighPrecision(applyPolyfills(laidOut, polyfillIn(GLSL_SPELLINGS))), 'declarations');
 }
 
 export const emitGlslEs: Backend = ({ stages, slots, isVerbatim = false }) => {

@@ -1,7 +1,7 @@
 import {
   coordinateCount,
   interfaceOf,
-  sharesBuffers,
+  sharedStorageOf,
   type BuiltinVariable,
   type Measure,
   type Memory,
@@ -210,7 +210,8 @@ export class GlslPrinter implements Dialect {
   }
 
   barrier(): string[] {
-    return [sharesBuffers(this.module) ? 'groupMemoryBarrier();' : 'memoryBarrierShared();', 'barrier();'];
+    const { buffers, textures } = sharedStorageOf(this.module);
+    return [buffers || textures ? 'groupMemoryBarrier();' : 'memoryBarrierShared();', 'barrier();'];
   }
 
   /** ES 3.10 has no call that binds an image or a buffer by name, so the code states their slots. */
@@ -218,16 +219,17 @@ export class GlslPrinter implements Dialect {
     const { module, slots } = this;
     if (!module.workgroupSize) return [];
     const { storageBuffers, storageTextures, workgroupMemory } = interfaceOf(module);
+    const shared = sharedStorageOf(module);
     return [
       `layout(${module.workgroupSize.map((size, axis) => `local_size_${'xyz'[axis]} = ${size}`).join(', ')}) in;`,
       ...storageBuffers.map((buffer) => {
         const items = `${this.typeName(buffer.type.element)} ${this.memory(buffer).text}[${buffer.type.length || ''}]`;
-        const access = buffer.isWritable ? (sharesBuffers(module) ? 'coherent ' : '') : 'readonly ';
+        const access = buffer.isWritable ? (shared.buffers ? 'coherent ' : '') : 'readonly ';
         return `layout(std430, binding = ${slots.storageBuffers.get(buffer.name)}) ${access}buffer ${this.names.claim(`${buffer.name}Buffer`)} { ${items}; };`;
       }),
       ...storageTextures.map((texture) => {
         const type = SAMPLER_NAMES[texture.dimension].replace('sampler', 'image');
-        return `layout(${IMAGE_FORMATS[texture.format]}, binding = ${slots.storageTextures.get(texture.name)}) uniform writeonly highp ${type} ${this.memory(texture).text};`;
+        return `layout(${IMAGE_FORMATS[texture.format]}, binding = ${slots.storageTextures.get(texture.name)}) uniform ${shared.textures ? 'coherent ' : ''}writeonly highp ${type} ${this.memory(texture).text};`;
       }),
       ...workgroupMemory.map((memory) => `shared ${this.declare(memory.type, this.memory(memory).text)};`),
     ];

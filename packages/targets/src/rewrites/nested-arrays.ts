@@ -6,16 +6,18 @@ import {
   constant,
   contains,
   indexConstant,
-  pathOf,
+  indexedBy,
   revise,
   rewrite,
   structType,
   typeAtPath,
+  withOperands,
   type Block,
   type Builder,
   type Instruction,
   type Module,
   type Parameter,
+  type Read,
   type Signature,
   type Type,
   type Value,
@@ -42,7 +44,8 @@ const changes = ({ type }: { readonly type: Type }): boolean =>
   (type.kind === 'array' || type.kind === 'struct') && wrapped(type) !== type;
 
 export function wrapNestedArrays(module: Module): Module {
-  const isAffected = (instruction: Instruction): boolean => changes(instruction) || instruction.operands.some(changes);
+  const isAffected = (instruction: Instruction): boolean =>
+    [instruction, ...instruction.operands, indexedBy(instruction) ?? instruction].some(changes);
   if (!bodiesOf(module).some((body) => contains(body, isAffected))) return module;
   const wrapper = new Wrapper();
   return {
@@ -87,20 +90,20 @@ class Wrapper {
         type,
         operands.map((row) => builder.construct(type.element, [row])),
       );
-    if (revised.op !== 'load' && revised.op !== 'store') return undefined;
-    const path = pathOf(revised);
+    const indexed = indexedBy(revised);
+    if (!indexed) return undefined;
+    const { type: root, path } = indexed;
     const longer = path.flatMap((index, depth) =>
-      holdsArrays(typeAtPath(revised.variable.type, path.slice(0, depth))) ? [index, indexConstant(0)] : [index],
+      holdsArrays(typeAtPath(root, path.slice(0, depth))) ? [index, indexConstant(0)] : [index],
     );
-    return builder.emit(
-      revise(revised, {
-        variable: this.retype(revised.variable),
-        operands: [...longer, ...operands.slice(path.length)],
-      }),
-    );
+    const access = withOperands(revised, [...longer, ...operands.slice(path.length)]);
+    if (access.op === 'load' || access.op === 'store')
+      return builder.emit(revise(access, { variable: this.retype(access.variable) }));
+    const { memory } = access as Read;
+    return builder.emit(revise(access as Read, { memory: this.retype(memory) }));
   }
 
-  private retype<T extends Parameter | Variable>(original: T): T {
+  private retype<T extends Parameter | Variable | Read['memory']>(original: T): T {
     if (!this.retyped.has(original))
       this.retyped.set(original, changes(original) ? { ...original, type: wrapped(original.type) } : original);
     return this.retyped.get(original) as T;

@@ -12,6 +12,7 @@ import {
   mapBodies,
   revise,
   rewrite,
+  roundToHalf,
   scalarOf,
   storedValue,
   walk,
@@ -33,6 +34,10 @@ export type Conversions = 'casts' | 'declarations';
 
 const isFloat = ({ type }: { readonly type: Value['type'] }): boolean =>
   type.kind === 'vector' && scalarOf(type) === 'f32';
+
+/** Outside `half`, a constant must keep all its digits. */
+const isExactHalf = (value: Value): boolean =>
+  value.op === 'constant' && fitsHalf(value) && value.components.every((number) => roundToHalf(number) === number);
 
 export function spellOutPrecision(module: Module, conversions: Conversions): Module {
   return mapBodies(module, (body) =>
@@ -61,7 +66,7 @@ function findHalves(body: Block): Set<Value | Variable> {
   const wide = new Set<Variable>();
   for (;;) {
     const halves = new Set<Value | Variable>();
-    const isNarrow = (value: Value): boolean => halves.has(value) || (value.op === 'constant' && fitsHalf(value));
+    const isNarrow = (value: Value): boolean => halves.has(value) || isExactHalf(value);
     const [loaded, before] = [new Set<Variable>(), wide.size];
     walk(body, (instruction) => {
       const { op, operands } = instruction;
@@ -91,10 +96,12 @@ class Converter {
 
   constructor(private readonly conversions: Conversions) {}
 
-  operandsOf({ op, operands }: Instruction, wantsHalves: boolean, rewriter: Rewriter): readonly Value[] {
+  operandsOf({ op, type, operands }: Instruction, wantsHalves: boolean, rewriter: Rewriter): readonly Value[] {
     if (op === 'extract' || op === 'swizzle' || op === 'pick') return operands;
     const hasPrecision = (operand: Value): boolean => operand.op !== 'constant' && isFloat(operand);
-    const widensByItself = op !== 'apply' || operands.some((operand) => hasPrecision(operand) && !isMarked(operand));
+    // A constructor is an operation too, but a struct's members have precisions of their own.
+    const followsOperands = op === 'apply' || (op === 'construct' && type.kind !== 'struct');
+    const widensByItself = !followsOperands || operands.some((operand) => hasPrecision(operand) && !isMarked(operand));
     if (this.conversions === 'declarations' && !wantsHalves && widensByItself) return operands;
     return operands.map((operand) => (hasPrecision(operand) ? this.convert(operand, wantsHalves, rewriter) : operand));
   }
