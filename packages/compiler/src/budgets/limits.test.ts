@@ -44,6 +44,13 @@ const withAttributes = (count) =>
     attributes: named(count, f32),
     vertex: ({ attributes }) => ({ position: sum(Object.values(attributes)) }),
   });
+const withIndexedAttributes = (count) =>
+  program('test', {
+    attributes: named(count, f32),
+    vertex: ({ attributes, vertexIndex, instanceIndex }) => ({
+      position: sum([...Object.values(attributes), f32(vertexIndex), f32(instanceIndex)]),
+    }),
+  });
 const withColors = (count) => screen(() => ({ colors: times(count, vec4) }));
 
 const kernel = (definition) => compute('test', { workgroupSize: [1], main() {}, ...definition });
@@ -83,8 +90,9 @@ const LIMITS = [
   // On Metal the vertex data takes one.
   ['buffers', withVertexBlocks, [30, 30, 30, 12, 12, 12, 12]],
   ['bytes', withRows, [undefined, undefined, undefined, 1024, 4096, 1024, 1024]],
-  ['varyings', withVaryings, [15, 31, 31, 15, 16, 15, 16]],
+  ['varyings', withVaryings, [15, 31, 31, 15, 16, 15, 15]],
   ['attribute', withAttributes, [31, 31, 31, 16, 16, 16, 16]],
+  ['attribute', withIndexedAttributes, [31, 31, 31, 16, 16, 14, 16]],
   ['colour', withColors, [8, 8, 8, 4, 8, 4, 4]],
   ['invocations', withThreads, [512, 1024, 1024, 128, 256, 128, 128]],
   ['invocations', withDepth, [undefined, undefined, undefined, 64, 64, 64, 64]],

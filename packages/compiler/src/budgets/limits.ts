@@ -6,8 +6,10 @@ import {
   roundUp,
   sizeOf,
   stagesOf,
+  walk,
   type Diagnostic,
   type ModuleInterface,
+  type Sampler,
   type Stage,
   type StageVariable,
 } from '@mordant/ir';
@@ -16,6 +18,7 @@ import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 import type { SlotKind } from '../config.js';
 import { toBound, type LimitName, type PlatformReport, type TextureReport } from '../report.js';
 import type { Platform } from './platforms.js';
+import { checkRestrictions } from './restrictions.js';
 import { checkSlots } from './slot-checks.js';
 import { listTextures, titleOf } from './textures.js';
 
@@ -42,6 +45,17 @@ function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }
   ]).size;
 }
 
+/** Of a texture and a sampler. Only a foreign shader can have more pairs than textures. */
+function countPairs({ pass, stage }: Placed): number {
+  const { module } = pass.stages[stage]!;
+  const samplers = new Map(interfaceOf(module).textures.map((texture) => [texture, new Set<Sampler>()]));
+  walk(
+    module.body,
+    (read) => void (read.op === 'texture' && read.sampler && samplers.get(read.texture)!.add(read.sampler)),
+  );
+  return [...samplers.values()].reduce((sum, { size }) => sum + Math.max(size, 1), 0);
+}
+
 interface Limit {
   readonly unit: string;
   readonly fix: string;
@@ -52,7 +66,8 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
   textures: {
     unit: 'textures in one stage',
     fix: 'Pack textures into spare channels or an array, or drop some.',
-    measure: (_, placed) => slotsTaken('textures', placed),
+    measure: (_, placed) =>
+      placed.platform.restrictions?.includes('countsPairs') ? countPairs(placed) : slotsTaken('textures', placed),
   },
   samplers: {
     unit: 'samplers in one stage',
@@ -73,13 +88,18 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
     unit: 'varyings',
     fix: 'Pack short vectors together, or compute some in the fragment stage.',
     // WebGPU counts `front_facing` as one of them.
-    measure: ({ inputs }, { stage }) =>
-      stage === 'fragment' ? locationsNeeded(inputs) + Number(inputs.some(({ slot }) => slot === 'frontFacing')) : 0,
+    measure: ({ inputs, outputs }, { stage }) =>
+      stage === 'vertex'
+        ? locationsNeeded(outputs)
+        : locationsNeeded(inputs) + Number(inputs.some(({ slot }) => slot === 'frontFacing')),
   },
   attributes: {
     unit: 'attribute locations',
-    fix: 'Pack short vectors together, or declare fewer attributes.',
-    measure: ({ inputs }, { stage }) => (stage === 'vertex' ? locationsNeeded(inputs) : 0),
+    fix: 'Pack short vectors together, or declare fewer attributes. In compatibility mode, the vertex and instance indices take one each.',
+    measure: ({ inputs }, { stage, platform: { restrictions } }) =>
+      stage === 'vertex'
+        ? Math.max(locationsNeeded(inputs), restrictions?.includes('countsIndices') ? inputs.length : 0)
+        : 0,
   },
   colorTargets: {
     unit: 'colour targets',
@@ -167,7 +187,8 @@ export function checkLimits(
     ];
   });
   if (exceeded.length > 0) return exceeded;
-  return platforms.flatMap((platform) =>
-    platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : [],
-  );
+  return platforms.flatMap((platform) => [
+    ...checkRestrictions(built, platform),
+    ...(platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : []),
+  ]);
 }

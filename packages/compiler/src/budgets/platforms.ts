@@ -2,10 +2,22 @@ import { TARGETS, type Target } from '@mordant/runtime';
 import type { MetalSlotRules, Rules, SlotKind } from '../config.js';
 import type { LimitName } from '../report.js';
 
+/** Where a profile is stricter than the others of its target. */
+export type Restriction =
+  /** No host can bind a comparison sampler. */
+  | 'constantComparisons'
+  /** No varying is interpolated on the screen. */
+  | 'perspectiveOnly'
+  /** The vertex and instance indices each take an attribute. */
+  | 'countsIndices'
+  /** A texture counts once for each sampler that it is read with. */
+  | 'countsPairs';
+
 export interface Profile {
   readonly name: string;
   /** Guaranteed, for each stage. */
   readonly limits: Readonly<Record<LimitName, number>>;
+  readonly restrictions?: readonly Restriction[];
 }
 
 const KIB = 1024;
@@ -58,14 +70,17 @@ const portable = (name: string, more: Partial<Profile['limits']> = {}): Profile 
 /** The first of each target is its smallest. */
 export const PROFILES = {
   msl: {
-    'metal-a8': metal('A8 to A10', 31, 15, 512, 16_352),
+    'metal-a8': { ...metal('A8 to A10', 31, 15, 512, 16_352), restrictions: ['constantComparisons'] },
     'metal-a11': metal('A11 and A12', 96, 31, 1024, 32 * KIB),
     'metal-a13': metal('A13 on, and Mac', 128, 31, 1024, 32 * KIB),
   },
   // Only kernels need ES 3.1, so its limits are those that apply to them.
   'glsl-es': { gles3: portable('GL ES 3.0 and WebGL2') },
   wgsl: {
-    'webgpu-compatibility': portable('WebGPU (compatibility)', { storageBuffers: 8 }),
+    'webgpu-compatibility': {
+      ...portable('WebGPU (compatibility)', { storageBuffers: 8 }),
+      restrictions: ['perspectiveOnly', 'countsIndices', 'countsPairs'],
+    },
     webgpu: portable('WebGPU', {
       storageBuffers: 8,
       workgroupThreads: 256,
@@ -74,7 +89,8 @@ export const PROFILES = {
       colorTargets: 8,
     }),
   },
-  spirv: { 'vulkan-android': portable('Vulkan on Android', { varyings: 16 }) },
+  // Vulkan promises 64 components, of which the position takes four.
+  spirv: { 'vulkan-android': portable('Vulkan on Android') },
 } satisfies Record<Target, Record<string, Profile>>;
 
 export type ProfileOf<Name extends Target> = keyof (typeof PROFILES)[Name];
