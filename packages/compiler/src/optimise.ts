@@ -22,7 +22,7 @@ import { countLoops } from './passes/count-loops.js';
 import { removeDeadCode, removeDeadInstructions } from './passes/dead-code.js';
 import { removeDeadComponents } from './passes/dead-components.js';
 import { defineEdges } from './passes/define-edges.js';
-import { fold } from './passes/fold.js';
+import { foldModule } from './passes/fold.js';
 import { keepCoordinatesFull } from './passes/full-precision.js';
 import { guardNext } from './passes/guard-next.js';
 import { hoistDerivatives, type MovedSample } from './passes/hoist-derivatives.js';
@@ -32,6 +32,7 @@ import { inlineImpureFunctions } from './passes/inline.js';
 import { linkVaryings } from './passes/link-varyings.js';
 import { hoistLoopInvariants } from './passes/loop-invariants.js';
 import { mergeValues } from './passes/merge-values.js';
+import { openSmoothsteps } from './passes/open-smoothsteps.js';
 import { packVaryings } from './passes/pack-varyings.js';
 import { reduceStrength } from './passes/reduce-strength.js';
 import { rotateTables } from './passes/rotate-tables.js';
@@ -43,14 +44,18 @@ export interface Optimised {
   readonly moved: readonly MovedSample[];
 }
 
-/** Without a `hoister`, work that depends only on parameters stays in the shader. */
-export function optimise(recorded: Program, parameters: ParameterBlock, hoister: Hoister | undefined): Optimised {
+/**
+ * Without a `hoister`, work that depends only on parameters stays in the shader. Unless the colour `isOnlySeen`, every
+ * result stays the same to the bit.
+ */
+export function optimise(recorded: Program, parameters: ParameterBlock, hoister: Hoister | undefined, isOnlySeen = false): Optimised {
   const checked = mapStages(recorded, inlineAndCheck);
   const moved: MovedSample[] = [];
   const finish = (module: Module, protectDerivatives: (body: Block) => Block): Module => {
     // What moves depends on what else a stage computes, and an invariant position must come out alike in every pass.
     const own = hasInvariantPosition(module) ? undefined : hoister;
-    return tune(makeSafe(simplify(module, own && parameters), parameters, protectDerivatives), parameters, own);
+    const safe = makeSafe(simplify(module, own && parameters), parameters, protectDerivatives);
+    return tune(safe, parameters, own, isOnlySeen && module.stage === 'fragment');
   };
 
   if (checked.compute) return { program: { compute: finish(checked.compute, (body) => body) }, moved };
@@ -72,7 +77,7 @@ export function optimiseAlone(
   protectDerivatives: (body: Block) => Block,
 ): Module {
   const protect = (body: Block): Block => sinkDiscards(protectDerivatives(body));
-  return tune(makeSafe(simplify(inlineAndCheck(recorded), undefined), parameters, protect), parameters, undefined);
+  return tune(makeSafe(simplify(inlineAndCheck(recorded), undefined), parameters, protect), parameters, undefined, false);
 }
 
 /** The code that matters, as the author wrote it: folded and without what is dead, but not yet made safe or tuned. */
@@ -102,11 +107,11 @@ function inlineAndCheck(recorded: Module): Module {
 const MAX_INLINING_DEPTH = 4;
 
 export function simplify(original: Module, hoistable: ParameterBlock | undefined): Module {
-  let module = mapBodies(original, fold);
+  let module = foldModule(original);
   for (let depth = 0; depth < MAX_INLINING_DEPTH; depth++) {
     const inlined = inlineProfitable(module, hoistable);
     if (inlined === module) break;
-    module = mapBodies(inlined, fold);
+    module = foldModule(inlined);
   }
   const tidied = tidy(mapBodies(removeDeadCode(module), removeDeadComponents));
   const counted = mapBodies(mapBodies(tidied, countLoops), boundLoops);
@@ -123,16 +128,19 @@ function makeSafe(module: Module, parameters: ParameterBlock, protectDerivatives
 }
 
 /** What an expert would do by hand. Hoisting adds members whose ranges are not declared, so it comes late. */
-function tune(module: Module, parameters: ParameterBlock, hoister: Hoister | undefined): Module {
+function tune(module: Module, parameters: ParameterBlock, hoister: Hoister | undefined, mayReorder: boolean): Module {
   const rotated = mapBodies(module, (body) => rotateTables(body, declaredRanges(parameters)));
-  const tuned = hoister ? moveToHost(rotated, parameters, hoister) : rotated;
+  const tuned = hoister ? moveToHost(rotated, parameters, hoister, mayReorder) : rotated;
   return mapBodies(tuned === module ? module : tidy(tuned), hoistLoopInvariants);
 }
 
-function moveToHost(module: Module, parameters: ParameterBlock, hoister: Hoister): Module {
+function moveToHost(module: Module, parameters: ParameterBlock, hoister: Hoister, mayReorder: boolean): Module {
   if (!contains(module.body, (instruction) => readsBlock(instruction, parameters))) return module;
-  const reduced = reduceStrength({ ...module, body: chooseOnHost(module.body, parameters) }, parameters);
-  const body = hoister.hoist(reduced === module.body ? reduced : removeDeadInstructions(fold(reduced)));
+  const opened = openSmoothsteps(chooseOnHost(module.body, parameters), parameters);
+  const reduced = mayReorder ? reduceStrength({ ...module, body: opened }, parameters) : opened;
+  const body = hoister.hoist(
+    reduced === module.body ? reduced : removeDeadInstructions(foldModule({ ...module, body: reduced }).body),
+  );
   return body === module.body ? module : { ...module, body };
 }
 
@@ -143,7 +151,7 @@ export function tidy(original: Module): Module {
   let module = original;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     // Dead samples go before merging, so that a live one under a switch never merges into a dead one outside it.
-    const swept = removeDeadCode(mapBodies(module, fold));
+    const swept = removeDeadCode(foldModule(module));
     // Merging finds all that it can in one go, so it has nothing to add when the others have changed nothing.
     if (round > 0 && swept === module) break;
     const merged = mapBodies(swept, shareAndMerge);

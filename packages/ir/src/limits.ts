@@ -1,4 +1,4 @@
-/** Sizes past which a shader is refused, well above what a GPU can run usefully. */
+/** Sizes past which a shader is refused, well above what a GPU can run usefully, and bounds that keep built-ins defined. */
 
 /** In one stage, counting each inlined call. */
 export const MAX_INSTRUCTIONS = 200_000;
@@ -15,3 +15,12 @@ export const MAX_COMPONENTS = 16_384;
 
 /** Of one material: tiers times sets of options. */
 export const MAX_VARIANTS = 4096;
+
+/** `normalize` takes a squared length to be at least this, so that zero stays zero. No GPU flushes it. */
+export const LEAST_SQUARED_LENGTH = Math.fround(1e-37);
+
+/** `smoothstep` takes equal edges to be this far apart, which makes it a step. */
+export const LEAST_WIDTH = Math.fround(1e-20);
+
+/** The least and the greatest float that an integer can hold. A conversion saturates there. */
+export const CONVERTIBLE = { toI32: [-(2 ** 31), 2 ** 31 - 128], toU32: [0, 2 ** 32 - 256] } as const;

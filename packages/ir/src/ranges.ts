@@ -9,7 +9,7 @@ import {
   type Loop,
   type Value,
 } from './instructions.js';
-import { scalarOf, type Scalar } from './types.js';
+import { componentCount, scalarOf, type Scalar } from './types.js';
 import { walk } from './walk.js';
 
 export type Range = readonly [min: number, max: number];
@@ -140,12 +140,13 @@ export class Ranges {
 
 const UNUSED: Range = [0, 0];
 
-function rangeOfResult(
-  { builtin, type }: Apply,
-  [a = UNUSED, b = UNUSED, c = UNUSED]: readonly Range[],
-): Range | undefined {
-  const corners = (combine: (x: number, y: number) => number): Range =>
-    spanOf([combine(a[0], b[0]), combine(a[0], b[1]), combine(a[1], b[0]), combine(a[1], b[1])]);
+/** An infinite bound is never reached, so zero times it is zero. */
+const cornersOf = (a: Range, b: Range, combine: (x: number, y: number) => number): Range =>
+  spanOf([combine(a[0], b[0]) || 0, combine(a[0], b[1]) || 0, combine(a[1], b[0]) || 0, combine(a[1], b[1]) || 0]);
+
+function rangeOfResult(operation: Apply, [a = UNUSED, b = UNUSED, c = UNUSED]: readonly Range[]): Range | undefined {
+  const { builtin, type } = operation;
+  const corners: Corners = (combine) => cornersOf(a, b, combine);
   switch (builtin) {
     case 'min':
       return corners(Math.min);
@@ -159,24 +160,86 @@ function rangeOfResult(
     case 'toU32':
       return [Math.trunc(a[0]), Math.trunc(a[1])];
     case 'toF32':
-      return loosened(a);
+      return loosened(a, operation);
+    case 'floor':
+    case 'ceil':
+    case 'trunc':
+    case 'roundEven':
+      return [Math.floor(a[0]), Math.ceil(a[1])];
+    case 'fract':
+    case 'step':
+    case 'smoothstep':
+      return [0, 1];
+    case 'sign':
+      return [-1, 1];
     default:
-      if (scalarOf(type) === 'f32') return loosened(rangeOfFloat(builtin, a, b, corners));
+      if (scalarOf(type) === 'f32') return loosened(rangeOfFloat(operation, a, b, c), operation);
       return scalarOf(type) === 'bool' ? undefined : rangeOfExact(builtin, a, b, corners);
   }
 }
 
 type Corners = (combine: (x: number, y: number) => number) => Range;
 
-/** Leaves room for rounding, for operations that a compiler fuses, and for half precision. */
-function loosened(range: Range | undefined): Range | undefined {
-  const slack = Math.max(Math.abs(range?.[0] ?? 0), Math.abs(range?.[1] ?? 0)) * 2 ** -9;
-  return range && [range[0] - slack, range[1] + slack];
+/** Room for rounding, for operations that a compiler fuses, and for half precision. */
+const SLACK = 2 ** -9;
+
+/** Rounding never changes a sign, but a GPU may flush what is tiny to zero. */
+function loosened(range: Range | undefined, { relaxed }: Apply): Range | undefined {
+  const smallest = relaxed ? 2 ** -14 : 2 ** -126;
+  const below = (bound: number): number => (bound < 0 ? bound * (1 + SLACK) : bound < smallest ? 0 : bound * (1 - SLACK));
+  return range && [below(range[0]), 0 - below(-range[1])];
 }
 
-function rangeOfFloat(builtin: Apply['builtin'], a: Range, b: Range, corners: Corners): Range | undefined {
-  if (builtin === 'div') return b[0] > 0 || b[1] < 0 ? corners((x, y) => x / y) : undefined;
-  return ['add', 'sub', 'mul', 'neg', 'abs'].includes(builtin) ? rangeOfExact(builtin, a, b, corners) : undefined;
+/** The least and the greatest absolute value. */
+export const sizesOf = ([min, max]: Range): Range => [Math.max(min, -max, 0), Math.max(-min, max)];
+
+function rangeOfFloat({ builtin, operands }: Apply, a: Range, b: Range, c: Range): Range | undefined {
+  const isSquare = operands[0] === operands[1];
+  const [least, greatest] = sizesOf(a);
+  const count = componentCount(operands[0]!.type);
+  switch (builtin) {
+    case 'add':
+      return [a[0] + b[0], a[1] + b[1]];
+    case 'sub':
+      return [a[0] - b[1], a[1] - b[0]];
+    case 'mul':
+    case 'dot': {
+      const [min, max] = isSquare ? [least ** 2, greatest ** 2] : cornersOf(a, b, (x, y) => x * y);
+      return builtin === 'dot' ? [min * count, max * count] : [min, max];
+    }
+    case 'div':
+      return b[0] > 0 || b[1] < 0 ? cornersOf(a, b, (x, y) => x / y) : undefined;
+    case 'neg':
+      return [-a[1], -a[0]];
+    case 'abs':
+      return [least, greatest];
+    case 'mix': {
+      // A GPU may take `a + t * (b - a)`, whose error goes with the larger end.
+      const [min, max] = unionOf([a, b]);
+      const error = SLACK * Math.max(-min, max);
+      return isWithin(c, [0, 1]) ? [min < 0 ? min - error : Math.max(min - error, 0), max + error] : undefined;
+    }
+    case 'sin':
+    case 'cos':
+    case 'tanh':
+    case 'normalize':
+      return [-1, 1];
+    case 'exp':
+      return [Math.exp(a[0]), Math.exp(a[1])];
+    case 'exp2':
+      return [2 ** a[0], 2 ** a[1]];
+    case 'sqrt':
+      return a[0] >= 0 ? [Math.sqrt(a[0]), Math.sqrt(a[1])] : [0, Infinity];
+    case 'pow':
+      return a[0] >= 0 ? [0, Infinity] : undefined;
+    case 'inversesqrt':
+    case 'length':
+    case 'distance':
+    case 'fwidth':
+      return [0, Infinity];
+    default:
+      return undefined;
+  }
 }
 
 function rangeOfExact(builtin: Apply['builtin'], a: Range, b: Range, corners: Corners): Range | undefined {

@@ -10,6 +10,7 @@ import {
   type Load,
   type Module,
   type ParameterBlock,
+  type Range,
   type RangeOfLoad,
   type Slot,
   type Value,
@@ -50,16 +51,19 @@ export function declaredRanges(block: ParameterBlock): RangeOfLoad {
   };
 }
 
-/** As `declaredRanges`, with what a kernel's size promises about an invocation's place in its workgroup. */
-export function knownRanges(block: ParameterBlock, { workgroupSize }: Module): RangeOfLoad {
+/** No target is this wide. */
+const PIXELS: Range = [0, 2 ** 16];
+
+/** As `declaredRanges`, with what is known of a pixel's place, and of an invocation's in its workgroup. */
+export function knownRanges(block: ParameterBlock, { workgroupSize = [] }: Module): RangeOfLoad {
   const declared = declaredRanges(block);
-  if (!workgroupSize) return declared;
   return (load, components) => {
     const slot = load.variable.space === 'input' && load.variable.slot;
     if (slot === 'localIndex') return [0, workgroupSize.reduce((threads, side) => threads * side) - 1];
-    if (slot !== 'localId') return declared(load, components);
+    if (slot !== 'localId' && slot !== 'fragCoord') return declared(load, components);
     const [index] = load.operands;
     const axes = (index ? index.op === 'constant' && index.components : components) || [0, 1, 2];
+    if (slot === 'fragCoord') return axes.every((axis) => axis < 2) ? PIXELS : undefined;
     return [0, Math.max(...axes.map((axis) => workgroupSize[axis]!)) - 1];
   };
 }

@@ -1,3 +1,5 @@
+/** Local identities. Each gives the same bits as the operation that it replaces, for every finite operand but -0. */
+
 import {
   BUILTINS,
   componentCount,
@@ -7,42 +9,105 @@ import {
   scalarOf,
   type Apply,
   type Builder,
+  type BuiltinName,
   type Constant,
   type Construct,
+  type Instruction,
   type Value,
 } from '@mordant/ir';
 
-/** A cheaper form of the operation, if there is one. */
-export function simplifyAlgebra(instruction: Apply, builder: Builder): Value | undefined {
-  const same = equalOperand(instruction);
-  if (same) return same;
-  const cheaper = cheaperOperation(instruction, builder) ?? onScalars(instruction, builder);
-  if (cheaper) builder.name(cheaper, instruction.name);
+/** The operands come one by one, since an array pattern would allocate an iterator for each operation of each round. */
+type Identity = (a: Value, b: Value, c: Value, builder: Builder) => Value | false | undefined;
+type Identities = Partial<Record<BuiltinName, Record<string, Identity>>>;
+
+const operandOf = (builtin: BuiltinName, value: Value): Value | undefined =>
+  value.op === 'apply' && value.builtin === builtin ? value.operands[0] : undefined;
+
+const neutral = (number: number): Identity => (a, b) => (isFilledWith(a, number) ? b : isFilledWith(b, number) && a);
+const neutralSecond = (number: number): Identity => (a, b) => isFilledWith(b, number) && a;
+const absorbing = (number: number): Identity => (a, b) => (isFilledWith(a, number) ? a : isFilledWith(b, number) && b);
+const undoesItself = (builtin: BuiltinName): Identity => (a) => operandOf(builtin, a);
+const isIdempotent = (builtin: BuiltinName): Identity => (a) => operandOf(builtin, a) && a;
+const ofEqual: Identity = (a, b) => a === b && a;
+
+const withoutNegation = (opposite: BuiltinName): Identity => (a, b, _, builder) => {
+  const positive = operandOf('neg', b);
+  return positive && builder.apply(opposite, a, positive);
+};
+
+/** These hold for every operand. */
+export const IDENTITIES: Identities = {
+  add: { 'a + -b': withoutNegation('sub') },
+  sub: { 'a - -b': withoutNegation('add') },
+  mul: { 'a * 1': neutral(1), 'a * -1': (a, b, _, builder) => isFilledWith(b, -1) && builder.apply('neg', a) },
+  div: { 'a / 1': neutralSecond(1) },
+  pow: {
+    'pow(a, 1)': neutralSecond(1),
+    'pow(a, 2)': (a, b, _, builder) => isFilledWith(b, 2) && builder.apply('mul', a, a),
+    'pow(a, 0.5)': (a, b, _, builder) => isFilledWith(b, 0.5) && builder.apply('sqrt', builder.apply('abs', a)),
+  },
+  neg: { '-(-a)': undoesItself('neg') },
+  abs: { 'abs(abs(a))': isIdempotent('abs') },
+  floor: { 'floor(floor(a))': isIdempotent('floor') },
+  min: { 'min(a, a)': ofEqual },
+  max: { 'max(a, a)': ofEqual },
+  select: {
+    'known test': (test, ifTrue, ifFalse) => (isFilledWith(test, 1) ? ifTrue : isFilledWith(test, 0) && ifFalse),
+    'equal arms': (_, ifTrue, ifFalse) => ifTrue === ifFalse && ifTrue,
+  },
+  not: { '!!a': undoesItself('not') },
+  and: { 'a && true': neutral(1), 'a && false': absorbing(0) },
+  or: { 'a || false': neutral(0), 'a || true': absorbing(1) },
+  bitNot: { '~~a': undoesItself('bitNot') },
+  bitOr: { 'a | 0': neutral(0) },
+  bitXor: { 'a ^ 0': neutral(0) },
+  shiftLeft: { 'a << 0': neutralSecond(0) },
+  shiftRight: { 'a >> 0': neutralSecond(0) },
+};
+
+/** Like every GPU's own compiler, these take floats to be finite, and the sign of zero not to matter. */
+export const FINITE_IDENTITIES: Identities = {
+  add: { 'a + 0': neutral(0) },
+  sub: {
+    'a - 0': neutralSecond(0),
+    'a - a': (a, b) => a === b && filled(a.type, 0),
+    '0 - a': (a, b, _, builder) => isFilledWith(a, 0) && scalarOf(a.type) !== 'u32' && builder.apply('neg', b),
+  },
+  mul: { 'a * 0': absorbing(0) },
+  mix: {
+    'known share': (a, b, share) => (isFilledWith(share, 0) ? a : isFilledWith(share, 1) && b),
+    'equal ends': ofEqual,
+  },
+};
+
+// prettier-ignore
+const SEE_SPECIAL_VALUES = new Set<BuiltinName>([
+  'atan2', 'floatBitsToInt', 'floatBitsToUint', 'packHalf2x16', 'isnan', 'isinf',
+]);
+
+/** Whether it tells -0 from 0, or makes an ordinary value of a NaN: `atan2(-0, -1)` is a whole turn from `atan2(0, -1)`. */
+export const seesSpecialValues = (instruction: Instruction): boolean =>
+  instruction.op === 'apply' && SEE_SPECIAL_VALUES.has(instruction.builtin);
+
+/** A cheaper form of the operation, if there is one. `isStrict` where it leads to one that `seesSpecialValues`. */
+export function simplifyAlgebra(instruction: Apply, builder: Builder, isStrict: boolean): Value | undefined {
+  const emitted = builder.instructions.length;
+  const takesFinite = !isStrict || scalarOf(instruction.type) !== 'f32';
+  const cheaper =
+    (takesFinite ? firstOf(FINITE_IDENTITIES, instruction, builder) : undefined) ??
+    firstOf(IDENTITIES, instruction, builder) ??
+    onScalars(instruction, builder);
+  if (cheaper && builder.instructions.length > emitted) builder.name(cheaper, instruction.name);
   return cheaper;
 }
 
-const negated = (value: Value): Value | undefined =>
-  value.op === 'apply' && value.builtin === 'neg' ? value.operands[0] : undefined;
-
-function cheaperOperation({ builtin, operands, type }: Apply, builder: Builder): Value | undefined {
-  if (operands.length !== 2) return undefined;
-  const a = operands[0]!;
-  const b = operands[1]!;
-  switch (builtin) {
-    case 'sub':
-      if (a === b) return filled(type, 0);
-      if (isFilledWith(a, 0) && scalarOf(type) !== 'u32') return builder.apply('neg', b);
-      return negated(b) && builder.apply('add', a, negated(b)!);
-    case 'add':
-      return negated(b) && builder.apply('sub', a, negated(b)!);
-    case 'mul':
-      return isFilledWith(b, -1) ? builder.apply('neg', a) : undefined;
-    case 'pow':
-      if (isFilledWith(b, 2)) return builder.apply('mul', a, a);
-      return isFilledWith(b, 0.5) ? builder.apply('sqrt', a) : undefined;
-    default:
-      return undefined;
+function firstOf(table: Identities, { builtin, operands }: Apply, builder: Builder): Value | undefined {
+  const identities = table[builtin];
+  for (const name in identities) {
+    const result = identities[name]!(operands[0]!, operands[1]!, operands[2]!, builder);
+    if (result) return result;
   }
+  return undefined;
 }
 
 /** An operation on vectors that each repeat one scalar is done once. */
@@ -62,54 +127,4 @@ function repeatsScalar(value: Value): value is Constant | Construct {
     value.operands.length === componentCount(value.type) &&
     value.operands.every((part) => part === value.operands[0])
   );
-}
-
-const besides = (identity: number, a: Value, b: Value): Value | undefined =>
-  isFilledWith(a, identity) ? b : isFilledWith(b, identity) ? a : undefined;
-
-const absorbing = (number: number, a: Value, b: Value): Value | undefined =>
-  isFilledWith(a, number) ? a : isFilledWith(b, number) ? b : undefined;
-
-/**
- * An operand that equals the whole operation, if there is one. As with every GPU's own compiler, numbers are taken
- * to be finite and the sign of zero not to matter.
- */
-function equalOperand({ builtin, operands }: Apply): Value | undefined {
-  // By index, since an array pattern would allocate an iterator for every operation of every round.
-  const { 0: a, 1: b, 2: c } = operands as readonly [Value, Value, Value];
-  switch (builtin) {
-    case 'add':
-    case 'bitOr':
-    case 'bitXor':
-      return besides(0, a, b);
-    case 'sub':
-    case 'shiftLeft':
-    case 'shiftRight':
-      return isFilledWith(b, 0) ? a : undefined;
-    case 'mul':
-    case 'and':
-      return besides(1, a, b) ?? absorbing(0, a, b);
-    case 'or':
-      return besides(0, a, b) ?? absorbing(1, a, b);
-    case 'div':
-    case 'pow':
-      return isFilledWith(b, 1) ? a : undefined;
-    case 'not':
-    case 'bitNot':
-    case 'neg':
-      return a.op === 'apply' && a.builtin === builtin ? a.operands[0] : undefined;
-    case 'abs':
-    case 'floor':
-    case 'normalize':
-      return a.op === 'apply' && a.builtin === builtin ? a : undefined;
-    case 'min':
-    case 'max':
-      return a === b ? a : undefined;
-    case 'mix':
-      return isFilledWith(c, 0) || a === b ? a : isFilledWith(c, 1) ? b : undefined;
-    case 'select':
-      return isFilledWith(a, 1) || b === c ? b : isFilledWith(a, 0) ? c : undefined;
-    default:
-      return undefined;
-  }
 }

@@ -1,4 +1,6 @@
 import {
+  arithmeticOf,
+  constant,
   filled,
   indexedBy,
   isWithin,
@@ -9,6 +11,8 @@ import {
   rewrite,
   sameItems,
   scalarOf,
+  textureOperands,
+  times,
   typeAtPath,
   U32,
   UNSIZED,
@@ -17,24 +21,24 @@ import {
   type Instruction,
   type Range,
   type RangeOfLoad,
+  type TextureOperands,
+  type TextureRead,
   type Type,
   type Value,
   type Write,
 } from '@mordant/ir';
-
-/** Past this `tanh` rounds to 1. GPUs compute it from exponentials, which overflow into NaN further out. */
-const TANH_LIMIT = 10;
+import { defineOperation } from './definitions.js';
 
 /**
- * Gives one meaning to the operands on which targets disagree: an index out of range is clamped, a shift count is taken
- * modulo 32, `tanh` saturates, and a signed remainder is computed by division.
- * A write outside a kernel's memory is dropped. Where ranges show that it cannot happen, nothing is added.
+ * Gives one meaning to the operands on which targets disagree. An index or a texel out of range is clamped, a write
+ * outside a kernel's memory is dropped, and built-ins get their `DEFINITIONS`. Where ranges show that it cannot happen,
+ * nothing is added.
  */
 export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
   let ranges: Ranges | undefined;
+  const rangeOf = (value: Value): Range => (ranges ??= new Ranges(body, rangeOfLoad)).of(value);
   return rewrite(body, (instruction, rewriter, original) => {
-    const rangeAt = (position: number): Range =>
-      (ranges ??= new Ranges(body, rangeOfLoad)).of(original.operands[position]!);
+    const rangeAt = (position: number): Range => rangeOf(original.operands[position]!);
     const { operands } = instruction;
     const withOperands = (changed: Value[]): Instruction =>
       rewriter.emit(sameItems(changed, operands) ? instruction : revise(instruction, { operands: changed }));
@@ -53,21 +57,25 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
       const indices = path.map((_, depth) => clamped(depth, typeAtPath(type, path.slice(0, depth))));
       return withOperands([...indices, ...operands.slice(path.length)]);
     }
-    if (instruction.op !== 'apply') return rewriter.keep(instruction);
-    const { builtin, type } = instruction;
-    const [a, b] = operands as readonly [Value, Value];
-    if ((builtin === 'shiftLeft' || builtin === 'shiftRight') && !isWithin(rangeAt(1), [0, 31])) {
-      return withOperands([a, rewriter.apply('bitAnd', b, filled(type, 31))]);
-    }
-    if (builtin === 'tanh' && !isWithin(rangeAt(0), [-TANH_LIMIT, TANH_LIMIT])) {
-      return withOperands([rewriter.apply('clamp', a, filled(type, -TANH_LIMIT), filled(type, TANH_LIMIT))]);
-    }
-    if ((builtin !== 'rem' && builtin !== 'mod') || scalarOf(type) !== 'i32') return rewriter.emit(instruction);
-    if (rangeAt(0)[0] >= 0 && rangeAt(1)[0] >= 0)
-      return builtin === 'rem' ? rewriter.emit(instruction) : rewriter.apply('rem', a, b);
-    const remainder = rewriter.apply('sub', a, rewriter.apply('mul', b, rewriter.apply('div', a, b)));
-    return builtin === 'rem' ? remainder : floored(rewriter, remainder, b);
+    if (instruction.op === 'texture' && instruction.mode === 'fetch') return fetchWithin(rewriter, instruction);
+    const defined = instruction.op === 'apply' && defineOperation(rewriter, instruction, original.operands, rangeOf);
+    return defined || rewriter.keep(instruction);
   });
+}
+
+/** A foreign shader reads zeros outside a texture, which WebGL promises it. */
+function fetchWithin(builder: Builder, fetch: TextureRead): Value {
+  const { texture, offset, origins } = fetch;
+  const { coordinates, level } = textureOperands(fetch) as Required<TextureOperands>;
+  const { type } = coordinates;
+  const apply = arithmeticOf(builder);
+  const wanted = offset ? apply('add', coordinates, constant(type, offset)) : coordinates;
+  const size = builder.readTexture({ mode: 'size', texture, sampler: undefined, offset: undefined }, [level]);
+  const last = apply('sub', builder.swizzle(size, times(partCount(type), (axis) => axis)), 1);
+  const inside = apply('max', apply('min', wanted, last), 0);
+  const texel = builder.emit(revise(fetch, { operands: [inside, ...fetch.operands.slice(1)], offset: undefined }));
+  if (origins[0]?.owner.kind !== 'foreign') return texel;
+  return apply('select', builder.splat(apply('all', apply('eq', inside, wanted)), 4), texel, 0);
 }
 
 /** Workgroups come whole, so most dispatches have invocations past the end. Clamping would let them spoil the last element. */
@@ -91,11 +99,4 @@ function writeWithin(builder: Builder, write: Write, rangeAt: (position: number)
       tests.reduce((a, b) => builder.apply('and', a, b)),
       [write],
     );
-}
-
-function floored(builder: Builder, remainder: Value, divisor: Value): Value {
-  const zero = filled(remainder.type, 0);
-  const signsDiffer = builder.apply('lt', builder.apply('bitXor', remainder, divisor), zero);
-  const isShort = builder.apply('and', builder.apply('ne', remainder, zero), signsDiffer);
-  return builder.apply('select', isShort, builder.apply('add', remainder, divisor), remainder);
 }

@@ -1,5 +1,15 @@
-import { foldInstruction, isFilledWith, isStructured, rewrite, type Block, type Rule } from '@mordant/ir';
-import { simplifyAlgebra } from './algebra.js';
+import {
+  foldInstruction,
+  isFilledWith,
+  isStructured,
+  mapBodies,
+  rewrite,
+  type Block,
+  type Module,
+  type Rule,
+} from '@mordant/ir';
+import { sourcesOf } from '../analyses/sources.js';
+import { seesSpecialValues, simplifyAlgebra } from './algebra.js';
 import { simplifyComposite } from './composites.js';
 import { forwardStores } from './forward-stores.js';
 
@@ -9,15 +19,21 @@ const settled = new WeakSet<Block>();
 /**
  * Computes what depends only on constants, takes the known arm of a branch, and applies local identities. Stores are
  * forwarded in the same walk, because a forwarded constant can decide a branch whose store decides the next.
+ * `strict` are the values whose NaNs and signs of zero must stay as they are.
  */
-export function fold(body: Block): Block {
+export function fold(body: Block, strict: ReadonlySet<unknown> = new Set()): Block {
   if (settled.has(body)) return body;
-  const folded = foldOnce(body);
-  if (folded === body) settled.add(body);
+  const folded = foldOnce(body, strict);
+  if (folded === body && strict.size === 0) settled.add(body);
   return folded;
 }
 
-function foldOnce(body: Block): Block {
+export function foldModule(module: Module): Module {
+  const strict = sourcesOf(module, seesSpecialValues);
+  return mapBodies(module, (body) => fold(body, strict));
+}
+
+function foldOnce(body: Block, strict: ReadonlySet<unknown>): Block {
   const forward: Rule = forwardStores();
   return rewrite(body, (instruction, rewriter, original) => {
     const first = isStructured(instruction) ? instruction.operands[0] : undefined;
@@ -27,7 +43,7 @@ function foldOnce(body: Block): Block {
     return (
       foldInstruction(instruction) ??
       (instruction.op === 'apply'
-        ? simplifyAlgebra(instruction, rewriter)
+        ? simplifyAlgebra(instruction, rewriter, strict.has(original))
         : simplifyComposite(instruction, rewriter)) ??
       forward(instruction, rewriter, original)
     );

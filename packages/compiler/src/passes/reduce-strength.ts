@@ -1,6 +1,7 @@
 /**
  * Reshapes arithmetic that mixes parameters with per-pixel values, so that more of it depends on parameters alone.
- * It pays only if that part is then hoisted.
+ * It pays only if that part is then hoisted. This is the one pass that changes how results round, and it does so only
+ * where the `ErrorBudget` allows.
  */
 
 import {
@@ -10,6 +11,7 @@ import {
   Ranges,
   rewrite,
   scalarOf,
+  sizesOf,
   walk,
   type Apply,
   type Block,
@@ -20,20 +22,22 @@ import {
   type ParameterBlock,
   type Value,
 } from '@mordant/ir';
+import { ErrorBudget } from '../analyses/error-budget.js';
 import { ParameterRates } from '../analyses/parameter-rates.js';
-import { declaredRanges } from '../analyses/parameter-reads.js';
-import { sourcesOf } from '../analyses/sources.js';
+import { knownRanges } from '../analyses/parameter-reads.js';
 
-/** Factors that are multiplied in another order must be known not to overflow on the way. */
+/** Numbers that are multiplied in another order must be known not to overflow on the way. */
 const MAX_FACTOR = 2 ** 24;
 
-/** `(x - a) * b` as `x * b - a * b` is off by up to an ulp of `a * b`, which this keeps to 2^-16. */
-const MAX_OFFSET = 256;
-
-/** That error may flip a sign, so it is allowed only in the operand of a function that is smooth and defined everywhere. */
-const TOLERANT = new Set<BuiltinName>(['exp', 'exp2', 'sin', 'cos', 'clamp']);
-
 const MAX_CHAIN = 8;
+
+/** One step of a chain: a varying value, used nowhere else, and one that the host knows. */
+interface Link {
+  readonly builtin: BuiltinName;
+  readonly varying: Value;
+  readonly known: Value;
+  readonly knownIsFirst: boolean;
+}
 
 /** `x * scale + offset`, where only `x` varies. `steps` is how many instructions it takes as written. */
 interface Affine {
@@ -43,28 +47,38 @@ interface Affine {
   readonly steps: number;
 }
 
-/** These turn the last bit into a whole step: `floor(41 * (1 / 41))` is 0. So nothing that leads to one is reordered. */
-// prettier-ignore
-const ROUNDING = new Set<BuiltinName>([
-  'floor', 'ceil', 'trunc', 'roundEven', 'fract', 'mod', 'rem', 'toI32', 'toU32', 'eq', 'ne',
-]);
+type Reduction = (reducer: Reducer, builder: Builder, operation: Apply) => Value | undefined;
 
-const roundsFloats = (instruction: Instruction): boolean =>
-  instruction.op === 'apply' && ROUNDING.has(instruction.builtin) && scalarOf(instruction.operands[0]!.type) === 'f32';
+const ofMultiplyAdd: Reduction = (reducer, builder, { builtin, operands: [chain, ...rest] }) => {
+  const operand = reducer.collapsed(builder, chain!);
+  return operand && builder.apply(builtin, operand, ...rest);
+};
 
-/** Only the entry point reads parameters. What may run in half precision is left alone: the bounds above are for floats. */
+export const REDUCTIONS: Partial<Record<BuiltinName, Reduction>> = {
+  div(reducer, builder, { operands: [x, divisor], type }) {
+    if (!reducer.rates.isHoistable(divisor!)) return undefined;
+    const reciprocal = builder.apply('div', filled(type, 1), divisor!);
+    return reducer.joined(builder, x!, reciprocal) ?? builder.apply('mul', x!, reciprocal);
+  },
+  mul: (reducer, builder, { operands: [a, b] }) =>
+    reducer.rates.of(a!) ? reducer.joined(builder, b!, a!) : reducer.joined(builder, a!, b!),
+  // A GPU takes `exp` as `exp2` of a multiple, and that factor can join the chain.
+  exp(reducer, builder, { operands: [chain], type }) {
+    const operand = reducer.collapsed(builder, chain!, filled(type, Math.fround(Math.LOG2E)));
+    return operand && builder.apply('exp2', operand);
+  },
+  exp2: ofMultiplyAdd,
+  sin: ofMultiplyAdd,
+  cos: ofMultiplyAdd,
+  clamp: ofMultiplyAdd,
+};
+
+/** For a fragment stage whose colour is only looked at. Only the entry point reads parameters. */
 export function reduceStrength(module: Module, block: ParameterBlock): Block {
-  const reducer = new Reducer(module.body, block);
-  const rounded = sourcesOf(module, roundsFloats);
+  const reducer = new Reducer(module, block);
   return rewrite(module.body, (instruction, rewriter, original) => {
-    if (instruction.op === 'loop') reducer.ranges.enter(instruction);
-    const isCandidate =
-      instruction.op === 'apply' &&
-      !instruction.relaxed &&
-      scalarOf(instruction.type) === 'f32' &&
-      !reducer.rates.of(instruction) &&
-      !rounded.has(original);
-    const result = (isCandidate && reducer.reduce(rewriter, instruction)) || rewriter.keep(instruction);
+    const reduced = instruction.op === 'apply' ? reducer.reduce(rewriter, instruction, original) : undefined;
+    const result = reduced ?? rewriter.keep(instruction);
     reducer.adopt(result, original);
     return result;
   });
@@ -72,79 +86,63 @@ export function reduceStrength(module: Module, block: ParameterBlock): Block {
 
 class Reducer {
   readonly rates: ParameterRates;
-  readonly ranges: Ranges;
+  private readonly ranges: Ranges;
+  private readonly budget: ErrorBudget;
   private readonly useCounts = new InstructionMap<number>();
+  /** What each value stands for in the module that was analysed. */
+  private readonly originals = new InstructionMap<Instruction>();
 
-  constructor(body: Block, block: ParameterBlock) {
+  constructor(module: Module, block: ParameterBlock) {
     this.rates = new ParameterRates(block);
-    this.ranges = new Ranges([], declaredRanges(block));
-    walk(body, ({ operands }) => {
+    this.ranges = new Ranges(module.body, knownRanges(block, module));
+    this.budget = new ErrorBudget(module, this.ranges);
+    walk(module.body, ({ operands }) => {
       for (const operand of operands)
         if (isInstruction(operand)) this.useCounts.set(operand, (this.useCounts.get(operand) ?? 0) + 1);
     });
   }
 
-  adopt(result: Value, original: Value): void {
-    if (isInstruction(result)) this.useCounts.set(result, this.useCounts.get(original) ?? 0);
+  adopt(result: Value, original: Instruction): void {
+    if (isInstruction(result)) this.originals.set(result, original);
     // Asked in program order, so that it never recurses far.
     this.rates.of(result);
   }
 
-  reduce(builder: Builder, { builtin, operands, type, name }: Apply): Value | undefined {
-    const [a, b, c] = operands as readonly [Value, Value, Value];
-    const number = (value: number): Value => filled(type, Math.fround(value));
-    let result: Value | undefined;
-    // A GPU divides by multiplying with the reciprocal, and takes exp as exp2, so those are within its own error.
-    if (builtin === 'div' && this.rates.isHoistable(b))
-      result = this.product(builder, a, builder.apply('div', number(1), b), true);
-    else if (builtin === 'mul')
-      result = this.rates.of(a) ? this.product(builder, b, a, false) : this.product(builder, a, b, false);
-    else if (
-      builtin === 'smoothstep' &&
-      a !== b &&
-      this.rates.of(a) &&
-      this.rates.of(b) &&
-      [a, b].some((edge) => this.rates.isHoistable(edge))
-    ) {
-      const along = builder.apply(
-        'mul',
-        builder.apply('sub', c, a),
-        builder.apply('div', number(1), builder.apply('sub', b, a)),
-      );
-      const t = builder.apply('clamp', this.collapsed(builder, along) ?? along, number(0), number(1));
-      result = builder.apply(
-        'mul',
-        builder.apply('mul', t, t),
-        builder.apply('sub', number(3), builder.apply('mul', number(2), t)),
-      );
-    } else if (TOLERANT.has(builtin) && this.isChainOverParameters(a)) {
-      const operand = this.collapsed(builder, builtin === 'exp' ? builder.apply('mul', a, number(Math.LOG2E)) : a);
-      result = operand && builder.apply(builtin === 'exp' ? 'exp2' : builtin, operand, ...operands.slice(1));
-    }
-    if (result) builder.name(result, name);
+  reduce(builder: Builder, operation: Apply, original: Instruction): Value | undefined {
+    const isCandidate = scalarOf(operation.type) === 'f32' && this.budget.tolerates(original) && !this.rates.of(operation);
+    const result = isCandidate ? REDUCTIONS[operation.builtin]?.(this, builder, operation) : undefined;
+    if (result) builder.name(result, operation.name);
     return result;
   }
 
   /** `x * factor`, joined with a factor that `x` already has. */
-  private product(builder: Builder, x: Value, factor: Value, isNew: boolean): Value | undefined {
+  joined(builder: Builder, x: Value, factor: Value): Value | undefined {
     const link = this.rates.of(factor) ? this.linkOf(x) : undefined;
     const joins =
       link?.builtin === 'mul' &&
       [link.known, factor].some((one) => this.rates.isHoistable(one)) &&
-      [link.known, factor].every((one) => this.isBounded(one, MAX_FACTOR));
-    if (joins) return builder.apply('mul', link.varying, builder.apply('mul', link.known, factor));
-    return isNew ? builder.apply('mul', x, factor) : undefined;
+      [link.known, factor].every((one) => this.sizeOf(one) <= MAX_FACTOR);
+    return joins ? builder.apply('mul', link.varying, builder.apply('mul', link.known, factor)) : undefined;
   }
 
-  /** One step of a chain: a varying value, used nowhere else, and one that the host knows. */
-  private linkOf(
-    value: Value,
-  ): { builtin: BuiltinName; varying: Value; known: Value; knownIsFirst: boolean } | undefined {
+  /** A chain over parameters, times any `factor`, as one multiply-add, if that is shorter. */
+  collapsed(builder: Builder, chain: Value, factor?: Value): Value | undefined {
+    if (!this.isChainOverParameters(chain)) return undefined;
+    const form = this.affineOf(builder, chain, 0);
+    const { x, scale, offset, steps } = factor ? extend(builder, form, { builtin: 'mul', known: factor, knownIsFirst: false }) : form;
+    if (steps < 2) return undefined;
+    const scaled = scale ? builder.apply('mul', x, scale) : x;
+    return offset ? builder.apply('add', scaled, offset) : scaled;
+  }
+
+  private linkOf(value: Value): Link | undefined {
+    const original = this.originals.get(value);
     if (
       value.op !== 'apply' ||
-      value.relaxed ||
-      (this.useCounts.get(value) ?? 1) > 1 ||
-      !['add', 'sub', 'mul', 'neg'].includes(value.builtin)
+      !['add', 'sub', 'mul', 'neg'].includes(value.builtin) ||
+      !original ||
+      !this.budget.tolerates(original) ||
+      this.useCounts.get(original) !== 1
     )
       return undefined;
     const [first, second = filled(value.type, -1)] = value.operands as readonly [Value, Value?];
@@ -162,40 +160,26 @@ class Reducer {
     );
   }
 
-  /** The chain as one multiply-add, if that is shorter. */
-  private collapsed(builder: Builder, value: Value): Value | undefined {
-    const { x, scale, offset, steps } = this.affineOf(builder, value, 0);
-    if (steps < 2) return undefined;
-    const scaled = scale ? builder.apply('mul', x, scale) : x;
-    return offset ? builder.apply('add', scaled, offset) : scaled;
-  }
-
+  /** `(x - a) * b` as `x * b - a * b` is off by a rounding of `a`, even where `x - a` is exactly 0. */
   private affineOf(builder: Builder, value: Value, depth: number): Affine {
     const link = depth < MAX_CHAIN ? this.linkOf(value) : undefined;
     const itself: Affine = { x: value, scale: undefined, offset: undefined, steps: 0 };
     if (!link) return itself;
-    const inner = this.affineOf(builder, link.varying, depth + 1);
-    const extended = extend(builder, inner, link);
-    const isSafe = (form: Affine): boolean =>
-      this.isBounded(form.scale, MAX_FACTOR) && this.isBounded(form.offset, MAX_OFFSET);
-    if (
-      isSafe(inner) &&
-      isSafe(extended) &&
-      this.isBounded(link.known, link.builtin === 'mul' ? MAX_FACTOR : MAX_OFFSET)
-    )
-      return extended;
-    return itself;
+    if (link.builtin !== 'mul' && !this.budget.allowRoundingOf(2 * this.sizeOf(link.known), this.originals.get(value)!))
+      return itself;
+    const extended = extend(builder, this.affineOf(builder, link.varying, depth + 1), link);
+    return [extended.scale, extended.offset].every((part) => !part || this.sizeOf(part) <= MAX_FACTOR) ? extended : itself;
   }
 
-  private isBounded(value: Value | undefined, limit: number): boolean {
-    return !value || this.ranges.of(value).every((bound) => Math.abs(bound) <= limit);
+  private sizeOf(value: Value): number {
+    return sizesOf(this.ranges.of(value))[1];
   }
 }
 
 function extend(
   builder: Builder,
   { x, scale, offset, steps }: Affine,
-  { builtin, known, knownIsFirst }: { builtin: BuiltinName; known: Value; knownIsFirst: boolean },
+  { builtin, known, knownIsFirst }: Omit<Link, 'varying'>,
 ): Affine {
   const times = (value: Value | undefined, factor: Value): Value | undefined =>
     value && builder.apply('mul', value, factor);

@@ -7,6 +7,7 @@ import {
   type ScalarMath,
 } from '@mordant/ir';
 import { literal, type Source } from './source.js';
+import { TOTAL_OPERATIONS } from './total-operations.js';
 
 type Spelling = (a: string, b: string, c: string) => string;
 
@@ -54,9 +55,8 @@ export function sourceMath(source: Source): ScalarMath<string> {
     constant: (_, value) => literal(value),
     apply(name: ComponentwiseName, scalar: Scalar, ...operands: string[]) {
       const spelling = (scalar === 'f32' ? ON_FLOATS : ON_ANY)[name];
-      return source.temporary(
-        spelling?.(...(operands as Parameters<Spelling>)) ?? call(BUILTINS[name].scalars![scalar], operands),
-      );
+      const operation = TOTAL_OPERATIONS[name]?.[scalar] ?? BUILTINS[name].scalars![scalar];
+      return source.temporary(spelling?.(...(operands as Parameters<Spelling>)) ?? call(operation, operands));
     },
     toHalfBits: (value) => source.temporary(call(floatToHalfBits, [value])),
     fromHalfBits: (bits) => source.temporary(call(halfBitsToFloat, [bits])),

@@ -1,5 +1,6 @@
 /** Built-ins of whole vectors, as GLSL ES 3.00 defines them in sections 8.5 and 8.7. */
 
+import { LEAST_SQUARED_LENGTH } from '../limits.js';
 import { BOOL, F32, vectorType, type Type } from '../types.js';
 import { VECTOR_SIZES, type Builtin, type Overload, type ScalarMath } from './definition.js';
 
@@ -65,7 +66,8 @@ export const GEOMETRIC = {
   normalize: compound(
     forSizes(VECTOR_SIZES, (v) => [[v], v]),
     (math, [a]) => {
-      const size = length(math, a!);
+      const squared = math.apply('max', 'f32', dot(math, a!, a!), math.constant('f32', LEAST_SQUARED_LENGTH));
+      const size = math.apply('sqrt', 'f32', squared);
       return a!.map((component) => math.apply('div', 'f32', component, size));
     },
   ),

@@ -1,0 +1,132 @@
+/**
+ * Which results may be rounded differently. One may, if it leads only to a colour that is looked at, and only through
+ * slopes so gentle that all such changes together stay within 2⁻¹⁰ of that colour, or of 1 if it is smaller.
+ *
+ * All else is exact by default: what leads to a test, an integer, a sample, a derivative, a call, half precision, a later
+ * iteration or another stage. `41 * (1 / 41)` is less than 1, and any of those could make a whole step of that.
+ */
+
+import {
+  interfaceOf,
+  isInstruction,
+  scalarOf,
+  sizesOf,
+  walk,
+  type Apply,
+  type Block,
+  type Instruction,
+  type Module,
+  type Pass,
+  type Range,
+  type Ranges,
+  type Shader,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
+import { SLOPES, type Gain } from './slopes.js';
+
+/** Whether no later pass and no test of coverage reads what the pass draws. */
+export const isOnlySeen = ({ kind, bake }: Shader, { state }: Pass): boolean =>
+  kind !== 'post' && !bake && !state.alphaToCoverage;
+
+/**
+ * Errors are counted in roundings of the colour, 2⁻²³ each. A reordered operation errs by at most four times its count.
+ * The limit for one keeps a single steep value from taking all.
+ */
+const TOTAL = 2 ** 11;
+const MAX_EACH = 2 ** 8;
+
+const NONE: Gain = { absolute: 0, relative: 0 };
+const COLOR: Gain = { absolute: 1, relative: 1 };
+
+/** These only move components. */
+const MOVES = new Set<Instruction['op']>(['construct', 'extract', 'swizzle']);
+
+export class ErrorBudget {
+  private readonly gains = new Map<Value | Variable, Gain>();
+  private readonly tolerant = new Set<Value>();
+  private left = TOTAL;
+
+  /** It goes backwards, so that each value's users have all been seen by the time that it is reached. */
+  constructor(
+    module: Module,
+    private readonly ranges: Ranges,
+  ) {
+    const colors = interfaceOf(module).outputs.filter(({ slot }) => typeof slot === 'number');
+    // Several targets hold data for a later pass.
+    for (const output of interfaceOf(module).outputs) this.add(output, colors.length === 1 && output === colors[0] ? COLOR : {});
+    const carried = carriedStores(module.body);
+    const instructions: Instruction[] = [];
+    walk(module.body, (instruction) => instructions.push(instruction));
+    for (const instruction of instructions.toReversed()) {
+      const gains = carried.has(instruction) ? [] : this.ofOperands(instruction);
+      instruction.operands.forEach((operand, position) => isInstruction(operand) && this.add(operand, gains[position]));
+    }
+  }
+
+  /** Whether its last bits may change. */
+  tolerates(value: Value): boolean {
+    return this.tolerant.has(value);
+  }
+
+  /** Allows a value to be off by a rounding of a number of this size, if the budget has room for that. */
+  allowRoundingOf(size: number, value: Value): boolean {
+    return this.spend(size * this.gainOf(value).absolute);
+  }
+
+  private spend(roundings: number): boolean {
+    const fits = roundings <= Math.min(MAX_EACH, this.left);
+    if (fits) this.left -= roundings;
+    return fits;
+  }
+
+  private gainOf(subject: Value | Variable): Gain {
+    return this.gains.get(subject) ?? NONE;
+  }
+
+  /** Where the value's range is known, each kind of gain bounds the other. */
+  private add(subject: Value | Variable, { absolute = Infinity, relative = Infinity }: Partial<Gain> = {}): void {
+    const isBounded = 'op' in subject && Math.min(absolute, relative) < Infinity;
+    const [least, greatest] = isBounded ? sizesOf(this.ranges.of(subject)) : [0, Infinity];
+    const before = this.gainOf(subject);
+    this.gains.set(subject, {
+      absolute: before.absolute + tighter(absolute, relative / least),
+      relative: before.relative + tighter(relative, absolute * greatest),
+    });
+  }
+
+  private ofOperands(instruction: Instruction): readonly (Partial<Gain> | undefined)[] {
+    const { op, operands } = instruction;
+    const gain = this.gainOf(instruction);
+    if (op === 'apply') return this.throughBuiltin(instruction, gain);
+    if (op === 'store') return [...operands.slice(1).map(() => undefined), this.gainOf(instruction.variable)];
+    if (op === 'load') this.add(instruction.variable, gain);
+    return MOVES.has(op) ? operands.map(() => gain) : [];
+  }
+
+  /** A changed operand changes how the result rounds, so that is paid for too: adding 2²³ rounds to a whole number. */
+  private throughBuiltin(operation: Apply, { absolute, relative: given }: Gain): readonly Partial<Gain>[] {
+    const slope = SLOPES[operation.builtin];
+    // Slopes hold only for small errors, however much a later factor shrinks them.
+    const relative = Math.max(given, 1);
+    if (operation.relaxed || scalarOf(operation.type) !== 'f32' || !this.spend(relative)) return [];
+    this.tolerant.add(operation);
+    const ranges = operation.operands.map((operand) => this.ranges.of(operand)) as [Range, Range, Range];
+    return slope?.({ absolute, relative }, ...ranges) ?? [];
+  }
+}
+
+/** Zero times infinity is NaN, which bounds nothing. */
+const tighter = (a: number, b: number): number => Math.min(Number.isNaN(a) ? Infinity : a, Number.isNaN(b) ? Infinity : b);
+
+/** The stores that a later iteration may read. An error there is multiplied by the slope of each iteration in turn. */
+function carriedStores(block: Block, carried = new Set<Instruction>()): Set<Instruction> {
+  for (const instruction of block) {
+    if (instruction.op === 'if') for (const arm of instruction.blocks) carriedStores(arm, carried);
+    if (instruction.op !== 'loop') continue;
+    const read = new Set<Variable>();
+    walk([instruction], (inner) => inner.op === 'load' && read.add(inner.variable));
+    walk([instruction], (inner) => inner.op === 'store' && read.has(inner.variable) && carried.add(inner));
+  }
+  return carried;
+}
