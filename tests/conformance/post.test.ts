@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { postChain, postPass, vec4 } from 'mordant';
 import { compile, render } from 'mordant/compiler';
 import { pack } from 'mordant/runtime';
 import sharp from 'sharp';
@@ -22,6 +23,23 @@ const PAIRS = [tuned, ...TRICKY.map(([shader]) => shader)]
   .filter(({ name }) => !/-rgba(16float|8unorm)$/.test(name))
   .map((shader) => [shader.name, shader, withFusion(shader, 'none')]);
 
+const flatChain = (format) =>
+  postChain(`to-${format}`, {
+    output: { format },
+    build: () => postPass('flat', { fragment: () => vec4(0.2, 0.001, 2, 1) }),
+  });
+
+/** What each output format leaves in a canvas, a plain texture and an sRGB one. A plain output cannot go into the last. */
+// prettier-ignore
+const OUTPUTS = [
+  ['rgba8unorm-srgb', [[124, 3, 255], [124, 3, 255], [124, 3, 255]]],
+  ['rgba8unorm', [[51, 0, 255], [51, 0, 255]]],
+  ['r8unorm', [[51, 0, 0], [51, 0, 0]]],
+  ['rgba16float', [[51, 0, 255], [51, 0, 255], [124, 3, 255]]],
+  ['rg11b10ufloat', [[51, 0, 255], [51, 0, 255], [124, 3, 255]]],
+  ['r16float', [[51, 0, 0], [51, 0, 0], [124, 0, 0]]],
+];
+
 function onCpu(shader, options = {}) {
   const [width, height] = size;
   const scene = { width, height, data: render(LAMPS, { width, height, guarded: true }).pixels };
@@ -35,7 +53,14 @@ describe('in a browser', () => {
   const play = (...given) => page.evaluate((all) => globalThis.post.play(...all), given);
 
   beforeAll(async () => {
-    const shaders = [LAMPS, camera, moveSparks, FETCHING, ...PAIRS.flatMap(([, ...pair]) => pair)];
+    const shaders = [
+      LAMPS,
+      camera,
+      moveSparks,
+      FETCHING,
+      ...OUTPUTS.map(([format]) => flatChain(format)),
+      ...PAIRS.flatMap(([, ...pair]) => pair),
+    ];
     const { report, bundles } = await compile(shaders, { targets: ['glsl-es', 'wgsl'], guarded: true });
     if (!report.ok) throw new Error(report.diagnostics[0].message);
     const alias = { 'mordant/runtime': join(ROOT, 'packages/runtime/src/web.ts') };
@@ -64,6 +89,23 @@ describe('in a browser', () => {
       expect(largestDifference(fused.pixels, separate.pixels)).toBeLessThanOrEqual(steps);
       expect(largestDifference(fused.pixels, onCpu(shader))).toBeLessThanOrEqual(steps);
     });
+
+    const runInto = (format, targets) =>
+      page.evaluate((all) => globalThis.post.runInto(...all), [api, `to-${format}`, targets]);
+
+    test.each(OUTPUTS)('an output of %s is right in each target', async (format, colors) => {
+      const targets = ['canvas', 'rgba8unorm', 'rgba8unorm-srgb'].slice(0, colors.length);
+      // Going back shows that nothing stays set for the target before.
+      expect(await runInto(format, [...targets, 'rgba8unorm'])).toEqual([...colors, colors[1]]);
+    });
+
+    test.each([
+      ['rgba8unorm', 'rgba8unorm-srgb', 'would encode it as sRGB once more'],
+      ['rgba8unorm-srgb', 'rgba16float', 'holds floats'],
+      ['rgba16float', 'r8unorm', 'lacks some of its channels'],
+    ])('an output of %s is refused by a target of %s', (format, target, reason) =>
+      expect(runInto(format, [target])).rejects.toThrow(`is ${format}, but this target ${reason}.`),
+    );
 
     test('`draw` refuses a kernel and a chain', async () => {
       const draw = (name) => page.evaluate((all) => globalThis.post.drawAsScene(...all), [api, name]);

@@ -86,6 +86,14 @@ test('an sRGB output is encoded, as its target would do', () => {
   expect([...pixels].map((value) => Math.round(255 * value))).toEqual([188, 3, 255, 128]);
 });
 
+test('a picture that is encoded already cannot go into an sRGB output', () => {
+  const srgb = (build) => chainOf(build, { output: { format: 'rgba8unorm-srgb' } });
+  expect(() => srgb((image) => vignette(toneMapping(image)))).toThrow('encoded as sRGB already');
+  const linear = srgb((image) => toneMapping(image, { output: 'linear' }));
+  expect(largestDifference(draw(linear), draw(chainOf((image) => toneMapping(image))))).toBeLessThan(1e-3);
+  expect(() => srgb((image) => copy('decode', toneMapping(image), { colorSpace: 'linear' }))).not.toThrow();
+});
+
 describe('the plan', () => {
   test('reuses a target once it has been read, and skips what only a switched pass needs', async () => {
     const [{ plan, passes }] = await variantsOf(camera, 'wgsl');

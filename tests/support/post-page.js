@@ -148,3 +148,51 @@ export async function drawAsScene(api, name) {
   const chain = await host.create(name);
   await host.frame(chain, chain, 4, 4);
 }
+
+const STORAGE = { rgba8unorm: 'RGBA8', 'rgba8unorm-srgb': 'SRGB8_ALPHA8', rgba16float: 'RGBA16F', r8unorm: 'R8' };
+
+async function intoWebGl2(name, formats) {
+  const canvas = Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
+  const gl = canvas.getContext('webgl2', { antialias: false });
+  gl.getExtension('EXT_color_buffer_float');
+  const renderer = new WebGl2PostRenderer(gl);
+  const chain = await renderer.createMaterial(bundleFor('glsl-es').shader(name));
+  const framebuffer = gl.createFramebuffer();
+  return formats.map((format) => {
+    gl.bindFramebuffer(gl.FRAMEBUFFER, format === 'canvas' ? null : framebuffer);
+    if (format !== 'canvas') {
+      const texture = gl.createTexture();
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl[STORAGE[format]], 1, 1);
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    }
+    renderer.run(chain);
+    const bytes = new Uint8Array(4);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    if (gl.getError()) throw new Error('WebGL2 has an error.');
+    return Array.from(bytes.subarray(0, 3));
+  });
+}
+
+/** A texture of the canvas's format stands for the canvas. */
+async function intoWebGpu(name, given) {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const renderer = new WebGpuPostRenderer(device);
+  const format = given === 'canvas' ? navigator.gpu.getPreferredCanvasFormat() : given;
+  const options = given === 'canvas' ? {} : { attachments: { colors: [format] } };
+  const chain = await renderer.createMaterial(bundleFor('wgsl').shader(name), options);
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+  const texture = device.createTexture({ size: [1, 1], format, usage });
+  const buffer = device.createBuffer({ size: 8, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
+  const encoder = device.createCommandEncoder();
+  renderer.run(encoder, chain, texture);
+  encoder.copyTextureToBuffer({ texture }, { buffer }, [1, 1]);
+  renderer.submit(encoder);
+  await buffer.mapAsync(GPUMapMode.READ);
+  const bytes = Array.from(new Uint8Array(buffer.getMappedRange(), 0, 3));
+  return format.startsWith('bgra') ? bytes.toReversed() : bytes;
+}
+
+/** The red, green and blue bytes that a chain with no input leaves in a target of each format. */
+export const runInto = (api, name, formats) =>
+  api === 'webgl2' ? intoWebGl2(name, formats) : Promise.all(formats.map((format) => intoWebGpu(name, format)));

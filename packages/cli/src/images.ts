@@ -18,17 +18,28 @@ export async function readImage(files: readonly string[]): Promise<ImageData> {
   const { width, height } = layers[0]!.info;
   const odd = layers.findIndex(({ info }) => info.width !== width || info.height !== height);
   if (odd !== -1) throw new UsageError(`${files[odd]} is not the same size as ${files[0]}.`);
-  return { width, height, layers: layers.length, data: Buffer.concat(layers.map(({ data }) => data)) };
+  const isDeep = layers.some(({ data }) => data instanceof Uint16Array);
+  const data = new (isDeep ? Uint16Array : Uint8Array)(4 * width * height * layers.length);
+  layers.forEach((layer, index) => data.set(isDeep ? widened(layer.data) : layer.data, 4 * width * height * index));
+  return { width, height, layers: layers.length, data };
 }
 
+type Channels = Uint8Array | Uint16Array;
+
+const widened = (data: Channels): Channels =>
+  data instanceof Uint16Array ? data : Uint16Array.from(data, (byte) => byte * 0x101);
+
 /** The stored values, as a GPU would get them: a colour profile would change the data in masks and normal maps. */
-async function readLayer(file: string): Promise<{ data: Buffer; info: { width: number; height: number } }> {
+async function readLayer(file: string): Promise<{ data: Channels; info: { width: number; height: number } }> {
   try {
-    return await sharp(file, { ignoreIcc: true, limitInputPixels: MAX_PIXELS })
-      .toColourspace('srgb')
+    const image = sharp(file, { ignoreIcc: true, limitInputPixels: MAX_PIXELS });
+    const isDeep = (await image.metadata()).depth === 'ushort';
+    const { data, info } = await image
+      .toColourspace(isDeep ? 'rgb16' : 'srgb')
       .ensureAlpha()
-      .raw()
+      .raw({ depth: isDeep ? 'ushort' : 'uchar' })
       .toBuffer({ resolveWithObject: true });
+    return { data: isDeep ? new Uint16Array(Uint8Array.from(data).buffer) : data, info };
   } catch (error) {
     throw new UsageError(`Cannot read the image ${file}: ${(error as Error).message}`);
   }

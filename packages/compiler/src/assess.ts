@@ -1,20 +1,9 @@
-import {
-  eachStage,
-  MAIN_PASS,
-  mainStageOf,
-  positionOf,
-  sizeOf,
-  walkModule,
-  type Diagnostic,
-  type Instruction,
-  type Origin,
-} from '@mordant/ir';
+import { eachStage, positionOf, sizeOf, walkModule, type Diagnostic, type Instruction, type Origin } from '@mordant/ir';
 import { cellsBehind } from './analyses/cells.js';
-import { declaredRanges } from './analyses/parameter-reads.js';
-import { countSamples } from './analyses/sample-counts.js';
 import { adviseOnEffects, adviseOnPacking } from './budgets/advice.js';
 import { budgetOf, checkBudget } from './budgets/budgets.js';
 import { checkLimits, measurePlatform, type Adviser } from './budgets/limits.js';
+import { reportSamples } from './budgets/stages.js';
 import { reportTextures } from './budgets/textures.js';
 import type { BuiltVariant } from './build-variant.js';
 import { attributeCosts, reportPasses } from './costs/variant-costs.js';
@@ -36,7 +25,6 @@ export function assess(built: BuiltVariant, { platforms, budgets, costs }: Setti
   const measured = platforms.map((platform) => measurePlatform(built, platform));
   const budget = budgetOf(built.shader, variant, budgets);
   const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(built);
-  const mainPixel = mainStageOf(passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages).module;
   const advise: Adviser = (name, measure, limit) => [
     ...(name === 'textures' ? adviseOnPacking(built, name) : []),
     ...adviseOnEffects(built, measure, limit),
@@ -48,7 +36,7 @@ export function assess(built: BuiltVariant, { platforms, budgets, costs }: Setti
       materialTextures: materialTextures.length,
       budget,
       textures,
-      samples: countSamples(mainPixel.body, declaredRanges(materialBlock)),
+      ...reportSamples(built),
       uniformBytes: sizeOf(materialBlock.variable.type),
       platforms: measured,
       proofs,

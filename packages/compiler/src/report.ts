@@ -64,6 +64,8 @@ export interface VariantReport {
   readonly textures: readonly TextureReport[];
   /** What one pixel of the main pass executes, the engine's samples included. */
   readonly samples: Bounds;
+  /** Where another stage or pass can take more than that: the one that takes most. A budget holds for it too. */
+  readonly mostSamples?: Bounds & { readonly pass: string; readonly stage: Stage };
   readonly uniformBytes: number;
   readonly platforms: readonly PlatformReport[];
   readonly proofs: readonly ProofReport[];
@@ -167,7 +169,7 @@ export interface BoundResource {
   readonly binding?: number;
 }
 
-/** As budgets count them, and of the main pass where it matters. All but the first two and the last are estimates. */
+/** Of the main pass, where it matters. All but the first two and the last are estimates. */
 export interface Totals {
   readonly textures: Bound;
   readonly samples: Bound;

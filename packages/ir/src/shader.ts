@@ -25,11 +25,11 @@ export interface EffectSummary {
 export interface Budget {
   /** That the material binds, without the engine's. Default, for a material: 8. */
   readonly textures?: number;
-  /** For one pixel of the main pass, the engine's included. */
+  /** For one pixel or vertex of any pass, the engine's included. */
   readonly samples?: number;
-  /** Scalar operations for one pixel of the main pass, on its longest path. An estimate. */
+  /** Scalar operations for one pixel or vertex of any pass, on its longest path. An estimate. */
   readonly arithmetic?: number;
-  /** Of the main pass's fragment stage. An estimate. */
+  /** Of any stage of any pass. An estimate. */
   readonly registers?: number;
   /** Of the material's block. */
   readonly uniformBytes?: number;

@@ -191,8 +191,8 @@ static double mordant_mix(double a, double b, double t) {
 }
 
 static double mordant_smoothstep(double low, double high, double x) {
-  const double t = mordant_clamp(mordant_divide(x - low, high - low), 0, 1);
-  return low == high ? NAN : t * t * (3 - 2 * t);
+  const double t = mordant_clamp(mordant_round(mordant_divide(mordant_round(x - low), mordant_round(high - low))), 0, 1);
+  return low == high ? NAN : mordant_round(t * t) * mordant_round(3 - 2 * t);
 }
 
 static double mordant_pow(double base, double power) {

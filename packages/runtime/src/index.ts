@@ -5,6 +5,7 @@ export * from './bake/manifest.js';
 export * from './bits.js';
 export { cellCountOf, toCells } from './cells.js';
 export * from './compiled-shader.js';
+export { countVertices, SCREEN, type Mesh } from './drawing/mesh.js';
 export * from './host-block.js';
 export * from './hot-update.js';
 export * from './manifest.js';

@@ -20,8 +20,8 @@ const clamp: ScalarFunction = (x, low, high) => Math.min(Math.max(x, low), high)
 const integerRemainder: ScalarFunction = (a, b) => (a % b) + 0;
 
 function smoothstep(low: number, high: number, x: number): number {
-  const t = clamp((x - low) / (high - low), 0, 1);
-  return low === high ? NaN : t * t * (3 - 2 * t);
+  const t = clamp(fround(fround(x - low) / fround(high - low)), 0, 1);
+  return low === high ? NaN : fround(t * t) * fround(3 - 2 * t);
 }
 
 function flooredRemainder(a: number, b: number): number {

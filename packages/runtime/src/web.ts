@@ -10,7 +10,7 @@ export * from './bake/webgpu.js';
 export type { Picture, Texels, TextureImage } from './drawing/images.js';
 export * from './drawing/load.js';
 export type { Material, MaterialOptions } from './drawing/material.js';
-export type { DrawOptions, Mesh } from './drawing/mesh.js';
+export type { DrawOptions } from './drawing/mesh.js';
 export * from './post/webgl2.js';
 export * from './post/webgpu.js';
 export * from './webgl2/renderer.js';

@@ -4,6 +4,7 @@ import { analyse } from '@mordant/compiler';
 import type { Bake, Table } from '@mordant/dsl';
 import type { Shader } from '@mordant/ir';
 import { encodeTexels, findNamed } from '@mordant/runtime';
+import { checkTexels } from '../bad-pixels.js';
 import { bakesAround, isBake, textureNamesIn } from '../bake/baked-textures.js';
 import { encodePng, readImages } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
@@ -34,6 +35,8 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
     for (const name of imageFiles.keys()) findNamed(read, 'texture', name);
 
     const table = baked.evaluate({ params, uniforms, textures: await readImages(imageFiles) });
+    const faults = checkTexels(baked, table);
+    if (faults.length > 0) return faults;
     writeWhole(out, await (isPng ? toPng(baked, table) : toKtx2(baked, table)));
     const isSupplied = (name: string): boolean => imageFiles.has(name) || shaders.some((other) => other.name === name);
     const missing = textureNamesIn(shaders).filter((name) => !isSupplied(name));

@@ -3,6 +3,7 @@ import { render as renderShader, type ModelName, type StandIns } from '@mordant/
 import type { Shader } from '@mordant/ir';
 import { environmentMaxLevelOf } from '@mordant/materials';
 import { toCells } from '@mordant/runtime';
+import { checkPicture } from '../bad-pixels.js';
 import { withBakedTextures } from '../bake/baked-textures.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
 import { readImages, writePng } from '../images.js';
@@ -53,7 +54,12 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
     const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);
     const blocks = merge(scene.uniforms, uniforms);
-    const bound = withBakedTextures(shader, shaders, { textures, uniforms: blocks }, scene.textures);
+    const { textures: bound, neutralTextures } = withBakedTextures(
+      shader,
+      shaders,
+      { textures, uniforms: blocks },
+      scene.textures,
+    );
     const picture = renderShader(shader, {
       ...size,
       mesh: options.model ?? scene.mesh,
@@ -68,9 +74,11 @@ export async function render(file: string, options: RenderOptions): Promise<numb
       standIns: (missing) => standInsFor(missing, scene, bound),
       guarded: true,
     });
+    const faults = checkPicture(shader, picture);
+    if (faults.length > 0) return faults;
     await writePng(options.out, picture);
-    const neutral =
-      picture.neutralTextures.length === 0 ? '' : `, with a plain colour for ${picture.neutralTextures.join(', ')}`;
+    const plain = [...new Set([...picture.neutralTextures, ...neutralTextures])];
+    const neutral = plain.length === 0 ? '' : `, with a plain colour for ${plain.join(', ')}`;
     process.stdout.write(printable(`Wrote ${options.out}${neutral}\n`));
     return [];
   });

@@ -17,6 +17,7 @@ const VARIANT = v.object({
   name: v.string(),
   materialTextures: v.number(),
   samples: v.object({ min: v.number(), max: bound }),
+  mostSamples: v.optional(v.object({ max: bound })),
   proofs: v.array(v.object({ effect: v.string(), holds: v.boolean() })),
   uniformBytes: v.optional(v.number()),
   platforms: v.optional(

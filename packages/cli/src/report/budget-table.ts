@@ -16,7 +16,8 @@ export function budgetTable({ shaders }: Report): Block[] {
   return table(HEAD, 2, rows);
 }
 
-function cellsOf({ materialTextures, budget, samples, uniformBytes, platforms }: VariantReport): Text[] {
+function cellsOf(variant: VariantReport): Text[] {
+  const { materialTextures, budget, uniformBytes, platforms, mostSamples: samples = variant.samples } = variant;
   // Of the chosen targets, the one that leaves least room.
   const tightest = (name: LimitName): Text => {
     const room = ({ used, limit }: { used: number; limit: Bound }): number => (limit ?? Infinity) - used;

@@ -43,7 +43,7 @@ export function stageTables({ variants, foreign }: ShaderReport): Block[] {
           ' ',
         ),
         cost: pass.stages[stage]!,
-        budget: pass.name === MAIN_PASS && stage !== 'vertex' ? budget : {},
+        budget,
       })),
     ),
   );
@@ -51,7 +51,7 @@ export function stageTables({ variants, foreign }: ShaderReport): Block[] {
     ...table(
       ['Stage', 'Samples', 'Dependent', 'Uniform if', 'Divergent', 'Loops', 'Bytes', 'Padding'],
       1,
-      stages.map(({ title, cost }) => [title, ...countsOf(cost)]),
+      stages.map(({ title, cost, budget }) => [title, ...countsOf(cost, budget)]),
     ),
     ...table(
       ['Stage', '~Arithmetic', '~Classes', '~Length', '~Registers', '~Threads', '~Half'],
@@ -61,9 +61,12 @@ export function stageTables({ variants, foreign }: ShaderReport): Block[] {
   ];
 }
 
-function countsOf({ samples, dependentReads, branches, loops, uniformBytes, paddingBytes }: StageCost): string[] {
+function countsOf(
+  { samples, dependentReads, branches, loops, uniformBytes, paddingBytes }: StageCost,
+  budget: VariantReport['budget'],
+): (Text | string)[] {
   return [
-    spellBounds(samples),
+    against(samples.max, budget.samples, spellBounds(samples)),
     ...[dependentReads, branches.uniform, branches.divergent, loops.length, uniformBytes, paddingBytes].map(String),
   ];
 }

@@ -2,6 +2,7 @@
 
 import {
   BUDGET_KEYS,
+  MAIN_PASS,
   type AssetBudget,
   type Budget,
   type Diagnostic,
@@ -11,9 +12,10 @@ import {
 } from '@mordant/ir';
 import type { BuiltVariant } from '../build-variant.js';
 import type { Rules } from '../config.js';
-import { MEASURES } from '../costs/variant-costs.js';
+import { MEASURES, STAGE_MEASURES, stageCostsOf } from '../costs/variant-costs.js';
 import type { TextureReport } from '../report.js';
 import { adviseOnEffects, adviseOnPacking } from './advice.js';
+import { costliest, isMain, type PassStage } from './stages.js';
 import { listTextures, titleOf } from './textures.js';
 
 /** Texture-8: it leaves the engine eight on the smallest platform. */
@@ -44,8 +46,8 @@ export function budgetOf({ kind, bake }: Shader, { tier, budget }: Variant, budg
 
 interface Budgeted {
   readonly code: string;
-  /** What a variant does, given the amount. */
-  does(amount: string): string;
+  /** What a variant does, given the amount and what takes it, such as `a pixel`. */
+  does(amount: string, each: string): string;
   readonly fix: string;
 }
 
@@ -57,17 +59,17 @@ const BUDGETED = {
   },
   samples: {
     code: 'sample-budget',
-    does: (amount) => `takes ${amount} samples a pixel`,
+    does: (amount, each) => `takes ${amount} samples ${each}`,
     fix: 'Pack textures that are read together, or leave an effect out.',
   },
   arithmetic: {
     code: 'arithmetic-budget',
-    does: (amount) => `takes an estimated ${amount} operations a pixel on its longest path`,
-    fix: 'Shorten its loops, move work to the vertex stage, or leave an effect out.',
+    does: (amount, each) => `takes an estimated ${amount} operations ${each} on its longest path`,
+    fix: 'Shorten its loops, bake what does not change, or leave an effect out.',
   },
   registers: {
     code: 'register-budget',
-    does: (amount) => `needs an estimated ${amount} registers`,
+    does: (amount, each) => `needs an estimated ${amount} registers ${each}`,
     fix: 'Keep fewer values alive across loops and samples, or leave an effect out.',
   },
   uniformBytes: {
@@ -101,7 +103,7 @@ interface Subject {
   readonly built: BuiltVariant;
 }
 
-/** Each step of a post chain covers the screen, so each is held to the budgets for a pixel. */
+/** Each step of a post chain that is over a budget gets a fault of its own. */
 function subjectsOf(built: BuiltVariant, name: BudgetName): Subject[] {
   const { shader, variant, passes } = built;
   if (shader.kind !== 'post' || name === 'textures' || name === 'uniformBytes')
@@ -112,20 +114,34 @@ function subjectsOf(built: BuiltVariant, name: BudgetName): Subject[] {
   }));
 }
 
+/** The figure that a budget limits, and the stage that has it if it is one stage's. */
+function measure(built: BuiltVariant, name: BudgetName): { readonly amount: number; readonly at?: PassStage } {
+  if (name === 'textures' || name === 'uniformBytes') return { amount: MEASURES[name](built) };
+  const at = costliest(built, ({ pass, stage }) => STAGE_MEASURES[name](stageCostsOf(pass, built)[stage]!));
+  return { amount: at.amount, at };
+}
+
+const INVOCATIONS = { vertex: 'a vertex', fragment: 'a pixel', compute: 'an invocation' };
+
 function checkLimit({ title, built }: Subject, name: BudgetName, limit: number, notes: readonly Note[]): Diagnostic[] {
-  const amount = MEASURES[name](built);
+  const { amount, at } = measure(built, name);
   if (amount <= limit) return [];
   const { code, does, fix } = BUDGETED[name];
   const isBounded = Number.isFinite(amount);
   const isChain = built.shader.kind === 'post';
-  const packing = !isChain && (name === 'textures' || name === 'samples') ? adviseOnPacking(built, name) : [];
+  const canPack = !isChain && (!at || isMain(at));
+  const packing = canPack && (name === 'textures' || name === 'samples') ? adviseOnPacking(built, name) : [];
+  const pass = at && !isChain && at.pass.pass.name !== MAIN_PASS ? ` in pass \`${at.pass.pass.name}\`` : '';
+  const excess = isBounded
+    ? does(String(amount), INVOCATIONS[at?.stage ?? 'fragment'])
+    : `has a loop with no bound on its ${name}`;
   return [
     {
       code,
-      message: `${title} ${isBounded ? does(String(amount)) : `has a loop with no bound on its ${name}`}, but its budget is ${limit}.`,
+      message: `${title} ${excess}${pass}, but its budget is ${limit}.`,
       position: built.shader.site.position(),
       notes,
-      advice: [...packing, ...adviseOnEffects(built, MEASURES[name], limit)],
+      advice: [...packing, ...adviseOnEffects(built, (rebuilt) => measure(rebuilt, name).amount, limit)],
       fix: isBounded ? (isChain ? CHAIN_FIX : fix) : UNBOUNDED_FIX,
     },
   ];

@@ -11,7 +11,7 @@ import { costOfStage } from './stage-cost.js';
 
 const measured = new WeakMap<BuiltPass, ByStage<StageCost>>();
 
-function stageCostsOf(pass: BuiltPass, { materialBlock }: BuiltVariant): ByStage<StageCost> {
+export function stageCostsOf(pass: BuiltPass, { materialBlock }: BuiltVariant): ByStage<StageCost> {
   if (!measured.has(pass))
     measured.set(
       pass,
@@ -66,20 +66,27 @@ function slotMapOf(pass: BuiltPass, platform: Platform): SlotMap {
   };
 }
 
+/** What one invocation takes, with `Infinity` where there is no bound. */
+export const STAGE_MEASURES = {
+  samples: ({ samples }) => samples.max ?? Infinity,
+  arithmetic: ({ estimates }) => estimates.arithmetic.longest.total ?? Infinity,
+  registers: ({ estimates }) => estimates.registers,
+} satisfies Record<string, (cost: StageCost) => number>;
+
 /** As `Totals`, with `Infinity` where there is no bound. Each is worked out when it is asked for. */
 export const MEASURES = {
   textures({ passes, shader }) {
     const names = passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name));
     return new Set(names.filter((name) => !shader.engineTextures.includes(name))).size;
   },
-  samples: (built) => mainStageOf(mainCosts(built)).samples.max ?? Infinity,
-  arithmetic: (built) => mainStageOf(mainCosts(built)).estimates.arithmetic.longest.total ?? Infinity,
+  samples: (built) => STAGE_MEASURES.samples(mainStageOf(mainCosts(built))),
+  arithmetic: (built) => STAGE_MEASURES.arithmetic(mainStageOf(mainCosts(built))),
   vertexArithmetic: (built) => {
     const { vertex } = mainCosts(built);
-    return vertex ? (vertex.estimates.arithmetic.longest.total ?? Infinity) : 0;
+    return vertex ? STAGE_MEASURES.arithmetic(vertex) : 0;
   },
   instructions: (built) => mainStageOf(mainCosts(built)).estimates.instructions,
-  registers: (built) => mainStageOf(mainCosts(built)).estimates.registers,
+  registers: (built) => STAGE_MEASURES.registers(mainStageOf(mainCosts(built))),
   uniformBytes: ({ materialBlock }) => sizeOf(materialBlock.variable.type),
 } satisfies Record<keyof Totals, (built: BuiltVariant) => number>;
 
@@ -87,9 +94,11 @@ export type Measure = keyof typeof MEASURES;
 
 const MEASURE_NAMES = Object.keys(MEASURES) as Measure[];
 
-/** A post chain's step that is measured by itself stands as the main pass. */
 function mainCosts(built: BuiltVariant): ByStage<StageCost> {
-  return stageCostsOf(built.passes.find(({ pass }) => pass.name === MAIN_PASS) ?? built.passes[0]!, built);
+  return stageCostsOf(
+    built.passes.find(({ pass }) => pass.name === MAIN_PASS)!,
+    built,
+  );
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Diagnostic } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
 import type { Allowance, Tolerance } from '../config.js';
 import { spellChannel } from '../mask-lock.js';
-import type { Bound, Change, Report } from '../report.js';
+import { toBound, type Bound, type Change, type Report } from '../report.js';
 
 /** As much of a report as is compared. What is optional here is left out of the comparison where either lacks it. */
 export interface Baseline {
@@ -19,6 +19,7 @@ export interface BaselineVariant {
   readonly name: string;
   readonly materialTextures: number;
   readonly samples: { readonly min: number; readonly max: Bound };
+  readonly mostSamples?: { readonly max: Bound } | undefined;
   readonly proofs: readonly { readonly effect: string; readonly holds: boolean }[];
   readonly uniformBytes?: number | undefined;
   readonly platforms?:
@@ -57,6 +58,12 @@ const paired = <T>(
 const screenOf = ({ bandwidth }: BaselineVariant): string | undefined =>
   bandwidth && `${bandwidth.display.width}x${bandwidth.display.height}`;
 
+/** Of the stage that takes most, in any pass. */
+function mostSamplesOf({ samples, mostSamples = samples, passes = [] }: BaselineVariant): number {
+  const ofStages = passes.flatMap(({ stages }) => Object.values(stages).map((stage) => stage.samples));
+  return Math.max(...[mostSamples, ...ofStages].map(({ max }) => max ?? Infinity));
+}
+
 function figuresOf(variant: BaselineVariant, other: BaselineVariant): Figures {
   const figures: Figures = new Map();
   const add = (subject: string, kind: keyof Tolerance, value: Bound): void =>
@@ -64,6 +71,10 @@ function figuresOf(variant: BaselineVariant, other: BaselineVariant): Figures {
   add('material textures', 'slots', variant.materialTextures);
   add('fewest samples', 'samples', variant.samples.min);
   add('samples', 'samples', variant.samples.max);
+  const hasCostlierStage = [variant, other].some((one) => mostSamplesOf(one) > (one.samples.max ?? Infinity));
+  // Where both reports have their costs, each stage is compared below.
+  if (hasCostlierStage && !(variant.passes && other.passes))
+    add('samples in the costliest stage', 'samples', toBound(mostSamplesOf(variant)));
   if (variant.uniformBytes !== undefined && other.uniformBytes !== undefined)
     add('uniform bytes', 'uniformBytes', variant.uniformBytes);
   if (variant.bandwidth && screenOf(variant) === screenOf(other))

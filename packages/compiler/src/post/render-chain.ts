@@ -1,6 +1,6 @@
 import { draw, EvaluationError, Framebuffer, type Bindings, type ImageData, type Size } from '@mordant/evaluator';
 import type { Shader, Variant } from '@mordant/ir';
-import { scaledSide, SCREEN_BLOCK } from '@mordant/runtime';
+import { scaledSide, SCREEN, SCREEN_BLOCK } from '@mordant/runtime';
 import { buildVariant } from '../build-variant.js';
 import { checkNames } from '../render/names.js';
 import type { Rendering, RenderOptions } from '../render/render.js';
@@ -21,7 +21,7 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
     given,
     size,
   );
-  const uniforms = { ...options.uniforms, [SCREEN_BLOCK]: { size: [size.width, size.height] } };
+  const uniforms = { ...options.uniforms, [SCREEN_BLOCK]: { size: [size.width, size.height], encodeSrgb: 1 } };
   const drawn = new Map<string, ImageData & { readonly data: Float32Array }>();
   plan.steps.forEach(({ reads, target }, index) => {
     const { scale } = plan.targets.find(({ name }) => name === target)!;
@@ -34,21 +34,14 @@ export function renderChain(shader: Shader, variant: Variant, options: RenderOpt
       program: { vertex: pass.stages.vertex!.module, fragment: pass.stages.fragment!.module },
       state: pass.pass.state,
       resources: resourcesFor(built, pass, params, { half, textures, uniforms }),
-      mesh: { vertexCount: 3 },
+      mesh: SCREEN,
     });
     drawn.set(target, { width, height, data: framebuffer.colors, mipmaps: [] });
   });
   const isDrawn = (name: string): boolean => plan.steps.some(({ pass }) => pass === name);
   const neutralTextures = neutralTexturesOf(built.passes, given).filter((name) => !isDrawn(name));
-  const { name: output, format } = plan.targets.find(({ role }) => role === 'output')!;
-  const { data } = drawn.get(output)!;
-  return { ...size, pixels: format === 'rgba8unorm-srgb' ? data.map(encodeAsSrgb) : data, neutralTextures };
-}
-
-/** As a GPU does when it stores a channel, by IEC 61966-2-1. Alpha stays linear. */
-function encodeAsSrgb(value: number, index: number): number {
-  if (index % 4 === 3) return value;
-  return value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055;
+  const { name: output } = plan.targets.find(({ role }) => role === 'output')!;
+  return { ...size, pixels: drawn.get(output)!.data, neutralTextures };
 }
 
 function checkInputs(names: readonly string[], given: NonNullable<Bindings['textures']>, size: Size): void {

@@ -1,6 +1,6 @@
 /** The models on which a material is shown. Each fits the unit sphere, faces +Z and has glTF's attributes. */
 
-import type { Mesh } from '@mordant/evaluator';
+import type { Mesh } from '@mordant/runtime';
 
 type Point = readonly [number, number, number];
 
@@ -52,7 +52,7 @@ export function meshOf(
   columns: number,
   rows: number,
   margin = 0,
-): Required<Pick<Mesh, 'vertexCount'>> & { attributes: Record<string, Float32Array> } {
+): { vertexCount: number; attributes: Record<string, Float32Array> } {
   const grid = Array.from({ length: rows + 1 }, (_, row) =>
     Array.from({ length: columns + 1 }, (__, column) => vertexOf(shape, column / columns, row / rows, margin)),
   );

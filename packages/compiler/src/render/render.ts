@@ -5,15 +5,16 @@ import {
   type Bindings,
   type DrawCall,
   type ImageData,
-  type Mesh,
   type Size,
 } from '@mordant/evaluator';
-import { interfaceOf, SHADOW_PASS, type Shader } from '@mordant/ir';
+import { SHADOW_PASS, type Shader } from '@mordant/ir';
+import type { Mesh } from '@mordant/runtime';
 import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-variant.js';
 import { renderChain } from '../post/render-chain.js';
-import { MODELS, type ModelName } from './models.js';
+import type { ModelName } from './models.js';
 import { checkNames, choose } from './names.js';
 import { neutralTexturesOf, resourcesFor } from './resources.js';
+import { meshFor } from './scene-mesh.js';
 import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
 
 export interface RenderOptions extends Bindings, Partial<Size> {
@@ -141,16 +142,6 @@ class Scene {
     draw(map, this.drawCallOf(caster, shadowMatrix));
     return { width: side, height: side, data: map.colors.map((_, index) => map.depths[index >> 2]!), mipmaps: [] };
   }
-}
-
-function meshFor(passes: readonly BuiltPass[], given: RenderOptions['mesh']): Mesh {
-  if (typeof given === 'object') return given;
-  const isFullscreen = passes.every(({ stages }) =>
-    interfaceOf(stages.vertex!.module).inputs.every(({ slot }) => typeof slot !== 'number'),
-  );
-  const models = Object.entries(MODELS).map(([name, make]) => ({ name, make }));
-  const { make } = choose('model', models, given ?? 'sphere');
-  return isFullscreen ? { vertexCount: 3 } : make();
 }
 
 export function drawCallOf(

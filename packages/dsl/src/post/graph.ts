@@ -67,6 +67,14 @@ function checkOutput({ name, site, scale, format, pass }: PostImage, outputForma
   if (!pass) fail('bad-output', `\`build\` returned the input \`${name}\`, so the chain does nothing.`, 'Add a pass.');
   if (scale !== 1)
     fail('bad-output', `The last pass, \`${name}\`, has a scale of ${scale}.`, 'Give it `scale: 1`.', { site });
+  if (pass.colorSpace === 'srgb' && outputFormat === 'rgba8unorm-srgb') {
+    fail(
+      'bad-output',
+      `The result of \`${name}\` is encoded as sRGB already, and the output's format would encode it again.`,
+      "Give `toneMapping` the option `output: 'linear'`, or make the output `rgba8unorm`. If a pass decodes it, give that pass `colorSpace: 'linear'`.",
+      { site },
+    );
+  }
   if (format !== undefined && format !== outputFormat) {
     fail(
       'bad-output',

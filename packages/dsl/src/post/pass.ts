@@ -1,5 +1,5 @@
 import type { PostNode } from '@mordant/ir';
-import { POST_FORMATS, type PostFormat } from '@mordant/runtime';
+import { POST_FORMATS, type ColorSpace, type PostFormat } from '@mordant/runtime';
 import { checkChoice, checkFileName, checkKeys } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { describeParams, param, type Params, type ParamValues } from '../param.js';
@@ -41,6 +41,8 @@ export interface PostPassOptions {
 
 export interface PostPassDefinition<I extends PostInputs, P extends Params> extends PostPassOptions {
   readonly inputs?: I;
+  /** `srgb` if its result is encoded for a screen already. Default: as its first input, and a chain's are `linear`. */
+  readonly colorSpace?: ColorSpace | undefined;
   /** The host sets them under the pass's name. */
   readonly params?: P;
   fragment(context: PostPassContext<I, P>): Vec4;
@@ -62,6 +64,7 @@ export class PostImage {
 
 export interface DeclaredPass extends Pick<PostNode, 'bypass'> {
   readonly inputs: PostInputs;
+  readonly colorSpace: ColorSpace;
   readonly params: Params;
   fragment(context: PostPassContext): Vec4;
 }
@@ -87,7 +90,12 @@ export function postPass<I extends PostInputs = None, P extends Params = None>(
   definition: PostPassDefinition<I, P>,
 ): PostImage {
   checkFileName('a pass', name);
-  checkKeys('`postPass`', definition, ['inputs', 'params', 'scale', 'format', 'switchable', 'fragment'], ['fragment']);
+  checkKeys(
+    '`postPass`',
+    definition,
+    ['inputs', 'params', 'scale', 'format', 'colorSpace', 'switchable', 'fragment'],
+    ['fragment'],
+  );
   const { inputs = {}, params = {}, format, switchable = false } = definition;
   if (inputs instanceof PostImage || Array.isArray(inputs))
     fail('bad-option', "A pass's `inputs` need names.", 'Write them as `inputs: { source }`.');
@@ -100,6 +108,10 @@ export function postPass<I extends PostInputs = None, P extends Params = None>(
     format === undefined ? undefined : checkFormat('`format`', format),
     {
       inputs,
+      colorSpace: checkChoice('`colorSpace`', definition.colorSpace ?? first?.pass?.colorSpace ?? 'linear', [
+        'srgb',
+        'linear',
+      ] as const),
       params: switchable ? { enabled: param.toggle(true), ...params } : params,
       bypass: switchable ? first!.name : undefined,
       fragment: (context) => definition.fragment(context as PostPassContext<I, P>),

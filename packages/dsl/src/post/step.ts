@@ -5,15 +5,15 @@
 
 import { vectorType, type StageVariable, type StepRequest, type Taps } from '@mordant/ir';
 import { POST_FORMATS, SCREEN_BLOCK, type PostFormat } from '@mordant/runtime';
-import { ceil, clamp, floor, max, mix } from '../builtins.js';
+import { ceil, clamp, floor, max, mix, pow, step as stepAt } from '../builtins.js';
 import { uniformIf } from '../control.js';
 import { blaming } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
 import type { Recorder, Scope } from '../recording/recorder.js';
 import { uniformBlock } from '../uniform-block.js';
-import type { Bool, Vec2, Vec4 } from '../values/aliases.js';
-import { ivec2, vec2, vec4 } from '../values/constructors.js';
+import type { Bool, U32, Vec2, Vec4 } from '../values/aliases.js';
+import { ivec2, u32, vec2, vec3, vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { variable } from '../variable.js';
 import type { PlacedImage } from './graph.js';
@@ -22,8 +22,8 @@ import type { ImageReader } from './pass.js';
 const VEC2 = vectorType('f32', 2);
 const VEC4 = vectorType('f32', 4);
 
-export const declareScreen = (): { readonly size: Vec2<'uniform'> } =>
-  uniformBlock(SCREEN_BLOCK, { group: 0, binding: 0, fields: { size: vec2 } });
+export const declareScreen = (): { readonly size: Vec2<'uniform'>; readonly encodeSrgb: U32<'uniform'> } =>
+  uniformBlock(SCREEN_BLOCK, { group: 0, binding: 0, fields: { size: vec2, encodeSrgb: u32 } });
 
 export interface StepSources {
   readonly images: ReadonlyMap<string, PlacedImage>;
@@ -61,7 +61,19 @@ export class StepRecorder {
     const image = this.sources.images.get(step.draws)!;
     // Interpolation is not exact. Starting from the whole pixel gives a pass the same `uv`, fused or not.
     const color = this.run(image, this.pixelAt(image, floor(uv.mul(this.sizeOf(image)))));
-    recorder.store(attachment(this.fetched ? 1 : 0, 'fragColor'), toType(color, VEC4, 'The colour'));
+    recorder.store(
+      attachment(this.fetched ? 1 : 0, 'fragColor'),
+      toType(this.written(image, color), VEC4, 'The colour'),
+    );
+  }
+
+  /** An sRGB target encodes what it stores, but a canvas is none. So the host says whether the last step must. */
+  private written(image: PlacedImage, color: Vec4): Vec4 {
+    const { images, screen } = this.sources;
+    if (image.node.format !== 'rgba8unorm-srgb' || image !== [...images.values()].at(-1)) return color;
+    const result = variable(color);
+    uniformIf(screen.encodeSrgb.ne(0), () => result.set(encodedAsSrgb(color)));
+    return result.get();
   }
 
   private sizeOf({ node: { scale } }: PlacedImage): Vec2<'uniform'> {
@@ -174,6 +186,15 @@ export class StepRecorder {
 
 const mayRepeat = (scope: Scope | undefined): boolean =>
   scope !== undefined && (scope.opener === 'loop' || scope.opener === 'fn' || mayRepeat(scope.parent));
+
+/** IEC 61966-2-1. Alpha stays linear. */
+function encodedAsSrgb({ rgb, a }: Vec4): Vec4 {
+  const knee = vec3(0.0031308);
+  const curve = pow(max(rgb, knee), vec3(1 / 2.4))
+    .mul(1.055)
+    .sub(0.055);
+  return vec4(mix(rgb.mul(12.92), curve, stepAt(knee, rgb)), a);
+}
 
 /** What a target of this format gives back. A step that does store it cuts it too, since GPUs differ on an overflow. */
 function stored(color: Vec4, format: PostFormat, keepsAlpha: boolean): Vec4 {

@@ -1,10 +1,10 @@
 import type { Drawn, Module } from '@mordant/ir';
-import type { RenderState } from '@mordant/runtime';
+import type { Mesh, RenderState } from '@mordant/runtime';
 import { Quad } from '../quad.js';
 import type { Resources } from '../resources.js';
 import type { Framebuffer } from './framebuffer.js';
 import { Rasteriser, type Size } from './rasteriser.js';
-import { invocationCount, readVertexOutputs, writeVertexInputs, type Mesh, type ShadedVertex } from './vertices.js';
+import { counted, invocationCount, readVertexOutputs, writeVertexInputs, type ShadedVertex } from './vertices.js';
 
 export interface DrawCall {
   readonly program: Drawn<Module>;
@@ -32,7 +32,8 @@ function shifted(vertex: ShadedVertex, [right, up]: readonly [number, number], {
   return new Map(vertex).set('position', [x + (2 * right * w) / width, y + (2 * up * w) / height, z, w]);
 }
 
-function shadeVertices(quad: Quad, mesh: Mesh): { vertices: ShadedVertex[]; samples: number } {
+function shadeVertices(quad: Quad, given: Mesh): { vertices: ShadedVertex[]; samples: number } {
+  const mesh = counted(given, quad);
   const vertices: ShadedVertex[] = [];
   const count = invocationCount(mesh);
   let samples = 0;

@@ -1,29 +1,38 @@
 import { componentCount } from '@mordant/ir';
+import { countVertices, type Mesh } from '@mordant/runtime';
 import { EvaluationError } from '../plain-values.js';
 import type { Ports } from '../quad.js';
 
-/** A list of triangles, without indices. */
-export interface Mesh {
-  readonly vertexCount: number;
-  readonly instanceCount?: number | undefined;
-  /** By name, with all of one vertex's components together. */
-  readonly attributes?: Readonly<Record<string, ArrayLike<number>>> | undefined;
+/** One that suits a vertex stage, with how many vertices or indices an instance takes. */
+export type CountedMesh = Mesh & { readonly vertexCount: number };
+
+/** It refuses the meshes that the web's renderers do. */
+export function counted(mesh: Mesh, { inputs }: Ports): CountedMesh {
+  const attributes = inputs.flatMap(({ variable: { name, slot, type } }) =>
+    typeof slot === 'number' ? [{ name, type: type.name }] : [],
+  );
+  try {
+    return { ...mesh, vertexCount: countVertices(mesh, attributes) };
+  } catch (error) {
+    throw new EvaluationError((error as Error).message);
+  }
 }
 
 /** What the vertex stage wrote, by location or built-in name. */
 export type ShadedVertex = ReadonlyMap<number | string, readonly number[]>;
 
-export const invocationCount = ({ vertexCount, instanceCount = 1 }: Mesh): number => vertexCount * instanceCount;
+export const invocationCount = ({ vertexCount, instanceCount = 1 }: CountedMesh): number => vertexCount * instanceCount;
 
 /** Fills one lane with the inputs of the `invocation`th vertex, counted across instances. */
 export function writeVertexInputs(
   { inputs }: Ports,
-  mesh: Mesh,
+  mesh: CountedMesh,
   invocation: number,
   registers: Float64Array,
   start: number,
 ): void {
-  const vertexIndex = invocation % mesh.vertexCount;
+  const corner = invocation % mesh.vertexCount;
+  const vertexIndex = mesh.indices?.[corner] ?? corner;
   for (const {
     variable: { name, slot, type },
     register,
@@ -33,9 +42,7 @@ export function writeVertexInputs(
       continue;
     }
     const count = componentCount(type);
-    const data = mesh.attributes?.[name];
-    if (data?.length !== count * mesh.vertexCount)
-      throw new EvaluationError(`The mesh has no attribute ${name} of type ${type.name}.`);
+    const data = mesh.attributes![name]!;
     for (let index = 0; index < count; index++)
       registers[start + register + index] = data[vertexIndex * count + index]!;
   }

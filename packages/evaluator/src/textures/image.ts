@@ -42,6 +42,7 @@ export function createImage(
 ): Image {
   if (dimension === 'cube' && (layers !== 6 || width !== height))
     throw new EvaluationError('A cube texture needs six square faces.');
+  if (dimension === '2d' && layers !== 1) throw new EvaluationError(`A 2D texture has one layer, not ${layers}.`);
   const levels = [decode({ width, height, layers }, data, colorSpace)];
   for (const level of mipmaps ?? []) levels.push(decode(halved(levels.at(-1)!, dimension), level, colorSpace));
   const count = mipmaps ? 0 : Math.floor(Math.log2(Math.max(width, height, dimension === '3d' ? layers : 1)));

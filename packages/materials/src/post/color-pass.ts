@@ -13,7 +13,12 @@ export function colorPass<P extends Params>(
   kind: string,
   image: PostImage,
   options: ColorPassOptions,
-  definition: { readonly ownOptions?: readonly string[]; readonly params: P; color(context: Context<P>): Vec3 },
+  definition: {
+    readonly ownOptions?: readonly string[];
+    readonly colorSpace?: 'srgb' | 'linear';
+    readonly params: P;
+    color(context: Context<P>): Vec3;
+  },
 ): PostImage {
   checkImage(`What \`${kind}\` is given`, image);
   checkKeys(`\`${kind}\``, options, ['name', 'format', 'switchable', ...(definition.ownOptions ?? [])]);
@@ -21,6 +26,7 @@ export function colorPass<P extends Params>(
   return postPass(name, {
     inputs: { image },
     params: definition.params,
+    colorSpace: definition.colorSpace,
     format,
     switchable,
     fragment: (context) => vec4(definition.color(context), context.inputs.image.color.a),

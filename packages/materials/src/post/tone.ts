@@ -15,9 +15,10 @@ export interface ToneMappingOptions extends ColorPassOptions {
 
 export function toneMapping(image: PostImage, options: ToneMappingOptions = {}): PostImage {
   const curve = toneMap[checkChoice('`curve`', options.curve ?? 'aces', Object.keys(toneMap) as ToneMapping[])];
-  const encoding = checkChoice('`output`', options.output ?? 'srgb', ['srgb', 'linear']);
+  const encoding = checkChoice('`output`', options.output ?? 'srgb', ['srgb', 'linear'] as const);
   return colorPass('toneMapping', image, options, {
     ownOptions: ['curve', 'output'],
+    colorSpace: encoding,
     params: { exposure: param.float(1, { min: 0 }) },
     color({ inputs, params }) {
       const color = curve(inputs.image.color.rgb.mul(params.exposure));

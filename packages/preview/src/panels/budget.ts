@@ -1,4 +1,4 @@
-import type { Bound, LimitName, VariantReport } from '@mordant/compiler';
+import type { Bound, Estimates, LimitName, VariantReport } from '@mordant/compiler';
 import { element, type Child } from '../dom.js';
 
 const PALETTE = ['#7d8594', '#e8a33d', '#5fb0e6', '#43b58f', '#e6d55a', '#d98bbd', '#e0784f', '#a594e8'];
@@ -43,13 +43,19 @@ export function budgetPanel(
   costed: VariantReport | undefined,
   warnings: readonly string[],
 ): Child[] {
-  const { budget, samples, materialTextures, uniformBytes, platforms, proofs } = variant;
+  const { budget, mostSamples: samples = variant.samples, materialTextures, uniformBytes, platforms, proofs } = variant;
   const tightest = (label: string, name: LimitName): HTMLElement => {
     const room = ({ used, limit }: { used: number; limit: Bound }): number => (limit ?? Infinity) - used;
     const [first] = platforms.map(({ limits }) => limits[name]).toSorted((a, b) => room(a) - room(b));
     return meter(label, first!.used, first!.limit);
   };
   const costs = costed?.costs;
+  const estimates = costed?.passes?.flatMap(({ stages }) => Object.values(stages).map((stage) => stage.estimates));
+  // A budget holds for every stage, so its meter shows the costliest.
+  const most = (figureOf: (stage: Estimates) => Bound): Bound | undefined => {
+    const figures = estimates?.map(figureOf);
+    return figures && (figures.includes(null) ? null : Math.max(...(figures as number[])));
+  };
   return [
     element(
       'div',
@@ -64,8 +70,16 @@ export function budgetPanel(
         samples.min === samples.max ? undefined : `${samples.min} to ${samples.max ?? 'any'}`,
       ),
       meter('Uniform bytes', uniformBytes, budget.uniformBytes),
-      meter('~Arithmetic', costs?.total.arithmetic, budget.arithmetic),
-      meter('~Registers', costs?.total.registers, budget.registers),
+      meter(
+        '~Arithmetic',
+        most(({ arithmetic }) => arithmetic.longest.total),
+        budget.arithmetic,
+      ),
+      meter(
+        '~Registers',
+        most(({ registers }) => registers),
+        budget.registers,
+      ),
     ),
     ...(costs ? costBar(costs) : []),
     ...proofs.map(({ effect, holds }) =>

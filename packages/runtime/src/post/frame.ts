@@ -6,6 +6,7 @@ import type { Material, PreparedPass } from '../drawing/material.js';
 import type { Resources } from '../drawing/resources.js';
 import type { VariantManifest } from '../manifest.js';
 import type { GroupParameter } from '../parameters.js';
+import { suitOutput, type OutputTarget } from './output.js';
 import { scaledSide, SCREEN_BLOCK, type PostFormat, type PostPlan } from './plan.js';
 
 export interface Size {
@@ -36,6 +37,8 @@ interface Frame<Texture, Attachment> extends Size {
   readonly variant: VariantManifest;
   readonly steps: readonly ReadyStep<Texture, Attachment>[];
   readonly inputs: readonly string[];
+  /** The one that the output was last suited to. */
+  target?: OutputTarget;
   /** By the name of each texture that it has set. */
   readonly bound: ReadonlyMap<string, Texture>;
   readonly surfaces: readonly Surface<Texture, Attachment>[];
@@ -55,13 +58,20 @@ export class Frames<Texture, Attachment> {
   }
 
   /** It makes nothing unless the size, the tier, the build or the context has changed. */
-  stepsOf(material: object, width: number, height: number): readonly ReadyStep<Texture, Attachment>[] {
+  stepsOf(
+    material: object,
+    width: number,
+    height: number,
+    target: OutputTarget,
+  ): readonly ReadyStep<Texture, Attachment>[] {
     const chain = material as Chain<Texture>;
     let frame = this.#frames.get(chain);
     if (frame?.variant !== chain.variant || frame.width !== width || frame.height !== height || !this.#isWhole(frame)) {
       if (frame) this.#release(chain, frame);
       this.#frames.set(chain, (frame = this.#prepare(chain, { width, height })));
     }
+    if (frame.target !== target) suitOutput(chain, target);
+    frame.target = target;
     for (const input of frame.inputs) checkInput(chain, input, frame);
     return frame.steps;
   }

@@ -16,7 +16,10 @@ export const POST_FORMATS = {
 
 export type PostFormat = keyof typeof POST_FORMATS;
 
-/** The host's block whose one member, `size`, is the output's width and height in pixels. */
+/**
+ * The host's block. `size` is the output's width and height in pixels. `encodeSrgb` is 1 to have the last step encode an
+ * `rgba8unorm-srgb` output, for a target that does not, and otherwise 0.
+ */
 export const SCREEN_BLOCK = 'Screen';
 
 /** The static option of a variant that uses framebuffer fetch. */

@@ -6,6 +6,7 @@ import { WebGl2Renderer } from '../webgl2/renderer.js';
 import type { WebGl2Material, WebGl2Pass } from '../webgl2/runtime.js';
 import { Frames, isNeeded, type Size, type Surface } from './frame.js';
 import type { PostFormat } from './plan.js';
+import { TargetFinder } from './webgl2-target.js';
 
 type Texture = WebGLTexture | TextureImage;
 
@@ -27,6 +28,7 @@ export class WebGl2PostRenderer extends WebGl2Renderer {
       this.gl.deleteTexture(texture);
     },
   });
+  readonly #targets = new TargetFinder(this.gl);
   readonly #colorAttachment = [this.gl.COLOR_ATTACHMENT0];
   readonly #onePass = { pass: '' };
 
@@ -42,9 +44,10 @@ export class WebGl2PostRenderer extends WebGl2Renderer {
     const { gl, toTexture } = this;
     if (chain.passes.length === 0 || gl.isContextLost()) return false;
     const output = gl.getParameter(gl.FRAMEBUFFER_BINDING) as WebGLFramebuffer | null;
+    const target = this.#targets.targetOf(output);
     try {
       gl.disable(gl.SCISSOR_TEST);
-      for (const step of this.#frames.stepsOf(chain, width, height)) {
+      for (const step of this.#frames.stepsOf(chain, width, height, target)) {
         if (!isNeeded(step, chain.params.current.cells)) continue;
         const { surface } = step;
         gl.bindFramebuffer(gl.FRAMEBUFFER, surface ? surface.attachment : output);

@@ -6,6 +6,7 @@ import type { PipelineSettings } from '../webgpu/pipeline.js';
 import { WebGpuRenderer } from '../webgpu/renderer.js';
 import { destroyLater, type NativeTexture, type WebGpuMaterial, type WebGpuOptions } from '../webgpu/runtime.js';
 import { Frames, isNeeded, type Size, type Surface } from './frame.js';
+import { targetOfFormat } from './output.js';
 import type { PostFormat } from './plan.js';
 
 type Texture = NativeTexture | TextureImage;
@@ -28,7 +29,7 @@ export class WebGpuPostRenderer extends WebGpuRenderer {
     output: GPUTexture,
   ): boolean {
     if (chain.passes.length === 0) return false;
-    const steps = this.#frames.stepsOf(chain, output.width, output.height);
+    const steps = this.#frames.stepsOf(chain, output.width, output.height, targetOfFormat(output.format));
     const format = chain.pass('main')!.attachments.colors![0];
     if (format !== output.format)
       throw new Error(

@@ -29,14 +29,15 @@ export class WebGl2Renderer extends WebGl2Runtime<Texture> {
   ): boolean {
     const { gl } = this;
     const chosen = passToDraw(material, options?.pass);
+    const instances = options?.instances ?? mesh.instanceCount ?? 1;
     for (const pass of material.passes) {
       if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
       const { vertexArray, count } =
         this.resources.get<Geometry>(mesh, layoutKeyOf(pass.manifest)) ?? this.#createGeometry(mesh, pass.manifest);
       this.bind(material, pass);
       gl.bindVertexArray(vertexArray);
-      if (mesh.indices) gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 0, options?.instances ?? 1);
-      else gl.drawArraysInstanced(gl.TRIANGLES, 0, count, options?.instances ?? 1);
+      if (mesh.indices) gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 0, instances);
+      else gl.drawArraysInstanced(gl.TRIANGLES, 0, count, instances);
     }
     gl.bindVertexArray(null);
     gl.colorMask(true, true, true, true);

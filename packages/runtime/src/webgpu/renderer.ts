@@ -32,6 +32,7 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
     options?: DrawOptions<Types['passes']>,
   ): boolean {
     const chosen = passToDraw(material, options?.pass);
+    const instances = options?.instances ?? mesh.instanceCount ?? 1;
     for (const pass of material.passes) {
       if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
       if (pass.vertexBuffers) throw new Error('A material with `vertexBuffers` draws through `use`.');
@@ -40,7 +41,7 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
       this.bind(encoder, material, pass);
       for (let slot = 0; slot < buffers.length; slot++) encoder.setVertexBuffer(slot, buffers[slot]!);
       if (indices) encoder.setIndexBuffer(indices, 'uint32');
-      encoder[indices ? 'drawIndexed' : 'draw'](count, options?.instances ?? 1);
+      encoder[indices ? 'drawIndexed' : 'draw'](count, instances);
     }
     return material.passes.length > 0;
   }
