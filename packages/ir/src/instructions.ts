@@ -35,8 +35,10 @@ export interface Owner {
 export interface Origin {
   readonly owner: Owner;
   readonly site?: Site;
-  /** Names a texture read, call or loop within its owner, the same in every recording that has it. */
+  /** Names a texture read, call or loop, the same in every recording that has it. */
   readonly id?: string;
+  /** The name of the effect whose callback led here, even through one of the engine's hooks. */
+  readonly effect?: string;
   /** Of a `select`: it is the compiler's, and stands for a `when` that depends only on parameters. */
   readonly standsForBranch?: boolean;
 }
