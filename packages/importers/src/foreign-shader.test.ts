@@ -57,7 +57,7 @@ const TWO_SAMPLERS =
 
 test.each([
   ['`gl_PointCoord`', ['wgsl', 'ts'], '', 'color = gl_PointCoord.xyxy;'],
-  ['`noperspective`', ['glsl-es', 'ts'], 'layout(location = 0) noperspective in vec4 a;', 'color = a;'],
+  ['`noperspective`', ['glsl-es', 'wgsl', 'ts'], 'layout(location = 0) noperspective in vec4 a;', 'color = a;'],
   [
     "the number of a texture's layers",
     ['wgsl', 'ts'],

@@ -79,7 +79,7 @@ export const Control = { None: 0, DontFlatten: 2, DontUnroll: 2 } as const;
 export const Decoration = {
   RelaxedPrecision: 0, Block: 2, ColMajor: 5, ArrayStride: 6, MatrixStride: 7, BuiltIn: 11, Flat: 14, Invariant: 18,
   Location: 30, Binding: 33, DescriptorSet: 34, Offset: 35, SpecId: 1, RowMajor: 4, NoPerspective: 13, Centroid: 16,
-  BufferBlock: 3, NonWritable: 24, NonReadable: 25, NoContraction: 42, InputAttachmentIndex: 43,
+  BufferBlock: 3, Coherent: 23, NonWritable: 24, NonReadable: 25, NoContraction: 42, InputAttachmentIndex: 43,
 } as const;
 
 export const EXECUTION_MODELS: Readonly<Record<Stage, number>> = { vertex: 0, fragment: 4, compute: 5 };
@@ -120,4 +120,9 @@ export const IMAGE_FORMATS: Readonly<Record<StorageFormat, number>> = {
 export const ImageUse = { Sampled: 1, Storage: 2 } as const;
 
 export const WORKGROUP_SCOPE = 2;
-export const Semantics = { AcquireRelease: 0x8, UniformMemory: 0x40, WorkgroupMemory: 0x100 } as const;
+export const Semantics = {
+  AcquireRelease: 0x8,
+  UniformMemory: 0x40,
+  WorkgroupMemory: 0x100,
+  ImageMemory: 0x800,
+} as const;

@@ -33,7 +33,7 @@ export const UNSUPPORTED_DECORATIONS: Names = {
 };
 
 /** Hints and promises, which a reader may pass over. */
-export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 21, 23, 26, 4469, 4470, 5300, 5634];
+export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 21, 26, 4469, 4470, 5300, 5634];
 
 export const UNSUPPORTED_MODES: Names = {
   6: '`pixel_center_integer`',

@@ -138,17 +138,22 @@ export class Declarations {
     );
   }
 
-  declareMemory(memory: Memory): void {
+  /** In Vulkan a barrier makes writes to storage visible only if that is `Coherent`. */
+  declareMemory(memory: Memory, isCoherent: boolean): void {
     if (memory.space === 'workgroup')
       return void this.declareGlobal(memory, StorageClass.Workgroup, this.type(memory.type));
-    const type = memory.space === 'image' ? this.storageImage(memory) : this.declareBufferBlock(memory);
+    const type = memory.space === 'image' ? this.storageImage(memory) : this.declareBufferBlock(memory, isCoherent);
     const id = this.declareGlobal(memory, storageClassOf(memory), type);
     if (memory.space === 'image') this.decorate(id, Decoration.NonReadable);
+    if (memory.space === 'image' && isCoherent) this.decorate(id, Decoration.Coherent);
     return this.place(id, memory.placement);
   }
 
   /** A struct around the array, as SPIR-V 1.0 has it. */
-  private declareBufferBlock({ name, type: { element, length }, isWritable }: StorageBuffer): number {
+  private declareBufferBlock(
+    { name, type: { element, length }, isWritable }: StorageBuffer,
+    isCoherent: boolean,
+  ): number {
     const items =
       length === UNSIZED
         ? this.declare(Op.TypeRuntimeArray, [this.type(element)])
@@ -159,6 +164,7 @@ export class Declarations {
     this.decorate(block, Decoration.BufferBlock);
     this.decorations.add(Op.MemberDecorate, [block, 0, Decoration.Offset, 0]);
     if (!isWritable) this.decorations.add(Op.MemberDecorate, [block, 0, Decoration.NonWritable]);
+    else if (isCoherent) this.decorations.add(Op.MemberDecorate, [block, 0, Decoration.Coherent]);
     return block;
   }
 

@@ -28,6 +28,7 @@ import {
   type Parameter,
   type Read,
   type ShaderFunction,
+  type SharedStorage,
   type Signature,
   type Store,
   type TextureOperands,
@@ -66,7 +67,7 @@ export class FunctionWriter {
   constructor(
     private readonly declarations: Declarations,
     private readonly extendedSet: number,
-    private readonly options: { readonly flipsY: boolean; readonly sharesBuffers: boolean },
+    private readonly options: { readonly flipsY: boolean; readonly shared: SharedStorage },
   ) {}
 
   write({ signature, body }: ShaderFunction): number {
@@ -183,7 +184,8 @@ export class FunctionWriter {
       const semantics =
         Semantics.AcquireRelease |
         Semantics.WorkgroupMemory |
-        (this.options.sharesBuffers ? Semantics.UniformMemory : 0);
+        (this.options.shared.buffers ? Semantics.UniformMemory : 0) |
+        (this.options.shared.textures ? Semantics.ImageMemory : 0);
       return code.add(
         Op.ControlBarrier,
         [WORKGROUP_SCOPE, WORKGROUP_SCOPE, semantics].map((word) => this.id(filled(U32, word))),

@@ -2,7 +2,7 @@ import {
   bodiesOf,
   contains,
   interfaceOf,
-  sharesBuffers,
+  sharedStorageOf,
   VOID,
   type Instruction,
   type Module,
@@ -27,7 +27,7 @@ import { Section } from './section.js';
 const UNREGISTERED_GENERATOR = 0;
 
 /** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. See `FLIP_Y`. */
-export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule {
+export function writeSpirv(module: Module, { flipsY = true, marksCoherent = true } = {}): SpirvModule {
   const { inputs, outputs, blocks, textures, samplers, storageBuffers, storageTextures, workgroupMemory } =
     interfaceOf(module);
   const declarations = new Declarations();
@@ -36,12 +36,11 @@ export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule 
   for (const block of blocks) declarations.declareBlock(block);
   for (const texture of textures) declarations.declareTexture(texture);
   for (const sampler of samplers) declarations.declareSampler(sampler);
-  for (const memory of [...storageBuffers, ...storageTextures, ...workgroupMemory]) declarations.declareMemory(memory);
+  const shared = sharedStorageOf(module);
+  for (const memory of [...storageBuffers, ...storageTextures, ...workgroupMemory])
+    declarations.declareMemory(memory, marksCoherent && (memory.space === 'image' ? shared.textures : shared.buffers));
 
-  const functions = new FunctionWriter(declarations, extendedSet, {
-    flipsY,
-    sharesBuffers: storageBuffers.length > 0 && sharesBuffers(module),
-  });
+  const functions = new FunctionWriter(declarations, extendedSet, { flipsY, shared });
   for (const shaderFunction of module.functions) functions.write(shaderFunction);
   const entry = functions.write({ signature: { name: ENTRY_POINT, parameters: [], result: VOID }, body: module.body });
 
