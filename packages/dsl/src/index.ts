@@ -28,7 +28,14 @@ export {
 } from './material/base.js';
 export type { MaskPin, MaskPins } from './material/channel-map.js';
 export { effect, type Effect, type EffectContext, type EffectDefinition } from './material/effect.js';
-export { engine, type Engine, type EngineDefinition, type EnginePixel, type Lighting } from './material/engine.js';
+export {
+  engine,
+  type Engine,
+  type EngineDefinition,
+  type EnginePixel,
+  type Lighting,
+  type RowOrder,
+} from './material/engine.js';
 export * from './material/material.js';
 export type {
   BuildContext,

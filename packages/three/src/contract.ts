@@ -28,6 +28,7 @@ export const BLOCKS = {
   shadows: 'ThreeShadows',
   draw: 'ThreeDraw',
   morph: 'ThreeMorph',
+  rows: 'ThreeRows',
 } as const;
 
 /** The renderer itself binds these, in any program that has a sampler of the name. */

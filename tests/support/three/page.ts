@@ -4,7 +4,7 @@ import { openBundle } from 'mordant/runtime';
 import { createThreeRuntime } from 'mordant/three';
 import * as three from 'three';
 import { DisplayP3ColorSpace, DisplayP3ColorSpaceImpl } from 'three/addons/math/ColorSpaces.js';
-import { floor, placed, solid } from './props.js';
+import { canvasOf, floor, placed, quarters, solid, textureOf } from './props.js';
 
 export { updateShader } from 'mordant/runtime';
 export { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
@@ -64,6 +64,34 @@ export function draw({ scene, camera, target = null }) {
   );
 }
 
+/** As `draw`, to the `canvas` or a `target`. A `viewport` is in the terms of three.js, from the bottom left. */
+export function drawTo(destination, view, viewport = [0, 0, SIZE, SIZE]) {
+  const target = destination === 'target' ? new three.WebGLRenderTarget(SIZE, SIZE) : null;
+  if (target) target.viewport.set(...viewport);
+  else renderer.setViewport(...viewport);
+  return draw({ ...view, target });
+}
+
+/** The picture of `quarters`, in each way that three.js can hold it. */
+export async function uprightTextures() {
+  const [canvas, flipped] = [canvasOf(8, quarters), textureOf(8, quarters)];
+  const { data } = canvas.getContext('2d').getImageData(0, 0, 8, 8);
+  const [target, framebuffer] = [new three.WebGLRenderTarget(8, 8), new three.FramebufferTexture(8, 8)];
+  const { scene, camera } = poster(new three.MeshBasicMaterial({ map: flipped }));
+  renderer.setRenderTarget(target);
+  renderer.render(scene, camera);
+  renderer.copyFramebufferToTexture(framebuffer);
+  renderer.setRenderTarget(null);
+  return {
+    flipped,
+    unflipped: textureOf(8, quarters, { flipY: false }),
+    bitmap: new three.CanvasTexture(await createImageBitmap(canvas)),
+    data: Object.assign(new three.DataTexture(new Uint8Array(data), 8, 8), { needsUpdate: true }),
+    target: target.texture,
+    framebuffer,
+  };
+}
+
 /** Makes materials of one kind from the options of `MeshStandardMaterial`. */
 const MAKERS = {
   three: async (options) => new three.MeshStandardMaterial(options),
@@ -88,9 +116,12 @@ export async function stage(kind = 'mordant') {
   return { scene: new three.Scene().add(ball, ground, sun), camera, ball, ground, sun, make, kind };
 }
 
-/** A square that fills the picture. */
-export function poster(material) {
-  const mesh = new three.Mesh(new three.PlaneGeometry(2, 2), material);
+/** A square that fills the picture. As `gltf` or `loaded` it is a plain geometry, with `uv` from the top or the bottom. */
+export function poster(material, kind = 'plane') {
+  const plane = new three.PlaneGeometry(2, 2);
+  const { uv } = plane.attributes;
+  if (kind === 'gltf') for (let vertex = 0; vertex < uv.count; vertex++) uv.setY(vertex, 1 - uv.getY(vertex));
+  const mesh = new three.Mesh(kind === 'plane' ? plane : new three.BufferGeometry().copy(plane), material);
   return { scene: new three.Scene().add(mesh), camera: new three.OrthographicCamera(-1, 1, 1, -1, -1, 1), mesh };
 }
 

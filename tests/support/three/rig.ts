@@ -32,7 +32,7 @@ async function serve() {
 }
 
 /** Gives a function that runs code in the page. A test fails if three.js or the browser complains during it. */
-export function useThreePage() {
+export function useThreePage(bundles = { main: SHADERS, rebuilt: REBUILT }) {
   let server, browser, page;
   const complaints = [];
   beforeAll(async () => {
@@ -44,7 +44,7 @@ export function useThreePage() {
         complaints.push(message.text());
     });
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
-    for (const [name, shaders] of Object.entries({ main: SHADERS, rebuilt: REBUILT })) {
+    for (const [name, shaders] of Object.entries(bundles)) {
       const { manifest, files } = await bundleOf(shaders, 'glsl-es');
       const texts = Object.fromEntries([...files].filter(([file]) => file.endsWith('.glsl')));
       await page.evaluate((bundle) => rig.addBundle(...bundle), [name, manifest, texts]);

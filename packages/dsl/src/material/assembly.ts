@@ -27,7 +27,7 @@ import type {
   VertexInputs,
   VertexOutputs,
 } from '../shaders/stages.js';
-import type { F32, Vec3, Vec4 } from '../values/aliases.js';
+import type { F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
 import { vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { mutableRecord } from '../variable.js';
@@ -55,7 +55,7 @@ export interface MaterialParts {
   readonly parameterBlock: ParameterLayout;
 }
 
-const VEC4 = vectorType('f32', 4);
+const [VEC2, VEC4] = [vectorType('f32', 2), vectorType('f32', 4)];
 
 /** This share of the view vector changes no normal, but turns one of length zero to the eye. It costs a pixel nothing. */
 const NEGLIGIBLE = 1e-12;
@@ -168,7 +168,24 @@ export class Assembly implements Stages<Attributes, Varyings> {
     // Opposite normals can still cancel between two vertices.
     const normal = given.mul(inversesqrt(max(dot(given, given), 1e-30))).named('vertexNormal');
     const tangent = side ? standard.worldTangent.mul(side) : standard.worldTangent;
-    return Object.freeze({ position, normal, tangent, uv, uv2, color, view, fragCoord, frontFacing });
+    return Object.freeze({
+      position,
+      normal,
+      tangent,
+      uv,
+      uv2,
+      color,
+      view,
+      fragCoord: this.inViewport(fragCoord),
+      frontFacing,
+    });
+  }
+
+  private inViewport(fragCoord: Vec4): Vec4 {
+    const { engine } = this.parts;
+    if (!engine.definition.viewportOrigin) return fragCoord;
+    const origin = runFor<Vec2>(engine, 'viewportOrigin', VEC2, () => engine.definition.viewportOrigin?.());
+    return vec4(fragCoord.xy.sub(origin), fragCoord.zw);
   }
 
   private makeSurface(context: Omit<PixelContext<Params>, 'params'>): Pixel['surface'] {

@@ -13,6 +13,14 @@ import type { AnyTexture } from '../texture.js';
 import type { F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
 import type { BuildContext, Environment, Geometry, InstanceColor, Light, PlacedVertex, Surface } from './surface.js';
 
+/** Each flag is a member of one of the engine's blocks: 1 for bottom row first, and otherwise 0. */
+export interface RowOrder {
+  /** For maps: the reads whose coordinates are the mesh's `uv` or `uv2`, moved, scaled or turned. */
+  readonly maps: F32<'uniform'>;
+  /** A flag for each texture that is read in any other way, as on the screen or as a table. */
+  images(names: readonly string[]): Readonly<Record<string, F32<'uniform'>>>;
+}
+
 export interface EnginePixel<V> extends BuildContext {
   readonly geometry: Geometry;
   readonly surface: Readonly<Surface>;
@@ -46,6 +54,10 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   time?(): F32<'uniform'>;
   /** The size of the target in pixels, for what is measured on the screen. */
   viewport?(): Vec2<'uniform'>;
+  /** For a host that draws into a part of its target: that part's top left pixel, from which `fragCoord` then counts. */
+  viewportOrigin?(): Vec2<'uniform'>;
+  /** For a host that stores some images bottom row first. The material's reads then make up for that. */
+  readonly rowOrder?: RowOrder;
   /** Undefined for a variant whose instances have no colours of their own. */
   instanceColors?(pixel: BuildContext & { readonly varyings: Interpolated<V> }): InstanceColor | undefined;
 }
@@ -65,8 +77,18 @@ export function engine<A extends Attributes, V extends Varyings = None>(
 ): Engine {
   checkName('an engine', name);
   const required = ['attributes', 'vertex', 'project', 'view', 'light'];
-  const optional = ['textures', 'options', 'output', 'time', 'viewport', 'instanceColors'];
+  const optional = [
+    'textures',
+    'options',
+    'output',
+    'time',
+    'viewport',
+    'viewportOrigin',
+    'rowOrder',
+    'instanceColors',
+  ];
   checkKeys('`engine`', definition, [...required, ...optional], required);
+  if (definition.rowOrder) checkKeys('`rowOrder`', definition.rowOrder, ['maps', 'images'], ['maps', 'images']);
   for (const option of definition.options ?? []) checkFileName('an option', option);
   const untyped = definition as unknown as Engine['definition'];
   return new Engine({ kind: 'engine', name, site: captureSite() }, declareAttributes(definition.attributes), untyped);

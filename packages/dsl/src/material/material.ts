@@ -13,6 +13,7 @@ import type { MaskPins } from './channel-map.js';
 import { Effect } from './effect.js';
 import { Engine } from './engine.js';
 import { checkValues, completePresets, type Presets } from './presets.js';
+import { withUprightRows } from './row-order.js';
 import { listVariants, type VariantOptions } from './variants.js';
 
 export interface MaterialDefinition extends VariantOptions {
@@ -90,7 +91,7 @@ export function material(name: string, definition: MaterialDefinition): Shader {
     return {
       ...declared,
       masks: atlas.channels,
-      record: (request) => recordStages(new Assembly(parts, request), request),
+      record: withUprightRows((request) => recordStages(new Assembly(parts, request), request), base.passes, engine),
       withMasks,
     };
   }

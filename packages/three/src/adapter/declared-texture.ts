@@ -4,7 +4,7 @@ import type { SamplerState, TextureBinding, TextureDimension, Wrap } from '@mord
 import * as three from 'three';
 import { is } from './draw.js';
 
-const WRAPS: Record<Wrap, three.Wrapping> = {
+export const WRAPS: Record<Wrap, three.Wrapping> = {
   repeat: three.RepeatWrapping,
   'clamp-to-edge': three.ClampToEdgeWrapping,
   'mirror-repeat': three.MirroredRepeatWrapping,

@@ -38,7 +38,8 @@ export class EngineBlock implements Uniforms {
   /** For a field of an array of structs, `path` is as in `lights.color`, and `index` picks the element. */
   set(path: string, value: number | boolean | Components, index = 0): void {
     const place = this.places.get(path);
-    if (!place) throw new Error(`This bundle's engine has no ${path}. Build it again with this version of mordant.`);
+    // The engine in a bundle that was built earlier has no use for members that came later.
+    if (!place) return;
     const start = place.start + index * place.stride;
     if (typeof value !== 'object') return this.write(place.isInteger ? this.integers : this.floats, start, +value);
     components.length = 0;

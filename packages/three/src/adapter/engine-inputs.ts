@@ -2,15 +2,26 @@
 
 import type { BlockBinding, PassManifest } from '@mordant/runtime';
 import { Matrix3, type Camera, type InstancedMesh, type Scene, type Texture } from 'three';
-import { BLOCKS, ENVIRONMENT_TEXTURE, INSTANCE_TEXTURE, MAX_SHADOWS, SHADOW_KINDS } from '../contract.js';
+import {
+  BLOCKS,
+  ENVIRONMENT_TEXTURE,
+  INSTANCE_TEXTURE,
+  MAX_SHADOWS,
+  RENDERER_TEXTURES,
+  SHADOW_KINDS,
+} from '../contract.js';
 import { nameOf, type Draw, type Host } from './draw.js';
 import { Environments, writeEnvironment } from './environments.js';
 import { EngineBlock } from './engine-block.js';
 import { InstanceTables } from './instances.js';
 import type { MordantMaterial } from './material.js';
+import { isTransformed, uvTransformOf } from './material-textures.js';
 import { writeMesh, writeMorphs } from './mesh.js';
+import { morphsTangents, MorphTables } from './morph-tables.js';
+import { isBottomRowFirst, uvStartsAtBottom } from './row-order.js';
 import { SceneLights } from './scene-lights.js';
 import { UniformBuffer } from './uniform-buffer.js';
+import type { Variant } from './variant.js';
 import { writeCamera, writeOutput } from './view.js';
 
 interface SharedBlock {
@@ -28,12 +39,14 @@ const SHADOW_TEXTURES = new Map(
 
 const SHADOW_OPTIONS = { flat: 'shadows', cube: 'pointShadows' };
 const NO_TRANSFORM = new Matrix3();
+const LAYOUT_KEYS = new WeakMap<BlockBinding, string>();
 
 export class EngineInputs {
   private readonly blocks = new Map<string, SharedBlock>();
   private readonly lights: SceneLights;
   private readonly environments: Environments;
   private readonly instances = new InstanceTables();
+  private readonly morphs = new MorphTables();
   private environment: Texture | null = null;
   private gathered: { frame: number; scene: Scene; camera: Camera } | undefined;
   private gatherings = 0;
@@ -64,21 +77,19 @@ export class EngineInputs {
     if (this.clock.frame !== render.frame) this.clock = { frame: render.frame, seconds: this.time() };
   }
 
-  bind(point: number, binding: BlockBinding, draw: Draw, material: MordantMaterial): void {
-    let block = this.blocks.get(binding.name);
-    if (!block)
-      this.blocks.set(
-        binding.name,
-        (block = { values: new EngineBlock(binding), buffer: new UniformBuffer(this.host.gl) }),
-      );
+  bind(point: number, binding: BlockBinding, draw: Draw, material: MordantMaterial, variant: Variant): void {
+    const block = this.blockFor(binding);
     if (binding.name === BLOCKS.view) this.writeView(block.values, draw, material);
-    else if (binding.name === BLOCKS.draw) writeMesh(block.values, draw, this.uvTransformOf(material));
+    else if (binding.name === BLOCKS.draw) this.writeDraw(block.values, draw, material, variant);
+    else if (binding.name === BLOCKS.rows) writeRows(block.values, binding, material);
     else if (binding.name === BLOCKS.morph) writeMorphs(block.values, draw, this.host.report);
     else if (draw.scene && block.gathering !== this.gatherings) this.writeScene(binding.name, block, draw.scene);
     block.buffer.bind(point, block.values);
   }
 
-  texture(name: string, { mesh, scene }: Draw): Texture | null {
+  /** Undefined for one that the renderer binds itself. */
+  texture(name: string, { mesh, geometry, scene }: Draw): Texture | null | undefined {
+    if (name === RENDERER_TEXTURES.morphs) return morphsTangents(geometry) ? this.morphs.of(geometry) : undefined;
     if (name === INSTANCE_TEXTURE) return this.instances.of(mesh as InstancedMesh);
     if (name === ENVIRONMENT_TEXTURE) return this.environment;
     const shadow = SHADOW_TEXTURES.get(name);
@@ -102,6 +113,7 @@ export class EngineInputs {
     this.blocks.clear();
     this.environments.dispose();
     this.instances.dispose();
+    this.morphs.dispose();
     this.gathered = undefined;
     this.writtenView = [];
   }
@@ -110,7 +122,7 @@ export class EngineInputs {
     const { renderer } = this.host;
     // One camera draws all six faces of a point light's shadow.
     const target = [renderer.getRenderTarget(), renderer.getActiveCubeFace()];
-    const view = [renderer.info.render.frame, camera, ...target, material.fog, material.toneMapped];
+    const view = [values, renderer.info.render.frame, camera, ...target, material.fog, material.toneMapped];
     if (view.every((part, index) => part === this.writtenView[index])) return;
     this.writtenView = view;
     writeCamera(values, renderer, camera);
@@ -125,10 +137,30 @@ export class EngineInputs {
     writeEnvironment(block.values, scene, this.environment);
   }
 
-  private uvTransformOf({ state, name }: MordantMaterial): Matrix3 {
-    const transform = state.textures.uvTransform();
+  private writeDraw(values: EngineBlock, draw: Draw, { state, name }: MordantMaterial, variant: Variant): void {
+    const [maps, images] = [state.textures.among(variant.maps), state.textures.among(variant.images)];
+    // Any other texture that has a transform is taken to want it on `uv`.
+    const transform = uvTransformOf([...maps, ...images.filter(isTransformed)]);
     if (!transform) this.host.report(`The textures of ${name} differ in offset, repeat or rotation, so none applies.`);
-    return transform ?? NO_TRANSFORM;
+    writeMesh(values, draw, transform ?? NO_TRANSFORM);
+    values.set('uvStartsAtBottom', uvStartsAtBottom(draw.geometry, maps, images));
+  }
+
+  /** Blocks of one name and layout share a buffer. */
+  private blockFor(binding: BlockBinding): SharedBlock {
+    let key = LAYOUT_KEYS.get(binding);
+    if (key === undefined) LAYOUT_KEYS.set(binding, (key = JSON.stringify([binding.name, binding.members])));
+    let block = this.blocks.get(key);
+    if (!block)
+      this.blocks.set(key, (block = { values: new EngineBlock(binding), buffer: new UniformBuffer(this.host.gl) }));
+    return block;
+  }
+}
+
+function writeRows(values: EngineBlock, { members }: BlockBinding, { state }: MordantMaterial): void {
+  for (const { name } of members) {
+    const texture = state.textures.given.get(name);
+    values.set(name, texture !== undefined && isBottomRowFirst(texture));
   }
 }
 

@@ -14,13 +14,15 @@ export interface LoadedTier {
   readonly shader: ShaderManifest;
   readonly name: string;
   readonly variants: readonly [VariantManifest, ...VariantManifest[]];
+  /** The names of the textures that a bake must fill. */
+  readonly bakes: readonly string[];
   /** By file name. */
   readonly code: ReadonlyMap<string, string>;
 }
 
 /** Without a name, the first tier. */
 export async function loadTier(compiled: CompiledShader, wanted: string | undefined): Promise<LoadedTier> {
-  const { manifest: shader, read }: LoadedShader = await compiled.load('glsl-es');
+  const { manifest: shader, read, bakes }: LoadedShader = await compiled.load('glsl-es');
   if (shader.kind === 'compute' || shader.kind === 'post')
     throw new Error(
       `${shader.name} is a ${shader.kind === 'post' ? 'post chain' : 'kernel'}, which a mesh cannot wear.`,
@@ -32,7 +34,7 @@ export async function loadTier(compiled: CompiledShader, wanted: string | undefi
   for (const pass of passes) checkEngine(shader, pass);
   const files = passes.flatMap(({ stages }) => [stages.vertex.file, stages.fragment.file]);
   const code = new Map(await Promise.all(files.map(async (file) => [file, await read(file)] as const)));
-  return { shader, name, variants, code };
+  return { shader, name, variants, bakes, code };
 }
 
 /** The renderer writes the line with the version itself. */

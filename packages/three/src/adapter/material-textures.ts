@@ -1,6 +1,7 @@
 import type { PassManifest, TextureBinding } from '@mordant/runtime';
 import { Matrix3, TextureSource, type Texture } from 'three';
 import { declaredSettings, dimensionOf, neutralTexture } from './declared-texture.js';
+import { isDrawn } from './row-order.js';
 
 /** What is bound for one name, and the state of the given texture that it was chosen for. */
 interface Bound {
@@ -31,15 +32,9 @@ export class MaterialTextures {
     return bound.texture;
   }
 
-  /** The offset, repeat and rotation of the textures on `uv`. Undefined if they differ, as a vertex has only one. */
-  uvTransform(): Matrix3 | undefined {
-    let shared: Matrix3 | undefined;
-    for (const texture of this.given.values()) {
-      if (texture.channel !== 0 || 'isCubeTexture' in texture) continue;
-      if (texture.matrixAutoUpdate) texture.updateMatrix();
-      if (!(shared ??= texture.matrix).equals(texture.matrix)) return undefined;
-    }
-    return shared ?? IDENTITY;
+  /** Those of the given textures that have one of these names. */
+  among(names: readonly string[]): Texture[] {
+    return names.flatMap((name) => this.given.get(name) ?? []);
   }
 
   dispose(): void {
@@ -48,12 +43,21 @@ export class MaterialTextures {
   }
 }
 
+/** The offset, repeat and rotation of the maps on `uv`. Undefined if they differ, as a vertex has only one. */
+export function uvTransformOf(maps: readonly Texture[]): Matrix3 | undefined {
+  let shared: Matrix3 | undefined;
+  for (const texture of maps) {
+    if (texture.channel !== 0) continue;
+    if (texture.matrixAutoUpdate) texture.updateMatrix();
+    if (!(shared ??= texture.matrix).equals(texture.matrix)) return undefined;
+  }
+  return shared ?? IDENTITY;
+}
+
+export const isTransformed = (texture: Texture): boolean => !uvTransformOf([texture])!.equals(IDENTITY);
+
 /** The texels of these exist only on the GPU, so they cannot be copied. */
-const isOnGpu = (texture: Texture): boolean =>
-  texture.isRenderTargetTexture ||
-  'isExternalTexture' in texture ||
-  'isDepthTexture' in texture ||
-  'isFramebufferTexture' in texture;
+const isOnGpu = (texture: Texture): boolean => isDrawn(texture) || 'isExternalTexture' in texture;
 
 /** A loader hands out a texture at once, and raises its version when the image has come. */
 const hasImage = (texture: Texture): boolean => texture.version > 0 || isOnGpu(texture) || 'isVideoTexture' in texture;

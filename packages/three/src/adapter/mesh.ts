@@ -1,12 +1,14 @@
 /** What a mesh asks of a material: its static options, its attributes and its blocks. */
 
 import type { PassManifest } from '@mordant/runtime';
-import { Matrix3, Matrix4, type InstancedMesh, type SkinnedMesh } from 'three';
+import { Matrix3, Matrix4, Vector3, type InstancedMesh, type SkinnedMesh } from 'three';
 import { MAX_ACTIVE_MORPHS, type StaticOption } from '../contract.js';
 import { is, nameOf, type Draw, type Host, type Report } from './draw.js';
 import type { EngineBlock } from './engine-block.js';
+import { morphsTangents } from './morph-tables.js';
 
 const [model, normalMatrix, unbind] = [new Matrix4(), new Matrix3(), new Matrix3()];
+const [axes, cofactor] = [[new Vector3(), new Vector3(), new Vector3()] as const, new Vector3()];
 
 export function optionsOf({ mesh, geometry }: Draw): StaticOption[] {
   const options: StaticOption[] = [];
@@ -17,9 +19,17 @@ export function optionsOf({ mesh, geometry }: Draw): StaticOption[] {
   return options;
 }
 
+/** A model that is scaled flat has no inverse, but its cofactors still give the normal of what is left. */
+function setNormalMatrix(): void {
+  if (model.determinant() !== 0) return void normalMatrix.getNormalMatrix(model);
+  axes.forEach((axis, column) => axis.setFromMatrixColumn(model, column));
+  for (const column of axes.keys())
+    cofactor.crossVectors(axes[(column + 1) % 3]!, axes[(column + 2) % 3]!).toArray(normalMatrix.elements, 3 * column);
+}
+
 export function writeMesh(block: EngineBlock, { mesh, geometry }: Draw, uvTransform: Matrix3): void {
   model.copy(mesh.matrixWorld);
-  normalMatrix.getNormalMatrix(model);
+  setNormalMatrix();
   block.set('handedness', model.determinant() < 0 ? -1 : 1);
   if (is<SkinnedMesh>(mesh, 'isSkinnedMesh')) {
     model.multiply(mesh.bindMatrixInverse);
@@ -47,8 +57,9 @@ export function writeMorphs(block: EngineBlock, { mesh, geometry }: Draw, report
   block.set('count', count);
   block.set('ownWeight', geometry.morphTargetsRelative ? 1 : 1 - sum);
   block.set('hasNormals', normal !== undefined);
+  block.set('hasTangents', morphsTangents(geometry));
   // The renderer's texture has a position, a normal and a colour for each vertex, up to the last that is morphed.
-  block.set('texelsPerVertex', color ? 3 : normal ? 2 : 1);
+  block.set('texelsPerVertex', color || morphsTangents(geometry) ? 3 : normal ? 2 : 1);
 }
 
 const REMEDIES: Readonly<Record<string, string>> = {

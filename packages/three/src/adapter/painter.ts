@@ -7,8 +7,16 @@ import type { EngineInputs } from './engine-inputs.js';
 import type { MordantMaterial } from './material.js';
 import { optionsOf, supplyAttributes } from './mesh.js';
 import { chooseShadowSide, overrideState, restoreState } from './render-state.js';
-import { obstacleTo, reportIgnoredChannels, reportIgnoredSettings, reportLostColors } from './unsupported.js';
+import { withDeclaredSamplers } from './target-samplers.js';
+import {
+  missingBake,
+  obstacleTo,
+  reportIgnoredChannels,
+  reportIgnoredSettings,
+  reportLostColors,
+} from './unsupported.js';
 import type { Pass, Variant } from './variant.js';
+import { targetHeight } from './view.js';
 
 /** Given this range, the renderer sets up a material's program and then returns without drawing. */
 const NO_TRIANGLES: GeometryGroup = { start: 0, count: -1 };
@@ -29,6 +37,8 @@ export class Painter {
     const variant = this.variantFor(draw, material);
     if (!variant) return;
     const { host } = this;
+    const unbaked = missingBake(material, variant.manifest);
+    if (unbaked) return host.report(unbaked);
     material.wake();
     reportIgnoredSettings(host, material);
     reportIgnoredChannels(host, material, variant.manifest);
@@ -60,26 +70,27 @@ export class Painter {
     this.link(draw, pass);
     for (const block of manifest.blocks) {
       if (block.owner === 'material') variant.bindParameters(bindingPointOf(block), owner.params);
-      else inputs.bind(bindingPointOf(block), block, draw, owner);
+      else inputs.bind(bindingPointOf(block), block, draw, owner, variant);
     }
     inputs.reportLostShadows(draw, manifest);
     supplyAttributes(host, draw, manifest);
     overrideState(host, manifest.state, material);
     material.uniformsNeedUpdate = true;
-    this.submit(draw, material, draw.group);
+    withDeclaredSamplers(host, manifest, owner.state.textures.given, () => this.submit(draw, material, draw.group));
     restoreState(host, manifest.state, material);
   }
 
   private setUniforms(draw: Draw, { state }: MordantMaterial, { manifest, material: { uniforms } }: Pass): void {
-    const { renderer, gl } = this.host;
-    uniforms['mordant_canvasHeight']!.value = renderer.getRenderTarget()?.height ?? gl.drawingBufferHeight;
+    uniforms['mordant_canvasHeight']!.value = targetHeight(this.host.renderer);
     for (const binding of manifest.textures) {
       const uniform = uniforms[binding.identifier!];
       if (!uniform) continue;
-      uniform.value =
+      const value =
         binding.owner === 'material'
           ? state.textures.resolve(binding, manifest)
           : this.inputs.texture(binding.name, draw);
+      // A uniform that needs no update keeps what the renderer has bound to it.
+      Object.assign(uniform, { value, needsUpdate: value !== undefined });
     }
   }
 

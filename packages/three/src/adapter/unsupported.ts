@@ -63,3 +63,12 @@ export function obstacleTo({ renderer }: Host, { mesh }: Draw): string | undefin
     return "Mordant's materials are not drawn with a logarithmic or reversed depth buffer.";
   return undefined;
 }
+
+/** A bake's neutral colour is no picture of it. One that has been given, and is still loading, is not missing. */
+export function missingBake({ state, name }: MordantMaterial, { passes }: VariantManifest): string | undefined {
+  const isRead = (bake: string): boolean =>
+    passes.some(({ textures }) => textures.some((texture) => texture.name === bake));
+  const missing = state.tier.bakes.find((bake) => !state.textures.given.has(bake) && isRead(bake));
+  if (missing === undefined) return undefined;
+  return `${name} is not drawn until it has the bake ${missing}. Make that with \`mordant bake\`, and give it to \`setTexture\`.`;
+}

@@ -5,6 +5,7 @@ import { GLSL3, RawShaderMaterial, type IUniform } from 'three';
 import { RENDERER_TEXTURES } from '../contract.js';
 import { sourceOf, type LoadedTier } from './load-tier.js';
 import { materialState } from './render-state.js';
+import { imagesOf } from './row-order.js';
 import { UniformBuffer } from './uniform-buffer.js';
 
 export interface Pass {
@@ -17,6 +18,9 @@ export interface Pass {
 export class Variant {
   readonly picture: readonly Pass[];
   readonly shadow: readonly Pass[];
+  /** The names of the material's textures that lie on the mesh's coordinates, and of the rest, apart from cubes. */
+  readonly maps: readonly string[];
+  readonly images: readonly string[];
   private readonly buffer: UniformBuffer;
   /** Present where this variant packs its block differently from the first, which the material's values do. */
   private readonly repacked: ParameterValues | undefined;
@@ -30,6 +34,12 @@ export class Variant {
     const passes = manifest.passes.map((pass) => ({ manifest: pass, material: materialFor(tier, pass) }));
     this.picture = passes.filter((pass) => pass.manifest.name !== 'shadow');
     this.shadow = passes.filter((pass) => pass.manifest.name === 'shadow');
+    const own = manifest.passes.flatMap(({ textures }) =>
+      textures.filter(({ owner, dimension }) => owner === 'material' && dimension !== 'cube'),
+    );
+    const [names, images] = [[...new Set(own.map(({ name }) => name))], imagesOf(manifest)];
+    this.images = names.filter((name) => images.includes(name));
+    this.maps = names.filter((name) => !images.includes(name));
     this.buffer = new UniformBuffer(gl);
     const isPackedAlike = JSON.stringify(manifest.packing) === JSON.stringify(tier.variants[0].packing);
     this.repacked = isPackedAlike ? undefined : new ParameterValues(tier.shader.parameters, manifest.packing);
@@ -51,8 +61,8 @@ function materialFor(tier: LoadedTier, pass: PassManifest): RawShaderMaterial {
   // Its targets run bottom row first like the canvas, so `mordant_toTexture` keeps its default.
   const uniforms: Record<string, IUniform> = { mordant_canvasHeight: { value: 0 } };
   for (const { name, identifier } of pass.textures) {
-    // The renderer binds these two past the material, and fills in the entry of its table.
-    if (name !== RENDERER_TEXTURES.bones && name !== RENDERER_TEXTURES.morphs) uniforms[identifier!] = { value: null };
+    // The renderer binds the bones past the material, and fills in the entry of its table.
+    if (name !== RENDERER_TEXTURES.bones) uniforms[identifier!] = { value: null };
   }
   return new RawShaderMaterial({
     name: `${tier.shader.name}.${pass.name}`,

@@ -49,7 +49,11 @@ export function writeCamera(block: EngineBlock, renderer: WebGLRenderer, camera:
   block.set('depthPlane', quad.fromArray(matrix.copy(camera.matrixWorldInverse).transpose().elements, 8).negate());
   renderer.getCurrentViewport(quad);
   block.set('viewport', pair.set(quad.z, quad.w));
+  block.set('viewportOrigin', pair.set(quad.x, targetHeight(renderer) - quad.y - quad.w));
 }
+
+export const targetHeight = (renderer: WebGLRenderer): number =>
+  renderer.getRenderTarget()?.height ?? renderer.getContext().drawingBufferHeight;
 
 export function writeOutput(block: EngineBlock, host: Host, scene: Scene, material: ShaderMaterial): void {
   const { renderer } = host;

@@ -1,6 +1,6 @@
 /** What the adapter gives the engine. No layout depends on an option, so one buffer of each serves all materials. */
 
-import { arrayOf, f32, i32, mat3, mat4, struct, uniformBlock, vec2, vec3, vec4 } from '@mordant/dsl';
+import { arrayOf, f32, i32, mat3, mat4, struct, uniformBlock, vec2, vec3, vec4, type F32 } from '@mordant/dsl';
 import { BLOCKS, MAX_ACTIVE_MORPHS, MAX_HEMISPHERES, MAX_LIGHTS, MAX_SHADOWS } from '../contract.js';
 
 export const view = uniformBlock(BLOCKS.view, {
@@ -28,6 +28,8 @@ export const view = uniformBlock(BLOCKS.view, {
     /** An index in `TONE_CURVES`. */
     toneCurve: i32,
     encodesSrgb: i32,
+    /** The viewport's first pixel, from the top left of the target. */
+    viewportOrigin: vec2,
   },
 });
 
@@ -97,6 +99,8 @@ export const draw = uniformBlock(BLOCKS.draw, {
     handedness: f32,
     receivesShadow: i32,
     hasSecondUv: i32,
+    /** 1 or 0. */
+    uvStartsAtBottom: f32,
   },
 });
 
@@ -110,5 +114,10 @@ export const morph = uniformBlock(BLOCKS.morph, {
     hasNormals: i32,
     count: i32,
     targets: arrayOf(struct('ActiveMorph', { layer: i32, weight: f32 }), MAX_ACTIVE_MORPHS),
+    hasTangents: i32,
   },
 });
+
+/** For each texture that is not a map, 1 if its bottom row is first. Only this block's layout depends on the material. */
+export const rowsOf = (images: readonly string[]): Readonly<Record<string, F32<'uniform'>>> =>
+  uniformBlock(BLOCKS.rows, { group: 2, binding: 2, fields: Object.fromEntries(images.map((name) => [name, f32])) });

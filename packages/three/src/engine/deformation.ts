@@ -10,7 +10,6 @@ import {
   mat4,
   min,
   select,
-  sign,
   texture2d,
   texture2dArray,
   variable,
@@ -25,11 +24,12 @@ import {
   type Mat4,
   type Texture2d,
   type U32,
+  type Vec2,
   type Vec3,
   type Vec4,
   type Vertex,
 } from '@mordant/dsl';
-import { safeNormalize } from '@mordant/materials';
+import { reorientNormal, safeNormalize } from '@mordant/materials';
 import { INSTANCE_TEXTURE, MAX_ACTIVE_MORPHS, RENDERER_TEXTURES, TEXELS_PER_INSTANCE } from '../contract.js';
 import { draw, morph } from './blocks.js';
 
@@ -71,11 +71,13 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
     position: draw.model.mul(vec4(position, 1)).xyz,
     normal: safeNormalize(draw.normalMatrix.mul(normal)),
     tangent: vec4(safeNormalize(linearPart(draw.model).mul(tangent.xyz)), tangent.w.mul(draw.handedness)),
-    uv: draw.uvTransform.mul(vec3(attributes.uv, 1)).xy,
-    uv2: select(draw.hasSecondUv.ne(0), attributes.uv1, attributes.uv),
+    uv: fromTop(draw.uvTransform.mul(vec3(attributes.uv, 1)).xy),
+    uv2: fromTop(select(draw.hasSecondUv.ne(0), attributes.uv1, attributes.uv)),
     color,
   };
 }
+
+const fromTop = ({ x, y }: Vec2): Vec2 => vec2(x, select(draw.uvStartsAtBottom.ne(0), y.oneMinus(), y));
 
 const linearPart = (matrix: Mat4): Mat3 => mat3(matrix.at(0).xyz, matrix.at(1).xyz, matrix.at(2).xyz);
 
@@ -91,18 +93,26 @@ const matrixIn = (texel: (part: number) => Vec4): Mat4 => mat4(texel(0), texel(1
 
 function morphed(point: Point, vertexIndex: I32): Point {
   const first = vertexIndex.mul(morph.texelsPerVertex);
-  const texels = [first, first.add(morph.hasNormals)].map((index) => inReadingOrder(index, morphTargets.size().x));
-  const sums = [point.position, point.normal].map((own) => variable(own.mul(morph.ownWeight), 'morphed'));
+  const texels = [first, first.add(morph.hasNormals), first.add(morph.hasTangents.mul(2))].map((index) =>
+    inReadingOrder(index, morphTargets.size().x),
+  );
+  const sums = [point.position, point.normal, point.tangent.xyz].map((own) =>
+    variable(own.mul(morph.ownWeight), 'morphed'),
+  );
   loop(min(morph.count, MAX_ACTIVE_MORPHS), (index) => {
     const { layer, weight } = morph.targets.at(index);
     sums.forEach((sum, part) => sum.set(sum.get().add(morphTargets.fetch(texels[part]!, layer).xyz.mul(weight))));
   });
-  return { ...point, position: sums[0]!.get(), normal: select(morph.hasNormals.ne(0), sums[1]!.get(), point.normal) };
+  const normal = select(morph.hasNormals.ne(0), sums[1]!.get(), point.normal);
+  const turned = reorientNormal(safeNormalize(point.normal), safeNormalize(normal), point.tangent.xyz);
+  const tangent = vec4(select(morph.hasTangents.ne(0), sums[2]!.get(), turned), point.tangent.w);
+  return { position: sums[0]!.get(), normal, tangent, color: point.color };
 }
 
 function skinned({ position, normal, tangent, color }: Point, { skinIndex, skinWeight }: Attributes): Point {
-  const shareOf = (part: number): Mat4 =>
-    matrixIn(recordAt(bones, i32(skinIndex.at(part)), 4)).mul(skinWeight.at(part));
+  // With no weight at all, the vertex would fall to the origin.
+  const weights = vec4(select(dot(skinWeight, vec4(1)).eq(0), 1, skinWeight.x), skinWeight.yzw);
+  const shareOf = (part: number): Mat4 => matrixIn(recordAt(bones, i32(skinIndex.at(part)), 4)).mul(weights.at(part));
   // Each bone is added before the next is read, since four matrices at once would not fit a phone's registers.
   const skin = [1, 2, 3].reduce((sum, part) => sum.add(shareOf(part)), shareOf(0)).named('skin');
   // As in three.js, a normal turns like any direction, which is exact unless a bone is scaled unevenly.
@@ -121,7 +131,7 @@ function instanced({ position, normal, tangent, color }: Point, instanceIndex: I
   const [x, y, z] = [0, 1, 2].map((column) => matrix.at(column).xyz) as [Vec3, Vec3, Vec3];
   // The cofactors keep a normal upright under uneven scale, but a mirror turns them round.
   const cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-  const handedness = sign(dot(x, cofactors.at(0)));
+  const handedness = select(dot(x, cofactors.at(0)).lt(0), -1, 1);
   return {
     position: matrix.mul(vec4(position, 1)).xyz,
     normal: cofactors.mul(normal).mul(handedness),

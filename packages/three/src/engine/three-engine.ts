@@ -1,7 +1,7 @@
 import { checkInteger, checkKeys, engine, vec4, type Engine } from '@mordant/dsl';
-import { safeNormalize } from '@mordant/materials';
+import { directionOf } from '@mordant/materials';
 import { MAX_SHADOWS, STATIC_OPTIONS } from '../contract.js';
-import { view } from './blocks.js';
+import { draw, rowsOf, view } from './blocks.js';
 import { ATTRIBUTES, DEFORMATION_TEXTURES, placeVertex } from './deformation.js';
 import { addLights, LIGHTING_TEXTURES, surroundings } from './lights.js';
 import { finish } from './output.js';
@@ -24,9 +24,11 @@ export function threeEngine(options: ThreeEngineOptions = {}): Engine {
     textures: [...LIGHTING_TEXTURES, ...maps.map(({ texture }) => texture), ...DEFORMATION_TEXTURES],
     time: () => view.time,
     viewport: () => view.viewport,
+    viewportOrigin: () => view.viewportOrigin,
+    rowOrder: { maps: draw.uvStartsAtBottom, images: rowsOf },
     vertex: placeVertex,
     project: ({ position }) => view.viewProjection.mul(vec4(position, 1)),
-    view: ({ position }) => safeNormalize(view.eye.xyz.sub(position.mul(view.eye.w))),
+    view: ({ position }) => directionOf(view.eye.xyz.sub(position.mul(view.eye.w))),
     light: ({ geometry, surface, direct, ambient }) =>
       addLights(ambient(surroundings(surface.normal)), geometry, shadeAt(geometry, maps), direct),
     output: ({ color, geometry }) => finish(color, geometry.position),
