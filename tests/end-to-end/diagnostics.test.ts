@@ -148,7 +148,7 @@ test.each([
   ['color.set(uv.x * 2);', 'javascript-operator', 14],
   ['color.set(f32(1).div(0));', 'undefined-constant', 18],
   ['[uv.x, uv.y].some((axis) => axis.gt(0));', 'javascript-test', 14],
-  ['let c = vec4(0); when(params.on, () => { c = vec4(1); }); color.set(c);', 'escaped-value', 65],
+  ['let c = vec4(0); when(params.on, () => { c = vec4(1); }); color.set(c);', 'javascript-assignment', 42],
   ['let c = 0; when(params.on, () => { c = 1; }); color.set(c);', 'javascript-assignment', 36],
   ['let gain = 1; loop(2, () => { color.set(gain); gain *= 2; });', 'javascript-assignment', 48],
   ['((p) => loop(2, () => { color.set(p.x); p = p.mul(2); }))(uv);', 'javascript-assignment', 41],

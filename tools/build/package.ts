@@ -33,7 +33,7 @@ async function bundlePackage(name: string): Promise<void> {
     setup: (bundler) =>
       bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({ path: locate(path), external: true })),
   };
-  const entryPoints = ['index.ts', 'main.ts', 'web.ts', 'vite.ts', 'child.ts']
+  const entryPoints = ['index.ts', 'main.ts', 'web.ts', 'vite.ts', 'child.ts', 'module-hooks.ts', 'install-hooks.ts']
     .map((file) => join(root, 'packages', name, 'src', file))
     .filter(existsSync);
   await build({

@@ -15,6 +15,7 @@ import { displayPath } from './output/text.js';
 import type { CompiledModule } from './vite/compile-module.js';
 import { dataModuleOf, DECLARATIONS_HEADER, declarationsOf, javaScriptOf } from './vite/module-text.js';
 import type { PluginOptions } from './vite/options.js';
+import { testChecks } from './vite/test-checks.js';
 
 export type { PluginOptions };
 
@@ -35,7 +36,11 @@ interface Imported {
   codeModules?: ReadonlyMap<string, string>;
 }
 
-export default function mordant(options: PluginOptions = {}): Plugin {
+export default function mordant(options: PluginOptions = {}): Plugin[] {
+  return [shaderImports(options), testChecks(options)];
+}
+
+function shaderImports(options: PluginOptions): Plugin {
   const imported = new Map<string, Imported>();
   const inTurn = limitFunction((work: () => Promise<Outcome>) => work(), { concurrency: availableParallelism() });
   let builder = new Builder(false);

@@ -1,6 +1,7 @@
 /** The built-in functions of GLSL ES 3.00, under their GLSL names. */
 
 import { BUILTINS, F32, writeOut, type BuiltinName } from '@mordant/ir';
+import { noteMade } from './javascript/state.js';
 import { operate, toType } from './recording/operands.js';
 import { builder, requireRecorder } from './recording/recorder.js';
 import { termOf } from './recording/term.js';
@@ -131,7 +132,7 @@ export const saturate = ((...operands: unknown[]) =>
 /** Splits a number into its whole and fractional parts, both with its sign. */
 export function modf<A extends Operand<'f32'>>(x: A): { whole: Joined<'f32', A>; fraction: Joined<'f32', A> } {
   const whole = wrap<Joined<'f32', A>>(operate('trunc', [x], 'modf'));
-  return { whole, fraction: wrap(operate('sub', [x, whole], 'modf')) };
+  return noteMade({ whole, fraction: wrap(operate('sub', [x, whole], 'modf')) });
 }
 
 export const floatBitsToInt = builtin<Retyping<'f32', 'i32'>>('floatBitsToInt');

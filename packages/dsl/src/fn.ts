@@ -2,6 +2,7 @@ import { MAX_PARAMETERS, VOID, type Owner, type Parameter, type ShaderFunction, 
 import { checkKeys, checkName } from './declarations.js';
 import { blaming, fail } from './errors.js';
 import { full } from './half.js';
+import { noteMade } from './javascript/state.js';
 import { toType } from './recording/operands.js';
 import { requireRecorder, type Recorder } from './recording/recorder.js';
 import { captureSite } from './site.js';
@@ -97,7 +98,7 @@ function recordFunction(
   const recordBody = (): void => {
     const args = Object.fromEntries(signature.parameters.map((parameter) => [parameter.name, wrap(parameter)]));
     // It is recorded once for all its callers, so it cannot take the precision of the first.
-    const returned = recorder.runAs(owner, () => full(() => body(args)));
+    const returned = recorder.runAs(owner, () => full(() => body(noteMade(args))));
     if (signature.result === VOID) return;
     recorder.jump(
       'return',

@@ -1,88 +1,153 @@
-import { diagnose, fail } from './errors.js';
-import { activeRecorder, type Scope } from './recording/recorder.js';
-import { termOf } from './recording/term.js';
-import { expose, nameValue } from './values/objects.js';
+/** What a module loader weaves into the code that it loads. Authors never call these. The rules are in `javascript/`. */
+
+import { diagnose } from './errors.js';
+import { isShaderValue, refuseEquality, refuseTest } from './javascript/decisions.js';
+import { checkIteration, NATIVE_METHODS, noteIterator, twinsFor } from './javascript/natives.js';
+import { targetOf } from './javascript/properties.js';
+import type { Save } from './javascript/snapshots.js';
+import {
+  checkChange,
+  checkUnrepeatable,
+  isObject,
+  isWatched,
+  isWatching,
+  noteHeld,
+  noteMade,
+  type Writer,
+} from './javascript/state.js';
+import { nameValue } from './values/objects.js';
 import { VariableObject } from './variable.js';
 
-const isShaderValue = (value: unknown): boolean => termOf(value) !== undefined || value instanceof VariableObject;
+export type { Writer };
 
-const isLiteral = (value: unknown): boolean => typeof value === 'number' || typeof value === 'boolean';
-const isOperand = (value: unknown): boolean => isLiteral(value) || isShaderValue(value);
+/** A bound function adds no frame to a stack. */
+const bound = (method: unknown, self: unknown): unknown =>
+  typeof method === 'function' ? Function.prototype.bind.call(method, self) : method;
 
-/** The branches and loops that have been entered since `home`, innermost first. */
-function scopesSince(home: Scope | undefined): Scope[] {
-  const entered: Scope[] = [];
-  for (let scope = activeRecorder()?.scope; scope; scope = scope.parent) {
-    if (scope === home) return entered;
-    entered.push(scope);
+class Hooks {
+  private readonly twinOf: <T>(value: T) => T;
+  private hasShortCircuited = false;
+
+  constructor(private readonly writer: Writer) {
+    this.twinOf = twinsFor(writer);
   }
-  return [];
-}
 
-/** What a module loader weaves into the author's code. Authors never call these. */
-export const loaderHooks = {
-  /** Wraps whatever JavaScript is about to test for truth. */
-  test<T>(value: T): T {
-    if (!isShaderValue(value)) return value;
-    return fail(
-      'javascript-test',
-      'JavaScript cannot test a shader value: it has no value until the GPU runs, so this would always be true.',
-      'Use `when`, `uniformIf` or `select` in place of `if` and `?:`, and `.and()`, `.or()` and `.not()` in place of `&&`, `||` and `!`. To ask whether a value was given, use `!== undefined`.',
-    );
-  },
+  /** Wraps whatever JavaScript is about to test for truth, or to match in a `switch`. */
+  readonly test = refuseTest;
 
   /** Wraps `===` and its relatives, which `operator` performs. */
   compare(left: unknown, right: unknown, operator: (left: unknown, right: unknown) => boolean): boolean {
-    if (!(isShaderValue(left) && isOperand(right)) && !(isShaderValue(right) && isOperand(left)))
-      return operator(left, right);
-    return fail(
-      'javascript-operator',
-      'JavaScript cannot compare shader values: they have none until the GPU runs.',
-      'Use `.eq()` or `.ne()`.',
-    );
-  },
+    refuseEquality(left, right);
+    return operator(left, right);
+  }
 
   /** Wraps the callback of `some`, `filter` and their like, whose result is tested. */
   predicate<T>(callback: T): T {
     if (typeof callback !== 'function') return callback;
-    return function (this: unknown, ...args: unknown[]) {
-      return loaderHooks.test(callback.apply(this, args));
-    } as T;
-  },
+    return new Proxy(callback, { apply: (target, self, args) => refuseTest(Reflect.apply(target, self, args)) });
+  }
 
-  /** Called on entry to a function whose variables are assigned to by functions inside it. */
-  home: (): Scope | undefined => activeRecorder()?.scope,
+  /** Wraps each object that a function makes. */
+  made<T>(object: T): T {
+    return this.hold(noteMade(object));
+  }
 
-  /** Wraps what such an assignment stores. Even a constant, once it depends on a branch, must not leave the branch. */
-  confine<T>(home: Scope | undefined, value: T): T {
-    const [scope] = scopesSince(home);
-    const term = termOf(value);
-    if (!scope || !term) return value;
-    const confined = expose<T>({ ...term, scope });
-    scope.recorder.lastAssigned = confined;
-    return confined;
-  },
+  /** Wraps each object that the top of an author's module makes or stores. */
+  readonly held = noteHeld;
 
-  /** Wraps such an assignment. The callback around it runs once, whatever the GPU's branch or loop then does. */
-  reassign<T>(home: Scope | undefined, name: string, before: unknown, result: T): T {
-    const entered = scopesSince(home);
-    const carrier = isLiteral(result)
-      ? entered[0]
-      : entered.find(({ opener }) => opener === 'loop' && isOperand(before));
-    if (!carrier) return result;
-    return fail(
-      'javascript-assignment',
-      `\`${name}\` is a JavaScript variable, so it changes once, at build time, whatever this \`${carrier.opener}\` does on the GPU.`,
-      `Make it a \`variable\` and use \`get\` and \`set\`, or declare it inside the \`${carrier.opener}\`.`,
-    );
-  },
+  /** Comes before a write to a variable of an outer function. `home` is an object that its call made, or its module's name. */
+  variable(home: object | string, name: string, save: Save): void {
+    if (isWatched(home)) checkChange({ owner: home, part: name, title: `\`${name}\``, save }, this.writer);
+  }
+
+  /** Wraps an object whose private field is written. Only code in its class can save that. */
+  field<T extends object>(object: T, name: string, save: (object: T) => ReturnType<Save>): T {
+    if (isWatched(object))
+      checkChange({ owner: object, part: name, title: `\`${name}\``, save: () => save(object) }, this.writer);
+    return object;
+  }
+
+  /** Wraps an object whose property is written or deleted. */
+  target<T>(object: T, isTested: boolean): T {
+    return targetOf(object, this.writer, isTested);
+  }
+
+  /** Wraps an object whose method may be one of JavaScript's own. */
+  receiver<T>(object: T): T {
+    if (!isWatching() || object === undefined || object === null || isShaderValue(object)) return object;
+    const get = (_: object, key: PropertyKey): unknown =>
+      bound(this.twinOf((object as Record<PropertyKey, unknown>)[key]), object);
+    return new Proxy({}, { get }) as T;
+  }
+
+  /** The same for `super.method`. */
+  inherited(method: unknown, self: unknown): unknown {
+    return bound(this.twinOf(method), self);
+  }
+
+  /** Wraps a value that is stored or passed on, and may be one of JavaScript's own functions, or an iterator. */
+  value<T>(value: T): T {
+    return this.hold(noteIterator(this.twinOf(value)));
+  }
+
+  /** Wraps an object from which a pattern may take such functions, as in `const { assign } = Object`. */
+  members<T>(object: T): T {
+    if (!isObject(object)) return object;
+    const get = (_: object, key: PropertyKey): unknown => this.twinOf(Reflect.get(object, key));
+    return new Proxy({}, { get }) as T;
+  }
+
+  /** Wraps what `for…of`, a spread or a pattern steps through. */
+  iterable<T>(iterable: T): T {
+    return checkIteration(iterable, this.writer);
+  }
+
+  /** Wraps `new Date()`. */
+  now(date: Date): Date {
+    checkUnrepeatable('`new Date()`', this.writer);
+    return date;
+  }
 
   /** Wraps the value of a `const`, so that generated code can use the author's name for it. */
   name<T>(value: T, name: string): T {
     if (value instanceof VariableObject) value.suggestName(name);
     else nameValue(value, name);
     return value;
-  },
+  }
 
+  /** The comma operator, in a form that can start a statement after a line with no semicolon. */
+  last(...values: unknown[]): unknown {
+    return values.at(-1);
+  }
+
+  /**
+   * A hook around `a?.b` ends that optional chain, so the loader goes on with another `?.`. These two wrap `a` and `a?.b`,
+   * so that a `b` which is missing still throws.
+   */
+  optional<T>(object: T): T {
+    this.hasShortCircuited = object === undefined || object === null;
+    return object;
+  }
+
+  required<T>(value: T): T {
+    if (this.hasShortCircuited || (value !== undefined && value !== null)) return value;
+    throw new TypeError(`Cannot read properties of ${String(value)}`);
+  }
+
+  private hold<T>(value: T): T {
+    return this.writer === 'author' && isWatching() && !isShaderValue(value) ? noteHeld(value) : value;
+  }
+}
+
+const GLOBAL_NAME = '__mordantHooks';
+
+export const loaderHooks = {
+  /** Puts the hooks of each writer into a global, which a module of any kind can reach before its imports have run. */
+  install(): void {
+    const value = { author: new Hooks('author'), library: new Hooks('library') };
+    if (!(GLOBAL_NAME in globalThis)) Object.defineProperty(globalThis, GLOBAL_NAME, { value, configurable: true });
+  },
+  globalName: GLOBAL_NAME,
+  nativeMethods: NATIVE_METHODS,
   diagnose,
 };

@@ -3,7 +3,7 @@
 import type { Site, SourcePosition } from '@mordant/ir';
 
 /** Enough to get from a call in the DSL, through a library function or two, to the author. Each frame costs time. */
-const FRAME_LIMITS = { parameter: 6, operation: 8, other: 15 };
+const FRAME_LIMITS = { parameter: 6, operation: 8, other: 15, fault: 100 };
 
 const engineErrors = Error as { stackTraceLimit?: number };
 
@@ -39,6 +39,14 @@ export function authorPosition(error: Error, declaration?: Site): SourcePosition
     else if (inLibrary) break;
   }
   return (inLibrary && declaration?.position()) ?? inLibrary;
+}
+
+const isInstalled = ({ file }: SourcePosition): boolean => file.includes('/node_modules/');
+
+/** Where the innermost frame outside Mordant is an installed package's, the author's call that led there. */
+export function callIntoPackage(error: Error): SourcePosition | undefined {
+  const frames = parseFrames(error.stack ?? '').filter((frame) => !isWithin(MORDANT_FOLDER, frame));
+  return frames[0] && isInstalled(frames[0]) ? frames.find((frame) => !isInstalled(frame)) : undefined;
 }
 
 export function captureStack(kind: keyof typeof FRAME_LIMITS): Error {

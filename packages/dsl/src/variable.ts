@@ -7,10 +7,12 @@ import {
   type WorkgroupMemory,
 } from '@mordant/ir';
 import { fail } from './errors.js';
+import { exempt } from './javascript/state.js';
 import { toIndex, toType, toValue } from './recording/operands.js';
 import { requireRecorder, type Recorder, type Scope } from './recording/recorder.js';
 import { checkScope, computed, use, type Term } from './recording/term.js';
 import { wrap } from './values/objects.js';
+import { failLength } from './values/read-only.js';
 import type {
   ArrayShape,
   Index,
@@ -92,6 +94,11 @@ export class VariableObject {
     if (this.local.name === UNNAMED && this.path.length === 0) (this.local as { name: string }).name = name;
   }
 
+  /** Without it, `i < state.length` would be false in silence. */
+  get length(): number {
+    return this.type.kind === 'array' ? this.type.length : failLength(this.type.name);
+  }
+
   [Symbol.toPrimitive](): never {
     return fail(
       'javascript-operator',
@@ -122,8 +129,12 @@ export function variable<Initial extends Typed | Operand>(initial: Initial, name
   return declareLocal(toValue(initial), String(name)) as unknown as Variable<Initial>;
 }
 
-/** An object whose fields are variables, read and written as plain properties. */
-export function mutableRecord<T>(subject: string, initial: Readonly<Record<string, Value>>): T {
+/** An object whose fields are variables, read and written as plain properties. `observe` hears of each access. */
+export function mutableRecord<T>(
+  subject: string,
+  initial: Readonly<Record<string, Value>>,
+  observe?: (access: 'read' | 'write', field: string) => void,
+): T {
   const variables = new Map(Object.entries(initial).map(([name, value]) => [name, declareLocal(value, name)]));
   const failField = (name: string | symbol): never =>
     fail(
@@ -132,12 +143,19 @@ export function mutableRecord<T>(subject: string, initial: Readonly<Record<strin
       `Its fields are: ${[...variables.keys()].join(', ')}.`,
     );
   const find = (name: string | symbol): VariableObject => variables.get(name as string) ?? failField(name);
-  return new Proxy(initial, {
-    get: (_, name) => (typeof name === 'symbol' ? undefined : find(name).get()),
+  const record = new Proxy(initial, {
+    get(_, name) {
+      if (typeof name === 'symbol') return undefined;
+      const value = find(name).get();
+      observe?.('read', name);
+      return value;
+    },
     set(_, name, value) {
       find(name).set(value);
+      observe?.('write', String(name));
       requireRecorder(subject).lastAssigned = value;
       return true;
     },
-  }) as T;
+  });
+  return exempt(record) as T;
 }

@@ -2,21 +2,28 @@
 
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { extname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ShaderError, type Diagnostic } from '@mordant/ir';
-import { build, type BuildFailure, type Loader, type Message, type Plugin } from 'esbuild';
-import { MODULE_PATTERN } from './find-modules.js';
+import { build, type BuildFailure, type Message, type Plugin } from 'esbuild';
+import type { Node } from 'oxc-parser';
+import { MODULE_PATTERN, OWN_PACKAGE } from './find-modules.js';
 import { noteInput } from './inputs.js';
-import { HOOKS, instrument } from './instrument.js';
+import { instrument, withInlineMap, type Weaver } from './instrument/instrument.js';
+import type { Weave } from './instrument/weave.js';
+
+/** What the bundle leaves for Node to load. */
+interface Leftovers {
+  /** The files in the bundle, each of which can `require` more through `createRequire`. */
+  readonly bundled: string[];
+  mayImport: boolean;
+}
 
 /** Writes `outfile`, whose default export lists the exports of each module. */
-export async function bundleModules(files: readonly string[], outfile: string): Promise<void> {
+export async function bundleModules(files: readonly string[], outfile: string): Promise<Leftovers> {
   const imports = files.map((file, index) => `import * as module${index} from ${JSON.stringify(file)};`);
-  const banner = [
-    `import { loaderHooks as ${HOOKS} } from ${JSON.stringify(import.meta.resolve('mordant'))};`,
-    `const require = globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
-  ];
+  const banner = `const require = globalThis.process.getBuiltinModule('node:module').createRequire(import.meta.url);`;
+  const leftovers: Leftovers = { bundled: [], mayImport: false };
   try {
     await build({
       stdin: {
@@ -30,10 +37,11 @@ export async function bundleModules(files: readonly string[], outfile: string): 
       target: `node${process.versions.node}`,
       sourcemap: 'inline',
       sourcesContent: false,
-      banner: { js: banner.join('') },
-      plugins: [authorModules],
+      banner: { js: banner },
+      plugins: [authorModules(leftovers)],
       logLevel: 'silent',
     });
+    return leftovers;
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     throw errors ? new ShaderError(...errors.flatMap(toDiagnostics)) : error;
@@ -42,11 +50,15 @@ export async function bundleModules(files: readonly string[], outfile: string): 
 
 const IS_RESOLVING = Symbol('resolving');
 
-const authorModules: Plugin = {
+const authorModules = (leftovers: Leftovers): Plugin => ({
   name: 'mordant',
   setup(bundler) {
-    // Always this copy of Mordant, so that a module builds from any folder and shares the compiler's types.
-    bundler.onResolve({ filter: /^mordant(?:\/|$)/ }, ({ path }) => ({
+    const weaver: Weaver = (weave, node) => {
+      if (node.type === 'MetaProperty' && node.meta.name === 'import') keepOwnLocation(weave, node);
+      leftovers.mayImport ||= node.type === 'ImportExpression';
+    };
+
+    bundler.onResolve({ filter: OWN_PACKAGE }, ({ path }) => ({
       path: import.meta.resolve(path),
       external: true,
     }));
@@ -56,18 +68,28 @@ const authorModules: Plugin = {
       if (pluginData === IS_RESOLVING || isBuiltin(path)) return undefined;
       const found = await bundler.resolve(path, { kind, importer, resolveDir, pluginData: IS_RESOLVING });
       if (!/[\\/]node_modules[\\/].*\.[cm]?js$/.test(found.path)) return undefined;
+      leftovers.mayImport = true;
       return { path: kind === 'require-call' ? found.path : pathToFileURL(found.path).href, external: true };
     });
 
-    bundler.onLoad({ filter: MODULE_PATTERN }, ({ path }) => ({
-      contents: instrument(path, new TextDecoder().decode(readFileSync(noteInput(path)))),
-      loader: extname(path)
+    bundler.onLoad({ filter: MODULE_PATTERN }, ({ path }) => {
+      leftovers.bundled.push(path);
+      const source = new TextDecoder().decode(readFileSync(noteInput(path)));
+      const lang = extname(path)
         .toLowerCase()
-        .replace(/^\.[cm]?/, '') as Loader,
-    }));
+        .replace(/^\.[cm]?/, '') as 'js' | 'jsx' | 'ts' | 'tsx';
+      return { contents: withInlineMap(instrument(path, source, { lang, weaver })), loader: lang };
+    });
     bundler.onLoad({ filter: /\.json$/i }, ({ path }) => void noteInput(path));
   },
-};
+});
+
+/** Modules run from one bundled file, but should still find the files beside them. */
+function keepOwnLocation(weave: Weave, importMeta: Node): void {
+  const { file } = weave;
+  const location = { url: pathToFileURL(file).href, filename: file, dirname: dirname(file) };
+  weave.surround(importMeta, 'Object.assign({}, ', `, ${JSON.stringify(location)})`);
+}
 
 function toDiagnostics({ text, location, detail }: Message): readonly Diagnostic[] {
   if (detail instanceof ShaderError) return detail.diagnostics;

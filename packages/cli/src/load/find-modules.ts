@@ -4,7 +4,10 @@ import { UsageError } from '../usage-error.js';
 import { isForeign } from './foreign.js';
 import { inputs, noteInput } from './inputs.js';
 
-export const MODULE_PATTERN = /\.(?:[cm]?[jt]s|tsx)$/i;
+export const MODULE_PATTERN = /\.(?:[cm]?[jt]s|[jt]sx)$/i;
+
+/** `mordant` always means this copy, so that a module builds from any folder and shares the compiler's types. */
+export const OWN_PACKAGE = /^mordant(?:\/|$)/;
 
 /** The files named, and the TypeScript modules under the folders named. */
 export async function findModules(paths: readonly string[], exclude: readonly string[] = []): Promise<string[]> {

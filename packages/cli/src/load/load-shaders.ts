@@ -9,8 +9,10 @@ import { UsageError } from '../usage-error.js';
 import { bundleModules } from './bundle-modules.js';
 import { findModules } from './find-modules.js';
 import { noteInput } from './inputs.js';
+import { instrumentLoadsOf } from './native-modules.js';
 
 importHooks.onInput = noteInput;
+loaderHooks.install();
 
 export interface LoadedShaders {
   /** Each with the first module that exports it. */
@@ -19,7 +21,7 @@ export interface LoadedShaders {
   readonly modules: readonly object[];
 }
 
-/** Runs the modules, with their tests guarded, and returns each shader that they export, alone or in an array. */
+/** Runs the modules, instrumented, and returns each shader that they export, alone or in an array. */
 export async function loadShaders(paths: readonly string[], exclude?: readonly string[]): Promise<LoadedShaders> {
   const files = await findModules(paths, exclude);
   const shaders = new Map<Shader, string>();
@@ -42,7 +44,8 @@ export async function importModules(files: readonly string[]): Promise<object[]>
   const bundle = join(folder, 'shaders.mjs');
   const loading = new AbortController();
   try {
-    await bundleModules(files, bundle);
+    const { bundled, mayImport } = await bundleModules(files, bundle);
+    instrumentLoadsOf([bundle, ...bundled], { mayImport });
     // Node then maps every stack frame, and so every diagnostic, back to the author's file.
     process.setSourceMapsEnabled(true);
     const imported = import(pathToFileURL(bundle).href) as Promise<{ default: object[] }>;

@@ -5,4 +5,6 @@ export interface PluginOptions {
   readonly config?: string | false;
   /** Fails if a mask is not in the lock file yet. */
   readonly locked?: boolean;
+  /** Globs of modules that vitest runs without the checks on JavaScript, such as those whose functions are sent as text. */
+  readonly unchecked?: readonly string[];
 }

@@ -1,6 +1,7 @@
 import {
   BOOL,
   positionOf,
+  printModule,
   walk,
   walkModule,
   type Instruction,
@@ -10,9 +11,14 @@ import {
   type Value,
 } from '@mordant/ir';
 import { fail } from '../errors.js';
+import { recordPurely } from '../javascript/state.js';
 import { Recorder, recordWith } from './recorder.js';
 
-export function recordModule(
+/** Records a stage of a shader. `callback` may run more than once, to check that the author's code is pure. */
+export const recordModule = (...args: Parameters<typeof recordOnce>): Module =>
+  recordPurely(() => recordOnce(...args), printModule);
+
+export function recordOnce(
   stage: Stage,
   owner: Owner,
   request: Recorder['request'],

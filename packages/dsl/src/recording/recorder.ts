@@ -16,6 +16,7 @@ import {
   type Value,
 } from '@mordant/ir';
 import { fail } from '../errors.js';
+import { insideBranch } from '../javascript/state.js';
 import { captureSite } from '../site.js';
 import type { Place } from './term.js';
 
@@ -35,6 +36,20 @@ export interface Scope {
 
 export const rootOf = (scope: Scope): Scope => scope.root ?? scope;
 
+/** The owners whose callbacks are running, each called by the one before. */
+interface Callers {
+  readonly path: string;
+  /** The name of the effect among them. */
+  readonly effect: string | undefined;
+}
+
+function callersOf({ kind, name }: Owner, outer: Callers | undefined): Callers {
+  const own = { path: `${kind} ${name}`, effect: kind === 'effect' ? name : undefined };
+  // A `fn` is recorded once for all its callers. Inlining it puts each call's id in front of its own.
+  if (!outer || kind === 'function') return own;
+  return { path: `${outer.path} > ${own.path}`, effect: own.effect ?? outer.effect };
+}
+
 export class Recorder extends Builder {
   scope: Scope;
   /** By the declaration that each was recorded from; callees come before their callers. */
@@ -48,6 +63,7 @@ export class Recorder extends Builder {
   /** `() => (surface.alpha = value)` returns the value by accident, which is no fault. */
   lastAssigned: unknown;
   private ownerOrigins: readonly Origin[];
+  private callers: Callers;
   private readonly idCounts = new Map<string, number>();
   private instructionCount = 0;
 
@@ -57,6 +73,7 @@ export class Recorder extends Builder {
     readonly request: Pick<RecordRequest, 'allSites' | 'guarded'>,
   ) {
     super();
+    this.callers = callersOf(owner, undefined);
     this.origins = this.ownerOrigins = [{ owner }];
     this.scope = {
       instructions: this.instructions,
@@ -89,15 +106,15 @@ export class Recorder extends Builder {
   }
 
   /**
-   * An origin with the author's line and an id. Ids count within their owner, so leaving one effect out does not
-   * renumber another's, and the proof can pair samples across recordings.
+   * An origin with the author's line and an id. Ids count within the chain of owners that called each other, so leaving
+   * one effect out renumbers nothing else, not even the engine's hooks, and the proof can pair samples across recordings.
    */
   newOrigin(kind: Parameters<typeof captureSite>[0] = 'operation'): Origin {
     const site = captureSite(kind, this.owner.site);
-    const ownerKey = `${this.owner.kind} ${this.owner.name}`;
-    const count = this.idCounts.get(ownerKey) ?? 0;
-    this.idCounts.set(ownerKey, count + 1);
-    return { owner: this.owner, site, id: `${ownerKey}#${count}` };
+    const { path, effect } = this.callers;
+    const count = this.idCounts.get(path) ?? 0;
+    this.idCounts.set(path, count + 1);
+    return { owner: this.owner, site, id: `${path}#${count}`, ...(effect !== undefined && { effect }) };
   }
 
   withOrigin<T>(origin: Origin, emit: () => T): T {
@@ -109,11 +126,13 @@ export class Recorder extends Builder {
 
   /** Runs one of the author's callbacks on behalf of `owner`. */
   runAs<T>(owner: Owner, callback: () => T): T {
-    const outer = { owner: this.owner, origins: this.ownerOrigins };
+    const outer = { owner: this.owner, origins: this.ownerOrigins, callers: this.callers };
+    this.callers = owner === this.owner ? this.callers : callersOf(owner, this.callers);
     this.owner = owner;
     this.origins = this.ownerOrigins = [{ owner }];
     const result = refusePromise(callback(), owner.site);
     this.owner = outer.owner;
+    this.callers = outer.callers;
     this.origins = this.ownerOrigins = outer.origins;
     return result;
   }
@@ -141,7 +160,7 @@ export class Recorder extends Builder {
     };
     this.enter(scope);
     try {
-      refusePromise(callback(), site);
+      refusePromise(insideBranch(opener, callback), site);
     } finally {
       scope.open = false;
       this.enter(outer);

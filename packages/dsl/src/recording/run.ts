@@ -3,12 +3,12 @@
 import { fromComponents, Quad, Resources, toComponents, type Bindings } from '@mordant/evaluator';
 import { componentCount, constant, interfaceOf, type Owner, type Type, type Value } from '@mordant/ir';
 import { wrap } from '../values/objects.js';
-import { recordModule } from './module.js';
+import { recordOnce } from './module.js';
 
 const OWNER: Owner = { kind: 'shader', name: 'evaluate' };
 
 export function compileQuad(record: () => Value, bindings: Bindings): Quad {
-  const module = recordModule('fragment', OWNER, { allSites: false, guarded: false }, (recorder) => {
+  const module = recordOnce('fragment', OWNER, { allSites: false, guarded: false }, (recorder) => {
     const value = recorder.runAs(OWNER, record);
     recorder.store({ space: 'output', name: 'result', type: value.type, slot: 0 }, value);
   });

@@ -23,7 +23,7 @@ import { builder, requireRecorder } from '../recording/recorder.js';
 import { computed, place, placeOfPart, use, type Place } from '../recording/term.js';
 import { checkAggregate } from '../values/aggregates.js';
 import { expose, wrap } from '../values/objects.js';
-import { lazyRecord } from '../values/read-only.js';
+import { failLength, lazyRecord } from '../values/read-only.js';
 
 /** Makes the shader's view of a parameter from the place that holds it. */
 type Reader = (place: Place) => unknown;
@@ -47,6 +47,19 @@ export function layOutParameters(parameters: GroupParameter): ParameterLayout {
     read: <T>() => readAll(place(variable, requireRecorder('`params`').scope)) as T,
   };
 }
+
+function failAsArray(): never {
+  return failLength(
+    'A list parameter',
+    'Its `count` is known only on the GPU, so write `loop(list.count, (i) => … list.at(i) …)`. `list.max` is a plain number.',
+  );
+}
+
+/** The prototype of a list, which is easily taken for a JavaScript array. */
+const NOT_AN_ARRAY: object = Object.defineProperties(
+  {},
+  { length: { get: failAsArray }, [Symbol.iterator]: { value: failAsArray } },
+);
 
 const member = (whole: Place, index: number): Place => placeOfPart(whole, computed(indexConstant(index)));
 const capitalize = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
@@ -78,6 +91,7 @@ class BlockLayout {
     const readElement = storedReader(element);
     return (block) =>
       Object.freeze({
+        __proto__: NOT_AN_ARRAY,
         max,
         count: expose(member(block, countIndex)),
         at: (index: unknown) => readElement(placeOfPart(member(block, itemsIndex), computed(toIndex(index, type)))),

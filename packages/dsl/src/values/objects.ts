@@ -7,7 +7,6 @@ import {
   isScalar,
   partCount,
   times,
-  type ArrayType,
   type BuiltinName,
   type LocalVariable,
   type StructType,
@@ -17,13 +16,13 @@ import { fail } from '../errors.js';
 import { failOperands, operate, toIndex, toType, toValue } from '../recording/operands.js';
 import { builder, requireRecorder, rootOf } from '../recording/recorder.js';
 import { computed, isPlace, place, placeOfPart, TERM, termOf, use, type Place, type Term } from '../recording/term.js';
-import { failWrite, readOnly } from './read-only.js';
+import { failLength, failWrite, readOnly } from './read-only.js';
 
 /** Makes the object for a term. The caller knows its static type, which cannot be derived from an IR type. */
 export function expose<T>(term: Term): T {
   const { type } = term;
   if (type.kind === 'struct') return new StructObject(term, type) as T;
-  if (type.kind === 'array') return new ArrayObject(term, type) as T;
+  if (type.kind === 'array') return new IndexableObject(term) as T;
   return (type.kind === 'matrix' ? new MatrixObject(term) : new VectorObject(term)) as T;
 }
 
@@ -62,6 +61,11 @@ class IndexableObject extends ShaderObject {
     return expose(partOf(this[TERM], toIndex(position, this[TERM].type)));
   }
 
+  get length(): number {
+    const { type } = this[TERM];
+    return type.kind === 'array' ? type.length : failLength(type.name);
+  }
+
   set(): never {
     return failWrite('This value');
   }
@@ -90,15 +94,6 @@ function spill(term: Term): Place {
     recorder.spills.set(value, (spilled = place(variable, scope)));
   }
   return spilled;
-}
-
-class ArrayObject extends IndexableObject {
-  readonly length: number;
-
-  constructor(term: Term, type: ArrayType) {
-    super(term);
-    this.length = type.length;
-  }
 }
 
 class StructObject extends ShaderObject {

@@ -10,6 +10,14 @@ export function failWrite(subject: string): never {
   );
 }
 
+/** Were `length` merely undefined, a JavaScript loop up to it would run no iteration. */
+export function failLength(
+  subject: string,
+  fix = 'Use `length(value)` for its magnitude, or a number for its size.',
+): never {
+  return fail('javascript-length', `${subject} has no \`length\` in JavaScript.`, fix);
+}
+
 /** Assigning to it is an error in words that fit shaders, where JavaScript's own would speak of a missing setter. */
 export function readOnly<T>(name: string, get: (this: T) => unknown): PropertyDescriptor {
   return { get, set: failWrite.bind(undefined, `\`${name}\``), enumerable: true };

@@ -1,0 +1,55 @@
+/** Under vitest, the plugin instruments modules as the command line does, so a test finds the faults that a build would. */
+
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import type { Plugin, UserConfig } from 'vite';
+import { MORDANT_FOLDER } from '../load/author-files.js';
+import { dependsOnMordant } from '../load/instrument/writer.js';
+import { foldersOfPackage } from '../find-upwards.js';
+import type { PluginOptions } from './options.js';
+
+interface VitestConfig extends UserConfig {
+  test?: { setupFiles?: string[]; server?: { deps?: { inline?: true | string[] } } };
+}
+
+export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
+  return {
+    name: 'mordant:test-checks',
+    apply: () => process.env['VITEST'] !== undefined,
+
+    config({ root = '.', test }: VitestConfig): VitestConfig {
+      const setupFiles = [join(MORDANT_FOLDER, 'dsl/src/install-hooks.js')];
+      // Vitest leaves installed packages to Node, where no plugin sees them.
+      const inline = [...shaderPackagesOf(foldersOfPackage(resolve(root)).at(-1)!)];
+      return { test: { setupFiles, ...(test?.server?.deps?.inline !== true && { server: { deps: { inline } } }) } };
+    },
+
+    transform: {
+      // Vitest and Vite find `vi.mock` and `import.meta.glob` by their form, which the hooks would hide.
+      order: 'post',
+      filter: { id: { exclude: [/^\0/, /[\\/]node_modules[\\/](?:@?vite(?:st)?|\.vite)[\\/]/, ...unchecked] } },
+      async handler(code, id) {
+        if (resolve(id).startsWith(MORDANT_FOLDER)) return undefined;
+        const { instrument } = await import('../load/instrument/instrument.js');
+        return instrument(id, code, { lang: 'js', sourceType: 'module' });
+      },
+    },
+  };
+}
+
+/** The names of the installed packages that depend on Mordant, and that the package in `folder` leads to. */
+function shaderPackagesOf(folder: string, found = new Set<string>()): Set<string> {
+  const manifest = join(folder, 'package.json');
+  if (!existsSync(manifest)) return found;
+  const { dependencies, devDependencies, peerDependencies } = JSON.parse(
+    new TextDecoder().decode(readFileSync(manifest)),
+  ) as Record<string, object | undefined>;
+  const searched = createRequire(manifest).resolve.paths('mordant') ?? [];
+  for (const name of Object.keys({ ...dependencies, ...devDependencies, ...peerDependencies })) {
+    const installed = searched.map((modules) => join(modules, name)).find((path) => existsSync(path));
+    if (name === 'mordant' || !installed || found.has(name) || !dependsOnMordant(installed)) continue;
+    shaderPackagesOf(realpathSync(installed), found.add(name));
+  }
+  return found;
+}

@@ -1,0 +1,38 @@
+/** JavaScript decides nothing from a shader value. The value is an object, which is always true and equals no number. */
+
+import { termOf } from '../recording/term.js';
+import { VariableObject } from '../variable.js';
+import { failInJavaScript } from './faults.js';
+
+export const isShaderValue = (value: unknown): boolean =>
+  termOf(value) !== undefined || value instanceof VariableObject;
+
+const isLiteral = (value: unknown): boolean => typeof value === 'number' || typeof value === 'boolean';
+const isOperand = (value: unknown): boolean => isLiteral(value) || isShaderValue(value);
+
+export function refuseTest<T>(value: T): T {
+  if (!isShaderValue(value)) return value;
+  return failInJavaScript(
+    'javascript-test',
+    'JavaScript cannot test a shader value: it has no value until the GPU runs, so this would always be true.',
+    'Use `when`, `uniformIf` or `select` in place of `if` and `?:`, and `.and()`, `.or()` and `.not()` in place of `&&`, `||` and `!`. To ask whether a value was given, use `!== undefined`.',
+  );
+}
+
+export function failComparison(): never {
+  return failInJavaScript(
+    'javascript-operator',
+    'JavaScript cannot compare shader values: they have none until the GPU runs.',
+    'Use `.eq()` or `.ne()`.',
+  );
+}
+
+export function refuseEquality(left: unknown, right: unknown): void {
+  if ((isShaderValue(left) && isOperand(right)) || (isShaderValue(right) && isOperand(left))) failComparison();
+}
+
+/** Looking for a shader value among others is a fair question of identity. Among numbers it would never be found. */
+export function refuseSearch(sought: unknown, candidates: readonly unknown[]): void {
+  if (isOperand(sought) && Array.prototype.some.call(candidates, isLiteral(sought) ? isShaderValue : isLiteral))
+    failComparison();
+}
