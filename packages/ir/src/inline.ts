@@ -90,7 +90,8 @@ class Inliner {
 function atCallSite([inner]: readonly Origin[], { origins }: Call): readonly Origin[] {
   const [outer] = origins;
   if (!outer || !inner?.site) return origins;
-  return [{ owner: outer.owner, site: inner.site, ...(inner.id !== undefined && { id: `${outer.id}/${inner.id}` }) }];
+  const { id, ...caller } = outer;
+  return [{ ...caller, site: inner.site, ...(inner.id !== undefined && { id: `${id}/${inner.id}` }) }];
 }
 
 const tooLarge = (call: Call): ShaderError =>

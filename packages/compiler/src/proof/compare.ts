@@ -37,8 +37,8 @@ export type Schedules = readonly ByStage<readonly ScheduledSample[]>[];
 export const schedulesOf = ({ passes, materialBlock }: BuiltVariant): Schedules =>
   passes.map((pass) => scheduleSamples(pass, materialBlock));
 
-export const isWrittenBy = ({ owner }: Origin, effects: readonly string[]): boolean =>
-  owner.kind === 'effect' && effects.includes(owner.name);
+export const isWrittenBy = ({ effect }: Origin, effects: readonly string[]): boolean =>
+  effect !== undefined && effects.includes(effect);
 
 export class Baseline {
   private readonly schedules: Schedules;
@@ -96,7 +96,10 @@ function addedSamples(
   return candidates.flatMap((added): Finding[] => {
     const sites = added.sample.origins.filter((origin) => !isWrittenBy(origin, effects));
     if (sites.length === 0) return [explainUnmerged(added, baseline)];
-    const namesakes = [...new Set(sites.flatMap(({ id }) => byId.get(id) ?? []))];
+    // An effect can make another part record other code, through JavaScript state that they share within one recording.
+    const atSameSite = [...new Set(sites.flatMap(({ id }) => byId.get(id) ?? []))];
+    const namesakes = atSameSite.filter((old) => bindsAlike(old, added));
+    if (namesakes.length === 0 && atSameSite.length > 0) return [explainUnmerged(added, baseline)];
     if (
       pairing.add(
         added,
@@ -109,6 +112,9 @@ function addedSamples(
     return [{ reason, added, nearest, setting: settingThatShows(added, reason === 'split' ? [] : namesakes) }];
   });
 }
+
+const bindsAlike = ({ sample: a }: ScheduledSample, { sample: b }: ScheduledSample): boolean =>
+  a.texture.name === b.texture.name && a.sampler?.name === b.sampler?.name;
 
 function runsAtLeastAsOften(old: ScheduledSample, added: ScheduledSample): boolean {
   return sameTerm(old.loop, added.loop) && !findCounterexample(added.condition, [old.condition]);

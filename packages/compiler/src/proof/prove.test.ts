@@ -123,6 +123,43 @@ describe('a claim fails for', () => {
     expectFailure(prove([ordinary('owner', always()), shine]), /other coordinates/);
   });
 
+  test("a sample that it takes through one of the engine's hooks, while one of the engine's own dies", () => {
+    const palette = texture2d('palette');
+    for (const [read, reason] of [
+      [palette, /no ordinary part of the material samples `palette`/],
+      [image, /other coordinates/],
+    ]) {
+      const own = engine('own', {
+        attributes: { position: vec3, uv: vec2 },
+        vertex: ({ attributes }) => ({ ...attributes, normal: vec3(0, 0, 1), tangent: vec4(1) }),
+        project: ({ position }) => vec4(position, 1),
+        view: () => vec3(0, 0, 1),
+        instanceColors: () => () => read.sample(vec2(0.5)),
+        light: ({ geometry: { uv }, surface }) => image.sample(uv).rgb.add(surface.albedo.mul(image.sample(uv.yx).rgb)),
+      });
+      const shine = parasitic('shine', ({ surface, instanceColor }) => {
+        surface.emissive = instanceColor(0).rgb;
+        surface.albedo = vec3(0);
+      });
+      expectFailure(prove([shine], { engine: own }), reason);
+    }
+  });
+
+  test('another texture that it makes an ordinary effect read, through JavaScript', () => {
+    const chosen = new WeakMap();
+    const shine = parasitic('shine', ({ surface }) => void chosen.set(surface, other));
+    const host = ordinary('host', (context) => always(chosen.get(context.surface))(context));
+    expectFailure(prove([shine, host]), /samples `other`/);
+  });
+
+  test('state that it leaves for the next recording, in modules that no loader has instrumented', () => {
+    let isWanted = false;
+    const shine = parasitic('shine', () => void (isWanted = true));
+    const host = ordinary('host', (context) => isWanted && always()(context));
+    const { ok, diagnostics } = analyse(material('test', { base: pbr(), effects: [shine, host] }));
+    expect([ok, ...diagnostics.map(({ code }) => code)]).toEqual([false, 'impure-callback']);
+  });
+
   test('a tier that drops the owner', () => {
     const owner = ordinary('owner', always());
     const result = prove([owner, parasitic('shine', always())], { tiers: { high: {}, low: { without: [owner] } } });
