@@ -14,6 +14,7 @@ import {
 import { TARGETS, type Target } from '@mordant/runtime';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import type { ShippedStage } from '@mordant/targets';
+import { isOnlySeen } from './analyses/error-budget.js';
 import { bind } from './bind/bind.js';
 import type { MaterialBlock } from './bind/material-block.js';
 import { resourcesOf, type PassResources } from './bind/resources.js';
@@ -73,7 +74,7 @@ function build(shader: Shader, variant: Variant, options: BuildOptions, allSites
     onRecorded?.(pass, recorded);
     if (shader.foreign) return optimiseForeign(recorded, shader.parameterBlock, options.targets ?? TARGETS);
     for (const module of eachStage(recorded)) declarations.check(module);
-    return optimise(recorded, shader.parameterBlock, hoister);
+    return optimise(recorded, shader.parameterBlock, hoister, isOnlySeen(shader, pass));
   });
   const hoisted = hoister?.hoisted ?? [];
   const { programs, materialBlock } = bind(

@@ -48,7 +48,12 @@ export interface Optimised {
  * Without a `hoister`, work that depends only on parameters stays in the shader. Unless the colour `isOnlySeen`, every
  * result stays the same to the bit.
  */
-export function optimise(recorded: Program, parameters: ParameterBlock, hoister: Hoister | undefined, isOnlySeen = false): Optimised {
+export function optimise(
+  recorded: Program,
+  parameters: ParameterBlock,
+  hoister: Hoister | undefined,
+  isOnlySeen = false,
+): Optimised {
   const checked = mapStages(recorded, inlineAndCheck);
   const moved: MovedSample[] = [];
   const finish = (module: Module, protectDerivatives: (body: Block) => Block): Module => {
@@ -77,7 +82,12 @@ export function optimiseAlone(
   protectDerivatives: (body: Block) => Block,
 ): Module {
   const protect = (body: Block): Block => sinkDiscards(protectDerivatives(body));
-  return tune(makeSafe(simplify(inlineAndCheck(recorded), undefined), parameters, protect), parameters, undefined, false);
+  return tune(
+    makeSafe(simplify(inlineAndCheck(recorded), undefined), parameters, protect),
+    parameters,
+    undefined,
+    false,
+  );
 }
 
 /** The code that matters, as the author wrote it: folded and without what is dead, but not yet made safe or tuned. */

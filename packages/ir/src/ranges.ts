@@ -186,7 +186,8 @@ const SLACK = 2 ** -9;
 /** Rounding never changes a sign, but a GPU may flush what is tiny to zero. */
 function loosened(range: Range | undefined, { relaxed }: Apply): Range | undefined {
   const smallest = relaxed ? 2 ** -14 : 2 ** -126;
-  const below = (bound: number): number => (bound < 0 ? bound * (1 + SLACK) : bound < smallest ? 0 : bound * (1 - SLACK));
+  const below = (bound: number): number =>
+    bound < 0 ? bound * (1 + SLACK) : bound < smallest ? 0 : bound * (1 - SLACK);
   return range && [below(range[0]), 0 - below(-range[1])];
 }
 

@@ -34,7 +34,7 @@ export const isOnlySeen = ({ kind, bake }: Shader, { state }: Pass): boolean =>
  * The limit for one keeps a single steep value from taking all.
  */
 const TOTAL = 2 ** 11;
-const MAX_EACH = 2 ** 8;
+const MAX_EACH = 2 ** 9;
 
 const NONE: Gain = { absolute: 0, relative: 0 };
 const COLOR: Gain = { absolute: 1, relative: 1 };
@@ -54,7 +54,8 @@ export class ErrorBudget {
   ) {
     const colors = interfaceOf(module).outputs.filter(({ slot }) => typeof slot === 'number');
     // Several targets hold data for a later pass.
-    for (const output of interfaceOf(module).outputs) this.add(output, colors.length === 1 && output === colors[0] ? COLOR : {});
+    for (const output of interfaceOf(module).outputs)
+      this.add(output, colors.length === 1 && output === colors[0] ? COLOR : {});
     const carried = carriedStores(module.body);
     const instructions: Instruction[] = [];
     walk(module.body, (instruction) => instructions.push(instruction));
@@ -101,7 +102,8 @@ export class ErrorBudget {
     if (op === 'apply') return this.throughBuiltin(instruction, gain);
     if (op === 'store') return [...operands.slice(1).map(() => undefined), this.gainOf(instruction.variable)];
     if (op === 'load') this.add(instruction.variable, gain);
-    return MOVES.has(op) ? operands.map(() => gain) : [];
+    // A gain is for an error in every component at once, so a repeated part counts once.
+    return MOVES.has(op) ? operands.map((part, position) => (operands.indexOf(part) === position ? gain : NONE)) : [];
   }
 
   /** A changed operand changes how the result rounds, so that is paid for too: adding 2²³ rounds to a whole number. */
@@ -109,7 +111,8 @@ export class ErrorBudget {
     const slope = SLOPES[operation.builtin];
     // Slopes hold only for small errors, however much a later factor shrinks them.
     const relative = Math.max(given, 1);
-    if (operation.relaxed || scalarOf(operation.type) !== 'f32' || !this.spend(relative)) return [];
+    if (operation.relaxed || operation.precise || scalarOf(operation.type) !== 'f32' || !this.spend(relative))
+      return [];
     this.tolerant.add(operation);
     const ranges = operation.operands.map((operand) => this.ranges.of(operand)) as [Range, Range, Range];
     return slope?.({ absolute, relative }, ...ranges) ?? [];
@@ -117,7 +120,8 @@ export class ErrorBudget {
 }
 
 /** Zero times infinity is NaN, which bounds nothing. */
-const tighter = (a: number, b: number): number => Math.min(Number.isNaN(a) ? Infinity : a, Number.isNaN(b) ? Infinity : b);
+const tighter = (a: number, b: number): number =>
+  Math.min(Number.isNaN(a) ? Infinity : a, Number.isNaN(b) ? Infinity : b);
 
 /** The stores that a later iteration may read. An error there is multiplied by the slope of each iteration in turn. */
 function carriedStores(block: Block, carried = new Set<Instruction>()): Set<Instruction> {

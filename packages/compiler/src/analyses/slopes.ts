@@ -27,7 +27,10 @@ const ofTerm = ({ absolute, relative }: Gain, term: Range, other: Range): Gain =
 
 const sum: Slope = (result, a, b) => [ofTerm(result, a, b), ofTerm(result, b, a)];
 
-const ofFactor = ({ absolute, relative }: Gain, other: Range): Gain => ({ absolute: absolute * greatest(other), relative });
+const ofFactor = ({ absolute, relative }: Gain, other: Range): Gain => ({
+  absolute: absolute * greatest(other),
+  relative,
+});
 
 /** The result is one of the operands, or its negative. */
 const unchanged: Slope = (result) => [result, result, result];
@@ -71,6 +74,5 @@ export const SLOPES: Partial<Record<BuiltinName, Slope>> = {
   inversesqrt: root,
   pow: ({ relative }, _, exponent) => [{ relative: relative * greatest(exponent) }],
   // A vector has at most four components.
-  dot: ({ absolute }, a, b) => [{ absolute: 4 * absolute * greatest(b) }, { absolute: 4 * absolute * greatest(a) }],
   length: ({ absolute, relative }) => [{ absolute: 2 * absolute, relative }],
 };

@@ -4,9 +4,9 @@ import {
   exp2,
   f32,
   half,
+  log,
   loop,
   material,
-  normalize,
   param,
   select,
   sin,
@@ -134,7 +134,7 @@ describe('an effect', () => {
 
   test('that another cannot do without has no figures, and fails nothing', () => {
     const glow = effect('glow', { apply: ({ surface, uv }) => void (surface.emissive = map.sample(uv).rgb) });
-    const hue = effect('hue', { apply: ({ surface }) => void (surface.albedo = normalize(surface.emissive)) });
+    const hue = effect('hue', { apply: ({ surface }) => void (surface.albedo = log(surface.emissive)) });
     const { costs } = variantOf(material('test', { base: unlit(), effects: [glow, hue] }), { costs: true });
     expect(costs.effects).toMatchObject([
       { name: 'glow', samples: null },

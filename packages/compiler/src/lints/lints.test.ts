@@ -75,8 +75,27 @@ const CASES = {
       ({ uv }) => pow(uv.x.mul(uv.x.oneMinus()), 0.25),
     ],
   },
+  'outside-domain': {
+    faulty: [
+      ({ x, uv }) => dsl.acos(dot(normalize(vec3(uv, 1)), normalize(vec3(x, 1, 1)))),
+      ({ x }) => dsl.asin(x),
+      ({ share }) => dsl.log2(share),
+      ({ x }) => dsl.log(x),
+      ({ share }) => dsl.atanh(share),
+      ({ share }) => dsl.acosh(share),
+    ],
+    correct: [
+      ({ x }) => dsl.acos(clamp(x, -1, 1)),
+      ({ x }) => dsl.asin(sin(x)),
+      ({ size }) => dsl.log2(size),
+      ({ x }) => select(x.gt(0), dsl.log(x), 0),
+      ({ share }) => dsl.atanh(share.mul(0.9)),
+      ({ size }) => dsl.acosh(size),
+    ],
+  },
   'zero-divisor': {
     faulty: [
+      ({ share, free }) => pow(share, free),
       ({ x, share }) => x.div(share),
       ({ x, uv }) => mod(x, map.sample(uv).r),
       ({ x, share }) => ratio({ pair: Pair({ top: x, bottom: share }) }),

@@ -8,6 +8,8 @@ import {
   LARGEST_HALF,
   needsDerivatives,
   printFloat,
+  scalarOf,
+  type BuiltinName,
   type Instruction,
   type Value,
 } from '@mordant/ir';
@@ -19,6 +21,7 @@ import { between, squared, sum, type Interval } from './intervals.js';
 
 export const LINT_NAMES = [
   'negative-base',
+  'outside-domain',
   'zero-divisor',
   'zero-length',
   'reversed-edges',
@@ -122,9 +125,26 @@ function isPositiveGap(given: Value, facts: Facts): boolean {
 
 function divisorOf(instruction: Instruction, facts: Facts): Value | undefined {
   const [first, second] = instruction.operands;
-  if (isCall(instruction, 'pow') && overall(facts.of(second!)).max < 0) return first;
+  if (isCall(instruction, 'pow') && overall(facts.of(second!)).min < 0) return first;
   return isCall(instruction, 'div', 'mod', 'rem', 'inversesqrt') ? (second ?? first) : undefined;
 }
+
+interface Domain {
+  readonly name: string;
+  holds(this: void, operand: Interval): boolean;
+}
+
+const POSITIVE: Domain = { name: 'above 0', holds: ({ min, isNonZero }) => min >= 0 && isNonZero };
+const SIGNED_UNIT: Domain = { name: 'from -1 to 1', holds: ({ min, max }) => min >= -1 && max <= 1 };
+
+const DOMAINS: Partial<Record<BuiltinName, Domain>> = {
+  log: POSITIVE,
+  log2: POSITIVE,
+  asin: SIGNED_UNIT,
+  acos: SIGNED_UNIT,
+  atanh: { name: 'strictly between -1 and 1', holds: ({ min, max }) => min > -1 && max < 1 },
+  acosh: { name: 'at least 1', holds: ({ min }) => min >= 1 },
+};
 
 /** A branch takes about this many instructions of its own. */
 const MAX_SELECT_OPERATIONS = 4;
@@ -160,9 +180,22 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
   'negative-base': (instruction, { guards }) =>
     isCall(instruction, 'pow', 'sqrt', 'inversesqrt') &&
     guards.intervalsOf(instruction.operands[0]!, instruction).some(({ min }) => min < 0) && {
-      message: 'The base of this power or root may be negative, where phones give NaN.',
+      message: isCall(instruction, 'pow')
+        ? 'The base of this power may be negative. Its sign is lost unless the exponent is a whole number.'
+        : 'The operand of this root may be negative, where phones give NaN.',
       fix: 'Wrap it in `saturate`, `abs` or `max(…, 0)`, or declare a `min` for its parameters.',
     },
+
+  'outside-domain'(instruction, { guards }) {
+    const domain = instruction.op === 'apply' && DOMAINS[instruction.builtin];
+    return (
+      domain &&
+      !guards.intervalsOf(instruction.operands[0]!, instruction).every(domain.holds) && {
+        message: `The operand of this \`${instruction.builtin}\` may not be ${domain.name}, where GPUs differ and phones give NaN.`,
+        fix: 'Wrap it in `clamp` or `max`, or declare a range for its parameters.',
+      }
+    );
+  },
 
   'zero-divisor'(instruction, { facts, guards }) {
     const divisor = divisorOf(instruction, facts);
@@ -170,7 +203,10 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
       divisor &&
       !isPositiveGap(divisor, facts) &&
       guards.intervalsOf(divisor, instruction).some(({ isNonZero }) => !isNonZero) && {
-        message: 'This may divide by zero, whose result differs between GPUs.',
+        message:
+          scalarOf(divisor.type) === 'f32'
+            ? 'This may divide by zero, whose result differs between GPUs.'
+            : 'This may divide an integer by zero, which divides it by 1 instead.',
         fix: 'Use `max(…, 1e-4)` on the divisor, test it first, or declare a `min` above 0 for its parameters.',
       }
     );
@@ -180,8 +216,8 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
     isCall(instruction, 'normalize') &&
     !facts.of(instruction.operands[0]!).isDirection &&
     !guards.narrow(instruction.operands[0]!, instruction).isNonZero && {
-      message: 'This may normalize a vector of length zero, which gives NaN.',
-      fix: 'Use `safeNormalize` from `mordant/materials`, or test its length first.',
+      message: 'This may normalize a vector of length zero, which stays zero and has no direction.',
+      fix: 'Test its length first, or use `safeNormalize` from `mordant/materials` if zero will do.',
     },
 
   'reversed-edges'(instruction, stage) {
@@ -191,7 +227,7 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
     if (areTrusted([low, high], stage) || gap(from!, to!, stage.facts) >= 0 || isTestedInOrder(instruction, stage))
       return undefined;
     return {
-      message: 'The first edge of this `smoothstep` may be above the second, where it is undefined.',
+      message: 'The first edge of this `smoothstep` may be above the second, where it falls instead of rising.',
       fix: 'For a falling edge, swap them and add `.oneMinus()`. For parameters, use `max(second, first.add(1e-4))`.',
     };
   },

@@ -23,17 +23,34 @@ type Identities = Partial<Record<BuiltinName, Record<string, Identity>>>;
 const operandOf = (builtin: BuiltinName, value: Value): Value | undefined =>
   value.op === 'apply' && value.builtin === builtin ? value.operands[0] : undefined;
 
-const neutral = (number: number): Identity => (a, b) => (isFilledWith(a, number) ? b : isFilledWith(b, number) && a);
-const neutralSecond = (number: number): Identity => (a, b) => isFilledWith(b, number) && a;
-const absorbing = (number: number): Identity => (a, b) => (isFilledWith(a, number) ? a : isFilledWith(b, number) && b);
-const undoesItself = (builtin: BuiltinName): Identity => (a) => operandOf(builtin, a);
-const isIdempotent = (builtin: BuiltinName): Identity => (a) => operandOf(builtin, a) && a;
+const neutral =
+  (number: number): Identity =>
+  (a, b) =>
+    isFilledWith(a, number) ? b : isFilledWith(b, number) && a;
+const neutralSecond =
+  (number: number): Identity =>
+  (a, b) =>
+    isFilledWith(b, number) && a;
+const absorbing =
+  (number: number): Identity =>
+  (a, b) =>
+    isFilledWith(a, number) ? a : isFilledWith(b, number) && b;
+const undoesItself =
+  (builtin: BuiltinName): Identity =>
+  (a) =>
+    operandOf(builtin, a);
+const isIdempotent =
+  (builtin: BuiltinName): Identity =>
+  (a) =>
+    operandOf(builtin, a) && a;
 const ofEqual: Identity = (a, b) => a === b && a;
 
-const withoutNegation = (opposite: BuiltinName): Identity => (a, b, _, builder) => {
-  const positive = operandOf('neg', b);
-  return positive && builder.apply(opposite, a, positive);
-};
+const withoutNegation =
+  (opposite: BuiltinName): Identity =>
+  (a, b, _, builder) => {
+    const positive = operandOf('neg', b);
+    return positive && builder.apply(opposite, a, positive);
+  };
 
 /** These hold for every operand. */
 export const IDENTITIES: Identities = {
@@ -44,7 +61,8 @@ export const IDENTITIES: Identities = {
   pow: {
     'pow(a, 1)': neutralSecond(1),
     'pow(a, 2)': (a, b, _, builder) => isFilledWith(b, 2) && builder.apply('mul', a, a),
-    'pow(a, 0.5)': (a, b, _, builder) => isFilledWith(b, 0.5) && builder.apply('sqrt', builder.apply('abs', a)),
+    'pow(a, 0.5)': (a, b, _, builder) =>
+      a.op !== 'constant' && isFilledWith(b, 0.5) && builder.apply('sqrt', builder.apply('abs', a)),
   },
   neg: { '-(-a)': undoesItself('neg') },
   abs: { 'abs(abs(a))': isIdempotent('abs') },
@@ -91,6 +109,7 @@ export const seesSpecialValues = (instruction: Instruction): boolean =>
 
 /** A cheaper form of the operation, if there is one. `isStrict` where it leads to one that `seesSpecialValues`. */
 export function simplifyAlgebra(instruction: Apply, builder: Builder, isStrict: boolean): Value | undefined {
+  if (instruction.precise) return undefined;
   const emitted = builder.instructions.length;
   const takesFinite = !isStrict || scalarOf(instruction.type) !== 'f32';
   const cheaper =

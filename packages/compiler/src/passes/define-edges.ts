@@ -71,7 +71,14 @@ function fetchWithin(builder: Builder, fetch: TextureRead): Value {
   const apply = arithmeticOf(builder);
   const wanted = offset ? apply('add', coordinates, constant(type, offset)) : coordinates;
   const size = builder.readTexture({ mode: 'size', texture, sampler: undefined, offset: undefined }, [level]);
-  const last = apply('sub', builder.swizzle(size, times(partCount(type), (axis) => axis)), 1);
+  const last = apply(
+    'sub',
+    builder.swizzle(
+      size,
+      times(partCount(type), (axis) => axis),
+    ),
+    1,
+  );
   const inside = apply('max', apply('min', wanted, last), 0);
   const texel = builder.emit(revise(fetch, { operands: [inside, ...fetch.operands.slice(1)], offset: undefined }));
   if (origins[0]?.owner.kind !== 'foreign') return texel;

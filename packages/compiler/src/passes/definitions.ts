@@ -4,6 +4,7 @@ import {
   arithmeticOf,
   componentCount,
   CONVERTIBLE,
+  filled,
   isHalf,
   isWithin,
   LEAST_SQUARED_LENGTH,
@@ -55,7 +56,14 @@ function safeDivisor({ apply, rangeAt }: Context, dividend: Value, divisor: Valu
   const faults = mayBeZero ? [apply('eq', divisor, 0)] : [];
   if (includes(rangeAt(1), -1) && includes(rangeAt(0), least))
     faults.push(apply('and', apply('eq', dividend, least), apply('eq', divisor, -1)));
-  return faults.length === 0 ? divisor : apply('select', faults.reduce((a, b) => apply('or', a, b)), 1, divisor);
+  return faults.length === 0
+    ? divisor
+    : apply(
+        'select',
+        faults.reduce((a, b) => apply('or', a, b)),
+        1,
+        divisor,
+      );
 }
 
 const quotient: Definition = (context, dividend, given) => {
@@ -92,6 +100,17 @@ const pow: Definition = ({ apply, rangeAt }, base, exponent) => {
   return mayBeBothZero ? apply('select', apply('eq', exponent, 0), 1, power) : power;
 };
 
+/** The targets leave the origin undefined, and the sign on the negative axis to the driver. */
+const atan2: Definition = ({ apply, rangeAt }, y, x) =>
+  includes(rangeAt(0), 0) && rangeAt(1)[0] <= 0
+    ? apply(
+        'select',
+        apply('eq', y, 0),
+        apply('select', apply('lt', x, 0), filled(x.type, Math.fround(Math.PI)), 0),
+        apply('atan2', y, x),
+      )
+    : undefined;
+
 /** The least of `high - low`, for the operands at a position and the next. */
 function leastGap({ operation: { operands }, rangeAt }: Context, position: number): number {
   const [low, high] = operands.slice(position) as [Value, Value];
@@ -114,7 +133,11 @@ const smoothstep: Definition = (context, low, high, x) => {
   builder.relaxed = false;
   const width = apply('sub', high, low);
   const areApart = rangeAt(0)[0] > rangeAt(1)[1];
-  return hermite(apply, apply('sub', x, low), areApart ? width : apply('select', apply('eq', width, 0), LEAST_WIDTH, width));
+  return hermite(
+    apply,
+    apply('sub', x, low),
+    areApart ? width : apply('select', apply('eq', width, 0), LEAST_WIDTH, width),
+  );
 };
 
 /** It leaves half precision, where a squared length below 2⁻¹⁴ is zero. */
@@ -138,6 +161,7 @@ export const DEFINITIONS: Partial<Record<BuiltinName, Definition>> = {
   clamp: (context, x, low, high) =>
     leastGap(context, 1) >= 0 ? undefined : context.apply('min', context.apply('max', x, low), high),
   pow,
+  atan2,
   smoothstep,
   normalize,
 };

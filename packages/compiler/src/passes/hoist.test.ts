@@ -186,7 +186,7 @@ test('a chain of 20,000 operations on a parameter needs no deep stack', () => {
 test('of the dye pass, two max remain of one conversion, and nothing of the other', async () => {
   const code = await codeOf(dyePass, 'glsl-es');
   expect(code).toMatch(/max\((\w+)\.x, max\(\1\.y, \1\.z\)\)/);
-  expect(code).not.toMatch(/min\(|fract|abs|smoothstep|Hsv|exp\(/);
+  expect(code).not.toMatch(/min\(|fract|abs|smoothstep|Hsv/);
 });
 
 test('the floats of a turn share vectors, and each keeps its own range', async () => {

@@ -1,4 +1,12 @@
-import { arithmeticOf, contains, rewrite, type Block, type Instruction, type ParameterBlock, type Value } from '@mordant/ir';
+import {
+  arithmeticOf,
+  contains,
+  rewrite,
+  type Block,
+  type Instruction,
+  type ParameterBlock,
+  type Value,
+} from '@mordant/ir';
 import { ParameterRates } from '../analyses/parameter-rates.js';
 import { hermite } from './definitions.js';
 

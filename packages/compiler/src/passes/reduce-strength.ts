@@ -109,7 +109,8 @@ class Reducer {
   }
 
   reduce(builder: Builder, operation: Apply, original: Instruction): Value | undefined {
-    const isCandidate = scalarOf(operation.type) === 'f32' && this.budget.tolerates(original) && !this.rates.of(operation);
+    const isCandidate =
+      scalarOf(operation.type) === 'f32' && this.budget.tolerates(original) && !this.rates.of(operation);
     const result = isCandidate ? REDUCTIONS[operation.builtin]?.(this, builder, operation) : undefined;
     if (result) builder.name(result, operation.name);
     return result;
@@ -129,7 +130,9 @@ class Reducer {
   collapsed(builder: Builder, chain: Value, factor?: Value): Value | undefined {
     if (!this.isChainOverParameters(chain)) return undefined;
     const form = this.affineOf(builder, chain, 0);
-    const { x, scale, offset, steps } = factor ? extend(builder, form, { builtin: 'mul', known: factor, knownIsFirst: false }) : form;
+    const { x, scale, offset, steps } = factor
+      ? extend(builder, form, { builtin: 'mul', known: factor, knownIsFirst: false })
+      : form;
     if (steps < 2) return undefined;
     const scaled = scale ? builder.apply('mul', x, scale) : x;
     return offset ? builder.apply('add', scaled, offset) : scaled;
@@ -168,7 +171,9 @@ class Reducer {
     if (link.builtin !== 'mul' && !this.budget.allowRoundingOf(2 * this.sizeOf(link.known), this.originals.get(value)!))
       return itself;
     const extended = extend(builder, this.affineOf(builder, link.varying, depth + 1), link);
-    return [extended.scale, extended.offset].every((part) => !part || this.sizeOf(part) <= MAX_FACTOR) ? extended : itself;
+    return [extended.scale, extended.offset].every((part) => !part || this.sizeOf(part) <= MAX_FACTOR)
+      ? extended
+      : itself;
   }
 
   private sizeOf(value: Value): number {

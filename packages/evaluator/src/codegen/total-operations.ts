@@ -10,7 +10,7 @@ const { fround } = Math;
 const clamp: ScalarFunction = (x, low, high) => Math.min(Math.max(x, low), high);
 
 function byOneForZero(name: 'div' | 'rem' | 'mod'): ScalarOperation {
-  const { i32, u32 } = SCALAR_OPERATIONS[name] as Required<ScalarOperation>;
+  const { i32, u32 }: Record<'i32' | 'u32', ScalarFunction> = SCALAR_OPERATIONS[name];
   return { i32: (a, b) => i32(a, b || 1, 0), u32: (a, b) => u32(a, b || 1, 0) };
 }
 
@@ -35,6 +35,7 @@ export const TOTAL_OPERATIONS: Partial<Record<ComponentwiseName, ScalarOperation
   toI32: saturating(CONVERTIBLE.toI32),
   toU32: saturating(CONVERTIBLE.toU32),
   clamp: { f32: clamp, i32: clamp, u32: clamp },
+  atan2: { f32: (y, x) => fround(Math.atan2(y + 0, x + 0)) },
   pow: { f32: pow },
   smoothstep: { f32: smoothstep },
 };
