@@ -23,6 +23,8 @@ export interface StorageBuffer {
   readonly space: 'buffer';
   readonly name: string;
   readonly type: ArrayType;
+  /** As it was declared, where `type` has only its words. */
+  readonly element?: Type;
   readonly isWritable: boolean;
   readonly placement?: Placement;
   /** GL's binding point or image unit, where a foreign shader has chosen one. */
