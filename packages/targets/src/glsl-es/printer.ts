@@ -247,9 +247,12 @@ export class GlslPrinter implements Dialect {
     if (typeof variable.slot !== 'number')
       return variable.invariant ? [`invariant ${this.global(variable).text};`] : [];
     const interpolation = variable.flat ? 'flat ' : variable.centroid ? 'centroid ' : '';
-    const qualifier = this.isVarying(variable) ? interpolation : `layout(location = ${variable.slot}) `;
-    return [
-      `${qualifier}${variable.space === 'input' ? 'in' : variable.fetched ? 'inout' : 'out'} ${this.declare(variable.type, this.global(variable).text)};`,
-    ];
+    const direction = variable.space === 'input' ? 'in' : variable.fetched ? 'inout' : 'out';
+    const name = this.global(variable).text;
+    const declaration = `${direction} ${this.declare(variable.type, name)};`;
+    const isInvariant = variable.invariant && variable.space === 'output';
+    if (this.isVarying(variable)) return [`${isInvariant ? 'invariant ' : ''}${interpolation}${declaration}`];
+    // ES 3.00 does not let `invariant` stand beside a layout.
+    return [`layout(location = ${variable.slot}) ${declaration}`, ...(isInvariant ? [`invariant ${name};`] : [])];
   }
 }
