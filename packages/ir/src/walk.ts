@@ -120,10 +120,6 @@ export function byPlacement(
   return a && b ? a.group - b.group || a.binding - b.binding : 0;
 }
 
-/** Whether a barrier must also order buffers: invocations can hand values on through one that they write and read. */
-export const sharesBuffers = ({ body }: Module): boolean =>
-  contains(body, (read) => read.op === 'read' && read.memory.space === 'buffer' && read.memory.isWritable);
-
 /** The name of the innermost struct member that a load reads, or else of its variable. */
 export function memberNameOf({ variable, operands }: Load): string {
   let { type, name } = variable;

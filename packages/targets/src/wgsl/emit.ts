@@ -1,9 +1,10 @@
-import { LARGEST_FLOAT, mapStages, type Module } from '@mordant/ir';
+import { mapStages, type Module } from '@mordant/ir';
 import { writeSpirv } from '@mordant/spirv';
 import type * as Naga from 'naga-wasm';
 import { type Backend, type EmittedStage, type ShippedStage } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
+import { amendWgsl } from './amendments.js';
 import { breakDeepExpressions } from './deep-expressions.js';
 import { wgslPolyfillOf } from './spellings.js';
 
@@ -12,16 +13,15 @@ function rewriteForNaga(module: Module): Module {
   return breakDeepExpressions(applyPolyfills(matchBlockLayouts(module, { followsStd140: false }), wgslPolyfillOf));
 }
 
-/** naga rounds the largest float up as it prints, and Tint refuses the result as out of range. */
-const ROUNDED_LARGEST_FLOAT = /\b340282350{31}f/g;
-
 function translate(naga: typeof Naga, { spirv, module }: ShippedStage): string {
   const rewritten = rewriteForNaga(module);
-  const parsed = naga.parseSpirv((rewritten === module ? spirv : writeSpirv(rewritten)).words);
+  // naga refuses a `Coherent` image. In WGSL the barrier is enough.
+  const isAsShipped = rewritten === module && module.stage !== 'compute';
+  const parsed = naga.parseSpirv((isAsShipped ? spirv : writeSpirv(rewritten, { marksCoherent: false })).words);
   let info: Naga.ModuleInfo | undefined;
   try {
     info = naga.validate(parsed);
-    return naga.writeWgsl(parsed, info).replace(ROUNDED_LARGEST_FLOAT, `${LARGEST_FLOAT}f`);
+    return amendWgsl(naga.writeWgsl(parsed, info));
   } finally {
     info?.free();
     parsed.free();
