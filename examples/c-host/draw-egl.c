@@ -124,11 +124,11 @@ static void draw_pass(const MordantShaderInfo *shader, const MordantVariantInfo 
 }
 
 int main(void) {
+  create_context();
   const MordantShaderInfo *shader = mordant_find_shader(shaders_bundle(), "dress");
-  const MordantVariantInfo *variant = mordant_find_variant(shader, "default");
+  const MordantVariantInfo *variant = mordant_choose_variant(shader, "default", can_fetch());
   insist(variant != NULL, "The bundle lacks a variant", "dress.default");
 
-  create_context();
   create_target();
   for (size_t index = 0; index < variant->pass_count; index++)
     if (strcmp(variant->passes[index].name, "shadow") != 0) draw_pass(shader, variant, &variant->passes[index]);

@@ -1,5 +1,10 @@
 /* A bundle's sampler and render states in OpenGL ES 3.0. Each table is in the order of its enum in mordant_bundle.h. */
 
+static bool can_fetch(void) {
+  return mordant_gl_can_fetch((const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION),
+                              (const char *)glGetString(GL_EXTENSIONS));
+}
+
 static GLenum gl_compare(MordantCompare compare) {
   static const GLenum functions[] = {GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL, GL_GEQUAL, GL_ALWAYS};
   return functions[compare];

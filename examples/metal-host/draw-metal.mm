@@ -126,13 +126,13 @@ static id<MTLBuffer> copy_pixels(id<MTLCommandBuffer> commands, id<MTLTexture> p
 
 int main() {
   const MordantShaderInfo *shader = mordant_find_shader(shaders_bundle(), "dress");
-  const MordantVariantInfo *variant = mordant_find_variant(shader, "default");
-  insist(variant != NULL, "The bundle lacks a variant", "dress.default");
 
   @autoreleasepool {
     // MTLCreateSystemDefaultDevice, which an app would call, needs Core Graphics linked in a command-line tool.
     id<MTLDevice> device = MTLCopyAllDevices().firstObject;
     insist(device != nil, "Metal failed", "there is no device");
+    const MordantVariantInfo *variant = mordant_choose_variant(shader, "default", [device supportsFamily:MTLGPUFamilyApple2]);
+    insist(variant != NULL, "The bundle lacks a variant", "dress.default");
     id<MTLLibrary> library = load_library(device);
     id<MTLTexture> picture = create_target(device, COLOR_FORMAT), depth = create_target(device, DEPTH_FORMAT);
     MTLRenderPassDescriptor *targets = [MTLRenderPassDescriptor new];

@@ -13,6 +13,7 @@ static MTLCullMode cull_mode(MordantCull cull) {
   return modes[cull];
 }
 
+// None of these compares: a comparison sampler is in the shader's code.
 static MTLSamplerDescriptor *describe_sampler(const MordantSamplerState *state) {
   static const MTLSamplerMinMagFilter filters[] = {MTLSamplerMinMagFilterNearest, MTLSamplerMinMagFilterLinear};
   static const MTLSamplerMipFilter mipmaps[] = {MTLSamplerMipFilterNotMipmapped, MTLSamplerMipFilterNearest,
@@ -27,7 +28,6 @@ static MTLSamplerDescriptor *describe_sampler(const MordantSamplerState *state) 
   sampler.tAddressMode = wraps[state->wrap[1]];
   sampler.rAddressMode = wraps[state->wrap[2]];
   sampler.maxAnisotropy = state->anisotropy;
-  if (state->compares) sampler.compareFunction = compare_function(state->compare);
   return sampler;
 }
 

@@ -83,7 +83,6 @@ MTLRegion MTLRegionMake2D(NSUInteger x, NSUInteger y, NSUInteger width, NSUInteg
 @property MTLSamplerMipFilter mipFilter;
 @property MTLSamplerAddressMode sAddressMode, tAddressMode, rAddressMode;
 @property NSUInteger maxAnisotropy;
-@property MTLCompareFunction compareFunction;
 @end
 
 @interface MTLStencilDescriptor : NSObject
@@ -183,7 +182,10 @@ INDEXED(MTLRenderPassAttachmentDescriptor)
 - (id<MTLCommandBuffer>)commandBuffer;
 @end
 
+enum MTLGPUFamily { MTLGPUFamilyApple2 = 1002 };
+
 @protocol MTLDevice <NSObject>
+- (BOOL)supportsFamily:(MTLGPUFamily)family;
 - (id<MTLCommandQueue>)newCommandQueue;
 - (id<MTLLibrary>)newLibraryWithURL:(NSURL *)url error:(NSError *__autoreleasing *)error;
 - (id<MTLBuffer>)newBufferWithLength:(NSUInteger)length options:(MTLResourceOptions)options;

@@ -4,6 +4,7 @@ import type { Manifest } from '@mordant/runtime';
 import { checksum } from '../packing-file.js';
 import { BUNDLE_FUNCTION } from './block-structs.js';
 import { DECLARATIONS } from './declarations.js';
+import { FETCH_FUNCTIONS } from './fetch.js';
 import { tablesOf } from './tables.js';
 
 export const C_HEADER_FILE = 'mordant_bundle.h';
@@ -25,6 +26,8 @@ ${tablesOf(target, metal, shaders)}
  */
 
 ${DECLARATIONS}
+
+${FETCH_FUNCTIONS}
 
 #if !defined(MORDANT_PREFIX) && !defined(${guard})
 #define ${guard} ${identity}
