@@ -68,16 +68,11 @@ export class MslTypes {
   structDeclaration(type: StructType): string[] {
     const members = type.members.map((member, index) => {
       const name = this.members.of(type, index);
-      if (isInBlock(type) && member.type.kind === 'array') return `${this.declareCArray(member.type, name)};`;
+      if (isInBlock(type) && member.type.kind === 'array')
+        return `${this.name(member.type.element)} ${name}[${member.type.length}];`;
       return `${isPacked(type, index) ? 'packed_' : ''}${this.name(member.type)} ${name};`;
     });
     return [`struct ${this.name(type)} {`, ...indent(members), '};'];
-  }
-
-  private declareCArray(type: Type, name: string): string {
-    return type.kind === 'array'
-      ? this.declareCArray(type.element, `${name}[${type.length}]`)
-      : `${this.name(type)} ${name}`;
   }
 
   /** The names of ours that spell a type. */

@@ -11,7 +11,7 @@ test('brackets keep the order of the arithmetic, and appear nowhere else', async
   expect(text).toMatchInlineSnapshot(`
     "  float difference = v_uv.x - (v_uv.y - 2.0);
       float product = difference * (v_uv.x * v_uv.y);
-      float value = float((int(v_uv.x) << 4) | material.count);
+      float value = float((int(clamp(v_uv.x, -2147483648.0, 2147483520.0)) << 4) | material.count);
       fragColor = vec4(product, -(v_uv.x + v_uv.y), value, 1.0);"
   `);
 });
