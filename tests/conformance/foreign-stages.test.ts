@@ -223,7 +223,12 @@ test('points, interpolation and both kinds of old output pass each judge that ha
     [
       'a.frag',
       '#version 450\nlayout(location = 3) noperspective centroid in float a; layout(location = 0) out vec2 b; void main() { b = vec2(a); }',
-      ['wgsl', 'spirv'],
+      ['spirv'],
+    ],
+    [
+      'a.frag',
+      '#version 450\nlayout(location = 3) centroid in float a; layout(location = 0) out vec2 b; void main() { b = vec2(a); }',
+      ['wgsl', 'glsl-es'],
     ],
   ];
   for (const [name, text, targets] of sources) {

@@ -1,7 +1,24 @@
 /** Each name is given to a shader's every kind of thing at once. */
 
-import { f32, fn, param, program, struct, texture2d, uniformBlock, variable, vec2, vec4, when } from 'mordant';
+import {
+  arrayOf,
+  array,
+  f32,
+  fn,
+  loop,
+  param,
+  program,
+  struct,
+  texture2d,
+  uniformBlock,
+  variable,
+  vec2,
+  vec4,
+  when,
+} from 'mordant';
+import { METAL_MACROS } from '../../tools/conformance/metal/macros.js';
 import { sceneOf, testOnEveryRig } from '../support/conformance.js';
+import { screen } from '../support/shaders.js';
 import { solid } from '../support/textures.js';
 
 const NAMES = [
@@ -12,7 +29,7 @@ const NAMES = [
     ' ',
   ),
   ...'target loop let fn var alias self f32 vec4f select textureSample array override discard'.split(' '),
-  ...'constructor _ a__b 2d masks0 padding Array VertexOutput main_1 i'.split(' '),
+  ...'constructor _ a__b 2d masks0 padding Array VertexOutput main_1 i s_address'.split(' '),
   'café',
   '染料',
   'цвет',
@@ -53,4 +70,40 @@ function caseOf(name) {
   };
 }
 
-testOnEveryRig(NAMES.map(caseOf));
+function macros() {
+  const block = uniformBlock('Macros', {
+    group: 0,
+    binding: 0,
+    fields: Object.fromEntries(METAL_MACROS.map((name) => [name, f32])),
+  });
+  const shader = screen(() => vec4(METAL_MACROS.reduce((sum, name) => sum.add(block[name]).named(name), f32(0))));
+  const blocks = { Macros: new Uint8Array(new Float32Array(256).fill(1).buffer) };
+  return {
+    name: "every macro of Metal's library",
+    scene: sceneOf(shader, 1, 1, { blocks }),
+    expected: Array(4).fill(METAL_MACROS.length),
+  };
+}
+
+function membersNamedAsTypes() {
+  const Light = struct('Light', { power: f32 });
+  const Rig = struct('Rig', { Light, Fill: Light, Array: arrayOf(f32, 2), more: arrayOf(f32, 2), Rig: f32 });
+  const block = uniformBlock('Lights', { group: 0, binding: 0, fields: { Light, Fill: Light, Lights: f32 } });
+  const shader = screen(({ fragCoord: { x } }) => {
+    const [Array, more] = [array([x, x]), array([x, x.mul(3)])];
+    const rig = variable(
+      Rig({ Light: Light({ power: x }), Fill: Light({ power: block.Fill.power }), Array, more, Rig: x }),
+    );
+    loop(2, (index) => rig.field('more').at(index).set(rig.field('more').at(1).get().add(block.Lights)));
+    return vec4(block.Light.power, rig.get().Fill.power, rig.get().more.at(0), 1);
+  });
+  const blocks = { Lights: { Light: [2], Fill: [3], Lights: [4] } };
+  return {
+    name: 'a member with the name of a type',
+    scene: sceneOf(shader, 1, 1, { blocks }),
+    expected: [2, 3, 5.5, 1],
+    onLlvmpipe: true,
+  };
+}
+
+testOnEveryRig([...NAMES.map(caseOf), macros(), membersNamedAsTypes()]);

@@ -92,6 +92,8 @@ function reading(name, read, rest = FILTERED) {
   return { name, scene: sceneOf(shader, 8, 8, { textures: DATA }), ...rest };
 }
 
+const ON_APPLE = "It leaves a cube's gradients as they are, which Apple's GPUs misread.";
+
 const offset = { offset: [3, -2] };
 const blueOf = (level) => ({ ...FILTERED, expected: () => Array(4).fill((50 * level) / 255) });
 
@@ -152,10 +154,25 @@ testOnEveryRig([
     ),
   ),
   reading("a cube's own mip level", ({ uv }) => sky.sample(vec3(uv.mul(2).sub(1), 1).mul(3)).b, blueOf(1)),
+  ...['xyz', 'zxy', 'xzy'].map((axes) =>
+    reading(
+      `a cube's gradients, along ${axes}`,
+      ({ uv }) =>
+        sky.sampleGrad(vec3(uv.sub(0.5), -2)[axes], vec3(0), (axes === 'xzy' ? vec3(0, 1, 0) : vec3(1, 0, 0))[axes]).b,
+      { ...blueOf(2), spirvCrossFault: ON_APPLE },
+    ),
+  ),
   reading(
-    "a cube's gradients",
-    ({ uv }) => sky.sampleGrad(vec3(uv.sub(0.5), 1), vec3(0.5, 0, 0), vec3(0)).b,
-    blueOf(2),
+    "a cube's gradient along the major axis",
+    ({ uv }) => sky.sampleGrad(vec3(1, uv.x.mul(1e-9).add(0.5), 0), vec3(1, 0, 0), vec3(0)).b,
+    // SwiftShader does not project it, and so takes the next level.
+    { ...blueOf(2), gpuTolerance: { error: 0.2 }, spirvCrossFault: ON_APPLE },
+  ),
+  reading("a cube's gradients of zero", ({ direction }) => sky.sampleGrad(direction, vec3(0), vec3(0)).b, blueOf(0)),
+  ...['repeat', ['mirror-repeat', 'repeat'], ['clamp-to-edge', 'mirror-repeat']].map((wrap) =>
+    reading(`a comparison with ${wrap}`, ({ around }) =>
+      depthTexture2d('shadow', { wrap, filter: 'nearest', compare: 'greater-equal' }).sampleCompare(around, 0.403),
+    ),
   ),
   ...['less-equal', 'greater'].map((compare) =>
     reading(`a ${compare} comparison`, ({ uv }) =>

@@ -16,9 +16,10 @@ export function differences(results, scene, expected = results.evaluator, tolera
 }
 
 /**
- * One test for each case: `{ name, scene, expected?, tolerance?, gpuTolerance?, spirvCrossFault? }`.
+ * One test for each case: `{ name, scene, expected?, tolerance?, gpuTolerance?, spirvCrossFault?, onLlvmpipe? }`.
  * `gpuTolerance` replaces `tolerance` on the browser's rigs. `spirvCrossFault` says why SPIRV-Cross gets the case wrong,
- * and the test then demands that it does, so that the excuse cannot outlive the fault.
+ * and the test then demands that it does, so that the excuse cannot outlive the fault. A case with `onLlvmpipe` is drawn
+ * there too, with `gpuTolerance`.
  */
 export function testOnEveryRig(cases) {
   let rigs;
@@ -26,16 +27,18 @@ export function testOnEveryRig(cases) {
   beforeAll(async () => {
     rigs = await Rigs.start();
     results = await rigs.draw(cases.map(({ scene }) => scene));
+    for (const [index, { scene, onLlvmpipe }] of cases.entries())
+      if (onLlvmpipe) Object.assign(results[index], ...(await rigs.draw([scene], ['llvmpipe'])));
   });
   afterAll(() => rigs?.close());
 
   test.each(cases.map((item, index) => [item.name, item, index]))(
     '%s',
-    (_, { scene, expected, tolerance = {}, gpuTolerance = tolerance, spirvCrossFault }, index) => {
-      expect(Object.keys(results[index])).toEqual([...RIG_NAMES]);
+    (_, { scene, expected, tolerance = {}, gpuTolerance = tolerance, spirvCrossFault, onLlvmpipe }, index) => {
+      expect(Object.keys(results[index])).toEqual([...RIG_NAMES, ...(onLlvmpipe ? ['llvmpipe'] : [])]);
       const picture = typeof expected === 'function' ? pictureOf(scene, expected) : expected;
       const found = differences(results[index], scene, picture, (rig) =>
-        rig.startsWith('web') ? gpuTolerance : tolerance,
+        /^web|llvmpipe/.test(rig) ? gpuTolerance : tolerance,
       );
       expect(Object.keys(found), JSON.stringify(found, undefined, 2)).toEqual(spirvCrossFault ? ['spirv-cross'] : []);
     },

@@ -67,7 +67,11 @@ function imageCase(declare, format, layers) {
   const texels = cellsOf([5, 3, layers]).map((at) => [...at.map((place) => place / 5), (isVolume ? layers : 5) / 15]);
   return {
     name: `${declare.name} in ${format}`,
-    run: { shader, workgroups: [2, 2, layers + Number(isVolume)], images: { image: { width: 5, height: 3, layers } } },
+    run: {
+      shader,
+      workgroups: [2, 2, layers + Number(layers > 1)],
+      images: { image: { width: 5, height: 3, layers } },
+    },
     expected: {
       image: texels.flat().map((value, index) => (format === 'r32float' && index % 4 > 0 ? undefined : value)),
     },
@@ -214,7 +218,43 @@ function foreignImage() {
   return { name: 'image.comp', run, expected: { image: cellsOf([3, 2, 1]).flatMap(([x, y]) => [x, y, 3, 2]) } };
 }
 
+function nestedArrays() {
+  const shader = foreign(
+    'grid.wgsl',
+    `struct Tile { cells: array<array<u32, 2>, 2> }
+    var<workgroup> grid: array<array<u32, 2>, 2>;
+    var<workgroup> tiles: array<array<Tile, 2>, 1>;
+    @group(0) @binding(0) var<storage, read_write> sums: array<array<u32, 2>, 2>;
+    @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) own: u32) {
+      grid[own][own] = own + 1;
+      workgroupBarrier();
+      tiles[0][own].cells = grid;
+      tiles[0][own].cells[own] = array(10u, 20u);
+      workgroupBarrier();
+      sums[own] = array(grid[1 - own][0] + grid[1 - own][1], tiles[0][1 - own].cells[1][1]);
+    }`,
+  );
+  const run = { shader, workgroups: [1, 1, 1], buffers: { sums: new Uint32Array(4) } };
+  return { name: 'arrays of arrays in workgroup memory', run, expected: { sums: [2, 20, 1, 2] } };
+}
+
+/** Invocation 1 writes the first texel, and after the barrier invocation 0 writes over it. */
+function overwrittenTexel() {
+  const image = m.storageTexture2d('image', { format: 'rgba32float' });
+  const shader = m.compute('overwrite', {
+    workgroupSize: [2],
+    main({ localIndex }) {
+      m.when(localIndex.eq(1), () => image.store(m.ivec2(0), m.vec4(1)));
+      m.barrier();
+      m.when(localIndex.eq(0), () => image.store(m.ivec2(0), m.vec4(2)));
+    },
+  });
+  const run = { shader, workgroups: [1, 1, 1], images: { image: { width: 1, height: 1, layers: 1 } } };
+  return { name: 'a barrier orders two stores to one texel', run, expected: { image: [2, 2, 2, 2] } };
+}
+
 const Pair = m.struct('Pair', { count: m.u32, flags: m.bvec2 });
+const Joint = m.struct('Joint', { turns: m.arrayOf(m.mat2, 2), isLoose: m.bool });
 
 export const KERNEL_CASES = [
   ids(),
@@ -223,6 +263,8 @@ export const KERNEL_CASES = [
   sparks(),
   ...Object.entries(REVERSERS).map(reverser),
   foreignImage(),
+  nestedArrays(),
+  overwrittenTexel(),
   ...['rgba8unorm', 'rgba8snorm', 'rgba16float', 'rgba32float', 'r32float'].map((format) =>
     imageCase(m.storageTexture2d, format, 1),
   ),
@@ -270,6 +312,48 @@ export const KERNEL_CASES = [
       },
     },
     times(12, () => 1),
+  ),
+  rowCase(
+    'matrices and bools in workgroup memory, whole and in parts',
+    {
+      workgroupSize: [2],
+      workgroup: { joints: m.arrayOf(Joint, 2), turn: m.mat3x2, seen: m.bvec3 },
+      main({ localIndex, workgroup: { joints, turn, seen }, out }) {
+        const own = m.f32(localIndex);
+        const turns = m.array([m.mat2(1, 2, 3, own), m.mat2(own, 6, 7, 8)]);
+        joints.at(localIndex).set(Joint({ turns, isLoose: localIndex.eq(0) }));
+        m.when(localIndex.eq(1), () => {
+          turn.at(localIndex).set(m.vec2(10, 20));
+          seen.set(m.bvec3(false, true, false));
+        });
+        m.barrier();
+        const other = joints.at(localIndex.bitXor(1));
+        out.set(localIndex, m.u32(m.determinant(other.get().turns.at(1)).add(50)));
+        out.set(localIndex.add(2), m.u32(other.field('isLoose').get()).add(m.u32(seen.get().at(localIndex))));
+        out.set(
+          localIndex.add(4),
+          m.u32(
+            turn
+              .get()
+              .mul(m.vec3(1, 2, 3))
+              .at(localIndex),
+          ),
+        );
+      },
+    },
+    [16, 8, 0, 2, 20, 40],
+  ),
+  rowCase(
+    'a barrier orders two writes to one word',
+    {
+      workgroupSize: [2],
+      main({ localIndex, out }) {
+        out.set(localIndex, 1);
+        m.barrier();
+        out.set(localIndex.bitXor(1), 2);
+      },
+    },
+    [2, 2],
   ),
   rowCase(
     'values pass through a buffer, under tests and exits that parameters decide',

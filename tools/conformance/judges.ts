@@ -2,8 +2,11 @@
 
 import { spawnSync } from 'node:child_process';
 import { devNull } from 'node:os';
-import { create, globals } from 'webgpu';
-import { tryProgram } from './programs.js';
+import { runProgram, tryProgram } from './programs.js';
+import { judgeWgsl } from './tint.js';
+
+/** Bits of SPIR-V's memory semantics. */
+const [UNIFORM_MEMORY, IMAGE_MEMORY] = [0x40, 0x800];
 
 const complaintOf = async (command: string, args: readonly string[], input: string | Uint8Array): Promise<string> =>
   (await tryProgram(command, args, input)).complaint;
@@ -11,27 +14,28 @@ const complaintOf = async (command: string, args: readonly string[], input: stri
 /** Only a Mac with Xcode has it. Elsewhere MSL's judge is clang, in `metal/`. */
 export const hasAppleCompiler = (): boolean => spawnSync('xcrun', ['--find', 'metal']).status === 0;
 
-Object.assign(globalThis, globals);
-// Dawn's null back end runs Tint with no GPU. The instance must outlive its device, so it is kept here.
-const dawn = create(['backend=null']);
-let device: GPUDevice | undefined;
-
-async function tint(code: string): Promise<string> {
-  device ??= await (await dawn.requestAdapter())!.requestDevice();
-  device.pushErrorScope('validation');
-  const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
-  const error = await device.popErrorScope();
-  return [error?.message, ...messages.filter(({ type }) => type === 'error').map(({ message }) => message)]
-    .filter(Boolean)
-    .join('\n');
+/** Without `Coherent`, Vulkan's barriers do not make one invocation's writes to storage visible to another. */
+async function judgeCoherence(spirv: string | Uint8Array): Promise<string> {
+  const text = String(await runProgram('spirv-dis', ['-'], spirv));
+  const semantics = [...text.matchAll(/OpControlBarrier \S+ \S+ %uint_(\d+)/g)].map(([, bits]) => Number(bits));
+  const idsWith = (decoration: string): string[] =>
+    [...text.matchAll(new RegExp(`Decorate (\\S+) (?:0 )?${decoration}$`, 'gm'))].map(([, id]) => id!);
+  const orders = (bit: number): boolean => semantics.some((bits) => bits & bit);
+  const shared = [
+    ...(orders(UNIFORM_MEMORY) ? idsWith('BufferBlock').filter((id) => !idsWith('NonWritable').includes(id)) : []),
+    ...(orders(IMAGE_MEMORY) ? idsWith('NonReadable') : []),
+  ];
+  const lacking = shared.filter((id) => !idsWith('Coherent').includes(id));
+  return lacking.map((id) => `A barrier orders ${id}, which is not Coherent.`).join('\n');
 }
 
 /** Judges a file of a bundle by its name. */
 export async function judge(file: string, content: string | Uint8Array): Promise<string> {
-  if (file.endsWith('.spv')) return complaintOf('spirv-val', ['--target-env', 'vulkan1.0', '-'], content);
+  if (file.endsWith('.spv'))
+    return (await complaintOf('spirv-val', ['--target-env', 'vulkan1.0', '-'], content)) || judgeCoherence(content);
   if (file.endsWith('.glsl'))
     return complaintOf('glslangValidator', ['--stdin', '-S', file.split('.').at(-2)!.slice(0, 4)], content);
-  if (file.endsWith('.wgsl')) return tint(content as string);
+  if (file.endsWith('.wgsl')) return judgeWgsl(content as string);
   if (file.endsWith('.metal')) return complaintOf('xcrun', ['metal', '-x', 'metal', '-c', '-', '-o', devNull], content);
   throw new Error(`No judge for ${file}.`);
 }

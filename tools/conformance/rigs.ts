@@ -1,12 +1,15 @@
 import { BrowserRig } from './browser.js';
 import { drawRecorded, drawShipped } from './cpu.js';
+import { drawOnMesa } from './egl/draw.js';
+import { withComparisonsInCode } from './metal/comparisons.js';
 import { drawWithClang } from './metal/rig.js';
 import { prepareWithSpirvCross } from './metal/spirv-cross.js';
-import { prepareScene, type Picture, type Scene } from './scene.js';
+import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
 
 export const RIG_NAMES = ['evaluator', 'unoptimised', 'webgl2', 'webgpu', 'msl', 'spirv-cross'] as const;
 
-export type RigName = (typeof RIG_NAMES)[number];
+/** `llvmpipe` draws only the cases that ask for it, since it takes no meshes or textures. */
+export type RigName = (typeof RIG_NAMES)[number] | 'llvmpipe';
 
 /** A picture, or why there is none. */
 export type Result = Picture | Error;
@@ -31,6 +34,14 @@ async function inBatches(
     const middle = scenes.length >> 1;
     return [...(await inBatches(scenes.slice(0, middle), draw)), ...(await inBatches(scenes.slice(middle), draw))];
   }
+}
+
+async function prepareOurMsl(scene: Scene): Promise<PreparedScene> {
+  const prepared = await prepareScene(scene, 'msl');
+  const draws = prepared.draws.map((draw, index) =>
+    scene.draws[index]!.shader.foreign ? withComparisonsInCode(draw) : draw,
+  );
+  return { ...prepared, draws };
 }
 
 /** Every way that we have of running a shader. */
@@ -66,8 +77,9 @@ export class Rigs {
   private drawOn(name: RigName, scenes: readonly Scene[]): Promise<Result[]> {
     if (name === 'evaluator') return inTurn(scenes, drawShipped);
     if (name === 'unoptimised') return inTurn(scenes, drawRecorded);
+    if (name === 'llvmpipe') return inTurn(scenes, drawOnMesa);
     if (name === 'webgl2' || name === 'webgpu') return inTurn(scenes, (scene) => this.browser[name](scene));
-    const prepare = name === 'msl' ? (scene: Scene) => prepareScene(scene, 'msl') : prepareWithSpirvCross;
+    const prepare = name === 'msl' ? prepareOurMsl : prepareWithSpirvCross;
     return inBatches(scenes, async (batch) => {
       const prepared = [];
       for (const scene of batch) prepared.push(await prepare(scene));

@@ -56,7 +56,9 @@ export interface PreparedScene extends Required<Omit<Scene, 'draws'>> {
 }
 
 export async function buildBundle(shaders: readonly Shader[], target: Target): Promise<Bundle> {
-  const { report, bundles } = await compile(shaders, { targets: [target], guarded: true });
+  // The host of a foreign shader binds its comparison samplers, which A8 cannot do.
+  const profiles = shaders.some(({ foreign }) => foreign) ? ({ msl: 'metal-a11' } as const) : {};
+  const { report, bundles } = await compile(shaders, { targets: [target], profiles, guarded: true });
   const bundle = bundles[target];
   if (!bundle) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
   return bundle;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { runProgram } from '../programs.js';
+import { METAL_MACROS } from './macros.js';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 const CACHE = join(HERE, '../../../node_modules/.cache/metal-rig');
@@ -15,6 +16,7 @@ const SHADER_FLAGS = [
   '-std=c++14', '-fdeclspec', '-Xclang', '-cl-single-precision-constant', '-ffp-contract=off', '-nostdinc', '-I', join(HERE, 'include'),
   '-fsanitize=shift-exponent,array-bounds,integer-divide-by-zero', '-fsanitize-trap=all',
   '-Werror=uninitialized', '-Wno-unknown-attributes', '-Wno-c++17-extensions', '-Wno-user-defined-literals', '-Wno-duplicate-decl-specifier',
+  ...METAL_MACROS.map((name) => `-D${name}=(0)`),
 ];
 
 /** Metal leaves signed overflow undefined, so in our code it traps. SPIRV-Cross counts on it wrapping. */

@@ -38,10 +38,22 @@ const declarationsIn = (text: string): Declaration[] =>
     attributes: attributes!,
   }));
 
+/** Before Metal 3 a matrix has no constructor in threadgroup memory, and a bool there can crash the compiler. */
+function checkThreadgroupMemory(code: string): void {
+  const check = (declaration: string): void => {
+    const [type] = /\b(?:bool[234]?|(?:float|half)[234]x[234])\b/.exec(declaration) ?? [];
+    if (type) throw new Error(`Metal 2 cannot keep a ${type} in threadgroup memory.`);
+    for (const [, struct] of declaration.matchAll(/(\w+)(?:, \d+>)* \w+;/g))
+      check(new RegExp(`struct ${struct} \\{([^}]*)\\}`).exec(code)?.[1] ?? '');
+  };
+  for (const [declaration] of code.matchAll(/^\s*threadgroup .*;/gm)) check(declaration);
+}
+
 export function driveStage(code: string, entryPoint: string): DrivenStage {
   const [, stage, result, parameters] =
     new RegExp(`^(vertex|fragment|kernel) (\\w+) ${entryPoint}\\(([^{]*)\\)\\s*\\{`, 'm').exec(code) ?? [];
   if (!stage || !result) throw new Error(`There is no entry point ${entryPoint} in:\n${code}`);
+  checkThreadgroupMemory(code);
   const membersOf = (struct: string): Declaration[] =>
     declarationsIn(new RegExp(`struct ${struct}\\s*\\{([^}]*)\\}`).exec(code)?.[1] ?? '');
   const ports = { input: [] as Port[], output: [] as Port[] };
@@ -73,7 +85,7 @@ export function driveStage(code: string, entryPoint: string): DrivenStage {
     if (table === 'buffer')
       return `auto& argument${index} = *static_cast<const ${type}*>(rig::buffer(${slot}, sizeof(${type})));`;
     if (table)
-      return `${type} argument${index}; argument${index}.${table === 'texture' ? 'image = rig::image' : 'state = rig::sampler'}(${slot});`;
+      return `${type} argument${index}; argument${index}.${table === 'texture' ? 'image = rig::image' : 'state = *rig::sampler'}(${slot});`;
     const copies =
       attributes === 'stage_in'
         ? membersOf(type).map((member) => connect('input', member, `argument${index}.${member.name}`))

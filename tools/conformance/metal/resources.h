@@ -18,7 +18,3 @@ struct rig::Image {
   int dimension;
   std::vector<Level> levels;
 };
-
-struct rig::Sampler {
-  int is_linear, mipmap, wrap[3], compare;
-};

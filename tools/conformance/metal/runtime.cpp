@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include "resources.h"
 
@@ -70,6 +71,8 @@ template <typename T> const T& bound(const std::map<int, T>& table, int slot, co
 
 constexpr size_t STACK_BYTES = 1 << 22;
 
+struct TexelWrite { float* place; float texel[4]; };
+
 struct Lane {
   ucontext_t context;
   // Left as it comes, so that only the pages in use cost anything.
@@ -77,6 +80,9 @@ struct Lane {
   double* registers;
   float offered;
   bool is_done;
+  // What it has written, and the others cannot see yet: its own copy of each storage buffer, and texels.
+  std::map<int, std::vector<char>> buffers;
+  std::vector<TexelWrite> texels;
 };
 
 rig::Stage* stage;
@@ -86,6 +92,28 @@ int current, discarded;
 // Other languages let lanes part before a sample, and leave its mip level undefined there.
 bool may_diverge;
 float shared[4];
+
+bool orders_buffers, orders_textures;
+
+void publish_buffers() {
+  for (int slot : storage_buffers) {
+    const std::vector<char> before = buffers[slot];
+    for (Lane& lane : lanes) {
+      const std::vector<char>& own = lane.buffers[slot];
+      for (size_t word = 0; word < own.size(); word += 4)
+        if (std::memcmp(&own[word], &before[word], 4) != 0) std::memcpy(&buffers[slot][word], &own[word], 4);
+    }
+    // A running lane holds the address of its copy, so that must not move.
+    for (Lane& lane : lanes) lane.buffers[slot].assign(buffers[slot].begin(), buffers[slot].end());
+  }
+}
+
+void publish_texels() {
+  for (Lane& lane : lanes) {
+    for (const TexelWrite& write : lane.texels) std::copy_n(write.texel, 4, write.place);
+    lane.texels.clear();
+  }
+}
 
 void run_lane() {
   stage(lanes[current].registers);
@@ -103,6 +131,7 @@ void run_quad(double* registers, int stride) {
     lane.is_done = false;
   }
   const int count = lanes.size();
+  publish_buffers();
   for (int done = 0; done < count;) {
     for (current = 0; current < count; current++) {
       if (lanes[current].is_done) continue;
@@ -111,6 +140,8 @@ void run_quad(double* registers, int stride) {
     }
     if (done % count != 0 && !may_diverge) stop("A derivative or a barrier came after some lanes had ended:", done);
     for (int lane = 0; lane < 4 && lane < count; lane++) shared[lane] = lanes[lane].offered;
+    if (orders_buffers || done == count) publish_buffers();
+    if (orders_textures || done == count) publish_texels();
   }
 }
 
@@ -122,14 +153,18 @@ rig::Differences rig::neighbours(float value) {
   return {shared[current | 1] - shared[current & 2], shared[current | 2] - shared[current & 1], shared[1] - shared[0], shared[2] - shared[0]};
 }
 
-void rig::barrier() { swapcontext(&lanes[current].context, &scheduler); }
+void rig::barrier(bool for_buffers, bool for_textures) {
+  orders_buffers = for_buffers, orders_textures = for_textures;
+  swapcontext(&lanes[current].context, &scheduler);
+}
 
-void* rig::storage(int slot) { return const_cast<void*>(buffer(slot, 0)); }
+void* rig::storage(int slot) { return const_cast<char*>(bound(lanes[current].buffers, slot, "No storage is bound at").data()); }
 
 void rig::store(const Image* image, unsigned x, unsigned y, unsigned z, const float* texel) {
   Level& level = const_cast<Level&>(image->levels[0]);
   if (x >= level.size[0] || y >= level.size[1] || z >= level.size[2]) stop("A write is outside its texture, at column", x);
-  std::copy_n(texel, 4, &level.texels[4 * ((z * level.size[1] + y) * level.size[0] + x)]);
+  float* place = &level.texels[4 * ((z * level.size[1] + y) * level.size[0] + x)];
+  lanes[current].texels.push_back({place, {texel[0], texel[1], texel[2], texel[3]}});
 }
 
 void rig::discard() { discarded |= 1 << current; }

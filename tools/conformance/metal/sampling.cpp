@@ -13,6 +13,9 @@ const int FACE_AXES[6][3][3] = {
     {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
 };
 
+// Apple's GPUs do not project a cube's explicit gradients. They take two components, by the major axis, as projected already.
+const int APPLE_GRADIENT_AXES[3][2] = {{0, 2}, {0, 1}, {1, 2}};
+
 template <typename T> double along(int face, int axis, const T* vector) {
   const int* unit = FACE_AXES[face][axis];
   return unit[0] * vector[0] + unit[1] * vector[1] + unit[2] * vector[2];
@@ -88,6 +91,7 @@ struct Filter {
       if (image.dimension == CUBE) {
         const double major = along(face, 2, lookup.at);
         moved = (along(face, axis, step) - along(face, axis, lookup.at) * along(face, 2, step) / major) / (2 * major);
+        if (lookup.has_explicit_gradients) moved = step[APPLE_GRADIENT_AXES[face / 2][axis]] / (2 * major);
       }
       squares += std::pow(moved * image.levels[0].size[axis], 2);
     }

@@ -2,8 +2,10 @@ import { DRAW_STAGES } from '@mordant/ir';
 import type { Binding, PassManifest } from 'mordant/runtime';
 import { runProgram } from '../programs.js';
 import { prepareScene, type PreparedDraw, type PreparedScene, type Scene } from '../scene.js';
+import { withComparisonsInCode } from './comparisons.js';
 
 const [OP_NAME, OP_MEMBER_NAME, OP_DECORATE, BINDING, DESCRIPTOR_SET] = [5, 6, 71, 33, 34];
+const SAMPLER_SLOTS = 16;
 
 const FLAGS = [
   '--msl',
@@ -24,19 +26,22 @@ export async function prepareWithSpirvCross(scene: Scene): Promise<PreparedScene
 }
 
 async function crossCompile(metal: PreparedDraw, vulkan: PreparedDraw): Promise<PreparedDraw> {
+  // Our MSL holds its comparison samplers. SPIRV-Cross takes them as parameters, so they get slots past Metal's own.
+  const comparisons = vulkan.pass.samplers
+    .filter(({ name }) => !metal.pass.samplers.some((bound) => bound.name === name))
+    .map((sampler, index) => ({ ...sampler, slot: SAMPLER_SLOTS + index }));
+  const pass = { ...metal.pass, samplers: [...metal.pass.samplers, ...comparisons] };
   const [vertex, fragment] = await Promise.all(
     DRAW_STAGES.map(async (stage) =>
-      String(
-        await runProgram('spirv-cross', ['-', ...FLAGS], withMetalSlots(vulkan.code[stage] as Uint8Array, metal.pass)),
-      ),
+      String(await runProgram('spirv-cross', ['-', ...FLAGS], withMetalSlots(vulkan.code[stage] as Uint8Array, pass))),
     ),
   );
   const entry = { file: '', entryPoint: 'main0' };
-  return {
+  return withComparisonsInCode({
     ...metal,
     code: { vertex: vertex!, fragment: fragment! },
-    pass: { ...metal.pass, stages: { vertex: entry, fragment: entry } },
-  };
+    pass: { ...pass, stages: { vertex: entry, fragment: entry } },
+  });
 }
 
 /**

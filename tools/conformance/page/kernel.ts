@@ -2,6 +2,8 @@
 
 import type { Binding, StorageTextureBinding } from 'mordant/runtime';
 import { createSampler } from '../../../packages/runtime/src/webgpu/pipeline.js';
+import { createTexture } from '../../../packages/runtime/src/webgpu/textures.js';
+import { requestCompatibilityDevice } from '../compatibility.js';
 import type { KernelResult, PreparedRun } from '../kernels/run.js';
 
 let device: GPUDevice;
@@ -10,7 +12,7 @@ type Entry = readonly [Binding, GPUBindingResource];
 
 export async function dispatchWithWebGpu(run: PreparedRun): Promise<KernelResult> {
   const { kernel } = run;
-  device ??= await (await navigator.gpu.requestAdapter())!.requestDevice();
+  device ??= await requestCompatibilityDevice(navigator.gpu);
   device.pushErrorScope('validation');
   const buffers = kernel.storageBuffers.map((binding) => [binding, bufferOf(run.buffers[binding.name]!)] as const);
   const images = kernel.storageTextures.map((binding) => [binding, imageOf(binding, run)] as const);
@@ -61,13 +63,7 @@ function bufferOf(data: ArrayBufferView): GPUBuffer {
 
 function imageOf({ name, dimension, format }: StorageTextureBinding, { images }: PreparedRun): GPUTexture {
   const { width, height, layers } = images[name]!;
-  const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING;
-  return device.createTexture({
-    size: [width, height, layers],
-    dimension: dimension === '3d' ? '3d' : '2d',
-    format,
-    usage,
-  });
+  return createTexture(device, { dimension }, [width, height, layers], format, 1, GPUTextureUsage.STORAGE_BINDING);
 }
 
 function textureOf(name: string, isSrgb: boolean, { textures }: PreparedRun): GPUTextureView {

@@ -1,6 +1,7 @@
 /** Draws a WGSL bundle on WebGPU. */
 
 import { WebGpuRenderer } from 'mordant/runtime';
+import { requestCompatibilityDevice } from '../compatibility.js';
 import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';
 import { fill, shaderOf } from './materials.js';
 import { colorTargetCount } from './shapes.js';
@@ -17,7 +18,7 @@ interface Target {
 }
 
 export async function drawWithWebGpu(scene: PreparedScene): Promise<Picture> {
-  device ??= await requestDevice();
+  device ??= await requestCompatibilityDevice(navigator.gpu, { maxColorAttachmentBytesPerSample: 64 });
   runtime ??= new WebGpuRenderer(device);
   device.pushErrorScope('validation');
   const picture = createTarget(scene, scene.format === 'float' ? 'rgba32float' : 'rgba8unorm', colorTargetCount(scene));
@@ -30,12 +31,6 @@ export async function drawWithWebGpu(scene: PreparedScene): Promise<Picture> {
   const error = await device.popErrorScope();
   if (error) throw new Error(error.message);
   return Float32Array.from((await Promise.all(picture.colors.map(readBack))).flat());
-}
-
-async function requestDevice(): Promise<GPUDevice> {
-  const adapter = await navigator.gpu?.requestAdapter();
-  if (!adapter) throw new Error('This browser has no WebGPU.');
-  return adapter.requestDevice({ requiredLimits: { maxColorAttachmentBytesPerSample: 64 } });
 }
 
 function createTarget({ width, height }: PreparedScene, format: GPUTextureFormat, count: number): Target {

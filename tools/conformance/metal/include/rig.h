@@ -4,7 +4,7 @@
 namespace rig {
 
 struct Image;
-struct Sampler;
+struct Sampler { int is_linear, mipmap, wrap[3], compare; };
 
 // How a value changes across the quad. Every lane that is still running must ask at the same time.
 struct Differences { float along_row, along_column, top_row, left_column; };
@@ -12,8 +12,9 @@ Differences neighbours(float value);
 
 void discard();
 
-// Every invocation of the workgroup must come to it.
-void barrier();
+// Every invocation of the workgroup must come to it. Each sees what the others wrote to buffers and textures only once a
+// barrier has ordered that kind of memory.
+void barrier(bool orders_buffers, bool orders_textures);
 
 struct Lookup {
   float at[3], dx[3], dy[3];
@@ -21,7 +22,7 @@ struct Lookup {
   unsigned layer;
   // With gradients, a bias on the level that they give.
   float level, reference;
-  bool has_gradients;
+  bool has_gradients, has_explicit_gradients;
 };
 
 void sample(const Image*, const Sampler*, const Lookup&, float* texel);

@@ -3,10 +3,12 @@
 
 namespace metal {
 
-enum class mem_flags { mem_device = 1, mem_threadgroup = 2 };
+enum class mem_flags { mem_device = 1, mem_threadgroup = 2, mem_texture = 4 };
 constexpr mem_flags operator|(mem_flags first, mem_flags second) { return mem_flags(int(first) | int(second)); }
 
-inline void threadgroup_barrier(mem_flags) { rig::barrier(); }
+inline void threadgroup_barrier(mem_flags flags) {
+  rig::barrier(int(flags) & int(mem_flags::mem_device), int(flags) & int(mem_flags::mem_texture));
+}
 
 namespace detail {
 
@@ -25,6 +27,7 @@ template <> struct texture2d<float, access::write> : detail::writable {
 
 template <> struct texture2d_array<float, access::write> : detail::writable {
   void write(float4 color, uint2 at, layer_index layer) const { rig::store(image, at.x, at.y, layer.value, &color.x); }
+  uint get_array_size() const { return rig::extent(image, 0, 2); }
 };
 
 template <> struct texture3d<float, access::write> : detail::writable {

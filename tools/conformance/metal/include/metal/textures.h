@@ -1,12 +1,11 @@
 #pragma once
 #include "../rig.h"
+#include "samplers.h"
 #include "vectors.h"
 
 namespace metal {
 
 enum class access { sample, write };
-
-struct sampler { const rig::Sampler* state; };
 
 struct bias { float value; explicit bias(float value) : value(value) {} };
 struct level { float value; explicit level(float value) : value(value) {} };
@@ -42,7 +41,7 @@ template <int N, typename Gradient> struct texture {
     request.reference = reference;
     choose_level(request, mip);
     float4 texel;
-    rig::sample(image, s.state, request, &texel.x);
+    rig::sample(image, &s.state, request, &texel.x);
     return texel;
   }
 
@@ -56,7 +55,7 @@ template <int N, typename Gradient> struct texture {
   static void choose_level(rig::Lookup& request, level lod) { request.level = lod.value; }
   static void choose_level(rig::Lookup& request, automatic) { choose_level(request, bias(0)); }
   static void choose_level(rig::Lookup& request, Gradient steps) {
-    request.has_gradients = true;
+    request.has_gradients = request.has_explicit_gradients = true;
     for (int i = 0; i < N; i++) request.dx[i] = steps.dx[i], request.dy[i] = steps.dy[i];
   }
   static void choose_level(rig::Lookup& request, bias shift) {
@@ -106,16 +105,16 @@ template <typename T> struct texturecube : detail::texture<3, gradientcube> {
 };
 
 template <typename T> struct depth2d : detail::texture<2, gradient2d> {
-  float sample_compare(sampler s, float2 at, float reference, level lod, int2 offset = int2(0)) const { return lookup(s, at, 0, lod, offset, reference).x; }
+  float sample_compare(sampler s, float2 at, float reference, level lod, int2 offset = int2(0)) const MTL_CONSTANT_SAMPLER(s) { return lookup(s, at, 0, lod, offset, reference).x; }
 };
 
 template <typename T> struct depth2d_array : detail::texture<2, gradient2d> {
-  float sample_compare(sampler s, float2 at, layer_index layer, float reference, level lod, int2 offset = int2(0)) const { return lookup(s, at, layer.value, lod, offset, reference).x; }
+  float sample_compare(sampler s, float2 at, layer_index layer, float reference, level lod, int2 offset = int2(0)) const MTL_CONSTANT_SAMPLER(s) { return lookup(s, at, layer.value, lod, offset, reference).x; }
   uint get_array_size() const { return rig::extent(image, 0, 2); }
 };
 
 template <typename T> struct depthcube : detail::texture<3, gradientcube> {
-  float sample_compare(sampler s, float3 at, float reference, level lod) const { return lookup(s, at, 0, lod, 0, reference).x; }
+  float sample_compare(sampler s, float3 at, float reference, level lod) const MTL_CONSTANT_SAMPLER(s) { return lookup(s, at, 0, lod, 0, reference).x; }
 };
 
 }  // namespace metal
