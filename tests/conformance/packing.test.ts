@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
@@ -216,6 +216,34 @@ describe('setting parameters in C', () => {
     expectOutcome([calls.number('stops[1].at', 5), calls.length('stops', 1), calls.length('stops', 3)], 'ok', {
       stops: [{ at: 0.25 }, {}, {}],
     }));
+
+  test('values are refused once their shader has opened another file', async () => {
+    const [program, second] = [join(folder, 'stale'), (await bundled(tiered)).file];
+    writeFileSync(
+      `${program}.c`,
+      `#define MORDANT_PACK_IMPLEMENTATION
+#include "mordant_pack.h"
+#include <stdio.h>
+static const uint8_t first[] = {${bundle.file.join()}}, second[] = {${second.join()}};
+static double cells[4096], scratch[4096], block[4096];
+int main(void) {
+  MordantShader shader;
+  MordantValues values;
+  mordant_open(&shader, first, sizeof first);
+  mordant_init_values(&values, &shader, cells, 4096);
+  mordant_open(&shader, second, sizeof second);
+  for (int again = 0; again < 2; again++) {
+    puts(mordant_status_text(mordant_set_toggle(&values, "shine.enabled", false)));
+    puts(mordant_status_text(mordant_pack(&values, NULL, scratch, 4096, block, sizeof block)));
+    mordant_init_values(&values, &shader, cells, 4096);
+  }
+  return 0;
+}
+`,
+    );
+    await buildProgram(`${program}.c`, 'sanitized C99', program);
+    expect(String(await runProgram(program, []))).toBe('stale values\nstale values\nok\nok\n');
+  });
 
   test('an unknown variant and too little memory are refused', async () => {
     const packs = [calls.pack('low'), calls.pack('default', { scratch: 1 }), calls.pack('default', { block: 1 })];

@@ -374,15 +374,54 @@ test("on WebGPU, `use` draws from the app's own interleaved buffer", async () =>
   expect(pixel).toEqual([51, 51, 51, 51]);
 });
 
+describe('only on WebGPU', () => {
+  const run = (use) => page.evaluate(`apps.startApp('webgpu', bundles).then(${use})`);
+
+  test('an sRGB texture in a format that does not decode it is refused', async () => {
+    const shown = run(async ({ create, show, ownTexture }) => {
+      const photo = await create('photo');
+      photo.setTexture('photo', ownTexture(Uint8Array.of(128, 128, 128, 255)));
+      return show(photo);
+    });
+    await expect(shown).rejects.toThrow('photo holds sRGB colour, so its texture needs the format rgba8unorm-srgb.');
+  });
+
+  test('draws keep their values through an `await` within their render pass', async () => {
+    const reds = await run(async ({ runtime, create }) => {
+      const { device } = runtime;
+      const lit = await create('lit', { attachments: { colors: ['rgba8unorm'] } });
+      const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+      const texture = device.createTexture({ size: [2, 1], format: 'rgba8unorm', usage });
+      const buffer = device.createBuffer({ size: 8, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
+      const encoder = device.createCommandEncoder();
+      const pass = encoder.beginRenderPass({
+        colorAttachments: [{ view: texture.createView(), loadOp: 'clear', storeOp: 'store' }],
+      });
+      for (const [column, red] of [0.2, 0.8].entries()) {
+        lit.block('Scene').set({ light: [red, 0, 0] });
+        pass.setViewport(column, 0, 1, 1, 0, 1);
+        runtime.draw(pass, lit);
+        await Promise.resolve();
+      }
+      pass.end();
+      encoder.copyTextureToBuffer({ texture }, { buffer }, [2, 1]);
+      runtime.submit(encoder);
+      await buffer.mapAsync(GPUMapMode.READ);
+      return Array.from(new Uint8Array(buffer.getMappedRange())).filter((_, index) => index % 4 === 0);
+    });
+    expect(reds).toEqual([51, 204]);
+  });
+});
+
 test.each([
   ['WebGl2Runtime', 'createRenderPipeline'],
   ['WebGpuRuntime', 'linkProgram'],
-])('%s takes at most 10 KB gzipped, with nothing of the other back end or of the compiler', async (name, foreign) => {
+])('%s takes at most 10.5 KB gzipped, with nothing of the other back end or of the compiler', async (name, foreign) => {
   const code = await bundlePage(`export { ${name}, loadBundle } from 'mordant/runtime'`, {
     minify: true,
     format: 'esm',
   });
-  expect(gzipSync(code).length).toBeLessThanOrEqual(10_000);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(10_500);
   expect(code).not.toMatch(new RegExp(`${foreign}|ShaderError`));
 });
 

@@ -94,6 +94,12 @@ test('a picture that is encoded already cannot go into an sRGB output', () => {
   expect(() => srgb((image) => copy('decode', toneMapping(image), { colorSpace: 'linear' }))).not.toThrow();
 });
 
+test('an output that keeps its alpha needs room for it', () => {
+  expect(() => chainOf((image) => vignette(image), { output: { format: 'rg11b10ufloat', alpha: true } })).toThrow(
+    'no room for alpha',
+  );
+});
+
 describe('the plan', () => {
   test('reuses a target once it has been read, and skips what only a switched pass needs', async () => {
     const [{ plan, passes }] = await variantsOf(camera, 'wgsl');

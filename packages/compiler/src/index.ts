@@ -1,5 +1,5 @@
 export { isShader, type Diagnostic, type Note, type Shader, type SourcePosition } from '@mordant/ir';
-export { TARGETS, type Target } from '@mordant/runtime';
+export { TARGETS, type Mesh, type Target } from '@mordant/runtime';
 export type { BakeReport, TableReport } from './bake/report-bake.js';
 export { limitsFor } from './budgets/budgets.js';
 export * from './budgets/texture-uses.js';

@@ -28,7 +28,8 @@ typedef enum MordantStatus {
   MORDANT_UNKNOWN_VARIANT,
   MORDANT_TOO_SMALL,     /* The memory that was passed is too small. */
   MORDANT_WRONG_VERSION, /* The file is of a format that this header does not read. */
-  MORDANT_CORRUPT
+  MORDANT_CORRUPT,
+  MORDANT_STALE_VALUES /* Their shader has opened another file since mordant_init_values. */
 } MordantStatus;
 
 /* Private: a position in a file. After a read past its end or a failed check it stays corrupt, and reads zeros. */
@@ -43,12 +44,14 @@ typedef struct MordantShader {
   size_t cell_count;                            /* How many doubles a set of values needs. */
   size_t scratch_count;                         /* How many doubles mordant_pack needs, for any variant. */
   MordantReader defaults, parameters, variants; /* Private. */
+  uint8_t checksum[4];                          /* Private. */
 } MordantShader;
 
 /* One set of parameter values, which serves every variant of its shader. Its members are private. */
 typedef struct MordantValues {
   const MordantShader *shader;
   double *cells;
+  uint8_t checksum[4];
 } MordantValues;
 
 /* Checks the whole file, which may have any alignment. It is not copied: keep it unchanged while it is in use. */
@@ -513,15 +516,21 @@ static bool mordant_matches(MordantReader pattern, const char *name, uint64_t *i
   return *name == '\0';
 }
 
-static bool mordant_find_place(const MordantValues *values, const char *name, MordantPlace *place) {
-  if (!values->shader) return false;
+/* Another file has other cells, and may have more of them. */
+static bool mordant_are_stale(const MordantValues *values) {
+  return values->shader && memcmp(values->checksum, values->shader->checksum, sizeof values->checksum) != 0;
+}
+
+static MordantStatus mordant_find_place(const MordantValues *values, const char *name, MordantPlace *place) {
+  if (!values->shader) return MORDANT_UNKNOWN_NAME;
+  if (mordant_are_stale(values)) return MORDANT_STALE_VALUES;
   MordantReader parameters = values->shader->parameters;
   memset(place, 0, sizeof *place);
   for (uint32_t left = mordant_read_count(&parameters); left > 0; left--) {
     mordant_read_parameter(&parameters, place);
-    if (mordant_matches(place->parameter.name, name, &place->index)) return true;
+    if (mordant_matches(place->parameter.name, name, &place->index)) return MORDANT_OK;
   }
-  return false;
+  return MORDANT_UNKNOWN_NAME;
 }
 
 /* Floats compare with their bounds as the GPU holds them. */
@@ -599,6 +608,7 @@ MordantStatus mordant_open(MordantShader *shader, const void *file, size_t size)
   opened.variants = reader;
   opened.scratch_count = mordant_check_variants(&reader, opened.cell_count);
   if (!mordant_require(&reader, reader.remaining == 0)) return MORDANT_CORRUPT;
+  memcpy(opened.checksum, (const uint8_t *)file + 8, sizeof opened.checksum);
   *shader = opened;
   return MORDANT_OK;
 }
@@ -609,13 +619,15 @@ MordantStatus mordant_init_values(MordantValues *values, const MordantShader *sh
   values->cells = cells;
   if (cell_count < shader->cell_count) return MORDANT_TOO_SMALL;
   values->shader = shader;
+  memcpy(values->checksum, shader->checksum, sizeof values->checksum);
   mordant_copy_numbers(shader->defaults, cells);
   return MORDANT_OK;
 }
 
 MordantStatus mordant_set_number(MordantValues *values, const char *name, double number) {
   MordantPlace place;
-  if (!mordant_find_place(values, name, &place)) return MORDANT_UNKNOWN_NAME;
+  const MordantStatus found = mordant_find_place(values, name, &place);
+  if (found != MORDANT_OK) return found;
   const uint32_t kind = place.parameter.kind;
   if (kind != MORDANT_KIND_FLOAT && kind != MORDANT_KIND_INTEGER) return MORDANT_WRONG_TYPE;
   return mordant_store(values, &place, &number, 1);
@@ -624,7 +636,8 @@ MordantStatus mordant_set_number(MordantValues *values, const char *name, double
 MordantStatus mordant_set_floats(MordantValues *values, const char *name, const float *floats, size_t count) {
   MordantPlace place;
   double components[MORDANT_MAX_COMPONENTS];
-  if (!mordant_find_place(values, name, &place)) return MORDANT_UNKNOWN_NAME;
+  const MordantStatus found = mordant_find_place(values, name, &place);
+  if (found != MORDANT_OK) return found;
   const uint32_t kind = place.parameter.kind;
   if (kind == MORDANT_KIND_TOGGLE || kind == MORDANT_KIND_LIST || count > place.parameter.size)
     return MORDANT_WRONG_TYPE;
@@ -636,14 +649,16 @@ MordantStatus mordant_set_floats(MordantValues *values, const char *name, const 
 MordantStatus mordant_set_toggle(MordantValues *values, const char *name, bool on) {
   MordantPlace place;
   double number = on;
-  if (!mordant_find_place(values, name, &place)) return MORDANT_UNKNOWN_NAME;
+  const MordantStatus found = mordant_find_place(values, name, &place);
+  if (found != MORDANT_OK) return found;
   if (place.parameter.kind != MORDANT_KIND_TOGGLE) return MORDANT_WRONG_TYPE;
   return mordant_store(values, &place, &number, 1);
 }
 
 MordantStatus mordant_set_length(MordantValues *values, const char *name, size_t length) {
   MordantPlace place;
-  if (!mordant_find_place(values, name, &place)) return MORDANT_UNKNOWN_NAME;
+  const MordantStatus found = mordant_find_place(values, name, &place);
+  if (found != MORDANT_OK) return found;
   if (place.parameter.kind != MORDANT_KIND_LIST) return MORDANT_WRONG_TYPE;
   const MordantParameter *list = &place.list;
   if (length > list->size) return MORDANT_TOO_LONG;
@@ -666,6 +681,7 @@ MordantStatus mordant_pack(const MordantValues *values, const char *variant, dou
                            void *block, size_t block_size) {
   const MordantShader *shader = values->shader;
   MordantReader program;
+  if (mordant_are_stale(values)) return MORDANT_STALE_VALUES;
   if (!shader || !mordant_find_program(shader, variant, &program)) return MORDANT_UNKNOWN_VARIANT;
   MordantReader start = program;
   if (block_size < mordant_read_count(&start) || scratch_count < shader->scratch_count) return MORDANT_TOO_SMALL;
@@ -685,6 +701,7 @@ const char *mordant_status_text(MordantStatus status) {
   case MORDANT_TOO_SMALL: return "too small";
   case MORDANT_WRONG_VERSION: return "wrong version";
   case MORDANT_CORRUPT: return "corrupt";
+  case MORDANT_STALE_VALUES: return "stale values";
   }
   return "unknown status";
 }

@@ -160,7 +160,7 @@ export interface TextureBinding extends Binding {
   readonly colorSpace: ColorSpace;
   /** The linear RGBA that stands in for it when there is no image. */
   readonly neutral: readonly number[];
-  /** The name of its sampler; null when it is only fetched from or measured. */
+  /** The name of its sampler; null when it is only fetched from or measured, or when its sampler is in the MSL. */
   readonly sampler: string | null;
 }
 

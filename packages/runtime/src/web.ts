@@ -1,5 +1,5 @@
 /**
- * `mordant/runtime`. A bundler keeps only the back end that an app names. Each must fit 10 KB, which is why private
+ * `mordant/runtime`. A bundler keeps only the back end that an app names. Each must fit 10.5 KB, which is why private
  * members in this package start with `#`: minifiers shorten those.
  */
 

@@ -22,7 +22,7 @@ import {
   type PassManifest,
   type StageManifest,
 } from '@mordant/runtime';
-import type { BackendOutput, SlotTable } from '@mordant/targets';
+import type { BackendOutput, ConstantSamplers, SlotTable } from '@mordant/targets';
 import type { Used } from '../bind/resources.js';
 import type { PassSlots } from '../bind/slots.js';
 import type { Platform } from '../budgets/platforms.js';
@@ -31,6 +31,8 @@ import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 export interface PassOnTarget {
   readonly platform: Platform;
   readonly slots: PassSlots;
+  /** No host binds these, so the manifest leaves them out. */
+  readonly constantSamplers: ConstantSamplers;
   readonly identifiers: BackendOutput['identifiers'];
   readonly stages: ByStage<StageManifest>;
 }
@@ -39,10 +41,10 @@ export interface PassOnTarget {
 export function describePass(
   { shader, materialBlock }: BuiltVariant,
   built: BuiltPass,
-  { platform, slots, identifiers, stages }: PassOnTarget,
+  { platform, slots, constantSamplers, identifiers, stages }: PassOnTarget,
 ): PassManifest | KernelManifest {
   const { pass, resources } = built;
-  const samplerNames = samplersByTexture(built);
+  const samplerNames = samplersByTexture(built, constantSamplers);
 
   function binding(
     kind: keyof SlotTable,
@@ -75,7 +77,9 @@ export function describePass(
       neutral: used.resource.neutral!,
       sampler: samplerNames.get(used.name) ?? null,
     })),
-    samplers: resources.samplers.map((used) => ({ ...binding('samplers', used), state: used.resource.state! })),
+    samplers: resources.samplers
+      .filter(({ name }) => !constantSamplers.has(name))
+      .map((used) => ({ ...binding('samplers', used), state: used.resource.state! })),
   };
   if (stages.compute) {
     return {
@@ -117,11 +121,11 @@ const located = (variables: readonly StageVariable[]): LocatedValue[] =>
     typeof slot === 'number' ? [{ name, location: slot, type: type.name }] : [],
   );
 
-function samplersByTexture({ stages }: BuiltPass): Map<Texture['name'], string> {
+function samplersByTexture({ stages }: BuiltPass, constantSamplers: ConstantSamplers): Map<Texture['name'], string> {
   const samplers = new Map<string, string>();
   for (const { module } of eachStage(stages)) {
     walk(module.body, (instruction) => {
-      if (instruction.op === 'texture' && instruction.sampler)
+      if (instruction.op === 'texture' && instruction.sampler && !constantSamplers.has(instruction.sampler.name))
         samplers.set(instruction.texture.name, instruction.sampler.name);
     });
   }

@@ -70,6 +70,6 @@ export class Emitter {
       files.set(file, code);
       return { file, ...described };
     });
-    return describePass(built, pass, { platform, slots, identifiers, stages });
+    return describePass(built, pass, { platform, slots, constantSamplers, identifiers, stages });
   }
 }

@@ -1,5 +1,5 @@
 import { FUSIONS, type BandwidthBudget, type Fusion, type PostChain, type Shader } from '@mordant/ir';
-import type { PostFormat } from '@mordant/runtime';
+import { POST_FORMATS, type PostFormat } from '@mordant/runtime';
 import { checkChoice, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { coverScreen, fullscreen } from '../shaders/fullscreen.js';
@@ -75,6 +75,8 @@ function buildTiers(definition: PostChainDefinition<string, string>, tiers: read
   if (tiers.length === 0) fail('bad-option', '`tiers` is empty.', 'Name a tier, or leave `tiers` out.');
   const format = checkFormat('`format`', definition.format ?? 'rgba16float');
   const outputFormat = checkFormat("The output's `format`", definition.output?.format ?? 'rgba8unorm');
+  if (definition.output?.alpha && POST_FORMATS[outputFormat].channels < 4)
+    fail('bad-option', `An output of ${outputFormat} has no room for alpha.`, 'Choose a format with four channels.');
   const inputs = Object.entries(definition.inputs ?? { scene: format }).map(([name, ofInput]) => {
     checkFileName('an input', name);
     return new PostImage(name, 1, checkFormat(`The format of input \`${name}\``, ofInput));

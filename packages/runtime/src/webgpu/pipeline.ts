@@ -131,10 +131,11 @@ export function createPipeline(
     entryPoint: pass.stages[stage].entryPoint,
   });
   const writeMask = [...colorWrite].reduce((mask, channel) => mask | (1 << 'rgba'.indexOf(channel)), 0);
+  // Compatibility mode wants all attachments alike, so one that is not written has no blend either.
   const targets = colors.map((format, index) => ({
     format: format as GPUTextureFormat,
     ...(pass.colorTargets.some(({ location }) => location === index)
-      ? { writeMask, blend: blend ?? undefined }
+      ? { writeMask, blend: (writeMask && blend) || undefined }
       : { writeMask: 0 }),
   }));
   const depthStencil = depthFormat && {

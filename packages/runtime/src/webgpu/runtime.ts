@@ -14,7 +14,7 @@ import {
   type PipelineSettings,
   type VertexBuffer,
 } from './pipeline.js';
-import { createNeutral } from './textures.js';
+import { checkDecodes, createNeutral } from './textures.js';
 import { UniformBuffers } from './uniform-buffers.js';
 
 export type * from './flags.js';
@@ -55,7 +55,10 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
   readonly #views = new WeakMap<GPUTexture, Map<string, GPUTextureView>>();
   #isLost = false;
   #frame = 0;
-  #isEndQueued = false;
+  /** The render pass of the last draw, until the app's code yields. */
+  #drawing: GPURenderPassEncoder | undefined;
+  /** The one that was open when it last did. */
+  #interrupted: GPURenderPassEncoder | undefined;
   readonly #commands: GPUCommandBuffer[] = [];
 
   /** `defaults` are for all its materials. */
@@ -76,7 +79,7 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
     return prepared !== undefined;
   }
 
-  /** Submits a frame, whose uniform buffers can then be written again. Otherwise a frame ends when the app's code yields. */
+  /** Submits a frame, whose uniform buffers can then be written again. Otherwise a frame ends when the app's code yields between render passes. */
   submit(encoder: GPUCommandEncoder): void {
     this.#commands[0] = encoder.finish();
     this.device.queue.submit(this.#commands);
@@ -139,9 +142,9 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
     });
   }
 
-  readonly #endFrame = (): void => {
-    this.#isEndQueued = false;
-    this.#frame++;
+  readonly #noteYield = (): void => {
+    this.#interrupted = this.#drawing;
+    this.#drawing = undefined;
   };
 
   protected bind<Types extends ShaderTypes>(
@@ -150,13 +153,21 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
     pass: WebGpuPass,
   ): void {
     const { groups, manifest } = pass;
-    if (!this.#isEndQueued) queueMicrotask(this.#endFrame);
-    this.#isEndQueued = true;
+    if (!this.#drawing) {
+      queueMicrotask(this.#noteYield);
+      // A render pass that goes on after an `await` has not been submitted, so its draws still need their buffers.
+      if (encoder !== this.#interrupted) this.#frame++;
+    }
+    this.#drawing = encoder;
     for (const group of groups) group.begin();
     for (const block of manifest.blocks)
       groups[block.group]!.add(block.binding, this.#bufferOf(material.uniformsOf(block)));
-    for (const use of pass.textures)
-      groups[use.group]!.add(use.binding, this.viewOf(material.textureFor(use.name), use));
+    for (const use of pass.textures) {
+      const given = material.textureFor(use.name);
+      // A bake holds linear colour in any format.
+      if (use.colorSpace === 'srgb' && !material.sources.has(use.name)) checkDecodes(given, use);
+      groups[use.group]!.add(use.binding, this.viewOf(given, use));
+    }
     for (const { group, binding, samplerObject } of pass.samplers) groups[group]!.add(binding, samplerObject);
     encoder.setPipeline(pass.pipeline);
     for (let index = 0; index < groups.length; index++) encoder.setBindGroup(index, groups[index]!.finish());

@@ -22,6 +22,15 @@ export function createTexture(
   return device.createTexture(descriptor);
 }
 
+/** The formats that have a twin with `-srgb`. */
+const UNDECODED = /^(rgba8|bgra8|bc.-rgba-|etc2-rgb.*|astc.*)unorm$/;
+
+/** A view does not tell its format. */
+export function checkDecodes(given: unknown, { name }: TextureUse): void {
+  if (given instanceof GPUTexture && UNDECODED.test(given.format))
+    throw new Error(`${name} holds sRGB colour, so its texture needs the format ${given.format}-srgb.`);
+}
+
 export function createNeutral(device: GPUDevice, use: TextureUse): GPUTexture {
   const { depth, neutral } = use;
   const texture = createTexture(device, use, [1, 1, layersOf(use)], depth ? 'depth16unorm' : 'rgba16float');

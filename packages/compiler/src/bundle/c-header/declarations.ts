@@ -88,7 +88,7 @@ typedef struct MordantTextureInfo {
   MordantDimension dimension;
   bool is_depth, is_srgb;
   float neutral[4];                   /* The linear RGBA that stands in for it. See mordant_stand_in. */
-  const MordantSamplerState *sampler; /* Null if it is only fetched from or measured. */
+  const MordantSamplerState *sampler; /* Null if the host binds no sampler for it. */
 } MordantTextureInfo;
 
 typedef struct MordantStorageBufferInfo {
