@@ -50,6 +50,8 @@ export function encodeJob({
   laneCount = 4,
   quads,
 }: Job): Buffer {
+  if (pass.samplers.some(({ state }) => state.compare))
+    throw new Error('A8 and the iOS simulator cannot make a sampler state that compares.');
   function table<T extends Binding>(
     bindings: readonly T[],
     encode: (binding: T) => ArrayBufferView[],
