@@ -257,10 +257,11 @@ const STATEMENTS = {
   },
   loop({ n, first }, scope, pick) {
     const count = [() => n >> 4, () => scope.params.list.count, () => 2, () => pick.int().bitAnd(3)][n % 4]();
+    const table = pick.vector();
     loop(count, (i, controls) => {
       const inner = copyOf(scope);
       inner.int.push(i);
-      inner.float.push(f32(i), scope.params.list.at(i));
+      inner.float.push(f32(i), scope.params.list.at(i), table.at(i));
       inner.uniform.push(scope.params.list.at(i));
       inner.index.push(i);
       inner.loops.push(controls);

@@ -1,7 +1,7 @@
 import { inlineFunctions, mapBodies, walk, type Block, type Module, type Signature } from '@mordant/ir';
 import { totalOf } from '../analyses/paths.js';
 import { removeDeadCode } from '../passes/dead-code.js';
-import { fold } from '../passes/fold.js';
+import { foldModule } from '../passes/fold.js';
 import { mergeValues } from '../passes/merge-values.js';
 
 /** Calls within calls can double a stage at each level. Past this, each function is judged once, on all that it is given. */
@@ -18,9 +18,6 @@ export function openCalls(module: Module): Module {
   };
   for (const { signature, body } of module.functions) sizes.set(signature, sizeOf(body));
   if (totalOf([...sizes.values()]) + sizeOf(module.body) > MAX_OPENED_SIZE) return module;
-  const opened = mapBodies(
-    inlineFunctions(module, () => true),
-    fold,
-  );
+  const opened = foldModule(inlineFunctions(module, () => true));
   return mapBodies(removeDeadCode(opened), (body) => mergeValues(body));
 }
