@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import * as dsl from 'mordant';
+import { render } from 'mordant/compiler';
 import { commercialMaster } from 'mordant/materials';
 import { pack, runPackingProgram, SCALAR_OPERATIONS } from 'mordant/runtime';
 import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { encodePackingFile } from '../../packages/compiler/src/bundle/packing-file.js';
+import { TOTAL_OPERATIONS } from '../../packages/evaluator/src/codegen/total-operations.js';
 import { isShader } from '../../packages/ir/src/index.js';
 import { ALL_BUILDS, buildProgram, calls, HOST_SOURCE, runHost } from '../../tools/conformance/packing/host.js';
 import { runProgram } from '../../tools/conformance/programs.js';
@@ -155,7 +157,13 @@ describe('the evaluator', () => {
   test.each(SHADER_OVERLOADS)('computes what C does for $op of $scalar', async (overload) => {
     const { operands, result } = overload;
     const edges = operands.map((scalar) => fc.constantFrom(...EDGES[scalar].filter(Number.isFinite)));
-    const cases = fc.sample(fc.tuple(...edges), settingsFor(40));
+    // The compiler keeps undefined operands from these steps, and the evaluator gives them what the compiled code does.
+    const isGuarded = (values) =>
+      overload.op in TOTAL_OPERATIONS && Number.isNaN(SCALAR_OPERATIONS[overload.op][overload.scalar](...values));
+    const cases = fc.sample(
+      fc.tuple(...edges).filter((values) => !isGuarded(values)),
+      settingsFor(40),
+    );
     const apply = shaderFunction(overload);
     const expected = cases.map((values) => {
       const args = values.map((value, index) => ['abc'[index], operands[index] === 'bool' ? value === 1 : value]);
@@ -164,6 +172,28 @@ describe('the evaluator', () => {
     const [block] = await blocksOf([programApplying(overload, cases)]);
     // The evaluator marks an undefined integer with NaN, which an array of integers stores as 0, as hosts do.
     expect([...new ARRAYS[result](block)]).toEqual([...ARRAYS[result].from(expected)]);
+  });
+
+  test.each([
+    ['pow', (a, b) => dsl.pow(a, b)],
+    ['div', (a, b) => f32(dsl.i32(a).div(dsl.i32(b)))],
+    ['clamp', (a, b) => dsl.clamp(f32(1), a, b)],
+    ['atan2', (a, b) => dsl.atan(a, b)],
+    ['smoothstep', (a, b) => dsl.smoothstep(a, b, f32(1))],
+  ])('computes what a packing program does for %s, where its step is undefined too', async (_, apply) => {
+    // The sines make it worth moving to the host.
+    const colorOf = (a, b) => vec4(apply(a, b), dsl.sin(a), dsl.sin(b), 1);
+    const shader = screen(({ params }) => colorOf(params.a, params.b), { a: param.float(0), b: param.float(0) });
+    const { steps } = (await bundled(shader)).manifest.shaders[0].variants[0].packing;
+    expect(steps.filter(({ op }) => !['cell', 'sin'].includes(op))).not.toEqual([]);
+    const asked = dsl.fn('asked', { params: { a: f32, b: f32 }, returns: f32, body: ({ a, b }) => apply(a, b) });
+    for (const [a, b] of combinations([
+      [-2, 0, 3],
+      [-1, 0, 3],
+    ]))
+      expect(render(shader, { width: 1, params: { a, b } }).pixels[0] + 0, `${a}, ${b}`).toBe(
+        dsl.evaluate(asked, { a, b }) + 0,
+      );
   });
 });
 

@@ -199,7 +199,7 @@ static double mordant_smoothstep(double low, double high, double x) {
 }
 
 static double mordant_pow(double base, double power) {
-  return base < 0 || (base == 0 && power <= 0) || (base == 1 && !isfinite(power)) ? NAN : pow(base, power);
+  return base < 0 || (base == 0 && power == 0) || (base == 1 && !isfinite(power)) ? NAN : pow(base, power);
 }
 
 static double mordant_remainder(double a, double b, bool floored) {

@@ -92,7 +92,7 @@ export const SCALAR_OPERATIONS = {
   acosh: float(Math.acosh),
   atanh: float(Math.atanh),
 
-  pow: float((base, power) => (base < 0 || (base === 0 && power <= 0) ? NaN : base ** power)),
+  pow: float((base, power) => (base < 0 || (base === 0 && power === 0) ? NaN : base ** power)),
   exp: float(Math.exp),
   log: float(Math.log),
   exp2: float((a) => 2 ** a),

@@ -1,10 +1,9 @@
 /**
- * Shows where a shader computes NaN. A desktop GPU gives an ordinary number for much that is undefined, such as a power
- * of a negative base, and `clamp` swallows a real NaN. So this makes each such result a NaN, and carries it to the output.
+ * Shows where a shader computes NaN. A desktop GPU gives an ordinary number for much that is undefined, such as a root
+ * of a negative number, and `clamp` swallows a real NaN. So this makes each such result a NaN, and carries it to the output.
  */
 
 import {
-  componentCount,
   filled,
   mapStages,
   rewriteModule,
@@ -35,22 +34,12 @@ const UNDEFINED: Partial<Record<BuiltinName, IsUndefined>> = {
   acos: isPastOne,
   acosh: (builder, x) => compared(builder, 'lt', x, 1),
   atanh: isPastOne,
-  pow: (builder, base, power) =>
-    builder.apply(
-      'or',
-      compared(builder, 'lt', base),
-      builder.apply('and', compared(builder, 'eq', base), compared(builder, 'le', power)),
-    ),
   div: (builder, a, b) => builder.apply('and', compared(builder, 'eq', a), compared(builder, 'eq', b)),
-  atan2: (builder, y, x) => builder.apply('and', compared(builder, 'eq', y), compared(builder, 'eq', x)),
   mod: (builder, _, divisor) => compared(builder, 'eq', divisor),
   rem: (builder, _, divisor) => compared(builder, 'eq', divisor),
-  smoothstep: (builder, low, high) => builder.apply('eq', low, high),
-  normalize: (builder, vector) =>
-    builder.splat(compared(builder, 'eq', builder.apply('dot', vector, vector)), componentCount(vector.type)),
 };
 
-const SWALLOWING: readonly BuiltinName[] = ['min', 'max', 'clamp', 'step', 'sign'];
+const SWALLOWING: readonly BuiltinName[] = ['min', 'max', 'clamp', 'step', 'smoothstep', 'sign'];
 
 const [NAN_BITS, INFINITY_BITS, ALL_BUT_SIGN] = [0x7fc0_0000, 0x7f80_0000, 0x7fff_ffff];
 const MAGENTA = [1, 0, 1, 1];
