@@ -385,5 +385,7 @@ test.each([
   ],
   ['must be a Texture', async () => (await rig.create('flat')).setTexture('baseColor', new Image())],
   ['tint.colour', async () => (await rig.create('flat')).params.set({ tint: { colour: '#fff' } })],
+  ['There is no option teir. The choices are: tier.', () => rig.create('flat', { teir: 'low' })],
+  ['There is no option onerror.', () => rig.createThreeRuntime(rig.renderer, { onerror() {} })],
   ['needs a WebGLRenderer', () => rig.createThreeRuntime(rig.gl)],
 ])('a wrong call throws: %s', (message, call) => expect(inPage(call)).rejects.toThrow(message));

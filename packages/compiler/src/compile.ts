@@ -12,7 +12,7 @@ import { checkPresets } from './checks/presets.js';
 import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import { compileVariant, type CompiledVariant, type Dump, type Outlets } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
-import { lintShader, type ReadLines } from './lints/lint-shader.js';
+import { isSilenced, lintShader, type ReadLines } from './lints/lint-shader.js';
 import type { Linted } from './lints/lint-variant.js';
 import { compileChain } from './post/compile-chain.js';
 import { REPORT_FORMAT_VERSION, type Report, type ShaderReport, type VariantReport } from './report.js';
@@ -146,6 +146,8 @@ class Run {
       options.onProgress?.(++this.done, this.total);
     }
     diagnostics.collect(shader, () => this.warnings.add(checkPresets(shader)));
+    // A variant that failed may be the one that reads a field.
+    if (variants.length === shader.variants.length) diagnostics.collect(shader, () => this.warnOfUnreadFields(shader));
     for (const finding of lintShader(shader, linted, this.settings.lints, options.readLines))
       (options.lints?.[finding.code] === 'error' ? diagnostics : this.warnings).add([finding]);
     return {
@@ -157,6 +159,11 @@ class Run {
       combinations: combinationsOf(shader),
       variants,
     };
+  }
+
+  private warnOfUnreadFields(shader: Shader): void {
+    const found = shader.findUnreadFields?.(this.settings.guarded) ?? [];
+    this.warnings.add(found.filter((warning) => !isSilenced(warning, this.options.readLines)));
   }
 
   private cacheOf(shader: Shader): VariantCache | undefined {

@@ -1,6 +1,6 @@
 /** Checks on what authors declare. `mordant build` does not run `tsc`, so the types alone would not stop these. */
 
-import { MAX_COMPONENTS, type Site } from '@mordant/ir';
+import { MAX_COMPONENTS, nearestOf, suggest, type Site } from '@mordant/ir';
 import { describe, fail } from './errors.js';
 
 const MAX_NAME_LENGTH = 100;
@@ -42,10 +42,19 @@ export function checkKeys(
   }
   const stray = Object.keys(options).find((key) => !known.includes(key));
   if (stray !== undefined)
-    fail('bad-option', `${subject} has no option \`${stray}\`.`, `Use one of: ${known.join(', ')}.`);
+    fail('bad-option', `${subject} has no option \`${stray}\`.`, suggest(stray, known));
   const missing = required.find((key) => Reflect.get(options, key) === undefined);
   if (missing !== undefined)
     fail('bad-option', `${subject} needs \`${missing}\`.`, `Add \`${missing}\` to its options.`);
+}
+
+/** For an object that may have further keys: refuses only one that looks like a known key which it lacks. */
+export function checkSpelling(subject: string, object: unknown, known: readonly string[]): void {
+  const lacking = known.filter((key) => !(key in Object(object)));
+  for (const key of Object.keys(Object(object) as object)) {
+    const meant = known.includes(key) ? undefined : nearestOf(key, lacking);
+    if (meant) fail('unknown-field', `${subject} has no field \`${key}\`.`, `Did you mean \`${meant}\`?`);
+  }
 }
 
 export function checkChoice<const T>(subject: string, value: T, choices: readonly T[]): T {

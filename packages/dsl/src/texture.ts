@@ -1,4 +1,4 @@
-import { coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
+import { bakeOf, coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
 import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
 import { declaredTextures } from './declared-textures.js';
@@ -124,6 +124,9 @@ function resolveOffset(texture: Texture, allowed: boolean, subject: string, opti
   return offset.map((texels) => checkInteger('An offset', texels, -8, 7) + 0);
 }
 
+/** Only a texture that states no `neutral` has this very list. */
+const WHITE = [1, 1, 1, 1] as const;
+
 function declare<T>(
   name: string,
   dimension: TextureDimension,
@@ -139,12 +142,16 @@ function declare<T>(
     tiles ? 'repeat' : 'clamp-to-edge',
     depth ? (options.compare ?? 'less-equal') : undefined,
   );
-  const { neutral = [1, 1, 1, 1] } = options;
+  const { neutral = WHITE } = options;
   if (!Array.isArray(neutral) || neutral.length !== 4 || !neutral.every(Number.isFinite)) {
     fail('bad-option', '`neutral` must be four numbers.', 'Give red, green, blue and alpha.');
   }
-  const texture: Texture = { name, dimension, depth, colorSpace, neutral, site: captureSite() };
-  const sampler = samplerFor(state);
+  const texture: Texture = { name, dimension, depth, colorSpace, neutral: neutral === WHITE ? WHITE : [...neutral], site: captureSite() };
+  return expose(texture, samplerFor(state));
+}
+
+function expose<T>(texture: Texture, sampler: Sampler): T {
+  const { name, dimension, colorSpace } = texture;
   const methods = (Object.keys(METHOD_MODES) as Method[]).map((method) => [
     method,
     (...given: unknown[]) => read(texture, sampler, method, given),
@@ -162,6 +169,13 @@ export function checkTexture(subject: string, texture: unknown, holds: 'color' |
     fail('bad-option', `${subject} cannot be ${describe(texture)}.`, "Declare it with `texture2d('name')`.");
   if (holds === 'data' && colorSpace === 'srgb')
     fail('bad-option', `${subject} holds data, which an sRGB texture would distort.`, 'Remove its `colorSpace`.');
+}
+
+/** For a library's option in which white would be no neutral colour. One that the author has stated stays. */
+export function withNeutral(given: Texture2d, neutral: NonNullable<TextureOptions['neutral']>): Texture2d {
+  const declared = declaredTextures.get(given);
+  if (declared?.texture.neutral !== WHITE || bakeOf(declared.texture)) return given;
+  return expose({ ...declared.texture, neutral }, declared.sampler);
 }
 
 export const texture2d = (name: string, options: TextureOptions = {}): Texture2d => declare(name, '2d', false, options);

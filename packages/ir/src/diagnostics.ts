@@ -1,3 +1,5 @@
+import { closest, distance } from 'fastest-levenshtein';
+
 export interface SourcePosition {
   readonly file: string;
   /** Lines and columns count from 1. */
@@ -33,4 +35,20 @@ export class ShaderError extends Error {
     super(diagnostics.map(({ message, fix }) => `${message} ${fix}`).join('\n'));
     this.diagnostics = diagnostics;
   }
+}
+
+/** The choice of which `given` is probably a misspelling, if there is one. */
+export function nearestOf(given: string, choices: readonly string[]): string | undefined {
+  if (choices.length === 0) return undefined;
+  const [word, folded] = [given.toLowerCase(), choices.map((choice) => choice.toLowerCase())];
+  const nearest = closest(word, folded);
+  const isNear = distance(word, nearest) <= Math.max(2, given.length / 3) || nearest.startsWith(word);
+  return isNear ? choices[folded.indexOf(nearest)] : undefined;
+}
+
+/** A fix that names the likeliest of the choices if one is near, and otherwise all of them. */
+export function suggest(given: string, choices: readonly string[]): string {
+  if (choices.length === 0) return 'Remove it.';
+  const nearest = nearestOf(given, choices);
+  return nearest === undefined ? `Use one of: ${choices.join(', ')}.` : `Did you mean \`${nearest}\`?`;
 }

@@ -1,6 +1,6 @@
 import { auditAssets, failedAudit, type AuditReport, type AuditRequest } from '@mordant/assets';
 import { analyse, completeDisplay, limitsFor, textureUsesOf, type Config } from '@mordant/compiler';
-import { ASSET_BUDGET_KEYS, ShaderError } from '@mordant/ir';
+import { ASSET_BUDGET_KEYS, ShaderError, suggest } from '@mordant/ir';
 import { displayOf, type DisplayOptions } from '../commands/display.js';
 import { concluding } from '../commands/faults.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
@@ -15,7 +15,6 @@ import { renderBlock } from '../report/html/markup.js';
 import { wrapInPage } from '../report/html/page.js';
 import { markdownOf } from '../report/markdown.js';
 import { renderForTerminal } from '../report/terminal.js';
-import { suggest } from '../suggest.js';
 import { UsageError } from '../usage-error.js';
 import { auditBlocks, auditVerdict } from './audit-blocks.js';
 
@@ -82,7 +81,7 @@ async function loadMaterial(
     isNormal: isNormalMap(use.neutral) || /normal/i.test(use.name),
     isCube: use.dimension === 'cube',
   }));
-  return { textures, samples: variant.samples.max, tier };
+  return { textures, samples: (variant.mostSamples ?? variant.samples).max, tier };
 }
 
 function print(report: AuditReport, { json, markdown, html }: AuditOptions): void {

@@ -1,4 +1,5 @@
 import { packTextures, type PackedTexture } from '@mordant/assets';
+import { suggest } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
 import { concluding } from '../commands/faults.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
@@ -8,7 +9,6 @@ import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
 import { table } from '../report/blocks.js';
 import { renderForTerminal } from '../report/terminal.js';
-import { suggest } from '../suggest.js';
 import { UsageError } from '../usage-error.js';
 
 interface PackOptions extends ConfigOption, LockOptions {

@@ -1,6 +1,5 @@
-import type { Diagnostic } from '@mordant/ir';
+import { suggest, type Diagnostic } from '@mordant/ir';
 import * as v from 'valibot';
-import { suggest } from '../suggest.js';
 
 export interface Flaw extends Pick<Diagnostic, 'message' | 'fix'> {
   /** The keys that lead to it. */

@@ -3,11 +3,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { checkValues, type PresetReport } from '@mordant/compiler';
-import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import { ShaderError, suggest, type Diagnostic, type Shader } from '@mordant/ir';
 import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { globSync } from 'tinyglobby';
 import { positionAt } from '../position.js';
-import { suggest } from '../suggest.js';
 import { UsageError } from '../usage-error.js';
 
 /** Far above any costume's, and small enough that no nesting in it is slow. */

@@ -1,4 +1,5 @@
 import {
+  bakeOf,
   isKernelInstruction,
   ShaderError,
   walkModule,
@@ -9,10 +10,13 @@ import {
   type UniformBlock,
 } from '@mordant/ir';
 
+/** By the words for each aspect, in a message. */
+type Meaning = Readonly<Record<string, unknown>>;
+
 /** Hosts bind by name, so declarations that share a name must mean the same thing. */
 export class DeclarationCheck {
   readonly engineBlocks = new Set<string>();
-  private readonly seen = new Map<string, { readonly meaning: readonly unknown[]; readonly site: Site | undefined }>();
+  private readonly seen = new Map<string, { readonly meaning: Meaning; readonly site: Site | undefined }>();
 
   /** `materialBlock` is the block of the shader's parameters. */
   constructor(materialBlock: UniformBlock) {
@@ -29,29 +33,43 @@ export class DeclarationCheck {
     });
   }
 
-  private texture({ texture: { name, dimension, depth, colorSpace, site }, sampler }: TextureRead): void {
-    this.compare('texture', name, [dimension, depth, colorSpace], site);
-    if (sampler) this.compare('sampler state for the texture', name, [sampler], site);
+  private texture({ texture, sampler }: TextureRead): void {
+    const { name, dimension, depth, colorSpace, neutral, site } = texture;
+    const meaning = {
+      kind: `${dimension} ${depth}`,
+      'the bake that fills them': bakeOf(texture)?.site,
+      '`colorSpace`': colorSpace,
+      '`neutral`': neutral?.join(),
+    };
+    this.compare('texture', name, meaning, site);
+    if (sampler) this.compare('texture', name, { 'sampler state': sampler }, site);
   }
 
   private storage(memory: Memory): void {
     if (memory.space === 'workgroup') return;
-    const meaning = memory.space === 'image' ? [memory.dimension, memory.format] : [memory.type, memory.isWritable];
+    const meaning =
+      memory.space === 'image'
+        ? { kind: memory.dimension, '`format`': memory.format }
+        : { kind: 'buffer', '`element`': memory.element, '`length`': memory.type, '`access`': memory.isWritable };
     this.compare('storage texture or buffer', memory.name, meaning, memory.site);
   }
 
   private block({ type, placement, slot, site }: UniformBlock): void {
-    this.compare('uniform block', type.name, [type, placement?.group, placement?.binding, slot], site);
+    const meaning = { fields: type, '`group`': placement?.group, '`binding`': placement?.binding, '`slot`': slot };
+    this.compare('uniform block', type.name, meaning, site);
   }
 
-  private compare(kind: string, name: string, meaning: readonly unknown[], site: Site | undefined): void {
-    const key = `${kind} ${name}`;
+  private compare(kind: string, name: string, meaning: Meaning, site: Site | undefined): void {
+    const aspects = Object.keys(meaning);
+    const key = `${kind} ${aspects[0]} ${name}`;
     const first = this.seen.get(key);
     if (!first) return void this.seen.set(key, { meaning, site });
-    if (first.meaning.every((part, index) => part === meaning[index])) return;
+    // A base may give the one declaration its own neutral colour.
+    const differing = site && site === first.site ? undefined : aspects.find((aspect) => meaning[aspect] !== first.meaning[aspect]);
+    if (!differing) return;
     throw new ShaderError({
       code: 'duplicate-name',
-      message: `There is more than one ${kind} named \`${name}\`, and they differ.`,
+      message: `There is more than one ${kind} named \`${name}\`, and they differ in ${differing}.`,
       position: site?.position(),
       notes: [
         first.site

@@ -70,7 +70,7 @@ export function storageBuffer(name: string, options: StorageBufferOptions<unknow
   const elements = arrayType(element, length);
   const isPlain = element.kind === 'vector' && element.size !== 3;
   const type = isPlain ? elements : arrayType(U32, (length * stride) / 4);
-  const memory: Buffer = { space: 'buffer', name, type, isWritable, site: captureSite() };
+  const memory: Buffer = { space: 'buffer', name, type, element, isWritable, site: captureSite() };
   const access = isPlain ? byElement(memory) : byWord(memory, element, length, stride / 4);
   return {
     name,

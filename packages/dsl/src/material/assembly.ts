@@ -11,6 +11,7 @@ import {
 } from '@mordant/ir';
 import { dot, inversesqrt, max } from '../builtins.js';
 import { select } from '../control.js';
+import { checkKeys, checkSpelling } from '../declarations.js';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
@@ -40,11 +41,14 @@ import {
   mutableVertex,
   surfaceValues,
   VEC3,
+  VERTEX_FIELDS,
   type BuildContext,
   type FrameContext,
   type Geometry,
+  type PlacedVertex,
   type Vertex,
 } from './surface.js';
+import type { FieldUses } from './unread-fields.js';
 
 export interface MaterialParts {
   readonly owner: Owner;
@@ -53,6 +57,7 @@ export interface MaterialParts {
   readonly effects: readonly Effect[];
   readonly atlas: MaskAtlas;
   readonly parameterBlock: ParameterLayout;
+  readonly fieldUses: FieldUses;
 }
 
 const [VEC2, VEC4] = [vectorType('f32', 2), vectorType('f32', 4)];
@@ -82,6 +87,8 @@ export class Assembly implements Stages<Attributes, Varyings> {
   private readonly simplified: readonly string[];
   private readonly build: BuildContext & FrameContext;
   private readonly pass: PassDefinition<Params, None>;
+  /** The effect whose `finish` is running. */
+  private finishing: Effect | undefined;
 
   constructor(
     private readonly parts: MaterialParts,
@@ -102,7 +109,7 @@ export class Assembly implements Stages<Attributes, Varyings> {
   vertex(inputs: VertexInputs<Attributes>, recorder: Recorder): VertexOutputs<Varyings> {
     const { engine, base, atlas } = this.parts;
     const placed = runAs(engine, () => engine.definition.vertex({ ...inputs, ...this.build }));
-    const vertex = blaming(engine.owner.site, () => mutableVertex(placed));
+    const vertex = blaming(engine.owner.site, () => mutableVertex(checkPlaced(placed, engine)));
     const masksOf = atlas.sample(recorder, vertex.uv);
     for (const effect of this.effects) {
       runForChanges(effect, () =>
@@ -193,7 +200,11 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const fields = runAs(base, () => base.definition.surface({ ...context, params: this.paramsOf(base) }));
     const values = blaming(base.owner.site, () => surfaceValues(fields, context.geometry));
     for (const effect of this.effects) checkFields(effect, base, values);
-    return mutableRecord('The surface', values);
+    const followed = this.parts.fieldUses.follow(base.owner, Object.keys(fields));
+    return mutableRecord('The surface', values, (access, field) => {
+      if (access === 'read') followed.read(field);
+      else if (this.finishing) followed.setAfterLighting(this.finishing.owner, field);
+    });
   }
 
   private shade(pixel: Pixel): Vec3 {
@@ -204,16 +215,25 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const reflected = runFor<Vec3>(engine, 'light', VEC3, () =>
       engine.definition.light({
         ...pixel,
-        direct: (light) => respond('direct', () => base.definition.direct?.({ ...context, light })),
-        ambient: (environment) => respond('ambient', () => base.definition.ambient?.({ ...context, environment })),
+        direct(light) {
+          checkSpelling('A light', light, ['direction', 'color', 'shadow']);
+          return respond('direct', () => base.definition.direct?.({ ...context, light }));
+        },
+        ambient(environment) {
+          checkSpelling('An environment', environment, ['diffuse', 'specular', 'splitSum']);
+          return respond('ambient', () => base.definition.ambient?.({ ...context, environment }));
+        },
       }),
     );
     const total = reflected.add(respond('unlit', () => base.definition.unlit?.(context))).add(pixel.surface.emissive);
     const lit = mutableRecord<{ color: Vec3 }>('`lit`', { color: toType(total.named('lit'), VEC3, 'The light') });
-    for (const effect of this.effects)
+    for (const effect of this.effects) {
+      this.finishing = effect;
       runForChanges(effect, () =>
         effect.definition.finish?.({ ...pixel, ...this.ownContext(effect, pixel.masksOf), lit }),
       );
+    }
+    this.finishing = undefined;
     return this.output(pixel, lit.color);
   }
 
@@ -235,6 +255,14 @@ export class Assembly implements Stages<Attributes, Varyings> {
 function runForChanges(part: Base | Effect, callback: () => unknown): void {
   const { name, site } = part.owner;
   refuseResult(runAs(part, callback), `\`${name}\``, site, 'Assign it to a field, as in `surface.albedo = …`.');
+}
+
+/** An engine may spread its attributes into the vertex, whether or not they are fields of one. */
+function checkPlaced(placed: PlacedVertex, { attributes }: Engine): PlacedVertex {
+  const fields = [...VERTEX_FIELDS, 'varyings'];
+  const spread = Object.keys(Object(placed) as object).filter((key) => !fields.includes(key) && attributes.some(({ name }) => name === key));
+  checkKeys("The result of the engine's `vertex`", placed, [...fields, ...spread], ['position', 'normal', 'tangent', 'uv']);
+  return placed;
 }
 
 function checkFields(effect: Effect, base: Base, surface: Readonly<Record<string, Value>>): void {

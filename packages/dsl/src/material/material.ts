@@ -1,4 +1,4 @@
-import { SHADER, type Shader } from '@mordant/ir';
+import { SHADER, type Diagnostic, type Shader } from '@mordant/ir';
 import type { GroupParameter, MaskChannel } from '@mordant/runtime';
 import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
@@ -14,6 +14,7 @@ import { Effect } from './effect.js';
 import { Engine } from './engine.js';
 import { checkValues, completePresets, type Presets } from './presets.js';
 import { withUprightRows } from './row-order.js';
+import { FieldUses } from './unread-fields.js';
 import { listVariants, type VariantOptions } from './variants.js';
 
 export interface MaterialDefinition extends VariantOptions {
@@ -85,15 +86,20 @@ export function material(name: string, definition: MaterialDefinition): Shader {
     check: (values: unknown) => checkValues(parameters, effects, values),
   } as const;
 
+  const fieldUses = new FieldUses();
+
   function withMasks(painted: readonly MaskChannel[]): Shader {
     const atlas = new MaskAtlas(effects, definition.masks ?? {}, painted, site);
-    const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock };
-    return {
-      ...declared,
-      masks: atlas.channels,
-      record: withUprightRows((request) => recordStages(new Assembly(parts, request), request), base.passes, engine),
-      withMasks,
-    };
+    const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock, fieldUses };
+    const record = withUprightRows((request) => recordStages(new Assembly(parts, request), request), base.passes, engine);
+    function findUnreadFields(guarded: boolean): Diagnostic[] {
+      // The build's own recordings have usually read them all. But it may have been of only some variants.
+      for (const variant of declared.variants)
+        for (const pass of base.passes)
+          if (!fieldUses.areAllRead) record({ variant, pass, without: [], guarded, allSites: false });
+      return fieldUses.conclude();
+    }
+    return { ...declared, masks: atlas.channels, record, findUnreadFields, withMasks };
   }
   return withMasks([]);
 }

@@ -1,7 +1,9 @@
 /** The values that pass between a material's engine, base and effects. All are in world space and linear colour. */
 
 import { constant, F32 as F32_TYPE, filled, vectorType, type Value } from '@mordant/ir';
+import { fail } from '../errors.js';
 import { toType, toValue } from '../recording/operands.js';
+import { termOf } from '../recording/term.js';
 import type { Bool, F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
 import type { Index, Operand, ShapeOf, Typed, ValueOf } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
@@ -100,7 +102,13 @@ const STANDARD_DEFAULTS: Readonly<Record<string, Value>> = {
   occlusion: constant(F32_TYPE, [1]),
 };
 
+export const STANDARD_FIELDS = [...Object.keys(STANDARD_DEFAULTS), 'normal'];
+
+export const VERTEX_FIELDS = ['position', 'normal', 'tangent', 'uv', 'uv2', 'color'];
+
 export function surfaceValues(fields: SurfaceFields, geometry: Geometry): Record<string, Value> {
+  if (typeof fields !== 'object' || fields === null || Array.isArray(fields) || termOf(fields)?.type.kind === 'vector')
+    fail('bad-output', '`surface` must return an object of fields.', 'Return one such as `{ albedo }`. An arrow function needs brackets round it.');
   const values: Record<string, Value> = { ...STANDARD_DEFAULTS, normal: toValue(geometry.normal) };
   for (const [name, field] of Object.entries(fields)) {
     const standard = Object.hasOwn(values, name) ? values[name] : undefined;

@@ -9,6 +9,7 @@ import {
   select,
   vec2,
   vec4,
+  withNeutral,
   type Base,
   type F32,
   type Geometry,
@@ -34,19 +35,17 @@ import {
 
 /** By default hair is double-sided, and its `alpha` is `layered`: an opaque core with a blended fringe. */
 export interface HairOptions extends SurfaceOptions<AlphaMode | 'layered'> {
-  /** Red moves the highlights along each strand, and 0.5 leaves them. Declare it with `neutral: [0.5, 0, 0, 1]`. */
+  /** Red moves the highlights along each strand, and 0.5 leaves them. */
   readonly shift?: Texture2d | undefined;
-  /**
-   * Red and green give the way from root to tip, encoded like a normal map. Declare it with `neutral: [0.5, 0, 0, 1]`,
-   * which like no map means straight down the texture.
-   */
+  /** Red and green give the way from root to tip, encoded like a normal map. Default: straight down the texture. */
   readonly flow?: Texture2d | undefined;
 }
 
 /** Kajiya and Kay's model (1989), with the two shifted highlights of Scheuermann's "Hair Rendering and Shading" (2004). */
 export function hair(options: HairOptions = {}): Base {
   checkSurfaceOptions('hair', options, { shift: 'data', flow: 'data' }, ['layered', ...ALPHA_MODES]);
-  const { alpha = 'layered', doubleSided = true, shift, flow } = options;
+  const { alpha = 'layered', doubleSided = true } = options;
+  const [shift, flow] = [options.shift, options.flow].map((map) => map && withNeutral(map, [0.5, 0, 0, 1]));
   return base('hair', {
     engine: defaultEngine(),
     doubleSided,

@@ -8,6 +8,7 @@ import {
   param,
   vec4,
   when,
+  withNeutral,
   type F32,
   type Geometry,
   type None,
@@ -26,7 +27,7 @@ export type AlphaMode = 'opaque' | 'test' | 'blend';
 export interface SurfaceOptions<Mode = AlphaMode> {
   /** Declare it with `colorSpace: 'srgb'`. */
   readonly baseColor?: Texture2d | undefined;
-  /** In tangent space, with `neutral: [0.5, 0.5, 1, 1]`. It needs the mesh's tangents. */
+  /** In tangent space. It needs the mesh's tangents. */
   readonly normal?: Texture2d | undefined;
   /** Multiplies the colour and alpha by the mesh's. Default: false. */
   readonly vertexColor?: boolean | undefined;
@@ -81,10 +82,11 @@ export function paintedSurface(
     .mul(texel)
     .mul(vertexColor ? geometry.color : 1)
     .named('color');
+  const bump = normal && withNeutral(normal, [0.5, 0.5, 1, 1]).sample(geometry.uv);
   return {
     albedo: color.rgb,
     alpha: color.a,
-    normal: normal ? bendNormal(geometry, normal.sample(geometry.uv).xyz, params.normalStrength) : geometry.normal,
+    normal: bump ? bendNormal(geometry, bump.xyz, params.normalStrength) : geometry.normal,
   };
 }
 

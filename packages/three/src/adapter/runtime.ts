@@ -1,4 +1,4 @@
-import type { CompiledShader, ShaderTypes } from '@mordant/runtime';
+import { findNamed, type CompiledShader, type ShaderTypes } from '@mordant/runtime';
 import { REVISION, type GeometryGroup, type Material, type Mesh, type WebGLRenderer } from 'three';
 import { is, type Host } from './draw.js';
 import { EngineInputs } from './engine-inputs.js';
@@ -35,7 +35,8 @@ export class ThreeRuntime {
   private readonly drawPlainly: DrawCall;
   private isDisposed = false;
 
-  constructor(renderer: WebGLRenderer, { time = stopwatch(), onError = console.error }: ThreeRuntimeOptions = {}) {
+  constructor(renderer: WebGLRenderer, options: ThreeRuntimeOptions = {}) {
+    const { time = stopwatch(), onError = console.error } = checkOptions(options, ['time', 'onError']);
     if (!Reflect.get(Object(renderer), 'isWebGLRenderer')) throw new Error('mordant/three needs a WebGLRenderer.');
     if (Number.parseInt(REVISION) < OLDEST_RELEASE)
       throw new Error(`mordant/three needs three.js r${OLDEST_RELEASE} or later, not r${REVISION}.`);
@@ -49,9 +50,9 @@ export class ThreeRuntime {
 
   async createMaterial<Types extends ShaderTypes>(
     shader: CompiledShader<Types>,
-    { tier }: MaterialOptions<NoInfer<Types>> = {},
+    options: MaterialOptions<NoInfer<Types>> = {},
   ): Promise<MordantMaterial<Types>> {
-    const loaded = await loadTier(shader, tier);
+    const loaded = await loadTier(shader, checkOptions(options, ['tier']).tier);
     if (this.isDisposed) throw new Error('This runtime has been disposed of.');
     return new MordantMaterial(this.host, this.materials, shader, loaded);
   }
@@ -86,6 +87,12 @@ export class ThreeRuntime {
 function casterOf(mesh: Mesh, depthMaterial: Material, group: GeometryGroup | null): Material | undefined {
   if (depthMaterial === mesh.customDepthMaterial || depthMaterial === mesh.customDistanceMaterial) return undefined;
   return Array.isArray(mesh.material) ? mesh.material[group?.materialIndex ?? 0] : mesh.material;
+}
+
+function checkOptions<Options extends object>(options: Options, known: readonly string[]): Options {
+  const choices = known.map((name) => ({ name }));
+  for (const key of Object.keys(options)) findNamed(choices, 'option', key);
+  return options;
 }
 
 function stopwatch(): () => number {
