@@ -184,7 +184,7 @@ async function squareModel(...color) {
     .createPrimitive()
     .setAttribute('POSITION', accessor('VEC3', Float32Array.of(0, 0, 0, 9, 0, 0, 0, 9, 0, 9, 9, 0)))
     .setIndices(accessor('SCALAR', Uint16Array.of(0, 1, 2, 2, 1, 3)))
-    .setMaterial(document.createMaterial().setBaseColorTexture(texture));
+    .setMaterial(document.createMaterial().setBaseColorTexture(texture).setMetallicRoughnessTexture(texture));
   const node = document.createNode().setMesh(document.createMesh().addPrimitive(primitive));
   document.createScene().addChild(node.setTranslation([100, 0, 0]).setScale([-1, 1, 1]));
   const { json, resources } = await new NodeIO().writeJSON(document, { basename: 'square' });
@@ -215,6 +215,21 @@ test("the user's glTF is shown with its own textures, from --model or dropped", 
   await expectText('#faults', /It needs square\.bin/);
   await drop('body', blue.separate);
   await expectColor([0, 0, 200]);
+});
+
+test("a glTF's roughness and metalness come without occlusion where it has none, and three.js's engine gets a hint", async () => {
+  const { separate } = await squareModel(10, 100, 200, 255);
+  const shader = flat("texture2d('orm').sample(uv).rgb");
+  const { project, expectColor, expectText } = await previewing(
+    { 'shader.ts': shader, ...separate },
+    '--model',
+    'square.gltf',
+  );
+  await expectColor([255, 100, 200]);
+  project.write({
+    'shader.ts': `import { threeEngine } from 'mordant/three';\n${shader.replace(/defaultEngine\(.*?\)/, 'threeEngine()')}`,
+  });
+  await expectText('#hint', /an engine of its own/);
 });
 
 test('it serves no file, answers only to its own name, and reads no model from outside the project', async () => {

@@ -198,7 +198,7 @@ function hintOfEngine(): string {
   const isStrange =
     bench.shader.kind === 'material' &&
     !bench.scene?.uniforms &&
-    !members.some(({ name }) => name === 'viewProjection');
+    !['viewProjection', 'cameraPosition'].every((known) => members.some(({ name }) => name === known));
   return isStrange
     ? 'This material has an engine of its own. Give its blocks their values with --scene.'
     : 'Drag to turn. Drop a glTF, images or a preset.';
