@@ -100,6 +100,26 @@ describe('what stays double-sided', () => {
     ]);
   });
 
+  test('a room that has furniture in it, and not a head that has an eye in it', async () => {
+    const model = new Model();
+    for (const [x, size] of [
+      [0, 3],
+      [10, 0.1],
+    ]) {
+      for (const [name, scale] of Object.entries({ Outer: size, Inner: size / 4 }))
+        model
+          .node(`${name} ${x}`, model.primitive(patch(ball), model.material('Paint')))
+          .setTranslation([x, 0, 0])
+          .setScale([scale, scale, scale]);
+    }
+    expect(drawsOf((await optimise(model)).root).map(([, isDoubleSided]) => isDoubleSided)).toEqual([
+      true,
+      false,
+      false,
+      false,
+    ]);
+  });
+
   test('a ball whose halves a morph target parts', async () => {
     const model = new Model();
     const material = model.material('Shell');

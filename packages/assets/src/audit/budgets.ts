@@ -76,7 +76,7 @@ export function* sceneWarnings(
       fix: OPTIMIZE,
     };
   for (const { mesh, attribute, count } of degenerate) {
-    const message = `${mesh} has ${count} ${attribute.toLowerCase()}${count === 1 ? '' : 's'} of zero length, where lighting gives NaN.`;
+    const message = `${mesh} has ${count} ${attribute.toLowerCase()}${count === 1 ? '' : 's'} of zero length, which cannot be lit correctly.`;
     yield { code: 'zero-direction', message, fix: 'Remove its degenerate faces, and export it again.' };
   }
 }

@@ -1,6 +1,14 @@
 /** Makes closed surfaces single-sided, and splits them from the sheets that share their primitives. */
 
-import { Node, type Document, type Material, type Mesh, type Primitive, type vec3 } from '@gltf-transform/core';
+import {
+  getBounds,
+  Node,
+  type Document,
+  type Material,
+  type Mesh,
+  type Primitive,
+  type vec3,
+} from '@gltf-transform/core';
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { findClosed } from './closed.js';
 import { isSeeThrough, usersOf } from './materials.js';
@@ -9,16 +17,15 @@ import { assemble, trianglesOf, type Piece } from './triangles.js';
 /** Vertices are welded on a grid of this many steps across the mesh, since the two sides of a seam differ by rounding. */
 const WELDING_STEPS = 100_000;
 
+/** In metres, which are glTF's unit. Nobody stands in what is not larger than this in every direction. */
+const SMALLEST_ROOM = 2;
+
 export function splitSides(document: Document): void {
   const singleSided = new Map<Material, Material>();
   const singleSidedForm = (material: Material): Material =>
     singleSided.get(material) ?? singleSided.set(material, material.clone().setDoubleSided(false)).get(material)!;
-  const eyes = document
-    .getRoot()
-    .listNodes()
-    .filter((node) => node.getCamera())
-    .map((node) => node.getWorldTranslation());
-  for (const mesh of document.getRoot().listMeshes()) splitMesh(document, mesh, eyes, singleSidedForm);
+  const occupants = document.getRoot().listNodes().flatMap(occupantAt);
+  for (const mesh of document.getRoot().listMeshes()) splitMesh(document, mesh, occupants, singleSidedForm);
   // A material that no sheet needs changes in place, and so keeps its index.
   for (const [original, copy] of singleSided) {
     if (usersOf(original).length > 0) continue;
@@ -32,7 +39,7 @@ export function splitSides(document: Document): void {
 function splitMesh(
   document: Document,
   mesh: Mesh,
-  eyes: readonly vec3[],
+  occupants: readonly Occupant[],
   singleSidedForm: (material: Material) => Material,
 ): void {
   const primitives = mesh.listPrimitives();
@@ -44,7 +51,7 @@ function splitMesh(
     .map((primitive) => ({ primitive, triangles: trianglesOf(primitive) }))
     .filter(({ triangles }) => triangles.length > 0);
   const bounds = boundsOf(pieces);
-  if (surrounds(mesh, bounds, eyes)) return;
+  if (surrounds(mesh, bounds, occupants)) return;
   const { corners, points } = weld(pieces, bounds);
   const closed = findClosed(corners, points);
 
@@ -88,12 +95,37 @@ function boundsOf(pieces: readonly Piece[]): Bounds {
   return { least, most };
 }
 
-/** A room or a sky that has a camera in it is seen from behind. */
-function surrounds(mesh: Mesh, { least, most }: Bounds, eyes: readonly vec3[]): boolean {
+/** A camera, a light or a mesh, with the corners of its bounds in the world. */
+interface Occupant {
+  readonly node: Node;
+  readonly corners: readonly vec3[];
+}
+
+function occupantAt(node: Node): Occupant[] {
+  if (node.getCamera() ?? node.getExtension('KHR_lights_punctual'))
+    return [{ node, corners: [node.getWorldTranslation()] }];
+  if (!node.getMesh()) return [];
+  const { min, max } = getBounds(node);
+  // Furniture touches the floor, so only the middle half of it need be inside.
+  return [{ node, corners: [0.25, 0.75].map((share) => [...vec3d.lerp(min, max, share)] as vec3) }];
+}
+
+/** What has a camera in it is seen from behind. So may a room be, which is anything large that holds a light or a mesh. */
+function surrounds(mesh: Mesh, { least, most }: Bounds, occupants: readonly Occupant[]): boolean {
   const isInside = (point: Float64Array): boolean => point.every((at, axis) => at > least[axis]! && at < most[axis]!);
   return usersOf(mesh)
     .filter((user) => user instanceof Node)
-    .some((node) => eyes.some((eye) => isInside(vec3d.transformMat4(eye, mat4d.inverse(node.getWorldMatrix())))));
+    .some((holder) => {
+      const isRoomy = holder
+        .getWorldScale()
+        .every((scale, axis) => Math.abs(scale) * (most[axis]! - least[axis]!) > SMALLEST_ROOM);
+      const toMesh = mat4d.inverse(holder.getWorldMatrix());
+      return occupants.some(
+        ({ node, corners }) =>
+          (node.getCamera() ?? (isRoomy && node !== holder)) &&
+          corners.every((corner) => isInside(vec3d.transformMat4(corner, toMesh))),
+      );
+    });
 }
 
 function weld(pieces: readonly Piece[], { least, most }: Bounds): { corners: Uint32Array; points: number[][] } {

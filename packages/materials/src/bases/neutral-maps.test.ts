@@ -16,9 +16,10 @@ test.each([
   expect(withMap({ neutral: [1, 1, 1, 1] })).not.toEqual(near(lit(make())));
 });
 
-test("an effect may read a base's normal map too", () => {
+test("an effect may read a base's normal map too, at no further sample", () => {
   const normal = texture2d('normal');
   const reader = effect('reader', {
+    parasitic: true,
     apply({ surface, uv }) {
       surface.albedo = normal.sample(uv).rgb;
     },
