@@ -15,6 +15,7 @@ import { Diagnostics } from './diagnostics.js';
 import { isSilenced, lintShader, type ReadLines } from './lints/lint-shader.js';
 import type { Linted } from './lints/lint-variant.js';
 import { compileChain } from './post/compile-chain.js';
+import { checkingPurity } from './proof/purity.js';
 import { REPORT_FORMAT_VERSION, type Report, type ShaderReport, type VariantReport } from './report.js';
 import { settingsOf, type Settings, type VariantOptions } from './settings.js';
 
@@ -132,7 +133,11 @@ class Run {
       diagnostics.collect(shader, () => {
         for (const compiled of shader.chain
           ? this.compileTier(shader, variant)
-          : [this.compileThrough(cache, watched, variant)]) {
+          : [
+              checkingPurity(shader, variant, this.settings.guarded, () =>
+                this.compileThrough(cache, watched, variant),
+              ),
+            ]) {
           const { report, lints, resources } =
             this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
           variants.push(report);
