@@ -41,7 +41,7 @@ test.each([
     'layout(binding = 0) uniform sampler2DShadow image;',
     'color.x = textureLod(image, vec3(0), 2.0);',
   ],
-  ['16-bit or 64-bit numbers', '', 'color.x = float(double(gl_FragCoord.x) / 3.0);'],
+  ['8-bit, 16-bit or 64-bit numbers', '', 'color.x = float(double(gl_FragCoord.x) / 3.0);'],
   ['`gl_SampleID`', '', 'color.x = gl_SampleID;'],
   ['`interpolateAt`', 'layout(location = 0) in vec4 a;', 'color = interpolateAtCentroid(a);'],
   ['dual-source blending', 'layout(location = 0, index = 1) out vec4 second;', 'second = vec4(1);'],

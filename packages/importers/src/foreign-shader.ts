@@ -8,11 +8,14 @@ import {
   revise,
   rewriteModule,
   scalarOf,
+  ShaderError,
   times,
+  type Diagnostic,
   type Module,
   type Owner,
   type Sampler,
   type Shader,
+  type SourcePosition,
   type Stage,
   type Texture,
   type Variable,
@@ -22,8 +25,8 @@ import { compileShader } from './glsl/shader.js';
 import { unmarked } from './glsl/vocabulary.js';
 import type { TextureArgument } from './library/front-end.js';
 import type { PreprocessorOptions } from './text/preprocess.js';
-import { decodeSource, fault, readBytes, readSource } from './text/source.js';
-import { compileWgsl } from './wgsl.js';
+import { decodeSource, fault, positionAt, readBytes, readSource, type Source } from './text/source.js';
+import { compileWgsl } from './wgsl/compile.js';
 
 export interface ShaderOptions extends PreprocessorOptions {
   /** In place of the file's own. */
@@ -43,6 +46,7 @@ const GLSL_STAGES = new Map<string, Stage>([
 ]);
 
 type EntryPoints = ReturnType<typeof importSpirv>;
+type Constants = ReadonlyMap<string, number | boolean>;
 
 /**
  * One shader for each entry point of a `.vert`, `.frag`, `.comp`, `.wgsl` or `.spv` file. They go to `cross` and `analyse` in
@@ -88,7 +92,37 @@ function entryPointsOf(file: string, owner: Owner, options: ShaderOptions): Entr
   const constants = new Map(Object.entries(options.constants ?? {}));
   if (extension === '.spv') return importSpirv(wordsOf(bytes), { owner, constants });
   const source = decodeSource(file, bytes);
-  if (extension === '.wgsl') return importSpirv(compileWgsl(source, constants), { owner });
+  return entryPointsOfText(source, owner, options, constants).map((entry) => ({
+    ...entry,
+    read: () => locatingIn(source, entry.read),
+  }));
+}
+
+/** The words that set a mode of the whole stage, for which SPIR-V has no line. */
+const MODE =
+  /\b(?:early_(?:fragment_tests|depth_test)|post_depth_coverage|pixel_center_integer|xfb_\w+|\w+_interlock_\w*ordered)\b/;
+
+function locatingIn(source: Source, read: () => Module): Module {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof ShaderError)) throw error;
+    const placeOf = ({ code }: Diagnostic): SourcePosition =>
+      positionAt(source, (code === 'unsupported' && MODE.exec(source.text)?.index) || 0);
+    throw new ShaderError(
+      ...error.diagnostics.map((found) => ({ ...found, position: found.position ?? placeOf(found) })),
+    );
+  }
+}
+
+function entryPointsOfText(source: Source, owner: Owner, options: ShaderOptions, constants: Constants): EntryPoints {
+  const { file } = source.start;
+  const extension = extname(file).toLowerCase();
+  if (extension === '.wgsl') {
+    const lines = source.text.split('\n');
+    const locate = (line: number): SourcePosition => ({ file, line, column: lines[line - 1]!.search(/\S|$/) + 1 });
+    return importSpirv(compileWgsl(source, constants), { owner, locate });
+  }
 
   const stage =
     GLSL_STAGES.get(extension) ??
@@ -99,11 +133,11 @@ function entryPointsOf(file: string, owner: Owner, options: ShaderOptions): Entr
       'Name it .vert, .frag, .comp, .wgsl or .spv.',
     );
   const vertex = options.vertex ?? `${file.slice(0, -extension.length)}.vert`;
-  const { words, locate, isVulkan } = compileShader(source, stage, options, () =>
+  const { words, isVulkan, ...compiled } = compileShader(source, stage, options, () =>
     GLSL_STAGES.has(extname(vertex).toLowerCase()) ? readSource(resolve(vertex)) : undefined,
   );
   const dialect: Partial<ImportOptions> = isVulkan ? {} : { rename: unmarked, spreadsArrays: true };
-  return importSpirv(words, { owner, locate, constants, ...dialect });
+  return importSpirv(words, { owner, constants, ...compiled, ...dialect });
 }
 
 function vertexStageOf(path: string, { defines, includePaths }: ShaderOptions): Module {

@@ -39,8 +39,10 @@ export const Op = {
   MemoryBarrier: 225, QuantizeToF16: 116, VectorTimesScalar: 142, MatrixTimesScalar: 143, FUnordEqual: 181,
   FOrdNotEqual: 182, FUnordLessThan: 185, FUnordGreaterThan: 187, FUnordLessThanEqual: 189,
   FUnordGreaterThanEqual: 191, BitFieldInsert: 201, BitFieldSExtract: 202, BitFieldUExtract: 203, BitReverse: 204,
-  BitCount: 205, DPdxFine: 210, DPdyFine: 211, FwidthFine: 212, DPdxCoarse: 213, DPdyCoarse: 214, FwidthCoarse: 215,
+  BitCount: 205, DPdxCoarse: 213, DPdyCoarse: 214, FwidthCoarse: 215,
   Phi: 245, Switch: 251, NoLine: 317, CopyLogical: 400, TerminateInvocation: 4416, DemoteToHelperInvocation: 5380,
+  Extension: 10, ExecutionModeId: 331, DecorateId: 332, DecorateString: 5632,
+  MemberDecorateString: 5633,
 } as const;
 
 // prettier-ignore
@@ -60,7 +62,7 @@ export const Extended = {
 
 export const Capability = { Shader: 1, ImageQuery: 50 } as const;
 export const MemoryModel = { LogicalAddressing: 0, GLSL450: 1 } as const;
-export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12, LocalSize: 17 } as const;
+export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12, LocalSize: 17, LocalSizeId: 38 } as const;
 export const StorageClass = {
   UniformConstant: 0,
   Input: 1,

@@ -4,3 +4,4 @@ export { importSpirv, SpirvRoutine, wordsOf, type ImportOptions, type Outside } 
 export { readSpirv } from './read/module.js';
 export { SpirvError } from './read/stream.js';
 export { writeSpirv } from './write/module.js';
+export { callsToLines } from './import/lines.js';

@@ -81,6 +81,11 @@ const FEATURES: readonly Feature[] = [
     lackedBy: ['glsl-es', 'ts'],
     isUsedBy: (access) => stageVariableOf(access)?.linear === true,
   },
+  {
+    name: '`invariant` on another output than the position',
+    lackedBy: ['msl', 'wgsl', 'ts'],
+    isUsedBy: (access) => stageVariableOf(access)?.invariant === true && stageVariableOf(access)?.slot !== 'position',
+  },
   { name: '`centroid`', lackedBy: ['ts'], isUsedBy: (access) => stageVariableOf(access)?.centroid === true },
   {
     name: 'a constant that is infinite or undefined',

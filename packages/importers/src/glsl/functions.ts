@@ -124,7 +124,7 @@ function open(
 ): ForeignFunction {
   const { position } = heading.name;
   const name = unmarked(heading.name.text);
-  const { words, locate } = compileGlsl(
+  const { words, ...compiled } = compileGlsl(
     [VULKAN_HEADER],
     [...shared, ...entryPointFor(heading, firstBinding)],
     'fragment',
@@ -132,10 +132,10 @@ function open(
   );
   const routine = new SpirvRoutine(words, {
     owner: { kind: 'function', name, site: { position: () => position } },
-    locate,
+    ...compiled,
     rename: unmarked,
   });
-  const types = findTypes(
+  const { types, hasState } = findTypes(
     routine,
     (variable) => variable.startsWith(ARGUMENT) || variable === RETURNED || uniforms.has(variable),
   );
@@ -172,6 +172,7 @@ function open(
     position,
     parameters: [...parameters.values()],
     result,
+    hasState,
     bodyOf: (callee) => bodies.get(callee)!,
     emit(builder, args) {
       const returned: LocalVariable = { space: 'local', name: 'result', type: result };
@@ -192,16 +193,21 @@ function open(
 function findTypes(
   routine: SpirvRoutine,
   isOutside: (variable: string) => boolean,
-): Map<string, ForeignParameter['type']> {
+): { types: Map<string, ForeignParameter['type']>; hasState: boolean } {
   const types = new Map<string, ForeignParameter['type']>();
+  let hasState = false;
   routine.emit(new FlowBuilder(), {
-    local: (variable, type) => void (isOutside(variable) && types.set(variable, type)),
+    local(variable, type) {
+      if (isOutside(variable)) types.set(variable, type);
+      else hasState = true;
+      return undefined;
+    },
     handle(variable, { image }) {
       types.set(variable, { kind: 'texture', ...image! });
       return { texture: { name: variable, ...image! }, sampler: { name: variable } };
     },
   });
-  return types;
+  return { types, hasState };
 }
 
 function hold(builder: FlowBuilder, { name, type, direction }: ForeignParameter, argument: Argument): Argument {

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { ShaderError, type Diagnostic, type SourcePosition, type Stage } from '@mordant/ir';
 import { fault } from '../text/source.js';
 import { nestingOf, type Token } from '../text/tokens.js';
+import { refuseFeatureIn } from './unsupported.js';
 
 interface Glslang {
   compileGLSL(text: string, stage: Stage, withLines: boolean): Uint32Array;
@@ -33,6 +34,7 @@ function load(): Glslang {
 
 export interface Compiled {
   readonly words: Uint32Array;
+  readonly saysPrecise: boolean;
   locate(this: void, line: number): SourcePosition | undefined;
 }
 
@@ -46,9 +48,10 @@ export function compileGlsl(
   const lines = toLines(tokens);
   const locate = (line: number): SourcePosition | undefined => lines[line - header.length - 1]?.[0]!.position;
   const text = [...header, ...lines.map((line) => line.map((token) => token.text).join(' '))].join('\n');
+  const saysPrecise = tokens.some((token) => token.text === 'precise');
   log = [];
   try {
-    return { words: (glslang ??= load()).compileGLSL(text, stage, true), locate };
+    return { words: (glslang ??= load()).compileGLSL(text, stage, true), locate, saysPrecise };
   } catch {
     const errors = log.flatMap((line) => toDiagnostics(line, (number) => lines[number - header.length - 1], rename));
     if (errors.length > 0) throw new ShaderError(...errors);
@@ -99,6 +102,7 @@ function toDiagnostics(
     /^ERROR: (?:\d+:(\d+): (?:'(.*?)' : *)?|Linking \w+ stage: )(.*?)\s*$/.exec(line) ?? [];
   if (!problem || problem === 'compilation terminated') return [];
   const tokens = tokensOn(Number(number));
+  refuseFeatureIn(tokens ?? [], problem);
   const position = (tokens?.find(({ text }) => text === subject) ?? tokens?.[0])?.position;
   const message = rename(
     `${subject && `\`${subject}\`: `}${problem.replace(/ *\b(?:temp|global|const|smooth in|highp)\b */g, ' ').replace(/ +/g, ' ')}.`,

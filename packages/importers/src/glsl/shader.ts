@@ -1,8 +1,8 @@
 /** A whole GLSL shader, of any version, as SPIR-V. */
 
-import type { Stage } from '@mordant/ir';
+import { ShaderError, type Stage } from '@mordant/ir';
 import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
-import type { Source } from '../text/source.js';
+import { unsupported, type Source } from '../text/source.js';
 import { spell, tokenize, type Token } from '../text/tokens.js';
 import { compileGlsl, type Compiled } from './glslang.js';
 import { needsPlacing, placeDeclarations, type Placed } from './webgl.js';
@@ -41,7 +41,15 @@ export function readUnit(source: Source, options: PreprocessorOptions, usualVers
     VULKAN: version >= 450 && 100,
     ...Object.fromEntries(OLD_EXTENSIONS.map((name) => [name, version === 100])),
   };
-  const { tokens, extensions } = preprocess([source], { ...options, defines: { ...builtIn, ...options.defines } });
+  const { tokens, extensions, pragmas } = preprocess([source], {
+    ...options,
+    defines: { ...builtIn, ...options.defines },
+  });
+  const invariant = pragmas.flat().find(({ text }) => text === 'invariant');
+  if (invariant) {
+    const fix = 'Name the outputs, as in `invariant gl_Position;`.';
+    throw new ShaderError(unsupported('`#pragma STDGL invariant(all)`', invariant.position, fix));
+  }
   const isVulkan = (version >= 310 && isVulkanStyle(tokens)) || (version >= 450 && !needsPlacing(tokens));
   const asked = extensions.map((line) => `#${spell(line)}`).filter((line) => !/GL_GOOGLE_/.test(line));
   return {

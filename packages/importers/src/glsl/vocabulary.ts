@@ -74,6 +74,8 @@ export function markWords(tokens: readonly Token[], version: number): Token[] {
     const { kind, text } = token;
     isInLayout = isInLayout ? text !== ')' : text === 'layout' && !isOld;
     if (kind !== 'word' || isInLayout || known.has(text)) return token;
+    // Before version 3.10 it needs an extension, or else is a name, which no type follows.
+    if (text === 'precise' && tokens[index + 1]?.kind === 'word') return token;
     if (!isOld && version !== 300 && FURTHER.test(text)) return token;
     const sample = hasOldWords && tokens[index + 1]?.text === '(' ? OLD_SAMPLE.exec(text) : null;
     if (sample) return { ...token, text: `texture${sample[1]}` };

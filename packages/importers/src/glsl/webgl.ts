@@ -3,8 +3,8 @@
  * uniforms are gathered in a block. All of these go in the order of their declarations.
  */
 
-import type { Stage } from '@mordant/ir';
-import { fault } from '../text/source.js';
+import { ShaderError, type Stage } from '@mordant/ir';
+import { fault, unsupported } from '../text/source.js';
 import type { Token } from '../text/tokens.js';
 import {
   Constants,
@@ -111,6 +111,9 @@ class Placer {
   private placeOne(declaration: Declaration): Token[] | undefined {
     const { type, declarators } = declaration;
     const direction = this.directionOf(declaration);
+    // It is what Vulkan's GLSL means anyway, so glslang would drop it.
+    const origin = declaration.layout.flat().find(({ text }) => text === 'origin_upper_left');
+    if (origin) throw new ShaderError(unsupported('`origin_upper_left`', origin.position));
     if (isImage(declaration)) return undefined;
     if (isLoose(declaration)) return this.gather(declaration);
     if (!direction && !has(declaration, 'uniform')) return undefined;
@@ -266,6 +269,9 @@ function takeFree(taken: Set<number>, lowest: number, count: number): number {
 
 const STORAGE = new Set(['uniform', 'attribute', 'varying', 'in', 'out']);
 
+/** The layout qualifiers that placing states anew. All others stay, for glslang or the reader of SPIR-V to judge. */
+const RESTATED = /^(?:location|binding|std140|shared|packed|(?:row|column)_major|)$/;
+
 function respell(
   { layout: stated, qualifiers, type }: Declaration,
   layout: string,
@@ -274,7 +280,7 @@ function respell(
 ): Token[] {
   const at = declarator?.name ?? type[0]!;
   const others = qualifiers.filter(({ text }) => !STORAGE.has(text));
-  const kept = stated.filter(([word]) => /^(?:index|component|align|xfb_\w+)$/.test(word?.text ?? ''));
+  const kept = stated.filter(([word]) => !RESTATED.test(word?.text ?? ''));
   return [
     ...tokensAt(at, `layout(${[layout, ...kept.map((part) => part.map(({ text }) => text).join(' '))].join(', ')})`),
     ...others,

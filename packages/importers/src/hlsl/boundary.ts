@@ -67,6 +67,7 @@ export function foreignFunction(
     position: name.position,
     parameters: describeAll(given, facts),
     result: isData(result) ? result.ir : VOID,
+    hasState: shared.some(({ isWritable }) => isWritable),
     emit,
     bodyOf: (callee) => functions.bodies.get(callee)!,
   };

@@ -34,11 +34,18 @@ export interface TextureTerm {
   readonly bound?: TextureArgument | undefined;
 }
 
-export const SAMPLER_TERM = { kind: 'sampler', type: SAMPLER } as const;
+export interface SamplerTerm {
+  readonly kind: 'sampler';
+  readonly type: typeof SAMPLER;
+  /** The name of one that is declared at the top of the file, and is no texture's own. */
+  readonly name?: Token;
+}
+
+export const SAMPLER_TERM: SamplerTerm = { kind: 'sampler', type: SAMPLER };
 export const NO_TERM = { kind: 'void', type: NOTHING } as const;
 
 /** What an expression stands for. */
-export type Term = Reference | TextureTerm | typeof SAMPLER_TERM | typeof NO_TERM;
+export type Term = Reference | TextureTerm | SamplerTerm | typeof NO_TERM;
 
 export const termOf = ({ type, value }: Operand): Reference => ({ kind: 'data', type, read: () => value });
 

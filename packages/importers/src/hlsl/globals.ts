@@ -1,11 +1,12 @@
 /** The types, constants, static variables and uniforms at the top of a file. */
 
-import { filled, isConstant, type Value } from '@mordant/ir';
+import { contains, filled, isConstant, type Value } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
 import { SAMPLER_TERM, termOf, type Term } from './context.js';
 import { baseType, declaredType, lowerInitialiser } from './declarations.js';
 import type { Definitions, NameDefinition } from './definitions.js';
 import { requireData } from './expressions.js';
+import { refuse } from './faults.js';
 import { Frame, type FileScope } from './frame.js';
 import { Memo } from './memo.js';
 import { CONSTANTS } from './prelude.js';
@@ -66,11 +67,23 @@ function typeOf(frame: Frame, { variables, declarator }: NameDefinition): HlslTy
   return declarator ? declaredType(frame, base, declarator) : base;
 }
 
+/** Only the variables that a function reaches are set up for it, so the first value of one must not change another. */
+function checkChangesNothing(name: Token, initial: (unit: Unit) => Value): void {
+  const unit = new Unit(false);
+  const body = unit.builder.nested(() => initial(unit));
+  const shared = [...unit.shared.values()].map((term) => term.kind === 'data' && term.address?.variable);
+  if (contains(body, (store) => store.op === 'store' && shared.some((variable) => variable === store.variable)))
+    refuse('an initial value that changes a `static` variable', name, 'Set it at the start of the function.');
+}
+
 function globalOf(frame: Frame, definition: NameDefinition): Global {
   const { name, order, variables, declarator } = definition;
   const { facts } = frame.unit;
   const declared = typeOf(frame, definition);
-  if (declared.kind === 'sampler') return { term: SAMPLER_TERM };
+  if (declared.kind === 'sampler') {
+    const isTextures = frame.file.knownNames().some((other) => `sampler${other}` === name.text);
+    return { term: isTextures ? SAMPLER_TERM : { ...SAMPLER_TERM, name } };
+  }
   if (declared.kind === 'texture')
     return { shared: { name, type: declared, isUniform: true, isWritable: false, initial: undefined }, facts };
 
@@ -83,6 +96,7 @@ function globalOf(frame: Frame, definition: NameDefinition): Global {
   if (isConst && !isUniform && value && isConstant(value)) return { term: termOf({ type, value }) };
   const initial = (unit: Unit): Value =>
     isConstant(value!) ? value : lowerInitialiser(new Frame(frame.file, unit, name, order), initialiser!, type);
+  if (initialiser && facts.shared.size > 0) checkChangesNothing(name, initial);
   const isWritable = isStatic! && !isConst;
   const shared = { name, type, isUniform: !isStatic, isWritable, isPrecise, initial: value && initial };
   return { shared, facts };

@@ -38,6 +38,8 @@ export interface ForeignFunction {
   readonly position: SourcePosition;
   readonly parameters: readonly ForeignParameter[];
   readonly result: Type;
+  /** It uses a variable outside itself that can change, and that starts afresh in each call from the DSL. */
+  readonly hasState: boolean;
   /** Emits the body in place, with one argument for each parameter. The result is undefined for `VOID`. */
   emit(builder: FlowBuilder, args: readonly Argument[]): Value | undefined;
   /** The body of a function that `emit` has called, or that such a one calls. */

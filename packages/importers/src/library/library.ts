@@ -11,7 +11,7 @@ import {
   type ShapeIn,
   type ValueOf,
 } from '@mordant/dsl';
-import { Numbering, ShaderError, VOID, type ShaderFunction, type Value } from '@mordant/ir';
+import { contains, Numbering, ShaderError, VOID, type ShaderFunction, type Value } from '@mordant/ir';
 import { closest } from 'fastest-levenshtein';
 import type { ForeignFunction, FrontEnd, TextureArgument } from './front-end.js';
 import { instantiate } from './instance.js';
@@ -147,6 +147,7 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
     const key = [...given.keys(), ...[...textures.values()].map(({ texture }) => numbering.of(texture))].join();
     if (!instances.has(key)) instances.set(key, instantiate(foreign, given, textures));
     const functions = instances.get(key)!;
+    checkHasEffect(foreign, functions.at(-1)!);
     const operands = functions
       .at(-1)!
       .signature.parameters.map(({ name, type }) => importHooks.toType(args[name], type, `Argument \`${name}\``));
@@ -178,6 +179,16 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
   }
 
   return Object.assign(call, { [CALL_ON_PLAIN]: callOnPlain });
+}
+
+/** Such a call is meant to prepare a later one, which would not see what it has done. */
+function checkHasEffect({ name, hasState }: ForeignFunction, { signature, body }: ShaderFunction): void {
+  if (hasState && signature.result === VOID && !contains(body, ({ op }) => op === 'discard'))
+    importHooks.fail(
+      'unsupported',
+      `\`${name}\` only sets variables of its source, which start afresh in each call from the DSL.`,
+      'Write one function in the source that calls this one and then those that read the variables, and import that.',
+    );
 }
 
 function texturesAmong(args: Arguments, params: Declared['params']): Map<string, TextureArgument> {

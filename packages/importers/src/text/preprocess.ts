@@ -18,6 +18,8 @@ export interface Preprocessed {
   readonly tokens: readonly Token[];
   /** GLSL's `#extension` lines, without the `#`. */
   readonly extensions: readonly (readonly Token[])[];
+  /** What follows each `#pragma`. */
+  readonly pragmas: readonly (readonly Token[])[];
 }
 
 export const MAX_INCLUDE_DEPTH = 32;
@@ -41,6 +43,7 @@ export function preprocess(sources: readonly Source[], options: PreprocessorOpti
 class Preprocessor implements Preprocessed {
   readonly tokens: Token[] = [];
   readonly extensions: Token[][] = [];
+  readonly pragmas: (readonly Token[])[] = [];
   private readonly macros = new Macros();
   private readonly files = new Map<string, Token[][] | undefined>();
   private readonly readOnce = new Set<string>();
@@ -131,6 +134,7 @@ class Preprocessor implements Preprocessed {
       case 'extension':
         return void this.extensions.push([directive, ...rest]);
       case 'pragma':
+        this.pragmas.push(rest);
         return void (rest[0]?.text === 'once' && this.readOnce.add(directive.position.file));
       case 'version':
       case 'line':

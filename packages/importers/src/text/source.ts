@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { importHooks } from '@mordant/dsl';
-import { ShaderError, type SourcePosition } from '@mordant/ir';
+import { ShaderError, type Diagnostic, type SourcePosition } from '@mordant/ir';
 
 /** Text in another language, and where its first character stands. */
 export interface Source {
@@ -15,6 +15,23 @@ export const MAX_FILE_BYTES = 4 * 2 ** 20;
 
 export function fault(code: string, message: string, position: SourcePosition | undefined, fix: string): never {
   throw new ShaderError({ code, message, position, fix });
+}
+
+export const unsupported = (
+  feature: string,
+  position: SourcePosition | undefined,
+  fix = 'Do without it, or keep this shader in its own language.',
+): Diagnostic => ({
+  code: 'unsupported',
+  message: `This shader uses ${feature}, which Mordant cannot translate.`,
+  position,
+  fix,
+});
+
+/** Of a character in a whole file. */
+export function positionAt({ text, start }: Source, index: number): SourcePosition {
+  const lines = text.slice(0, index).split('\n');
+  return { ...start, line: lines.length, column: lines.at(-1)!.length + 1 };
 }
 
 /** Undefined where there is no such file. `position` is that of whatever asks for it. */

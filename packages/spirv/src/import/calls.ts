@@ -66,6 +66,7 @@ export class Calls {
   inline(callee: RawFunction): Value | undefined {
     const { operations } = this;
     if (this.open.includes(callee)) refuse('a function calls itself');
+    for (const { id } of [callee, ...callee.parameters]) operations.throwFaultOf(id);
     this.open.push(callee);
     const { origins } = operations.builder;
     const result = operations.builder.routine(operations.type(callee.result), (leave) =>

@@ -1,10 +1,16 @@
 /** What stands before the functions of a foreign module: its entry points, and constants that can be specialised. */
 
-import { BOOL, constant, F32, filled, I32, type Stage, type Type, type Value } from '@mordant/ir';
+import { BOOL, constant, F32, filled, I32, isConstant, type Stage, type Type, type Value } from '@mordant/ir';
 import { decodeString } from '../binary.js';
 import { Decoration, EXECUTION_MODELS, ExecutionMode, Op } from '../grammar.js';
 import { declaresType, type Declarations } from '../read/declarations.js';
-import { HARMLESS_MODES, OTHER_STAGES, UNSUPPORTED_MODES } from '../read/features.js';
+import {
+  HARMLESS_MODES,
+  HARMLESS_OPCODES,
+  nameOfOperation,
+  OTHER_STAGES,
+  UNSUPPORTED_MODES,
+} from '../read/features.js';
 import { keyOf, refuse, SpirvError, unsupported, type RawInstruction } from '../read/stream.js';
 import type { ForeignOperations } from './operations.js';
 
@@ -26,14 +32,20 @@ export const entryPointsIn = (head: readonly RawInstruction[]): EntryPoint[] =>
       model: operands[0] ?? 0,
     }));
 
+const statesMode = (opcode: number): boolean => opcode === Op.ExecutionMode || opcode === Op.ExecutionModeId;
+
+/** OpenCL's, in 32 and 64 bits. */
+const PHYSICAL_ADDRESSING = [1, 2];
+
 export function checkEntryPoint(head: readonly RawInstruction[], { id, stage, model }: EntryPoint): Stage {
   if (!stage) unsupported(OTHER_STAGES[model] ?? `execution model ${model}`);
   for (const {
     opcode,
     operands: [target, mode = 0],
   } of head) {
-    if (opcode === Op.ExecutionMode && target === id && !HARMLESS_MODES.includes(mode))
+    if (statesMode(opcode) && target === id && !HARMLESS_MODES.includes(mode))
       unsupported(UNSUPPORTED_MODES[mode] ?? `execution mode ${mode}`);
+    if (opcode === Op.MemoryModel && PHYSICAL_ADDRESSING.includes(target!)) unsupported('physical addresses');
   }
   return stage;
 }
@@ -50,8 +62,9 @@ export function workgroupSizeOf(
     head.find(({ opcode, operands }) => opcode === wanted && matches(operands))?.operands;
   const decorated = find(Op.Decorate, ([, kind, which]) => kind === Decoration.BuiltIn && which === WORKGROUP_SIZE);
   const stated = find(Op.ExecutionMode, ([target, mode]) => target === id && mode === ExecutionMode.LocalSize);
-  const value = decorated && values.get(decorated[0]);
-  const size = value?.op === 'constant' ? value.components : stated?.slice(2);
+  const byIds = find(Op.ExecutionModeId, ([target, mode]) => target === id && mode === ExecutionMode.LocalSizeId);
+  const constants = (decorated?.slice(0, 1) ?? byIds?.slice(2))?.map((constantId) => values.get(constantId));
+  const size = constants?.every(isConstant) ? constants.flatMap(({ components }) => components) : stated?.slice(2);
   return size?.length === 3 && size.every((side) => Number.isInteger(side) && side >= 1)
     ? [...size]
     : refuse('its kernel has no workgroup size');
@@ -73,7 +86,30 @@ const PLAIN_FORMS: Readonly<Record<number, number>> = {
   [Op.SpecConstantComposite]: Op.ConstantComposite,
 };
 
-const DECORATION_GROUP = 73;
+/** These differ from the plain ones only in their operands, which no decoration that we keep has. */
+const DECORATIONS: Readonly<Record<number, number>> = {
+  [Op.Decorate]: Op.Decorate,
+  [Op.DecorateId]: Op.Decorate,
+  [Op.DecorateString]: Op.Decorate,
+  [Op.MemberDecorate]: Op.MemberDecorate,
+  [Op.MemberDecorateString]: Op.MemberDecorate,
+};
+
+/** Besides declarations and decorations. Any other may change what the module means, and so cannot be passed over. */
+const KNOWN_OPCODES = new Set<number>([
+  ...HARMLESS_OPCODES,
+  Op.Name,
+  Op.MemberName,
+  Op.MemoryModel,
+  Op.EntryPoint,
+  Op.ExecutionMode,
+  Op.ExecutionModeId,
+]);
+
+const declaresValue = (opcode: number): boolean =>
+  opcode in PLAIN_FORMS ||
+  (opcode >= Op.ConstantTrue && opcode <= Op.ConstantComposite) ||
+  [Op.ConstantNull, Op.SpecConstantOp, Op.Undef, Op.Variable].some((known) => known === opcode);
 
 /** Returns the keys of `given` that name a constant. A declaration that fails is a fault only once it is used. */
 export function readHead(
@@ -85,9 +121,9 @@ export function readHead(
   const used = new Set<string>();
   for (const instruction of head) {
     const { opcode, operands } = instruction;
-    const id = operands[declaresType(opcode) || opcode === Op.Decorate || opcode === Op.MemberDecorate ? 0 : 1];
-    const isDeclaration = declaresType(opcode) || (opcode >= Op.ConstantTrue && opcode <= Op.Variable);
-    if (opcode === DECORATION_GROUP) unsupported('decoration groups');
+    const id = operands[declaresType(opcode) || opcode in DECORATIONS ? 0 : 1];
+    const isDeclaration = declaresType(opcode) || declaresValue(opcode);
+    if (!isDeclaration && !(opcode in DECORATIONS) && !KNOWN_OPCODES.has(opcode)) unsupported(nameOfOperation(opcode));
     if (isDeclaration && declarations.faults.has(id)) continue;
     if (isDeclaration && isDeclared(declarations, id)) refuse(`%${id} is declared twice`);
     try {
@@ -110,7 +146,8 @@ function declare(instruction: RawInstruction, operations: ForeignOperations): vo
   const [type, id, operation = 0, ...rest] = operands;
   if (opcode === Op.ConstantNull || opcode === Op.Undef)
     return declarations.values.set(id, filled(operations.type(type), 0));
-  if (opcode !== Op.SpecConstantOp) return declarations.read({ ...instruction, opcode: PLAIN_FORMS[opcode] ?? opcode });
+  if (opcode !== Op.SpecConstantOp)
+    return declarations.read({ ...instruction, opcode: PLAIN_FORMS[opcode] ?? DECORATIONS[opcode] ?? opcode });
   if (operation === Op.FunctionCall) refuse('a constant calls a function');
   builder.nested(() => operations.read({ ...instruction, opcode: operation, operands: [type!, id!, ...rest] }));
   return declarations.values.get(id).op === 'constant'

@@ -102,7 +102,7 @@ export class StageInterface {
     const isSigned = type === U32 && given === vectorType('i32', 1);
     if (stage !== this.stage || direction !== space || (given !== type && !isSigned))
       refuse(`${slot} is declared wrongly`);
-    const invariant = slot === 'position' && qualifiersAt(annotations, [target]).invariant === true;
+    const invariant = space === 'output' && qualifiersAt(annotations, [target]).invariant === true;
     return this.pointerTo(given, [{ variable: { space, name: slot, type, slot, invariant }, path: [] }]);
   }
 
@@ -139,8 +139,16 @@ export class StageInterface {
         if (type.scalar === 'bool') refuse('a bool crosses between stages');
         const { flat, linear, centroid } = qualifiersAt(annotations, isVarying ? targets : []);
         const interpolation = flat || (isVarying && type.scalar !== 'f32') ? { flat: true } : { linear, centroid };
+        const invariant = space === 'output' && qualifiersAt(annotations, targets).invariant === true;
         leaves.push({
-          variable: { space, name: words.join('_') || this.defaultName(space, slot), type, slot, ...interpolation },
+          variable: {
+            space,
+            name: words.join('_') || this.defaultName(space, slot),
+            type,
+            slot,
+            invariant,
+            ...interpolation,
+          },
           path,
         });
         return void (location = slot + 1);

@@ -13,6 +13,7 @@ import {
   walkModule,
   type Block,
   type Module,
+  type Note,
   type Origin,
   type Owner,
   type ShaderFunction,
@@ -57,9 +58,11 @@ export interface ImportOptions {
   readonly constants?: Specialisation | undefined;
   /** The bindings after that of an array of textures are free for its elements. */
   readonly spreadsArrays?: boolean | undefined;
+  /** The source says `precise` somewhere. glslang does not pass that on to `fma`, so any of those may be meant. */
+  readonly saysPrecise?: boolean | undefined;
 }
 
-const NAGA = 28;
+const [DXC, NAGA] = [14, 28];
 
 /** Functions that are inlined are read twice or more. */
 const MAX_READ_INSTRUCTIONS = 4 * MAX_INSTRUCTIONS;
@@ -106,7 +109,7 @@ export class SpirvRoutine {
 
   asStage(entry: EntryPoint): Module {
     const builder = new FlowBuilder({ instructions: MAX_READ_INSTRUCTIONS });
-    return guarded(builder, () => {
+    return guarded({ builder, head: this.head }, () => {
       const read = this.read(entry, builder, undefined);
       const module = settleDepth({ ...read, body: completeBody(read.body) });
       validate(module);
@@ -117,7 +120,7 @@ export class SpirvRoutine {
 
   /** Emits the first entry point, and in place the functions that it calls itself. Returns the functions that those call. */
   emit(builder: FlowBuilder, outside: Outside): readonly ShaderFunction[] {
-    return guarded(builder, () => {
+    return guarded({ builder, head: this.head }, () => {
       const { functions, body } = this.read(this.entryPoints[0]!, builder, outside);
       builder.append(body);
       return functions;
@@ -134,6 +137,8 @@ export class SpirvRoutine {
       sets: instructionSetsIn(head),
       spreadsArrays: options.spreadsArrays ?? false,
       isFromNaga: this.isFromNaga,
+      // DXC decorates every `mad`, precise or not.
+      isFmaPrecise: options.saysPrecise || (this.words[2]! >>> 16 === DXC ? false : undefined),
       call: (instruction) => calls.call(instruction),
     });
     const calls: Calls = new Calls(this.functions, operations, globals, outside ? 2 : 0);
@@ -215,18 +220,27 @@ function settleDepth(module: Module): Module {
   );
 }
 
+/** For a feature that we know only by its number. */
+const notesOnExtensions = (head: readonly RawInstruction[]): Note[] =>
+  head
+    .filter(({ opcode }) => opcode === Op.Extension)
+    .map(({ operands }) => ({
+      message: `It may belong to \`${decodeString(operands, 0)}\`, which the module asks for.`,
+    }));
+
 /** The builder trusts its caller, so words that make no sense may fail anywhere in it. */
-function guarded<T>(builder: FlowBuilder | undefined, read: () => T): T {
+function guarded<T>(reading: { builder: FlowBuilder; head: readonly RawInstruction[] } | undefined, read: () => T): T {
   try {
     return read();
   } catch (error) {
     if (error instanceof ShaderError) throw error;
-    const position = builder?.origins[0]?.site?.position();
+    const position = reading?.builder.origins[0]?.site?.position();
     if (error instanceof SpirvError && error.feature !== undefined)
       throw new ShaderError({
         code: 'unsupported',
         message: error.message,
         position,
+        notes: /\d$/.test(error.feature) ? notesOnExtensions(reading?.head ?? []) : [],
         fix: 'Do without it, or keep this shader in its own language.',
       });
     const problem =

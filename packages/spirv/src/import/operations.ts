@@ -21,12 +21,12 @@ import {
 } from '@mordant/ir';
 import { Extended, Op, WORKGROUP_SCOPE } from '../grammar.js';
 import type { Declarations, Handle } from '../read/declarations.js';
-import { nameOfOperation } from '../read/features.js';
+import { HARMLESS_MEMORY_OPERANDS, nameOfOperation } from '../read/features.js';
 import { readsImage, withSign } from '../read/images.js';
 import { OperationReader } from '../read/operations.js';
 import type { Pointer } from '../read/pointers.js';
 import { IdTable, refuse, unsupported, type RawInstruction } from '../read/stream.js';
-import { EXTENDED } from '../spellings.js';
+import { EXTENDED, extended } from '../spellings.js';
 import { isKnownOperation, operate, splitWhole } from './arithmetic.js';
 import { Bits } from './bits.js';
 import type { Globals } from './globals.js';
@@ -65,7 +65,17 @@ export interface Surroundings {
   readonly spreadsArrays: boolean;
   /** naga guards each loop against running for ever, which a shader does not mean. */
   readonly isFromNaga: boolean;
+  /** For compilers whose decoration of `Fma` does not say what the author wrote. */
+  readonly isFmaPrecise: boolean | undefined;
   call(instruction: RawInstruction): Value | undefined;
+}
+
+const MEMORY_OPERAND_AT: Readonly<Record<number, number>> = { [Op.Load]: 3, [Op.Store]: 2, [Op.CopyMemory]: 2 };
+
+function checkMemoryAccess({ opcode, operands }: RawInstruction): void {
+  const others =
+    opcode in MEMORY_OPERAND_AT ? (operands[MEMORY_OPERAND_AT[opcode]!] ?? 0) & ~HARMLESS_MEMORY_OPERANDS : 0;
+  if (others !== 0) unsupported(others & 1 ? '`volatile`' : `memory operand ${others}`);
 }
 
 export class ForeignOperations extends OperationReader {
@@ -122,16 +132,21 @@ export class ForeignOperations extends OperationReader {
 
   override read(instruction: RawInstruction): void {
     const { opcode, operands, origins } = instruction;
-    const { handles, pointers, globals, types } = this.declarations;
+    const { handles, pointers, globals, types, faults } = this.declarations;
     const [type, id, first] = operands;
     this.builder.origins = origins;
+    checkMemoryAccess(instruction);
+    // Compilers declare variables and load textures at the top of a function, so the line to blame is that of the use.
+    const held = opcode === Op.Variable ? (types.pointers.find(type)?.pointee ?? type) : type;
+    const fault = opcode === Op.Variable || opcode === Op.Load ? faults.get(held) : undefined;
+    if (fault) return void faults.set(id, fault);
     switch (opcode) {
       case Op.Nop:
       case Op.Phi:
         return undefined;
       case Op.DemoteToHelperInvocation:
         return this.builder.jump('discard');
-      // A barrier of the IR orders memory too.
+      // A barrier of the IR orders memory too. Without one, or an atomic operation, no invocation can rely on the order.
       case Op.MemoryBarrier:
         return this.surroundings.globals.requireKernel('a barrier');
       case Op.ControlBarrier:
@@ -160,13 +175,26 @@ export class ForeignOperations extends OperationReader {
           ? super.read(instruction)
           : unsupported("a vendor's instruction set");
       default:
-        if (!STRUCTURAL.has(opcode) && !readsImage(opcode) && !isKnownOperation(opcode))
-          unsupported(nameOfOperation(opcode));
-        return super.read(instruction);
+        if (STRUCTURAL.has(opcode) || readsImage(opcode) || isKnownOperation(opcode)) return super.read(instruction);
+        // What it works on may say more exactly which feature it is.
+        this.throwFaultOf(first);
+        return unsupported(nameOfOperation(opcode));
     }
   }
 
+  /** An id has one if it cannot be declared, or has a decoration that cannot be passed over. */
+  throwFaultOf(id: number | undefined): void {
+    const fault = this.declarations.faults.get(id);
+    if (fault) throw fault;
+  }
+
+  protected override define(id: number | undefined, value: Value): void {
+    this.throwFaultOf(id);
+    super.define(id, value);
+  }
+
   protected override declare(id: number | undefined, local: LocalVariable, initialiser: number | undefined): void {
+    this.throwFaultOf(id);
     const start = initialiser === undefined ? undefined : this.value(initialiser);
     const isLoopGuard =
       this.surroundings.isFromNaga &&
@@ -194,6 +222,7 @@ export class ForeignOperations extends OperationReader {
 
   protected override operate(operation: number, result: Type, operands: readonly number[], first: number): Value {
     if (!isKnownOperation(operation)) unsupported(nameOfOperation(operation));
+    if (operation === extended('Fma')) this.builder.precise = this.surroundings.isFmaPrecise ?? this.builder.precise;
     return operate(this.builder, operation, result, this.values(operands, first));
   }
 

@@ -41,9 +41,13 @@ export interface Global {
   readonly initialiser: number | undefined;
 }
 
-const [FIRST_TYPE, LAST_TYPE] = [19, 38];
+const [FIRST_TYPE, LAST_TYPE] = [19, 39];
 
-export const declaresType = (opcode: number): boolean => opcode >= FIRST_TYPE && opcode <= LAST_TYPE;
+/** Cooperative matrices, ray queries and acceleration structures. */
+const LATER_TYPES = [4456, 4472, 5341, 5358];
+
+export const declaresType = (opcode: number): boolean =>
+  (opcode >= FIRST_TYPE && opcode <= LAST_TYPE) || LATER_TYPES.includes(opcode);
 
 export class Declarations {
   /** Why an id could not be declared. */
@@ -62,7 +66,7 @@ export class Declarations {
     this.types = new Types(annotations, this.faults, (id) => this.componentsOf(id)[0]!, isLimited);
   }
 
-  /** What it does not know here has no effect on the code. */
+  /** It passes over what declares nothing. */
   read(instruction: RawInstruction): void {
     const { opcode, operands } = instruction;
     const [type, id = 0, third = 0] = operands;

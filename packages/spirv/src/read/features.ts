@@ -5,15 +5,28 @@ import { EXTENDED } from '../spellings.js';
 type Names = Readonly<Record<number, string>>;
 
 const OPERATIONS: readonly (readonly [first: number, last: number, name: string])[] = [
+  [39, 39, 'a buffer reference'],
   [60, 60, 'atomic operations'],
+  [73, 75, 'decoration groups'],
   [96, 97, '`textureGather`'],
   [98, 98, 'a read of a storage image or a subpass input'],
   [105, 105, '`textureQueryLod`'],
   [106, 107, "a query of a texture's levels or samples"],
-  [113, 115, '16-bit or 64-bit numbers'],
+  [113, 115, '8-bit, 16-bit or 64-bit numbers'],
+  [117, 120, 'a buffer reference'],
   [149, 152, 'arithmetic with a carry or a high word'],
+  // The plain derivatives of GLSL ES and MSL may be coarse.
+  [210, 212, 'a fine derivative'],
   [227, 242, 'atomic operations'],
+  [305, 320, 'a sparse texture'],
   [333, 366, 'subgroup operations'],
+  [4421, 4432, 'subgroup operations'],
+  [4450, 4455, 'a dot product of packed integers'],
+  [4456, 4460, 'a cooperative matrix'],
+  [4472, 4479, 'a ray query'],
+  [5056, 5056, 'a shader clock'],
+  [5341, 5341, 'a ray query'],
+  [5358, 5362, 'a cooperative matrix'],
   [5381, 5381, '`helperInvocation`'],
   [EXTENDED + 76, EXTENDED + 78, '`interpolateAt`'],
 ];
@@ -26,28 +39,72 @@ export const nameOfOperation = (operation: number): string =>
 export const UNSUPPORTED_DECORATIONS: Names = {
   15: 'tessellation',
   17: 'interpolation by sample',
+  20: 'buffers that may overlap',
+  21: '`volatile`',
   31: 'the `component` qualifier',
   32: 'dual-source blending',
   36: 'transform feedback',
+  37: 'transform feedback',
+  39: 'a rounding mode',
   43: 'a subpass input',
+  5285: 'an input for each vertex of a triangle',
+  5355: 'a buffer reference',
+  5356: 'a buffer reference',
 };
 
 /** Hints and promises, which a reader may pass over. */
-export const HARMLESS_DECORATIONS = [8, 9, 19, 20, 21, 26, 4469, 4470, 5300, 5634];
+// prettier-ignore
+export const HARMLESS_DECORATIONS = Object.values({
+  GLSLShared: 8, GLSLPacked: 9, Restrict: 19, Uniform: 26, UniformId: 27, NoSignedWrap: 4469, NoUnsignedWrap: 4470,
+  NonUniform: 5300, CounterBuffer: 5634, UserSemantic: 5635, UserType: 5636,
+});
+
+/**
+ * What may stand outside functions and say nothing about what they compute. A capability or an extension only allows
+ * other things, each of which is refused where it is used.
+ */
+// prettier-ignore
+export const HARMLESS_OPCODES = Object.values({
+  Nop: 0, SourceContinued: 2, Source: 3, SourceExtension: 4, String: 7, Extension: 10, ExtInstImport: 11, ExtInst: 12,
+  Capability: 17, ModuleProcessed: 330, ExtInstWithForwardRefs: 4433,
+});
+
+/** Of a load or store: all but `Volatile`, of those that the core specification has. */
+export const HARMLESS_MEMORY_OPERANDS = 0x3e;
 
 export const UNSUPPORTED_MODES: Names = {
   6: '`pixel_center_integer`',
   9: '`early_fragment_tests`',
   11: 'transform feedback',
+  4446: '`post_depth_coverage`',
+  4459: 'a choice of how denormals are treated',
+  4460: 'a choice of how denormals are treated',
+  4461: 'a demand that infinities, NaNs and the sign of zero are kept',
+  4462: 'a rounding mode',
+  4463: 'a rounding mode',
+  5027: '`gl_FragStencilRefARB`',
+  5366: '`pixel_interlock_ordered`',
+  5367: '`pixel_interlock_unordered`',
+  5368: '`sample_interlock_ordered`',
+  5369: '`sample_interlock_unordered`',
 };
 
 /** Either origin, depth that is replaced, greater, less or unchanged, and a workgroup's size. */
-export const HARMLESS_MODES = [7, 8, 12, 14, 15, 16, 17];
+export const HARMLESS_MODES = [7, 8, 12, 14, 15, 16, 17, 38];
 
 export const OTHER_STAGES: Names = {
   1: 'tessellation',
   2: 'tessellation',
   3: 'a geometry stage',
+  6: 'an OpenCL kernel',
+  5313: 'a ray tracing stage',
+  5364: 'a task stage',
+  5365: 'a mesh stage',
+};
+
+export const OTHER_STORAGE_CLASSES: Names = {
+  10: 'an atomic counter',
+  5349: 'a buffer reference',
 };
 
 export const OTHER_IMAGES: Names = {
@@ -73,5 +130,11 @@ export const OTHER_BUILTINS: Names = {
   4424: '`gl_BaseVertex`',
   4425: '`gl_BaseInstance`',
   4426: '`gl_DrawID`',
+  4438: '`gl_DeviceIndex`',
   4440: '`gl_ViewIndex`',
+  4444: '`gl_ShadingRateEXT`',
+  5014: '`gl_FragStencilRefARB`',
+  5286: 'barycentric coordinates',
+  5287: 'barycentric coordinates',
+  5292: '`gl_FragSizeEXT`',
 };

@@ -20,7 +20,7 @@ import {
 } from '@mordant/ir';
 import { IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op } from '../grammar.js';
 import type { Annotations } from './annotations.js';
-import { nameOfOperation, OTHER_IMAGES } from './features.js';
+import { nameOfOperation, OTHER_IMAGES, OTHER_STORAGE_CLASSES } from './features.js';
 import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvError } from './stream.js';
 
 /** A texture, a sampler or both in one; with `count`, an array of them. */
@@ -66,6 +66,7 @@ export class Types {
       case Op.TypeFunction:
         return undefined;
       case Op.TypePointer:
+        if (first in OTHER_STORAGE_CLASSES) unsupported(OTHER_STORAGE_CLASSES[first]!);
         return this.pointers.set(id, { storageClass: first, pointee: second });
       case Op.TypeSampler:
         return this.handles.set(id, { hasSampler: true });
@@ -126,6 +127,7 @@ export class Types {
       case Op.TypeArray:
         return this.aggregate(id, [first], ([element]) => arrayType(element!, this.fixedLength(second)));
       case Op.TypeRuntimeArray:
+        if (this.handles.find(first)) unsupported('an array of textures');
         return this.aggregate(id, [first], ([element]) => arrayType(element!, UNSIZED));
       case Op.TypeStruct:
         return this.aggregate(id, operands, (types) => this.struct(id, types));
@@ -147,6 +149,7 @@ export class Types {
 
   private aggregate(id: number, parts: readonly number[], make: (types: Type[]) => Type): Type {
     if (parts.some((part) => this.handles.find(part))) unsupported('a texture inside a struct');
+    if (parts.some((part) => this.pointers.find(part))) unsupported('a pointer inside a struct or array');
     const type = make(parts.map((part) => this.inBuffer(part)));
     this.parts.set(id, parts);
     if (this.isLimited) this.checkSize(id, parts, type);

@@ -125,7 +125,7 @@ export const COMPONENTWISE: Intrinsics = {
   clip,
   fwidth: derivative('fwidth'),
   ...Object.fromEntries(
-    ['', '_coarse', '_fine'].flatMap((suffix) => [
+    ['', '_coarse'].flatMap((suffix) => [
       [`ddx${suffix}`, derivative('dFdx')],
       [`ddy${suffix}`, derivative('dFdy')],
     ]),

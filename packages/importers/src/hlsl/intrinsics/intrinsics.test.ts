@@ -63,10 +63,8 @@ const DERIVATIVES = {
   fwidth: 'fwidth',
   ddx: 'dFdx',
   ddx_coarse: 'dFdx',
-  ddx_fine: 'dFdx',
   ddy: 'dFdy',
   ddy_coarse: 'dFdy',
-  ddy_fine: 'dFdy',
 };
 
 test.each(Object.entries(DERIVATIVES))('%s is %s', (name, builtin) => {

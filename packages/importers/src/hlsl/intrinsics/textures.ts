@@ -16,6 +16,7 @@ import { refuse } from '../faults.js';
 import { numeric, type Element, type TextureType } from '../types.js';
 import { convert, operandOf } from '../values/conversions.js';
 import { assign } from '../values/references.js';
+import { checkInlineSampler } from './inline-samplers.js';
 import { checkCount, type Intrinsic, type Intrinsics } from './intrinsic.js';
 
 const axesOf = ({ type: { dimension } }: TextureTerm): number => coordinateCount({ dimension });
@@ -81,6 +82,7 @@ const sample =
       const message = `The first argument of \`${context.token.text}\` must be a sampler, but is ${given[0]!.type.name}.`;
       context.fail('type-mismatch', message, 'Pass a `SamplerState` before the coordinates.');
     }
+    if (given[0]!.kind === 'sampler') checkInlineSampler(context, texture, given[0]!);
     if (mode === 'compare' && texture.type.dimension === '3d') failMethod(context, texture);
     const size = mode === 'gradient' ? axesOf(texture) : 1;
     const extras = given.slice(skipped + 1, count).map((arg) => vectorOf(context, arg, size));

@@ -3,7 +3,8 @@
 import { createRequire } from 'node:module';
 import { ShaderError } from '@mordant/ir';
 import type * as Naga from 'naga-wasm';
-import { fault, type Source } from './text/source.js';
+import { fault, positionAt, unsupported, type Source } from '../text/source.js';
+import { markLines, marksToLines } from './lines.js';
 
 const OVERRIDE =
   /(?:@id\s*\(\s*(\d+)\s*\)\s*)?\boverride\s+([\p{XID_Start}_]\p{XID_Continue}*)\s*(:[^=;]+)?(?:=([^;]*))?;/gu;
@@ -26,50 +27,71 @@ function blankComments(text: string): string {
   return pieces.join('') + text.slice(end);
 }
 
-function positionAt({ text, start }: Source, index: number): Source['start'] {
-  const lines = text.slice(0, index).split('\n');
-  return { ...start, line: lines.length, column: lines.at(-1)!.length + 1 };
-}
-
 export function compileWgsl(source: Source, constants: ReadonlyMap<string, number | boolean>): Uint32Array {
   const naga = createRequire(import.meta.url)('naga-wasm') as typeof Naga;
   const code = { ...source, text: blankComments(source.text) };
   checkDepth(code);
   const text = withoutOverrides(source, code.text, constants);
+  try {
+    // Faults are found in the text as it was written, whose columns are the author's.
+    withModule(naga, text, () => checkHasEntryPoint(code));
+    const flags = { debug: true, adjustCoordinateSpace: false, clampFragDepth: false };
+    const marked = markLines(blankComments(text));
+    return marksToLines(withModule(naga, marked, (module, info) => naga.writeSpirv(module, info, { flags })));
+  } catch (error) {
+    if (error instanceof ShaderError) throw error;
+    return error instanceof naga.NagaError ? failAsNagaSays(source, error) : explainCrash(code, error);
+  }
+}
+
+function withModule<T>(naga: typeof Naga, text: string, use: (module: Naga.Module, info: Naga.ModuleInfo) => T): T {
   const handles: { free(): void }[] = [];
   try {
     const module = (handles[0] = naga.parseWgsl(text));
-    const info = (handles[1] = naga.validate(module));
-    if (!/@\s*(?:vertex|fragment|compute)\b/.test(code.text))
-      fault(
-        'wgsl',
-        'This WGSL has no entry point.',
-        source.start,
-        'Mark a function `@vertex`, `@fragment` or `@compute`.',
-      );
-    return naga.writeSpirv(module, info, {
-      flags: { debug: true, adjustCoordinateSpace: false, clampFragDepth: false },
-    });
+    return use(module, (handles[1] = naga.validate(module)));
   } catch (error) {
-    if (error instanceof ShaderError) throw error;
-    if (!(error instanceof naga.NagaError))
-      return fault(
-        'too-large',
-        'This WGSL is too large or too deeply nested for naga.',
-        source.start,
-        'Split its longest expression.',
-      );
-    const [, line, column] = /wgsl:(\d+):(\d+)/.exec(error.formatted) ?? [];
-    throw new ShaderError({
-      code: 'wgsl',
-      message: `${error.message.trim()}.`,
-      position: line ? { ...source.start, line: Number(line), column: Number(column) } : undefined,
-      notes: [...error.formatted.matchAll(/^ *= (.+)/gm)].map(([, note]) => ({ message: note! })),
-      fix: 'Correct the WGSL here.',
-    });
+    // After a crash Rust still holds them, and freeing one would throw in place of the real error.
+    if (!(error instanceof naga.NagaError || error instanceof ShaderError)) handles.length = 0;
+    throw error;
   } finally {
     for (const handle of handles) handle.free();
   }
+}
+
+function checkHasEntryPoint(code: Source): void {
+  if (/@\s*(?:vertex|fragment|compute)\b/.test(code.text)) return;
+  refuseWord(code, /(?<=@\s*)(?:mesh|task)\b/, 'a mesh or task stage');
+  fault('wgsl', 'This WGSL has no entry point.', code.start, 'Mark a function `@vertex`, `@fragment` or `@compute`.');
+}
+
+function refuseWord(code: Source, pattern: RegExp, feature: string, fix?: string): void {
+  const found = pattern.exec(code.text);
+  if (found) throw new ShaderError(unsupported(`${feature} (\`${found[0]}\`)`, positionAt(code, found.index), fix));
+}
+
+function failAsNagaSays({ start }: Source, { message, formatted }: Naga.NagaError): never {
+  const [, line, column] = /wgsl:(\d+):(\d+)/.exec(formatted) ?? [];
+  throw new ShaderError({
+    code: 'wgsl',
+    message: `${message.trim()}.`,
+    position: line ? { ...start, line: Number(line), column: Number(column) } : start,
+    notes: [...formatted.matchAll(/^ *= (.+)/gm)].map(([, note]) => ({ message: note! })),
+    fix: 'Correct the WGSL here.',
+  });
+}
+
+/** naga panics on what it accepts but cannot write, and its build keeps no message. Other crashes are from lack of stack. */
+function explainCrash(code: Source, error: unknown): never {
+  if (!(error instanceof Error) || error.message !== 'unreachable')
+    fault(
+      'too-large',
+      'This WGSL is too large or too deeply nested for naga.',
+      code.start,
+      'Split its longest expression.',
+    );
+  refuseWord(code, /\btexture_external\b/, 'an external texture', 'Copy the frame into a `texture_2d<f32>`.');
+  const fix = 'Remove declarations until it reads, and write the one at fault in another way.';
+  return fault('unsupported', 'naga accepts this WGSL, but cannot translate something in it.', code.start, fix);
 }
 
 function checkDepth(source: Source): void {
