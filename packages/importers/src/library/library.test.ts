@@ -80,3 +80,13 @@ test('an HLSL variable or output with no value starts at zero in every iteration
   `;
   expect(evaluate(source.fn('f', twice), { x: 1 })).toBe(6);
 });
+
+test('`Load` gives zeros outside a texture, as in Direct3D', () => {
+  const load = hlsl`float Load(Texture2D map, float2 at) { return map.Load(int3(at, 0)).x; }`.fn('Load', {
+    params: { map: texture2d, at: vec2 },
+    returns: f32,
+  });
+  const textures = { map: { width: 2, height: 1, data: new Float32Array([1, 0, 0, 0, 2, 0, 0, 0]) } };
+  const at = (x, y) => evaluate(load, { map: texture2d('map'), at: [x, y] }, { textures });
+  expect([at(-1, 0), at(0, 0), at(1, 0), at(2, 0), at(0, 1)]).toEqual([0, 1, 2, 0, 0]);
+});

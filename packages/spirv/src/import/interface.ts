@@ -10,13 +10,16 @@ import {
   times,
   U32,
   vectorType,
+  walk,
   type Builder,
   type BuiltinVariable,
   type LocalVariable,
+  type Origin,
   type Stage,
   type StageVariable,
   type Type,
   type Value,
+  type Variable,
 } from '@mordant/ir';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global } from '../read/declarations.js';
@@ -89,10 +92,16 @@ export class StageInterface {
     }
   }
 
+  /** Each takes the line at which the code so far has last written it, which a fault in it is then shown at. */
   storeOutputs(builder: Builder): void {
-    for (const [local, leaves] of this.standIns)
+    const { origins } = builder;
+    const written = new Map<Variable, readonly Origin[]>();
+    walk(builder.instructions, (store) => store.op === 'store' && written.set(store.variable, store.origins));
+    for (const [local, leaves] of this.standIns) {
+      builder.origins = written.get(local) ?? origins;
       for (const { variable, path } of leaves)
         if (variable.space === 'output') builder.store(variable, builder.load(local, path));
+    }
   }
 
   private builtin(space: StageVariable['space'], target: Target, given: Type): Pointer {

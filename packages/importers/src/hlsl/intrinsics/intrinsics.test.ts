@@ -113,7 +113,7 @@ const READS = [
 
 test.each(READS)('%s: %s', (type, expression, expected) => {
   const source = `SamplerState s; static const float4 p = { 2, 4, 6, 8 }; float4 f(${type} t) { return ${expression}; }`;
-  const reads = applied(source, { t: TEXTURES[type] }).filter(({ op }) => op === 'texture');
+  const reads = applied(source, { t: TEXTURES[type] }).filter(({ op, mode }) => op === 'texture' && mode !== 'size');
   expect(
     reads.map(({ mode, operands, offset }) =>
       [mode, ...operands.map(({ components }) => components), ...(offset ? ['by', offset] : [])].join(' '),

@@ -1,6 +1,7 @@
 /** `tex2D` and its family, and the methods of texture objects. A texture of the DSL brings its own sampler. */
 
 import {
+  componentCount,
   constant,
   coordinateCount,
   F32,
@@ -100,11 +101,18 @@ function fetch(context: Context, texture: TextureTerm, texel: Term, hasLevel: bo
   const corner = leading(context, whole, axes);
   const place = offset ? context.apply('add', corner, vectorOf(context, offset, axes, 'int')) : corner;
   const rest = times(count - axes, (index) => context.builder.extract(whole, axes + index));
-  return texelOf(
-    context,
-    texture,
-    read(context, texture, 'fetch', [place, ...rest, ...(hasLevel ? [] : [filled(I32, 0)])]),
+  const layerAndLevel = hasLevel ? rest : [...rest, filled(I32, 0)];
+  const value = read(context, texture, 'fetch', [place, ...layerAndLevel]);
+  if (context.isFormula) return texelOf(context, texture, value);
+
+  // Outside the texture the DSL reads its edge, and Direct3D reads zeros.
+  const size = leading(context, read(context, texture, 'size', layerAndLevel.slice(-1)), axes);
+  const isInside = context.apply(
+    'all',
+    context.apply('lt', context.apply('toU32', place), context.apply('toU32', size)),
   );
+  const everywhere = context.builder.splat(isInside, componentCount(value.type));
+  return texelOf(context, texture, context.apply('select', everywhere, value, 0));
 }
 
 export const texelAt = (context: Context, texture: TextureTerm, texel: Term): Term =>
