@@ -43,9 +43,12 @@ test.each([
   ['[right].filter(Boolean);', '', 'javascript-test shader.ts:7:9'],
   ['[0, 1].includes(params.mode);', '', 'javascript-operator shader.ts:7:8'],
   ['new Map([[0, dry]]).get(params.mode);', '', 'javascript-operator shader.ts:7:21'],
-  ['for (let i = 0; i < params.list.length; i++) color.set(1);', '', 'javascript-length shader.ts:7:33'],
-  ['for (const item of params.list) color.set(item);', '', 'javascript-length shader.ts:7:20'],
-  ['for (let i = 0; i < uv.length; i++) color.set(1);', '', 'javascript-length shader.ts:7:24'],
+  ['for (let i = 0; i < params.list.length; i++) color.set(1);', '', 'not-an-array shader.ts:7:33'],
+  ['for (const item of params.list) color.set(item);', '', 'not-an-array shader.ts:7:20'],
+  ['for (let i = 0; i < uv.length; i++) color.set(1);', '', 'not-an-array shader.ts:7:24'],
+  ['if (uv[0] > 0.5) color.set(1);', '', 'not-an-array shader.ts:7:5'],
+  ['color.set((globalThis.n = (globalThis.n ?? 0) + 1));', '', 'impure-callback shader.ts:7:23'],
+  ['color.set((process.env.N += 1).length);', '', 'impure-callback shader.ts:7:24'],
   ['color.set(calls++);', 'let calls = 0;', 'impure-callback shader.ts:7:11'],
   ['log.push(1); color.set(state.calls++);', 'const log = [], state = { calls: 0 };', 'impure-callback shader.ts:7:30'],
   ['color.set(ids.next().value);', 'const ids = [1, 2, 3, 4].values();', 'impure-callback shader.ts:7:15'],
@@ -65,6 +68,9 @@ test('the message names the state and the branch', () => {
       > 7 | let mode = 'off'; when(right, () => { mode = 'on'; });
           |                                       ^
         8 |     return color.get();
+      note: The \`when\` is here. (shader.ts:7:19)
+      > 7 | let mode = 'off'; when(right, () => { mode = 'on'; });
+          |                   ^
       fix: Keep a value that the GPU changes in a \`variable\`, with \`get\` and \`set\`. Anything else must be made inside the \`when\`, or changed before it.
     "
   `);

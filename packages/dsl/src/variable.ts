@@ -1,5 +1,6 @@
 import {
   indexConstant,
+  suggest,
   typeAtPath,
   type LocalVariable,
   type Type,
@@ -84,7 +85,7 @@ export class VariableObject {
       fail(
         'type-mismatch',
         `${this.type.name} has no field \`${name}\`.`,
-        `Its fields are: ${names.join(', ') || 'none'}.`,
+        names.length > 0 ? suggest(name, names) : 'Only a struct has fields.',
       );
     return this.part(indexConstant(names.indexOf(name)));
   }
@@ -137,11 +138,7 @@ export function mutableRecord<T>(
 ): T {
   const variables = new Map(Object.entries(initial).map(([name, value]) => [name, declareLocal(value, name)]));
   const failField = (name: string | symbol): never =>
-    fail(
-      'unknown-field',
-      `${subject} has no field \`${String(name)}\`.`,
-      `Its fields are: ${[...variables.keys()].join(', ')}.`,
-    );
+    fail('unknown-field', `${subject} has no field \`${String(name)}\`.`, suggest(String(name), [...variables.keys()]));
   const find = (name: string | symbol): VariableObject => variables.get(name as string) ?? failField(name);
   const record = new Proxy(initial, {
     get(_, name) {

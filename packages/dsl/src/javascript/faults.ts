@@ -1,12 +1,18 @@
-import { ShaderError } from '@mordant/ir';
+import { ShaderError, type Note } from '@mordant/ir';
 import { authorPosition, callIntoPackage, captureStack } from '../site.js';
 
 let raised: ShaderError | undefined;
 
 /** As `fail`, for JavaScript that may stand in an installed package, where the author's call into it helps as well. */
-export function failInJavaScript(code: string, message: string, fix: string, stack = captureStack('fault')): never {
+export function failInJavaScript(
+  code: string,
+  message: string,
+  fix: string,
+  details: { stack?: Error; notes?: Note[] } = {},
+): never {
+  const { stack = captureStack('fault'), notes: given = [] } = details;
   const caller = callIntoPackage(stack);
-  const notes = caller ? [{ message: 'Your code calls it here.', position: caller }] : [];
+  const notes = caller ? [{ message: 'Your code calls it here.', position: caller }, ...given] : given;
   throw (raised = new ShaderError({ code, message, fix, notes, position: authorPosition(stack) }));
 }
 

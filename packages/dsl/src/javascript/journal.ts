@@ -62,7 +62,7 @@ export class Journal {
       'impure-callback',
       `This changes ${state.title}, which outlives the callback, and what a shader records depends on it. Callbacks run many times: for each variant and pass, and for the proof.`,
       'Keep state inside the callback, or work it out at the top of the module. Parts of a material share values through the fields of the surface.',
-      stack,
+      { stack },
     );
   }
 

@@ -104,7 +104,7 @@ const RULES: readonly (readonly [holders: readonly unknown[], names: readonly st
   [[Array.prototype, TypedArray.prototype, Map.prototype, Set.prototype], LISTING, makes(0)],
   [[Array, TypedArray], ['from', 'of'], makes(0)],
   [[Set.prototype], ['union', 'intersection', 'difference', 'symmetricDifference'], makes(0)],
-  [[String.prototype], ['split', 'match'], makes(0)],
+  [[String.prototype, RegExp.prototype], ['split', 'match', 'exec'], makes(0)],
   [[Object, Reflect], ['keys', 'values', 'fromEntries', 'create', 'getOwnPropertyNames', 'ownKeys'], makes(0)],
   [[Object, Map], ['entries', 'groupBy'], makes(1)],
   [[JSON], ['parse'], makes(Infinity)],

@@ -9,18 +9,25 @@
  * while one runs, so an object with no time of birth is older than all of them.
  */
 
+import type { Site } from '@mordant/ir';
 import { failInJavaScript, withoutCatching } from './faults.js';
 import { Journal, type State } from './journal.js';
 
 /** An `author` writes shader code. A `library` is an installed package that knows nothing of Mordant. */
 export type Writer = 'author' | 'library';
 
+interface Branch {
+  readonly opener: string;
+  readonly site: Site | undefined;
+  readonly start: number;
+}
+
 const births = new WeakMap<object, number>();
 /** The objects that an author's code has made, or keeps in a variable. */
 const held = new WeakSet<object>();
 const journal = new Journal();
 let clock = 0;
-let branch: { readonly opener: string; readonly start: number } | undefined;
+let branch: Branch | undefined;
 let recordingStart: number | undefined;
 
 export const isWatching = (): boolean => branch !== undefined || recordingStart !== undefined;
@@ -57,15 +64,16 @@ export const isWatched = (owner: State['owner']): boolean =>
 export function checkChange(state: State, writer: Writer): void {
   // A library's own scratch values and caches are no concern of its callers, unless the journal finds that they show.
   const isPrivate = writer === 'library' && !held.has(state.owner as object);
-  if (!isPrivate && isOlderThan(branch?.start, state.owner)) failChange(state.title, branch!.opener);
+  if (!isPrivate && isOlderThan(branch?.start, state.owner)) failChange(state.title, branch!);
   if (isOlderThan(recordingStart, state.owner)) journal.note(state);
 }
 
-function failChange(title: string, opener: string): never {
+function failChange(title: string, { opener, site }: Branch): never {
   return failInJavaScript(
     'javascript-assignment',
     `This changes ${title}, which JavaScript made outside the \`${opener}\`. It would change once, at build time, whatever the \`${opener}\` does on the GPU.`,
     `Keep a value that the GPU changes in a \`variable\`, with \`get\` and \`set\`. Anything else must be made inside the \`${opener}\`, or changed before it.`,
+    { notes: [{ message: `The \`${opener}\` is here.`, position: site?.position() }] },
   );
 }
 
@@ -82,9 +90,9 @@ export function checkUnrepeatable(title: string, writer: Writer): void {
   );
 }
 
-export function insideBranch<T>(opener: string, callback: () => T): T {
+export function insideBranch<T>(opener: string, site: Site | undefined, callback: () => T): T {
   const outer = branch;
-  branch = { opener, start: ++clock };
+  branch = { opener, site, start: ++clock };
   try {
     return withoutCatching(callback);
   } finally {

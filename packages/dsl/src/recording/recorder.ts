@@ -160,7 +160,7 @@ export class Recorder extends Builder {
     };
     this.enter(scope);
     try {
-      refusePromise(insideBranch(opener, callback), site);
+      refusePromise(insideBranch(opener, site, callback), site);
     } finally {
       scope.open = false;
       this.enter(outer);

@@ -23,7 +23,7 @@ import { builder, requireRecorder } from '../recording/recorder.js';
 import { computed, place, placeOfPart, use, type Place } from '../recording/term.js';
 import { checkAggregate } from '../values/aggregates.js';
 import { expose, wrap } from '../values/objects.js';
-import { failLength, lazyRecord } from '../values/read-only.js';
+import { failLength, lazyRecord, NO_INDICES } from '../values/read-only.js';
 
 /** Makes the shader's view of a parameter from the place that holds it. */
 type Reader = (place: Place) => unknown;
@@ -58,7 +58,7 @@ function failAsArray(): never {
 /** The prototype of a list, which is easily taken for a JavaScript array. */
 const NOT_AN_ARRAY: object = Object.defineProperties(
   {},
-  { length: { get: failAsArray }, [Symbol.iterator]: { value: failAsArray } },
+  { ...NO_INDICES, length: { get: failAsArray }, [Symbol.iterator]: { value: failAsArray } },
 );
 
 const member = (whole: Place, index: number): Place => placeOfPart(whole, computed(indexConstant(index)));

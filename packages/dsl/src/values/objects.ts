@@ -16,7 +16,7 @@ import { fail } from '../errors.js';
 import { failOperands, operate, toIndex, toType, toValue } from '../recording/operands.js';
 import { builder, requireRecorder, rootOf } from '../recording/recorder.js';
 import { computed, isPlace, place, placeOfPart, TERM, termOf, use, type Place, type Term } from '../recording/term.js';
-import { failLength, failWrite, readOnly } from './read-only.js';
+import { failLength, failWrite, NO_INDICES, readOnly } from './read-only.js';
 
 /** Makes the object for a term. The caller knows its static type, which cannot be derived from an IR type. */
 export function expose<T>(term: Term): T {
@@ -70,6 +70,8 @@ class IndexableObject extends ShaderObject {
     return failWrite('This value');
   }
 }
+
+Object.defineProperties(IndexableObject.prototype, NO_INDICES);
 
 function partOf(whole: Term, index: Value): Term {
   const isVector = whole.type.kind === 'vector';

@@ -15,8 +15,21 @@ export function failLength(
   subject: string,
   fix = 'Use `length(value)` for its magnitude, or a number for its size.',
 ): never {
-  return fail('javascript-length', `${subject} has no \`length\` in JavaScript.`, fix);
+  return fail('not-an-array', `${subject} has no \`length\` in JavaScript.`, fix);
 }
+
+function failIndex(): never {
+  return fail(
+    'not-an-array',
+    'A shader value is not a JavaScript array, so `[index]` gives nothing.',
+    'Use `.at(index)`.',
+  );
+}
+
+/** For the same reason, the first few indices are errors too. */
+export const NO_INDICES: PropertyDescriptorMap = Object.fromEntries(
+  [0, 1, 2, 3].map((index) => [index, { get: failIndex, set: failIndex }]),
+);
 
 /** Assigning to it is an error in words that fit shaders, where JavaScript's own would speak of a missing setter. */
 export function readOnly<T>(name: string, get: (this: T) => unknown): PropertyDescriptor {
