@@ -2,8 +2,8 @@
 
 import type { Bindings } from '@mordant/evaluator';
 import { structType } from '@mordant/ir';
+import { CALL_ON_PLAIN, type Evaluable } from './evaluable.js';
 import { SIGNATURE, type ShaderFn } from './fn.js';
-import { CALL_ON_PLAIN, type Evaluable } from './import-hooks.js';
 import { toValue } from './recording/operands.js';
 import { given, runOnce } from './recording/run.js';
 import type { Schema, Schemas, ShapeIn } from './values/schema.js';

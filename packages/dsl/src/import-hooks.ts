@@ -9,6 +9,7 @@ import {
 } from '@mordant/ir';
 import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';
+import { CALL_ON_PLAIN } from './evaluable.js';
 import { toType } from './recording/operands.js';
 import { builder, requireRecorder } from './recording/recorder.js';
 import { given } from './recording/run.js';
@@ -17,15 +18,11 @@ import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import { typeOfSchema } from './values/schema.js';
 
-export const CALL_ON_PLAIN: unique symbol = Symbol('call on plain values');
-
-/** An imported function, as `evaluate` sees it. `Result` is what that gives. */
-export interface Evaluable<Args, Result> {
-  readonly [CALL_ON_PLAIN]: (args: Args) => Value & { readonly plain?: Result };
-}
+export type { Evaluable } from './evaluable.js';
 
 /** What `mordant/import` needs in order to put the IR of another language into a recording. Authors never call these. */
 export const importHooks = {
+  CALL_ON_PLAIN,
   builder,
   captureSite,
   describe,

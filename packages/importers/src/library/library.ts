@@ -1,5 +1,4 @@
 import {
-  CALL_ON_PLAIN,
   checkKeys,
   importHooks,
   type Evaluable,
@@ -178,7 +177,7 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
     );
   }
 
-  return Object.assign(call, { [CALL_ON_PLAIN]: callOnPlain });
+  return Object.assign(call, { [importHooks.CALL_ON_PLAIN]: callOnPlain });
 }
 
 /** Such a call is meant to prepare a later one, which would not see what it has done. */
