@@ -17,7 +17,7 @@ afterAll(() => browser.close());
 const flat = (
   albedo = 'surface.albedo.mul(params.level)',
   more = '',
-) => `import { effect, material, param, pow, saturate, texture2d, vec3 } from 'mordant';
+) => `import { effect, material, param, saturate, sqrt, texture2d, vec3 } from 'mordant';
 import { defaultEngine, unlit } from 'mordant/materials';
 const dim = effect('dim', { masks: ['top', 'bottom'], params: { level: param.float(0.8, { min: 0, max: 1 }) },
   apply({ params, surface, uv }) { surface.albedo = ${albedo}; } });
@@ -138,7 +138,7 @@ test('it follows saves and keeps its values, and a fault or a module that never 
 test('it shows each mask, and the pixels that are NaN on some GPU although a clamp hides them here', async () => {
   const { expectColor, choose, press } = await previewing({
     'shader.ts': flat(
-      'vec3(saturate(pow(uv.y.sub(0.5), params.level)).mul(1e-6).add(0.5).mul(uv.y.div(uv.y.add(1e-9))))',
+      'vec3(saturate(sqrt(uv.y.sub(0.5).mul(params.level))).mul(1e-6).add(0.5).mul(uv.y.div(uv.y.add(1e-9))))',
     ),
   });
   await choose('View', 'mask top');
