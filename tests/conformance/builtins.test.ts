@@ -49,14 +49,6 @@ const INTEGER_DOMAINS = {
   ...each('unpackSnorm2x16 unpackUnorm2x16', [...PATTERNS, 0x8000_7fff, 0xffff_8001]),
 };
 
-/** What the table computes although the targets leave it undefined. */
-const UNDEFINED = {
-  ...each('div mod rem', (scalar, [a, b]) => scalar === 'i32' && a === -(2 ** 31) && b === -1),
-  smoothstep: (_, [low, high]) => low >= high,
-  // On an axis GLSL leaves the sign of the result to the driver.
-  atan2: (_, [y, x]) => y === 0 && x < 0,
-};
-
 /** The browser's GPU may be as coarse as WGSL's table of accuracies allows. */
 const GPU_ERRORS = {
   ...each('sin cos tan asin acos atan atan2', 1e-3),
@@ -86,7 +78,7 @@ function operandSets(name, scalar, arity, inHalf) {
       (name === 'select' && position === 0 ? EDGES.bool : values).map((value) => [...set, value]),
     );
   }
-  const isDefined = (set) => Number.isFinite(scalars?.[scalar](...set) ?? 0) && !UNDEFINED[name]?.(scalar, set);
+  const isDefined = (set) => Number.isFinite(scalars?.[scalar](...set) ?? 0);
   // A stride that shares no factor with the count spreads the columns over all the sets, and mixes a vector's components.
   const defined = sets.filter(isDefined);
   return Array.from(
@@ -184,6 +176,7 @@ function caseOf(name, scalar, overloads, inHalf = false) {
   return {
     name: `${name} on ${inHalf ? 'halves' : scalar}`,
     overloads,
+    onLlvmpipe: inHalf || name.includes('pack'),
     spirvCrossFault: SPIRV_CROSS_FAULTS[`${name} on ${scalar}`],
     scene: sceneOf(shader, COLUMNS, height, { blocks: { Operands: bytes } }),
     tolerance: { error: isExact ? 0 : inHalf ? HALF_ERROR : 1e-5 },
