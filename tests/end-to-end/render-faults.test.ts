@@ -98,6 +98,19 @@ export const bright = bake('bright', { dimension: 'cube', width: 2, texel: ({ di
   });
 });
 
+test('a misspelt surface field fails the picture, as it does the build', () => {
+  const project = new Project({
+    'lamp.ts': `import { base, material, vec3 } from 'mordant';
+import { defaultEngine } from 'mordant/materials';
+const glowing = base('glowing', { surface: () => ({ emisive: vec3(1) }), direct: () => vec3(0) });
+export default material('lamp', { engine: defaultEngine(), base: glowing });`,
+  });
+  expect(project.run('render', 'lamp.ts', '--size', '2', '--out', 'a.png')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('emissive'),
+  });
+});
+
 describe('an image', () => {
   const SOURCE = `import { bake, fullscreen, texture2d, vec4 } from 'mordant';
 const height = texture2d('height');

@@ -58,7 +58,9 @@ const rowsOf = (bytes, stride, width, height) =>
   Array.from({ length: height }, (_, row) => [...bytes.subarray(row * stride, row * stride + 4 * width)]);
 
 async function openWebGpu(features) {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice({ requiredFeatures: features });
+  const device = await (
+    await navigator.gpu.requestAdapter({ featureLevel: 'compatibility' })
+  ).requestDevice({ requiredFeatures: features });
   const renderer = new WebGpuPostRenderer(device, { attachments: { colors: ['rgba16float'] } });
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
   const held = new Map();
@@ -176,7 +178,7 @@ async function intoWebGl2(name, formats) {
 
 /** A texture of the canvas's format stands for the canvas. */
 async function intoWebGpu(name, given) {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const device = await (await navigator.gpu.requestAdapter({ featureLevel: 'compatibility' })).requestDevice();
   const renderer = new WebGpuPostRenderer(device);
   const format = given === 'canvas' ? navigator.gpu.getPreferredCanvasFormat() : given;
   const options = given === 'canvas' ? {} : { attachments: { colors: [format] } };

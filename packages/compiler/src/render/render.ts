@@ -67,6 +67,8 @@ export function render(shader: Shader, options: RenderOptions = {}): Rendering {
   const variant = choose('variant', shader.variants, options.variant ?? shader.variants[0]!.name);
   if (shader.chain) return renderChain(shader, variant, options, { width, height });
   const built = buildVariant(shader, variant, { guarded, without: [] });
+  // It throws for a misspelt surface field, as a build would. What is only doubtful is for `build` to print.
+  shader.findUnreadFields?.(guarded);
   const named = built.passes.filter(({ stages }) => !stages.compute).map((pass) => ({ ...pass, name: pass.pass.name }));
   if (named.length === 0)
     throw new EvaluationError(`${shader.name} is a kernel, which draws nothing. Run it with \`dispatch\`.`);
