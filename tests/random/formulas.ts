@@ -5,10 +5,14 @@
  * at each pixel is the very value that the chain has there. So a change in its last bit shows.
  */
 
+import { draw, Framebuffer, Resources } from '@mordant/evaluator';
+import { interfaceOf, packingProgramOf } from '@mordant/ir';
 import * as fc from 'fast-check';
 import * as dsl from 'mordant';
-import { drawRecorded } from '../../tools/conformance/cpu.js';
-import { paint } from '../support/textures.js';
+import { runPackingProgram, toCells } from 'mordant/runtime';
+import { buildVariant } from '../../packages/compiler/src/build-variant.js';
+import { drawCallOf } from '../../packages/compiler/src/render/render.js';
+import { record } from '../support/shaders.js';
 
 const { abs, acos, atan, ceil, clamp, cos, dFdx, discard, exp, exp2, f32, faceforward, floatBitsToUint, floor } = dsl;
 const { fn, fract, i32, length, log, log2, loop, max, min, mix, normalize, param, pow, saturate, select, sign } = dsl;
@@ -241,15 +245,31 @@ export function shaderOf({ colors, probed, probe, n }, isProbed) {
   });
 }
 
-const textures = { map: paint(2, (u) => [Number(u > 0.5), 0, 0, 1]) };
+const textures = { map: { width: 2, height: 1, data: Float32Array.of(0, 0, 0, 1, 1, 0, 0, 1) } };
 
-/** The scene, whether its alpha must be exact, and how many of its pixels land on their thresholds. */
-export async function sceneOf(formula) {
-  const withDraw = (draw) => ({ width: WIDTH, height: HEIGHT, textures, draws: [{ params: formula.params, ...draw }] });
-  const values = await drawRecorded(withDraw({ shader: shaderOf(formula, false) }));
+/** Unlike the rig of that name it builds no bundle, which would take most of the time. */
+function drawRecorded(shader, params, blocks) {
+  const program = { vertex: record(shader, 'vertex'), fragment: record(shader, 'fragment') };
+  const Material = runPackingProgram(packingProgramOf(shader.parameterBlock), toCells(shader.parameters, params));
+  const resources = new Resources({ textures, uniforms: { ...blocks, Material } }, interfaceOf(program.fragment));
+  const target = new Framebuffer(WIDTH, HEIGHT, 'float');
+  draw(target, { program, state: shader.passes[0].state, resources, mesh: { vertexCount: 3 } });
+  return target.colors;
+}
+
+/** Both pictures, whether their alpha must be exact, and whether any pixel lands on its threshold. */
+export function picturesOf(formula) {
+  const { params, probe } = formula;
+  const values = drawRecorded(shaderOf(formula, false), params, {});
+  const shader = shaderOf(formula, true);
+  const built = buildVariant(shader, shader.variants[0], { guarded: true, without: [] });
+  const blocks = { Edges: values.slice().buffer };
+  const target = new Framebuffer(WIDTH, HEIGHT, 'float');
+  draw(target, drawCallOf(built, built.passes[0], params, { textures, uniforms: blocks }, { vertexCount: 3 }));
   return {
-    scene: withDraw({ shader: shaderOf(formula, true), blocks: { Edges: new Uint8Array(values.buffer) } }),
-    hasJump: formula.probe < JUMPS.length,
-    landed: values.filter((value) => Math.abs(value) <= 16).length / 4,
+    optimised: target.colors,
+    recorded: drawRecorded(shader, params, blocks),
+    hasJump: probe < JUMPS.length,
+    hasLanded: values.some((value) => Math.abs(value) <= 16),
   };
 }

@@ -3,8 +3,7 @@ import { expect, test } from 'vitest';
 import { FINITE_IDENTITIES, IDENTITIES } from '../../packages/compiler/src/passes/algebra.js';
 import { DEFINITIONS } from '../../packages/compiler/src/passes/definitions.js';
 import { REDUCTIONS } from '../../packages/compiler/src/passes/reduce-strength.js';
-import { drawRecorded, drawShipped } from '../../tools/conformance/cpu.js';
-import { formulas, sceneOf } from './formulas.js';
+import { formulas, picturesOf } from './formulas.js';
 import { NO_TIME_LIMIT, settingsFor } from './settings.js';
 
 /** The manual's promise, as a share of the colour, or of 1 if that is larger. */
@@ -24,17 +23,26 @@ function watch(table, prefix, fired) {
   });
 }
 
-test('optimised arithmetic stays within its bound, and is exact before a jump', NO_TIME_LIMIT, async () => {
+/** Now and then a formula folds to `pow(0, 0)` or the like, which the compiler is right to refuse. */
+function unlessRefused(work) {
+  try {
+    return work();
+  } catch (error) {
+    fc.pre(!error.diagnostics?.every(({ code }) => code === 'undefined-constant'));
+    throw error;
+  }
+}
+
+test('optimised arithmetic stays within its bound, and is exact before a jump', NO_TIME_LIMIT, () => {
   const fired = new Set();
   const tables = { reduce: REDUCTIONS, define: DEFINITIONS, always: IDENTITIES, finite: FINITE_IDENTITIES };
   const names = Object.entries(tables).flatMap(([prefix, table]) => watch(table, prefix, fired));
   const counts = Object.fromEntries(names.map((name) => [name, 0]));
   const seen = { all: 0, landed: 0, rounded: 0, largestError: 0 };
 
-  const property = fc.asyncProperty(formulas, async (formula) => {
-    const { scene, hasJump, landed } = await sceneOf(formula);
+  const property = fc.property(formulas, (formula) => {
     fired.clear();
-    const [optimised, recorded] = [await drawShipped(scene), await drawRecorded(scene)];
+    const { optimised, recorded, hasJump, hasLanded } = unlessRefused(() => picturesOf(formula));
     const errors = Array.from(
       recorded,
       (value, index) => Math.abs(optimised[index] - value) / Math.max(Math.abs(value), 1),
@@ -45,11 +53,11 @@ test('optimised arithmetic stays within its bound, and is exact before a jump', 
     ).toEqual([]);
     for (const name of fired) counts[name]++;
     seen.all++;
-    seen.landed += Number(landed > 0);
+    seen.landed += Number(hasLanded);
     seen.rounded += Number(errors.some((error) => error > 0));
     seen.largestError = Math.max(seen.largestError, ...errors);
   });
-  await fc.assert(property, settingsFor(600));
+  fc.assert(property, settingsFor(600));
 
   console.info('rounding:', seen, counts);
   expect(names.filter((name) => counts[name] < seen.all / 300)).toEqual([]);
