@@ -1,7 +1,7 @@
 /** JavaScript lets no object intercept `if`, `!` or `===`, so without these hooks a test on a shader value would be true. */
 
 import type { BinaryExpression, CallExpression, Node } from 'oxc-parser';
-import { nameOfMember, unwrapped } from './syntax.js';
+import { isIdentifier, nameOfMember, unwrapped } from './syntax.js';
 import type { Weave } from './weave.js';
 
 const EQUALITY_OPERATORS = new Set(['===', '!==', '==', '!=']);
@@ -30,6 +30,10 @@ function testedBy(node: Node): Node | null {
       return node.operator === '??' ? null : node.left;
     case 'UnaryExpression':
       return node.operator === '!' ? node.argument : null;
+    case 'CallExpression': {
+      const [first] = node.arguments;
+      return isIdentifier(node.callee, 'Boolean') && first && first.type !== 'SpreadElement' ? first : null;
+    }
     default:
       return null;
   }

@@ -30,7 +30,7 @@ function weaveCall(weave: Weave, { callee, arguments: args }: CallExpression, { 
   const takesCallback = /^(?:map|filter|some|every|find\w*)$/.test(method ?? '');
   for (const argument of args)
     if (mayBeNativeMember(argument) || (takesCallback && isNativeGlobal(argument))) weave.hook('value', argument);
-  if (isNativeGlobal(callee)) weave.hook('value', callee);
+  if (isIdentifier(callee, 'structuredClone')) weave.hook('value', callee);
   if (member.type !== 'MemberExpression') return;
   if (method === 'call' || method === 'apply' || method === 'bind') {
     if (mayBeNativeMember(member.object)) weave.hookObject('value', member);
