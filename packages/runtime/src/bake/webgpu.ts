@@ -105,7 +105,7 @@ export class WebGpuBaker extends WebGpuRenderer {
         kernel.dispatch(encoder, level, layout.layers, {
           target: view,
           bufferOf: (block) => target.uniformBuffer(inputs.uniformsOf(block).bytes),
-          viewOf: (use) => this.viewOf(inputs.textureFor(use.name), use),
+          viewOf: (use) => this.viewOf(inputs.textureFor(use.name) as Texture | undefined, use),
         });
       });
     }

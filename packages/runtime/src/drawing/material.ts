@@ -95,8 +95,8 @@ export class Material<
   }
 
   /** What a draw binds. Undefined stands for the neutral colour, which is no stand-in for a bake that nobody runs. */
-  textureFor(name: string): Texture | undefined {
-    const given = this.textures.get(name) as Texture | undefined;
+  textureFor(name: string): unknown {
+    const given = this.textures.get(name);
     if (given) return given;
     if (this.sources.has(name)) this.sources.get(name)!.missed();
     else if (this.#bakes.includes(name)) throw unbakedError(this.manifest.name, name);

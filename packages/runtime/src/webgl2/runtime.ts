@@ -98,7 +98,7 @@ export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, T
     for (const block of pass.manifest.blocks) this.#bindBlock(block.slot!, material.uniformsOf(block));
     for (const use of pass.textures) {
       gl.activeTexture(gl.TEXTURE0 + use.slot!);
-      const given = material.textureFor(use.name);
+      const given = material.textureFor(use.name) as Texture | undefined;
       gl.bindTexture(kindOf(gl, use.dimension), given ? this.textureOf(given, use) : this.#neutralOf(use));
       gl.bindSampler(use.slot!, use.samplerObject);
     }

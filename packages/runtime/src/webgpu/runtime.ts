@@ -163,7 +163,7 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
     for (const block of manifest.blocks)
       groups[block.group]!.add(block.binding, this.#bufferOf(material.uniformsOf(block)));
     for (const use of pass.textures) {
-      const given = material.textureFor(use.name);
+      const given = material.textureFor(use.name) as Texture | undefined;
       // A bake holds linear colour in any format.
       if (use.colorSpace === 'srgb' && !material.sources.has(use.name)) checkDecodes(given, use);
       groups[use.group]!.add(use.binding, this.viewOf(given, use));
