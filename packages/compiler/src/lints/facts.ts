@@ -286,7 +286,7 @@ export function applied(instruction: Apply, operands: readonly Known[]): Known {
           squaredLength(
             known(
               a.components.map((one, index) => sum(one, negated(b.components[index]!))),
-              isOffset(instruction, a),
+              isOffset(instruction, operands),
             ),
           ),
         ),
@@ -314,8 +314,14 @@ export function applied(instruction: Apply, operands: readonly Known[]): Known {
 }
 
 /** Between a point of the mesh and one that the host gives, such as the eye or a lamp. */
-const isOffset = ({ operands }: Apply, { components }: Known): boolean =>
-  components.length >= 3 && operands.every(isFromHost);
+function isOffset({ operands }: Apply, facts: readonly Known[]): boolean {
+  // A vertex stage computes its point, so there only the host's is a plain read.
+  const isInHostBlock = (value: Value, position: number): boolean =>
+    value.op === 'load' &&
+    value.variable.space === 'uniform' &&
+    facts[position]!.components.every(({ min, isNonZero }) => isNonZero && min === -Infinity);
+  return facts[0]!.components.length >= 3 && (operands.every(isFromHost) || operands.some(isInHostBlock));
+}
 
 function staysDirection(instruction: Apply, [a, b, c]: readonly Known[]): boolean {
   const scales = (direction: Known, factor: Known): boolean =>
@@ -328,7 +334,7 @@ function staysDirection(instruction: Apply, [a, b, c]: readonly Known[]): boolea
     case 'mul':
       return scales(a!, b!) || scales(b!, a!);
     case 'sub':
-      return isOffset(instruction, a!);
+      return isOffset(instruction, [a!, b!]);
     case 'select':
       return b!.isDirection && c!.isDirection;
     default:

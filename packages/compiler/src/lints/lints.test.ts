@@ -42,7 +42,7 @@ const rootOf = fn('rootOf', { params: { value: f32 }, returns: f32, body: ({ val
 const mapping = (name, body) => fn(name, { params: { uv: vec2 }, returns: vec2, body });
 const tiled = mapping('tiled', ({ uv }) => fract(uv.mul(4)));
 const rough = mapping('rough', ({ uv }) => half(() => uv.mul(4)));
-const host = dsl.uniformBlock('Host', { group: 0, binding: 0, fields: { reach: f32 } });
+const host = dsl.uniformBlock('Host', { group: 0, binding: 0, fields: { reach: f32, eye: vec3 } });
 
 const CASES = {
   'negative-base': {
@@ -119,6 +119,8 @@ const CASES = {
   'zero-length': {
     faulty: [({ uv }) => normalize(map.sample(uv).rgb).x, ({ uv }) => normalize(uv.sub(0.5)).x],
     correct: [
+      ({ x }) => normalize(host.eye.sub(vec3(x, x.mul(2), 0))).x,
+
       ({ uv }) => normalize(vec3(uv, 1)).x,
       ({ uv }) => select(length(uv).gt(0), normalize(uv).x, 0),
       ({ uv }) => select(dot(uv, uv).lt(1e-8), 0, normalize(uv).x),
