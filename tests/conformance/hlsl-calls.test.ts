@@ -7,7 +7,7 @@ import * as fc from 'fast-check';
 import { i32 } from 'mordant';
 import { expect, test } from 'vitest';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
-import { runProgram } from '../../tools/conformance/programs.js';
+import { runProgram, tryProgram } from '../../tools/conformance/programs.js';
 import { callGraph, PRELUDE } from '../random/hlsl-calls.js';
 import { NO_TIME_LIMIT, settingsFor } from '../random/settings.js';
 import { imported } from '../support/foreign.js';
@@ -44,26 +44,40 @@ function resultsOf(module) {
   });
 }
 
+/** vkd3d 2.1 loops for ever on about one program in 5,000. Others take it well under a second of processor time. */
+const CPU_LIMIT = '--cpu=5:6';
+
+/** Undefined if vkd3d does not end. */
 async function compileWithVkd3d(library) {
   const source = `${library}\nfloat4 main(float4 at : SV_Position) : SV_Target { return f(int(at.x)); }`;
-  const bytecode = await runProgram(VKD3D, ['-x', 'hlsl', '-b', 'dxbc-tpf', '-p', 'ps_5_0'], source);
+  const command = [CPU_LIMIT, '--core=0', VKD3D, '-x', 'hlsl', '-b', 'dxbc-tpf', '-p', 'ps_5_0'];
+  const { output: bytecode, complaint } = await tryProgram('prlimit', command, source);
+  if (complaint.includes('SIGXCPU')) return undefined;
+  if (complaint) throw new Error(complaint);
   const spirv = await runProgram(VKD3D, ['-x', 'dxbc-tpf', '-b', 'spirv-binary'], bytecode);
   return imported('judge.spv', spirv);
 }
 
 test('random call graphs compute what vkd3d does, before and after the optimiser', NO_TIME_LIMIT, async () => {
   const { numRuns, seed } = settingsFor(200);
+  // Its first run installs it, which must not be cut short.
+  await runProgram(VKD3D, ['--version']);
   const counts = {};
+  let unjudged = 0;
   const property = fc.asyncProperty(fc.array(callGraph, { minLength: BATCH, maxLength: BATCH }), async (programs) => {
     const library = librarySource(programs);
+    const judge = await compileWithVkd3d(library);
+    unjudged += Number(!judge);
+    fc.pre(judge !== undefined);
     const call = callerOf(library);
     const shader = screen(({ fragCoord }) => call({ n: i32(fragCoord.x) }));
-    const expected = resultsOf(recorded(await compileWithVkd3d(library)));
+    const expected = resultsOf(recorded(judge));
     expect(resultsOf(recorded(shader)), library).toEqual(expected);
     expect(resultsOf(shipped(shader)), library).toEqual(expected);
     for (const { coverage } of programs)
       for (const [name, isReached] of Object.entries(coverage)) counts[name] = (counts[name] ?? 0) + Number(isReached);
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / BATCH), endOnFailure: true });
+  expect(unjudged).toBeLessThanOrEqual(1 + numRuns / 1000);
   for (const [name, count] of Object.entries(counts)) expect(count, name).toBeGreaterThanOrEqual(numRuns / 20);
 });
