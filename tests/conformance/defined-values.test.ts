@@ -102,6 +102,12 @@ test("a foreign shader's falling smoothstep is written out", async () => {
   expect([...(await drawShipped(sceneOf(shader)))]).toEqual(Array(4).fill(27 / 32));
 });
 
+test("a foreign shader's normalize stays the built-in, and keeps zero", async () => {
+  const shader = foreign('color = normalize(vec4(gl_FragCoord.x - 0.5, 0.0, 0.0, 0.0));');
+  expect(await codeOf(shader, 'msl')).toMatch(/select\(.*normalize\(|normalize\([^]*select\(/);
+  expect([...(await drawShipped(sceneOf(shader, 2)))]).toEqual([0, 0, 0, 0, 1, 0, 0, 0]);
+});
+
 test("a foreign shader's fetch outside a texture gives zeros, as on WebGL", async () => {
   const shader = foreign('color = texelFetchOffset(flat_, ivec2(gl_FragCoord.x, 0), 0, ivec2(-1, 0));');
   const picture = await drawShipped(sceneOf(shader, 4, 1, { textures: { flat_: image(1) } }));

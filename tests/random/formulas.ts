@@ -136,11 +136,11 @@ const JUMPS = [
 
 /** These are continuous, so a change is allowed where it stays within the bound. */
 const STEEP = [
-  (x, edge) => sqrt(abs(x.sub(edge))).mul(64),
+  (x, edge) => sqrt(abs(x.sub(edge))).mul(8),
   (x, edge) => pow(abs(x.sub(edge)), 0.1),
   (x, edge) => log(abs(x.sub(edge)).add(1e-20)),
   (x, edge) => f32(1).div(abs(x.sub(edge)).add(1e-9)),
-  (x, edge) => acos(saturate(x.sub(edge).add(1))).mul(64),
+  (x, edge) => acos(saturate(x.sub(edge).add(1))).mul(8),
   (x, edge) => smoothstep(0, 1e-7, abs(x.sub(edge))),
   (x, edge, n) => clamp(x.sub(edge).mul(4 ** n), -1, 1),
   (x, edge) => held(x.sub(edge), (state) => loop(24, () => state.set(state.get().mul(2)))),

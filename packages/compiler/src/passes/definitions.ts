@@ -145,8 +145,12 @@ const normalize: Definition = ({ operation, builder, apply, partsAt }, vector) =
   const shortest = isHalf(operation) ? 2 ** -7 : Math.sqrt(LEAST_SQUARED_LENGTH);
   if (partsAt(0).some((range) => sizesOf(range)[0] > shortest)) return undefined;
   builder.relaxed = false;
-  const length = apply('sqrt', apply('max', apply('dot', vector, vector), LEAST_SQUARED_LENGTH));
-  return apply('div', vector, builder.splat(length, componentCount(vector.type)));
+  const squared = apply('dot', vector, vector);
+  const repeated = (scalar: Value): Value => builder.splat(scalar, componentCount(vector.type));
+  // A foreign shader keeps the last bits that its GPU gave it, which a hash can show. That takes a choice for each component.
+  return operation.origins[0]?.owner.kind === 'foreign'
+    ? apply('select', repeated(apply('gt', squared, LEAST_SQUARED_LENGTH)), apply('normalize', vector), 0)
+    : apply('div', vector, repeated(apply('sqrt', apply('max', squared, LEAST_SQUARED_LENGTH))));
 };
 
 export const DEFINITIONS: Partial<Record<BuiltinName, Definition>> = {
