@@ -38,6 +38,13 @@ test.each([
   ['const taps = []; when(right, () => { taps!.push(1); });', '', 'javascript-assignment shader.ts:7:44'],
   ["let n = 0; fn('f', { params: {}, body: () => void n++ })();", '', 'javascript-assignment shader.ts:7:51'],
   ['let n; when(right, () => { try { n = 1; } catch {} });', '', 'javascript-assignment shader.ts:7:34'],
+  [
+    'class A { accessor n = 0; } const a = new A(); when(right, () => { a.n = 1; });',
+    '',
+    'javascript-assignment shader.ts:7:70',
+  ],
+  ['Array(params.mode).fill(0);', '', 'javascript-operator shader.ts:7:2'],
+  ['Number.isInteger(uv.x);', '', 'javascript-operator shader.ts:7:8'],
   ['switch (true) { case right: color.set(1); }', '', 'javascript-test shader.ts:7:22'],
   ['const o = [{ right }]; o[0].right ||= right;', '', 'javascript-test shader.ts:7:24'],
   ['[right].filter(Boolean);', '', 'javascript-test shader.ts:7:9'],
@@ -87,6 +94,15 @@ test('a callback may keep a cache or a log, and is seen to run only as often as 
   const { status, stderr } = runs('shader.ts');
   expect([status, stderr]).toEqual([0, `${runs('plain.ts').stderr.match(/run/g).length}\n`]);
   expect(project.read('out-shader.ts/glsl-es/test.default.fragment.glsl')).toMatch(/color(\.x|\[0\]) = 0\.5/);
+});
+
+test('modules that a loader could trip over still build', () => {
+  const top = `import old from './old.cjs'; const data = await import('./data.json', { with: { type: 'json' } });`;
+  const body = `const registry = { add: () => () => {} }; @registry.add('a') class A {}
+    color.set(old + data.default + [0, uv.x].indexOf(0));`;
+  const files = { 'old.cjs': 'module.exports = 1; return;', 'data.json': '2', 'shader.ts': shader(body, top) };
+  const { status, stderr } = build(files);
+  expect(status, stderr).toBe(0);
 });
 
 const CUT = '(x) => (x.gt(0.5) ? 1 : 0);';
@@ -169,6 +185,12 @@ const host = effect('host', {
 });
 export default material('coat', { base: pbr({}), effects: [guest, host] });`;
   expect(faultIn({ 'shader.ts': source })).toBe('impure-callback shader.ts:4:75');
+  // The hooks do not see into Node's own classes, so this one is found by its baseline.
+  const unseen = source
+    .replace('new Set()', 'new URLSearchParams()')
+    .replace('add(detail)', "set('a', '')")
+    .replace('texture.sample', 'detail.sample');
+  expect(faultIn({ 'shader.ts': unseen })).toBe('impure-callback shader.ts:8:16');
   const tiers = source
     .replace('parasitic: true, ', '')
     .replace('host] }', 'host], tiers: { a: {}, b: { without: [guest] } } }');

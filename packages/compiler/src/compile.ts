@@ -133,11 +133,7 @@ class Run {
       diagnostics.collect(shader, () => {
         for (const compiled of shader.chain
           ? this.compileTier(shader, variant)
-          : [
-              checkingPurity(shader, variant, this.settings.guarded, () =>
-                this.compileThrough(cache, watched, variant),
-              ),
-            ]) {
+          : [checkingPurity(shader, variant, () => this.compileThrough(cache, watched, variant))]) {
           const { report, lints, resources } =
             this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
           variants.push(report);

@@ -22,6 +22,12 @@ export function blaming<T>(site: Site | undefined, check: () => T): T {
   }
 }
 
+/** The global through which instrumented code reaches the loader's hooks. */
+export const HOOKS_GLOBAL = '__mordantHooks';
+
+/** The engine's messages quote the instrumented code. */
+const HOOK_CALL = new RegExp(`${HOOKS_GLOBAL}[\\w.]+\\(\\.\\.\\.\\)`, 'g');
+
 /** Turns whatever the author's code threw into diagnostics. */
 export function diagnose(thrown: unknown): readonly Diagnostic[] {
   if (thrown instanceof ShaderError) return thrown.diagnostics;
@@ -29,7 +35,7 @@ export function diagnose(thrown: unknown): readonly Diagnostic[] {
   return [
     {
       code: 'exception',
-      message: `This code threw ${String(thrown)}`,
+      message: `This code threw ${String(thrown).replace(HOOK_CALL, '(…)')}`,
       position,
       fix: 'Correct the JavaScript here; it runs at build time.',
     },

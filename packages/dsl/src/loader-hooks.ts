@@ -1,20 +1,12 @@
 /** What a module loader weaves into the code that it loads. Authors never call these. The rules are in `javascript/`. */
 
-import { diagnose } from './errors.js';
+import { diagnose, HOOKS_GLOBAL } from './errors.js';
 import { isShaderValue, refuseEquality, refuseTest } from './javascript/decisions.js';
-import { checkIteration, NATIVE_METHODS, noteIterator, twinsFor } from './javascript/natives.js';
-import { targetOf } from './javascript/properties.js';
+import { isObject, noteHeld, noteLibraryAtWork } from './javascript/held.js';
+import { checkIteration, NATIVE_NAMES, noteIterator, twinsFor, type TwinOf } from './javascript/natives.js';
+import { checkProperty, noteAccessor, targetOf } from './javascript/properties.js';
 import type { Save } from './javascript/snapshots.js';
-import {
-  checkChange,
-  checkUnrepeatable,
-  isObject,
-  isWatched,
-  isWatching,
-  noteHeld,
-  noteMade,
-  type Writer,
-} from './javascript/state.js';
+import { checkChange, isWatched, isWatching, noteMade, type Writer } from './javascript/state.js';
 import { nameValue } from './values/objects.js';
 import { VariableObject } from './variable.js';
 
@@ -25,11 +17,13 @@ const bound = (method: unknown, self: unknown): unknown =>
   typeof method === 'function' ? Function.prototype.bind.call(method, self) : method;
 
 class Hooks {
-  private readonly twinOf: <T>(value: T) => T;
+  /** Wraps a global such as `Boolean` or `Array`, where it is called. */
+  readonly global: TwinOf;
+  private readonly twinOf: TwinOf;
   private hasShortCircuited = false;
 
   constructor(private readonly writer: Writer) {
-    this.twinOf = twinsFor(writer);
+    ({ method: this.twinOf, global: this.global } = twinsFor(writer));
   }
 
   /** Wraps whatever JavaScript is about to test for truth, or to match in a `switch`. */
@@ -49,8 +43,17 @@ class Hooks {
 
   /** Wraps each object that a function makes. */
   made<T>(object: T): T {
+    if (this.writer === 'library') noteLibraryAtWork();
     return this.hold(noteMade(object));
   }
+
+  /** Makes what stands for one call of a function, as the home of its variables. One during a recording is no cache. */
+  home(): object {
+    return isWatching() ? noteHeld(noteMade({})) : {};
+  }
+
+  /** Comes before the fields of a class, for each that is declared with `accessor`. */
+  readonly accessor = noteAccessor;
 
   /** Wraps each object that the top of an author's module makes or stores. */
   readonly held = noteHeld;
@@ -65,6 +68,11 @@ class Hooks {
     if (isWatched(object))
       checkChange({ owner: object, part: name, title: `\`${name}\``, save: () => save(object) }, this.writer);
     return object;
+  }
+
+  /** Comes before a write to `super.key`. */
+  property(object: object, key: string): void {
+    checkProperty(object, key, this.writer);
   }
 
   /** Wraps an object whose property is written or deleted. */
@@ -102,12 +110,6 @@ class Hooks {
     return checkIteration(iterable, this.writer);
   }
 
-  /** Wraps `new Date()`. */
-  now(date: Date): Date {
-    checkUnrepeatable('`new Date()`', this.writer);
-    return date;
-  }
-
   /** Wraps the value of a `const`, so that generated code can use the author's name for it. */
   name<T>(value: T, name: string): T {
     if (value instanceof VariableObject) value.suggestName(name);
@@ -115,7 +117,11 @@ class Hooks {
     return value;
   }
 
-  /** The comma operator, in a form that can start a statement after a line with no semicolon. */
+  /** These two are the comma operator, in a form that can start a statement after a line with no semicolon. */
+  first<T>(value: T): T {
+    return value;
+  }
+
   last(...values: unknown[]): unknown {
     return values.at(-1);
   }
@@ -139,15 +145,13 @@ class Hooks {
   }
 }
 
-const GLOBAL_NAME = '__mordantHooks';
-
 export const loaderHooks = {
   /** Puts the hooks of each writer into a global, which a module of any kind can reach before its imports have run. */
   install(): void {
     const value = { author: new Hooks('author'), library: new Hooks('library') };
-    if (!(GLOBAL_NAME in globalThis)) Object.defineProperty(globalThis, GLOBAL_NAME, { value, configurable: true });
+    if (!(HOOKS_GLOBAL in globalThis)) Object.defineProperty(globalThis, HOOKS_GLOBAL, { value, configurable: true });
   },
-  globalName: GLOBAL_NAME,
-  nativeMethods: NATIVE_METHODS,
+  globalName: HOOKS_GLOBAL,
+  nativeNames: NATIVE_NAMES,
   diagnose,
 };

@@ -78,7 +78,8 @@ const authorModules = (leftovers: Leftovers): Plugin => ({
       const lang = extname(path)
         .toLowerCase()
         .replace(/^\.[cm]?/, '') as 'js' | 'jsx' | 'ts' | 'tsx';
-      return { contents: withInlineMap(instrument(path, source, { lang, weaver })), loader: lang };
+      const sourceType = /\.cjs$/i.test(path) ? 'commonjs' : 'unambiguous';
+      return { contents: withInlineMap(instrument(path, source, { lang, sourceType, weaver })), loader: lang };
     });
     bundler.onLoad({ filter: /\.json$/i }, ({ path }) => void noteInput(path));
   },

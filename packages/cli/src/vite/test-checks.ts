@@ -3,14 +3,17 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import type { Plugin, UserConfig } from 'vite';
+import type { Plugin } from 'vite';
 import { MORDANT_FOLDER } from '../load/author-files.js';
 import { dependsOnMordant } from '../load/instrument/writer.js';
 import { foldersOfPackage } from '../find-upwards.js';
 import type { PluginOptions } from './options.js';
 
-interface VitestConfig extends UserConfig {
-  test?: { setupFiles?: string[]; server?: { deps?: { inline?: true | string[] } } };
+/** The part of vitest's config that matters here. Vitest itself is no dependency. */
+interface VitestConfig {
+  readonly root?: string | undefined;
+  readonly test?:
+    { setupFiles?: unknown; server?: { deps?: { inline?: unknown } | undefined } | undefined } | undefined;
 }
 
 export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
@@ -18,7 +21,7 @@ export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
     name: 'mordant:test-checks',
     apply: () => process.env['VITEST'] !== undefined,
 
-    config({ root = '.', test }: VitestConfig): VitestConfig {
+    config({ root = '.', test }: VitestConfig): object {
       const setupFiles = [join(MORDANT_FOLDER, 'dsl/src/install-hooks.js')];
       // Vitest leaves installed packages to Node, where no plugin sees them.
       const inline = [...shaderPackagesOf(foldersOfPackage(resolve(root)).at(-1)!)];

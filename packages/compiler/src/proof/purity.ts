@@ -1,13 +1,14 @@
 /**
- * A baseline is the material without its parasitic effects only if they leave nothing behind in JavaScript. In instrumented
- * modules the DSL sees each change, and names its line. In others the baseline is recorded before and after, and compared.
+ * A baseline is the material without its parasitic effects only if they leave nothing behind. The DSL's hooks name the line
+ * of a change, but not every module has them and not all state is JavaScript's. So the baseline is also recorded before and
+ * after the effects have run.
  */
 
 import { eachStage, printModule, ShaderError, type Shader, type Variant } from '@mordant/ir';
 
 /** `build` records the variant with all its effects. */
-export function checkingPurity<T>(shader: Shader, variant: Variant, guarded: boolean, build: () => T): T {
-  if (guarded || !variant.effects.some(({ parasitic }) => parasitic)) return build();
+export function checkingPurity<T>(shader: Shader, variant: Variant, build: () => T): T {
+  if (!variant.effects.some(({ parasitic }) => parasitic)) return build();
   const before = describeBaseline(shader, variant);
   const built = build();
   if (describeBaseline(shader, variant) === before) return built;
@@ -15,7 +16,7 @@ export function checkingPurity<T>(shader: Shader, variant: Variant, guarded: boo
     code: 'impure-callback',
     message: `\`${shader.name}\` records other code each time, so its callbacks are not pure, and nothing can be proved of it.`,
     position: shader.site.position(),
-    fix: 'Find the JavaScript state that a callback changes, and that outlives it. The command line and `mordant/vite` show its line.',
+    fix: 'Find the state that a parasitic effect changes, and that outlives its callback. Share values through the surface instead.',
   });
 }
 

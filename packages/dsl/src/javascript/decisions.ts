@@ -19,7 +19,7 @@ export function refuseTest<T>(value: T): T {
   );
 }
 
-export function failComparison(): never {
+function failComparison(): never {
   return failInJavaScript(
     'javascript-operator',
     'JavaScript cannot compare shader values: they have none until the GPU runs.',
@@ -33,6 +33,15 @@ export function refuseEquality(left: unknown, right: unknown): void {
 
 /** Looking for a shader value among others is a fair question of identity. Among numbers it would never be found. */
 export function refuseSearch(sought: unknown, candidates: readonly unknown[]): void {
-  if (isOperand(sought) && Array.prototype.some.call(candidates, isLiteral(sought) ? isShaderValue : isLiteral))
-    failComparison();
+  if (!isOperand(sought) || Array.prototype.includes.call(candidates, sought)) return;
+  if (Array.prototype.some.call(candidates, isLiteral(sought) ? isShaderValue : isLiteral)) failComparison();
+}
+
+export function refuseCount(count: unknown): void {
+  if (!isShaderValue(count)) return;
+  failInJavaScript(
+    'javascript-operator',
+    'JavaScript cannot take a shader value as a number: it has none until the GPU runs.',
+    "Use `loop` for a count that the GPU knows, and `isnan` or `isinf` to test one. To tell a plain number, use `typeof value === 'number'`.",
+  );
 }

@@ -3,14 +3,14 @@
  * here, which instrumented code calls in their place.
  */
 
-import { failComparison, isShaderValue, refuseSearch, refuseTest } from './decisions.js';
+import { refuseCount, refuseSearch, refuseTest } from './decisions.js';
+import { isObject } from './held.js';
 import { checkObject, checkProperty } from './properties.js';
 import { saveEntry } from './snapshots.js';
 import {
   checkChange,
   checkUnrepeatable,
-  isObject,
-  isWatched,
+  exempt,
   isWatching,
   noteAlias,
   noteBirth,
@@ -21,7 +21,6 @@ import {
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
 interface Call {
-  readonly name: string;
   readonly self: unknown;
   readonly args: readonly unknown[];
   readonly writer: Writer;
@@ -45,7 +44,6 @@ const CHANGES_ENTRY: Rule = {
 
 const ASSIGNS: Rule = {
   before({ args: [target, ...sources], writer }) {
-    if (!isObject(target) || !isWatched(target)) return;
     for (const key of sources.flatMap((source) => Object.keys(source ?? {}))) checkProperty(target, key, writer);
   },
 };
@@ -73,10 +71,34 @@ const SEARCHES_KEYS: Rule = {
   before: ({ self, args }) => refuseSearch(args[0], [(self as Set<unknown>).keys().next().value]),
 };
 
-const UNREPEATABLE: Rule = { before: ({ name, writer }) => checkUnrepeatable(`\`${name}()\``, writer) };
+const STEPS_REGEXP: Rule = {
+  before({ self, writer }) {
+    if (self instanceof RegExp && (self.global || self.sticky)) checkObject(self, 'a regular expression', writer);
+  },
+};
+
+const VIEWS: Rule = {
+  after(view, { args: [source] }) {
+    if (!isWatching()) return;
+    const { buffer } = view as ArrayBufferView;
+    noteAlias(view, source === buffer ? buffer : noteMade(buffer));
+  },
+};
+
+const PROXIES: Rule = {
+  after: (proxy, { args: [target, handler] }) =>
+    'set' in (handler as object) ? exempt(proxy) : noteAlias(proxy, target as object),
+};
+
+const unrepeatable = (title: string): Rule => ({
+  before: ({ args, writer }) => (args.length === 0 || ArrayBuffer.isView(args[0])) && checkUnrepeatable(title, writer),
+});
 
 const TypedArray = Object.getPrototypeOf(Uint8Array) as { prototype: object };
-const { performance, crypto } = globalThis as { performance?: object; crypto?: object };
+const { performance, crypto, Buffer, TextEncoder } = globalThis as unknown as Record<
+  string,
+  { prototype?: object } | undefined
+>;
 const ITERATORS = [[].values(), new Map().values(), new Set().values(), ''[Symbol.iterator](), (function* () {})()];
 
 const IN_PLACE = ['sort', 'reverse', 'fill', 'copyWithin'];
@@ -86,7 +108,9 @@ const LISTING = ['keys', 'values', 'entries'];
 const settersOf = (prototype: object): string[] =>
   Object.getOwnPropertyNames(prototype).filter((name) => name.startsWith('set'));
 
-const RULES: readonly (readonly [holders: readonly unknown[], names: readonly string[], rule: Rule])[] = [
+type Table = readonly (readonly [holders: readonly unknown[], names: readonly string[], rule: Rule])[];
+
+const METHODS: Table = [
   [[Array.prototype], ['push', 'pop', 'shift', 'unshift', ...IN_PLACE], changesSelf('an array')],
   [[Array.prototype], ['splice'], { ...changesSelf('an array'), ...makes(0) }],
   [[TypedArray.prototype], ['set', ...IN_PLACE], changesSelf('an array')],
@@ -102,38 +126,42 @@ const RULES: readonly (readonly [holders: readonly unknown[], names: readonly st
 
   [[Array.prototype, TypedArray.prototype], [...COPYING, 'concat', 'flat', 'flatMap', 'toSpliced'], makes(0)],
   [[Array.prototype, TypedArray.prototype, Map.prototype, Set.prototype], LISTING, makes(0)],
-  [[Array, TypedArray], ['from', 'of'], makes(0)],
+  [[Array, TypedArray], ['from', 'of'], { ...makes(0), before: ({ args, writer }) => checkIteration(args[0], writer) }],
+  [[Buffer, TextEncoder?.prototype], ['alloc', 'from', 'concat', 'encode'], makes(0)],
+  [[RegExp.prototype], ['exec', 'test'], { ...STEPS_REGEXP, ...makes(0) }],
   [[Set.prototype], ['union', 'intersection', 'difference', 'symmetricDifference'], makes(0)],
-  [[String.prototype, RegExp.prototype], ['split', 'match', 'exec'], makes(0)],
+  [[String.prototype], ['split', 'match'], makes(0)],
   [[Object, Reflect], ['keys', 'values', 'fromEntries', 'create', 'getOwnPropertyNames', 'ownKeys'], makes(0)],
   [[Object, Map], ['entries', 'groupBy'], makes(1)],
   [[JSON], ['parse'], makes(Infinity)],
-  [[globalThis], ['structuredClone'], makes(Infinity)],
   [[TypedArray.prototype], ['subarray'], { after: (view, { self }) => noteAlias(view, self as object) }],
 
-  [[globalThis], ['Boolean'], { before: ({ args }) => refuseTest(args[0]) }],
   [[Array.prototype], ['includes', 'indexOf', 'lastIndexOf'], SEARCHES_ARRAY],
   [[Map.prototype, Set.prototype], ['has', 'get'], SEARCHES_KEYS],
   [[Object], ['is'], { before: ({ args }) => refuseSearch(args[0], [args[1]]) }],
-  [[Number], ['isNaN'], { before: ({ args }) => isShaderValue(args[0]) && failComparison() }],
+  [[Number], ['isNaN', 'isFinite', 'isInteger', 'isSafeInteger'], { before: ({ args }) => refuseCount(args[0]) }],
 
-  [[Math, Date, performance, crypto], ['random', 'now', 'randomUUID', 'getRandomValues'], UNREPEATABLE],
+  [[Math], ['random'], unrepeatable('`Math.random()`')],
+  [[Date, performance], ['now'], unrepeatable('The clock')],
+  [[crypto], ['randomUUID', 'getRandomValues'], unrepeatable('A random value')],
 ];
 
-/** A loader need watch only the members that have one of these names. */
-export const NATIVE_METHODS: ReadonlySet<string> = new Set(
-  RULES.flatMap(([holders, names]) => (holders.includes(globalThis) ? [] : names)),
-);
+const VIEW_TYPES = ['Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'];
 
-const natives = new Map<unknown, { readonly name: string; readonly rule: Rule }>();
-for (const [holders, names, rule] of RULES) {
-  for (const holder of holders) {
-    for (const name of names) {
-      const native = (holder as Record<string, unknown> | undefined)?.[name];
-      if (native) natives.set(native, { name, rule });
-    }
-  }
-}
+/** Code compares these with an object's `constructor`, so their twins stand in only where they are called. */
+const GLOBALS: Table = [
+  [[globalThis], ['structuredClone'], makes(Infinity)],
+  [[globalThis], ['Array'], { ...makes(0), before: ({ args }) => args.length === 1 && refuseCount(args[0]) }],
+  [[globalThis], ['Boolean'], { before: ({ args }) => refuseTest(args[0]) }],
+  [[globalThis], ['Date'], unrepeatable('The clock')],
+  [[globalThis], ['Proxy'], PROXIES],
+  [[globalThis], ['DataView', ...VIEW_TYPES.map((type) => `${type}Array`)], VIEWS],
+];
+
+const namesIn = (table: Table): ReadonlySet<string> => new Set(table.flatMap(([, names]) => names));
+
+/** A loader need watch only the members and the globals that have these names. */
+export const NATIVE_NAMES = { methods: namesIn(METHODS), globals: namesIn(GLOBALS) };
 
 const ITERATOR_PROTOTYPE = Object.getPrototypeOf(Object.getPrototypeOf([].values())) as object;
 
@@ -147,18 +175,34 @@ export function checkIteration<T>(iterable: T, writer: Writer): T {
   return iterable;
 }
 
-/** Makes the function that gives a native's twin, and any other value as it is. A native has one twin, so they compare alike. */
-export function twinsFor(writer: Writer): <T>(value: T) => T {
+/** Gives a native's twin, and any other value as it is. A native has one twin, so two of them compare as before. */
+export type TwinOf = <T>(value: T) => T;
+
+export const twinsFor = (writer: Writer): { method: TwinOf; global: TwinOf } => ({
+  method: twinsIn(METHODS, writer),
+  global: twinsIn(GLOBALS, writer),
+});
+
+function twinsIn(table: Table, writer: Writer): TwinOf {
   const twins = new Map<unknown, unknown>();
-  for (const [native, { name, rule }] of natives) {
-    const apply = (target: AnyFunction, self: unknown, args: unknown[]): unknown => {
-      const call = { name, self, args, writer };
-      rule.before?.(call);
-      const result = Reflect.apply(target, self, args);
-      rule.after?.(result, call);
-      return result;
-    };
-    twins.set(native, new Proxy(native as AnyFunction, { apply }));
+  for (const [holders, names, rule] of table) {
+    const natives = holders.flatMap((holder) =>
+      names.map((name) => (holder as Record<string, unknown> | undefined)?.[name]),
+    );
+    for (const native of natives) if (native) twins.set(native, twinOf(native as AnyFunction, rule, writer));
   }
   return <T>(value: T) => (typeof value === 'function' ? ((twins.get(value) as T) ?? value) : value);
+}
+
+function twinOf(native: AnyFunction, rule: Rule, writer: Writer): AnyFunction {
+  function checked<T>(call: Call, run: () => T): T {
+    rule.before?.(call);
+    const result = run();
+    rule.after?.(result, call);
+    return result;
+  }
+  return new Proxy(native, {
+    apply: (_, self, args) => checked({ self, args, writer }, () => Reflect.apply(native, self, args)),
+    construct: (_, args) => checked({ self: undefined, args, writer }, () => Reflect.construct(native, args)),
+  });
 }

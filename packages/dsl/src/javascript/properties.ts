@@ -2,25 +2,38 @@
 
 import { isShaderValue, refuseTest } from './decisions.js';
 import { saveObject } from './snapshots.js';
-import { checkChange, isObject, isWatched, type Writer } from './state.js';
+import { isObject } from './held.js';
+import { checkChange, isWatched, type Writer } from './state.js';
 
 export function checkObject(object: unknown, title: string, writer: Writer): void {
   if (isObject(object) && isWatched(object))
     checkChange({ owner: object, title, save: () => saveObject(object) }, writer);
 }
 
-/** A setter holds no state. What its code changes is checked there. */
-function hasSetter(object: object, key: PropertyKey): boolean {
+/** The setters that the keyword `accessor` makes, which have no code to instrument. */
+const storingSetters = new WeakSet<object>();
+
+function setterOf(object: object, key: PropertyKey): object | undefined {
   for (let holder: object | null = object; holder; holder = Object.getPrototypeOf(holder)) {
     const property = Object.getOwnPropertyDescriptor(holder, key);
-    if (property) return property.set !== undefined;
+    if (property) return Reflect.get(property, 'set');
   }
-  return false;
+  return undefined;
 }
 
+export function noteAccessor(holder: object, key: PropertyKey): void {
+  const setter = setterOf(holder, key);
+  if (setter) storingSetters.add(setter);
+}
+
+/** Any other setter holds no state: what its code changes is checked there. */
 export function checkProperty(object: unknown, key: PropertyKey, writer: Writer): void {
-  if (!isObject(object) || hasSetter(object, key)) return;
-  checkObject(object, Array.isArray(object) ? 'an array' : `the property \`${String(key)}\` of an object`, writer);
+  if (!isObject(object) || !isWatched(object)) return;
+  const title = Array.isArray(object) ? 'an array' : `the property \`${String(key)}\` of an object`;
+  const setter = setterOf(object, key);
+  if (!setter) return checkObject(object, title, writer);
+  const save = (): (() => void) => Reflect.set.bind(undefined, object, key, Reflect.get(object, key));
+  if (storingSetters.has(setter)) checkChange({ owner: object, part: key, title, save }, writer);
 }
 
 /**

@@ -11,6 +11,7 @@
 
 import type { Site } from '@mordant/ir';
 import { failInJavaScript, withoutCatching } from './faults.js';
+import { isHeld, isObject } from './held.js';
 import { Journal, type State } from './journal.js';
 
 /** An `author` writes shader code. A `library` is an installed package that knows nothing of Mordant. */
@@ -23,8 +24,6 @@ interface Branch {
 }
 
 const births = new WeakMap<object, number>();
-/** The objects that an author's code has made, or keeps in a variable. */
-const held = new WeakSet<object>();
 const journal = new Journal();
 let clock = 0;
 let branch: Branch | undefined;
@@ -32,25 +31,19 @@ let recordingStart: number | undefined;
 
 export const isWatching = (): boolean => branch !== undefined || recordingStart !== undefined;
 
-export const isObject = (value: unknown): value is object =>
-  typeof value === 'function' || (typeof value === 'object' && value !== null);
-
 export function noteBirth<T>(value: T, time: number = clock): T {
-  if (isObject(value) && !births.has(value)) births.set(value, time);
+  if (!isObject(value) || births.has(value)) return value;
+  births.set(value, time);
+  if (typeof value === 'function') noteBirth(Reflect.get(value, 'prototype'), time);
   return value;
 }
 
 export const noteMade = <T>(value: T): T => (isWatching() ? noteBirth(value) : value);
 
-export function noteHeld<T>(value: T): T {
-  if (isObject(value)) held.add(value);
-  return value;
-}
+/** For a view of another object, through which that one changes. */
+export const noteAlias = <T>(view: T, of: object): T => noteBirth(view, births.get(of) ?? 0);
 
-/** For a view of another object's memory. */
-export const noteAlias = <T>(view: T, of: object): T => (births.has(of) ? noteBirth(view, births.get(of)) : view);
-
-/** For an object of the DSL's whose properties are shader variables, and so are no JavaScript state. */
+/** For a proxy whose writes are no JavaScript state, or are checked in its own trap. */
 export const exempt = <T>(object: T): T => noteBirth(object, Infinity);
 
 const isOlderThan = (start: number | undefined, owner: State['owner']): boolean =>
@@ -63,7 +56,7 @@ export const isWatched = (owner: State['owner']): boolean =>
 /** Called just before the state changes. */
 export function checkChange(state: State, writer: Writer): void {
   // A library's own scratch values and caches are no concern of its callers, unless the journal finds that they show.
-  const isPrivate = writer === 'library' && !held.has(state.owner as object);
+  const isPrivate = writer === 'library' && !isHeld(state.owner);
   if (!isPrivate && isOlderThan(branch?.start, state.owner)) failChange(state.title, branch!);
   if (isOlderThan(recordingStart, state.owner)) journal.note(state);
 }

@@ -1,74 +1,99 @@
 /** Hooks on all that makes an object, so that the DSL can tell what a callback made from what it found. */
 
-import type { NewExpression, Node, VariableDeclaration } from 'oxc-parser';
+import type { ClassBody, Node } from 'oxc-parser';
 import type { Scope } from './scopes.js';
-import { isFunction, isIdentifier, nameOfMember, namesOf, targetsOf, unwrapped, type AnyFunction } from './syntax.js';
+import { isFunction, lastOptionalLink, nameOfMember, namesOf, staticName, targetsOf, unwrapped } from './syntax.js';
 import type { Weave } from './weave.js';
 
-const isFunctionValue = (node: Node): boolean => isFunction(node) || node.type === 'ClassExpression';
-
 export function weaveBirths(weave: Weave, node: Node, { owner }: Scope): void {
-  if (owner && makesObject(node)) weave.hook('made', node);
-  if (!owner && weave.writer === 'author') weaveHeld(weave, node);
-  switch (node.type) {
-    case 'NewExpression':
-      return weaveNew(weave, node);
-    case 'CallExpression':
-      return weaveAssignToFunction(weave, node.callee, node.arguments[0]);
-    case 'ClassBody':
-      // An instance must have its birth before its constructor writes to it.
-      return weave.append(node.start + 1, `#__mordantBirth = ${weave.call('made', 'this')};`);
-    case 'ThisExpression':
-      // The same for a plain function that is called with `new`.
-      if (owner && weave.source.startsWith('function', owner.start) && owner.type.startsWith('Function'))
-        weave.addToPrologue(owner, `if (new.target) ${weave.call('made', 'this')};`);
-      return;
-    case 'BlockStatement':
-    case 'SwitchCase':
-      if (owner) for (const statement of 'body' in node ? node.body : node.consequent) weaveDeclared(weave, statement);
-      return;
-    default:
-      if (isFunction(node)) weaveRestParameters(weave, node);
-  }
+  if (owner) weaveInFunction(weave, node, owner);
+  else if (weave.writer === 'author') weaveHeld(weave, node);
+  if (node.type === 'ClassBody') weaveClass(weave, node);
+  else if (isFunction(node))
+    for (const call of callsFor(weave, restsIn(node.params))) weave.addToPrologue(node, `${call};`);
 }
-
-const makesObject = (node: Node): boolean =>
-  node.type === 'ObjectExpression' ||
-  node.type === 'ArrayExpression' ||
-  node.type === 'NewExpression' ||
-  (node.type === 'CallExpression' && !node.optional && isIdentifier(node.callee, 'Array'));
 
 function weaveHeld(weave: Weave, node: Node): void {
   if (makesObject(node)) weave.hook('held', node);
   else if (node.type === 'VariableDeclarator' && node.init?.type === 'CallExpression') weave.hook('held', node.init);
 }
 
-function weaveNew(weave: Weave, node: NewExpression): void {
-  if (isIdentifier(node.callee, 'Date') && node.arguments.length === 0) weave.hook('now', node);
-  // A hook's call at the start of the constructor would be taken for the constructor.
-  if (node.callee.type !== 'Identifier') weave.surround(node.callee, '(', ')');
+const methodOf = (node: Node): string | undefined =>
+  node.type === 'CallExpression' && node.callee.type === 'MemberExpression' ? nameOfMember(node.callee) : undefined;
+
+const makesObject = (node: Node): boolean =>
+  node.type === 'ObjectExpression' ||
+  node.type === 'ArrayExpression' ||
+  node.type === 'NewExpression' ||
+  (node.type === 'Literal' && 'regex' in node) ||
+  (methodOf(node) === 'bind' && !lastOptionalLink(node));
+
+/** What a pattern or a declaration makes is noted afterwards, by name. A function inside a hook's call would get no name. */
+function weaveInFunction(weave: Weave, node: Node, owner: Node): void {
+  if (makesObject(node)) weave.hook('made', node);
+  switch (node.type) {
+    case 'CallExpression':
+      // `Object.assign(() => …, { … })` is the one way to change a function that has no name.
+      if (methodOf(node) === 'assign' && node.arguments[0] && isFunction(node.arguments[0]))
+        weave.hook('made', node.arguments[0]);
+      return;
+    case 'ThisExpression':
+      // An instance must have its birth before its constructor writes to it.
+      if (isFunction(owner) && /^function\b/.test(weave.source.slice(owner.start, owner.start + 9)))
+        weave.addToPrologue(owner, `if (new.target) ${weave.call('made', 'this')};`);
+      return;
+    case 'AssignmentExpression': {
+      const calls = callsFor(weave, newIn(node.left, node.right));
+      return calls.length > 0 ? weave.hook('first', node, ...calls) : undefined;
+    }
+    case 'ForOfStatement': {
+      const calls = callsFor(
+        weave,
+        restsIn(node.left.type === 'VariableDeclaration' ? [node.left.declarations[0]!.id] : [node.left]),
+      );
+      return calls.length > 0 ? void weave.surround(node.body, `{ ${calls.join()}; `, ' }') : undefined;
+    }
+    case 'BlockStatement':
+      return weaveStatements(weave, node.body);
+    case 'SwitchCase':
+      return weaveStatements(weave, node.consequent);
+    default:
+  }
 }
 
-/** `Object.assign(() => …, { … })` is the one way to change a function that has no name. */
-function weaveAssignToFunction(weave: Weave, callee: Node, first: Node | undefined): void {
-  if (first && isFunctionValue(first) && callee.type === 'MemberExpression' && nameOfMember(callee) === 'assign')
-    weave.hook('made', first);
+function weaveStatements(weave: Weave, statements: readonly Node[]): void {
+  const hoisted = statements.flatMap((node) => (node.type === 'FunctionDeclaration' ? node.id!.name : []));
+  const first = statements.find((node) => !Reflect.get(node, 'directive'));
+  if (first && hoisted.length > 0) weave.surround(first, `; ${callsFor(weave, hoisted).join()}; `, '');
+  for (const node of statements) {
+    if (node.type !== 'VariableDeclaration' || node.declare) continue;
+    const calls = callsFor(
+      weave,
+      node.declarations.flatMap(({ id, init }) => newIn(id, init)),
+    );
+    if (calls.length > 0) weave.surround(node, '', `; ${calls.join()};`);
+  }
 }
 
-function weaveRestParameters(weave: Weave, node: AnyFunction): void {
-  const rests = node.params.flatMap((parameter) => targetsOf(parameter)).filter(({ isRest }) => isRest);
-  for (const name of namesOf(rests)) weave.addToPrologue(node, `${weave.call('made', name)};`);
-}
-
-/** A function is noted afterwards, by its name, since inside a hook's call it would not be given one. */
-function weaveDeclared(weave: Weave, statement: Node): void {
-  const isNamed = statement.type === 'FunctionDeclaration' || statement.type === 'ClassDeclaration';
-  const names = statement.type === 'VariableDeclaration' ? newIn(statement) : isNamed ? [statement.id!.name] : [];
-  for (const name of Reflect.get(statement, 'declare') ? [] : names)
-    weave.append(statement.end, `; ${weave.call('made', name)};`);
-}
-
-const newIn = ({ declarations }: VariableDeclaration): string[] =>
-  declarations.flatMap(({ id, init }) =>
-    namesOf(targetsOf(id).filter(({ isRest }) => isRest || (init && isFunctionValue(unwrapped(init))))),
+/** The class and each instance have their births before any of their fields. */
+function weaveClass(weave: Weave, { start, body }: ClassBody): void {
+  const accessors = body.flatMap((member) => {
+    const name = member.type === 'AccessorProperty' ? staticName(member.key, member.computed) : undefined;
+    const holder = Reflect.get(member, 'static') ? 'this' : 'this.prototype';
+    return name === undefined ? [] : weave.call('accessor', holder, JSON.stringify(name));
+  });
+  const made = weave.call('made', 'this');
+  weave.surround(
+    { start, end: start + 1 },
+    '',
+    `static { ${[made, ...accessors].join()}; } #__mordantBirth = ${made};`,
   );
+}
+
+const callsFor = (weave: Weave, names: readonly string[]): string[] => names.map((name) => weave.call('made', name));
+
+const restsIn = (patterns: readonly Node[]): string[] =>
+  namesOf(patterns.flatMap((pattern) => targetsOf(pattern)).filter(({ isRest }) => isRest));
+
+const newIn = (pattern: Node, value: Node | null): string[] =>
+  pattern.type === 'Identifier' && value && isFunction(unwrapped(value)) ? [pattern.name] : restsIn([pattern]);

@@ -38,6 +38,7 @@ function weaveAssignment(weave: Weave, assignment: AssignmentExpression, scope: 
   const path = weave.textOf(unwrapped(left));
   // A variable or a private field has no stand-in that could test it, so it is read a second time.
   if (isTested && /^[\w$]+(?:[\w$.]*\.#[\w$]+)?$/.test(path)) weave.precede(assignment, [weave.call('test', path)]);
+  if (left.type === 'ArrayPattern') weaveIterable(weave, right);
   // A logical assignment writes only if it gets as far as its right side.
   weaveWrite(weave, left, isTested || operator === '??=' ? right : assignment, scope, isTested);
 }
@@ -48,9 +49,11 @@ function weaveWrite(weave: Weave, pattern: Node, moment: Span, scope: Scope, isT
   const checks = namesOf(targets).flatMap((name) => checkOfVariable(weave, name, moment, scope) ?? []);
   weave.precede(moment, checks);
   for (const { node } of targets) {
-    if (node.type !== 'MemberExpression' || node.object.type === 'Super') continue;
+    if (node.type !== 'MemberExpression') continue;
     const name = nameOfMember(node);
-    if (node.property.type !== 'PrivateIdentifier') weave.hookObject('target', node, String(isTested));
+    if (node.object.type === 'Super')
+      weave.precede(moment, [weave.call('property', 'this', JSON.stringify(name ?? ''))]);
+    else if (node.property.type !== 'PrivateIdentifier') weave.hookObject('target', node, String(isTested));
     else weave.hookObject('field', node, JSON.stringify(name), `(object) => ${saverOf(`object.${name}`)}`);
   }
 }
@@ -60,7 +63,7 @@ function checkOfVariable(weave: Weave, name: string, moment: Span, scope: Scope)
   // A function's own variables are as new as its call. Its parameters' defaults cannot see its prologue.
   if (owner === scope.owner || (owner && isFunction(owner) && moment.start < owner.body!.start)) return undefined;
   const home = owner ? `__mordantHome${owner.start}` : JSON.stringify(weave.file);
-  if (owner) weave.addToPrologue(owner, `const ${home} = ${weave.call('made', '{}')};`);
+  if (owner) weave.addToPrologue(owner, `const ${home} = ${weave.call('home')};`);
   return weave.call('variable', home, JSON.stringify(name), `() => ${saverOf(name)}`);
 }
 
@@ -68,7 +71,7 @@ function checkOfVariable(weave: Weave, name: string, moment: Span, scope: Scope)
 const saverOf = (place: string): string =>
   `{ const __mordantOld = ${place}; return () => { ${place} = __mordantOld; }; }`;
 
-/** Stepping through an iterator uses it up. What a call or a literal gives is new. */
+/** Stepping through an iterator uses it up. */
 function weaveIterable(weave: Weave, iterable: Node): void {
-  if (['Identifier', 'MemberExpression'].includes(unwrapped(iterable).type)) weave.hook('iterable', iterable);
+  if (iterable.type !== 'ArrayExpression') weave.hook('iterable', iterable);
 }

@@ -48,6 +48,8 @@ test.each([
   'class L extends Array { push(x) { return super.push(x, x) } }; const l = new L(); l.push(1); return [...l]',
   'const { keys, assign } = Object; return keys(assign({}, { a: 1 }))',
   'return [[0, 1].filter(Boolean), Boolean(""), [].constructor === Array, "a b".split(" ")]',
+  'const B = Boolean, A = (() => Array)(); return [true.constructor === B, A === Array, new Date(0), Array(2)]',
+  'return (() => { "use strict"\n return f(); function f() { return this } })()',
   'const o = Object.freeze({ a: 1 }); return (() => { "use strict"; o.a = 2 })()',
   'switch (2) { case 1: case 1 + 1: const [a, ...b] = [1, 2]; return b; default: }',
 ])('`%s` means the same once instrumented', (body) => {
@@ -121,6 +123,20 @@ const CHANGES = [
   ['class A { #n = 0; up() { this.#n++ } }; const a = new A()', 'a.up()'],
   ['class A extends Array { add() { super.push(1) } }; const a = new A()', 'a.add()'],
   ['function A() { this.n = 0 }; const a = new A()', 'a.n = 1'],
+  ['class A { static n = 0; static { A.n = 1 } }', 'A.n = 2'],
+  ['class A {}; class B extends A { up() { super.n = 1 } }; const b = new B()', 'b.up()'],
+  ['g.n = 0; function g() {}', 'g.prototype.n = 1'],
+  ['let f; f = () => {}; const g = f.bind()', 'f.n = g.n = 1'],
+  ['let r; [, ...r] = [1]', 'r.push(1)'],
+  ['let s; for (const { a, ...r } of [{}]) s = r', 's.b = 1'],
+  ['const re = /a/g', 're.test("a")'],
+  ['const b = Buffer.alloc(1)', 'b[0] = 1'],
+  ['const a = new Float32Array(1)', 'new DataView(a.buffer).setFloat32(0, 1)'],
+  ['const o = {}', 'new Proxy(o, {}).n = 1'],
+  ['const a = []', 'const { push } = a; push.call(a, 1)'],
+  ['function* g() { yield 1 }; const it = ((x) => x)([g()])', 'it[0].next()'],
+  ['function* g() { yield 1 }; const step = ((it) => () => Array.from(it))(g())', 'step()'],
+  ['function* g() { yield 1 }; const o = new (class { it = g() })()', 'let a; [a] = o.it'],
   ['const o = { set n(v) { this.m = v } }', 'o.n = 1'],
 ];
 
@@ -151,18 +167,32 @@ test.each([
   ['let x', 'for (let x = 0; x < 2; x++) [0].forEach(() => x++)'],
   ['const a = [2, 1]', 'a.toSorted().push(1); [...a].reverse(); a.slice().pop()'],
   ['const o = { set n(v) {}, add() {} }', 'o.n = 1; o.add(); Object.assign(o, { n: 1 })'],
+  ['const sugar = new Proxy({}, { set: () => true }), re = /a/', 'sugar.n = re.test("a")'],
   ['function* count() { yield 1 }; const take = (it) => it.next()', 'take(count())'],
 ])('after `%s`, `%s` changes nothing from outside its branch', (declaration, body) => {
   expect(outcomeOf(() => compile(`${declaration}; inBranch(() => { ${body} })`)(inBranch))).toBeUndefined();
 });
 
-test("a library may change its own scratch values in a branch, but not its caller's objects", () => {
+test("a library may change its own scratch values and caches in a branch, but nothing of its caller's", () => {
   const library = compile(
-    `const scratch = { n: 0 }; let calls = 0;
-     return { twice(n) { calls++; scratch.n = n; return scratch.n * 2 }, set(o) { o.n = 1 } }`,
+    `const scratch = { n: 0 }; let cache;
+     return {
+       twice(n) { (cache ??= new Map()).set(n, 1); scratch.n = n; return scratch.n * 2 },
+       set(o) { o.n = 1 },
+       Matrix: class { elements = [1]; scale() { this.elements[0] *= 2 } },
+       counter: (n) => () => n++,
+     }`,
     '/node_modules/plain/index.js',
   )();
-  const run = (source) => outcomeOf(() => void compile(source)(Object.assign(inBranch.bind(), library)));
-  expect(run('inBranch(() => inBranch.twice(1))')).toBeUndefined();
-  expect(run('const o = {}; inBranch(() => inBranch.set(o))')).toBe('javascript-assignment');
+  const run = (made, change) =>
+    outcomeOf(() => {
+      const source = `const lib = inBranch; inBranch(() => { ${made}; inBranch(() => { ${change} }) })`;
+      compile(source)(Object.assign(inBranch.bind(), library));
+    });
+  expect(run('lib.twice(1)', 'lib.twice(2)')).toBeUndefined();
+  expect([
+    run('const o = {}', 'lib.set(o)'),
+    run('const m = new lib.Matrix()', 'm.scale()'),
+    run('const next = lib.counter(0)', 'next()'),
+  ]).toEqual(Array(3).fill('javascript-assignment'));
 });

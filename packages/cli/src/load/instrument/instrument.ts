@@ -16,8 +16,8 @@ import { writerOf } from './writer.js';
 
 export type Weaver = (weave: Weave, node: Node, scope: Scope) => void;
 
-/** Where two hook one expression, the earlier goes outside. */
-const WEAVERS: readonly Weaver[] = [endStatement, weaveDecisions, weaveChanges, weaveNames, weaveNatives, weaveBirths];
+/** Where two hook the same expression, the earlier goes outside. */
+const WEAVERS: readonly Weaver[] = [keepSyntax, weaveDecisions, weaveChanges, weaveNames, weaveNatives, weaveBirths];
 
 export interface InstrumentOptions extends Pick<ParserOptions, 'lang' | 'sourceType'> {
   /** For what one loader alone needs. */
@@ -40,7 +40,7 @@ export function instrument(file: string, source: string, options: InstrumentOpti
     weave.enter(node);
     for (const weaveNode of weavers) weaveNode(weave, node, scope);
     const inside = scope.inside(node);
-    for (const child of childrenOf(node)) if (!Reflect.get(child, 'declare')) pending.push([child, inside]);
+    for (const child of childrenOf(node)) if (!isLeftAlone(child, node)) pending.push([child, inside]);
   }
   const text = weave.finish();
   // A library may be megabytes long, and a map of its lines and its hooks takes a fifth of the time.
@@ -49,6 +49,10 @@ export function instrument(file: string, source: string, options: InstrumentOpti
 }
 
 export const withInlineMap = ({ code, map }: Instrumented): string => `${code}\n//# sourceMappingURL=${map.toUrl()}\n`;
+
+/** A declaration has no code, and a bundler reads the options of `import()` by their form. */
+const isLeftAlone = (node: Node, parent: Node): boolean =>
+  Reflect.get(node, 'declare') === true || (parent.type === 'ImportExpression' && node === parent.options);
 
 function parse(file: string, source: string, syntax: ParserOptions): Node {
   const { program, errors } = parseSync(file, source, syntax);
@@ -62,12 +66,14 @@ function parse(file: string, source: string, syntax: ParserOptions): Node {
   });
 }
 
-/** A line that ended with `x++` or `}` now ends with a call, which the next line might continue. */
-function endStatement(weave: Weave, node: Node): void {
+function keepSyntax(weave: Weave, node: Node): void {
+  // Without parentheses, a decorator is only a path and one call.
+  if (node.type === 'Decorator' && node.expression.type === 'CallExpression') weave.surround(node.expression, '(', ')');
+  // A line that ended with `x++` or `}` now ends with a call, which the next line might continue.
   const statements = node.type === 'Program' || node.type === 'BlockStatement' ? node.body : [];
-  for (const { end } of node.type === 'SwitchCase' ? node.consequent : statements)
+  for (const { start, end } of node.type === 'SwitchCase' ? node.consequent : statements)
     if (weave.source[end - 1] !== ';' && /^\s*[([`+\-/]/.test(weave.source.slice(end, end + 200)))
-      weave.append(end, ';');
+      weave.surround({ start, end }, '', ';');
 }
 
 function weaveNames(weave: Weave, node: Node): void {

@@ -6,9 +6,11 @@ import type { Scope } from './scopes.js';
 import { isIdentifier, nameOfMember, staticName, unwrapped } from './syntax.js';
 import type { Weave } from './weave.js';
 
-const isNativeName = (name: string | undefined): boolean => name !== undefined && loaderHooks.nativeMethods.has(name);
+const { methods, globals } = loaderHooks.nativeNames;
 
-const isNativeGlobal = (node: Node): boolean => isIdentifier(node, 'Boolean') || isIdentifier(node, 'structuredClone');
+const isNativeName = (name: string | undefined): boolean => name !== undefined && methods.has(name);
+
+const isNativeGlobal = (node: Node): boolean => node.type === 'Identifier' && globals.has(node.name);
 
 function mayBeNativeMember(node: Node): boolean {
   const member = unwrapped(node);
@@ -16,11 +18,25 @@ function mayBeNativeMember(node: Node): boolean {
 }
 
 export function weaveNatives(weave: Weave, node: Node, scope: Scope): void {
-  if (node.type === 'CallExpression') weaveCall(weave, node, scope);
-  else if (node.type === 'VariableDeclarator' && node.init) weaveStored(weave, node.id, node.init);
-  else if (node.type === 'AssignmentExpression') weaveStored(weave, node.left, node.right);
-  else if (node.type === 'ObjectExpression')
-    for (const property of node.properties) if (property.type === 'Property') weaveValue(weave, property.value);
+  switch (node.type) {
+    case 'CallExpression':
+      return weaveCall(weave, node, scope);
+    case 'NewExpression':
+      // A hook's call at the start of the constructor would be taken for the constructor.
+      if (node.callee.type !== 'Identifier' || isNativeGlobal(node.callee)) weave.surround(node.callee, '(', ')');
+      return isNativeGlobal(node.callee) ? weave.hook('global', node.callee) : undefined;
+    case 'VariableDeclarator':
+      return node.init ? weaveStored(weave, node.id, node.init) : undefined;
+    case 'AssignmentExpression':
+      return weaveStored(weave, node.left, node.right);
+    case 'PropertyDefinition':
+      return weaveValue(weave, node.value);
+    case 'ArrayExpression':
+      return node.elements.forEach((element) => weaveValue(weave, element));
+    case 'ObjectExpression':
+      return node.properties.forEach((property) => weaveValue(weave, 'value' in property ? property.value : null));
+    default:
+  }
 }
 
 function weaveCall(weave: Weave, { callee, arguments: args }: CallExpression, { owner }: Scope): void {
@@ -28,12 +44,14 @@ function weaveCall(weave: Weave, { callee, arguments: args }: CallExpression, { 
   const method = member.type === 'MemberExpression' ? nameOfMember(member) : undefined;
   // Elsewhere `Boolean` names a type, as in `expect.any(Boolean)`, and must stay itself.
   const takesCallback = /^(?:map|filter|some|every|find\w*)$/.test(method ?? '');
-  for (const argument of args)
-    if (mayBeNativeMember(argument) || (takesCallback && isNativeGlobal(argument))) weave.hook('value', argument);
-  if (isIdentifier(callee, 'structuredClone')) weave.hook('value', callee);
+  for (const argument of args) {
+    if (takesCallback && isIdentifier(argument, 'Boolean')) weave.hook('global', argument);
+    else weaveValue(weave, argument);
+  }
+  if (isNativeGlobal(callee)) weave.hook('global', callee);
   if (member.type !== 'MemberExpression') return;
   if (method === 'call' || method === 'apply' || method === 'bind') {
-    if (mayBeNativeMember(member.object)) weave.hookObject('value', member);
+    if (member.object.type === 'Identifier' || mayBeNativeMember(member.object)) weave.hookObject('value', member);
   } else if (owner && (method === undefined || isNativeName(method))) {
     if (member.object.type === 'Super') weave.hook('inherited', callee, 'this');
     else weave.hookObject('receiver', member);
@@ -42,8 +60,7 @@ function weaveCall(weave: Weave, { callee, arguments: args }: CallExpression, { 
 
 /** A function may be kept now and called later, where its name no longer shows. */
 function weaveStored(weave: Weave, pattern: Node, value: Node): void {
-  if (pattern.type !== 'ObjectPattern')
-    return isNativeGlobal(value) ? weave.hook('value', value) : weaveValue(weave, value);
+  if (pattern.type !== 'ObjectPattern') return weaveValue(weave, value);
   const keys = pattern.properties.filter((property) => property.type === 'Property');
   const takesNative = keys.some(({ key, computed }) => isNativeName(staticName(key, computed)));
   const isBuiltIn = /^[A-Z]\w*(?:\.prototype)?$/.test(weave.textOf(value));
@@ -51,6 +68,6 @@ function weaveStored(weave: Weave, pattern: Node, value: Node): void {
 }
 
 /** A call's result is hooked since it may be an iterator. */
-function weaveValue(weave: Weave, value: Node): void {
-  if (unwrapped(value).type === 'CallExpression' || mayBeNativeMember(value)) weave.hook('value', value);
+function weaveValue(weave: Weave, value: Node | null): void {
+  if (value && (unwrapped(value).type === 'CallExpression' || mayBeNativeMember(value))) weave.hook('value', value);
 }

@@ -5,7 +5,7 @@ import MagicString from 'magic-string';
 import type { MemberExpression, Node, Span } from 'oxc-parser';
 import { isFunction, lastOptionalLink, type AnyFunction } from './syntax.js';
 
-interface Wrap {
+interface Wrap extends Span {
   opening: string;
   closing: string;
 }
@@ -16,10 +16,9 @@ interface Prologue {
   readonly statements: Set<string>;
 }
 
-/** Of two wraps that start or end together, the earlier goes outside. So parents must be woven before their children. */
+/** Wraps nest as their spans do. Of two around the same span, the earlier goes outside. */
 export class Weave {
-  private readonly openings = new Map<number, Wrap[]>();
-  private readonly closings = new Map<number, Wrap[]>();
+  private readonly wraps: Wrap[] = [];
   private readonly prologues = new Map<Node, Prologue>();
   private readonly cutChains = new Set<Node>();
   private readonly text: MagicString;
@@ -69,14 +68,9 @@ export class Weave {
   }
 
   surround({ start, end }: Span, opening: string, closing: string): Wrap {
-    const wrap = { opening, closing };
-    listAt(this.openings, start).push(wrap);
-    listAt(this.closings, end).unshift(wrap);
+    const wrap = { start, end, opening, closing };
+    this.wraps.push(wrap);
     return wrap;
-  }
-
-  append(offset: number, text: string): void {
-    listAt(this.closings, offset).unshift({ opening: '', closing: text });
   }
 
   replace({ start, end }: Span, text: string): void {
@@ -94,15 +88,15 @@ export class Weave {
       if (text)
         Object.assign(wrap, isBlock ? { opening: `; ${text} ` } : { opening: `{ ${text} return `, closing: ' }' });
     }
-    for (const [offset, wraps] of this.openings) {
-      const opening = wraps.map((wrap) => wrap.opening).join('');
+    const openings = new Map<number, string>();
+    for (const { start, end, opening, closing } of this.wraps.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+      if (opening) openings.set(start, (openings.get(start) ?? '') + opening);
+      if (closing) this.text.prependLeft(end, closing);
+    }
+    for (const [offset, opening] of openings) {
       // Inserted text has no place in a source map, but text that replaces a character has that character's.
       const first = String.fromCodePoint(this.source.codePointAt(offset)!);
-      if (opening) this.text.update(offset, offset + first.length, ` ${opening}${first}`);
-    }
-    for (const [offset, wraps] of this.closings) {
-      const closing = wraps.map((wrap) => wrap.closing).join('');
-      if (closing) this.text.appendLeft(offset, closing);
+      this.text.update(offset, offset + first.length, ` ${opening}${first}`);
     }
     return this.text;
   }
@@ -121,9 +115,4 @@ export class Weave {
     const wrap = this.surround({ start: directive?.end ?? body.start + Number(isBlock), end: body.end }, '', '');
     this.prologues.set(owner, { wrap, isBlock, statements: new Set() });
   }
-}
-
-function listAt(lists: Map<number, Wrap[]>, offset: number): Wrap[] {
-  if (!lists.has(offset)) lists.set(offset, []);
-  return lists.get(offset)!;
 }
