@@ -14,23 +14,25 @@ const project = new ScratchProject('dye', {
   'empty.js': '',
   'tsl.js': transformSync(`${read('peers/tsl.ts')}\nconsole.log(buildWithTsl());`, { loader: 'ts' }).code,
   'dye.ts': `${read('dye-material.ts')}\nexport default declareDye();`,
+  'with-three.ts': `import 'three';\nexport { default } from './dye.js';`,
 });
 
 let builds = 0;
 
 /** Each into a new folder, so that every file is written. */
 const building =
-  (...options: string[]) =>
+  (file: string, ...options: string[]) =>
   (): Promise<void> =>
-    project.node(MORDANT, 'build', 'dye.ts', '--out', `out/${builds++}`, '--no-cache', ...options);
+    project.node(MORDANT, 'build', file, '--out', `out/${builds++}`, '--no-cache', ...options);
 
 const times = await race(
   {
     'Node, with an empty module': () => project.node('empty.js'),
     [BASELINE]: () => project.node('tsl.js'),
-    'mordant build: dye to msl': building('--target', 'msl'),
-    'mordant build: dye to wgsl': building('--target', 'wgsl'),
-    'mordant build: dye to all four': building(),
+    'mordant build: dye to msl': building('dye.ts', '--target', 'msl'),
+    'mordant build: dye to wgsl': building('dye.ts', '--target', 'wgsl'),
+    'mordant build: dye to all four': building('dye.ts'),
+    'The same, importing three.js': building('with-three.ts'),
   },
   { warmUps: 1, runs: 15 },
 );
