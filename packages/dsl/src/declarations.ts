@@ -41,8 +41,7 @@ export function checkKeys(
     );
   }
   const stray = Object.keys(options).find((key) => !known.includes(key));
-  if (stray !== undefined)
-    fail('bad-option', `${subject} has no option \`${stray}\`.`, suggest(stray, known));
+  if (stray !== undefined) fail('bad-option', `${subject} has no option \`${stray}\`.`, suggest(stray, known));
   const missing = required.find((key) => Reflect.get(options, key) === undefined);
   if (missing !== undefined)
     fail('bad-option', `${subject} needs \`${missing}\`.`, `Add \`${missing}\` to its options.`);

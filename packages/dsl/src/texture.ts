@@ -146,7 +146,14 @@ function declare<T>(
   if (!Array.isArray(neutral) || neutral.length !== 4 || !neutral.every(Number.isFinite)) {
     fail('bad-option', '`neutral` must be four numbers.', 'Give red, green, blue and alpha.');
   }
-  const texture: Texture = { name, dimension, depth, colorSpace, neutral: neutral === WHITE ? WHITE : [...neutral], site: captureSite() };
+  const texture: Texture = {
+    name,
+    dimension,
+    depth,
+    colorSpace,
+    neutral: neutral === WHITE ? WHITE : [...neutral],
+    site: captureSite(),
+  };
   return expose(texture, samplerFor(state));
 }
 

@@ -65,7 +65,8 @@ export class DeclarationCheck {
     const first = this.seen.get(key);
     if (!first) return void this.seen.set(key, { meaning, site });
     // A base may give the one declaration its own neutral colour.
-    const differing = site && site === first.site ? undefined : aspects.find((aspect) => meaning[aspect] !== first.meaning[aspect]);
+    const differing =
+      site && site === first.site ? undefined : aspects.find((aspect) => meaning[aspect] !== first.meaning[aspect]);
     if (!differing) return;
     throw new ShaderError({
       code: 'duplicate-name',

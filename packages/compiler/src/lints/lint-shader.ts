@@ -53,7 +53,10 @@ function findUnread(shader: Shader, variants: readonly Linted[]): Finding[] {
 const SILENCER = /(?:\/\/|\/\*)\s*mordant-ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/;
 
 /** By a comment on the line, or on a line of its own just above. */
-export function isSilenced({ code, position }: Pick<Diagnostic, 'code' | 'position'>, readLines: ReadLines | undefined): boolean {
+export function isSilenced(
+  { code, position }: Pick<Diagnostic, 'code' | 'position'>,
+  readLines: ReadLines | undefined,
+): boolean {
   const lines = position && readLines?.(position.file);
   if (!lines) return false;
   const above = lines[position.line - 2] ?? '';

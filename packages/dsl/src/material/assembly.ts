@@ -260,8 +260,15 @@ function runForChanges(part: Base | Effect, callback: () => unknown): void {
 /** An engine may spread its attributes into the vertex, whether or not they are fields of one. */
 function checkPlaced(placed: PlacedVertex, { attributes }: Engine): PlacedVertex {
   const fields = [...VERTEX_FIELDS, 'varyings'];
-  const spread = Object.keys(Object(placed) as object).filter((key) => !fields.includes(key) && attributes.some(({ name }) => name === key));
-  checkKeys("The result of the engine's `vertex`", placed, [...fields, ...spread], ['position', 'normal', 'tangent', 'uv']);
+  const spread = Object.keys(Object(placed) as object).filter(
+    (key) => !fields.includes(key) && attributes.some(({ name }) => name === key),
+  );
+  checkKeys(
+    "The result of the engine's `vertex`",
+    placed,
+    [...fields, ...spread],
+    ['position', 'normal', 'tangent', 'uv'],
+  );
   return placed;
 }
 

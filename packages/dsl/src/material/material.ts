@@ -91,7 +91,11 @@ export function material(name: string, definition: MaterialDefinition): Shader {
   function withMasks(painted: readonly MaskChannel[]): Shader {
     const atlas = new MaskAtlas(effects, definition.masks ?? {}, painted, site);
     const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock, fieldUses };
-    const record = withUprightRows((request) => recordStages(new Assembly(parts, request), request), base.passes, engine);
+    const record = withUprightRows(
+      (request) => recordStages(new Assembly(parts, request), request),
+      base.passes,
+      engine,
+    );
     function findUnreadFields(guarded: boolean): Diagnostic[] {
       // The build's own recordings have usually read them all. But it may have been of only some variants.
       for (const variant of declared.variants)

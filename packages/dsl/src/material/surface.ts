@@ -108,7 +108,11 @@ export const VERTEX_FIELDS = ['position', 'normal', 'tangent', 'uv', 'uv2', 'col
 
 export function surfaceValues(fields: SurfaceFields, geometry: Geometry): Record<string, Value> {
   if (typeof fields !== 'object' || fields === null || Array.isArray(fields) || termOf(fields)?.type.kind === 'vector')
-    fail('bad-output', '`surface` must return an object of fields.', 'Return one such as `{ albedo }`. An arrow function needs brackets round it.');
+    fail(
+      'bad-output',
+      '`surface` must return an object of fields.',
+      'Return one such as `{ albedo }`. An arrow function needs brackets round it.',
+    );
   const values: Record<string, Value> = { ...STANDARD_DEFAULTS, normal: toValue(geometry.normal) };
   for (const [name, field] of Object.entries(fields)) {
     const standard = Object.hasOwn(values, name) ? values[name] : undefined;

@@ -18,7 +18,12 @@ test.each([
   ['opacity', 'alpha'],
 ])('a base that returns `%s`, which nothing reads, is asked whether it meant `%s`', (field, meant) => {
   expect(faultsOf(() => returning({ [field]: f32(1) }))).toMatchObject([
-    { code: 'unread-field', message: expect.stringContaining(field), fix: `Did you mean \`${meant}\`?`, position: inThisFile },
+    {
+      code: 'unread-field',
+      message: expect.stringContaining(field),
+      fix: `Did you mean \`${meant}\`?`,
+      position: inThisFile,
+    },
   ]);
 });
 
@@ -26,7 +31,10 @@ test('any other unread field is a warning, which a comment can silence', () => {
   const shader = returning({ wetness: f32(1), albedo: vec3(1), albedo2: vec3(1) });
   expect(analyse(shader)).toMatchObject({
     diagnostics: [],
-    warnings: ['wetness', 'albedo2'].map((field) => ({ code: 'unread-field', message: expect.stringContaining(field) })),
+    warnings: ['wetness', 'albedo2'].map((field) => ({
+      code: 'unread-field',
+      message: expect.stringContaining(field),
+    })),
   });
   expect(analyse(shader, { readLines: () => Array(99).fill('// mordant-ignore unread-field') })).toMatchObject(CLEAN);
 });

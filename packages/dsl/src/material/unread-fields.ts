@@ -71,7 +71,9 @@ function unreadField({ name, site }: Owner, field: string, returned: readonly st
     code: 'unread-field',
     message: `Base \`${name}\` returns the surface field \`${field}\`, which nothing reads.`,
     position: site?.position(),
-    fix: meant ? `Did you mean \`${meant}\`?` : `Read it or remove it. The standard fields are: ${STANDARD_FIELDS.join(', ')}.`,
+    fix: meant
+      ? `Did you mean \`${meant}\`?`
+      : `Read it or remove it. The standard fields are: ${STANDARD_FIELDS.join(', ')}.`,
     isSure: meant !== undefined,
   };
 }
