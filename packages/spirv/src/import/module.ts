@@ -25,6 +25,7 @@ import { decodeString } from '../binary.js';
 import { Decoration, EXTENDED_SET, MAGIC, Op, StorageClass } from '../grammar.js';
 import { Annotations } from '../read/annotations.js';
 import { Declarations } from '../read/declarations.js';
+import { fixForFeature } from '../read/features.js';
 import {
   refuse,
   SpirvError,
@@ -241,7 +242,7 @@ function guarded<T>(reading: { builder: FlowBuilder; head: readonly RawInstructi
         message: error.message,
         position,
         notes: /\d$/.test(error.feature) ? notesOnExtensions(reading?.head ?? []) : [],
-        fix: 'Do without it, or keep this shader in its own language.',
+        fix: fixForFeature(error.feature),
       });
     const problem =
       error instanceof InvalidModuleError ? 'an instruction has the wrong operands' : 'an instruction is malformed';

@@ -4,6 +4,13 @@ import { EXTENDED } from '../spellings.js';
 
 type Names = Readonly<Record<number, string>>;
 
+const FINE_DERIVATIVE = 'a fine derivative';
+
+export const fixForFeature = (feature: string): string =>
+  feature === FINE_DERIVATIVE
+    ? 'The derivatives of GLSL ES and MSL may be coarse. If that will do, use the plain form, such as `dFdx` or `dpdx`.'
+    : 'Do without it, or keep this shader in its own language.';
+
 const OPERATIONS: readonly (readonly [first: number, last: number, name: string])[] = [
   [39, 39, 'a buffer reference'],
   [60, 60, 'atomic operations'],
@@ -15,8 +22,7 @@ const OPERATIONS: readonly (readonly [first: number, last: number, name: string]
   [113, 115, '8-bit, 16-bit or 64-bit numbers'],
   [117, 120, 'a buffer reference'],
   [149, 152, 'arithmetic with a carry or a high word'],
-  // The plain derivatives of GLSL ES and MSL may be coarse.
-  [210, 212, 'a fine derivative'],
+  [210, 212, FINE_DERIVATIVE],
   [227, 242, 'atomic operations'],
   [305, 320, 'a sparse texture'],
   [333, 366, 'subgroup operations'],
