@@ -39,7 +39,7 @@ test('the terminal report, as it is read', () => {
 
     | Variant | Cost of           | Textures | Samples | Bytes | ~Arithmetic | ~Length | ~Registers |
     | ------- | ----------------- | -------: | ------: | ----: | ----------: | ------: | ---------: |
-    | default | (base and engine) |        1 |       1 |    64 |         138 |     179 |         20 |
+    | default | (base and engine) |        1 |       1 |    64 |         139 |     180 |         20 |
     |         | tint              |        0 |       0 |    48 |          30 |      24 |          0 |
     |         | shine             |        0 |       0 |     0 |          13 |      20 |          3 |
     |         | (shared)          |        1 |       1 |    16 |           0 |       4 |          0 |
@@ -51,8 +51,8 @@ test('the terminal report, as it is read', () => {
 
     | Stage    | ~Arithmetic |   ~Classes | ~Length | ~Registers | ~Threads | ~Half |
     | -------- | ----------: | ---------: | ------: | ---------: | -------: | ----: |
-    | vertex   |          49 |   48+1+0+0 |      88 |         12 |     100% |    0% |
-    | fragment |  142 to 181 | 157+18+0+6 |     227 |         23 |     100% |   11% |
+    | vertex   |          64 |   62+2+0+0 |     104 |         12 |     100% |    0% |
+    | fragment |  143 to 182 | 160+16+0+6 |     228 |         23 |     100% |   11% |
 
     ~ marks an estimate, from a model of a GPU and not from a phone's compiler. Arithmetic is in scalar
       operations, and its classes are float, transcendental, integer and logic, on the longest path.

@@ -28,10 +28,10 @@ test.each([
 });
 
 test('any other unread field is a warning, which a comment can silence', () => {
-  const shader = returning({ wetness: f32(1), albedo: vec3(1), albedo2: vec3(1) });
+  const shader = returning({ wetness: f32(1), albedo: vec3(1), albedo2: vec3(1), normal2: vec3(1) });
   expect(analyse(shader)).toMatchObject({
     diagnostics: [],
-    warnings: ['wetness', 'albedo2'].map((field) => ({
+    warnings: ['wetness', 'albedo2', 'normal2'].map((field) => ({
       code: 'unread-field',
       message: expect.stringContaining(field),
     })),

@@ -74,7 +74,8 @@ function unreadField({ name, site }: Owner, field: string, returned: readonly st
     fix: meant
       ? `Did you mean \`${meant}\`?`
       : `Read it or remove it. The standard fields are: ${STANDARD_FIELDS.join(', ')}.`,
-    isSure: meant !== undefined,
+    // A longer name, such as `normal2`, may well be for an effect that this material leaves out.
+    isSure: meant !== undefined && !field.startsWith(meant),
   };
 }
 
