@@ -19,7 +19,8 @@ interface VitestConfig {
 export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
   return {
     name: 'mordant:test-checks',
-    apply: () => process.env['VITEST'] !== undefined,
+    // Not by the variable VITEST, which a dev server that a test starts inherits.
+    apply: ({ plugins }) => hasVitest(plugins),
 
     config({ root = '.', test }: VitestConfig): object {
       const setupFiles = [join(MORDANT_FOLDER, 'dsl/src/install-hooks.js')];
@@ -31,7 +32,9 @@ export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
     transform: {
       // Vitest and Vite find `vi.mock` and `import.meta.glob` by their form, which the hooks would hide.
       order: 'post',
-      filter: { id: { exclude: [/^\0/, /[\\/]node_modules[\\/](?:@?vite(?:st)?|\.vite)[\\/]/, ...unchecked] } },
+      filter: {
+        id: { exclude: [/^\0/, /\.html$/, /[\\/]node_modules[\\/](?:@?vite(?:st)?|\.vite)[\\/]/, ...unchecked] },
+      },
       async handler(code, id) {
         if (resolve(id).startsWith(MORDANT_FOLDER)) return undefined;
         const { instrument } = await import('../load/instrument/instrument.js');
@@ -40,6 +43,11 @@ export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
     },
   };
 }
+
+const hasVitest = (plugins: unknown): boolean =>
+  Array.isArray(plugins)
+    ? plugins.some(hasVitest)
+    : String((plugins as Partial<Plugin> | undefined)?.name).startsWith('vitest');
 
 /** The names of the installed packages that depend on Mordant, and that the package in `folder` leads to. */
 function shaderPackagesOf(folder: string, found = new Set<string>()): Set<string> {
