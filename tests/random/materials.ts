@@ -89,7 +89,7 @@ function perform(given, context) {
   if (given.sets) shared.set(given.sets, surface);
   const isSet = given.heeds && shared.get(given.heeds, surface);
   if (given.heeds && !isSet && given.image === 0) return;
-  const action = isSet ? { ...given, image: 0 } : given;
+  const action = isSet && given.source !== 'mask' ? { ...given, image: 0 } : given;
   const run = (inner) => {
     const value = read(action, inner);
     if (action.field === 'discard') when(value.gt(0.8), discard);
