@@ -188,6 +188,15 @@ test('a fault in a declaration points at it, not into the library', () => {
   expect(errorsOf(source)).toMatch(/`regions` cannot be 9.\n {2}at shader.ts:2:16/);
 });
 
+test('a set of options that makes too long a name for a file', () => {
+  const source = `import { engine, material } from 'mordant';
+import { defaultEngine, unlit } from 'mordant/materials';
+const options = Array.from({ length: 64 }, (_, index) => 'option' + index);
+const wide = engine('wide', { ...defaultEngine().definition, options });
+export default material('coat', { engine: wide, base: unlit(), options: [options] });`;
+  expect(errorsOf(source)).toMatch(/too-large.*at most 240 fit.\n {2}at shader.ts:5:16/);
+});
+
 test('a module that never finishes loading is an error', () => {
   expect(errorsOf('await new Promise(() => {}); export {};')).toContain('never finished loading');
 });

@@ -1,4 +1,4 @@
-import type { Diagnostic, Shader } from '@mordant/ir';
+import { MAIN_PASS, type Diagnostic, type Shader } from '@mordant/ir';
 
 /** macOS and Windows take names that differ only in case, or in how an accent is encoded, for one file. */
 const asOnDisk = (name: string): string => name.normalize('NFC').toLowerCase();
@@ -12,7 +12,27 @@ function repeats<T extends { readonly name: string }>(items: readonly T[]): (rea
   });
 }
 
-/** Finds shaders, variants and passes whose files would overwrite each other. */
+/** The most that common file systems allow, less the longest stage and extension. */
+const MAX_NAME_BYTES = 255 - '.fragment.metal'.length;
+
+function checkLength({ name, variants, passes, site, foreign }: Shader): Diagnostic[] {
+  const longest = (names: readonly string[]): string => names.reduce((a, b) => (bytesOf(b) > bytesOf(a) ? b : a), '');
+  const pass = longest(passes.map((one) => (one.name === MAIN_PASS ? '' : `.${one.name}`)));
+  const stem = `${name}.${longest(variants.map((variant) => variant.name))}${pass}`;
+  if (foreign || bytesOf(stem) <= MAX_NAME_BYTES) return [];
+  return [
+    {
+      code: 'too-large',
+      message: `The files of \`${stem.slice(0, 60)}…\` would have names of ${bytesOf(stem)} bytes before their extensions, and at most ${MAX_NAME_BYTES} fit.`,
+      position: site.position(),
+      fix: 'Shorten the names of the shader, its tier, its options or its pass, or put fewer options in one set.',
+    },
+  ];
+}
+
+const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
+
+/** Finds shaders, variants and passes whose files would overwrite each other, or have names that are too long. */
 export function checkFileNames(shaders: readonly Shader[]): Diagnostic[] {
   const clash = (
     kind: string,
@@ -25,6 +45,7 @@ export function checkFileNames(shaders: readonly Shader[]): Diagnostic[] {
     fix: 'Give each a name of its own, that differs in more than case.',
   });
   return [
+    ...shaders.flatMap(checkLength),
     ...repeats(shaders).map((pair) => ({
       ...clash('shaders', pair, pair[1]),
       notes: [{ message: 'The other is declared here.', position: pair[0].site.position() }],
