@@ -50,6 +50,51 @@ test('the lock follows the package, not the folder that a build starts in or tha
   ).toBe('b masks0.r');
 });
 
+test('a package that is split off below the lock keeps it, and its new materials get one of their own', () => {
+  const project = packageWith(['a', 'b']);
+  build(project);
+  rmSync(join(project.folder, 'out'), { recursive: true });
+  project.write({ 'shaders/package.json': '{}', 'shaders/hat.ts': coat(['z'], { name: 'hat' }) });
+  expect(mapAfter(project, ['c', 'b'])).toBe('b masks0.g, c masks0.b');
+  const recorded = (file) => Object.keys(JSON.parse(project.read(file)).masks);
+  expect([recorded(LOCK), recorded(`shaders/${LOCK}`)]).toEqual([['coat'], ['hat']]);
+});
+
+describe('the bundle that a build would replace', () => {
+  function painted() {
+    const project = packageWith(['a', 'b']);
+    build(project);
+    return project;
+  }
+
+  test.each([
+    ['the lock is deleted', ['b', 'a'], 'coat', '`b` would move from masks0.g to masks0.r'],
+    ['the lock is deleted', ['c', 'b'], 'coat', '`c` would take masks0.r, where `a` is painted'],
+    ['a material is renamed', ['b', 'a'], 'cloak', 'if it is `coat` renamed: `b` would move'],
+  ])('keeps masks from moving when %s: %s', (change, masks, name, message) => {
+    const project = painted();
+    if (change.includes('deleted')) rmSync(join(project.folder, LOCK));
+    project.write({ 'shaders/coat.ts': coat(masks, { name }) });
+    const before = project.snapshot('.');
+    const { status, stderr } = build(project, '--no-cache');
+    expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+    expect(project.snapshot('.')).toEqual(before);
+
+    const [, entry] = /put `(.*?)` under/.exec(stderr);
+    project.write({ [LOCK]: `{ "formatVersion": 1, "masks": { ${entry} } }` });
+    expect(mapAfter(project, masks, { name })).toContain('b masks0.g');
+  });
+
+  test('does not object where nothing moves, to another material, or once it is deleted', () => {
+    const project = painted();
+    rmSync(join(project.folder, LOCK));
+    expect(mapAfter(project, ['a', 'b', 'c'], { name: 'cloak' })).toBe('a masks0.r, b masks0.g, c masks0.b');
+    expect(mapAfter(project, ['x', 'y'], { name: 'hat' })).toBe('x masks0.r, y masks0.g');
+    rmSync(join(project.folder, 'out'), { recursive: true });
+    expect(mapAfter(project, ['y', 'x'], { name: 'cap' })).toBe('y masks0.r, x masks0.g');
+  });
+});
+
 test('a material keeps its lock when another package exports it', () => {
   const project = packageWith(['a', 'b']);
   build(project);

@@ -1,5 +1,6 @@
 import { compile, type Bundle, type Config } from '@mordant/compiler';
 import { findConfig } from '../config/find-config.js';
+import { refuseMovedMasks } from '../lock/moved-masks.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
 import { writeBundles } from '../output/write-bundles.js';
 import { outline } from '../report/outline.js';
@@ -28,6 +29,7 @@ export async function build(
   const result = await runJob(paths, options, config, async (locked, compileOptions) => {
     const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: options.lint });
     if (!report.ok) return report;
+    refuseMovedMasks(locked, out, Object.keys(bundles));
     beforeWriting?.();
     const finished = addLibraries ? { ...bundles, msl: await addLibraries(bundles.msl!) } : bundles;
     // The lock goes first, so that no bundle has a channel map which is not on record.

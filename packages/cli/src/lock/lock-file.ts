@@ -15,7 +15,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { formatMaskLock, parseMaskLock, spellChannel, type MaskLock } from '@mordant/compiler';
 import type { MaskChannel } from '@mordant/runtime';
-import { foldersOfPackage } from '../find-upwards.js';
+import { foldersFrom, foldersOfPackage } from '../find-upwards.js';
 import { noteInput } from '../load/inputs.js';
 import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
@@ -23,12 +23,15 @@ import { UsageError } from '../usage-error.js';
 const LOCK_FILE = 'mordant.lock.json';
 
 /**
- * The nearest one within a module's package, or else a new one at the package's root. It never depends on the folder
- * that a build starts in, and a module that moves within its package keeps it. Outside a package it lies beside the module.
+ * The nearest one that has the material, however far up, since a package may have been split off below it. Or else the nearest
+ * within the module's package, or a new one at the package's root. It never depends on the folder that a build starts in.
+ * Outside a package it lies beside the module.
  */
-export function lockFileFor(folder: string): string {
-  const candidates = foldersOfPackage(folder).map((candidate) => join(candidate, LOCK_FILE));
-  return candidates.find(existsSync) ?? candidates.at(-1)!;
+export function lockFileFor(folder: string, hasMaterial: (file: string) => boolean): string {
+  const fileIn = (candidate: string): string => join(candidate, LOCK_FILE);
+  const inPackage = foldersOfPackage(folder).map(fileIn);
+  const recorded = foldersFrom(folder).map(fileIn).filter(existsSync).find(hasMaterial);
+  return recorded ?? inPackage.find(existsSync) ?? inPackage.at(-1)!;
 }
 
 export function readLock(file: string): MaskLock {

@@ -12,10 +12,17 @@ export interface LockOptions {
   readonly locked?: boolean | undefined;
 }
 
+interface OpenLock {
+  readonly lock: MaskLock;
+  readonly growing: Locked[];
+}
+
 /** A command's shaders, with their masks where their lock files have them. */
 export class LockedShaders {
   readonly shaders: readonly Shader[];
-  private readonly files = new Map<string, { readonly lock: MaskLock; readonly growing: Locked[] }>();
+  /** The names of the materials with masks that their lock files do not have at all. */
+  readonly unrecorded = new Set<string>();
+  private readonly files = new Map<string, OpenLock>();
 
   constructor(
     loaded: LoadedShaders,
@@ -37,13 +44,19 @@ export class LockedShaders {
   }
 
   private place(shader: Shader, module: string): Shader {
-    const file =
-      this.options.lock === undefined ? lockFileFor(dirname(homeOf(shader, module))) : resolve(this.options.lock);
-    if (!this.files.has(file)) this.files.set(file, { lock: readLock(file), growing: [] });
-    const { lock, growing } = this.files.get(file)!;
+    const hasMaterial = (file: string): boolean => this.open(file).lock.has(shader.name);
+    const { lock: named } = this.options;
+    const file = named === undefined ? lockFileFor(dirname(homeOf(shader, module)), hasMaterial) : resolve(named);
+    const { lock, growing } = this.open(file);
+    if (!lock.has(shader.name)) this.unrecorded.add(shader.name);
     const locked = keepToLock(shader, lock);
     if (locked.added.length > 0) growing.push(locked);
     return locked.shader;
+  }
+
+  private open(file: string): OpenLock {
+    if (!this.files.has(file)) this.files.set(file, { lock: readLock(file), growing: [] });
+    return this.files.get(file)!;
   }
 }
 

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MANIFEST_FILE, type Bundle, type Compilation } from '@mordant/compiler';
+import type { Manifest, ShaderManifest } from '@mordant/runtime';
 import { UsageError } from '../usage-error.js';
 
 interface Destination {
@@ -66,6 +67,17 @@ function previousFiles(folder: string): Set<string> {
   const isInFolder = (name: unknown): name is string =>
     typeof name === 'string' && name === basename(name) && !/^\.*$/.test(name);
   return new Set([MANIFEST_FILE, ...manifest.files.filter(isInFolder)]);
+}
+
+/** Undefined without a manifest that can be read. */
+export function shadersOfBundle(folder: string): readonly ShaderManifest[] | undefined {
+  try {
+    const { shaders } = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, MANIFEST_FILE)))) as Manifest;
+    return shaders.every(({ masks }) => Array.isArray(masks)) ? shaders : undefined;
+  } catch {
+    // Writing the bundle refuses to replace a manifest that is not ours.
+    return undefined;
+  }
 }
 
 /** The list of files comes before the shaders, whose descriptions can run to megabytes. */
