@@ -30,6 +30,43 @@ test('it is found from the input, so its budgets hold wherever the command is ru
   expect(elsewhere.run('report', join(folder, 'shaders'), '--no-config').status).toBe(0);
 });
 
+test.each([{}, { 'package.json': '{}' }])("a module's own config cannot be escaped, in a project with %j", (more) => {
+  const project = new Project({
+    ...more,
+    'a/steps.ts': example('steps.ts'),
+    'b/deep/dress.ts': example('dress.ts'),
+    'b/mordant.config.ts': "export default { budgets: { '*': { samples: 1 } } };",
+    'c/helper.ts': 'export const helper = 1;',
+    'c/mordant.config.ts': 'export default {};',
+  });
+  const report = (...args) => project.run('report', ...args, '--target', 'msl');
+  expect(report('b', 'a', 'c').stderr).toContain('error[sample-budget]');
+  for (const inputs of [['a', 'b'], ['.']])
+    expect(report(...inputs)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('b/deep/dress.ts has the config b/mordant.config.ts, but this run uses none.'),
+    });
+  expect(report('.', '--config', 'c/mordant.config.ts').status).toBe(0);
+});
+
+test.each([
+  ['cjs', "module.exports = require('mordant/compiler').defineConfig(CONFIG);"],
+  ['cts', 'export = CONFIG as object;'],
+])('it may be a .%s file, and holds a module whose extension is in capitals', (extension, text) => {
+  const project = new Project({
+    [`mordant.config.${extension}`]: text.replace('CONFIG', "{ budgets: { '*': { samples: 1 } } }"),
+    'steps.ts': example('steps.ts'),
+    'DRESS.TS': example('dress.ts'),
+  });
+  expect(project.run('report', '.', '--target', 'msl').stderr).toContain('error[sample-budget]');
+});
+
+test('a shader module may `require` Mordant', () => {
+  const source =
+    "const { fullscreen, vec4 } = require('mordant'); exports.white = fullscreen('white', { fragment: () => vec4(1) });";
+  expect(new Project({ 'a.cjs': source }).run('report', 'a.cjs')).toMatchObject({ status: 0, stderr: '' });
+});
+
 test('a profile comes from the config or from --profile', () => {
   const project = configured(`{ inputs: ['shaders'], targets: ['msl'], profiles: { msl: 'metal-a11' } }`);
   const limitWith = (...args) =>

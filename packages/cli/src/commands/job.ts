@@ -1,6 +1,6 @@
 /** What `build` and `report` share: from the arguments and the config to shaders and the compiler's options. */
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
   REPORT_FORMAT_VERSION,
@@ -11,7 +11,7 @@ import {
   type Target,
 } from '@mordant/compiler';
 import { ShaderError } from '@mordant/ir';
-import type { ConfigOption } from '../config/find-config.js';
+import { checkOneConfig, type ConfigOption, type FoundConfig } from '../config/find-config.js';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
 import { loadShaders, type LoadedShaders } from '../load/load-shaders.js';
 import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
@@ -40,7 +40,7 @@ type Work = (shaders: LockedShaders, options: CompileOptions, modules: LoadedSha
 export async function runJob(
   paths: readonly string[],
   options: JobOptions,
-  config: Config,
+  config: FoundConfig,
   work: Work,
 ): Promise<Report> {
   const { hoist, dump } = options;
@@ -53,6 +53,7 @@ export async function runJob(
   const progress = new Progress(process.stderr);
   try {
     const loaded = await loadInputs(inputs, config, options.foreign);
+    checkOneConfig(config, inputs, loaded.exporters);
     const shaders = new LockedShaders(loaded, { ...options, lock: options.lock ?? config.lock });
     tuneWebAssembly();
     return await work(
@@ -100,7 +101,11 @@ async function loadInputs(
         { ...shader, name: shader.name.replace(basename(path), () => displayPath(resolve(path))) },
         resolve(path),
       );
-  return { shaders, modules: loaded?.modules ?? [] };
+  return {
+    shaders,
+    modules: loaded?.modules ?? [],
+    exporters: [...(loaded?.exporters ?? []), ...[...foreign].map((path) => realpathSync(path))],
+  };
 }
 
 function rulesOf(

@@ -3,9 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, extname, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ShaderError, type Diagnostic } from '@mordant/ir';
-import { build, type BuildFailure, type Message, type Plugin } from 'esbuild';
+import { build, type BuildFailure, type ImportKind, type Message, type OnResolveResult, type Plugin } from 'esbuild';
 import type { Node } from 'oxc-parser';
 import { MODULE_PATTERN, OWN_PACKAGE } from './find-modules.js';
 import { noteInput } from './inputs.js';
@@ -48,6 +48,12 @@ export async function bundleModules(files: readonly string[], outfile: string): 
   }
 }
 
+/** `require` takes a path, and `import` a URL. */
+const external = (file: string, kind: ImportKind): OnResolveResult => ({
+  path: kind.startsWith('require') ? file : pathToFileURL(file).href,
+  external: true,
+});
+
 const IS_RESOLVING = Symbol('resolving');
 
 const authorModules = (leftovers: Leftovers): Plugin => ({
@@ -58,10 +64,9 @@ const authorModules = (leftovers: Leftovers): Plugin => ({
       leftovers.mayImport ||= node.type === 'ImportExpression';
     };
 
-    bundler.onResolve({ filter: OWN_PACKAGE }, ({ path }) => ({
-      path: import.meta.resolve(path),
-      external: true,
-    }));
+    bundler.onResolve({ filter: OWN_PACKAGE }, ({ path, kind }) =>
+      external(fileURLToPath(import.meta.resolve(path)), kind),
+    );
 
     // Installed JavaScript loads from where it lies, since it may have native code or files of its own.
     bundler.onResolve({ filter: /^[^./]/ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
@@ -69,7 +74,7 @@ const authorModules = (leftovers: Leftovers): Plugin => ({
       const found = await bundler.resolve(path, { kind, importer, resolveDir, pluginData: IS_RESOLVING });
       if (!/[\\/]node_modules[\\/].*\.[cm]?js$/.test(found.path)) return undefined;
       leftovers.mayImport = true;
-      return { path: kind === 'require-call' ? found.path : pathToFileURL(found.path).href, external: true };
+      return external(found.path, kind);
     });
 
     bundler.onLoad({ filter: MODULE_PATTERN }, ({ path }) => {

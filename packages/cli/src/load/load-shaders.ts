@@ -19,6 +19,8 @@ export interface LoadedShaders {
   readonly shaders: ReadonlyMap<Shader, string>;
   /** The exports of each module. */
   readonly modules: readonly object[];
+  /** Every module that exports a shader. */
+  readonly exporters: readonly string[];
 }
 
 /** Runs the modules, instrumented, and returns each shader that they export, alone or in an array. */
@@ -29,14 +31,16 @@ export async function loadShaders(paths: readonly string[], exclude?: readonly s
   for (const [index, exports] of modules.entries()) {
     const file = files[index]!;
     // By name, so that the order of the arguments does not decide which lock file a shader has.
-    for (const shader of Object.values(exports).flat().filter(isShader))
-      if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
+    for (const shader of shadersIn(exports)) if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
   }
-  if (shaders.size > 0) return { shaders, modules };
+  const exporters = files.filter((_, index) => shadersIn(modules[index]!).length > 0);
+  if (shaders.size > 0) return { shaders, modules, exporters };
   throw new UsageError(
     `No shader is exported from ${paths.join(', ')}. Export what \`material\`, \`program\` or \`fullscreen\` returns.`,
   );
 }
+
+const shadersIn = (exports: object): Shader[] => Object.values(exports).flat().filter(isShader);
 
 /** The exports of each. */
 export async function importModules(files: readonly string[]): Promise<object[]> {
