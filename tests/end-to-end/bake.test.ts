@@ -81,7 +81,7 @@ test('a wrong call writes nothing, and no input is overwritten under another nam
   linkSync(path('photo.png'), path('alias.png'));
   const before = project.snapshot('.');
   for (const [args, message] of [
-    ['--shader tinted --texture photo=photo.png --out alias.png', 'is one of the inputs'],
+    ['--shader tinted --texture photo=photo.png --out alias.png', 'it is an input'],
     ['--shader tinted --texture foto=photo.png --out new.png', 'photo'],
     ['--shader tinted --params {"tint":3} --out alias.png', 'tint must be'],
     ['--shader cube --out new.png', 'A PNG cannot hold the layers or half floats or computed mipmaps of cube'],

@@ -87,8 +87,8 @@ test.each([
   [['cross', 'water.frag', '--to', 'hlsl'], 'Allowed choices'],
   [['cross', 'none.frag', '--to', 'msl'], 'There is no file none.frag'],
   [['cross', 'notes.txt', '--to', 'msl'], 'is not a .vert'],
-  [['cross', 'water.frag', '--to', 'msl', '--out', './water.frag'], 'would overwrite'],
-  [['cross', 'water.frag', '--to', 'msl', '--out', 'water.vert'], 'would overwrite'],
+  [['cross', 'water.frag', '--to', 'msl', '--out', './water.frag'], 'it is an input'],
+  [['cross', 'water.frag', '--to', 'msl', '--out', 'water.vert'], 'it is an input'],
   [['cross', 'both.wgsl', '--to', 'msl'], '--entry: place, shade'],
   [['build', 'water.frag', '--out', 'out'], 'mordant cross'],
 ])('%j is a wrong call', (args, message) => {

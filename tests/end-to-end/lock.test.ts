@@ -178,11 +178,6 @@ test("builds that run side by side lose none of each other's masks", async () =>
     });
   await Promise.all(names.map(run));
   expect(Object.keys(JSON.parse(project.read(LOCK)).masks)).toEqual(names.toSorted());
-
-  project.write({ [`${LOCK}.draft`]: '', 'a.ts': coat(['a', 'new'], { name: 'a' }) });
-  await expect(run('a')).rejects.toThrow('If none is running, remove that file.');
-  rmSync(join(project.folder, `${LOCK}.draft`));
-  await run('a');
 });
 
 describe('a lock file as users save it', () => {

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { ShaderError, type Diagnostic } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
-import { readBytes, refuse, writeTogether } from './files.js';
+import { readBytes, refuse } from './files.js';
 import { extensionOf, findImages, isReadable, matchName, stemOf } from './images/names.js';
 import { decodePixels, encodePng, type Pixels } from './images/pixels.js';
 
@@ -19,7 +19,9 @@ export interface PackRequest {
 }
 
 export interface PackedTexture {
+  /** Where it belongs. Writing it is up to the caller. */
   readonly file: string;
+  readonly png: Uint8Array;
   readonly width: number;
   readonly height: number;
   readonly sources: readonly Source[];
@@ -33,20 +35,14 @@ const GREY_TOLERANCE = 2;
 export async function packTextures(request: PackRequest): Promise<PackedTexture[]> {
   const sources = findSources(request);
   const packed: PackedTexture[] = [];
-  const files = new Map<string, Uint8Array>();
   for (const texture of new Set(sources.map((source) => source.texture))) {
     const own = sources.filter((source) => source.texture === texture);
     const { width, height, png } = await packOne(own);
     const file = join(request.out, `${texture.replace(/[^\p{L}\p{M}\p{N}_ -]/gu, '_')}.png`);
     if (packed.some((other) => other.file.toLowerCase() === file.toLowerCase()))
       refuse('duplicate-name', `Two textures would both be written to ${file}.`, 'Rename one of them.');
-    files.set(file, png);
-    packed.push({ file, width, height, sources: own });
+    packed.push({ file, png, width, height, sources: own });
   }
-  writeTogether(
-    files,
-    sources.flatMap(({ from }) => (typeof from === 'string' ? from : [])),
-  );
   return packed;
 }
 

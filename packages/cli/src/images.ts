@@ -1,7 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { Rendering, RenderOptions } from '@mordant/compiler';
 import sharp from 'sharp';
+import { pngFile } from './files/signatures.js';
+import { writeFiles } from './files/write-files.js';
+import { noteInput } from './load/inputs.js';
 import { UsageError } from './usage-error.js';
 
 type ImageData = Extract<NonNullable<RenderOptions['textures']>[string], { data: unknown }>;
@@ -32,7 +33,7 @@ const widened = (data: Channels): Channels =>
 /** The stored values, as a GPU would get them: a colour profile would change the data in masks and normal maps. */
 async function readLayer(file: string): Promise<{ data: Channels; info: { width: number; height: number } }> {
   try {
-    const image = sharp(file, { ignoreIcc: true, limitInputPixels: MAX_PIXELS });
+    const image = sharp(noteInput(file), { ignoreIcc: true, limitInputPixels: MAX_PIXELS });
     const isDeep = (await image.metadata()).depth === 'ushort';
     const { data, info } = await image
       .toColourspace(isDeep ? 'rgb16' : 'srgb')
@@ -54,12 +55,6 @@ export const encodePng = (
     .toBuffer();
 
 export async function writePng(file: string, picture: Rendering): Promise<void> {
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(
-    file,
-    await encodePng(
-      picture,
-      Uint8ClampedArray.from(picture.pixels, (value) => value * 255),
-    ),
-  );
+  const rgba = Uint8ClampedArray.from(picture.pixels, (value) => value * 255);
+  await writeFiles(pngFile(file, await encodePng(picture, rgba)));
 }

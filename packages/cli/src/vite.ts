@@ -1,19 +1,20 @@
 /** `mordant/vite`: `import dress from './dress.mordant'` gives what `dress.ts` compiles to. */
 
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, dirname } from 'node:path';
 import type { Diagnostic } from '@mordant/ir';
 import { limitFunction } from 'p-limit';
 import type { Environment, Plugin } from 'vite';
+import { headedFile } from './files/signatures.js';
+import { writeFiles } from './files/write-files.js';
 import { Builder, type Outcome } from './live/builder.js';
 import { MODULE_PATTERN } from './load/find-modules.js';
 import { stampOf } from './load/inputs.js';
 import { renderPlainly } from './output/diagnostics.js';
-import { displayPath } from './output/text.js';
 import type { CompiledModule } from './vite/compile-module.js';
-import { dataModuleOf, DECLARATIONS_HEADER, declarationsOf, javaScriptOf } from './vite/module-text.js';
+import { dataModuleOf, declarationsOf, javaScriptOf } from './vite/module-text.js';
 import type { PluginOptions } from './vite/options.js';
 import { testChecks } from './vite/test-checks.js';
 
@@ -64,7 +65,7 @@ function shaderImports(options: PluginOptions): Plugin {
     state.hasFailed = faults.length > 0;
     state.files = new Map([[file, stampOf(file)], ...(state.hasFailed ? state.files : []), ...inputs.files]);
     if (state.hasFailed) throw errorOf(faults, file);
-    writeDeclarations(file, declarationsOf(compiled!));
+    await writeDeclarations(file, declarationsOf(compiled!));
     return compiled!;
   }
 
@@ -147,12 +148,10 @@ function errorOf(faults: readonly Diagnostic[], file: string): Error {
   });
 }
 
-function writeDeclarations(source: string, text: string): void {
+async function writeDeclarations(source: string, text: string): Promise<void> {
   const file = source.replace(/\.\w+$/, '.mordant.d.ts');
   const present = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : undefined;
-  if (present !== undefined && !present.startsWith(DECLARATIONS_HEADER))
-    throw new Error(`${displayPath(file)} would be overwritten, but mordant/vite did not write it. Move it away.`);
   // Version control may have changed the line ends. An installed package is not ours to write in.
   if (present?.replaceAll('\r\n', '\n') !== text && !dirname(file).split('/').includes('node_modules'))
-    writeFileSync(file, text);
+    await writeFiles(headedFile(file, text));
 }

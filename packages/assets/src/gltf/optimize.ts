@@ -1,6 +1,5 @@
 import type { Document, GLTF, Node } from '@gltf-transform/core';
 import type { Geometry } from '../audit/report.js';
-import { writeTogether } from '../files.js';
 import { applyMoves, joinWithinMeshes, planMoves } from './join.js';
 import { digestOf, mergeMaterials, usersOf, type Merge } from './materials.js';
 import { measureGeometry } from './measure.js';
@@ -18,7 +17,10 @@ export interface Optimisation {
   readonly joinedMeshes: readonly string[];
   /** How many more draws joining named nodes would save. */
   readonly namedDraws: number;
-  readonly files: readonly string[];
+  /** By path, with the model itself last. Writing them is up to the caller. */
+  readonly files: ReadonlyMap<string, Uint8Array>;
+  /** The files that were read. */
+  readonly inputs: readonly string[];
 }
 
 /** `joinsNamed` lets geometry leave a node that has a name, which a game may use to hide or move it. */
@@ -45,8 +47,7 @@ export async function optimizeModel(input: string, out: string, joinsNamed: bool
   const merged = new Set([...[...mergedMaterials, ...first.images].map(({ from }) => from), ...joinedMeshes]);
   const [after, namedDraws] = [measureGeometry(document).geometry, planMoves(document, true, skewed).length];
   const files = await serialise(document, { json, imageIndices: imageIndicesOf(digests, document) }, merged, out);
-  writeTogether(files, inputs);
-  return { before, after, mergedMaterials, joinedMeshes, namedDraws, files: [...files.keys()] };
+  return { before, after, mergedMaterials, joinedMeshes, namedDraws, files, inputs };
 }
 
 function imageIndicesOf(digests: readonly string[], document: Document): number[] {

@@ -30,6 +30,7 @@ class KeepingWriter extends NodeIO {
       delete mesh.extras;
       if (!isDeepStrictEqual(extras[index], {})) mesh.extras = extras[index]!;
     }
+    written.json.asset.generator = `Mordant, with ${written.json.asset.generator}`;
     restore(this.original, written.json);
     refuseLosses(this.original.json, written.json, this.merged);
     return written;

@@ -41,7 +41,7 @@ export async function audit(path: string, options: AuditOptions): Promise<number
   };
   return concluding(async (warnings) => {
     const report = await run().catch(reportFault);
-    print(report, options);
+    await print(report, options);
     warnings.push(...report.warnings);
     return report.diagnostics;
   });
@@ -84,10 +84,10 @@ async function loadMaterial(
   return { textures, samples: (variant.mostSamples ?? variant.samples).max, tier };
 }
 
-function print(report: AuditReport, { json, markdown, html }: AuditOptions): void {
+async function print(report: AuditReport, { json, markdown, html }: AuditOptions): Promise<void> {
   const [verdict, blocks] = [auditVerdict(report), auditBlocks(report)];
   const whole = [...blocks, ...list(diagnosticItems(report))];
-  if (html !== undefined) writePage(html, wrapInPage(verdict, report.ok, whole.map(renderBlock)));
+  if (html !== undefined) await writePage(html, wrapInPage(verdict, report.ok, whole.map(renderBlock)));
   if (json) process.stdout.write(toJson(report));
   else
     process.stdout.write(markdown ? markdownOf(verdict, whole) : renderForTerminal(blocks, painterFor(process.stdout)));

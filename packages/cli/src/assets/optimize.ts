@@ -1,6 +1,10 @@
+import { readFileSync, statSync } from 'node:fs';
 import { isModel, optimizeModel, type Optimisation } from '@mordant/assets';
 import { percentage } from '@mordant/compiler';
 import { concluding } from '../commands/faults.js';
+import { modelFiles } from '../files/signatures.js';
+import { writeFiles } from '../files/write-files.js';
+import { noteInput } from '../load/inputs.js';
 import { displayPath, painterFor } from '../output/text.js';
 import { counted, list, table, type Block } from '../report/blocks.js';
 import { renderForTerminal } from '../report/terminal.js';
@@ -13,6 +17,10 @@ export async function optimize(
   for (const path of [file, out]) if (!isModel(path)) throw new UsageError(`${path} is not a .gltf or .glb file.`);
   return concluding(async () => {
     const result = await optimizeModel(file, out, joinNamed);
+    result.inputs.forEach(noteInput);
+    await writeFiles(
+      ...modelFiles(result.files, statSync(out, { throwIfNoEntry: false })?.isFile() ? readFileSync(out) : undefined),
+    );
     process.stdout.write(renderForTerminal(describe(result), painterFor(process.stdout)));
     return [];
   });
@@ -34,6 +42,6 @@ function describe({ before, after, mergedMaterials, joinedMeshes, namedDraws, fi
   return [
     ...table(['', 'Before', 'After'], 1, rows),
     ...list(lines.map((text) => ({ text }))),
-    { kind: 'note', text: `Wrote ${files.map(displayPath).join(', ')}` },
+    { kind: 'note', text: `Wrote ${[...files.keys()].map(displayPath).join(', ')}` },
   ];
 }

@@ -4,6 +4,9 @@ import type { MaskChannel } from '@mordant/runtime';
 import { concluding } from '../commands/faults.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
 import { chooseShader } from '../commands/arguments.js';
+import { pngFile } from '../files/signatures.js';
+import { checkReplaceable, writeFiles } from '../files/write-files.js';
+import { noteInput } from '../load/inputs.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
@@ -40,9 +43,14 @@ export async function pack(file: string, folder: string, options: PackOptions): 
       given: givenSources(all, options),
       out: options.out,
     });
+    for (const { from } of written.flatMap(({ sources }) => sources)) if (typeof from === 'string') noteInput(from);
+    const files = written.map(({ file, png }) => pngFile(file, png));
+    checkReplaceable(files);
+    // Once paint is in a channel, its mask must stay there, so the lock goes first.
+    const lockFiles = await locked.record();
+    await writeFiles(...files);
     process.stdout.write(describe(written));
-    // Once paint is in a channel, its mask must stay there.
-    for (const recorded of await locked.record())
+    for (const recorded of lockFiles)
       process.stdout.write(`Recorded the channels in ${printable(displayPath(recorded))}. Commit it.\n`);
     return [];
   });

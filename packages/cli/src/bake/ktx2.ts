@@ -1,5 +1,6 @@
 import { bytesPerTexelOf, encodeTexels, floatToBits, type BakeFormat, type BakeManifest } from '@mordant/runtime';
 import * as ktx from 'ktx-parse';
+import { WRITER } from '../files/signatures.js';
 
 const VULKAN_FORMATS = {
   rgba8unorm: ktx.VK_FORMAT_R8G8B8A8_UNORM,
@@ -18,8 +19,9 @@ const CHANNELS = [
 export function encodeKtx2(layout: BakeManifest, levels: readonly ArrayLike<number>[]): Uint8Array {
   const { dimension, format, layers } = layout;
   const container = ktx.createDefaultContainer();
-  return ktx.write({
+  const described: ktx.KTX2Container = {
     ...container,
+    keyValue: { KTXwriter: WRITER },
     vkFormat: VULKAN_FORMATS[format],
     typeSize: bytesPerTexelOf(format) / 4,
     pixelWidth: layout.width,
@@ -42,7 +44,8 @@ export function encodeKtx2(layout: BakeManifest, levels: readonly ArrayLike<numb
         samples: CHANNELS.map((channel, index) => describeChannel(format, channel, index)),
       },
     ],
-  });
+  };
+  return ktx.write(described, { keepWriter: true });
 }
 
 function describeChannel(format: BakeFormat, channel: number, index: number): ktx.KTX2BasicFormatSample {

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import type { Shader } from '@mordant/ir';
+import { noteInput } from '../load/inputs.js';
 import { UsageError } from '../usage-error.js';
 
 export function chooseShader<S extends Shader>(shaders: readonly S[], name: string | undefined): S {
@@ -27,7 +28,7 @@ export function parseJson(option: string, argument: string | undefined): Record<
   if (argument === undefined) return undefined;
   try {
     return JSON.parse(
-      argument.trimStart().startsWith('{') ? argument : new TextDecoder().decode(readFileSync(argument)),
+      argument.trimStart().startsWith('{') ? argument : new TextDecoder().decode(readFileSync(noteInput(argument))),
     ) as Record<string, object>;
   } catch (error) {
     throw new UsageError(

@@ -1,11 +1,12 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { extname } from 'node:path';
 import { analyse } from '@mordant/compiler';
 import type { Bake, Table } from '@mordant/dsl';
 import type { Shader } from '@mordant/ir';
 import { encodeTexels, findNamed } from '@mordant/runtime';
 import { checkTexels } from '../bad-pixels.js';
 import { bakesAround, isBake, textureNamesIn } from '../bake/baked-textures.js';
+import { ktx2File, pngFile } from '../files/signatures.js';
+import { writeFiles } from '../files/write-files.js';
 import { encodePng, readImages } from '../images.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { printable } from '../output/text.js';
@@ -24,7 +25,7 @@ interface BakeOptions {
 export async function bake(file: string, options: BakeOptions): Promise<number> {
   const { out } = options;
   const imageFiles = groupTextures(options.texture ?? []);
-  const isPng = checkDestination(out, [file, options.params, options.uniforms, ...[...imageFiles.values()].flat()]);
+  const isPng = namesPng(out);
   const [params, uniforms] = [parseJson('--params', options.params), parseJson('--uniforms', options.uniforms)];
   return concluding(async () => {
     const baked = chooseBake([...(await loadShaders([file])).shaders.keys()], options.shader, file);
@@ -37,7 +38,7 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
     const table = baked.evaluate({ params, uniforms, textures: await readImages(imageFiles) });
     const faults = checkTexels(baked, table);
     if (faults.length > 0) return faults;
-    writeWhole(out, await (isPng ? toPng(baked, table) : toKtx2(baked, table)));
+    await writeFiles(isPng ? pngFile(out, await toPng(baked, table)) : ktx2File(out, await toKtx2(baked, table)));
     const isSupplied = (name: string): boolean => imageFiles.has(name) || shaders.some((other) => other.name === name);
     const missing = textureNamesIn(shaders).filter((name) => !isSupplied(name));
     const neutral = missing.length === 0 ? '' : `, with a plain colour for ${missing.join(', ')}`;
@@ -46,25 +47,11 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
   });
 }
 
-/** Says whether it is a PNG. Files are compared by identity, since links and case can give one file two names. */
-function checkDestination(out: string, inputs: readonly (string | undefined)[]): boolean {
+function namesPng(out: string): boolean {
   const extension = extname(out).toLowerCase();
   if (extension !== '.png' && extension !== '.ktx2')
     throw new UsageError(`--out must name a .png or .ktx2 file, not ${out}.`);
-  const destination = identityOf(out);
-  if (destination && inputs.some((input) => input !== undefined && identityOf(input) === destination))
-    throw new UsageError(`${out} is one of the inputs, and would be overwritten.`);
   return extension === '.png';
-}
-
-function identityOf(path: string): string | undefined {
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return `${dev} ${ino}`;
-  } catch {
-    // It is JSON written in place, or a file that whoever reads it will complain of.
-    return undefined;
-  }
 }
 
 /** Those that are only read count when none of the exported ones will do. */
@@ -92,16 +79,4 @@ const toPng = ({ bake: { format } }: Bake, table: Table): Promise<Uint8Array> =>
 async function toKtx2({ bake: layout }: Bake, table: Table): Promise<Uint8Array> {
   const levels = [table.data, ...(table.mipmaps ?? [])];
   return (await import('../bake/ktx2.js')).encodeKtx2(layout, levels);
-}
-
-/** A failure leaves the old file, or none. */
-function writeWhole(file: string, bytes: Uint8Array): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const staging = mkdtempSync(join(dirname(file), '.staging-'));
-  try {
-    writeFileSync(join(staging, 'baked'), bytes);
-    renameSync(join(staging, 'baked'), file);
-  } finally {
-    rmSync(staging, { recursive: true, force: true });
-  }
 }

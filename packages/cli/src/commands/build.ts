@@ -1,8 +1,8 @@
 import { compile, type Bundle, type Config } from '@mordant/compiler';
 import { findConfig } from '../config/find-config.js';
+import { writeBundles } from '../files/write-bundles.js';
 import { refuseMovedMasks } from '../lock/moved-masks.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
-import { writeBundles } from '../output/write-bundles.js';
 import { outline } from '../report/outline.js';
 import { renderForTerminal } from '../report/terminal.js';
 import { UsageError } from '../usage-error.js';
@@ -34,7 +34,7 @@ export async function build(
     const finished = addLibraries ? { ...bundles, msl: await addLibraries(bundles.msl!) } : bundles;
     // The lock goes first, so that no bundle has a channel map which is not on record.
     const recorded = (await locked.record()).map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);
-    writeBundles(out, finished);
+    await writeBundles(out, finished);
     const products = [
       ...Object.keys(bundles),
       ...Object.values(finished.msl?.manifest.metal?.libraries ?? {}).map((file) => `msl/${file}`),

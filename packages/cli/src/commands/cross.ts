@@ -1,9 +1,8 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { cross as crossTo, crossToTypeScript, type Crossed, type Shader, type Target } from '@mordant/compiler';
 import type { Binding } from '@mordant/runtime';
+import { spirvFile, textFile } from '../files/signatures.js';
+import { writeFiles } from '../files/write-files.js';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
-import { inputs } from '../load/inputs.js';
 import { UsageError } from '../usage-error.js';
 import { concluding } from './faults.js';
 import { profilesNamed } from './profiles.js';
@@ -24,21 +23,9 @@ export async function cross(file: string, options: CrossOptions): Promise<number
     const shaders = await loadForeign(file, options);
     const code = to === 'ts' ? await toTypeScript(shaders, options) : await toTarget(onlyOne(shaders), to, profiles);
     if (out === undefined) process.stdout.write(code);
-    else save(out, code);
+    else await writeFiles(typeof code === 'string' ? textFile(out, code) : spirvFile(out, code));
     return [];
   });
-}
-
-function save(out: string, code: string | Uint8Array): void {
-  if ([...inputs.files.keys()].some((input) => isSameFile(input, out)))
-    throw new UsageError(`--out would overwrite ${out}, which is being read.`);
-  mkdirSync(dirname(out), { recursive: true });
-  writeFileSync(out, code);
-}
-
-function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }));
-  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
 }
 
 function onlyOne(shaders: readonly Shader[]): Shader {

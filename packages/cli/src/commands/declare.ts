@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { declareFile, LIBRARY_EXTENSIONS } from '@mordant/importers';
 import { ShaderError } from '@mordant/ir';
+import { headedFile } from '../files/signatures.js';
+import { writeFiles } from '../files/write-files.js';
 import { parseDefines } from '../load/defines.js';
 import { UsageError } from '../usage-error.js';
 import { conclude } from './faults.js';
@@ -16,6 +18,8 @@ export async function declare(file: string, { out, define = [], include = [] }: 
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`There is no file ${file}.`);
   const missing = include.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
   if (missing !== undefined) throw new UsageError(`There is no folder ${missing}.`);
+  if (out !== undefined && !/\.[cm]?[jt]s$/i.test(out))
+    throw new UsageError(`--out must name a module, such as library.ts, not ${out}.`);
   const defines = parseDefines(define);
   try {
     const generated = declareFile(file, { folder: dirname(out ?? '.'), defines, includePaths: include });
@@ -29,20 +33,10 @@ export async function declare(file: string, { out, define = [], include = [] }: 
       ]);
     }
     if (out === undefined) process.stdout.write(text);
-    else replaceOwn(out, text);
+    else await writeFiles(headedFile(out, text));
     return conclude([], warnings);
   } catch (error) {
     if (error instanceof ShaderError) return conclude(error.diagnostics);
     throw error;
   }
-}
-
-/** A module that this command wrote is known by its first line. */
-function replaceOwn(file: string, text: string): void {
-  const found = statSync(file, { throwIfNoEntry: false });
-  if (found && !(found.isFile() && readFileSync(file, 'utf8').startsWith(text.slice(0, text.indexOf('\n')))))
-    throw new UsageError(`${file} was not written by \`mordant declare\`. Remove it, or choose another --out.`);
-  if (!/\.[cm]?[jt]s$/i.test(file)) throw new UsageError(`--out must name a module, such as library.ts, not ${file}.`);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
 }

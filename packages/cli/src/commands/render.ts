@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
 import type { Shader } from '@mordant/ir';
 import { environmentMaxLevelOf } from '@mordant/materials';
@@ -37,9 +36,6 @@ interface RenderOptions extends ConfigOption {
 export async function render(file: string, options: RenderOptions): Promise<number> {
   const imageFiles = groupTextures(options.texture ?? []);
   if (!/\.png$/i.test(options.out)) throw new UsageError(`--out must name a .png file, not ${options.out}.`);
-  if ([...imageFiles.values()].flat().some((input) => resolve(input) === resolve(options.out))) {
-    throw new UsageError(`${options.out} is one of the textures, and would be overwritten.`);
-  }
   const [size, params, uniforms] = [
     parseSize(options.size),
     parseJson('--params', options.params),

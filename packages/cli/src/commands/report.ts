@@ -46,7 +46,7 @@ export async function report(paths: readonly string[], options: ReportOptions): 
     return { ...compared, ok: diagnostics.length === 0, diagnostics, presets: checked.presets };
   });
 
-  if (html !== undefined) writePage(html, renderPage(result, bundles));
+  if (html !== undefined) await writePage(html, renderPage(result, bundles));
   if (options.json) process.stdout.write(toJson(result));
   else
     process.stdout.write(

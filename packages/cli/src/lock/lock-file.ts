@@ -1,20 +1,11 @@
 /** Finds, reads and adds to one lock file. */
 
-import {
-  closeSync,
-  existsSync,
-  openSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { formatMaskLock, parseMaskLock, spellChannel, type MaskLock } from '@mordant/compiler';
 import type { MaskChannel } from '@mordant/runtime';
+import { exclusively } from '../files/exclusive.js';
+import { destinationOf, replaceFiles } from '../files/write-files.js';
 import { foldersFrom, foldersOfPackage } from '../find-upwards.js';
 import { noteInput } from '../load/inputs.js';
 import { displayPath } from '../output/text.js';
@@ -44,36 +35,14 @@ export function readLock(file: string): MaskLock {
 }
 
 /** Other builds may have added to the file since it was read, so it is read again while they are kept out. */
-export async function addToLock(path: string, additions: MaskLock): Promise<void> {
-  const file = existsSync(path) ? realpathSync(path) : path;
-  const draft = `${file}.draft`;
-  await claim(draft);
-  try {
-    const lock = new Map(readLock(file));
-    for (const [material, added] of additions) lock.set(material, merged(lock.get(material) ?? [], added, file));
-    writeFileSync(draft, formatMaskLock(lock));
-    renameSync(draft, file);
+export const addToLock = (path: string, additions: MaskLock): Promise<void> =>
+  exclusively(dirname(destinationOf(path)), (staging) => {
+    const lock = new Map(readLock(path));
+    for (const [material, added] of additions) lock.set(material, merged(lock.get(material) ?? [], added, path));
+    replaceFiles([{ path, content: formatMaskLock(lock) }], staging);
     // The build's own change is no reason to build again.
     noteInput(path);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
-}
-
-const [ATTEMPTS, PAUSE_MILLISECONDS] = [100, 20];
-
-async function claim(draft: string): Promise<void> {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    try {
-      return closeSync(openSync(draft, 'wx'));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-      await setTimeout(PAUSE_MILLISECONDS);
-    }
-  }
-  throw new UsageError(`Another build is writing ${displayPath(draft)}. If none is running, remove that file.`);
-}
+  });
 
 function merged(present: readonly MaskChannel[], added: readonly MaskChannel[], file: string): MaskChannel[] {
   const isNew = (mask: MaskChannel): boolean => {

@@ -5,7 +5,7 @@ import { spellChannel } from '@mordant/compiler';
 import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
 import type { MaskChannel, ShaderManifest } from '@mordant/runtime';
 import { displayPath } from '../output/text.js';
-import { shadersOfBundle } from '../output/write-bundles.js';
+import { shadersOfBundle } from '../files/previous-bundle.js';
 import type { LockedShaders } from './locked-shaders.js';
 
 type Painted = Pick<ShaderManifest, 'name' | 'masks'>;

@@ -1,7 +1,7 @@
 /** What every command that prints a report does alike. */
 
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { textFile } from '../files/signatures.js';
+import { writeFiles } from '../files/write-files.js';
 import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
 
@@ -11,10 +11,8 @@ export function checkPageName(html: string | undefined): void {
     throw new UsageError(`--html must name a .html file, not ${html}.`);
 }
 
-export function writePage(file: string, page: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, page);
-}
+export const writePage = (file: string, page: string): Promise<void> =>
+  writeFiles(textFile(file, page, (words) => `<!-- ${words} -->`));
 
 /** Paths are relative, so that reports from two machines can be compared. */
 export function toJson(report: object): string {

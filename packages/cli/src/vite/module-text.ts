@@ -4,7 +4,7 @@ import type { CompiledModule } from './compile-module.js';
 
 const quote = JSON.stringify;
 
-export const DECLARATIONS_HEADER = '// Written by mordant/vite, which replaces it each time.';
+const DECLARATIONS_HEADER = '// Written by mordant/vite, which replaces it each time.';
 
 /** `shaderNamed` gives the text that stands for one shader. */
 function exportLines(
