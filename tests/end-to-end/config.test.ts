@@ -43,8 +43,8 @@ test.each([{}, { 'package.json': '{}' }])("a module's own config cannot be escap
   expect(report('b', 'a', 'c').stderr).toContain('error[sample-budget]');
   for (const inputs of [['a', 'b'], ['.']])
     expect(report(...inputs)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('b/deep/dress.ts has the config b/mordant.config.ts, but this run uses none.'),
+      status: 1,
+      stderr: expect.stringMatching(/sample-budget[^]*by its own config, b.mordant.config.ts/),
     });
   expect(report('.', '--config', 'c/mordant.config.ts').status).toBe(0);
 });

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import {
+  analyse,
   REPORT_FORMAT_VERSION,
   type CompileOptions,
   type Config,
@@ -11,7 +12,7 @@ import {
   type Target,
 } from '@mordant/compiler';
 import { ShaderError } from '@mordant/ir';
-import { checkOneConfig, type ConfigOption, type FoundConfig } from '../config/find-config.js';
+import { otherConfigsOf, type ConfigOption, type FoundConfig } from '../config/find-config.js';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
 import { loadShaders, type LoadedShaders } from '../load/load-shaders.js';
 import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
@@ -53,18 +54,29 @@ export async function runJob(
   const progress = new Progress(process.stderr);
   try {
     const loaded = await loadInputs(inputs, config, options.foreign);
-    checkOneConfig(config, inputs, loaded.exporters);
     const shaders = new LockedShaders(loaded, { ...options, lock: options.lock ?? config.lock });
     tuneWebAssembly();
+    const common = { guarded: true, hoist, cache, readLines: lineReader() };
+    // A run has one config, but no module escapes the budgets of its own.
+    for (const own of await otherConfigsOf(config, inputs, [...loaded.exporters.keys()])) {
+      const held = own.modules.flatMap((module) =>
+        loaded.exporters.get(module)!.map((shader) => shaders.placed(shader)),
+      );
+      const { diagnostics } = analyse(held, {
+        ...common,
+        ...rulesOf(options, own.config),
+        display: displayOf(options, own.config),
+      });
+      const note = { message: `This is by its own config, ${displayPath(own.file)}.` };
+      if (diagnostics.length > 0)
+        throw new ShaderError(...diagnostics.map((fault) => ({ ...fault, notes: [note, ...(fault.notes ?? [])] })));
+    }
     return await work(
       shaders,
       {
+        ...common,
         ...rules,
         display,
-        guarded: true,
-        hoist,
-        cache,
-        readLines: lineReader(),
         dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
         onProgress: dump ? undefined : (done, total) => progress.update(done, total),
       },
@@ -94,18 +106,17 @@ async function loadInputs(
   const others = paths.filter((path) => !foreign.has(path));
   const loaded = others.length > 0 ? await loadShaders(others, exclude) : undefined;
   const shaders = new Map(loaded?.shaders);
-  // Files of one name may lie in several folders, so a report goes by their paths.
-  for (const path of foreign)
-    for (const shader of await loadForeign(path, options!))
-      shaders.set(
-        { ...shader, name: shader.name.replace(basename(path), () => displayPath(resolve(path))) },
-        resolve(path),
-      );
-  return {
-    shaders,
-    modules: loaded?.modules ?? [],
-    exporters: [...(loaded?.exporters ?? []), ...[...foreign].map((path) => realpathSync(path))],
-  };
+  const exporters = new Map(loaded?.exporters);
+  for (const path of foreign) {
+    // Files of one name may lie in several folders, so a report goes by their paths.
+    const named = (await loadForeign(path, options!)).map((shader) => ({
+      ...shader,
+      name: shader.name.replace(basename(path), () => displayPath(resolve(path))),
+    }));
+    for (const shader of named) shaders.set(shader, resolve(path));
+    exporters.set(realpathSync(path), named);
+  }
+  return { shaders, modules: loaded?.modules ?? [], exporters };
 }
 
 function rulesOf(

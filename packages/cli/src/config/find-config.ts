@@ -3,7 +3,6 @@ import { dirname, join, resolve, sep } from 'node:path';
 import type { Config } from '@mordant/compiler';
 import { foldersFrom, foldersOfPackage } from '../find-upwards.js';
 import { noteInput } from '../load/inputs.js';
-import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
 
 const NAMES = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((extension) => `mordant.config.${extension}`);
@@ -28,21 +27,30 @@ export async function findConfig(paths: readonly string[], { config }: ConfigOpt
   return config === undefined ? { ...read, search: { file } } : read;
 }
 
-/** One run has one config. A module that has another of its own would escape that one's budgets, so it is refused. */
-export function checkOneConfig({ search }: FoundConfig, inputs: readonly string[], modules: readonly string[]): void {
-  if (!search) return;
-  const inUse = search.file && realpathSync(search.file);
+/** The configs that some of the modules have above them, apart from the one in use, each with its modules. */
+export async function otherConfigsOf(
+  { search }: FoundConfig,
+  inputs: readonly string[],
+  modules: readonly string[],
+): Promise<{ config: Config; file: string; modules: string[] }[]> {
+  if (!search) return [];
   const searched = inputs.map((input) => realpathSync(folderOf(input)) + sep);
-  for (const [folder, module] of new Map(modules.map((file) => [dirname(file), file]))) {
-    const withinInputs = foldersFrom(folder).filter((above) =>
-      searched.some((input) => (above + sep).startsWith(input)),
-    );
-    const own = firstConfigIn([...withinInputs, ...foldersOfPackage(folder)]);
-    if (own === undefined || realpathSync(own) === inUse) continue;
-    throw new UsageError(
-      `${displayPath(module)} has the config ${displayPath(own)}, but this run uses ${inUse ? displayPath(inUse) : 'none'}. Give it a run of its own, or choose one config for all with --config.`,
-    );
+  const isSearched = (folder: string): boolean => searched.some((input) => (folder + sep).startsWith(input));
+  const folders = [...new Set(modules.map((module) => dirname(module)))];
+  const fileOf = new Map(
+    folders.map((folder) => [
+      folder,
+      firstConfigIn([...foldersFrom(folder).filter(isSearched), ...foldersOfPackage(folder)]),
+    ]),
+  );
+  const inUse = search.file && realpathSync(search.file);
+  const others = [];
+  for (const file of new Set(fileOf.values())) {
+    if (file === undefined || realpathSync(file) === inUse) continue;
+    const config = await (await import('./read-config.js')).readConfig(file);
+    others.push({ config, file, modules: modules.filter((module) => fileOf.get(dirname(module)) === file) });
   }
+  return others;
 }
 
 const firstConfigIn = (folders: readonly string[]): string | undefined =>

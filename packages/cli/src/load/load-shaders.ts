@@ -19,8 +19,8 @@ export interface LoadedShaders {
   readonly shaders: ReadonlyMap<Shader, string>;
   /** The exports of each module. */
   readonly modules: readonly object[];
-  /** Every module that exports a shader. */
-  readonly exporters: readonly string[];
+  /** The shaders that each module exports, for those that export any. */
+  readonly exporters: ReadonlyMap<string, readonly Shader[]>;
 }
 
 /** Runs the modules, instrumented, and returns each shader that they export, alone or in an array. */
@@ -28,19 +28,16 @@ export async function loadShaders(paths: readonly string[], exclude?: readonly s
   const files = await findModules(paths, exclude);
   const shaders = new Map<Shader, string>();
   const modules = await importModules(files);
-  for (const [index, exports] of modules.entries()) {
-    const file = files[index]!;
-    // By name, so that the order of the arguments does not decide which lock file a shader has.
-    for (const shader of shadersIn(exports)) if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
-  }
-  const exporters = files.filter((_, index) => shadersIn(modules[index]!).length > 0);
+  const exported = files.map((file, index) => [file, Object.values(modules[index]!).flat().filter(isShader)] as const);
+  const exporters = new Map(exported.filter(([, some]) => some.length > 0));
+  // By name, so that the order of the arguments does not decide which lock file a shader has.
+  for (const [file, some] of exporters)
+    for (const shader of some) if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
   if (shaders.size > 0) return { shaders, modules, exporters };
   throw new UsageError(
     `No shader is exported from ${paths.join(', ')}. Export what \`material\`, \`program\` or \`fullscreen\` returns.`,
   );
 }
-
-const shadersIn = (exports: object): Shader[] => Object.values(exports).flat().filter(isShader);
 
 /** The exports of each. */
 export async function importModules(files: readonly string[]): Promise<object[]> {

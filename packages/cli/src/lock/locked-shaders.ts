@@ -22,17 +22,23 @@ export class LockedShaders {
   readonly shaders: readonly Shader[];
   /** The names of the materials with masks that their lock files do not have at all. */
   readonly unrecorded = new Set<string>();
+  private readonly byDeclared = new Map<Shader, Shader>();
   private readonly files = new Map<string, OpenLock>();
 
   constructor(
     loaded: LoadedShaders,
     private readonly options: LockOptions,
   ) {
-    this.shaders = [...loaded.shaders].map(([shader, module]) =>
-      shader.masks.length === 0 ? shader : this.place(shader, module),
-    );
+    for (const [shader, module] of loaded.shaders)
+      this.byDeclared.set(shader, shader.masks.length === 0 ? shader : this.place(shader, module));
+    this.shaders = [...this.byDeclared.values()];
     const missing = [...this.files].flatMap(([file, { growing }]) => growing.map((one) => describeMissing(one, file)));
     if (options.locked && missing.length > 0) throw new ShaderError(...missing);
+  }
+
+  /** One of them, by the shader that its module exports. */
+  placed(declared: Shader): Shader {
+    return this.byDeclared.get(declared)!;
   }
 
   /** Writes the new masks down, and returns the files that changed. */
