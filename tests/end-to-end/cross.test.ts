@@ -61,9 +61,9 @@ test('a fault is shown at its line with status 1, and the last output stays', ()
     'lib/tint.glsl': 'vec4 tint() {\n  return vec4(LEVEL);\n}\n',
     'a.wgsl': 'fn a() {\n  let x = ;\n}\n',
     'cut.spv': Buffer.from([3, 2, 35, 7, 0, 0]),
-    'out.metal': 'kept',
   });
   const run = (...args) => project.run('cross', ...args, '--to', 'msl', '--out', 'out.metal');
+  run('a.frag', '-D', 'LEVEL=0.5');
   expect(run('a.frag').stderr).toMatchInlineSnapshot(`
     "
     error[glsl]: \`LEVEL\`: undeclared identifier.
@@ -77,7 +77,7 @@ test('a fault is shown at its line with status 1, and the last output stays', ()
   `);
   expect(run('a.wgsl')).toMatchObject({ status: 1, stderr: expect.stringContaining('at a.wgsl:2:11') });
   expect(run('cut.spv')).toMatchObject({ status: 1, stderr: expect.stringContaining('it is cut short') });
-  expect(project.read('out.metal')).toBe('kept');
+  expect(project.read('out.metal')).toContain('float4(0.5f)');
   expect(run('a.frag', '-D', 'LEVEL=0.25').status).toBe(0);
   expect(project.read('out.metal')).toContain('float4(0.25f)');
 });
