@@ -158,8 +158,10 @@ describe('the evaluator', () => {
     const { operands, result } = overload;
     const edges = operands.map((scalar) => fc.constantFrom(...EDGES[scalar].filter(Number.isFinite)));
     // The compiler keeps undefined operands from these steps, and the evaluator gives them what the compiled code does.
+    // That includes -0, which `atan2` and `pow` take for 0. The next test covers both kinds, through whole programs.
     const isGuarded = (values) =>
-      overload.op in TOTAL_OPERATIONS && Number.isNaN(SCALAR_OPERATIONS[overload.op][overload.scalar](...values));
+      (['atan2', 'pow'].includes(overload.op) && values.some((value) => Object.is(value, -0))) ||
+      (overload.op in TOTAL_OPERATIONS && Number.isNaN(SCALAR_OPERATIONS[overload.op][overload.scalar](...values)));
     const cases = fc.sample(
       fc.tuple(...edges).filter((values) => !isGuarded(values)),
       settingsFor(40),
@@ -188,8 +190,8 @@ describe('the evaluator', () => {
     expect(steps.filter(({ op }) => !['cell', 'sin'].includes(op))).not.toEqual([]);
     const asked = dsl.fn('asked', { params: { a: f32, b: f32 }, returns: f32, body: ({ a, b }) => apply(a, b) });
     for (const [a, b] of combinations([
-      [-2, 0, 3],
-      [-1, 0, 3],
+      [-2, -0, 0, 3],
+      [-1, -0, 0, 3],
     ]))
       expect(render(shader, { width: 1, params: { a, b } }).pixels[0] + 0, `${a}, ${b}`).toBe(
         dsl.evaluate(asked, { a, b }) + 0,
