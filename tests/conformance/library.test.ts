@@ -64,7 +64,7 @@ const SCENES = {
       vertexColor: true,
       orm: texture2d('orm'),
       occlusion: texture2d('baked'),
-      emissive: texture2d('embers'),
+      emissive: texture2d('embers', { colorSpace: 'linear' }),
     }),
     {
       mesh: withAttributes({ color: repeated([1, 0.5, 0.25, 1]) }),

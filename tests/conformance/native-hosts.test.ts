@@ -102,7 +102,7 @@ describe('the EGL example', () => {
   test('draws the dress as the evaluator does', () => expectAsEvaluator('egl-dress', dress));
 
   test('follows the header to other slots, samplers, passes and states', async () => {
-    const baseColor = texture2d('baseColor', { wrap: 'mirror-repeat', mipmap: 'none' });
+    const baseColor = texture2d('baseColor', { colorSpace: 'linear', wrap: 'mirror-repeat', mipmap: 'none' });
     const masks = texture2d('masks', { wrap: 'clamp-to-edge', mipmap: 'none' });
     const layered = base('layered', {
       surface: ({ geometry }) => ({ albedo: baseColor.sample(geometry.uv.mul(1.7)).rgb }),

@@ -21,7 +21,7 @@ const flat = (
 import { defaultEngine, unlit } from 'mordant/materials';
 const dim = effect('dim', { masks: ['top', 'bottom'], params: { level: param.float(0.8, { min: 0, max: 1 }) },
   apply({ params, surface, uv }) { surface.albedo = ${albedo}; } });
-export default material('flat', { engine: defaultEngine({ output: 'linear' }), base: unlit({ baseColor: texture2d('baseColor') }),
+export default material('flat', { engine: defaultEngine({ output: 'linear' }), base: unlit({ baseColor: texture2d('baseColor', { colorSpace: 'linear' }) }),
   effects: [dim], tiers: { high: {}, low: { without: [dim] } }, ${more} });`;
 
 async function previewing(files, ...args) {

@@ -8,7 +8,7 @@ import { difference, keep, pixelOf, useThreePage } from '../support/three/rig.js
 
 const engine = threeEngine({ shadows: 0, pointShadows: 0 });
 const picture = texture2d('picture', { mipmap: 'none', wrap: 'clamp-to-edge' });
-const baseColor = texture2d('baseColor');
+const baseColor = texture2d('baseColor', { colorSpace: 'linear' });
 
 const showing = (name, pick, options = [[]]) =>
   material(name, {

@@ -35,7 +35,7 @@ test('the manual mentions everything that `mordant` and its library export', () 
 });
 
 // A parameter is declared only where the options give it work.
-const map = dsl.texture2d('map');
+const map = dsl.texture2d('map', { colorSpace: 'linear' });
 const surface = { normal: map, alpha: 'test' };
 const OPTIONS = { pbr: { ...surface, emissive: map }, toon: surface, hair: { ...surface, shift: map }, unlit: surface };
 

@@ -150,7 +150,7 @@ test('a preset, a scene and --params each override the one before, on a model an
     'flag.ts': `import { material, texture2d } from 'mordant';
       import { unlit } from 'mordant/materials';
       const presets = { teal: { unlit: { color: '#00ffff' } } };
-      export default material('flag', { base: unlit({ baseColor: texture2d('cloth') }), presets });`,
+      export default material('flag', { base: unlit({ baseColor: texture2d('cloth', { colorSpace: 'linear' }) }), presets });`,
     'scene.ts': `export default ({ name }) => ({ mesh: 'plane', textures: { cloth: [1, 1, 0, 1], other: [0, 0, 0, 0] }, params: { unlit: { color: name === 'flag' ? undefined : '#000' } } });`,
     'odd.ts': 'export default { texture: {} };',
   });

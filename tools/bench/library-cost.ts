@@ -35,7 +35,9 @@ printTable(
   ]),
 );
 
-const [baseColor, normal, orm, shift] = ['baseColor', 'normal', 'orm', 'shift'].map((name) => texture2d(name));
+const [baseColor, normal, orm, shift] = ['baseColor', 'normal', 'orm', 'shift'].map((name) =>
+  texture2d(name, { colorSpace: 'linear' }),
+);
 const cloth = pbr({ baseColor, normal, orm });
 const alone = (base: Base): Shader => material('part', { base });
 const onCloth = (...effects: Effect[]): Shader => material('part', { base: cloth, effects });

@@ -50,7 +50,7 @@ interface Sampled<N extends 2 | 3, Where extends unknown[], Options extends unkn
 }
 
 interface Fetched<N extends 2 | 3, Where extends unknown[]> {
-  /** One texel, unfiltered. The result outside the texture is undefined. */
+  /** One texel, unfiltered. Outside the texture it gives the nearest texel. */
   fetch(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, level?: Integer]): Vec4;
 }
 
@@ -127,6 +127,9 @@ function resolveOffset(texture: Texture, allowed: boolean, subject: string, opti
 /** Only a texture that states no `neutral` has this very list. */
 const WHITE = [1, 1, 1, 1] as const;
 
+/** The textures that are linear only because their authors said nothing. */
+const withoutColorSpace = new WeakSet<object>();
+
 function declare<T>(
   name: string,
   dimension: TextureDimension,
@@ -154,7 +157,9 @@ function declare<T>(
     neutral: neutral === WHITE ? WHITE : [...neutral],
     site: captureSite(),
   };
-  return expose(texture, samplerFor(state));
+  const declared = expose<T & object>(texture, samplerFor(state));
+  if (options.colorSpace === undefined) withoutColorSpace.add(declared);
+  return declared;
 }
 
 function expose<T>(texture: Texture, sampler: Sampler): T {
@@ -168,14 +173,23 @@ function expose<T>(texture: Texture, sampler: Sampler): T {
   return declared as T;
 }
 
-/** For a library's option that takes a 2D texture, or none. One that holds data must not be decoded as colour. */
-export function checkTexture(subject: string, texture: unknown, holds: 'color' | 'data'): void {
+/**
+ * For a library's option that takes a 2D texture, or none. One that holds data must not be decoded as colour, and one
+ * that holds colour must say how it is encoded.
+ */
+export function checkTexture(subject: string, texture: unknown, holds: 'color' | 'data' | 'either'): void {
   if (texture === undefined) return;
   const { dimension, colorSpace } = (texture ?? {}) as Partial<AnyTexture>;
   if (dimension !== '2d')
     fail('bad-option', `${subject} cannot be ${describe(texture)}.`, "Declare it with `texture2d('name')`.");
   if (holds === 'data' && colorSpace === 'srgb')
     fail('bad-option', `${subject} holds data, which an sRGB texture would distort.`, 'Remove its `colorSpace`.');
+  if (holds === 'color' && withoutColorSpace.has(texture as object))
+    fail(
+      'bad-option',
+      `${subject} holds colour, and its texture does not say how that is encoded.`,
+      "Declare it with `colorSpace: 'srgb'` for a painted image, or with `'linear'` for floats.",
+    );
 }
 
 /** For a library's option in which white would be no neutral colour. One that the author has stated stays. */

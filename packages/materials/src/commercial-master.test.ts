@@ -31,7 +31,7 @@ test('the low tier has no flowing light and no curve, and one set of values serv
 });
 
 test('what is left out leaves no code and no binding', async () => {
-  const plain = material('plain', { base: pbr({ baseColor: texture2d('baseColor') }) });
+  const plain = material('plain', { base: pbr({ baseColor: texture2d('baseColor', { colorSpace: 'linear' }) }) });
   expect(variantOf(plain).samples).toEqual({ min: 1, max: 1 });
   expect(await codeOf(plain, 'glsl-es')).not.toMatch(/sheen|turned|tangent|normalStrength/i);
   expect(

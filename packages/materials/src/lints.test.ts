@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 const { commercialMaster, defaultEngine, dye, flow, glow, hair, overlays, pbr, shine, silk, sway, toon, unlit } =
   library;
 
-const map = texture2d('map');
+const map = texture2d('map', { colorSpace: 'linear' });
 const surface = { baseColor: map, normal: map, vertexColor: true, doubleSided: true, castsShadow: true };
 const engine = defaultEngine({ shadows: true, pointLights: true, imageLighting: true, fog: true, toneMapping: 'aces' });
 const options = [[], ['morphing', 'skinning', 'instancing']];

@@ -51,7 +51,7 @@ import { declareDye } from '../dye-material.js';
 
 const { cellNoise, defaultEngine, fractalNoise, hair, pbr, silk, toneMap, toon, unlit } = library;
 
-const image = texture2d('image');
+const image = texture2d('image', { colorSpace: 'linear' });
 const count = (length: number): number[] => Array.from({ length }, (_, index) => index);
 const total = (values: readonly Vec4[]): Vec4 => values.reduce((sum, value) => sum.add(value));
 

@@ -7,7 +7,7 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 
 const layered = (count, rest) =>
   material('layered', {
-    base: pbr({ baseColor: texture2d('baseColor') }),
+    base: pbr({ baseColor: texture2d('baseColor', { colorSpace: 'linear' }) }),
     effects: times(count - 1, (index) => {
       const layer = texture2d(`layer${index}`);
       return effect(`overlay${index}`, {

@@ -53,7 +53,7 @@ export function describeTexel<P extends Params>(
     level,
     direction: () => cubeDirection(uv, layer),
     read(texture) {
-      checkTexture('The argument of `read`', texture ?? null, 'color');
+      checkTexture('The argument of `read`', texture ?? null, 'either');
       return texture.sampleGrad(uv, vec2(step.x, 0), vec2(0, step.y));
     },
   };

@@ -76,7 +76,7 @@ test.each([
   ['texture2D(image, uv)', true],
   ['texture(image, uv * 2.0)', false],
 ])('an effect that reads %s is proved, or not, like any other', (read, holds) => {
-  const baseColor = texture2d('baseColor');
+  const baseColor = texture2d('baseColor', { colorSpace: 'linear' });
   const glint = glsl
     .source(`uniform sampler2D image;\nfloat glint(vec2 uv) { return ${read}.a; }`)
     .fn('glint', { params: { uv: vec2, image: texture2d }, returns: f32 });

@@ -9,13 +9,21 @@ test('baking takes a face from 14 samples to 1, and the bake has the 14 in its o
   expect([ok, ...shaders.map(({ variants }) => variants[0].samples.max)]).toEqual([true, 1, 14, 14]);
   expect(analyse([face, makeup], { budgets: { '*': { samples: 4 } } }).ok).toBe(true);
   const layers = { blush: {}, brows: {} };
-  const tight = bakedMakeup('tight', { baseColor: texture2d('skin'), layers, budget: { textures: 2 } });
+  const tight = bakedMakeup('tight', {
+    baseColor: texture2d('skin', { colorSpace: 'linear' }),
+    layers,
+    budget: { textures: 2 },
+  });
   expect(analyse(tight).diagnostics.map(({ code }) => code)).toEqual(['texture-budget']);
 });
 
 test('layers are tinted, masked and blended from the bottom up', () => {
   const layers = { paint: { color: [1, 0, 1] }, shade: { blend: 'multiply' }, unset: {} };
-  const { data } = bakedMakeup('look', { baseColor: texture2d('skin'), layers, size: 1 }).evaluate({
+  const { data } = bakedMakeup('look', {
+    baseColor: texture2d('skin', { colorSpace: 'linear' }),
+    layers,
+    size: 1,
+  }).evaluate({
     params: { shade: { opacity: 0.5 } },
     textures: { skin: [0.5, 0.5, 0.5, 0.25], paint: [1, 1, 0.5, 0.5], shade: [0, 0, 1, 1] },
   });

@@ -4,7 +4,11 @@ import { colorOf, drawPatch, linear, near, patch, unit } from '../../../../tests
 import { bundleOf } from '../../../../tests/support/shaders.js';
 import { dye, hair } from '../index.js';
 
-const maps = { baseColor: texture2d('baseColor'), shift: texture2d('shift'), flow: texture2d('flow') };
+const maps = {
+  baseColor: texture2d('baseColor', { colorSpace: 'linear' }),
+  shift: texture2d('shift'),
+  flow: texture2d('flow'),
+};
 const shader = linear(hair(maps));
 const BLACK = { baseColor: [0, 0, 0, 1], shift: [0.5, 0, 0, 1], flow: [0.5, 0, 0, 1] };
 

@@ -27,7 +27,7 @@ const leaning = (cosine, turn = 0) => [
   ...[Math.cos(turn), Math.sin(turn)].map((part) => part * Math.sqrt(1 - cosine ** 2)),
   cosine,
 ];
-const baseColor = texture2d('baseColor');
+const baseColor = texture2d('baseColor', { colorSpace: 'linear' });
 
 test.each([0.1, 0.35, 0.7, 1])("at roughness %s, direct light is glTF's BRDF times the cosine", (roughness) => {
   const [shader, color] = [linear(pbr({ baseColor })), [0.8, 0.3, 0.05]];
@@ -104,7 +104,12 @@ describe('in a white furnace', () => {
 });
 
 test('emission adds, and baked occlusion darkens ambient light by the second coordinates', () => {
-  const shader = linear(pbr({ emissive: texture2d('emissive'), occlusion: texture2d('baked', { filter: 'nearest' }) }));
+  const shader = linear(
+    pbr({
+      emissive: texture2d('emissive', { colorSpace: 'linear' }),
+      occlusion: texture2d('baked', { filter: 'nearest' }),
+    }),
+  );
   const textures = { emissive: [0.5, 0, 0, 1], baked: { width: 2, height: 1, data: [1, 1, 1, 1, 0.25, 1, 1, 1] } };
   const options = { textures, params: { pbr: { emissiveStrength: 4 } }, frame: { lightColor: 0, ambientColor: 1 } };
   expect(colorOf(shader, { ...options, mesh: patch({ uv2: [0.2, 0.5] }) })).toEqual(near([3, 1, 1]));

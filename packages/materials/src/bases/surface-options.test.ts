@@ -4,7 +4,7 @@ import { colorOf, drawPatch, linear, near, patch } from '../../../../tests/suppo
 import { bundleOf, faultsOf } from '../../../../tests/support/shaders.js';
 import { hair, pbr, toon, unlit } from '../index.js';
 
-const [baseColor, normal] = [texture2d('baseColor'), texture2d('normal')];
+const [baseColor, normal] = [texture2d('baseColor', { colorSpace: 'linear' }), texture2d('normal')];
 
 const show = (field) =>
   effect('show', {
@@ -82,6 +82,7 @@ describe.each(Object.entries(BASES))('%s', (_, base) => {
       { alpha: 'mask' },
       { doubleSided: 'yes' },
       { baseColor: 'cloth.png' },
+      { baseColor: texture2d('unstated') },
       { normal: texture2d('normal', { colorSpace: 'srgb' }) },
     ])
       expect(faultsOf(() => linear(base(options)))).toMatchObject([

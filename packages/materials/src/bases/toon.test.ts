@@ -41,7 +41,9 @@ test('the rim is there without any light', () => {
 });
 
 test('its surface has no loop, no branch and two samples', async () => {
-  const textured = linear(toon({ baseColor: texture2d('baseColor'), normal: texture2d('normal') }));
+  const textured = linear(
+    toon({ baseColor: texture2d('baseColor', { colorSpace: 'linear' }), normal: texture2d('normal') }),
+  );
   expect(variantOf(textured).samples).toEqual({ min: 2, max: 2 });
   expect(await codeOf(textured, 'glsl-es')).not.toMatch(/\b(if|for|while)\b/);
 });

@@ -114,7 +114,11 @@ test('an effect that needs the time says so to an engine without it', () => {
   });
   expect(
     faultsOf(() =>
-      material('test', { engine: timeless, base: unlit({ baseColor: texture2d('baseColor') }), effects: [glow()] }),
+      material('test', {
+        engine: timeless,
+        base: unlit({ baseColor: texture2d('baseColor', { colorSpace: 'linear' }) }),
+        effects: [glow()],
+      }),
     ),
   ).toMatchObject([
     {

@@ -14,7 +14,8 @@ const showing = (pick) => base('show', { surface: () => ({}), unlit: ({ geometry
 const matrix = ([x, y, z], [dx, dy, dz] = [0, 0, 0]) => [x, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0, dx, dy, dz, 1];
 
 test("each feature is off unless it is asked for, and its textures are not the material's", () => {
-  const cost = (engine) => variantOf(linear(pbr({ baseColor: texture2d('baseColor') }), [], engine));
+  const cost = (engine) =>
+    variantOf(linear(pbr({ baseColor: texture2d('baseColor', { colorSpace: 'linear' }) }), [], engine));
   expect(cost({}).samples.max).toBe(1);
   expect(cost({ shadows: true, imageLighting: true, pointLights: true, fog: true })).toMatchObject({
     materialTextures: 1,
