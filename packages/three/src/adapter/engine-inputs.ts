@@ -1,7 +1,7 @@
 /** Fills and binds the engine's blocks and textures, which all the materials of a runtime share. */
 
 import type { BlockBinding, PassManifest } from '@mordant/runtime';
-import { Matrix3, type Camera, type InstancedMesh, type Scene, type Texture } from 'three';
+import * as three from 'three';
 import {
   BLOCKS,
   ENVIRONMENT_TEXTURE,
@@ -38,7 +38,7 @@ const SHADOW_TEXTURES = new Map(
 );
 
 const SHADOW_OPTIONS = { flat: 'shadows', cube: 'pointShadows' };
-const NO_TRANSFORM = new Matrix3();
+const NO_TRANSFORM = new three.Matrix3();
 const LAYOUT_KEYS = new WeakMap<BlockBinding, string>();
 
 export class EngineInputs {
@@ -47,8 +47,8 @@ export class EngineInputs {
   private readonly environments: Environments;
   private readonly instances = new InstanceTables();
   private readonly morphs = new MorphTables();
-  private environment: Texture | null = null;
-  private gathered: { frame: number; scene: Scene; camera: Camera } | undefined;
+  private environment: three.Texture | null = null;
+  private gathered: { frame: number; scene: three.Scene; camera: three.Camera } | undefined;
   private gatherings = 0;
   /** What the view's block was last written for. Most draws leave it as it is. */
   private writtenView: readonly unknown[] = [];
@@ -88,9 +88,9 @@ export class EngineInputs {
   }
 
   /** Undefined for one that the renderer binds itself. */
-  texture(name: string, { mesh, geometry, scene }: Draw): Texture | null | undefined {
+  texture(name: string, { mesh, geometry, scene }: Draw): three.Texture | null | undefined {
     if (name === RENDERER_TEXTURES.morphs) return morphsTangents(geometry) ? this.morphs.of(geometry) : undefined;
-    if (name === INSTANCE_TEXTURE) return this.instances.of(mesh as InstancedMesh);
+    if (name === INSTANCE_TEXTURE) return this.instances.of(mesh as three.InstancedMesh);
     if (name === ENVIRONMENT_TEXTURE) return this.environment;
     const shadow = SHADOW_TEXTURES.get(name);
     return shadow && scene ? this.lights.shadowMap(shadow.kind, shadow.index) : null;
@@ -130,7 +130,7 @@ export class EngineInputs {
     if (scene) writeOutput(values, this.host, scene, material);
   }
 
-  private writeScene(name: string, block: SharedBlock, scene: Scene): void {
+  private writeScene(name: string, block: SharedBlock, scene: three.Scene): void {
     block.gathering = this.gatherings;
     if (name === BLOCKS.shadows) return this.lights.writeShadows(block.values);
     this.lights.writeLights(block.values);

@@ -1,33 +1,24 @@
 /** `scene.environment`, filtered for each roughness. The renderer does this too, but keeps the result to itself. */
 
-import {
-  EquirectangularReflectionMapping,
-  EquirectangularRefractionMapping,
-  Matrix3,
-  Matrix4,
-  PMREMGenerator,
-  type CubeTexture,
-  type Scene,
-  type Texture,
-} from 'three';
+import * as three from 'three';
 import { is, type Host } from './draw.js';
 import type { EngineBlock } from './engine-block.js';
 
-type Target = ReturnType<PMREMGenerator['fromCubemap']>;
+type Target = ReturnType<three.PMREMGenerator['fromCubemap']>;
 
-const [rotation, turn] = [new Matrix3(), new Matrix4()];
+const [rotation, turn] = [new three.Matrix3(), new three.Matrix4()];
 
 /** three.js reads cubes that were loaded from images mirrored, and those that it drew as they are. */
-const MIRROR = new Matrix3().makeScale(-1, 1);
+const MIRROR = new three.Matrix3(-1, 0, 0, 0, 1, 0, 0, 0, 1);
 
 export class Environments {
-  private readonly filtered = new Map<Texture, { readonly target: Target; readonly version: number }>();
-  private generator: PMREMGenerator | undefined;
+  private readonly filtered = new Map<three.Texture, { readonly target: Target; readonly version: number }>();
+  private generator: three.PMREMGenerator | undefined;
 
   constructor(private readonly host: Host) {}
 
   /** Null while there is none, or its image is still loading. It may draw, with the renderer. */
-  of({ environment: source }: Scene): Texture | null {
+  of({ environment: source }: three.Scene): three.Texture | null {
     if (!source || Reflect.get(source, 'isPMREMTexture') === true) return source ?? null;
     const known = this.filtered.get(source);
     if (known?.version === source.pmremVersion) return known.target.texture;
@@ -44,28 +35,31 @@ export class Environments {
     this.generator = undefined;
   }
 
-  private filter(source: Texture, old: Target | undefined): Target | undefined {
-    const generator = (): PMREMGenerator => (this.generator ??= new PMREMGenerator(this.host.renderer));
-    if (source.mapping === EquirectangularReflectionMapping || source.mapping === EquirectangularRefractionMapping)
+  private filter(source: three.Texture, old: Target | undefined): Target | undefined {
+    const generator = (): three.PMREMGenerator => (this.generator ??= new three.PMREMGenerator(this.host.renderer));
+    if (
+      source.mapping === three.EquirectangularReflectionMapping ||
+      source.mapping === three.EquirectangularRefractionMapping
+    )
       return source.height > 0 ? generator().fromEquirectangular(source, old) : undefined;
-    if (is<CubeTexture>(source, 'isCubeTexture'))
+    if (is<three.CubeTexture>(source, 'isCubeTexture'))
       return source.image.filter(Boolean).length === 6 ? generator().fromCubemap(source, old) : undefined;
     return void this.host.report('scene.environment must be a cube, or have EquirectangularReflectionMapping.');
   }
 
-  private readonly onDispose = ({ target: source }: { target: Texture }): void => {
+  private readonly onDispose = ({ target: source }: { target: three.Texture }): void => {
     source.removeEventListener('dispose', this.onDispose);
     this.filtered.get(source)?.target.dispose();
     this.filtered.delete(source);
   };
 }
 
-export function writeEnvironment(block: EngineBlock, scene: Scene, filtered: Texture | null): void {
+export function writeEnvironment(block: EngineBlock, scene: three.Scene, filtered: three.Texture | null): void {
   block.set('environmentIntensity', filtered ? scene.environmentIntensity : 0);
   if (!filtered) return;
   rotation.setFromMatrix4(turn.makeRotationFromEuler(scene.environmentRotation)).transpose();
   block.set('environmentRotation', filtered.isRenderTargetTexture ? rotation : rotation.premultiply(MIRROR));
   // A compressed cube keeps its levels with each face.
-  const { mipmaps } = 'isCompressedCubeTexture' in filtered ? (filtered.image as Texture[])[0]! : filtered;
+  const { mipmaps } = 'isCompressedCubeTexture' in filtered ? (filtered.image as three.Texture[])[0]! : filtered;
   block.set('environmentMaxLevel', mipmaps.length - 1);
 }

@@ -1,6 +1,6 @@
 /** The matrices and colours of instances, as textures, since an attribute of the DSL cannot be a matrix. */
 
-import { DataTexture, FloatType, RGBAFormat, type InstancedMesh } from 'three';
+import * as three from 'three';
 import { TEXELS_PER_INSTANCE } from '../contract.js';
 
 /** A row is then within the 2,048 texels that every device allows. */
@@ -8,16 +8,16 @@ const INSTANCES_PER_ROW = 256;
 const FLOATS_PER_INSTANCE = TEXELS_PER_INSTANCE * 4;
 
 interface Table {
-  readonly texture: DataTexture;
-  readonly matrices: InstancedMesh['instanceMatrix'];
-  readonly colors: InstancedMesh['instanceColor'];
+  readonly texture: three.DataTexture;
+  readonly matrices: three.InstancedMesh['instanceMatrix'];
+  readonly colors: three.InstancedMesh['instanceColor'];
   version?: number;
 }
 
 export class InstanceTables {
-  private readonly tables = new Map<InstancedMesh, Table>();
+  private readonly tables = new Map<three.InstancedMesh, Table>();
 
-  of(mesh: InstancedMesh): DataTexture {
+  of(mesh: three.InstancedMesh): three.DataTexture {
     const { instanceMatrix: matrices, instanceColor: colors } = mesh;
     let table = this.tables.get(mesh);
     if (table?.matrices !== matrices || table.colors !== colors) {
@@ -35,18 +35,18 @@ export class InstanceTables {
     for (const mesh of this.tables.keys()) this.onDispose({ target: mesh });
   }
 
-  private readonly onDispose = ({ target: mesh }: { target: InstancedMesh }): void => {
+  private readonly onDispose = ({ target: mesh }: { target: three.InstancedMesh }): void => {
     mesh.removeEventListener('dispose', this.onDispose);
     this.tables.get(mesh)?.texture.dispose();
     this.tables.delete(mesh);
   };
 }
 
-function textureFor(count: number): DataTexture {
+function textureFor(count: number): three.DataTexture {
   const columns = Math.min(Math.max(count, 1), INSTANCES_PER_ROW);
   const rows = Math.max(Math.ceil(count / columns), 1);
   const floats = new Float32Array(columns * rows * FLOATS_PER_INSTANCE).fill(1);
-  return new DataTexture(floats, columns * TEXELS_PER_INSTANCE, rows, RGBAFormat, FloatType);
+  return new three.DataTexture(floats, columns * TEXELS_PER_INSTANCE, rows, three.RGBAFormat, three.FloatType);
 }
 
 function fill({ texture, matrices, colors }: Table): void {

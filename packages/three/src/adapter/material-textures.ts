@@ -1,24 +1,24 @@
 import type { PassManifest, TextureBinding } from '@mordant/runtime';
-import { Matrix3, TextureSource, type Texture } from 'three';
+import * as three from 'three';
 import { declaredSettings, dimensionOf, neutralTexture } from './declared-texture.js';
 import { isDrawn } from './row-order.js';
 
 /** What is bound for one name, and the state of the given texture that it was chosen for. */
 interface Bound {
-  readonly texture: Texture | null;
-  readonly given: Texture | undefined;
+  readonly texture: three.Texture | null;
+  readonly given: three.Texture | undefined;
   version: number | undefined;
 }
 
-const IDENTITY = new Matrix3();
+const IDENTITY = new three.Matrix3();
 
 /** The textures of one material. It never changes or frees those that it is given. */
 export class MaterialTextures {
-  readonly given = new Map<string, Texture>();
+  readonly given = new Map<string, three.Texture>();
   private readonly bound = new Map<string, Bound>();
 
   /** The given texture, a copy of it with the declared settings, or a neutral one. */
-  resolve(binding: TextureBinding, pass: PassManifest): Texture | null {
+  resolve(binding: TextureBinding, pass: PassManifest): three.Texture | null {
     const candidate = this.given.get(binding.name);
     // A new build may have changed the dimension.
     const given =
@@ -33,7 +33,7 @@ export class MaterialTextures {
   }
 
   /** Those of the given textures that have one of these names. */
-  among(names: readonly string[]): Texture[] {
+  among(names: readonly string[]): three.Texture[] {
     return names.flatMap((name) => this.given.get(name) ?? []);
   }
 
@@ -44,8 +44,8 @@ export class MaterialTextures {
 }
 
 /** The offset, repeat and rotation of the maps on `uv`. Undefined if they differ, as a vertex has only one. */
-export function uvTransformOf(maps: readonly Texture[]): Matrix3 | undefined {
-  let shared: Matrix3 | undefined;
+export function uvTransformOf(maps: readonly three.Texture[]): three.Matrix3 | undefined {
+  let shared: three.Matrix3 | undefined;
   for (const texture of maps) {
     if (texture.channel !== 0) continue;
     if (texture.matrixAutoUpdate) texture.updateMatrix();
@@ -54,21 +54,22 @@ export function uvTransformOf(maps: readonly Texture[]): Matrix3 | undefined {
   return shared ?? IDENTITY;
 }
 
-export const isTransformed = (texture: Texture): boolean => !uvTransformOf([texture])!.equals(IDENTITY);
+export const isTransformed = (texture: three.Texture): boolean => !uvTransformOf([texture])!.equals(IDENTITY);
 
 /** The texels of these exist only on the GPU, so they cannot be copied. */
-const isOnGpu = (texture: Texture): boolean => isDrawn(texture) || 'isExternalTexture' in texture;
+const isOnGpu = (texture: three.Texture): boolean => isDrawn(texture) || 'isExternalTexture' in texture;
 
 /** A loader hands out a texture at once, and raises its version when the image has come. */
-const hasImage = (texture: Texture): boolean => texture.version > 0 || isOnGpu(texture) || 'isVideoTexture' in texture;
+const hasImage = (texture: three.Texture): boolean =>
+  texture.version > 0 || isOnGpu(texture) || 'isVideoTexture' in texture;
 
-function asDeclared(given: Texture, binding: TextureBinding, { samplers }: PassManifest): Texture {
+function asDeclared(given: three.Texture, binding: TextureBinding, { samplers }: PassManifest): three.Texture {
   // A compressed cube's own `clone` throws.
   if (isOnGpu(given) || 'isCompressedCubeTexture' in given) return given;
   const settings = declaredSettings(given, binding, samplers.find(({ name }) => name === binding.sampler)?.state);
   if (Object.entries(settings).every(([key, value]) => Reflect.get(given, key) === value)) return given;
   // Of two textures that share a source but not their settings, the renderer would update only one.
-  const source = new TextureSource(given.image);
+  const source = new three.TextureSource(given.image);
   return Object.assign(given.clone(), settings, { source, needsUpdate: true });
 }
 

@@ -1,5 +1,5 @@
 import { presetOf, type CompiledShader, type ParameterValues, type ShaderTypes } from '@mordant/runtime';
-import { GLSL3, RawShaderMaterial, type Texture, type WebGLRenderer } from 'three';
+import * as three from 'three';
 import type { StaticOption } from '../contract.js';
 import type { Host } from './draw.js';
 import { sourceOf, type LoadedTier } from './load-tier.js';
@@ -14,7 +14,7 @@ export type TierOf<Types extends ShaderTypes> = WithoutOptions<Types['tiers']>;
 export type LiveMaterials = Set<MordantMaterial>;
 
 /** It stands in the scene and is sorted like any material. The runtime then draws its passes in its place. */
-export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends RawShaderMaterial {
+export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends three.RawShaderMaterial {
   readonly isMordantMaterial = true;
   readonly params: ParameterValues<Types['params']>;
   /** For the runtime. */
@@ -26,7 +26,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends Ra
     shader: CompiledShader,
     tier: LoadedTier,
   ) {
-    super({ name: shader.name, glslVersion: GLSL3, fog: true, forceSinglePass: true });
+    super({ name: shader.name, glslVersion: three.GLSL3, fog: true, forceSinglePass: true });
     this.state = new MaterialState(host, shader, tier, () => this.takeUpTier());
     this.params = this.state.params as ParameterValues<Types['params']>;
     this.takeUpTier();
@@ -38,7 +38,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends Ra
   }
 
   /** Null brings back the neutral colour. */
-  setTexture(name: Types['textures'], texture: Texture | null): void {
+  setTexture(name: Types['textures'], texture: three.Texture | null): void {
     this.state.setTexture(name, texture);
   }
 
@@ -68,7 +68,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends Ra
     return twin as this;
   }
 
-  override onBeforeRender(renderer: WebGLRenderer): void {
+  override onBeforeRender(renderer: three.WebGLRenderer): void {
     if (renderer !== this.state.host.renderer)
       this.state.host.report(
         `${this.name} was made for another renderer. Each needs a runtime and materials of its own.`,

@@ -1,21 +1,24 @@
 /** What a mesh asks of a material: its static options, its attributes and its blocks. */
 
 import type { PassManifest } from '@mordant/runtime';
-import { Matrix3, Matrix4, Vector3, type InstancedMesh, type SkinnedMesh } from 'three';
+import * as three from 'three';
 import { MAX_ACTIVE_MORPHS, type StaticOption } from '../contract.js';
 import { is, nameOf, type Draw, type Host, type Report } from './draw.js';
 import type { EngineBlock } from './engine-block.js';
 import { morphsTangents } from './morph-tables.js';
 
-const [model, normalMatrix, unbind] = [new Matrix4(), new Matrix3(), new Matrix3()];
-const [axes, cofactor] = [[new Vector3(), new Vector3(), new Vector3()] as const, new Vector3()];
+const [model, normalMatrix, unbind] = [new three.Matrix4(), new three.Matrix3(), new three.Matrix3()];
+const [axes, cofactor] = [
+  [new three.Vector3(), new three.Vector3(), new three.Vector3()] as const,
+  new three.Vector3(),
+];
 
 export function optionsOf({ mesh, geometry }: Draw): StaticOption[] {
   const options: StaticOption[] = [];
   // A shape at rest needs no morphing, so unused targets ask for no variant.
   if (geometry.morphAttributes.position && mesh.morphTargetInfluences?.some(Boolean)) options.push('morphing');
-  if (is<SkinnedMesh>(mesh, 'isSkinnedMesh')) options.push('skinning');
-  if (is<InstancedMesh>(mesh, 'isInstancedMesh')) options.push('instancing');
+  if (is<three.SkinnedMesh>(mesh, 'isSkinnedMesh')) options.push('skinning');
+  if (is<three.InstancedMesh>(mesh, 'isInstancedMesh')) options.push('instancing');
   return options;
 }
 
@@ -27,11 +30,11 @@ function setNormalMatrix(): void {
     cofactor.crossVectors(axes[(column + 1) % 3]!, axes[(column + 2) % 3]!).toArray(normalMatrix.elements, 3 * column);
 }
 
-export function writeMesh(block: EngineBlock, { mesh, geometry }: Draw, uvTransform: Matrix3): void {
+export function writeMesh(block: EngineBlock, { mesh, geometry }: Draw, uvTransform: three.Matrix3): void {
   model.copy(mesh.matrixWorld);
   setNormalMatrix();
   block.set('handedness', model.determinant() < 0 ? -1 : 1);
-  if (is<SkinnedMesh>(mesh, 'isSkinnedMesh')) {
+  if (is<three.SkinnedMesh>(mesh, 'isSkinnedMesh')) {
     model.multiply(mesh.bindMatrixInverse);
     normalMatrix.multiply(unbind.setFromMatrix4(mesh.bindMatrixInverse));
     block.set('bindMatrix', mesh.bindMatrix);

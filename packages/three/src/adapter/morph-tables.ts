@@ -1,6 +1,6 @@
 /** Morph targets with tangents. The renderer's own texture has no place for those, so this one stands in for it. */
 
-import { DataArrayTexture, FloatType, type BufferGeometry } from 'three';
+import * as three from 'three';
 
 /** Every device allows this many texels in a row. */
 const WIDTH = 2048;
@@ -8,15 +8,15 @@ const WIDTH = 2048;
 /** A texel of each for every vertex, in this order. */
 const PARTS = ['position', 'normal', 'tangent'] as const;
 
-type Targets = Partial<Record<(typeof PARTS)[number], BufferGeometry['morphAttributes']['position']>>;
+type Targets = Partial<Record<(typeof PARTS)[number], three.BufferGeometry['morphAttributes']['position']>>;
 
-export const morphsTangents = ({ morphAttributes }: BufferGeometry): boolean => 'tangent' in morphAttributes;
+export const morphsTangents = ({ morphAttributes }: three.BufferGeometry): boolean => 'tangent' in morphAttributes;
 
 export class MorphTables {
-  private readonly tables = new Map<BufferGeometry, DataArrayTexture>();
+  private readonly tables = new Map<three.BufferGeometry, three.DataArrayTexture>();
 
   /** Like the renderer's, it is made again only when the number of targets changes. */
-  of(geometry: BufferGeometry): DataArrayTexture {
+  of(geometry: three.BufferGeometry): three.DataArrayTexture {
     let table = this.tables.get(geometry);
     if (!table || table.image.depth !== geometry.morphAttributes.position!.length) {
       table?.dispose();
@@ -30,14 +30,14 @@ export class MorphTables {
     for (const geometry of this.tables.keys()) this.onDispose({ target: geometry });
   }
 
-  private readonly onDispose = ({ target: geometry }: { target: BufferGeometry }): void => {
+  private readonly onDispose = ({ target: geometry }: { target: three.BufferGeometry }): void => {
     geometry.removeEventListener('dispose', this.onDispose);
     this.tables.get(geometry)?.dispose();
     this.tables.delete(geometry);
   };
 }
 
-function tableOf(geometry: BufferGeometry): DataArrayTexture {
+function tableOf(geometry: three.BufferGeometry): three.DataArrayTexture {
   const targets: Targets = geometry.morphAttributes;
   const texels = geometry.getAttribute('position').count * PARTS.length;
   const [width, height, layers] = [Math.min(texels, WIDTH), Math.ceil(texels / WIDTH), targets.position!.length];
@@ -50,5 +50,8 @@ function tableOf(geometry: BufferGeometry): DataArrayTexture {
       }
     }),
   );
-  return Object.assign(new DataArrayTexture(floats, width, height, layers), { type: FloatType, needsUpdate: true });
+  return Object.assign(new three.DataArrayTexture(floats, width, height, layers), {
+    type: three.FloatType,
+    needsUpdate: true,
+  });
 }

@@ -1,5 +1,5 @@
 import { findNamed, type CompiledShader, type ShaderTypes } from '@mordant/runtime';
-import { REVISION, type GeometryGroup, type Material, type Mesh, type WebGLRenderer } from 'three';
+import * as three from 'three';
 import { is, type Host } from './draw.js';
 import { EngineInputs } from './engine-inputs.js';
 import { loadTier } from './load-tier.js';
@@ -18,10 +18,14 @@ export interface MaterialOptions<Types extends ShaderTypes = ShaderTypes> {
   readonly tier?: TierOf<Types>;
 }
 
-/** The package asks for no version, since that would stop projects with an older one from installing Mordant at all. */
+/**
+ * The package asks for no version, since that would stop projects with an older one from installing Mordant at all.
+ * An older one must get as far as this check. So the adapter imports three.js only as a namespace, since a bundler refuses a
+ * named import that is missing, and until then it uses only constructors that every release has.
+ */
 const OLDEST_RELEASE = 188;
 
-type DrawCall = WebGLRenderer['renderBufferDirect'];
+type DrawCall = three.WebGLRenderer['renderBufferDirect'];
 
 /**
  * A material of three.js is one program, drawn once, and has no say in its shadow. So the runtime wraps the method
@@ -35,11 +39,11 @@ export class ThreeRuntime {
   private readonly drawPlainly: DrawCall;
   private isDisposed = false;
 
-  constructor(renderer: WebGLRenderer, options: ThreeRuntimeOptions = {}) {
+  constructor(renderer: three.WebGLRenderer, options: ThreeRuntimeOptions = {}) {
     const { time = stopwatch(), onError = console.error } = checkOptions(options, ['time', 'onError']);
+    if (Number.parseInt(three.REVISION) < OLDEST_RELEASE)
+      throw new Error(`mordant/three needs three.js r${OLDEST_RELEASE} or later, not r${three.REVISION}.`);
     if (!Reflect.get(Object(renderer), 'isWebGLRenderer')) throw new Error('mordant/three needs a WebGLRenderer.');
-    if (Number.parseInt(REVISION) < OLDEST_RELEASE)
-      throw new Error(`mordant/three needs three.js r${OLDEST_RELEASE} or later, not r${REVISION}.`);
     this.host = { renderer, gl: renderer.getContext() as WebGL2RenderingContext, report: onceEach(onError) };
     this.inputs = new EngineInputs(this.host, time);
     this.drawPlainly = renderer.renderBufferDirect;
@@ -69,7 +73,7 @@ export class ThreeRuntime {
   }
 
   private readonly draw: DrawCall = (camera, scene, geometry, material, object, group) => {
-    const mesh = object as Mesh;
+    const mesh = object as three.Mesh;
     const own = scene === null ? casterOf(mesh, material, group) : material;
     if (is<MordantMaterial>(own, 'isMordantMaterial') && own.state.host === this.host && !this.isDisposed)
       this.painter.paint({ camera, scene, geometry, mesh, group }, own);
@@ -84,7 +88,11 @@ export class ThreeRuntime {
 }
 
 /** The material whose shadow the renderer is drawing, unless the mesh has its own material for that. */
-function casterOf(mesh: Mesh, depthMaterial: Material, group: GeometryGroup | null): Material | undefined {
+function casterOf(
+  mesh: three.Mesh,
+  depthMaterial: three.Material,
+  group: three.GeometryGroup | null,
+): three.Material | undefined {
   if (depthMaterial === mesh.customDepthMaterial || depthMaterial === mesh.customDistanceMaterial) return undefined;
   return Array.isArray(mesh.material) ? mesh.material[group?.materialIndex ?? 0] : mesh.material;
 }

@@ -1,32 +1,18 @@
 /** Finds a scene's lights as the renderer does, and writes them into the engine's blocks. */
 
-import {
-  Color,
-  Vector2,
-  Vector3,
-  Vector4,
-  type AmbientLight,
-  type Camera,
-  type DirectionalLight,
-  type HemisphereLight,
-  type Light,
-  type Object3D,
-  type PointLight,
-  type SpotLight,
-  type Texture,
-} from 'three';
+import * as three from 'three';
 import { MAX_HEMISPHERES, MAX_LIGHTS, MAX_SHADOWS, SHADOW_KINDS, type ShadowKind } from '../contract.js';
 import { is, nameOf, type Host } from './draw.js';
 import type { EngineBlock } from './engine-block.js';
 
 /** The add-on of that name: a directional light that shines from its position to the origin. */
-type SunLight = Light & { readonly isSunLight: true };
-type ShadowLight = DirectionalLight | PointLight | SpotLight;
+type SunLight = three.Light & { readonly isSunLight: true };
+type ShadowLight = three.DirectionalLight | three.PointLight | three.SpotLight;
 type DirectLight = ShadowLight | SunLight;
 
-const [color, ground] = [new Color(), new Color()];
-const [position, target] = [new Vector3(), new Vector3()];
-const [pair, quad] = [new Vector2(), new Vector4()];
+const [color, ground] = [new three.Color(), new three.Color()];
+const [position, target] = [new three.Vector3(), new three.Vector3()];
+const [pair, quad] = [new three.Vector2(), new three.Vector4()];
 
 /** A spot light with no penumbra has an edge this sharp, in one over a cosine. */
 const SHARPEST_EDGE = 1e6;
@@ -34,24 +20,24 @@ const SHARPEST_EDGE = 1e6;
 export class SceneLights {
   readonly shadows: Record<ShadowKind, ShadowLight[]> = { flat: [], cube: [] };
   private readonly direct: DirectLight[] = [];
-  private readonly hemispheres: HemisphereLight[] = [];
-  private readonly ambient = new Color();
+  private readonly hemispheres: three.HemisphereLight[] = [];
+  private readonly ambient = new three.Color();
 
   constructor(private readonly host: Host) {}
 
-  gather(scene: Object3D, camera: Camera): void {
+  gather(scene: three.Object3D, camera: three.Camera): void {
     const { direct, hemispheres, shadows } = this;
     direct.length = hemispheres.length = shadows.flat.length = shadows.cube.length = 0;
     this.ambient.setScalar(0);
     scene.traverseVisible((object) => {
-      if (is<Light>(object, 'isLight') && object.layers.test(camera.layers)) this.add(object);
+      if (is<three.Light>(object, 'isLight') && object.layers.test(camera.layers)) this.add(object);
     });
     this.limit(direct, MAX_LIGHTS, 'directional, point and spot lights');
     this.limit(hemispheres, MAX_HEMISPHERES, 'hemisphere lights');
     if (this.host.renderer.shadowMap.enabled) for (const light of direct) if (light.castShadow) this.addShadow(light);
   }
 
-  shadowMap(kind: ShadowKind, index: number): Texture | null {
+  shadowMap(kind: ShadowKind, index: number): three.Texture | null {
     return this.shadows[kind][index]?.shadow.map?.depthTexture ?? null;
   }
 
@@ -74,15 +60,15 @@ export class SceneLights {
     }
   }
 
-  private add(light: Light): void {
-    if (is<AmbientLight>(light, 'isAmbientLight')) {
+  private add(light: three.Light): void {
+    if (is<three.AmbientLight>(light, 'isAmbientLight')) {
       this.ambient.add(color.copy(light.color).multiplyScalar(light.intensity));
-    } else if (is<HemisphereLight>(light, 'isHemisphereLight')) {
+    } else if (is<three.HemisphereLight>(light, 'isHemisphereLight')) {
       this.hemispheres.push(light);
       this.ambient.add(color.addColors(light.color, light.groundColor).multiplyScalar(light.intensity / 2));
     } else if (isDirect(light)) {
       this.direct.push(light);
-      if (is<SpotLight>(light, 'isSpotLight') && light.map)
+      if (is<three.SpotLight>(light, 'isSpotLight') && light.map)
         this.host.report(`Mordant's materials leave out the map of ${nameOf(light)}.`);
     } else this.host.report(`Mordant's materials leave out the light of ${nameOf(light)}.`);
   }
@@ -95,31 +81,31 @@ export class SceneLights {
     if (!light.shadow.map) return undefined;
     if (!light.shadow.map.depthTexture?.compareFunction) return refuse('set renderer.shadowMap.type to PCFShadowMap');
     if (flat.length + cube.length === MAX_SHADOWS) return refuse(`they receive at most ${MAX_SHADOWS}`);
-    return void (is<PointLight>(light, 'isPointLight') ? cube : flat).push(light);
+    return void (is<three.PointLight>(light, 'isPointLight') ? cube : flat).push(light);
   }
 
-  private limit(lights: Light[], most: number, kind: string): void {
+  private limit(lights: three.Light[], most: number, kind: string): void {
     if (lights.length <= most) return;
     this.host.report(`The scene has ${lights.length} ${kind}, but Mordant's materials show only the first ${most}.`);
     lights.length = most;
   }
 
-  private channelOf(light: DirectLight): Vector4 {
-    const kind = is<PointLight>(light, 'isPointLight') ? 'cube' : 'flat';
+  private channelOf(light: DirectLight): three.Vector4 {
+    const kind = is<three.PointLight>(light, 'isPointLight') ? 'cube' : 'flat';
     const index = this.shadows[kind].indexOf(light as ShadowLight);
     quad.setScalar(0);
     return index < 0 ? quad : quad.setComponent(SHADOW_KINDS[kind].channel(index), 1);
   }
 }
 
-const isDirect = (light: Light): light is DirectLight =>
-  is<DirectionalLight>(light, 'isDirectionalLight') ||
-  is<PointLight>(light, 'isPointLight') ||
-  is<SpotLight>(light, 'isSpotLight') ||
+const isDirect = (light: three.Light): light is DirectLight =>
+  is<three.DirectionalLight>(light, 'isDirectionalLight') ||
+  is<three.PointLight>(light, 'isPointLight') ||
+  is<three.SpotLight>(light, 'isSpotLight') ||
   is<SunLight>(light, 'isSunLight');
 
 /** The unit vector to a light from its target, or from the origin if it has none. */
-function axisOf(light: Light & { readonly target?: Object3D }): Vector3 {
+function axisOf(light: three.Light & { readonly target?: three.Object3D }): three.Vector3 {
   position.setFromMatrixPosition(light.matrixWorld);
   if (light.target) position.sub(target.setFromMatrixPosition(light.target.matrixWorld));
   return position.normalize();
@@ -135,14 +121,14 @@ function writeShape(block: EngineBlock, light: DirectLight, index: number): void
   block.set('lights.cone', coneOf(light), index);
 }
 
-function coneOf(light: PointLight | SpotLight): Vector2 {
+function coneOf(light: three.PointLight | three.SpotLight): three.Vector2 {
   // No cosine is this low, so every direction is inside.
-  if (!is<SpotLight>(light, 'isSpotLight')) return pair.set(-2, 1);
+  if (!is<three.SpotLight>(light, 'isSpotLight')) return pair.set(-2, 1);
   const edge = Math.cos(light.angle);
   return pair.set(edge, 1 / Math.max(Math.cos(light.angle * (1 - light.penumbra)) - edge, 1 / SHARPEST_EDGE));
 }
 
-function writeHemisphere(block: EngineBlock, light: HemisphereLight, index: number): void {
+function writeHemisphere(block: EngineBlock, light: three.HemisphereLight, index: number): void {
   // `Color.sub` stops at zero, but a ground may be brighter than its sky.
   color.addColors(light.color, ground.copy(light.groundColor).multiplyScalar(-1));
   block.set('hemispheres.contrast', color.multiplyScalar(light.intensity / (2 * Math.PI)), index);

@@ -1,7 +1,7 @@
 /** Settings that would be ignored, and so give a wrong picture without a word. */
 
 import type { VariantManifest } from '@mordant/runtime';
-import { Material, type BatchedMesh, type InstancedMesh } from 'three';
+import * as three from 'three';
 import { is, nameOf, type Draw, type Host } from './draw.js';
 import type { MordantMaterial } from './material.js';
 
@@ -21,9 +21,9 @@ const FROM_SHADER = [
   'vertexColors',
 ] as const;
 
-const DEFAULTS = new Material();
+const DEFAULTS = new three.Material();
 
-export function reportIgnoredSettings({ renderer, report }: Host, material: Material): void {
+export function reportIgnoredSettings({ renderer, report }: Host, material: three.Material): void {
   for (const key of FROM_SHADER)
     if (material[key] !== DEFAULTS[key])
       report(`Setting ${key} on ${material.name} has no effect. Its shader's base and parameters decide that.`);
@@ -44,7 +44,7 @@ export function reportIgnoredChannels(
 }
 
 export function reportLostColors({ report }: Host, { mesh, geometry }: Draw, variant: VariantManifest): void {
-  if (is<InstancedMesh>(mesh, 'isInstancedMesh') && mesh.instanceColor && !readsAttribute(variant, 'color'))
+  if (is<three.InstancedMesh>(mesh, 'isInstancedMesh') && mesh.instanceColor && !readsAttribute(variant, 'color'))
     report(`The instance colours of ${nameOf(mesh)} show only if its base has \`vertexColor: true\`.`);
   if (geometry.morphAttributes.color && readsAttribute(variant, 'color'))
     report(`The colours of ${nameOf(mesh)} are not morphed.`);
@@ -55,9 +55,9 @@ const readsAttribute = ({ passes }: VariantManifest, wanted: string): boolean =>
 
 /** Why a mesh cannot be drawn at all, if so. */
 export function obstacleTo({ renderer }: Host, { mesh }: Draw): string | undefined {
-  if (!mesh.isMesh || is<BatchedMesh>(mesh, 'isBatchedMesh'))
+  if (!mesh.isMesh || is<three.BatchedMesh>(mesh, 'isBatchedMesh'))
     return `Mordant's materials are for a Mesh, SkinnedMesh or InstancedMesh, so ${nameOf(mesh)} is not drawn.`;
-  if (is<InstancedMesh>(mesh, 'isInstancedMesh') && mesh.morphTexture)
+  if (is<three.InstancedMesh>(mesh, 'isInstancedMesh') && mesh.morphTexture)
     return `Instances cannot each have their own morph weights, so ${nameOf(mesh)} is not drawn.`;
   if (renderer.capabilities.logarithmicDepthBuffer || renderer.state.buffers.depth.getReversed())
     return "Mordant's materials are not drawn with a logarithmic or reversed depth buffer.";

@@ -1,7 +1,7 @@
 /** What the renderer draws in a material's place: one plain material of its own for each pass of a variant. */
 
 import { ParameterValues, presetOf, type PassManifest, type VariantManifest } from '@mordant/runtime';
-import { GLSL3, RawShaderMaterial, type IUniform } from 'three';
+import * as three from 'three';
 import { RENDERER_TEXTURES } from '../contract.js';
 import { sourceOf, type LoadedTier } from './load-tier.js';
 import { materialState } from './render-state.js';
@@ -10,7 +10,7 @@ import { UniformBuffer } from './uniform-buffer.js';
 
 export interface Pass {
   readonly manifest: PassManifest;
-  readonly material: RawShaderMaterial;
+  readonly material: three.RawShaderMaterial;
   /** The program whose blocks have been given their binding points. */
   linked?: WebGLProgram | undefined;
 }
@@ -57,16 +57,16 @@ export class Variant {
   }
 }
 
-function materialFor(tier: LoadedTier, pass: PassManifest): RawShaderMaterial {
+function materialFor(tier: LoadedTier, pass: PassManifest): three.RawShaderMaterial {
   // Its targets run bottom row first like the canvas, so `mordant_toTexture` keeps its default.
-  const uniforms: Record<string, IUniform> = { mordant_canvasHeight: { value: 0 } };
+  const uniforms: Record<string, three.IUniform> = { mordant_canvasHeight: { value: 0 } };
   for (const { name, identifier } of pass.textures) {
     // The renderer binds the bones past the material, and fills in the entry of its table.
     if (name !== RENDERER_TEXTURES.bones) uniforms[identifier!] = { value: null };
   }
-  return new RawShaderMaterial({
+  return new three.RawShaderMaterial({
     name: `${tier.shader.name}.${pass.name}`,
-    glslVersion: GLSL3,
+    glslVersion: three.GLSL3,
     vertexShader: sourceOf(tier, pass, 'vertex'),
     fragmentShader: sourceOf(tier, pass, 'fragment'),
     uniforms,

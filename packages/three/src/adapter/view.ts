@@ -1,50 +1,35 @@
 /** The camera, and the steps from light to a pixel of the current target. */
 
-import {
-  ACESFilmicToneMapping,
-  AgXToneMapping,
-  CineonToneMapping,
-  Color,
-  ColorManagement,
-  LinearToneMapping,
-  Matrix3,
-  Matrix4,
-  NeutralToneMapping,
-  NoToneMapping,
-  ReinhardToneMapping,
-  SRGBTransfer,
-  Vector2,
-  Vector4,
-  type Camera,
-  type Fog,
-  type OrthographicCamera,
-  type Scene,
-  type ShaderMaterial,
-  type WebGLRenderer,
-} from 'three';
+import * as three from 'three';
 import { FOG_KINDS, TONE_CURVES, type ToneCurve } from '../contract.js';
 import { is, type Host } from './draw.js';
 import type { EngineBlock } from './engine-block.js';
 
 const CURVES: Readonly<Record<number, ToneCurve>> = {
-  [NoToneMapping]: 'none',
-  [LinearToneMapping]: 'linear',
-  [ReinhardToneMapping]: 'reinhard',
-  [CineonToneMapping]: 'cineon',
-  [ACESFilmicToneMapping]: 'aces',
-  [AgXToneMapping]: 'agx',
-  [NeutralToneMapping]: 'neutral',
+  [three.NoToneMapping]: 'none',
+  [three.LinearToneMapping]: 'linear',
+  [three.ReinhardToneMapping]: 'reinhard',
+  [three.CineonToneMapping]: 'cineon',
+  [three.ACESFilmicToneMapping]: 'aces',
+  [three.AgXToneMapping]: 'agx',
+  [three.NeutralToneMapping]: 'neutral',
 };
 
 /** three.js projects depth to run from -1 to 1, and an engine from 0 to 1. */
-const HALVED_DEPTH = new Matrix4().makeScale(1, 1, 0.5).setPosition(0, 0, 0.5);
+const HALVED_DEPTH = new three.Matrix4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0.5, 0.5, 0, 0, 0, 1);
 
-const [matrix, gamut, quad, pair, color] = [new Matrix4(), new Matrix3(), new Vector4(), new Vector2(), new Color()];
+const [matrix, gamut, quad, pair, color] = [
+  new three.Matrix4(),
+  new three.Matrix3(),
+  new three.Vector4(),
+  new three.Vector2(),
+  new three.Color(),
+];
 
-export function writeCamera(block: EngineBlock, renderer: WebGLRenderer, camera: Camera): void {
+export function writeCamera(block: EngineBlock, renderer: three.WebGLRenderer, camera: three.Camera): void {
   matrix.multiplyMatrices(HALVED_DEPTH, camera.projectionMatrix).multiply(camera.matrixWorldInverse);
   block.set('viewProjection', matrix);
-  const column = is<OrthographicCamera>(camera, 'isOrthographicCamera') ? 2 : 3;
+  const column = is<three.OrthographicCamera>(camera, 'isOrthographicCamera') ? 2 : 3;
   block.set('eye', quad.fromArray(camera.matrixWorld.elements, column * 4));
   block.set('depthPlane', quad.fromArray(matrix.copy(camera.matrixWorldInverse).transpose().elements, 8).negate());
   renderer.getCurrentViewport(quad);
@@ -52,19 +37,19 @@ export function writeCamera(block: EngineBlock, renderer: WebGLRenderer, camera:
   block.set('viewportOrigin', pair.set(quad.x, targetHeight(renderer) - quad.y - quad.w));
 }
 
-export const targetHeight = (renderer: WebGLRenderer): number =>
+export const targetHeight = (renderer: three.WebGLRenderer): number =>
   renderer.getRenderTarget()?.height ?? renderer.getContext().drawingBufferHeight;
 
-export function writeOutput(block: EngineBlock, host: Host, scene: Scene, material: ShaderMaterial): void {
+export function writeOutput(block: EngineBlock, host: Host, scene: three.Scene, material: three.ShaderMaterial): void {
   const { renderer } = host;
   const target = renderer.getRenderTarget();
   // Any other target takes linear light, to be tone-mapped and encoded later.
   const isShown = !target || Reflect.get(target, 'isXRRenderTarget') === true;
-  const { workingColorSpace: working, spaces } = ColorManagement;
+  const { workingColorSpace: working, spaces } = three.ColorManagement;
   const space = isShown ? (target?.texture.colorSpace ?? renderer.outputColorSpace) || working : working;
   block.set('toneCurve', TONE_CURVES.indexOf(isShown && material.toneMapped ? curveOf(host) : 'none'));
   block.set('exposure', renderer.toneMappingExposure);
-  block.set('encodesSrgb', ColorManagement.getTransfer(space) === SRGBTransfer);
+  block.set('encodesSrgb', three.ColorManagement.getTransfer(space) === three.SRGBTransfer);
   const [from, to] = [spaces[working]!, spaces[space]!];
   block.set(
     'gamut',
@@ -79,9 +64,9 @@ function curveOf({ renderer, report }: Host): ToneCurve {
   return curve ?? 'none';
 }
 
-function writeFog(block: EngineBlock, fog: Scene['fog'], colorSpace: string): void {
+function writeFog(block: EngineBlock, fog: three.Scene['fog'], colorSpace: string): void {
   if (!fog) return block.set('fogKind', FOG_KINDS.indexOf('none'));
-  const isRange = is<Fog>(fog, 'isFog');
+  const isRange = is<three.Fog>(fog, 'isFog');
   block.set('fogKind', FOG_KINDS.indexOf(isRange ? 'range' : 'density'));
   block.set('fogStart', isRange ? fog.near : 0);
   block.set('fogRate', isRange ? 1 / (fog.far - fog.near || 1e-6) : fog.density);
