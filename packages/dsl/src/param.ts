@@ -3,12 +3,15 @@
 import type { Site } from '@mordant/ir';
 import {
   ParameterError,
+  plainColor,
   toCells,
   type ColorSpace,
   type ColorValue,
   type GroupParameter,
   type NumberParameter,
   type Parameter,
+  type PlainColor,
+  type ThreeColor,
 } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
@@ -44,7 +47,7 @@ export type ParamValues<P, R extends Rate = 'uniform'> = {
 export type HostValues<P> = { readonly [Name in keyof P]?: P[Name] extends Param<ByRate, infer Host> ? Host : never };
 
 type Complete<Host> = Host extends ColorValue
-  ? Host
+  ? Exclude<Host, ThreeColor>
   : Host extends readonly (infer Element)[]
     ? readonly Complete<Element>[]
     : Host extends object
@@ -84,13 +87,30 @@ export function siteOfParameter(root: Parameter, path: readonly string[], owner:
   return { position: () => (stack && authorPosition(stack, owner)) ?? owner.position() };
 }
 
-function declare<T>(parameter: Parameter): T {
+/** An allowed value in a form that JSON can hold. JSON makes an object of a typed array, and one number of a `Color`. */
+export function storable(parameter: Parameter, value: unknown): unknown {
+  if (value === undefined) return undefined;
+  if (parameter.kind === 'list') return Array.from(value as unknown[], (item) => storable(parameter.element, item));
+  if (parameter.kind === 'group') {
+    const given = parameter.fields.filter(({ name }) => Object.hasOwn(value as object, name));
+    return Object.fromEntries(
+      given.map((field) => [field.name, storable(field.parameter, Reflect.get(value as object, field.name))]),
+    );
+  }
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float32Array);
+  return parameter.kind === 'color' ? plainColor(parameter, value) : value;
+}
+
+function declare<T>(declared: Parameter): T {
   try {
-    toCells(parameter, undefined, 'The default');
+    toCells(declared, undefined, 'The default');
   } catch (error) {
     if (!(error instanceof ParameterError)) throw error;
     fail('bad-parameter', error.message, 'Give a default that the declaration allows.');
   }
+  const parameter = (
+    declared.kind === 'group' ? declared : { ...declared, default: storable(declared, declared.default) }
+  ) as Parameter;
   declarations.set(parameter, captureStack('parameter'));
   return { [DESCRIPTION]: parameter } as T;
 }
@@ -119,7 +139,7 @@ export interface ColorOptions {
 function color<T>(channels: 3 | 4, value: ColorValue, options: ColorOptions): T {
   checkKeys('A colour', options, ['colorSpace']);
   const colorSpace = checkChoice('`colorSpace`', options.colorSpace ?? 'srgb', ['srgb', 'linear'] as const);
-  return declare({ kind: 'color', channels, colorSpace, default: value });
+  return declare({ kind: 'color', channels, colorSpace, default: value as PlainColor });
 }
 
 function describeParam(candidate: unknown, subject: string): Parameter {

@@ -42,8 +42,9 @@ const CHUNK = 0x4000;
 /** JSON, with typed arrays in base 64. */
 export function encodePart<Name extends keyof Parts>(name: Name, part: Parts[Name]): EncodedPart {
   const text = JSON.stringify(part, function (this: Record<string, unknown>, key, value: unknown) {
-    // By now a Node buffer has made a list of itself.
+    // By now a Node buffer has made a list of itself, and a `Color` of three.js a number.
     const original = this[key];
+    if (typeof value === 'number' && Object(original).isColor) return { ...(original as object) };
     if (!ArrayBuffer.isView(original)) return value;
     const bytes = new Uint8Array(original.buffer, original.byteOffset, original.byteLength);
     const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, index) =>

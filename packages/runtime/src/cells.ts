@@ -6,6 +6,7 @@
  * A float's cell is rounded to 32 bits, so that work on it gives the same result on a host as in a shader.
  */
 
+import { linearToSrgb } from './bake/encode.js';
 import {
   highestOf,
   LARGEST_FLOAT,
@@ -15,6 +16,7 @@ import {
   type ListParameter,
   type NumberParameter,
   type Parameter,
+  type ThreeColor,
 } from './parameters.js';
 import { isList, isRecord, ValuePath } from './value-path.js';
 
@@ -119,7 +121,9 @@ export class CellWriter {
     this.#put(isFloat ? Math.fround(value) : value + 0);
   }
 
-  #color({ channels, colorSpace }: ColorParameter, value: unknown): void {
+  #color(parameter: ColorParameter, color: unknown): void {
+    const { channels, colorSpace } = parameter;
+    const value = plainColor(parameter, color);
     const isPicked = colorSpace === 'srgb';
     const given = isList(value) ? value : isPicked ? pickedColor(value) : undefined;
     // An alpha of 1 is the same as none. Many pickers always write one, and many never do.
@@ -136,6 +140,14 @@ export class CellWriter {
 const NOTHING = {};
 
 const PICKED_FORMS = 'numbers from 0 to 1, a hex string such as "#c03050", or { h, s, v }';
+
+/** A `Color` of three.js becomes numbers in the parameter's own encoding. Any other value stays as it is. */
+export function plainColor({ colorSpace }: ColorParameter, value: unknown): unknown {
+  if (!(value as Partial<ThreeColor> | undefined)?.isColor) return value;
+  const { r, g, b } = value as ThreeColor;
+  // Rounding brings back to 1 what arithmetic has left a hair above it.
+  return [r, g, b].map((linear) => Math.fround(colorSpace === 'srgb' ? linearToSrgb(linear) : linear));
+}
 
 /** The forms that colour pickers give, which are always sRGB. */
 function pickedColor(value: unknown): unknown[] | undefined {

@@ -1,9 +1,9 @@
 /** What needs no browser. `web.ts` adds the rest of `mordant/runtime`. */
 
-export * from './bake/encode.js';
+export { encodeTexels } from './bake/encode.js';
 export * from './bake/manifest.js';
 export * from './bits.js';
-export { cellCountOf, toCells } from './cells.js';
+export { cellCountOf, plainColor, toCells } from './cells.js';
 export * from './compiled-shader.js';
 export { countVertices, SCREEN, type Mesh } from './drawing/mesh.js';
 export * from './host-block.js';

@@ -19,15 +19,25 @@ export interface ToggleParameter {
 }
 
 /** Three or four channels, a `#rgb`, `#rrggbb` or `#rrggbbaa` string, or a hue in turns with saturation, value and alpha. */
-export type ColorValue =
+export type PlainColor =
   readonly number[] | string | { readonly h: number; readonly s: number; readonly v: number; readonly a?: number };
+
+/** A `Color` of three.js. It holds linear channels, whatever it was made from. */
+export interface ThreeColor {
+  readonly isColor: true;
+  readonly r: number;
+  readonly g: number;
+  readonly b: number;
+}
+
+export type ColorValue = PlainColor | ThreeColor;
 
 export interface ColorParameter {
   readonly kind: 'color';
   readonly channels: 3 | 4;
   /** How the host's values are encoded. The shader always reads linear colour. */
   readonly colorSpace: 'srgb' | 'linear';
-  readonly default: ColorValue;
+  readonly default: PlainColor;
 }
 
 export interface GroupParameter {

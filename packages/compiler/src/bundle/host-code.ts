@@ -14,7 +14,9 @@ function hostType(parameter: Parameter, margin: string): string {
     case 'toggle':
       return 'boolean';
     case 'color':
-      return parameter.colorSpace === 'srgb' ? 'ColorValue' : 'ArrayLike<number>';
+      return parameter.colorSpace === 'srgb'
+        ? 'ColorValue'
+        : '(ArrayLike<number> | Extract<ColorValue, { isColor: true }>)';
     case 'list':
       return `readonly ${hostType(parameter.element, margin)}[]`;
     case 'group': {

@@ -4,6 +4,7 @@ import { ShaderError, type ParameterFinding } from '@mordant/ir';
 import { ParameterError, toCells, type GroupParameter, type Parameter } from '@mordant/runtime';
 import { checkKeys, checkName } from '../declarations.js';
 import { describe, diagnose, fail } from '../errors.js';
+import { storable } from '../param.js';
 import type { Effect } from './effect.js';
 
 /** By name. Each is what a host would give to `pack`. */
@@ -21,7 +22,7 @@ function complete(parameter: Parameter, value: unknown): unknown {
   }
   const given = value ?? parameter.default;
   if (parameter.kind === 'list') return Array.from(given as unknown[], (item) => complete(parameter.element, item));
-  return ArrayBuffer.isView(given) ? Array.from(given as Float32Array) : given;
+  return storable(parameter, given);
 }
 
 function allowed(parameters: GroupParameter, values: unknown): Values {

@@ -1,7 +1,7 @@
 import { floatToHalfBits } from '../bits.js';
 import type { BakeFormat } from './manifest.js';
 
-const linearToSrgb = (linear: number): number =>
+export const linearToSrgb = (linear: number): number =>
   linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
 
 /** Linear RGBA as a texture of this format stores it: bytes, or the bits of half floats. */
