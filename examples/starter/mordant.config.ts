@@ -1,3 +1,3 @@
 import { defineConfig } from 'mordant/compiler';
 
-export default defineConfig({ inputs: ['src/satin.ts'], out: 'bundles', budgets: { '*': { samples: 4 } } });
+export default defineConfig({ inputs: ['src/satin.ts'], out: 'bundles', budgets: { '*': { samples: 24 } } });

@@ -9,6 +9,7 @@ const rim = effect('rim', {
   },
 });
 
-const baseColor = texture2d('baseColor', { colorSpace: 'srgb' });
+// Until it has an image, a texture shows its neutral colour.
+const baseColor = texture2d('baseColor', { colorSpace: 'srgb', neutral: [0.45, 0.006, 0.027, 1] });
 
 export default material('satin', { base: pbr({ baseColor }), effects: [rim] });
