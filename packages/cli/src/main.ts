@@ -102,9 +102,14 @@ withForeignOptions(
 )
   .option('--json', 'print the report as JSON, also when a budget or proof fails')
   .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))
+  .option('--out <file>', 'write the JSON or Markdown to a file, and print the tables')
   .option('--html <file>', 'also write it as one page, with slot maps and the generated code')
-  .option('--baseline <file>', 'compare it with an earlier --json, and fail on a regression')
-  .option('--tolerance <name=amount>', 'such as samples=1 or arithmetic=5% (default: no new sample or slot)', collect)
+  .option('--baseline <file>', 'compare it with an earlier --json, and fail on a break or a regression')
+  .option(
+    '--tolerance <name=amount>',
+    'such as samples=1 or arithmetic=5% (default: no new sample or slot, and 10% for estimates)',
+    collect,
+  )
   .option('--presets <folder>', 'check the JSON files of parameter values in a folder')
   .action(async (files, options) => {
     process.exitCode = await (await import('./commands/report.js')).report(files, options);
@@ -196,7 +201,7 @@ mordant
   .argument('[folder]', 'where it goes', '.')
   .addHelpText('after', '\nExample:\n  mordant init my-game')
   .action(async (folder) => {
-    process.exitCode = (await import('./commands/init.js')).init(folder);
+    process.exitCode = await (await import('./commands/init.js')).init(folder);
   });
 
 await mordant.parseAsync().catch(fail);

@@ -1,61 +1,97 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { exclusively } from '../files/exclusive.js';
+import { replaceFiles } from '../files/write-files.js';
+import { PACKAGE, packOwnCopy, TARBALL } from '../init/own-copy.js';
+import {
+  missingSettings,
+  NEW_PACKAGE,
+  parsePackage,
+  SCRIPTS,
+  VENDORED,
+  withSettings,
+  type PackageFile,
+  type Setting,
+} from '../init/package-file.js';
 import { printable } from '../output/text.js';
 import { EXIT, UsageError } from '../usage-error.js';
 
-const PACKAGE = dirname(fileURLToPath(import.meta.resolve('mordant/package.json')));
 const TEMPLATE = join(PACKAGE, 'examples', 'starter');
-const TOOLS = { typescript: '^6', vite: '^8' };
+const CONFIG = /^(\w+\.config\.)[cm]?[jt]s$/;
 
-export function init(folder: string): number {
+/** By its name in the project. Its content is made only if it is needed. */
+type Files = Map<string, () => string | Uint8Array>;
+
+export async function init(folder: string): Promise<number> {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new UsageError(`${folder} is a file, not a folder.`);
-  const hasPackage = existsSync(join(folder, 'package.json'));
-  const lines = [...filesFor(resolve(folder))].map(
-    ([name, text]) => `${writeIfAbsent(join(folder, name), text) ? 'Wrote' : 'Kept your'} ${name}`,
-  );
-  const tools = Object.entries(TOOLS).map(([name, range]) => `${name}@${range.slice(1)}`);
-  const steps = [
-    hasPackage ? `npm install --save-dev ${tools.join(' ')}` : 'npm install',
-    'npx vite                                 # the page, with hot reload',
-    'npx mordant preview src/satin.ts         # the material, with its controls and budget',
-  ];
-  process.stdout.write(
-    printable(`${lines.join('\n')}\n\nNext, in ${resolve(folder)}:\n${steps.map((step) => `  ${step}\n`).join('')}`),
-  );
+  const lines = await exclusively(folder, (staging) => writeProject(folder, staging));
+  process.stdout.write(printable(`${lines.join('\n')}\n`));
   return EXIT.success;
 }
 
-function filesFor(folder: string): Map<string, string> {
+/** Returns what there is to say of it. */
+function writeProject(folder: string, staging: string): string[] {
+  const packagePath = join(folder, 'package.json');
+  const hasPackage = existsSync(packagePath);
+  const text = hasPackage ? readFileSync(packagePath, 'utf8') : NEW_PACKAGE;
+  const present = parsePackage(text, packagePath);
+  const settings = missingSettings(present);
+  const completed = withSettings(text, settings);
+
+  const wanted = templateFiles();
+  if (completed.includes(JSON.stringify(VENDORED))) wanted.set(TARBALL, packOwnCopy);
+  const theirs = new Map([...wanted.keys()].map((name) => [name, presentFormOf(name, folder)]));
+  const files = [...wanted]
+    .filter(([name]) => !theirs.get(name))
+    .map(([name, contentOf]) => ({ path: join(folder, name), content: contentOf() }));
+  // It comes last, so that it never names a tarball which is not there.
+  if (completed !== text) files.push({ path: packagePath, content: completed });
+  for (const { path } of files) mkdirSync(dirname(path), { recursive: true });
+  replaceFiles(files, staging);
+
+  return [
+    ...[...theirs].map(([name, kept]) => (kept ? describeKept(kept, folder) : `Wrote ${name}`)),
+    ...(hasPackage ? settings.map((setting) => describeSetting(setting, present)) : ['Wrote package.json']),
+    '',
+    `Next, in ${resolve(folder)}:`,
+    '  npm install',
+    `  ${devCommandOf(present).padEnd(33)}  # the page, with hot reload`,
+    '  npx mordant preview src/satin.ts   # the material, with its controls and budget',
+  ];
+}
+
+function templateFiles(): Files {
   const template = readdirSync(TEMPLATE, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name))
     .toSorted();
-  const manifest = {
-    private: true,
-    type: 'module',
-    scripts: { dev: 'vite', build: 'vite build && tsc', report: 'mordant report' },
-    // The copy that is running is the one copy that is known to be there.
-    dependencies: { mordant: `file:${forward(relative(folder, PACKAGE))}` },
-    devDependencies: TOOLS,
-  };
-  return new Map([
-    ['package.json', `${JSON.stringify(manifest, undefined, 2)}\n`],
-    ['.gitignore', 'node_modules/\ndist/\nbundles/\n'],
-    ...template.map((file) => [forward(relative(TEMPLATE, file)), readFileSync(file, 'utf8')] as const),
+  return new Map<string, () => string | Uint8Array>([
+    ['.gitignore', () => 'node_modules/\ndist/\nbundles/\n'],
+    ...template.map((file) => [relative(TEMPLATE, file).split(sep).join('/'), () => readFileSync(file)] as const),
   ]);
 }
 
-const forward = (path: string): string => path.split(sep).join('/');
-
-function writeIfAbsent(file: string, text: string): boolean {
-  mkdirSync(dirname(file), { recursive: true });
-  try {
-    writeFileSync(file, text, { flag: 'wx' });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
-    throw error;
-  }
+/** A config counts under any extension, since a second one would hide it or be hidden. A link counts even if it leads nowhere. */
+function presentFormOf(name: string, folder: string): string | undefined {
+  const stem = CONFIG.exec(name)?.[1];
+  if (stem) return readdirSync(folder).find((other) => CONFIG.exec(other)?.[1] === stem);
+  return lstatSync(join(folder, name), { throwIfNoEntry: false }) && name;
 }
+
+function describeKept(name: string, folder: string): string {
+  const path = join(folder, name);
+  const lacksPlugin =
+    name.startsWith('vite.config.') && !(existsSync(path) && readFileSync(path, 'utf8').includes('mordant/vite'));
+  return `Kept your ${name}${lacksPlugin ? "; add `mordant()` from 'mordant/vite' to its plugins" : ''}`;
+}
+
+function describeSetting({ field, name, value }: Setting, present: PackageFile): string {
+  const old = present[field]?.[name];
+  return old === undefined
+    ? `Added ${field}.${name} to your package.json`
+    : `Changed ${field}.${name} in your package.json to ${value}, since a copy of the project would not have ${String(old)}`;
+}
+
+const devCommandOf = ({ scripts }: PackageFile): string =>
+  (scripts?.['dev'] ?? SCRIPTS.dev) === SCRIPTS.dev ? 'npm run dev' : 'npx vite';
