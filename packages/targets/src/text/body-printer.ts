@@ -23,6 +23,7 @@ import {
   type Instruction,
   type Load,
   type Loop,
+  type Parameter,
   type Read,
   type ShaderFunction,
   type Store,
@@ -37,6 +38,7 @@ import { call, infix, postfix, prefix, primary, signed, type Expression } from '
 import type { Names } from './names.js';
 import { isSplat, planBody, type Plan } from './plan.js';
 import { choose, type Form } from './spelling.js';
+import { C_SYNTAX, type Definition, type Syntax } from './syntax.js';
 import { nameFor } from './value-names.js';
 
 export const printStatements = (dialect: Dialect, body: Block): string[] =>
@@ -47,11 +49,15 @@ export function printFunction(dialect: Dialect, { signature, body }: ShaderFunct
   const parameters = signature.parameters.map((parameter) =>
     dialect.declare(parameter.type, names.of(parameter, parameter.name)),
   );
-  const heading = `${qualifier}${dialect.typeName(signature.result)} ${dialect.names.of(signature, signature.name)}(${parameters.join(', ')}) {`;
-  return [heading, ...indent(new BodyPrinter(dialect, names, body).print()), '}'];
+  const result = dialect.typeName(signature.result);
+  const heading = syntaxOf(dialect).heading(dialect.names.of(signature, signature.name), parameters.join(', '), result);
+  return [`${qualifier}${heading} {`, ...indent(new BodyPrinter(dialect, names, body).print()), '}'];
 }
 
+const syntaxOf = (dialect: Dialect): Syntax => dialect.syntax ?? C_SYNTAX;
+
 class BodyPrinter {
+  private readonly syntax: Syntax;
   private readonly plan: Plan;
   private readonly lines: string[] = [];
   private margin = '';
@@ -61,6 +67,7 @@ class BodyPrinter {
     private readonly names: Names,
     private readonly body: Block,
   ) {
+    this.syntax = syntaxOf(dialect);
     this.plan = planBody(body);
   }
 
@@ -84,8 +91,7 @@ class BodyPrinter {
     const { dialect } = this;
     const locals = this.plan.locals.get(instruction) ?? [];
     if (instruction.op === 'store') return this.store(instruction, locals.length > 0);
-    for (const local of locals)
-      this.line(`${dialect.declare(local.type, this.names.of(local, local.name), holdsHalves(local))};`);
+    for (const local of locals) this.line(`${this.syntax.define(this.variable(local))};`);
     if (instruction.op === 'if') return this.branch(instruction);
     if (instruction.op === 'loop') return this.loop(instruction);
     if (isJump(instruction)) return this.jump(instruction).forEach((text) => this.line(text));
@@ -93,17 +99,22 @@ class BodyPrinter {
     if (instruction.op === 'write') return this.line(`${this.write(instruction)};`);
     if (instruction.type === VOID) return this.line(`${this.compute(instruction).text};`);
     if (!this.plan.named.has(instruction)) return;
-    const { text } = this.compute(instruction);
-    this.line(
-      `${dialect.declare(instruction.type, this.names.of(instruction, nameFor(instruction)), instruction.relaxed)} = ${text};`,
-    );
+    const value = this.compute(instruction);
+    const name = this.names.of(instruction, nameFor(instruction));
+    const typed = dialect.declare(instruction.type, name, instruction.relaxed);
+    this.line(`${this.syntax.define({ name, typed, isVariable: false }, value)};`);
+  }
+
+  private variable(local: Variable | Parameter): Definition {
+    const name = this.names.of(local, local.name);
+    const isHalf = 'space' in local && holdsHalves(local);
+    return { name, typed: this.dialect.declare(local.type, name, isHalf), isVariable: true };
   }
 
   private store(store: Store, declares: boolean): void {
     const place = this.place(store).text;
-    this.line(
-      `${declares ? this.dialect.declare(store.variable.type, place, holdsHalves(store.variable)) : place} = ${this.expression(storedValue(store), holdsHalves(store.variable)).text};`,
-    );
+    const value = this.expression(storedValue(store), holdsHalves(store.variable));
+    this.line(`${declares ? this.syntax.define(this.variable(store.variable), value) : `${place} = ${value.text}`};`);
   }
 
   private write(write: Write): string {
@@ -125,8 +136,8 @@ class BodyPrinter {
     const test = this.expression(operands[0]!);
     const [condition, first, second] = ifTrue.length === 0 ? [prefix('!', test), ifFalse, []] : [test, ifTrue, ifFalse];
     const jump = first.length === 1 && second.length === 0 && isJump(first[0]) ? this.jump(first[0]) : [];
-    if (jump.length === 1) return this.line(`if (${condition.text}) ${jump[0]}`);
-    this.line(`if (${condition.text}) {`);
+    if (jump.length === 1) return this.line(this.syntax.jumpIf(condition, jump[0]!));
+    this.line(`${this.syntax.branch(condition)} {`);
     this.nested(first);
     if (second.length > 0) {
       this.line('} else {');
@@ -137,15 +148,16 @@ class BodyPrinter {
 
   private loop(loop: Loop): void {
     for (const text of this.dialect.loopPrefix) this.line(text);
-    this.line(`${isEndless(loop) ? 'while (true)' : this.counter(loop)} {`);
+    this.line(`${isEndless(loop) ? this.syntax.endlessLoop : this.counter(loop)} {`);
     this.nested(loop.blocks[0]!);
     this.line('}');
   }
 
   private counter({ operands, index }: Loop): string {
-    const name = this.names.of(index, index.name);
-    const start = this.constant(constant(index.type, [0])).text;
-    return `for (${this.dialect.declare(index.type, name)} = ${start}; ${infix('<', primary(name), this.expression(operands[0]!)).text}; ${name}++)`;
+    const counter = this.variable(index);
+    const start = this.syntax.define(counter, this.constant(constant(index.type, [0])));
+    const test = infix('<', primary(counter.name), this.expression(operands[0]!));
+    return `for (${start}; ${test.text}; ${counter.name}++)`;
   }
 
   /** A constant has no precision of its own, and takes that of its place. */
@@ -158,7 +170,7 @@ class BodyPrinter {
   private compute(instruction: Instruction): Expression {
     const { dialect } = this;
     const operands = (): Expression[] =>
-      instruction.operands.map((operand) => this.expression(operand, instruction.relaxed));
+      this.syntax.separate(instruction.operands.map((operand) => this.expression(operand, instruction.relaxed)));
     const first = instruction.operands[0]!;
     switch (instruction.op) {
       case 'apply':

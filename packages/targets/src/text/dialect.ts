@@ -16,11 +16,14 @@ import {
 import type { Expression } from './expression.js';
 import type { Names } from './names.js';
 import type { Spellings } from './spelling.js';
+import type { Syntax } from './syntax.js';
 
 /** What one C-like language spells in its own way. `BodyPrinter` does the rest. */
 export interface Dialect {
   readonly names: Names;
   readonly spellings: Spellings;
+  /** Default: C's. */
+  readonly syntax?: Syntax;
   readonly suffixes: { readonly float: string; readonly half: string };
   /** Whether a change of precision is spelt as a constructor. Otherwise a declaration does it. */
   readonly castsPrecision: boolean;
