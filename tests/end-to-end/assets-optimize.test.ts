@@ -26,8 +26,51 @@ const drawsOf = (root) =>
 
 const namesOf = (items) => items.map((item) => item.getName());
 
-test('a character comes out with fewer draws, only its cape double-sided, and all that it had', async () => {
-  const { stdout, issues, root } = await optimise(await character());
+const BOTH = ['--join-named', '--split-sides'];
+
+test('by default a character keeps its names and its backs, and each flag then does what the plain run said', async () => {
+  const { stdout, root } = await optimise(await character());
+  expect(namesOf(root.listMaterials())).toEqual(['Head', 'Torso', 'Legs', 'Brass']);
+  expect(namesOf(root.listTextures())).toEqual(['Head colour', 'Torso colour', 'Legs colour']);
+  expect(drawsOf(root).map(([, isDoubleSided]) => isDoubleSided)).toEqual([true, true, true, true]);
+  expect(stdout).toMatch(/Draw calls +\| +5 \| +4 \|\n\| Double-sided area \| 100\.0% \| 100\.0% \|/);
+  expect(stdout).toContain('--join-named would save 2 more draws, but');
+  expect(stdout).toContain('--split-sides would take the double-sided area from 100.0% to 17.1% and add 1 draw, but');
+
+  const named = await optimise(await character(), '--join-named');
+  expect(named.stdout).toMatch(/Draw calls +\| +5 \| +2 \|\n\| Double-sided area \| 100\.0% \| 100\.0% \|/);
+  expect(named.stdout).not.toContain('--join-named');
+  const split = await optimise(await character(), '--split-sides');
+  expect(split.stdout).toMatch(/Draw calls +\| +5 \| +5 \|\n\| Double-sided area \| 100\.0% \| 17\.1% \|/);
+  expect(new Set(namesOf(split.root.listMaterials()))).toEqual(new Set(namesOf(root.listMaterials())));
+});
+
+test('a flag that would save nothing says so', async () => {
+  const model = new Model();
+  model.node('Cape', model.primitive(patch(cape), model.material('Cloth')));
+  const { stdout } = await optimise(model);
+  for (const flag of BOTH) expect(stdout).toContain(`${flag} would save no draws and no double-sided area`);
+});
+
+test('a tangent turns with the sibling that it came from', async () => {
+  const model = new Model();
+  const [material, part] = [model.material('Cloth'), patch(cape, 0, 1, [1, 1])];
+  for (const angle of [0, Math.PI / 4]) {
+    const tangents = model.floats(
+      'VEC4',
+      part.vertices.map(() => [1, 0, 0, -1]),
+    );
+    model
+      .node('', model.primitive(part, material).setAttribute('TANGENT', tangents))
+      .setRotation([0, Math.sin(angle / 2), 0, Math.cos(angle / 2)]);
+  }
+  const [joined] = (await optimise(model)).root.listMeshes()[0].listPrimitives();
+  const expected = [Math.SQRT1_2, 0, -Math.SQRT1_2, -1];
+  expect(joined.getAttribute('TANGENT').getElement(7, [])).toEqual(expected.map((part) => expect.closeTo(part, 6)));
+});
+
+test('with both flags a character has fewer draws, only its cape double-sided, and all else that it had', async () => {
+  const { stdout, issues, root } = await optimise(await character(), ...BOTH);
   expect(stdout).toMatch(/Draw calls +\| +5 \| +3 \|\n\| Double-sided area \| 100\.0% \| 17\.1% \|/);
   expect(stdout).toContain('merged material Torso into Head');
   // Its notes are of the node that a button has left, and of UVs that plain brass does not read.
@@ -58,7 +101,7 @@ test('a character comes out with fewer draws, only its cape double-sided, and al
   expect(root.listTextures()).toHaveLength(1);
 });
 
-describe('what stays double-sided', () => {
+describe('what stays double-sided under --split-sides', () => {
   const reversed = (part) => ({ ...part, indices: part.indices.toReversed() });
   const sewn = (u, v) => ({ ...ball(u / 4, 0.5), position: ball(u / 4, 0.5).position.map((at) => at * (1 + v)) });
 
@@ -78,13 +121,13 @@ describe('what stays double-sided', () => {
   ])('%s', async (_, part, expected) => {
     const model = new Model();
     model.node('Thing', model.primitive(part, model.material('Cloth')));
-    expect(drawsOf((await optimise(model)).root)).toEqual(expected);
+    expect(drawsOf((await optimise(model, '--split-sides')).root)).toEqual(expected);
   });
 
   test.each(['BLEND', 'MASK'])('a ball whose far side shows through %s', async (mode) => {
     const model = new Model();
     model.node('Thing', model.primitive(patch(ball), model.material('Lace').setAlphaMode(mode)));
-    expect(drawsOf((await optimise(model)).root)).toEqual([[128, true]]);
+    expect(drawsOf((await optimise(model, '--split-sides')).root)).toEqual([[128, true]]);
   });
 
   test('a room that has a camera in it, and not one that the camera looks at', async () => {
@@ -94,7 +137,7 @@ describe('what stays double-sided', () => {
     model.scene.addChild(
       model.document.createNode().setCamera(model.document.createCamera()).setTranslation([10.5, 0, 0]),
     );
-    expect(drawsOf((await optimise(model)).root)).toEqual([
+    expect(drawsOf((await optimise(model, '--split-sides')).root)).toEqual([
       [128, true],
       [128, false],
     ]);
@@ -112,7 +155,7 @@ describe('what stays double-sided', () => {
           .setTranslation([x, 0, 0])
           .setScale([scale, scale, scale]);
     }
-    expect(drawsOf((await optimise(model)).root).map(([, isDoubleSided]) => isDoubleSided)).toEqual([
+    expect(drawsOf((await optimise(model, '--split-sides')).root).map(([, isDoubleSided]) => isDoubleSided)).toEqual([
       true,
       false,
       false,
@@ -134,11 +177,11 @@ describe('what stays double-sided', () => {
         .addTarget(model.document.createPrimitiveTarget().setAttribute('POSITION', shift));
     });
     model.node('Clam', ...halves);
-    expect(drawsOf((await optimise(model)).root)).toEqual([[256, true]]);
+    expect(drawsOf((await optimise(model, '--split-sides')).root)).toEqual([[256, true]]);
   });
 });
 
-test('materials that differ in anything but their names stay apart, and blended draws keep their order', async () => {
+test('materials that differ in anything but their names stay apart, and blended draws never join', async () => {
   const model = new Model();
   const glass = (name) => model.material(name).setAlphaMode('BLEND');
   const materials = [
@@ -151,13 +194,13 @@ test('materials that differ in anything but their names stay apart, and blended 
     glass('G'),
   ];
   model.node('Thing', ...materials.map((material) => model.primitive(patch(cape), material)));
-  const { root } = await optimise(model);
+  const { root } = await optimise(model, '--join-named');
   expect(
     root
       .listMeshes()[0]
       .listPrimitives()
       .map((one) => one.getMaterial().getName()),
-  ).toEqual(['A', 'B', 'C', 'D', 'F', 'D']);
+  ).toEqual(['A', 'B', 'C', 'D', 'D', 'F', 'D']);
 });
 
 test('geometry leaves a named node only when asked, and never an animated or mirrored one', async () => {
@@ -196,13 +239,26 @@ describe('as a .gltf with files beside it', () => {
   test('a byte-order mark and CRLF change nothing, and the names of samplers and textures survive', async () => {
     const label = (json) => {
       Object.assign(json.samplers[0], { name: 'Tiling', extras: { quality: 3 } });
-      json.textures[0].name = 'Checks';
+      json.samplers.push({ name: 'Spare', minFilter: 9728 });
+      // They differ in nothing but their names.
+      json.textures = json.textures.map((_, index) => ({ source: 0, sampler: 0, name: `Checks ${index}` }));
     };
     const project = await projectWith(label, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`);
     expect(project.run('assets', 'optimize', 'art/hero.gltf', '--out', 'out/my hero#1.GLTF').stderr).toBe('');
-    const { samplers, textures } = JSON.parse(project.read('out/my hero#1.GLTF'));
-    expect([samplers[0], textures[0]]).toMatchObject([{ name: 'Tiling', extras: { quality: 3 } }, { name: 'Checks' }]);
-    expect(drawsOf((await io.read(join(project.folder, 'out/my hero#1.GLTF'))).getRoot())).toHaveLength(3);
+    const [before, after] = ['art/hero.gltf', 'out/my hero#1.GLTF'].map((file) =>
+      JSON.parse(project.read(file).trim()),
+    );
+    const slotsOf = ({ materials }) => materials.slice(0, 3).map((one) => one.pbrMetallicRoughness.baseColorTexture);
+    expect([after.samplers, after.textures, slotsOf(after)]).toEqual([
+      before.samplers,
+      before.textures,
+      slotsOf(before),
+    ]);
+    expect(drawsOf((await io.read(join(project.folder, 'out/my hero#1.GLTF'))).getRoot())).toHaveLength(4);
+
+    const { stdout } = project.run('assets', 'optimize', 'art/hero.gltf', '--out', 'out/one.gltf', '--join-named');
+    expect(stdout).toContain('merged texture Checks 2 into Checks 0');
+    expect(JSON.parse(project.read('out/one.gltf')).textures).toEqual([before.textures[0]]);
   });
 
   test('what glTF Transform would misread or drop comes through', async () => {
@@ -258,6 +314,7 @@ describe('as a .gltf with files beside it', () => {
         (json.meshes[1].primitives[0].indices =
           json.accessors.push({ type: 'SCALAR', componentType: 5121, count: 12_000_003 }) - 1),
     ],
+    ['the sampler of texture 0 is missing', (json) => (json.textures[0].sampler = 9)],
     ['its own ancestor', (json) => (json.nodes[1].children = [0])],
     ['refers to is missing', (json) => (json.accessors[0].bufferView = 999)],
     ['outside its folder', (json) => (json.images[0].uri = process.execPath)],

@@ -5,7 +5,7 @@ import { ShaderError, type AssetBudget, type Diagnostic } from '@mordant/ir';
 import { readBytes, refuse } from '../files.js';
 import { measureGeometry } from '../gltf/measure.js';
 import { isModel, pathOf, readModel, type Model } from '../gltf/read.js';
-import { preferredImageOf } from '../gltf/restore.js';
+import { preferredImageOf } from '../gltf/textures.js';
 import { findImages, isReadable, matchName, stemOf, unqualified } from '../images/names.js';
 import { checkBudget, sceneWarnings } from './budgets.js';
 import { inspectImage } from './inspect.js';

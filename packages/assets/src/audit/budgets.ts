@@ -7,7 +7,8 @@ import { withoutFace } from './uses.js';
 
 type Figures = Pick<AuditReport, 'textures' | 'memory' | 'bandwidth' | 'geometry' | 'budget'>;
 
-const OPTIMIZE = 'Run `mordant assets optimize`.';
+const OPTIMIZE = 'Run `mordant assets optimize`, which also says what `--join-named` would save.';
+const SPLIT_SIDES = 'Run `mordant assets optimize --split-sides`, if no closed surface is seen from inside.';
 const COMPRESS = 'Ship the advised formats and sizes.';
 
 const MOST_PROBES = 2;
@@ -46,7 +47,7 @@ export function checkBudget({ textures, memory, bandwidth, geometry, budget }: F
       'doubleSidedPercent',
       geometry && percentOf(geometry.doubleSidedShare),
       (share) => `${share}% of the area is double-sided`,
-      OPTIMIZE,
+      SPLIT_SIDES,
     ),
   ];
 }
@@ -73,7 +74,7 @@ export function* sceneWarnings(
     yield {
       code: 'double-sided',
       message: `${percentOf(geometry.doubleSidedShare)}% of the area is double-sided, which only thin sheets need.`,
-      fix: OPTIMIZE,
+      fix: SPLIT_SIDES,
     };
   for (const { mesh, attribute, count } of degenerate) {
     const message = `${mesh} has ${count} ${attribute.toLowerCase()}${count === 1 ? '' : 's'} of zero length, which cannot be lit correctly.`;

@@ -11,7 +11,7 @@ function insist(holds: boolean, cause: string): void {
 }
 
 export function checkStructure({ json, resources }: JSONDocument): void {
-  const { buffers = [], bufferViews = [], accessors = [], nodes = [] } = json;
+  const { buffers = [], bufferViews = [], accessors = [], nodes = [], textures = [], samplers = [] } = json;
   for (const [index, { buffer, byteOffset = 0, byteLength }] of bufferViews.entries()) {
     const bytes = resources[buffers[buffer]!.uri ?? GLB_BUFFER]!;
     insist(
@@ -31,6 +31,8 @@ export function checkStructure({ json, resources }: JSONDocument): void {
       `accessor ${index} runs past its buffer view`,
     );
   }
+  for (const [index, { sampler }] of textures.entries())
+    insist(sampler === undefined || sampler in samplers, `the sampler of texture ${index} is missing`);
   checkTree(nodes);
 }
 

@@ -1,91 +1,83 @@
-import type { Document, GLTF, Node } from '@gltf-transform/core';
+import type { Document, Property } from '@gltf-transform/core';
 import type { Geometry } from '../audit/report.js';
-import { applyMoves, joinWithinMeshes, planMoves } from './join.js';
-import { digestOf, mergeMaterials, usersOf, type Merge } from './materials.js';
+import { joinWithinMeshes } from './join.js';
+import { usersOf } from './materials.js';
 import { measureGeometry } from './measure.js';
-import { readModel } from './read.js';
+import { mergeMaterials, mergeTextures, type Merge } from './merge.js';
+import { readModel, type Model } from './read.js';
+import type { Original } from './restore.js';
+import { moveToSiblings } from './siblings.js';
 import { splitSides } from './sides.js';
+import { markTextures } from './textures.js';
 import { serialise } from './write.js';
 
 export { isModel } from './read.js';
 
-export interface Optimisation {
+/** With neither, the model keeps every name, looks the same from everywhere, and takes no more draws. */
+export interface Permissions {
+  /** Merge what differs only in name, and move geometry between nodes that have names. */
+  readonly joinNamed?: boolean;
+  /** Make closed surfaces single-sided. That hides them from inside, and adds a draw where one is split from a sheet. */
+  readonly splitSides?: boolean;
+}
+
+interface Changes {
+  readonly merges: readonly Merge[];
+  /** The names of the meshes that went into a sibling's. */
+  readonly joinedMeshes: readonly string[];
+}
+
+export interface Optimisation extends Changes {
   readonly before: Geometry;
   readonly after: Geometry;
-  readonly mergedMaterials: readonly Merge[];
-  /** The meshes that went into a sibling's. */
-  readonly joinedMeshes: readonly string[];
-  /** How many more draws joining named nodes would save. */
-  readonly namedDraws: number;
   /** By path, with the model itself last. Writing them is up to the caller. */
   readonly files: ReadonlyMap<string, Uint8Array>;
   /** The files that were read. */
   readonly inputs: readonly string[];
 }
 
-/** `joinsNamed` lets geometry leave a node that has a name, which a game may use to hide or move it. */
-export async function optimizeModel(input: string, out: string, joinsNamed: boolean): Promise<Optimisation> {
-  const { document, json, files: inputs } = await readModel(input);
+export async function optimizeModel(input: string, out: string, permissions: Permissions): Promise<Optimisation> {
+  const model = await readModel(input, markTextures);
+  const { document } = model;
   const before = measureGeometry(document).geometry;
-  const digests = document.getRoot().listTextures().map(digestOf);
-  const skewed = skewedNodes(document, json);
-  const unused = new Set(
-    document
-      .getRoot()
-      .listAccessors()
-      .filter((accessor) => usersOf(accessor).length === 0),
-  );
-
-  // Joining can close a surface, and a material that has become single-sided can equal another.
-  const first = consolidate(document, joinsNamed, skewed);
-  splitSides(document);
-  const second = consolidate(document, joinsNamed, skewed);
-  removeLeftovers(document, unused);
-
-  const mergedMaterials = [...first.materials, ...second.materials];
-  const joinedMeshes = [...first.meshes, ...second.meshes];
-  const merged = new Set([...[...mergedMaterials, ...first.images].map(({ from }) => from), ...joinedMeshes]);
-  const [after, namedDraws] = [measureGeometry(document).geometry, planMoves(document, true, skewed).length];
-  const files = await serialise(document, { json, imageIndices: imageIndicesOf(digests, document) }, merged, out);
-  return { before, after, mergedMaterials, joinedMeshes, namedDraws, files, inputs };
+  const { merges, joinedMeshes, original } = rewrite(model, permissions);
+  const lostNames = new Set([...merges.flatMap(({ from, into }) => (from === into ? [] : from)), ...joinedMeshes]);
+  const after = measureGeometry(document).geometry;
+  const files = await serialise(document, original, lostNames, out);
+  return { before, after, merges, joinedMeshes, files, inputs: model.files };
 }
 
-function imageIndicesOf(digests: readonly string[], document: Document): number[] {
-  const indices = new Map(
-    document
-      .getRoot()
-      .listTextures()
-      .map((texture, index) => [digestOf(texture), index]),
-  );
-  return digests.map((digest) => indices.get(digest)!);
+/** What `optimizeModel` would give as `after`. It does the same work, since each step opens the way for others. */
+export async function tryOptimizing(input: string, permissions: Permissions): Promise<Geometry> {
+  const model = await readModel(input, markTextures);
+  rewrite(model, permissions);
+  return measureGeometry(model.document).geometry;
 }
 
-/** Well above the rounding of a matrix that was written with six digits. */
-const MATRIX_TOLERANCE = 1e-4;
-
-/** Those whose matrix is no translation, rotation and scale, which is all that the library holds of it. */
-function skewedNodes(document: Document, { nodes = [] }: GLTF.IGLTF): Set<Node> {
-  const isSkewed = (node: Node, index: number): boolean => {
-    const [held, tolerance] = [node.getMatrix(), MATRIX_TOLERANCE * Math.hypot(...node.getScale())];
-    return nodes[index]!.matrix?.some((number, at) => Math.abs(number - held[at]!) > tolerance) ?? false;
+function rewrite({ document, json }: Model, permissions: Permissions): Changes & { original: Original } {
+  const { joinNamed = false } = permissions;
+  const accessors = document.getRoot().listAccessors();
+  const unused = new Set(accessors.filter((accessor) => usersOf(accessor).length === 0));
+  const { merges, textures } = mergeTextures(document, json, joinNamed);
+  let joinedMeshes: string[] = [];
+  const consolidate = (): void => {
+    for (const merge of mergeMaterials(document, joinNamed)) merges.push(merge);
+    joinedMeshes = joinedMeshes.concat(moveToSiblings(document, json, joinNamed));
+    joinWithinMeshes(document);
   };
-  return new Set(document.getRoot().listNodes().filter(isSkewed));
-}
-
-function consolidate(
-  document: Document,
-  joinsNamed: boolean,
-  skewed: ReadonlySet<Node>,
-): ReturnType<typeof mergeMaterials> & { meshes: string[] } {
-  const merges = mergeMaterials(document);
-  const meshes = applyMoves(document, planMoves(document, joinsNamed, skewed));
-  joinWithinMeshes(document);
-  return { ...merges, meshes };
+  consolidate();
+  if (permissions.splitSides) {
+    // Joining can close a surface, and a material that has become single-sided can equal another.
+    splitSides(document);
+    consolidate();
+  }
+  removeLeftovers(document, unused);
+  return { merges, joinedMeshes, original: { json, textures } };
 }
 
 /** The vertices of the primitives that were replaced. What was `unused` from the start is not ours to remove. */
 function removeLeftovers(document: Document, unused: ReadonlySet<unknown>): void {
-  const isLive = (user: ReturnType<typeof usersOf>[number]): boolean => usersOf(user).length > 0;
+  const isLive = (user: Property): boolean => usersOf(user).length > 0;
   for (const accessor of document.getRoot().listAccessors()) {
     const isOrphan = usersOf(accessor).every((user) => user.propertyType === 'PrimitiveTarget' && !isLive(user));
     if (isOrphan && !unused.has(accessor)) accessor.dispose();

@@ -70,7 +70,8 @@ function correctMisreadings(document: Document): void {
     if (!node.getRotation().every(Number.isFinite)) node.setRotation([0, 0, 0, 1]);
 }
 
-export async function readModel(file: string): Promise<Model> {
+/** `prepare` may change the JSON that the library reads. */
+export async function readModel(file: string, prepare?: (json: GLTF.IGLTF) => void): Promise<Model> {
   const reader = new ModelReader(file);
   await reader.init();
   try {
@@ -85,6 +86,7 @@ export async function readModel(file: string): Promise<Model> {
     checkStructure(read);
     const json = structuredClone(read.json);
     spellOutSparseOffsets(read.json);
+    prepare?.(read.json);
     const document = await reader.readJSON(read);
     correctMisreadings(document);
     checkPrimitives(document);

@@ -12,7 +12,7 @@ import {
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { findClosed } from './closed.js';
 import { isSeeThrough, usersOf } from './materials.js';
-import { assemble, trianglesOf, type Piece } from './triangles.js';
+import { assemble, boundsOf, trianglesOf, type Bounds, type Piece } from './triangles.js';
 
 /** Vertices are welded on a grid of this many steps across the mesh, since the two sides of a seam differ by rounding. */
 const WELDING_STEPS = 100_000;
@@ -72,27 +72,6 @@ function splitMesh(
   for (const primitive of primitives) mesh.removePrimitive(primitive);
   for (const primitive of primitives.flatMap((one) => replacements.get(one) ?? one)) mesh.addPrimitive(primitive);
   for (const replaced of replacements.keys()) replaced.dispose();
-}
-
-interface Bounds {
-  readonly least: vec3;
-  readonly most: vec3;
-}
-
-/** Of the vertices that they use, since a whole scene may share their accessor. */
-function boundsOf(pieces: readonly Piece[]): Bounds {
-  const { least, most }: Bounds = { least: [Infinity, Infinity, Infinity], most: [-Infinity, -Infinity, -Infinity] };
-  const point = [0, 0, 0];
-  for (const { primitive, triangles } of pieces) {
-    const positions = primitive.getAttribute('POSITION')!;
-    for (const vertex of triangles) {
-      positions.getElement(vertex, point).forEach((at, axis) => {
-        least[axis] = Math.min(least[axis]!, at);
-        most[axis] = Math.max(most[axis]!, at);
-      });
-    }
-  }
-  return { least, most };
 }
 
 /** A camera, a light or a mesh, with the corners of its bounds in the world. */

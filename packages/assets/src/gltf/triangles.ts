@@ -7,6 +7,7 @@ import {
   type PrimitiveTarget,
   type TypedArray,
   type TypedArrayConstructor,
+  type vec3,
 } from '@gltf-transform/core';
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
@@ -37,6 +38,27 @@ export function trianglesOf(primitive: Primitive): Uint32Array {
 export interface Piece {
   readonly primitive: Primitive;
   readonly triangles: Uint32Array;
+}
+
+export interface Bounds {
+  readonly least: vec3;
+  readonly most: vec3;
+}
+
+/** Of the vertices that they use, since a whole scene may share their accessor. */
+export function boundsOf(pieces: readonly Piece[]): Bounds {
+  const { least, most }: Bounds = { least: [Infinity, Infinity, Infinity], most: [-Infinity, -Infinity, -Infinity] };
+  const point = [0, 0, 0];
+  for (const { primitive, triangles } of pieces) {
+    const positions = primitive.getAttribute('POSITION')!;
+    for (const vertex of triangles) {
+      positions.getElement(vertex, point).forEach((at, axis) => {
+        least[axis] = Math.min(least[axis]!, at);
+        most[axis] = Math.max(most[axis]!, at);
+      });
+    }
+  }
+  return { least, most };
 }
 
 type Holder = Primitive | PrimitiveTarget;

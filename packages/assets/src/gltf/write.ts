@@ -37,7 +37,7 @@ class KeepingWriter extends NodeIO {
   }
 }
 
-/** The files of the model. `merged` has the names of what was merged into something else. */
+/** The files of the model. `merged` has the names that `--join-named` let go. */
 export async function serialise(
   document: Document,
   original: Original,
@@ -81,8 +81,8 @@ function* entriesIn(value: unknown, path: string): Generator<[path: string, key:
   }
 }
 
-/** Storage is laid out afresh, and equal textures and samplers become one, so the names of these cannot all stay. */
-const STORAGE = /^\/(?:buffers|bufferViews|accessors|textures|samplers)\//;
+/** Storage is laid out afresh, so the names of these cannot all stay. Engines do not show them to a game. */
+const STORAGE = /^\/(?:buffers|bufferViews|accessors)\//;
 
 /** By what it is and the kind of place that it is in: a description of each name, extra and extension. */
 function labelsIn(json: GLTF.IGLTF, merged: ReadonlySet<string>): Map<string, string> {

@@ -37,6 +37,7 @@ export function addAssetCommands(mordant: Command): void {
     .addOption(lockOption())
     .option('--json', 'print the report as JSON')
     .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))
+    .option('--out <file>', 'write the JSON or Markdown to a file, and print the tables')
     .option('--html <file>', 'also write it as one page')
     .addHelpText('after', '\nExample:\n  mordant assets audit textures --material shaders/dress.ts')
     .action(async (path, options) => {
@@ -45,10 +46,11 @@ export function addAssetCommands(mordant: Command): void {
 
   assets
     .command('optimize')
-    .description('merge equal materials, join their primitives, and keep only sheets double-sided')
+    .description("join a model's draws where that changes no picture and loses no name")
     .argument('<file>', 'a .gltf or .glb')
     .requiredOption('--out <file>', 'another .gltf or .glb')
-    .option('--join-named', 'also move geometry off nodes and meshes that have names')
+    .option('--join-named', 'also merge materials that differ only in name, and join nodes that have names')
+    .option('--split-sides', 'also make closed surfaces single-sided, which hides them from inside and may add draws')
     .addHelpText('after', '\nExample:\n  mordant assets optimize art/hero.glb --out models/hero.glb')
     .action(async (file, options) => {
       process.exitCode = await (await import('./optimize.js')).optimize(file, options);
