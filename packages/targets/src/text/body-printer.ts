@@ -119,12 +119,14 @@ class BodyPrinter {
 
   private write(write: Write): string {
     const value = this.expression(storedValue(write));
+    if (write.memory.space === 'buffer' && this.dialect.writeBuffer)
+      return this.dialect.writeBuffer(write.memory, this.path(write), value, storedValue(write).type).text;
     if (write.memory.space !== 'image') return `${this.place(write).text} = ${value.text}`;
-    return this.dialect.writeTexel(
-      write.memory,
-      pathOf(write).map((operand) => this.expression(operand)),
-      value,
-    ).text;
+    return this.dialect.writeTexel(write.memory, this.path(write), value).text;
+  }
+
+  private path(access: Read | Write): Expression[] {
+    return pathOf(access).map((operand) => this.expression(operand));
   }
 
   private jump({ op, operands }: Instruction): readonly string[] {
@@ -132,12 +134,14 @@ class BodyPrinter {
     return [op === 'return' ? `return ${this.expression(operands[0]!).text};` : `${op};`];
   }
 
-  private branch({ operands, blocks: [ifTrue = [], ifFalse = []] }: Branch): void {
-    const test = this.expression(operands[0]!);
+  private branch(branch: Branch): void {
+    const [ifTrue = [], ifFalse = []] = branch.blocks;
+    const test = this.expression(branch.operands[0]!);
+    const hint = this.dialect.branchPrefix?.(branch) ?? '';
     const [condition, first, second] = ifTrue.length === 0 ? [prefix('!', test), ifFalse, []] : [test, ifTrue, ifFalse];
     const jump = first.length === 1 && second.length === 0 && isJump(first[0]) ? this.jump(first[0]) : [];
-    if (jump.length === 1) return this.line(this.syntax.jumpIf(condition, jump[0]!));
-    this.line(`${this.syntax.branch(condition)} {`);
+    if (jump.length === 1) return this.line(hint + this.syntax.jumpIf(condition, jump[0]!));
+    this.line(`${hint}${this.syntax.branch(condition)} {`);
     this.nested(first);
     if (second.length > 0) {
       this.line('} else {');
@@ -197,8 +201,11 @@ class BodyPrinter {
       case 'pick':
         return this.part(this.expression(first), first.type, instruction.operands[1]!, false);
       case 'load':
-      case 'read':
         return this.place(instruction);
+      case 'read':
+        return instruction.memory.space === 'buffer' && dialect.readBuffer
+          ? dialect.readBuffer(instruction.memory, this.path(instruction), instruction.type)
+          : this.place(instruction);
       case 'extent':
         return dialect.extent(instruction.memory);
       case 'texture':

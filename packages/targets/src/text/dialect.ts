@@ -3,9 +3,11 @@ import {
   interfaceOf,
   partTypes,
   walk,
+  type Branch,
   type Measure,
   type Memory,
   type Module,
+  type StorageBuffer,
   type StorageTexture,
   type StructType,
   type TextureOperands,
@@ -30,6 +32,8 @@ export interface Dialect {
   /** Lines that go before a loop. */
   readonly loopPrefix: readonly string[];
   readonly discard: readonly string[];
+  /** Text that goes before `if`, on its line. */
+  branchPrefix?(branch: Branch): string;
   typeName(type: Type): string;
   /** A variable or parameter with its type. */
   declare(type: Type, name: string, isHalf?: boolean): string;
@@ -40,6 +44,9 @@ export interface Dialect {
   element(whole: Expression, index: Expression, inBlock: boolean): Expression;
   /** The whole of it: for a buffer, its array. */
   memory(memory: Memory): Expression;
+  /** These two are for a language that cannot index a storage buffer as an array. */
+  readBuffer?(buffer: StorageBuffer, path: readonly Expression[], type: Type): Expression;
+  writeBuffer?(buffer: StorageBuffer, path: readonly Expression[], value: Expression, type: Type): Expression;
   /** `address` is as `texelAddress` gives it. */
   writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression;
   extent(memory: Measure['memory']): Expression;
