@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { exclusively } from '../files/exclusive.js';
-import { replaceFiles } from '../files/write-files.js';
+import { writeFiles, type OutputFile } from '../files/write-files.js';
 import { PACKAGE, packOwnCopy, TARBALL } from '../init/own-copy.js';
 import {
   missingSettings,
@@ -25,13 +24,13 @@ type Files = Map<string, () => string | Uint8Array>;
 export async function init(folder: string): Promise<number> {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new UsageError(`${folder} is a file, not a folder.`);
-  const lines = await exclusively(folder, (staging) => writeProject(folder, staging));
+  const lines = await writeProject(folder);
   process.stdout.write(printable(`${lines.join('\n')}\n`));
   return EXIT.success;
 }
 
 /** Returns what there is to say of it. */
-function writeProject(folder: string, staging: string): string[] {
+async function writeProject(folder: string): Promise<string[]> {
   const packagePath = join(folder, 'package.json');
   const hasPackage = existsSync(packagePath);
   const text = hasPackage ? readFileSync(packagePath, 'utf8') : NEW_PACKAGE;
@@ -42,13 +41,14 @@ function writeProject(folder: string, staging: string): string[] {
   const wanted = templateFiles();
   if (completed.includes(JSON.stringify(VENDORED))) wanted.set(TARBALL, packOwnCopy);
   const theirs = new Map([...wanted.keys()].map((name) => [name, presentFormOf(name, folder)]));
-  const files = [...wanted]
+  const files: OutputFile[] = [...wanted]
     .filter(([name]) => !theirs.get(name))
-    .map(([name, contentOf]) => ({ path: join(folder, name), content: contentOf() }));
+    .map(([name, contentOf]) => ({ path: join(folder, name), content: contentOf(), isOurs: () => false }));
   // It comes last, so that it never names a tarball which is not there.
-  if (completed !== text) files.push({ path: packagePath, content: completed });
+  if (completed !== text)
+    files.push({ path: packagePath, content: completed, isOurs: (now) => hasPackage && String(now) === text });
   for (const { path } of files) mkdirSync(dirname(path), { recursive: true });
-  replaceFiles(files, staging);
+  if (files.length > 0) await writeFiles(...files);
 
   return [
     ...[...theirs].map(([name, kept]) => (kept ? describeKept(kept, folder) : `Wrote ${name}`)),
@@ -75,7 +75,7 @@ function templateFiles(): Files {
 /** A config counts under any extension, since a second one would hide it or be hidden. A link counts even if it leads nowhere. */
 function presentFormOf(name: string, folder: string): string | undefined {
   const stem = CONFIG.exec(name)?.[1];
-  if (stem) return readdirSync(folder).find((other) => CONFIG.exec(other)?.[1] === stem);
+  if (stem && existsSync(folder)) return readdirSync(folder).find((other) => CONFIG.exec(other)?.[1] === stem);
   return lstatSync(join(folder, name), { throwIfNoEntry: false }) && name;
 }
 
