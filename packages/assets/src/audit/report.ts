@@ -6,6 +6,8 @@ export const AUDIT_FORMAT_VERSION = 1;
 
 export interface AuditReport {
   readonly formatVersion: number;
+  /** Of the Mordant that wrote it. An audit from 0.1.0 has none. */
+  readonly mordantVersion?: string;
   readonly ok: boolean;
   readonly textures: readonly TextureAudit[];
   /** In bytes, of all the textures. */
