@@ -11,6 +11,7 @@ import { checkFileNames } from './checks/file-names.js';
 import { checkPresets } from './checks/presets.js';
 import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import { compileVariant, type CompiledVariant, type Dump, type Outlets } from './compile-variant.js';
+import type { Rules } from './config.js';
 import { Diagnostics } from './diagnostics.js';
 import { isSilenced, lintShader, type ReadLines } from './lints/lint-shader.js';
 import type { Linted } from './lints/lint-variant.js';
@@ -20,6 +21,8 @@ import { REPORT_FORMAT_VERSION, type Report, type ShaderReport, type VariantRepo
 import { settingsOf, type Settings, type VariantOptions } from './settings.js';
 
 export interface CompileOptions extends VariantOptions {
+  /** Overrides a shader's rules, but for `targets`. A bake that is only read has those of its first reader. */
+  readonly rulesOf?: ((shader: Shader) => Rules | undefined) | undefined;
   /** Receives the IR of each stage as it is recorded, and as it ships. */
   readonly dump?: Dump | undefined;
   /** Keeps each variant's result for later builds. It changes no output, and `dump` turns it off. */
@@ -50,12 +53,12 @@ export async function inspect(shaders: Shader | readonly Shader[], options: Comp
 
 /** Checks budgets and proofs as `compile` does, without emitting any target's code. */
 export function analyse(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Report {
-  return new Run(options, settingsOf(options), undefined).report(inOrder(shaders));
+  return new Run(options, undefined).report(inOrder(shaders));
 }
 
 /** The bakes that the shaders read, directly or through another, and that are not among them. */
 export function bakesReadBy(shaders: Shader | readonly Shader[], options: CompileOptions = {}): Shader[] {
-  const run = new Run(options, settingsOf(options), undefined);
+  const run = new Run(options, undefined);
   run.report(inOrder(shaders));
   return run.bakes.besides(inOrder(shaders));
 }
@@ -65,16 +68,24 @@ async function emit(
   options: CompileOptions,
   despiteFaults: boolean,
 ): Promise<{ report: Report; bundler: Bundler }> {
-  const settings = settingsOf(options);
-  const bundler = new Bundler(settings.platforms.map(({ target }) => target));
-  const output = { emitter: await Emitter.for(settings.platforms), bundler, despiteFaults };
-  return { report: new Run(options, settings, output).report(inOrder(shaders)), bundler };
+  const { platforms } = settingsOf(options);
+  const bundler = new Bundler(platforms.map(({ target }) => target));
+  const output = { emitter: await Emitter.for(platforms), bundler, despiteFaults };
+  return { report: new Run(options, output).report(inOrder(shaders)), bundler };
 }
 
 interface Output {
   readonly emitter: Emitter;
   readonly bundler: Bundler;
   readonly despiteFaults: boolean;
+}
+
+/** The shaders that share a set of rules. */
+interface Group {
+  readonly options: CompileOptions;
+  readonly settings: Settings;
+  readonly reports: ShaderReport[];
+  readonly resources: ResourceName[];
 }
 
 /** A position that has not been read holds on to its whole recording. Past this many variants, copying reads them. */
@@ -84,7 +95,7 @@ const MAX_LAZY_REPORTS = 32;
 class Run {
   private readonly diagnostics = new Diagnostics();
   private readonly warnings = new Diagnostics();
-  private readonly resources: ResourceName[] = [];
+  private readonly groups = new Map<Rules | undefined, Group>();
   readonly bakes = new BakeFinder();
   private readonly namePass = createPassNamer();
   private done = 0;
@@ -92,14 +103,15 @@ class Run {
 
   constructor(
     private readonly options: CompileOptions,
-    private readonly settings: Settings,
     private readonly output: Output | undefined,
   ) {}
 
   report(shaders: readonly Shader[]): Report {
     const { diagnostics, warnings } = this;
     const reports = this.compileWithBakes(shaders);
-    if (diagnostics.isEmpty) warnings.add(warnOfUnusedRules(this.options, reports, this.resources));
+    if (diagnostics.isEmpty)
+      for (const group of this.groups.values())
+        warnings.add(warnOfUnusedRules(group.options, group.reports, group.resources));
     return {
       formatVersion: REPORT_FORMAT_VERSION,
       ok: diagnostics.isEmpty,
@@ -113,17 +125,32 @@ class Run {
   private compileWithBakes(asked: readonly Shader[]): ShaderReport[] {
     const built: Shader[] = [];
     const reports: ShaderReport[] = [];
+    const groupOf = new Map(asked.map((shader) => [shader, this.groupWith(this.options.rulesOf?.(shader))]));
     for (let next = asked; next.length > 0; next = inOrder(this.bakes.besides(built))) {
       built.push(...next);
       this.diagnostics.add(checkFileNames(built));
       this.total += next.reduce((sum, { variants }) => sum + variants.length, 0);
-      reports.push(...next.map((shader) => this.compileShader(shader)));
+      for (const shader of next) {
+        const group = groupOf.get(shader) ?? groupOf.get(this.bakes.readerOf(shader))!;
+        groupOf.set(shader, group);
+        reports.push(this.compileShader(shader, group));
+        group.reports.push(reports.at(-1)!);
+      }
     }
     return reports;
   }
 
-  private compileShader(shader: Shader): ShaderReport {
-    const { diagnostics, options } = this;
+  private groupWith(rules: Rules | undefined): Group {
+    if (!this.groups.has(rules)) {
+      const options = { ...this.options, ...rules, targets: this.options.targets };
+      this.groups.set(rules, { options, settings: settingsOf(options), reports: [], resources: [] });
+    }
+    return this.groups.get(rules)!;
+  }
+
+  private compileShader(shader: Shader, group: Group): ShaderReport {
+    const { diagnostics } = this;
+    const { options, settings } = group;
     const watched = this.bakes.watch(shader);
     const cache = this.cacheOf(watched);
     const variants: VariantReport[] = [];
@@ -132,14 +159,14 @@ class Run {
     for (const variant of shader.variants) {
       diagnostics.collect(shader, () => {
         for (const compiled of shader.chain
-          ? this.compileTier(shader, variant)
-          : [checkingPurity(shader, variant, () => this.compileThrough(cache, watched, variant))]) {
+          ? this.compileTier(shader, variant, group)
+          : [checkingPurity(shader, variant, () => this.compileThrough(cache, watched, variant, settings))]) {
           const { report, lints, resources } =
             this.total > MAX_LAZY_REPORTS ? structuredClone(compiled.findings) : compiled.findings;
           variants.push(report);
           if (lints) linted.push(lints);
-          this.resources.push(...resources);
-          this.bakes.keep(resources);
+          group.resources.push(...resources);
+          this.bakes.keep(shader, resources);
           diagnostics.add(compiled.diagnostics);
           if (compiled.emitted) this.output?.bundler.add(shader, compiled.emitted);
         }
@@ -148,22 +175,23 @@ class Run {
     }
     diagnostics.collect(shader, () => this.warnings.add(checkPresets(shader)));
     // A variant that failed may be the one that reads a field.
-    if (variants.length === shader.variants.length) diagnostics.collect(shader, () => this.warnOfUnreadFields(shader));
-    for (const finding of lintShader(shader, linted, this.settings.lints, options.readLines))
+    if (variants.length === shader.variants.length)
+      diagnostics.collect(shader, () => this.warnOfUnreadFields(shader, settings));
+    for (const finding of lintShader(shader, linted, settings.lints, options.readLines))
       (options.lints?.[finding.code] === 'error' ? diagnostics : this.warnings).add([finding]);
     return {
       name: shader.name,
       kind: shader.kind,
       ...(shader.foreign && { foreign: shader.foreign }),
       masks: shader.masks,
-      ...(shader.bake && { bake: reportBake(shader, shader.bake, this.settings.costs && variants.length > 0) }),
+      ...(shader.bake && { bake: reportBake(shader, shader.bake, settings.costs && variants.length > 0) }),
       combinations: combinationsOf(shader),
       variants,
     };
   }
 
-  private warnOfUnreadFields(shader: Shader): void {
-    const found = shader.findUnreadFields?.(this.settings.guarded) ?? [];
+  private warnOfUnreadFields(shader: Shader, { guarded }: Settings): void {
+    const found = shader.findUnreadFields?.(guarded) ?? [];
     this.warnings.add(found.filter((warning) => !isSilenced(warning, this.options.readLines)));
   }
 
@@ -172,8 +200,8 @@ class Run {
     return cache && !dump ? new VariantCache(cache, shader) : undefined;
   }
 
-  private compileTier(chain: Shader, tier: Variant): CompiledVariant[] {
-    return compileChain(chain, tier, { ...this.settings, display: this.options.display }, (shader, settings) => {
+  private compileTier(chain: Shader, tier: Variant, group: Group): CompiledVariant[] {
+    return compileChain(chain, tier, { ...group.settings, display: group.options.display }, (shader, settings) => {
       const watched = this.bakes.watch(shader);
       return this.compileThrough(this.cacheOf(watched), watched, shader.variants[0]!, settings);
     });
@@ -183,7 +211,7 @@ class Run {
     cache: VariantCache | undefined,
     shader: Shader,
     variant: Variant,
-    settings = this.settings,
+    settings: Settings,
   ): CompiledVariant {
     const { output } = this;
     const hasFailed = !this.diagnostics.isEmpty;
@@ -191,7 +219,9 @@ class Run {
     // After a fault no bundle is written, so only the report is wanted.
     const needsCode = output !== undefined && (output.despiteFaults || !hasFailed);
     const emitCode: Outlets['emit'] = (built, faults): EmittedVariant | undefined =>
-      needsCode && (output.despiteFaults || faults.length === 0) ? output.emitter.emit(built, passNames) : undefined;
+      needsCode && (output.despiteFaults || faults.length === 0)
+        ? output.emitter.emit(built, passNames, settings.platforms)
+        : undefined;
     const compileFrom = (source: Shader): CompiledVariant =>
       compileVariant(source, variant, settings, { dump: this.options.dump, emit: emitCode });
     const cached = cache?.obtain(variant, {

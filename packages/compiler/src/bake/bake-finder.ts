@@ -4,7 +4,8 @@ import type { ResourceName } from '../checks/unused-rules.js';
 /** Finds the bakes that a build's shaders read, in the recordings that the build makes anyway. */
 export class BakeFinder {
   private readonly recorded = new Set<Shader>();
-  private readonly shipped = new Set<Shader>();
+  /** Each with the first shader that reads it. */
+  private readonly shipped = new Map<Shader, Shader>();
 
   /** The same shader, with its recordings looked through. */
   watch(shader: Shader): Shader {
@@ -12,14 +13,19 @@ export class BakeFinder {
   }
 
   /** Given what a variant binds, so that a bake whose sample is dead stays out. */
-  keep(resources: readonly ResourceName[]): void {
+  keep(reader: Shader, resources: readonly ResourceName[]): void {
     for (const bake of this.recorded)
-      if (resources.some(({ kind, name }) => kind === 'textures' && name === bake.name)) this.shipped.add(bake);
+      if (!this.shipped.has(bake) && resources.some(({ kind, name }) => kind === 'textures' && name === bake.name))
+        this.shipped.set(bake, reader);
   }
 
   /** A copy of a bake has its site, and stands for it. */
   besides(known: readonly Shader[]): Shader[] {
-    return [...this.shipped].filter((bake) => !known.some(({ site }) => site === bake.site));
+    return [...this.shipped.keys()].filter((bake) => !known.some(({ site }) => site === bake.site));
+  }
+
+  readerOf(bake: Shader): Shader {
+    return this.shipped.get(bake)!;
   }
 
   private note(program: Program): Program {

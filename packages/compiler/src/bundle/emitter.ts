@@ -21,20 +21,19 @@ export const pathOfPass = (shader: Shader, variant: Variant, pass: Pass): string
 ];
 
 export class Emitter {
-  private constructor(private readonly backends: ReadonlyMap<Platform, Backend>) {}
+  private constructor(private readonly backends: ReadonlyMap<Target, Backend>) {}
 
   static async for(platforms: readonly Platform[]): Promise<Emitter> {
-    const load = async (platform: Platform) =>
-      [platform, SHARING[platform.target](await BACKENDS[platform.target]())] as const;
+    const load = async ({ target }: Platform) => [target, SHARING[target](await BACKENDS[target]())] as const;
     return new Emitter(new Map(await Promise.all(platforms.map(load))));
   }
 
   /** `passNames` are for entry points, and distinct within the bundle. */
-  emit(built: BuiltVariant, passNames: readonly string[]): EmittedVariant {
+  emit(built: BuiltVariant, passNames: readonly string[], platforms: readonly Platform[]): EmittedVariant {
     const { name, tier, options } = built.variant;
     const packing = packingProgramOf(built.materialBlock);
     const emitted: EmittedVariant = {};
-    for (const platform of this.backends.keys()) {
+    for (const platform of platforms) {
       if (built.options.targets?.includes(platform.target) === false) continue;
       const files: Files = new Map();
       const all = built.passes.map((pass, index) => this.emitPass(platform, built, pass, passNames[index]!, files));
@@ -56,7 +55,7 @@ export class Emitter {
   ): PassManifest | KernelManifest {
     const slots = assignSlots(pass, platform);
     const constantSamplers = constantSamplersOf(built.shader, pass, platform);
-    const { stages: emitted, identifiers } = this.backends.get(platform)!({
+    const { stages: emitted, identifiers } = this.backends.get(platform.target)!({
       name,
       stages: pass.stages,
       slots,

@@ -52,7 +52,9 @@ export async function cross(
   const settings = settingsOf({ targets: [target], profiles });
   const built = buildVariant(shader, shader.variants[0]!, { guarded: true, without: [], targets: [target] });
   refuseAny(assess(built, settings).diagnostics);
-  const { manifest, files } = (await Emitter.for(settings.platforms)).emit(built, [stemOf(shader)])[target]!;
+  const { manifest, files } = (await Emitter.for(settings.platforms)).emit(built, [stemOf(shader)], settings.platforms)[
+    target
+  ]!;
   if (stage === 'compute') return { code: files.get(manifest.kernels![0]!.stage.file)!, pass: manifest.kernels![0]! };
   const pass = manifest.passes[0]!;
   return { code: files.get(pass.stages[stage].file)!, pass };
