@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { example, Project } from '../support/project.js';
 
@@ -31,14 +33,14 @@ export default fullscreen('glaze', { fragment: ({ uv }) => ${color} });`;
       | ------ | ------- | --------------------------- | -----: | ----: |
       | glaze  | default | fewest samples              |      2 |   3 ! |
       | glaze  | default | samples                     |      2 |   3 ! |
-      | glaze  | default | arithmetic in main fragment |      4 |     8 |
+      | glaze  | default | arithmetic in main fragment |      4 |   8 ! |
       | glaze  | default | registers in main fragment  |     10 |    11 |
 
-      error[regression]: Variant \`default\` of \`glaze\` is worse than in the baseline: fewest samples from 2 to 3; samples from 2 to 3.
+      error[regression]: Variant \`default\` of \`glaze\` is worse than in the baseline: fewest samples from 2 to 3; samples from 2 to 3; arithmetic in main fragment from 4 to 8.
         fix: Undo the change, or accept it by saving this report as the new baseline.
       "
     `);
-    expect(compare('--tolerance', 'samples=1').status).toBe(0);
+    expect(compare('--tolerance', 'samples=1', '--tolerance', 'arithmetic=4').status).toBe(0);
   });
 
   test('fails on a new slot, even with no new sample', () => {
@@ -75,13 +77,13 @@ export default fullscreen('blur', {
 
   test('keeps the default for a tolerance that is undefined, and takes a fraction', () => {
     const { project, compare } = changedTo(`${BEFORE}.add(a.sample(uv.xx))`);
-    project.write({ 'mordant.config.ts': 'export default { tolerance: { samples: undefined } };' });
+    project.write({ 'mordant.config.ts': 'export default { tolerance: { samples: undefined, arithmetic: 4 } };' });
     expect([compare().status, compare('--tolerance', 'samples=1.5').status]).toEqual([1, 0]);
   });
 
-  test('lets savings and more arithmetic through, unless a tolerance bounds that', () => {
+  test('lets savings through, and more arithmetic only with a wider tolerance', () => {
     const { compare } = changedTo('sin(sin(a.sample(uv)))');
-    const { ok, changes } = JSON.parse(compare('--json').stdout);
+    const { ok, changes } = JSON.parse(compare('--json', '--tolerance', 'arithmetic=900%').stdout);
     expect(ok).toBe(true);
     expect(changes).toContainEqual({
       shader: 'glaze',
@@ -91,9 +93,63 @@ export default fullscreen('blur', {
       after: 1,
       regression: false,
     });
-    expect(['arithmetic=10%', 'arithmetic=900%'].map((amount) => compare('--tolerance', amount).status)).toEqual([
-      1, 0,
-    ]);
+    expect(compare()).toMatchObject({ status: 1, stderr: expect.stringContaining('arithmetic in main fragment') });
+  });
+
+  test('fails on what breaks saved values and bindings, and lists a new default', () => {
+    const project = new Project({ 'scarf.ts': example('scarf.ts') });
+    expect(project.run('report', 'scarf.ts', '--out', 'old.json').status).toBe(0);
+    const compare = (source) => {
+      project.write({ 'scarf.ts': source });
+      const { status, stdout } = project.run('report', 'scarf.ts', '--baseline', 'old.json');
+      return `${status} ${stdout.slice(stdout.indexOf('Against'))}`;
+    };
+    const source = example('scarf.ts');
+    expect(compare(source.replace('float(4', 'float(5'))).toMatchInlineSnapshot(`
+      "0 Against the baseline
+        scarf: default of parameter shine.power from 4 to 5
+      "
+    `);
+    expect(compare(source.replace('max: 16', 'max: 8'))).toMatchInlineSnapshot(`
+      "1 Against the baseline
+        scarf: max of parameter shine.power from 16 to 8 !
+      "
+    `);
+    expect(compare(source.replaceAll('power', 'focus').replace("'baseColor'", "'albedo'"))).toMatchInlineSnapshot(`
+      "1 Against the baseline
+        scarf: parameter shine.focus is new
+        scarf: parameter shine.power is gone, probably renamed to shine.focus !
+        scarf: texture albedo is new
+        scarf: texture baseColor is gone, probably renamed to albedo !
+      "
+    `);
+  });
+
+  test('that is missing is called so', () => {
+    const { project } = changedTo(BEFORE);
+    expect(project.run('report', 'glaze.ts', '--baseline', 'lost.json')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('The baseline lost.json cannot be read: no such file.'),
+    });
+  });
+
+  test('is replaced by --out when the gate passes, and never when it fails', () => {
+    const { project, compare } = changedTo(`${BEFORE}.add(a.sample(uv.xx))`);
+    symlinkSync('old.json', join(project.folder, 'link.json'));
+    const old = project.read('old.json');
+    for (const out of ['old.json', './link.json'])
+      expect(compare('--out', out)).toMatchObject({ status: 1, stderr: expect.stringContaining('is left as it was') });
+    expect(compare('--markdown', '--out', 'old.json').status).toBe(2);
+    expect(project.read('old.json')).toBe(old);
+    project.write({ 'glaze.ts': shaderWith('a.sample(uv)') });
+    expect(compare('--out', 'old.json').status).toBe(0);
+    expect(project.read('old.json')).toBe(project.run('report', 'glaze.ts', '--json').stdout);
+  });
+
+  test('that is the report of a failed gate says so', () => {
+    const { project, compare } = changedTo(`${BEFORE}.add(a.sample(uv.xx))`);
+    expect(compare('--out', 'new.json').status).toBe(1);
+    expect(project.run('report', 'glaze.ts', '--baseline', 'new.json').stderr).toContain('a run that failed');
   });
 
   test('reads the same with a byte-order mark and CRLF', () => {
@@ -126,6 +182,35 @@ export default fullscreen('blur', {
     expect(project.run('report', 'scarf.ts', '--baseline', 'old.json').stderr).toContain(
       'mask silk from masks0.g to masks0.r',
     );
+  });
+});
+
+describe('--out', () => {
+  test('writes the form that the option or the ending names, prints the tables, and replaces its own file', () => {
+    const project = new Project({ 'dress.ts': example('dress.ts') });
+    const report = (...args) => project.run('report', 'dress.ts', ...args);
+    const [tables, json, markdown] = [report(), report('--json'), report('--markdown')];
+    expect(report('--out', 'ci/report.json')).toEqual(tables);
+    expect(project.read('ci/report.json')).toBe(json.stdout);
+    expect(report('--markdown', '--out', 'comment.txt', '--target', 'msl').status).toBe(0);
+    expect(report('--markdown', '--out', 'comment.txt')).toEqual(tables);
+    expect(project.read('comment.txt').replace(/<!-- .* -->\n$/, '')).toBe(markdown.stdout);
+  });
+
+  test.each([
+    [['--json', '--out', 'dress.ts'], 'it is an input'],
+    [['--out', 'package.json'], 'Mordant did not write it'],
+    [['--out', 'README.md', '--html', 'page.html'], 'Mordant did not write it'],
+    [['--out', 'report.txt'], 'Add --json or --markdown'],
+    [['--out', 'report.html'], 'use --html'],
+  ])('%j is refused, and nothing is written', (args, reason) => {
+    const project = new Project({ 'dress.ts': example('dress.ts'), 'package.json': '{}', 'README.md': '# Game' });
+    const before = project.snapshot('.');
+    expect(project.run('report', 'dress.ts', ...args)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(reason),
+    });
+    expect(project.snapshot('.')).toEqual(before);
   });
 });
 

@@ -8,6 +8,7 @@ import { reportTextures } from './budgets/textures.js';
 import type { BuiltVariant } from './build-variant.js';
 import { attributeCosts, reportPasses } from './costs/variant-costs.js';
 import { checkFeatures } from './foreign/features.js';
+import { interfaceOfVariant } from './gate/describe-interface.js';
 import { proveParasiticEffects } from './proof/prove.js';
 import { located, type BranchReport, type HoistedReport, type VariantReport } from './report.js';
 import type { Settings } from './settings.js';
@@ -36,6 +37,7 @@ export function assess(built: BuiltVariant, { platforms, budgets, costs }: Setti
       materialTextures: materialTextures.length,
       budget,
       textures,
+      interface: interfaceOfVariant(built),
       ...reportSamples(built),
       uniformBytes: sizeOf(materialBlock.variable.type),
       platforms: measured,

@@ -13,11 +13,12 @@ import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import { compileVariant, type CompiledVariant, type Dump, type Outlets } from './compile-variant.js';
 import type { Rules } from './config.js';
 import { Diagnostics } from './diagnostics.js';
+import { interfaceOfShader } from './gate/describe-interface.js';
 import { isSilenced, lintShader, type ReadLines } from './lints/lint-shader.js';
 import type { Linted } from './lints/lint-variant.js';
 import { compileChain } from './post/compile-chain.js';
 import { checkingPurity } from './proof/purity.js';
-import { REPORT_FORMAT_VERSION, type Report, type ShaderReport, type VariantReport } from './report.js';
+import { REPORT_HEAD, type Report, type ShaderReport, type VariantReport } from './report.js';
 import { settingsOf, type Settings, type VariantOptions } from './settings.js';
 
 export interface CompileOptions extends VariantOptions {
@@ -113,7 +114,7 @@ class Run {
       for (const group of this.groups.values())
         warnings.add(warnOfUnusedRules(group.options, group.reports, group.resources));
     return {
-      formatVersion: REPORT_FORMAT_VERSION,
+      ...REPORT_HEAD,
       ok: diagnostics.isEmpty,
       shaders: reports,
       diagnostics: diagnostics.all,
@@ -184,6 +185,7 @@ class Run {
       kind: shader.kind,
       ...(shader.foreign && { foreign: shader.foreign }),
       masks: shader.masks,
+      interface: interfaceOfShader(shader),
       ...(shader.bake && { bake: reportBake(shader, shader.bake, settings.costs && variants.length > 0) }),
       combinations: combinationsOf(shader),
       variants,

@@ -62,7 +62,7 @@ export interface Config extends Rules {
   readonly out?: string;
   /** The lock file for all modules. */
   readonly lock?: string;
-  /** For `--baseline`. Default: no new sample or slot, and any rise in the rest. */
+  /** For `--baseline`. Default: no new sample, slot or bandwidth, 10% for arithmetic and registers, and any rise in the rest. */
   readonly tolerance?: Tolerance;
 }
 

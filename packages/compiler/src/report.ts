@@ -5,11 +5,23 @@ import type { MaskChannel, ShaderManifest, Stage, Target } from '@mordant/runtim
 import type { BakeReport } from './bake/report-bake.js';
 import type { SlotKind } from './config.js';
 import type { BandwidthReport } from './post/report.js';
+import { COST_MODEL, MORDANT_VERSION } from './version.js';
 
 export const REPORT_FORMAT_VERSION = 1;
 
+/** How every report starts. */
+export const REPORT_HEAD = {
+  formatVersion: REPORT_FORMAT_VERSION,
+  mordantVersion: MORDANT_VERSION,
+  costModel: COST_MODEL,
+} as const;
+
 export interface Report {
   readonly formatVersion: number;
+  /** Of the Mordant that wrote it. A report from 0.1.0 has neither this nor the next. */
+  readonly mordantVersion?: string;
+  /** It differs between two builds of Mordant that give one shader different figures. */
+  readonly costModel?: string;
   readonly ok: boolean;
   readonly shaders: readonly ShaderReport[];
   readonly diagnostics: readonly Diagnostic[];
@@ -37,8 +49,30 @@ export interface Change {
   /** Null where a figure has no bound. */
   readonly before: number | string | null;
   readonly after: number | string | null;
-  /** Whether it is a regression past the tolerance. */
+  /** Whether it fails the gate: as a break of the interface, or as a rise past the tolerance. */
   readonly regression: boolean;
+  /** Of a change to the interface: the same in words. */
+  readonly summary?: string;
+}
+
+// prettier-ignore
+export const PART_KINDS = [
+  'parameter', 'preset', 'bake', 'pass', 'texture', 'attribute', 'block', 'member', 'storage', 'input', 'output',
+] as const;
+
+export type PartKind = (typeof PART_KINDS)[number];
+
+/** Null where a range has no bound. A list is given as its JSON. */
+export type Trait = string | number | boolean | null;
+
+/** Something that saved values or a host's code depend on. */
+export interface InterfacePart {
+  readonly kind: PartKind;
+  /** With its whole path, such as `dye.regions[].color`. */
+  readonly name: string;
+  /** Such as `type`, `default`, `max` or `offset`. */
+  readonly traits: { readonly [name: string]: Trait };
+  readonly parts?: readonly InterfacePart[];
 }
 
 export interface ShaderReport {
@@ -47,6 +81,8 @@ export interface ShaderReport {
   /** Of a shader in another language, the one stage that it is. The figures of the other stage mean nothing. */
   readonly foreign?: Stage;
   readonly masks: readonly MaskChannel[];
+  /** Its parameters, presets and baked texture. A report from 0.1.0 has none. */
+  readonly interface?: readonly InterfacePart[];
   readonly bake?: BakeReport;
   /** How many variants it would take to have one for each setting of the effects' switches. */
   readonly combinations: number;
@@ -62,6 +98,8 @@ export interface VariantReport {
   /** The limits in force. */
   readonly budget: Budget;
   readonly textures: readonly TextureReport[];
+  /** Its passes, and what a host binds for them. A report from 0.1.0 has none. */
+  readonly interface?: readonly InterfacePart[];
   /** What one pixel of the main pass executes, the engine's samples included. */
   readonly samples: Bounds;
   /** Where another stage or pass can take more than that: the one that takes most. A budget holds for it too. */

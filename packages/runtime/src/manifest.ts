@@ -21,6 +21,8 @@ export type StorageFormat = 'rgba8unorm' | 'rgba8snorm' | 'rgba16float' | 'rgba3
 
 export interface Manifest {
   readonly formatVersion: number;
+  /** Of the Mordant that built it. A bundle from 0.1.0 has none. */
+  readonly mordantVersion?: string;
   readonly target: Target;
   /** Present in an MSL bundle. */
   readonly metal?: MetalOptions;

@@ -1,5 +1,5 @@
 import { auditAssets, failedAudit, type AuditReport, type AuditRequest } from '@mordant/assets';
-import { analyse, completeDisplay, limitsFor, textureUsesOf, type Config } from '@mordant/compiler';
+import { analyse, completeDisplay, limitsFor, REPORT_HEAD, textureUsesOf, type Config } from '@mordant/compiler';
 import { ASSET_BUDGET_KEYS, ShaderError, suggest } from '@mordant/ir';
 import { displayOf, type DisplayOptions } from '../commands/display.js';
 import { concluding } from '../commands/faults.js';
@@ -7,29 +7,24 @@ import { findConfig, type ConfigOption } from '../config/find-config.js';
 import { chooseShader } from '../commands/arguments.js';
 import { loadShaders } from '../load/load-shaders.js';
 import { LockedShaders } from '../lock/locked-shaders.js';
-import { painterFor } from '../output/text.js';
 import { list } from '../report/blocks.js';
 import { diagnosticItems } from '../report/facts.js';
-import { checkPageName, toJson, writePage } from '../report/forms.js';
+import { chooseForm, publish, type FormOptions } from '../report/forms.js';
 import { renderBlock } from '../report/html/markup.js';
 import { wrapInPage } from '../report/html/page.js';
 import { markdownOf } from '../report/markdown.js';
-import { renderForTerminal } from '../report/terminal.js';
 import { UsageError } from '../usage-error.js';
 import { auditBlocks, auditVerdict } from './audit-blocks.js';
 
-interface AuditOptions extends ConfigOption, DisplayOptions {
+interface AuditOptions extends ConfigOption, DisplayOptions, FormOptions {
   readonly material?: string;
   readonly shader?: string;
   readonly tier?: string;
   readonly lock?: string;
-  readonly json?: boolean;
-  readonly markdown?: boolean;
-  readonly html?: string;
 }
 
 export async function audit(path: string, options: AuditOptions): Promise<number> {
-  checkPageName(options.html);
+  chooseForm(options);
   if (options.shader !== undefined && options.material === undefined)
     throw new UsageError('--shader needs --material.');
   const config = await findConfig([path], options);
@@ -84,11 +79,15 @@ async function loadMaterial(
   return { textures, samples: (variant.mostSamples ?? variant.samples).max, tier };
 }
 
-async function print(report: AuditReport, { json, markdown, html }: AuditOptions): Promise<void> {
+async function print(report: AuditReport, options: FormOptions): Promise<void> {
   const [verdict, blocks] = [auditVerdict(report), auditBlocks(report)];
   const whole = [...blocks, ...list(diagnosticItems(report))];
-  if (html !== undefined) await writePage(html, wrapInPage(verdict, report.ok, whole.map(renderBlock)));
-  if (json) process.stdout.write(toJson(report));
-  else
-    process.stdout.write(markdown ? markdownOf(verdict, whole) : renderForTerminal(blocks, painterFor(process.stdout)));
+  const { formatVersion, ...rest } = report;
+  await publish(options, {
+    json: { formatVersion, mordantVersion: REPORT_HEAD.mordantVersion, ...rest },
+    listKey: 'textures',
+    markdown: () => markdownOf(verdict, whole),
+    page: () => wrapInPage(verdict, report.ok, whole.map(renderBlock)),
+    tables: () => blocks,
+  });
 }

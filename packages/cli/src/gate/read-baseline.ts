@@ -1,5 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { REPORT_FORMAT_VERSION, type Baseline, type Tolerance } from '@mordant/compiler';
+import { readFileSync, statSync } from 'node:fs';
+import {
+  PART_KINDS,
+  REPORT_FORMAT_VERSION,
+  type Baseline,
+  type InterfacePart,
+  type Tolerance,
+} from '@mordant/compiler';
 import * as v from 'valibot';
 import { flawsIn } from '../config/check.js';
 import { TOLERANCE } from '../config/schema.js';
@@ -7,15 +13,30 @@ import { UsageError } from '../usage-error.js';
 
 const bound = v.nullable(v.number());
 
+const PARTS: v.GenericSchema<readonly InterfacePart[]> = v.array(
+  v.object({
+    kind: v.picklist(PART_KINDS),
+    name: v.string(),
+    traits: v.record(v.string(), v.nullable(v.union([v.string(), v.number(), v.boolean()]))),
+    parts: v.optional(v.lazy(() => PARTS)),
+  }),
+);
+
 const STAGE = v.object({
   samples: v.object({ max: bound }),
   oneTurnSamples: v.optional(v.number()),
-  estimates: v.object({ arithmetic: v.object({ longest: v.object({ total: bound }) }), registers: v.number() }),
+  estimates: v.object({
+    arithmetic: v.object({ longest: v.object({ total: bound }) }),
+    instructions: v.optional(v.number()),
+    registers: v.number(),
+  }),
 });
 
 const VARIANT = v.object({
   name: v.string(),
   materialTextures: v.number(),
+  textures: v.optional(v.array(v.object({ name: v.string() }))),
+  interface: v.optional(PARTS),
   samples: v.object({ min: v.number(), max: bound }),
   mostSamples: v.optional(v.object({ max: bound })),
   proofs: v.array(v.object({ effect: v.string(), holds: v.boolean() })),
@@ -29,8 +50,19 @@ const VARIANT = v.object({
 
 const MASK = v.object({ name: v.string(), texture: v.string(), channel: v.picklist(['r', 'g', 'b', 'a']) });
 
+const SHADER = v.object({
+  name: v.string(),
+  kind: v.optional(v.string()),
+  masks: v.optional(v.array(MASK)),
+  interface: v.optional(PARTS),
+  variants: v.array(VARIANT),
+});
+
 const BASELINE = v.object({
-  shaders: v.array(v.object({ name: v.string(), masks: v.optional(v.array(MASK)), variants: v.array(VARIANT) })),
+  mordantVersion: v.optional(v.string()),
+  costModel: v.optional(v.string()),
+  ok: v.optional(v.boolean()),
+  shaders: v.array(SHADER),
 }) satisfies v.GenericSchema<Baseline>;
 
 /** A baseline that cannot be read whole, or that has nothing to compare, would let every regression through. */
@@ -38,12 +70,15 @@ export function readBaseline(file: string): Baseline {
   const refuse = (reason: string): never => {
     throw new UsageError(`The baseline ${file} ${reason}`);
   };
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (!found) refuse(`cannot be read: no such file. Write one with \`mordant report --json --out ${file}\`.`);
+  if (found?.isDirectory()) refuse('is a folder, not a file.');
   let parsed: { formatVersion?: unknown } | null = null;
   try {
     parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
     refuse(
-      `cannot be read as JSON in UTF-8, which \`>\` does not write in Windows PowerShell: ${(error as Error).message}`,
+      `cannot be read as JSON in UTF-8: ${(error as Error).message}. Write it with \`--out\`, since \`>\` gives UTF-16 in Windows PowerShell.`,
     );
   }
   if (typeof parsed?.formatVersion !== 'number') refuse('is not what `mordant report --json` prints.');

@@ -1,6 +1,7 @@
 import type { Shader } from '@mordant/ir';
 import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target } from '@mordant/runtime';
 import { METAL_OPTIONS } from '@mordant/targets';
+import { MORDANT_VERSION } from '../version.js';
 import { declareHostBlocks } from './c-header/block-structs.js';
 import { C_HEADER_FILE, cHeader } from './c-header/header.js';
 import type { EmittedVariant, Files } from './emitter.js';
@@ -61,7 +62,13 @@ export class Bundler {
       ...(bake && { bake }),
       variants: variants.flatMap((emitted) => emitted[target]?.manifest ?? []),
     }));
-    return { formatVersion: FORMAT_VERSION, target, ...(target === 'msl' && { metal: METAL_OPTIONS }), shaders };
+    return {
+      formatVersion: FORMAT_VERSION,
+      mordantVersion: MORDANT_VERSION,
+      target,
+      ...(target === 'msl' && { metal: METAL_OPTIONS }),
+      shaders,
+    };
   }
 }
 

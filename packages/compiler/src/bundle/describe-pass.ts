@@ -116,23 +116,26 @@ export function describePass(
   };
 }
 
-const located = (variables: readonly StageVariable[]): LocatedValue[] =>
+export const located = (variables: readonly StageVariable[]): LocatedValue[] =>
   variables.flatMap(({ name, slot, type }) =>
     typeof slot === 'number' ? [{ name, location: slot, type: type.name }] : [],
   );
 
-function samplersByTexture({ stages }: BuiltPass, constantSamplers: ConstantSamplers): Map<Texture['name'], string> {
+export function samplersByTexture(
+  { stages }: BuiltPass,
+  constantSamplers?: ConstantSamplers,
+): Map<Texture['name'], string> {
   const samplers = new Map<string, string>();
   for (const { module } of eachStage(stages)) {
     walk(module.body, (instruction) => {
-      if (instruction.op === 'texture' && instruction.sampler && !constantSamplers.has(instruction.sampler.name))
+      if (instruction.op === 'texture' && instruction.sampler && !constantSamplers?.has(instruction.sampler.name))
         samplers.set(instruction.texture.name, instruction.sampler.name);
     });
   }
   return samplers;
 }
 
-function describeMembers(struct: StructType): BlockMember[] {
+export function describeMembers(struct: StructType): BlockMember[] {
   return struct.members.map(({ name, type }, index) => {
     const innermost = type.kind === 'array' ? type.element : type;
     return {

@@ -3,6 +3,7 @@ import type { EmittedVariant } from '../bundle/emitter.js';
 import type { CompiledVariant } from '../compile-variant.js';
 import type { Settings } from '../settings.js';
 import { checkFileNames } from '../checks/file-names.js';
+import { interfaceOfChain } from '../gate/describe-interface.js';
 import { checkBandwidth, colorFormatsOf, lowerChain, type LoweredChain } from './lower.js';
 import type { Display } from './report.js';
 
@@ -18,8 +19,10 @@ export function compileChain(
   return lowerChain(shader, variant, { guarded: settings.guarded, targets, display }).map((lowered) => {
     const platforms = settings.platforms.filter(({ target }) => lowered.targets.includes(target));
     const { findings, diagnostics, emitted } = compile(lowered.shader, { ...ordinary, platforms });
+    const { bandwidth, plan } = lowered;
+    const report = { ...findings.report, interface: interfaceOfChain(findings.report.interface!, plan), bandwidth };
     return {
-      findings: { ...findings, report: { ...findings.report, bandwidth: lowered.bandwidth } },
+      findings: { ...findings, report },
       diagnostics: [...checkFileNames([lowered.shader]), ...diagnostics, ...checkBandwidth(lowered)],
       emitted: emitted && withPlan(emitted, lowered),
     };
