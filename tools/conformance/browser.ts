@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import { launchChromium } from './chromium.js';
 import { type KernelResult, type PreparedRun } from './kernels/run.js';
+import { requireNagaAccepts } from './naga.js';
 import type * as Rigs from './page/index.js';
 import type { OriginalScene } from './page/original.js';
 import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
@@ -39,7 +40,9 @@ export class BrowserRig {
   }
 
   async webgpu(scene: Scene): Promise<Picture> {
-    return this.drawOnWebGpu(await prepareScene(scene, 'wgsl'));
+    const prepared = await prepareScene(scene, 'wgsl');
+    for (const { code } of prepared.draws) for (const stage of Object.values(code)) requireNagaAccepts(stage as string);
+    return this.drawOnWebGpu(prepared);
   }
 
   drawOnWebGpu(scene: PreparedScene): Promise<Picture> {
@@ -47,6 +50,7 @@ export class BrowserRig {
   }
 
   dispatch(run: PreparedRun): Promise<KernelResult> {
+    requireNagaAccepts(run.code);
     return this.page.evaluate((given) => rigs.dispatchWithWebGpu(given), run);
   }
 

@@ -2,8 +2,9 @@
 
 import { spawnSync } from 'node:child_process';
 import { devNull } from 'node:os';
+import { judgeWithNaga } from './naga.js';
 import { runProgram, tryProgram } from './programs.js';
-import { judgeWgsl } from './tint.js';
+import { judgeWithTint } from './tint.js';
 
 /** Bits of SPIR-V's memory semantics. */
 const [UNIFORM_MEMORY, IMAGE_MEMORY] = [0x40, 0x800];
@@ -35,7 +36,7 @@ export async function judge(file: string, content: string | Uint8Array): Promise
     return (await complaintOf('spirv-val', ['--target-env', 'vulkan1.0', '-'], content)) || judgeCoherence(content);
   if (file.endsWith('.glsl'))
     return complaintOf('glslangValidator', ['--stdin', '-S', file.split('.').at(-2)!.slice(0, 4)], content);
-  if (file.endsWith('.wgsl')) return judgeWgsl(content as string);
+  if (file.endsWith('.wgsl')) return (await judgeWithTint(content as string)) || judgeWithNaga(content as string);
   if (file.endsWith('.metal')) return complaintOf('xcrun', ['metal', '-x', 'metal', '-c', '-', '-o', devNull], content);
   throw new Error(`No judge for ${file}.`);
 }

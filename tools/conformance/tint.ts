@@ -21,7 +21,7 @@ const locatedIn = (text: string): Located[] =>
   [...text.matchAll(LOCATED)].map(([, attributes, location, type]) => ({
     declaration: `${attributes} at${location}: ${type}`,
     location: Number(location),
-    scalar: (/[iu](?=32)/.exec(type!)?.[0] ?? 'f') as Located['scalar'],
+    scalar: (/^[iu](?=32)|(?<=vec\d)[iu]|(?<=<)[iu]/.exec(type!)?.[0] ?? 'f') as Located['scalar'],
   }));
 
 const ATTRIBUTE_FORMATS = { f: 'float32', i: 'sint32', u: 'uint32' } as const;
@@ -54,10 +54,11 @@ function targetsOf(outputs: readonly Located[]): (GPUColorTargetState | null)[] 
 function createPipeline(code: string): void {
   const own = stageOf(code);
   const [, stage, parameters = '', result = ''] =
-    /@(vertex|fragment)\s+fn \w+\((.*?)\)(?: -> (.*?))? \{/.exec(code) ?? [];
+    /@(vertex|fragment)\s+fn \w+\(([^{]*?)\)(?: -> (.*?))? \{/.exec(code) ?? [];
   if (!stage) return void device.createComputePipeline({ layout: 'auto', compute: own });
-  const members = /^\w+$/.test(result) && new RegExp(`struct ${result} \\{([^}]*)\\}`).exec(code)?.[1];
-  const [inputs, outputs] = [locatedIn(parameters), locatedIn(members || result)];
+  const withMembers = (text: string): string =>
+    text.replace(/\w+/g, (word) => new RegExp(`struct ${word} \\{([^}]*)\\}`).exec(code)?.[1] ?? word);
+  const [inputs, outputs] = [locatedIn(withMembers(parameters)), locatedIn(withMembers(result))];
   const isVertex = stage === 'vertex';
   device.createRenderPipeline({
     layout: 'auto',
@@ -69,7 +70,7 @@ function createPipeline(code: string): void {
   });
 }
 
-export async function judgeWgsl(code: string): Promise<string> {
+export async function judgeWithTint(code: string): Promise<string> {
   device ??= await requestCompatibilityDevice(dawn);
   device.pushErrorScope('validation');
   createPipeline(code);

@@ -30,7 +30,7 @@ function once(load: () => Promise<Backend>): () => Promise<Backend> {
 export const BACKENDS = {
   msl: once(loadMslBackend),
   'glsl-es': once(async () => (await import('./glsl-es/emit.js')).emitGlslEs),
-  wgsl: once(async () => (await import('./wgsl/emit.js')).loadWgslBackend()),
+  wgsl: once(async () => (await import('./wgsl/emit.js')).emitWgsl),
   spirv: async () => emitSpirv,
 } satisfies Record<string, () => Promise<Backend>>;
 

@@ -1,0 +1,17 @@
+import { isConstant, revise, rewriteModule, type Instruction, type LocalVariable, type Module } from '@mordant/ir';
+
+/** An operation on constants is left unfolded only if it has no finite value. */
+const isUnfolded = ({ op, operands }: Instruction): boolean => op === 'apply' && operands.every(isConstant);
+
+/**
+ * WGSL evaluates an operation on constants when it compiles, and refuses one that has no finite value, such as the
+ * `1.0 / 0.0` of an imported shader. It does not look into a variable, so the last operand passes through one.
+ */
+export const deferConstantExpressions = (module: Module): Module =>
+  rewriteModule(module, (instruction, rewriter) => {
+    if (!isUnfolded(instruction)) return rewriter.keep(instruction);
+    const last = instruction.operands.at(-1)!;
+    const held: LocalVariable = { space: 'local', name: 'operand', type: last.type };
+    rewriter.store(held, last);
+    return rewriter.emit(revise(instruction, { operands: instruction.operands.with(-1, rewriter.load(held)) }));
+  });

@@ -1,0 +1,183 @@
+import {
+  interfaceOf,
+  sharedStorageOf,
+  type Measure,
+  type Module,
+  type StageVariable,
+  type StorageTexture,
+  type StructType,
+  type TextureMode,
+  type TextureOperands,
+  type TextureRead,
+  type Type,
+  type Variable,
+} from '@mordant/ir';
+import { printFunction, printStatements } from '../text/body-printer.js';
+import { aggregatesOf, indent, paragraphs, type Dialect } from '../text/dialect.js';
+import { call, postfix, prefix, primary, type Expression } from '../text/expression.js';
+import { Names } from '../text/names.js';
+import { isReservedInWgsl, isWgslKeyword } from './reserved.js';
+import { declareResources, resourcesOf, type Resource } from './resources.js';
+import { WGSL_SPELLINGS } from './spellings.js';
+import { attributesOf } from './stage-variables.js';
+import { WGSL_SYNTAX } from './syntax.js';
+import { declareStruct, WgslTypes } from './types.js';
+
+export const ENTRY_POINT = 'main';
+
+const TEXTURE_FUNCTIONS: Record<TextureMode, string> = {
+  implicit: 'textureSample',
+  bias: 'textureSampleBias',
+  level: 'textureSampleLevel',
+  gradient: 'textureSampleGrad',
+  compare: 'textureSampleCompareLevel',
+  fetch: 'textureLoad',
+  size: 'textureDimensions',
+};
+
+export class WgslPrinter implements Dialect {
+  readonly names = new Names(isReservedInWgsl);
+  readonly spellings = WGSL_SPELLINGS;
+  readonly syntax = WGSL_SYNTAX;
+  readonly suffixes = { float: '', half: '' };
+  readonly castsPrecision = false;
+  readonly loopPrefix = [];
+  readonly discard = ['discard;'];
+  private readonly types = new WgslTypes(this.names);
+  private readonly fields = { input: new Names(isWgslKeyword), output: new Names(isWgslKeyword) };
+  private readonly holders: Record<StageVariable['space'], string>;
+
+  constructor(private readonly module: Module) {
+    this.names.claim(ENTRY_POINT);
+    // Tools show resources by name, so they get the first choice.
+    for (const resource of resourcesOf(module)) this.memory(resource);
+    this.holders = { input: this.names.claim('in'), output: this.names.claim('out') };
+  }
+
+  print(): string {
+    const { module, types } = this;
+    const nested = new Set(aggregatesOf(module));
+    const structs = [...new Set([...nested, ...interfaceOf(module).blocks.map(({ type }) => type)])].flatMap((type) =>
+      type.kind === 'struct' ? [types.structDeclaration(type, nested.has(type))] : [],
+    );
+    for (const { signature } of module.functions) this.names.of(signature, signature.name);
+    const { interfaces, entry } = this.entryPoint();
+    return paragraphs([
+      ...structs,
+      ...interfaces,
+      declareResources(module, types, (resource) => this.memory(resource).text),
+      ...module.functions.map((shaderFunction) => printFunction(this, shaderFunction)),
+      entry,
+    ]);
+  }
+
+  typeName(type: Type): string {
+    return this.types.name(type);
+  }
+
+  declare(type: Type, name: string): string {
+    return `${name}: ${this.typeName(type)}`;
+  }
+
+  construct(type: Type, parts: readonly Expression[]): Expression {
+    return call(this.typeName(type), ...parts);
+  }
+
+  global(variable: Variable): Expression {
+    const isField = variable.space === 'output' || (variable.space === 'input' && typeof variable.slot === 'number');
+    return primary(
+      isField
+        ? `${this.holders[variable.space]}.${this.fieldName(variable)}`
+        : this.names.ofResource(variable, variable.name),
+    );
+  }
+
+  member(whole: Expression, type: StructType, index: number): Expression {
+    return postfix(whole, `.${this.types.members.of(type, index)}`);
+  }
+
+  element(whole: Expression, index: Expression): Expression {
+    return postfix(whole, `[${index.text}]`);
+  }
+
+  texture(
+    { texture, sampler, mode, type }: TextureRead,
+    { coordinates, layer, reference, bias, level, dx, dy }: TextureOperands<Expression>,
+    offset: Expression | undefined,
+  ): Expression {
+    const handle = this.memory(texture);
+    const operands = [sampler && this.memory(sampler), coordinates, layer, reference, bias, level, dx, dy, offset];
+    const read = call(TEXTURE_FUNCTIONS[mode], handle, ...operands.filter((operand) => operand !== undefined));
+    if (mode !== 'size') return read;
+    return call(
+      this.typeName(type),
+      texture.dimension === '2d-array' ? call('vec3u', read, call('textureNumLayers', handle)) : read,
+    );
+  }
+
+  memory(resource: Resource): Expression {
+    return primary(this.names.ofResource(resource, resource.name));
+  }
+
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
+    const store = call('textureStore', this.memory(texture), ...address, value);
+    const layer = address[1];
+    // WGSL lets a store to a layer that does not exist land on any texel.
+    return layer
+      ? primary(`if u32(${layer.text}) < textureNumLayers(${this.memory(texture).text}) { ${store.text}; }`)
+      : store;
+  }
+
+  extent(memory: Measure['memory']): Expression {
+    const handle = this.memory(memory);
+    if (memory.space === 'buffer') return call('arrayLength', prefix('&', handle));
+    return call(memory.dimension === '3d' ? 'vec3i' : 'vec2i', call('textureDimensions', handle));
+  }
+
+  barrier(): string[] {
+    const { buffers, textures } = sharedStorageOf(this.module);
+    return [
+      ...(buffers ? ['storageBarrier();'] : []),
+      ...(textures ? ['textureBarrier();'] : []),
+      'workgroupBarrier();',
+    ];
+  }
+
+  /** Built-in inputs are parameters of their own. In a struct with any other, the workgroup's id would not count as uniform. */
+  private entryPoint(): { interfaces: string[][]; entry: string[] } {
+    const { module, holders } = this;
+    const { stage, workgroupSize } = module;
+    const { inputs, outputs } = interfaceOf(module);
+    const stageName = stage === 'vertex' ? 'Vertex' : 'Fragment';
+    const [inputType, outputType] = [this.names.claim(`${stageName}Input`), this.names.claim(`${stageName}Output`)];
+    const declared = (variable: StageVariable, name: string): string =>
+      `${attributesOf(variable, stage)} ${this.declare(variable.type, name)}`;
+    const struct = (name: string, variables: readonly StageVariable[]): string[] =>
+      declareStruct(
+        name,
+        variables.map((variable) => declared(variable, this.fieldName(variable))),
+      );
+
+    const located = inputs.filter(({ slot }) => typeof slot === 'number');
+    const parameters = [
+      ...(located.length > 0 ? [`${holders.input}: ${inputType}`] : []),
+      ...inputs.filter(({ slot }) => typeof slot !== 'number').map((input) => declared(input, this.global(input).text)),
+    ];
+    const list = parameters.length > 1 ? `\n${indent(parameters).join(',\n')},\n` : parameters.join();
+    const statements = printStatements(this, module.body);
+    const returns = outputs.length > 0;
+    const entry = [
+      `@${stage}${workgroupSize ? ` @workgroup_size(${workgroupSize.join(', ')})` : ''}`,
+      `${this.syntax.heading(ENTRY_POINT, list, returns ? outputType : '')} {`,
+      ...indent(
+        returns ? [`var ${holders.output}: ${outputType};`, ...statements, `return ${holders.output};`] : statements,
+      ),
+      '}',
+    ];
+    return { interfaces: [struct(inputType, located), struct(outputType, outputs)], entry };
+  }
+
+  private fieldName(variable: StageVariable): string {
+    return this.fields[variable.space].of(variable, variable.name);
+  }
+}
