@@ -269,6 +269,7 @@ describe('as a .gltf with files beside it', () => {
     const project = await projectWith((json, resources) => {
       Object.assign(resources, { 'a b.webp': webp, '50%.JPG': jpeg, 'sparse.bin': new Uint8Array([1, 2, 3, 4]) });
       Object.assign(json, { cameras, images: [{ uri: '50%.JPG' }, { uri: 'a%20b.webp' }] });
+      json.scenes.push({ name: 'Empty' });
       json.extensionsUsed.push('EXT_texture_webp');
       json.textures = json.textures.map(() => ({ source: 0, extensions: { EXT_texture_webp: { source: 1 } } }));
       Object.assign(json.nodes.at(-1), { matrix, translation: undefined, scale: undefined });
@@ -287,7 +288,7 @@ describe('as a .gltf with files beside it', () => {
     });
     expect(project.run('assets', 'optimize', 'art/hero.gltf', '--out', 'out/hero.gltf').stderr).toBe('');
     const json = JSON.parse(project.read('out/hero.gltf'));
-    expect(json.cameras).toEqual(cameras);
+    expect([json.cameras, json.scenes[1]]).toEqual([cameras, { name: 'Empty' }]);
     expect(json.nodes.at(-1)).toEqual({ matrix, mesh: 2 });
     expect(json.images.map(({ mimeType }) => mimeType)).toEqual(['image/jpeg', 'image/webp']);
     expect(json.textures).toMatchObject([{ source: 0, extensions: { EXT_texture_webp: { source: 1 } } }]);

@@ -51,7 +51,7 @@ const isMirrored = (node) => worldOf(node).determinant() < 0;
 
 /** What a game or an animation can reach the node by. */
 const hasHandle = (node, joinNamed) =>
-  node.listParents().some(({ propertyType }) => propertyType === 'AnimationChannel') ||
+  node.listParents().some(({ propertyType }) => ['AnimationChannel', 'Skin'].includes(propertyType)) ||
   node.listExtensions().length + Object.keys(node.getExtras()).length > 0 ||
   (!joinNamed && node.getName() + node.getMesh().getName() !== '');
 
@@ -165,6 +165,12 @@ function* changesIn(before, after, { merges }) {
   }
 }
 
+/** A random skin's joints may lack a common root, so a model can come with errors. */
+async function errorsIn(bytes) {
+  const { messages } = (await validateBytes(bytes, { maxIssues: 0 })).issues;
+  return new Set(messages.filter(({ severity }) => severity === 0).map(({ code }) => code));
+}
+
 const ALWAYS = [
   'merged equal images',
   'merged equal textures',
@@ -198,7 +204,7 @@ test.each([
     compare(before, after, permissions);
     expect([result.before.drawCalls, result.after.drawCalls]).toEqual([before.draws, after.draws]);
     expect(await tryOptimizing(file, permissions)).toEqual(result.after);
-    expect((await validateBytes(written)).issues.messages.filter(({ severity }) => severity === 0)).toEqual([]);
+    expect(await errorsIn(written)).toEqual(await errorsIn(original));
     for (const change of new Set(changesIn(before, after, result))) counts[change] = (counts[change] ?? 0) + 1;
   });
   await fc.assert(property, settings);

@@ -24,19 +24,19 @@ const triple = (min, max) => fc.array(fc.integer({ min, max }), { minLength: 3, 
 const material = fc.record({
   name: mostly('', 3, 'Skin', 'Robe'),
   kind: mostly('opaque', 12, 'MASK', 'BLEND', 'volume', 'masked volume', 'extras', 'single-sided'),
-  image: mostly(undefined, 2, '', '', 'Weave'),
+  image: mostly('', 2, undefined, 'Weave'),
 });
 
 const primitive = fc.record({
   material: fc.nat(),
   shape: mostly('sheet', 3, 'solid', 'both', 'strip'),
-  kind: mostly('tangents', 14, 'no tangents', 'no tangents', 'quantised', 'own attribute', 'variants'),
+  kind: mostly(undefined, 20, 'tangents', 'no tangents', 'quantised', 'own attribute', 'variants'),
 });
 
 const node = fc.record({
   parent: mostly(-1, 6, 0, 0, 1),
   name: mostly('', 6, 'node', 'mesh'),
-  kind: mostly('plain', 24, 'animated', 'skinned', 'skinned', 'morphed', 'instanced', 'hidden', 'extras', 'shared'),
+  kind: mostly(undefined, 24, 'animated', 'joint', 'skinned', 'morphed', 'instanced', 'hidden', 'extras', 'shared'),
   translation: fc.oneof({ arbitrary: triple(-3, 3), weight: 20 }, { arbitrary: fc.constant([1e6, 0, 0]), weight: 1 }),
   rotation: triple(-3, 3),
   scale: fc.constantFrom('1 1 1', '2 2 2', '1 3 0.5', '-1 -2 1', '-1 1 1', '2 -1 3', '-2 -2 -2', '1 1 -1', '1 0 1'),
@@ -45,6 +45,11 @@ const node = fc.record({
 });
 
 export const models = fc.record({
+  // What has no kind of its own takes the model's, since only two of a kind could join.
+  usual: fc.record({
+    primitive: mostly('tangents', 4, 'no tangents', 'no tangents', 'quantised', 'own attribute'),
+    node: mostly('plain', 8, 'skinned', 'joint'),
+  }),
   materials: fc.array(material, { minLength: 1, maxLength: 3 }),
   nodes: fc.array(node, { minLength: 2, maxLength: 9, size: 'max' }),
 });
@@ -75,8 +80,9 @@ const PIXEL = Buffer.from(
 class RandomModel extends Model {
   vertices = 0;
 
-  constructor({ materials, nodes }) {
+  constructor({ usual, materials, nodes }) {
     super();
+    this.usual = usual;
     this.materials = materials.map((one) => this.materialFor(one));
     this.nodes = [];
     for (const one of nodes) this.nodes.push(this.nodeFor(one));
@@ -99,7 +105,7 @@ class RandomModel extends Model {
       .setExtension('KHR_materials_volume', this.extension(KHRMaterialsVolume).createVolume().setThicknessFactor(1));
   }
 
-  primitiveFor({ material: choice, shape, kind }, holder) {
+  primitiveFor({ material: choice, shape, kind = this.usual.primitive }, holder) {
     const vertices = CORNERS.map((position) => {
       const number = this.vertices++;
       const normal = new Vector3(Math.sin(number), Math.cos(2 * number), 0.5).normalize();
@@ -131,7 +137,7 @@ class RandomModel extends Model {
     return made;
   }
 
-  nodeFor({ parent, name, kind, translation, rotation, scale, isAtOrigin, primitives }) {
+  nodeFor({ parent, name, kind = this.usual.node, translation, rotation, scale, isAtOrigin, primitives }) {
     const { document, nodes } = this;
     const made = this.node('', ...primitives.map((one) => this.primitiveFor(one, kind)));
     nodes[parent]?.addChild(made);
@@ -141,6 +147,7 @@ class RandomModel extends Model {
     if (kind === 'extras') made.setExtras({ id: nodes.length });
     if (kind === 'shared') this.scene.addChild(document.createNode().setMesh(made.getMesh()));
     if (kind === 'skinned') made.setSkin((this.skin ??= this.rig()));
+    if (kind === 'joint') (this.skin ??= this.rig()).addJoint(made);
     if (kind === 'animated') this.animate(made);
     if (kind === 'hidden')
       made.setExtension('KHR_node_visibility', this.extension(KHRNodeVisibility).createVisibility().setVisible(false));

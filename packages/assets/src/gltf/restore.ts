@@ -13,6 +13,8 @@ export interface Original {
 export function restore({ json, textures }: Original, written: GLTF.IGLTF): void {
   // The library gives a camera that has no far plane one at 100.
   if (json.cameras) written.cameras = json.cameras;
+  // It gives an empty scene an empty list, which glTF forbids.
+  for (const scene of written.scenes ?? []) if (scene.nodes.length === 0) Reflect.deleteProperty(scene, 'nodes');
   restoreTransforms(json, written);
   restoreTextures(written, textures);
   if (json.samplers) written.samplers = json.samplers;
