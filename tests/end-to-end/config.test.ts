@@ -40,13 +40,51 @@ test.each([{}, { 'package.json': '{}' }])("a module's own config cannot be escap
     'c/mordant.config.ts': 'export default {};',
   });
   const report = (...args) => project.run('report', ...args, '--target', 'msl');
-  expect(report('b', 'a', 'c').stderr).toContain('error[sample-budget]');
-  for (const inputs of [['a', 'b'], ['.']])
+  project.write({ 'd/all.ts': "export { default } from '../b/deep/dress.js';" });
+  for (const inputs of [['b', 'a', 'c'], ['a', 'b'], ['.'], ['d']])
     expect(report(...inputs)).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/sample-budget[^]*by its own config, b.mordant.config.ts/),
+      stderr: expect.stringMatching(/sample-budget[^]*the config b.mordant.config.ts/),
     });
+  expect(report('b/deep/dress.ts').stderr).toContain('error[sample-budget]');
   expect(report('.', '--config', 'c/mordant.config.ts').status).toBe(0);
+});
+
+test('the order and the form of the inputs change neither the verdict nor a byte', () => {
+  const project = new Project({
+    'package.json': '{}',
+    'a/coat.ts': example('dress.ts').replace("'dress'", "'coat'"),
+    'b/dress.ts': example('dress.ts'),
+    'b/draft.ts': 'export default 1 +',
+    'b/mordant.config.ts': `export default { exclude: ['draft.ts'], targets: ['msl'], lints: { 'zero-divisor': 'error' },
+      budgets: { '*': { samples: 2 } }, slots: { msl: { pinned: { textures: { masks: 9 } } } } };`,
+    'c/mordant.config.ts': "export default { targets: ['wgsl'], budgets: { '*': { samples: 0 } } };",
+    'c/white.ts': `import { fullscreen, vec4 } from 'mordant'; export default fullscreen('white', { fragment: () => vec4(1) });`,
+  });
+  const [first, ...others] = [['a', 'b', 'c'], ['c', 'b', 'a'], ['.']].map((inputs, index) => {
+    expect(project.run('build', ...inputs, '--out', `.out${index}`)).toMatchObject({ status: 0, stderr: '' });
+    return project.snapshot(`.out${index}`);
+  });
+  expect(others).toEqual([first, first]);
+  expect(first['msl/dress.default.fragment.metal']).toContain('masks [[texture(9)]]');
+  expect(first['msl/coat.default.fragment.metal']).toMatch(/masks \[\[texture\([01]\)/);
+  expect(project.run('build', 'c', 'b', '--out', '.both').stdout).toContain('Wrote msl, wgsl to');
+});
+
+test.each([
+  ['slots', '{ slots: { msl: { reserved: { textures: [0] } } } }', '{}'],
+  ['bindings', '{ bindings: { reserved: [{ group: 1, binding: 0 }] } }', '{}'],
+  ['tolerance', '{}', '{ tolerance: { arithmetic: 0 } }'],
+])("it is an error if one run cannot honour both configs' `%s`", (key, above, below) => {
+  const project = configured(above, { 'shaders/mordant.config.ts': `export default ${below};` });
+  const report = (...args) => project.run('report', ...args, '--target', 'msl');
+  project.write({ 'base.json': report('shaders', '--json').stdout });
+  expect(report('.', '--baseline', 'base.json')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(
+      `shaders/mordant.config.ts, which disagrees with mordant.config.ts about \`${key}\``,
+    ),
+  });
 });
 
 test.each([

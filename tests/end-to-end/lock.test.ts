@@ -16,6 +16,9 @@ export default material('${name}', { base: unlit(), effects, ${more} });`;
 const packageWith = (masks) => new Project({ 'package.json': '{}', 'shaders/coat.ts': coat(masks) });
 const build = (project, ...options) =>
   project.run('build', 'shaders', '--out', 'out', '--target', 'glsl-es', ...options);
+const PACK = 'assets pack shaders/coat.ts shaders --out packed --fill a=0 --fill b=1'.split(' ');
+const RENDER = 'render shaders/coat.ts --out a.png --size 1'.split(' ');
+const MOVED = { status: 1, stderr: expect.stringContaining('`b` would move from masks0.g to masks0.r') };
 const spell = (masks) => masks.map(({ name, texture, channel }) => `${name} ${texture}.${channel}`).join(', ');
 
 function mapAfter(project, masks, options) {
@@ -70,10 +73,10 @@ describe('the bundle that a build would replace', () => {
   test.each([
     ['the lock is deleted', ['b', 'a'], 'coat', '`b` would move from masks0.g to masks0.r'],
     ['the lock is deleted', ['c', 'b'], 'coat', '`c` would take masks0.r, where `a` is painted'],
-    ['a material is renamed', ['b', 'a'], 'cloak', 'if it is `coat` renamed: `b` would move'],
-  ])('keeps masks from moving when %s: %s', (change, masks, name, message) => {
+    ['the lock is deleted and a material renamed', ['b', 'a'], 'cloak', 'if it is `coat` renamed: `b` would move'],
+  ])('keeps masks from moving when %s: %s', (_, masks, name, message) => {
     const project = painted();
-    if (change.includes('deleted')) rmSync(join(project.folder, LOCK));
+    rmSync(join(project.folder, LOCK));
     project.write({ 'shaders/coat.ts': coat(masks, { name }) });
     const before = project.snapshot('.');
     const { status, stderr } = build(project, '--no-cache');
@@ -90,9 +93,87 @@ describe('the bundle that a build would replace', () => {
     rmSync(join(project.folder, LOCK));
     expect(mapAfter(project, ['a', 'b', 'c'], { name: 'cloak' })).toBe('a masks0.r, b masks0.g, c masks0.b');
     expect(mapAfter(project, ['x', 'y'], { name: 'hat' })).toBe('x masks0.r, y masks0.g');
-    rmSync(join(project.folder, 'out'), { recursive: true });
-    expect(mapAfter(project, ['y', 'x'], { name: 'cap' })).toBe('y masks0.r, x masks0.g');
+    for (const name of ['out', LOCK]) rmSync(join(project.folder, name), { recursive: true });
+    expect(mapAfter(project, ['y', 'x'], { name: 'hat' })).toBe('y masks0.r, x masks0.g');
   });
+
+  test('counts for any target, and for every command if the config names its folder', () => {
+    const project = painted();
+    rmSync(join(project.folder, LOCK));
+    project.write({ 'shaders/coat.ts': coat(['b', 'a']) });
+    expect(project.run('build', 'shaders', '--out', 'out', '--target', 'msl')).toMatchObject(MOVED);
+    project.write({ 'mordant.config.ts': "export default { out: 'out' };" });
+    for (const command of [PACK, RENDER]) expect(project.run(...command)).toMatchObject(MOVED);
+  });
+});
+
+test('a packed texture keeps its masks from moving when there is no lock and no bundle', () => {
+  const project = packageWith(['a', 'b']);
+  expect(project.run(...PACK).status).toBe(0);
+  rmSync(join(project.folder, LOCK));
+  project.write({ 'shaders/coat.ts': coat(['b', 'a']) });
+  const before = project.snapshot('.');
+  expect(project.run(...PACK).stderr).toContain('painted for packed/masks0.png: `b` would move');
+  expect(project.snapshot('.')).toEqual(before);
+});
+
+describe('with no bundle', () => {
+  const RECORDED = '{ "formatVersion": 1, "masks": { "coat": { "a": "masks0.r", "b": "masks0.g" } } }';
+  const withLock = (files) => new Project({ 'package.json': '{}', [LOCK]: RECORDED, ...files });
+  const HOST = "import { draw } from './game.js'; draw('coat');";
+
+  test('every command notices a renamed material by the entry that it leaves, and both fixes work', () => {
+    const project = withLock({ 'shaders/coat.ts': coat(['b', 'a'], { name: 'cloak' }), 'host.ts': HOST });
+    const before = project.snapshot('.');
+    for (const command of [['build', 'shaders', '--out', 'out'], ['report', 'shaders'], PACK, RENDER])
+      expect(project.run(...command).stderr).toMatch(/if it is `coat` renamed: `b` would move[^]*Rename the entry/);
+    expect(project.snapshot('.')).toEqual(before);
+    project.write({ [LOCK]: RECORDED.replace('"coat"', '"cloak": {}, "coat"') });
+    expect(mapAfter(project, ['b', 'a'], { name: 'cloak' })).toBe('b masks0.r, a masks0.g');
+    rmSync(join(project.folder, 'out'), { recursive: true });
+    project.write({ [LOCK]: RECORDED.replace('coat', 'cloak') });
+    expect(mapAfter(project, ['b', 'a'], { name: 'cloak' })).toBe('a masks0.r, b masks0.g');
+  });
+
+  test('a renamed material whose masks stay keeps the channels that it had reserved', () => {
+    const project = withLock({});
+    expect(mapAfter(project, ['a'], { name: 'cloak' })).toBe('a masks0.r');
+    expect(mapAfter(project, ['a', 'c'], { name: 'cloak' })).toBe('a masks0.r, c masks0.b');
+  });
+
+  const made = (name) => `import { costume } from '../costume.js'; export default costume(${name}, ['b', 'a']);`;
+
+  test.each([
+    ['directly', coat(['a', 'b']), 0],
+    ['through a function', made("'coat'"), 0],
+    ['under a computed name', made('`co${ending}`'), 0],
+    ['only in a comment', `// ${made("'coat'")}`, 1],
+  ])('a material that another module declares %s is told from one that has gone', (_, other, status) => {
+    const project = withLock({
+      'costume.ts': `import { material } from 'mordant'; import { glow, unlit } from 'mordant/materials';
+export const costume = (id, masks) => material(id, { base: unlit(), effects: masks.map((name) => glow({ name })) });`,
+      'shaders/hat.ts': made("'hat'"),
+      'others/coat.ts': other,
+    });
+    expect(build(project).status).toBe(status);
+  });
+});
+
+test("a module keeps to its own config's lock in any run", () => {
+  const project = packageWith(['b', 'a']);
+  project.write({
+    'shaders/mordant.config.ts': "export default { lock: 'paint.json' };",
+    'shaders/paint.json': '{ "formatVersion": 1, "masks": { "coat": { "a": "masks0.r", "b": "masks0.g" } } }',
+    'app/all.ts': "export { default } from '../shaders/coat.js';",
+  });
+  for (const input of ['.', 'app'])
+    expect(project.run('report', input, '--target', 'msl', '--locked').stdout).toContain('masks0: a in r, b in g');
+});
+
+test('a build whose bundle is refused records nothing', () => {
+  const project = packageWith(['a']);
+  project.write({ 'out/glsl-es/index.ts': 'mine' });
+  expect([build(project).status, existsSync(join(project.folder, LOCK))]).toEqual([2, false]);
 });
 
 test('a material keeps its lock when another package exports it', () => {

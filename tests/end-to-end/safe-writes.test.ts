@@ -1,22 +1,12 @@
 /** No command loses a file, and none leaves half of its output. */
 
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-} from 'node:fs';
+import { existsSync, linkSync, lstatSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
-import { example, MAIN, Project } from '../support/project.js';
+import { expect, test } from 'vitest';
+import { FULL_DISK, runWithFault } from '../support/file-faults.js';
+import { MAIN, Project } from '../support/project.js';
 
 const REFUSED = { status: 2, stderr: expect.stringContaining('would be overwritten') };
 
@@ -93,96 +83,80 @@ export default fullscreen('copy', { fragment: ({ uv }) => texture2d('c').sample(
   expect(render('--texture', 'c=tex/c.png')).toMatchObject({ status: 2, stderr: expect.stringContaining('an input') });
 });
 
-/** Runs a command with one of Node's file functions replaced, where `real` is the original and `calls` counts from 1. */
-function withFaulty(project, name, body, ...args) {
-  project.write({
-    'fault.cjs': `const fs = require('node:fs'), real = fs.${name}; let calls = 0;
-fs.${name} = (...args) => { calls++; ${body}; return real(...args); };`,
-  });
-  return project.exec(process.execPath, '--require', './fault.cjs', MAIN, ...args);
-}
-
-const FULL_DISK = `if (String(args[0]).includes('.mordant-')) { real(args[0], 'half'); throw new Error('ENOSPC'); }`;
-
 test('a full disk leaves the last picture whole, and no texture is packed if its lock cannot be written', async () => {
   const project = new Project(await sourcesAt(1));
   const bake = ['bake', 'flat.ts', '--out', 'o/a.png'];
   project.run(...bake);
   project.write(await sourcesAt(200));
   const before = project.snapshot('o');
-  expect(withFaulty(project, 'writeFileSync', FULL_DISK, ...bake).stderr).toContain('ENOSPC');
-  const lockFails = `if (String(args[1]).includes('formatVersion')) throw new Error('EACCES')`;
+  expect(runWithFault(project, { fault: FULL_DISK }, ...bake).stderr).toContain('ENOSPC');
+  const fault = `if (String(args[1]).includes('formatVersion')) fail('EACCES')`;
   const pack = ['assets', 'pack', 'coat.ts', 'paint', '--out', 'o'];
-  expect(withFaulty(project, 'writeFileSync', lockFails, ...pack).stderr).toContain('EACCES');
+  expect(runWithFault(project, { fault }, ...pack).stderr).toContain('EACCES');
   expect(project.snapshot('o')).toEqual(before);
 });
 
-describe('a bundle is the old one or the new one', () => {
-  const many = (level) => `import { fullscreen, vec4 } from 'mordant';
-export default Array.from({ length: 20 + ${level} }, (_, i) => fullscreen('s' + i, { fragment: () => vec4(${level}) }));`;
-  const build = (file, out = 'out') => ['build', file, '--out', out, '--target', 'glsl-es', '--no-cache'];
-
-  function built() {
-    const project = new Project({ 'old.ts': many(2), 'new.ts': many(1) });
-    project.run(...build('old.ts'));
-    project.run(...build('new.ts', 'expected'));
-    return { project, old: project.snapshot('out'), fresh: project.snapshot('expected') };
-  }
-
-  test.each([
-    ['Ctrl-C', 'writeFileSync', "if (calls === 9) process.kill(process.pid, 'SIGINT')", 'fresh'],
-    ['a full disk', 'writeFileSync', FULL_DISK, 'old'],
-    ['a failed rename', 'renameSync', "if (calls === 2) throw new Error('EBUSY')", 'old'],
-  ])('after %s, with nothing left over', (_, name, body, expected) => {
-    const { project, ...bundles } = built();
-    withFaulty(project, name, body, ...build('new.ts'));
-    expect(project.snapshot('out')).toEqual(bundles[expected]);
-    expect(readdirSync(join(project.folder, 'out'))).toEqual(['glsl-es']);
-  });
-
-  test.each([
-    ['writeFileSync', 9, true],
-    ['renameSync', 2, false],
-  ])('after a kill in %s, and the next build tidies up', (name, call, isThere) => {
-    const { project, old, fresh } = built();
-    project.write({ 'out/glsl-es/mine/notes.txt': 'mine' });
-    withFaulty(project, name, `if (calls === ${call}) process.kill(process.pid, 'SIGKILL')`, ...build('new.ts'));
-    const mine = { 'glsl-es/mine/notes.txt': 'mine' };
-    const visible = Object.entries(project.snapshot('out')).filter(([path]) => !path.startsWith('.'));
-    expect(Object.fromEntries(visible)).toEqual(isThere ? { ...old, ...mine } : {});
-    utimesSync(join(project.folder, 'out/.mordant-writing'), 0, 0);
-    expect(project.run(...build('new.ts')).status).toBe(0);
-    expect(project.snapshot('out')).toEqual({ ...fresh, ...mine });
-  });
-
-  test('when two builds write at once', async () => {
-    const { project, old, fresh } = built();
-    // Each write takes a while, so the two overlap unless one waits.
-    project.write({
-      'slow.cjs': `const fs = require('node:fs'), real = fs.writeFileSync;
-fs.writeFileSync = (...args) => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20), real(...args));`,
-    });
-    const start = (file) =>
-      once(
-        spawn(process.execPath, ['-r', './slow.cjs', MAIN, ...build(file, 'both')], { cwd: project.folder }),
-        'close',
-      );
-    expect((await Promise.all(['old.ts', 'new.ts'].map(start))).map(([status]) => status)).toEqual([0, 0]);
-    expect([old, fresh]).toContainEqual(project.snapshot('both'));
-  });
+test('a limit on the size of files, which cuts a write short, leaves the last picture whole', () => {
+  const source = `import { fract, fullscreen, vec4 } from 'mordant';
+export default fullscreen('noise', { fragment: ({ uv }) => vec4(fract(uv.mul(uv.y).mul(9173.7)), 0, 1) });`;
+  const project = new Project({ 'noise.ts': source });
+  const render = ['render', 'noise.ts', '--out', 'o/a.png', '--size'];
+  expect(project.run(...render, '1').status).toBe(0);
+  const before = project.snapshot('o');
+  const { stderr } = project.exec(
+    'sh',
+    '-c',
+    'ulimit -f 32; exec "$@"',
+    'sh',
+    process.execPath,
+    MAIN,
+    ...render,
+    '256',
+  );
+  expect(stderr).toContain('Cannot write in o, so nothing has changed (EFBIG');
+  expect(project.snapshot('o')).toEqual(before);
 });
 
-test("a target's folder may be a link, and its unchanged files keep their dates", () => {
-  const project = new Project({ 'dress.ts': example('dress.ts') });
+test.each([
+  ['', true],
+  [' without an atomic exchange', false],
+])(
+  'if the last file cannot take its place%s, the lock file and the other files are taken back',
+  async (_, isNative) => {
+    const source = (names) => `import { material } from 'mordant'; import { glow, unlit } from 'mordant/materials';
+export default material('coat', { base: unlit(), effects: [...'${names}'].map((name) => glow({ name })) });`;
+    const project = new Project({ 'coat.ts': source('a'), 'paint/a.png': await grey(1) });
+    const pack = ['assets', 'pack', 'coat.ts', 'paint', '--out', 'o'];
+    expect(project.run(...pack).status).toBe(0);
+    project.write({ 'coat.ts': source('abcde') });
+    const before = project.snapshot('.');
+    const fills = [...'bcde'].flatMap((name) => ['--fill', `${name}=1`]);
+    const fault = "if (name === 'renameSync' && args[1].endsWith('masks1.png')) fail('EPERM')";
+    expect(runWithFault(project, { fault, isNative }, ...pack, ...fills).stderr).toContain(
+      'nothing has changed (EPERM',
+    );
+    expect(project.snapshot('.')).toEqual(before);
+  },
+);
+
+test('a link to a file that is not there yet stays a link, and a hard link to an input is refused', async () => {
+  const project = new Project(await sourcesAt(1));
   const path = (name) => join(project.folder, name);
-  for (const folder of ['out', 'game']) mkdirSync(path(folder));
-  symlinkSync('../game', path('out/msl'));
-  const build = () => project.run('build', 'dress.ts', '--out', 'out', '--target', 'msl');
-  build();
-  utimesSync(path('game/dress.default.vertex.metal'), 5, 5);
-  project.write({ 'dress.ts': example('dress.ts').replace('0.001', '0.002') });
-  expect(build().status).toBe(0);
-  expect(readFileSync(path('game/dress.default.fragment.metal'), 'utf8')).toContain('0.002');
-  expect(statSync(path('game/dress.default.vertex.metal')).mtimeMs).toBe(5000);
-  expect([lstatSync(path('out/msl')).isSymbolicLink(), existsSync(path('.mordant-old-game'))]).toEqual([true, false]);
+  symlinkSync('second.png', path('first.png'));
+  symlinkSync('far/a.png', path('second.png'));
+  expect(project.run('bake', 'flat.ts', '--out', 'first.png').status).toBe(0);
+  expect([lstatSync(path('second.png')).isSymbolicLink(), existsSync(path('far/a.png'))]).toEqual([true, true]);
+  linkSync(path('a.frag'), path('twin.glsl'));
+  expect(project.run('cross', 'a.frag', '--to', 'glsl-es', '--out', 'twin.glsl').stderr).toContain('it is an input');
+});
+
+test('an unmarked file is replaced only by the same with its mark, and the refusal says what to do', async () => {
+  const project = new Project(await sourcesAt(1));
+  const convert = ['cross', 'a.frag', '--to', 'glsl-es'];
+  const unmarked = project.run(...convert).stdout;
+  project.write({ 'same.glsl': unmarked, 'other.glsl': unmarked.replace('1.0', '2.0') });
+  expect(project.run(...convert, '--out', 'same.glsl').status).toBe(0);
+  expect(project.run(...convert, '--out', 'other.glsl').stderr).toMatch(
+    /other.glsl would be overwritten.*0\.1\.0.*delete/,
+  );
 });

@@ -1,14 +1,17 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { packTextures, type PackedTexture } from '@mordant/assets';
 import { suggest } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
 import { concluding } from '../commands/faults.js';
-import { findConfig, type ConfigOption } from '../config/find-config.js';
+import type { ConfigOption } from '../config/find-config.js';
 import { chooseShader } from '../commands/arguments.js';
-import { pngFile } from '../files/signatures.js';
-import { checkReplaceable, writeFiles } from '../files/write-files.js';
+import { loadLocked } from '../commands/load-project.js';
+import type { Painted } from '../files/previous-bundle.js';
+import { commentInPng, pngFile } from '../files/signatures.js';
+import { fileOutput } from '../files/write-files.js';
 import { noteInput } from '../load/inputs.js';
-import { loadShaders } from '../load/load-shaders.js';
-import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
+import type { LockOptions } from '../lock/locked-shaders.js';
+import { refuseMoves } from '../lock/moved-masks.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
 import { table } from '../report/blocks.js';
 import { renderForTerminal } from '../report/terminal.js';
@@ -23,14 +26,8 @@ interface PackOptions extends ConfigOption, LockOptions {
 }
 
 export async function pack(file: string, folder: string, options: PackOptions): Promise<number> {
-  const lock = options.lock ?? (await findConfig([file], options)).lock;
   return concluding(async () => {
-    const loaded = await loadShaders([file]);
-    const chosen = chooseShader([...loaded.shaders.keys()], options.shader);
-    const locked = new LockedShaders(
-      { ...loaded, shaders: new Map([[chosen, loaded.shaders.get(chosen)!]]) },
-      { ...options, lock },
-    );
+    const locked = await loadLocked(file, options, (shaders) => chooseShader(shaders, options.shader));
     const { name, masks, packed = [] } = locked.shaders[0]!;
     const all = [...masks, ...packed];
     if (all.length === 0) throw new UsageError(`${name} has no masks and no packed texture.`);
@@ -44,16 +41,24 @@ export async function pack(file: string, folder: string, options: PackOptions): 
       out: options.out,
     });
     for (const { from } of written.flatMap(({ sources }) => sources)) if (typeof from === 'string') noteInput(from);
-    const files = written.map(({ file, png }) => pngFile(file, png));
-    checkReplaceable(files);
-    // Once paint is in a channel, its mask must stay there, so the lock goes first.
-    const lockFiles = await locked.record();
-    await writeFiles(...files);
+    const outputs = written.map(({ file: path, png, sources }) => {
+      const held = masks.filter(({ texture }) => texture === sources[0]!.texture);
+      return fileOutput(pngFile(path, png, held.length > 0 ? JSON.stringify({ name, masks: held }) : undefined));
+    });
+    const lockFiles = await locked.record(outputs, () => {
+      for (const { file: path } of written) refuseMoves(locked, paintedIn(path), displayPath(path));
+    });
     process.stdout.write(describe(written));
     for (const recorded of lockFiles)
       process.stdout.write(`Recorded the channels in ${printable(displayPath(recorded))}. Commit it.\n`);
     return [];
   });
+}
+
+/** A mask texture that we packed says what its channels hold, in case the lock file is lost. */
+function paintedIn(path: string): Painted[] {
+  const comment = existsSync(path) ? commentInPng(readFileSync(path)) : undefined;
+  return comment === undefined ? [] : [JSON.parse(comment) as Painted];
 }
 
 function checkAmong(option: string, name: string, choices: readonly string[]): string {

@@ -1,7 +1,7 @@
 import { compile, type Bundle, type Config } from '@mordant/compiler';
 import { findConfig } from '../config/find-config.js';
-import { writeBundles } from '../files/write-bundles.js';
-import { refuseMovedMasks } from '../lock/moved-masks.js';
+import { bundleOutputs } from '../files/write-bundles.js';
+import { refuseMovesIn } from '../lock/moved-masks.js';
 import { displayPath, painterFor, printable } from '../output/text.js';
 import { outline } from '../report/outline.js';
 import { renderForTerminal } from '../report/terminal.js';
@@ -16,6 +16,8 @@ interface BuildOptions extends JobOptions {
   readonly sdk?: readonly string[];
 }
 
+const NEEDS_MSL = '--metallib compiles the msl bundle, which this build leaves out. Add --target msl.';
+
 export async function build(
   paths: readonly string[],
   options: BuildOptions,
@@ -29,12 +31,12 @@ export async function build(
   const result = await runJob(paths, options, config, async (locked, compileOptions) => {
     const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: options.lint });
     if (!report.ok) return report;
-    refuseMovedMasks(locked, out, Object.keys(bundles));
+    if (addLibraries && !bundles.msl) throw new UsageError(NEEDS_MSL);
     beforeWriting?.();
     const finished = addLibraries ? { ...bundles, msl: await addLibraries(bundles.msl!) } : bundles;
-    // The lock goes first, so that no bundle has a channel map which is not on record.
-    const recorded = (await locked.record()).map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);
-    await writeBundles(out, finished);
+    const checkMasks = (): void => refuseMovesIn(locked, out, Object.keys(bundles));
+    const lockFiles = await locked.record(bundleOutputs(out, finished), checkMasks);
+    const recorded = lockFiles.map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);
     const products = [
       ...Object.keys(bundles),
       ...Object.values(finished.msl?.manifest.metal?.libraries ?? {}).map((file) => `msl/${file}`),
@@ -53,7 +55,6 @@ async function metalStep(
 ): Promise<((bundle: Bundle) => Promise<Bundle>) | undefined> {
   if (sdk && !metallib) throw new UsageError('--sdk chooses what --metallib compiles for. Add --metallib.');
   if (!metallib) return undefined;
-  if ((target ?? config.targets)?.includes('msl') === false)
-    throw new UsageError('--metallib compiles the msl bundle, which this build leaves out. Add --target msl.');
+  if ((target ?? config.targets)?.includes('msl') === false) throw new UsageError(NEEDS_MSL);
   return (await import('../metal/libraries.js')).prepareLibraries(sdk ?? ['iphoneos']);
 }

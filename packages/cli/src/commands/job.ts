@@ -1,38 +1,39 @@
 /** What `build` and `report` share: from the arguments and the config to shaders and the compiler's options. */
 
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import {
   analyse,
   REPORT_FORMAT_VERSION,
+  TARGETS,
   type CompileOptions,
   type Config,
   type Report,
   type Rules,
   type Target,
 } from '@mordant/compiler';
-import { ShaderError } from '@mordant/ir';
-import { otherConfigsOf, type ConfigOption, type FoundConfig } from '../config/find-config.js';
-import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
-import { loadShaders, type LoadedShaders } from '../load/load-shaders.js';
-import { LockedShaders, type LockOptions } from '../lock/locked-shaders.js';
+import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import type { FoundConfig } from '../config/find-config.js';
+import { refuseConflict } from '../config/own-configs.js';
+import type { LoadedShaders } from '../load/load-shaders.js';
+import type { LockedShaders } from '../lock/locked-shaders.js';
 import { Progress } from '../output/progress.js';
 import { displayPath } from '../output/text.js';
 import { LINE_BREAK } from '../position.js';
 import { tuneWebAssembly } from '../tune-engine.js';
 import { UsageError } from '../usage-error.js';
 import { displayOf, type DisplayOptions } from './display.js';
+import { loadProject, type LoadedProject, type ProjectOptions } from './load-project.js';
 import { profilesNamed } from './profiles.js';
 
-export interface JobOptions extends LockOptions, ConfigOption, DisplayOptions {
+export interface JobOptions extends ProjectOptions, DisplayOptions {
   readonly target?: readonly Target[];
   readonly profile?: readonly string[];
   readonly hoist: boolean;
   readonly dump?: boolean;
   readonly cache: boolean;
   readonly cacheDir?: string;
-  /** Given where files in other languages may be named. */
-  readonly foreign?: ForeignOptions;
+  readonly baseline?: string;
 }
 
 type Work = (shaders: LockedShaders, options: CompileOptions, modules: LoadedShaders['modules']) => Promise<Report>;
@@ -49,39 +50,35 @@ export async function runJob(
   if (inputs.length === 0)
     throw new UsageError('Name some files or folders, or list them as `inputs` in mordant.config.ts.');
   const rules = rulesOf(options, config);
-  const display = displayOf(options, config);
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
-    const loaded = await loadInputs(inputs, config, options.foreign);
-    const shaders = new LockedShaders(loaded, { ...options, lock: options.lock ?? config.lock });
+    const { locked, configs, modules } = await loadProject(inputs, options, config);
+    if (options.baseline !== undefined) checkTolerances(configs, config);
     tuneWebAssembly();
     const common = { guarded: true, hoist, cache, readLines: lineReader() };
-    // A run has one config, but no module escapes the budgets of its own.
-    for (const own of await otherConfigsOf(config, inputs, [...loaded.exporters.keys()])) {
-      const held = own.modules.flatMap((module) =>
-        loaded.exporters.get(module)!.map((shader) => shaders.placed(shader)),
-      );
-      const { diagnostics } = analyse(held, {
-        ...common,
-        ...rulesOf(options, own.config),
-        display: displayOf(options, own.config),
-      });
-      const note = { message: `This is by its own config, ${displayPath(own.file)}.` };
-      if (diagnostics.length > 0)
-        throw new ShaderError(...diagnostics.map((fault) => ({ ...fault, notes: [note, ...(fault.notes ?? [])] })));
-    }
-    return await work(
-      shaders,
+    const targets = options.target ?? config.targets ?? targetsOfAll(configs);
+    const faults = [...alsoHeldBy(configs, options.target ? TARGETS : targets)].flatMap(([other, held]) =>
+      analyse(held, { ...common, ...rulesOf(options, other) }).diagnostics.map((fault) => noteConfig(fault, other)),
+    );
+    if (faults.length > 0) throw new ShaderError(...faults);
+    const owns = new Set([...configs.values()].map(({ own }) => own));
+    const rulesByConfig = new Map([...owns].map((own) => [own, rulesOf(options, own)]));
+    // By name, since the preview builds copies of them.
+    const rulesByName = new Map([...configs].map(([{ name }, { own }]) => [name, rulesByConfig.get(own)]));
+    const report = await work(
+      locked,
       {
         ...common,
         ...rules,
-        display,
+        targets,
+        rulesOf: ({ name }) => rulesByName.get(name),
         dump: dump ? (title, text) => process.stderr.write(`// ${title}\n${text}\n\n`) : undefined,
         onProgress: dump ? undefined : (done, total) => progress.update(done, total),
       },
-      loaded.modules,
+      modules,
     );
+    return { ...report, diagnostics: report.diagnostics.map((fault) => noteOwnConfig(fault, configs, config)) };
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
     return {
@@ -97,39 +94,52 @@ export async function runJob(
   }
 }
 
-async function loadInputs(
-  paths: readonly string[],
-  { exclude }: Config,
-  options: ForeignOptions | undefined,
-): Promise<LoadedShaders> {
-  const foreign = new Set(options ? paths.filter(isForeign) : []);
-  const others = paths.filter((path) => !foreign.has(path));
-  const loaded = others.length > 0 ? await loadShaders(others, exclude) : undefined;
-  const shaders = new Map(loaded?.shaders);
-  const exporters = new Map(loaded?.exporters);
-  for (const path of foreign) {
-    // Files of one name may lie in several folders, so a report goes by their paths.
-    const named = (await loadForeign(path, options!)).map((shader) => ({
-      ...shader,
-      name: shader.name.replace(basename(path), () => displayPath(resolve(path))),
-    }));
-    for (const shader of named) shaders.set(shader, resolve(path));
-    exporters.set(realpathSync(path), named);
+type Configs = LoadedProject['configs'];
+
+/** For a run whose own config names no targets. */
+const targetsOfAll = (configs: Configs): Target[] =>
+  TARGETS.filter((target) => [...configs.values()].some(({ own }) => own.targets?.includes(target) ?? true));
+
+/** The configs that building the shaders for `targets` does not check in full, each with its shaders. */
+function alsoHeldBy(configs: Configs, targets: readonly Target[]): Map<FoundConfig, Shader[]> {
+  const held = new Map<FoundConfig, Shader[]>();
+  for (const [shader, { own, others }] of configs) {
+    const hasMoreTargets = own.targets?.some((target) => !targets.includes(target));
+    for (const config of hasMoreTargets ? [own, ...others] : others)
+      held.set(config, [...(held.get(config) ?? []), shader]);
   }
-  return { shaders, modules: loaded?.modules ?? [], exporters };
+  return held;
 }
 
-function rulesOf(
-  { target, profile = [] }: JobOptions,
-  { targets, profiles, slots, bindings, budgets, lints }: Config,
-): Rules {
+const noteConfig = (fault: Diagnostic, { file }: FoundConfig): Diagnostic => ({
+  ...fault,
+  notes: [{ message: `It is held to the config ${displayPath(file!)}.` }, ...(fault.notes ?? [])],
+});
+
+/** Where a run has several configs, the reader needs to know which one to look in. */
+function noteOwnConfig(fault: Diagnostic, configs: Configs, run: FoundConfig): Diagnostic {
+  for (const [{ site }, { own }] of configs)
+    if (own !== run && fault.position && site.position()?.file === fault.position.file) return noteConfig(fault, own);
+  return fault;
+}
+
+/** A run is compared with its baseline as a whole. */
+function checkTolerances(configs: Configs, run: FoundConfig): void {
+  for (const [shader, { own }] of configs)
+    if (own.tolerance && !isDeepStrictEqual(own.tolerance, run.tolerance))
+      refuseConflict(shader, 'tolerance', run, own);
+}
+
+function rulesOf(options: JobOptions, config: Config): Rules {
+  const { targets, profiles, slots, bindings, budgets, lints } = config;
   return {
-    targets: target ?? targets,
-    profiles: { ...profiles, ...profilesNamed(profile) },
+    targets: options.target ?? targets,
+    profiles: { ...profiles, ...profilesNamed(options.profile ?? []) },
     slots,
     bindings,
     budgets,
     lints,
+    display: displayOf(options, config),
   };
 }
 

@@ -4,16 +4,15 @@ import { environmentMaxLevelOf } from '@mordant/materials';
 import { toCells } from '@mordant/runtime';
 import { checkPicture } from '../bad-pixels.js';
 import { withBakedTextures } from '../bake/baked-textures.js';
-import { findConfig, type ConfigOption } from '../config/find-config.js';
+import type { ConfigOption } from '../config/find-config.js';
 import { readImages, writePng } from '../images.js';
-import { loadShaders } from '../load/load-shaders.js';
 import { loadScene, type Scene } from '../load/load-scene.js';
-import { LockedShaders } from '../lock/locked-shaders.js';
 import { printable } from '../output/text.js';
 import { studioStandIns } from '../studio-sky.js';
 import { UsageError } from '../usage-error.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
 import { concluding } from './faults.js';
+import { loadLocked } from './load-project.js';
 
 interface RenderOptions extends ConfigOption {
   readonly out: string;
@@ -43,9 +42,8 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   ];
   const background = parseBackground(options.background);
   const textures = await readImages(imageFiles);
-  const lock = options.lock ?? (await findConfig([file], options)).lock;
   return concluding(async () => {
-    const { shaders } = new LockedShaders(await loadShaders([file]), { lock });
+    const { shaders } = await loadLocked(file, options);
     const ofPreset = shaders.find(({ name }) => name === (params?.['$material'] as unknown));
     const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
     const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);

@@ -12,51 +12,41 @@ export interface ConfigOption {
   readonly config?: string | false | undefined;
 }
 
+/** With its paths made absolute. */
 export interface FoundConfig extends Config {
-  /** Where it was searched for, and not named: the file that was found, if any. */
-  readonly search?: { readonly file: string | undefined };
+  /** Undefined where there is none. */
+  readonly file?: string | undefined;
+  /** By an option, and so for every module. */
+  readonly isChosen?: boolean;
 }
 
-/** With its paths made absolute. The search starts at the first input, so that budgets hold wherever a command is run. */
+/** The run's config. The search starts at the folder that holds all the inputs, so their order does not matter. */
 export async function findConfig(paths: readonly string[], { config }: ConfigOption): Promise<FoundConfig> {
-  if (config === false) return {};
-  if (config !== undefined && !statSync(config, { throwIfNoEntry: false })?.isFile())
-    throw new UsageError(`There is no file ${config}.`);
-  const file = config ?? firstConfigIn([...paths.slice(0, 1).map(folderOf), process.cwd()].flatMap(foldersOfPackage));
-  const read = file === undefined ? {} : await (await import('./read-config.js')).readConfig(resolve(file));
-  return config === undefined ? { ...read, search: { file } } : read;
-}
-
-/** The configs that some of the modules have above them, apart from the one in use, each with its modules. */
-export async function otherConfigsOf(
-  { search }: FoundConfig,
-  inputs: readonly string[],
-  modules: readonly string[],
-): Promise<{ config: Config; file: string; modules: string[] }[]> {
-  if (!search) return [];
-  const searched = inputs.map((input) => realpathSync(folderOf(input)) + sep);
-  const isSearched = (folder: string): boolean => searched.some((input) => (folder + sep).startsWith(input));
-  const folders = [...new Set(modules.map((module) => dirname(module)))];
-  const fileOf = new Map(
-    folders.map((folder) => [
-      folder,
-      firstConfigIn([...foldersFrom(folder).filter(isSearched), ...foldersOfPackage(folder)]),
-    ]),
-  );
-  const inUse = search.file && realpathSync(search.file);
-  const others = [];
-  for (const file of new Set(fileOf.values())) {
-    if (file === undefined || realpathSync(file) === inUse) continue;
-    const config = await (await import('./read-config.js')).readConfig(file);
-    others.push({ config, file, modules: modules.filter((module) => fileOf.get(dirname(module)) === file) });
+  if (config === false) return { isChosen: true };
+  if (config !== undefined) {
+    if (!statSync(config, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`There is no file ${config}.`);
+    return { ...(await configAt(resolve(config))), isChosen: true };
   }
-  return others;
+  const folders = paths.map(folderOf);
+  const common = foldersFrom(folders[0] ?? process.cwd()).find((above) => folders.every((one) => isWithin(one, above)));
+  const file = (common && configAbove(common, [])) ?? configAbove(process.cwd(), []);
+  return file === undefined ? {} : configAt(file);
 }
 
-const firstConfigIn = (folders: readonly string[]): string | undefined =>
-  [...new Set(folders)]
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-    .find((candidate) => existsSync(noteInput(candidate)));
+export async function configAt(file: string): Promise<FoundConfig> {
+  return { ...(await (await import('./read-config.js')).readConfig(file)), file: realpathSync(file) };
+}
 
-const folderOf = (path: string): string =>
+/** The nearest, as far up as the package's root, the current folder or one of `tops`, whichever is highest. */
+export function configAbove(folder: string, tops: readonly string[]): string | undefined {
+  const limits = [foldersOfPackage(folder).at(-1)!, process.cwd(), ...tops];
+  return foldersFrom(folder)
+    .filter((candidate) => limits.some((limit) => isWithin(candidate, limit)))
+    .flatMap((candidate) => NAMES.map((name) => join(candidate, name)))
+    .find((candidate) => existsSync(noteInput(candidate)));
+}
+
+const isWithin = (folder: string, above: string): boolean => join(folder, sep).startsWith(join(above, sep));
+
+export const folderOf = (path: string): string =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ? resolve(path) : dirname(resolve(path));

@@ -4,34 +4,41 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MANIFEST_FILE } from '@mordant/compiler';
 import type { Manifest, ShaderManifest } from '@mordant/runtime';
+import { stampOf } from '../load/inputs.js';
 
-export function previousFiles(folder: string): Set<string> {
-  let manifest: { formatVersion?: unknown; files?: unknown } | null;
+export type Painted = Pick<ShaderManifest, 'name' | 'masks'>;
+
+export interface PreviousBundle {
+  /** Those that Mordant wrote, with the manifest. */
+  readonly files: ReadonlySet<string>;
+  readonly shaders: readonly Painted[];
+}
+
+const NONE: PreviousBundle = { files: new Set(), shaders: [] };
+
+/** By the stamps of their manifests, which can run to megabytes. */
+const known = new Map<string, PreviousBundle>();
+
+export function previousBundle(folder: string): PreviousBundle {
+  const file = join(folder, MANIFEST_FILE);
   try {
-    manifest = JSON.parse(withoutShaders(readFileSync(join(folder, MANIFEST_FILE))));
+    const stamp = stampOf(file);
+    if (!known.has(stamp)) known.set(stamp, parse(new TextDecoder().decode(readFileSync(file))));
+    return known.get(stamp)!;
   } catch {
-    // Without a readable manifest, nothing in the folder is known to be ours.
-    return new Set();
-  }
-  if (typeof manifest?.formatVersion !== 'number' || !Array.isArray(manifest.files)) return new Set();
-  const isInFolder = (name: unknown): name is string =>
-    typeof name === 'string' && name === basename(name) && !/^\.*$/.test(name);
-  return new Set([MANIFEST_FILE, ...manifest.files.filter(isInFolder)]);
-}
-
-/** Undefined without a manifest that can be read. */
-export function shadersOfBundle(folder: string): readonly ShaderManifest[] | undefined {
-  try {
-    const { shaders } = JSON.parse(new TextDecoder().decode(readFileSync(join(folder, MANIFEST_FILE)))) as Manifest;
-    return shaders.every(({ masks }) => Array.isArray(masks)) ? shaders : undefined;
-  } catch {
-    // Writing the bundle refuses to replace a manifest that is not ours.
-    return undefined;
+    // Without a manifest of ours, nothing in the folder is known to be ours.
+    return NONE;
   }
 }
 
-/** The list of files comes before the shaders, whose descriptions can run to megabytes. */
-function withoutShaders(manifest: Buffer): string {
-  const end = manifest.indexOf('],"shaders":');
-  return end === -1 ? new TextDecoder().decode(manifest) : `${new TextDecoder().decode(manifest.subarray(0, end))}]}`;
+function parse(text: string): PreviousBundle {
+  const { formatVersion, target, files, shaders } = JSON.parse(text) as Manifest;
+  if (typeof formatVersion !== 'number' || typeof target !== 'string') return NONE;
+  return {
+    files: new Set([MANIFEST_FILE, ...files.filter(isInFolder)]),
+    shaders: shaders.map(({ name, masks }) => ({ name, masks: [...masks] })),
+  };
 }
+
+const isInFolder = (name: unknown): boolean =>
+  typeof name === 'string' && name === basename(name) && !/^\.*$/.test(name);

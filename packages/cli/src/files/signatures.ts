@@ -14,22 +14,37 @@ const sealOf = (content: string | Uint8Array): string =>
 /** The last chunk of a PNG, which is empty. */
 const PNG_END_BYTES = 12;
 
-function sealChunkOf(png: Uint8Array): Buffer {
-  const body = Buffer.from(`tEXtSoftware\0${sealOf(png)}`, 'latin1');
-  const chunk = Buffer.concat([Buffer.alloc(4), body, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(body.length - 'tEXt'.length, 0);
-  chunk.writeUInt32BE(crc32(body), chunk.length - 4);
-  return chunk;
+/** `body` starts with the chunk's type. */
+function withChunk(png: Uint8Array, body: string): Buffer {
+  const bytes = Buffer.from(body);
+  const chunk = Buffer.concat([Buffer.alloc(4), bytes, Buffer.alloc(4)]);
+  chunk.writeUInt32BE(bytes.length - 'tEXt'.length, 0);
+  chunk.writeUInt32BE(crc32(bytes), chunk.length - 4);
+  return Buffer.concat([png.subarray(0, -PNG_END_BYTES), chunk, png.subarray(-PNG_END_BYTES)]);
 }
 
-export function pngFile(path: string, png: Uint8Array): OutputFile {
-  const sealed = (plain: Uint8Array): Buffer =>
-    Buffer.concat([plain.subarray(0, -PNG_END_BYTES), sealChunkOf(plain), plain.subarray(-PNG_END_BYTES)]);
-  const content = sealed(png);
-  const tail = content.length - png.length + PNG_END_BYTES;
-  const isOurs = (present: Buffer): boolean =>
-    sealed(Buffer.concat([present.subarray(0, -tail), present.subarray(-PNG_END_BYTES)])).equals(present);
-  return { path, content, isOurs };
+const sealedPng = (png: Uint8Array): Buffer => withChunk(png, `tEXtSoftware\0${sealOf(png)}`);
+
+function isSealedPng(png: Buffer): boolean {
+  const tail = sealedPng(Buffer.alloc(PNG_END_BYTES)).length;
+  return sealedPng(Buffer.concat([png.subarray(0, -tail), png.subarray(-PNG_END_BYTES)])).equals(png);
+}
+
+/** A chunk of UTF-8 text, uncompressed and in no particular language. */
+const COMMENT_CHUNK = 'iTXtComment\0\0\0\0\0';
+
+/** Adding the seal to the very same picture loses nothing. */
+export const pngFile = (path: string, png: Uint8Array, comment?: string): OutputFile => ({
+  path,
+  content: sealedPng(comment === undefined ? png : withChunk(png, COMMENT_CHUNK + comment)),
+  isOurs: (present) => present.equals(png) || isSealedPng(present),
+});
+
+/** What `pngFile` was given, unless the file has changed since. */
+export function commentInPng(png: Buffer): string | undefined {
+  const start = png.lastIndexOf(COMMENT_CHUNK);
+  if (start === -1 || !isSealedPng(png)) return undefined;
+  return png.toString('utf8', start + COMMENT_CHUNK.length, start + 'iTXt'.length + png.readUInt32BE(start - 4));
 }
 
 /** Version control may have changed its line ends. */
@@ -40,7 +55,7 @@ export function textFile(path: string, text: string, comment = (words: string): 
   const sealed = (plain: string): string => `${plain}${comment(`Written by ${sealOf(plain)}`)}\n`;
   const isOurs = (present: Buffer): boolean => {
     const found = textOf(present);
-    return sealed(found.slice(0, found.lastIndexOf('\n', found.length - 2) + 1)) === found;
+    return found === text || sealed(found.slice(0, found.lastIndexOf('\n', found.length - 2) + 1)) === found;
   };
   return { path, content: sealed(text.endsWith('\n') ? text : `${text}\n`), isOurs };
 }

@@ -1,20 +1,11 @@
 /** How every command writes files: all of them or none, and never over an input or over what someone else made. */
 
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { inputs } from '../load/inputs.js';
+import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
-import { exclusively } from './exclusive.js';
+import { Transaction } from './transaction.js';
 
 export interface OutputFile {
   readonly path: string;
@@ -23,45 +14,75 @@ export interface OutputFile {
   isOurs(this: void, present: Buffer): boolean;
 }
 
-/** The files must lie in one folder, and take their places in order. A link to a file stays a link. */
-export async function writeFiles(...files: readonly OutputFile[]): Promise<void> {
-  checkReplaceable(files);
-  await exclusively(dirname(destinationOf(files[0]!.path)), (staging) => replaceFiles(files, staging));
+/** Something that a command writes. */
+export interface Output {
+  /** Other runs are kept out of these. */
+  readonly folders: readonly string[];
+  /** Repairs what a killed run left, before any output looks. */
+  recover?(): void;
+  plan(transaction: Transaction): void;
 }
 
-/** Where a path leads, even by a link to what is not there yet. */
+/** They take their places in order. */
+export const writeTogether = (...outputs: readonly Output[]): Promise<void> =>
+  Transaction.run(
+    outputs.flatMap(({ folders }) => folders),
+    (transaction) => {
+      for (const output of outputs) output.recover?.();
+      for (const output of outputs) output.plan(transaction);
+    },
+  );
+
+export const writeFiles = (...files: readonly OutputFile[]): Promise<void> => writeTogether(...files.map(fileOutput));
+
+/** A link to a file stays a link. */
+export function fileOutput(file: OutputFile): Output {
+  // So that a call which names `/dev/null` or the like fails before a lock is made beside it.
+  checkReplaceable(file);
+  const destination = destinationOf(file.path);
+  return {
+    folders: [dirname(destination)],
+    plan(transaction) {
+      checkReplaceable(file);
+      if (!holds(destination, file.content)) transaction.write(destination, file.content);
+    },
+  };
+}
+
+/** Where a path leads, even by links to what is not there yet. */
 export function destinationOf(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
+  if (statSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+  const folder = destinationOf(dirname(path));
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path;
+  return isLink ? destinationOf(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }
 
-/** All that can fail for want of room happens before the first old file is replaced. */
-export function replaceFiles(files: readonly Omit<OutputFile, 'isOurs'>[], staging: string): void {
-  const staged = files.map(({ path, content }, index) => {
-    const [draft, present] = [join(staging, String(index)), statSync(path, { throwIfNoEntry: false })];
-    writeFileSync(draft, content);
-    if (present) chmodSync(draft, present.mode);
-    return [draft, destinationOf(path)] as const;
-  });
-  for (const [draft, destination] of staged) renameSync(draft, destination);
+export function holds(path: string, content: string | Uint8Array): boolean {
+  const [bytes, found] = [Buffer.from(content), statSync(path, { throwIfNoEntry: false })];
+  return found !== undefined && found.isFile() && found.size === bytes.length && readFileSync(path).equals(bytes);
 }
 
-export function checkReplaceable(files: readonly OutputFile[]): void {
-  const read = new Set([...inputs.files.keys()].map(identityOf));
-  for (const { path, content, isOurs } of files) {
-    const identity = identityOf(path);
-    if (identity === undefined) continue;
-    if (read.has(identity)) refuseOverwrite(path, 'it is an input');
-    if (!statSync(path).isFile()) refuseOverwrite(path, 'it is not a plain file');
-    const present = readFileSync(path);
-    if (present.length > 0 && !present.equals(Buffer.from(content)) && !isOurs(present))
-      refuseOverwrite(path, 'Mordant did not write it, or it has been edited since');
-  }
+function checkReplaceable({ path, content, isOurs }: OutputFile): void {
+  const destination = destinationOf(path);
+  if (!existsSync(destination)) return;
+  if ([...inputs.files.keys()].map(identityOf).includes(identityOf(destination)))
+    refuseOverwrite(path, 'it is an input', 'Write somewhere else.');
+  if (!statSync(destination).isFile()) refuseOverwrite(path, 'it is not a plain file');
+  const present = readFileSync(destination);
+  if (present.length === 0 || present.equals(Buffer.from(content)) || isOurs(present)) return;
+  refuseOverwrite(
+    path,
+    'Mordant did not write it, or it has been edited since',
+    'Move it away, or write somewhere else. If Mordant 0.1.0 wrote it, which left no mark, delete it once.',
+  );
 }
 
-export function refuseOverwrite(path: string, objection: string): never {
-  throw new UsageError(`${path} would be overwritten, but ${objection}. Move it away, or write somewhere else.`);
+export function refuseOverwrite(
+  path: string,
+  objection: string,
+  fix = 'Move it away, or write somewhere else.',
+): never {
+  throw new UsageError(`${displayPath(resolve(path))} would be overwritten, but ${objection}. ${fix}`);
 }
 
 /** Links, and disks that ignore case, give one file several names. */

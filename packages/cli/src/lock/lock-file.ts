@@ -4,14 +4,13 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { formatMaskLock, parseMaskLock, spellChannel, type MaskLock } from '@mordant/compiler';
 import type { MaskChannel } from '@mordant/runtime';
-import { exclusively } from '../files/exclusive.js';
-import { destinationOf, replaceFiles } from '../files/write-files.js';
+import { destinationOf, type Output } from '../files/write-files.js';
 import { foldersFrom, foldersOfPackage } from '../find-upwards.js';
 import { noteInput } from '../load/inputs.js';
 import { displayPath } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
 
-const LOCK_FILE = 'mordant.lock.json';
+const fileIn = (folder: string): string => join(folder, 'mordant.lock.json');
 
 /**
  * The nearest one that has the material, however far up, since a package may have been split off below it. Or else the nearest
@@ -19,11 +18,11 @@ const LOCK_FILE = 'mordant.lock.json';
  * Outside a package it lies beside the module.
  */
 export function lockFileFor(folder: string, hasMaterial: (file: string) => boolean): string {
-  const fileIn = (candidate: string): string => join(candidate, LOCK_FILE);
   const inPackage = foldersOfPackage(folder).map(fileIn);
-  const recorded = foldersFrom(folder).map(fileIn).filter(existsSync).find(hasMaterial);
-  return recorded ?? inPackage.find(existsSync) ?? inPackage.at(-1)!;
+  return lockFilesAbove(folder).find(hasMaterial) ?? inPackage.find(existsSync) ?? inPackage.at(-1)!;
 }
+
+export const lockFilesAbove = (folder: string): string[] => foldersFrom(folder).map(fileIn).filter(existsSync);
 
 export function readLock(file: string): MaskLock {
   const found = statSync(noteInput(file), { throwIfNoEntry: false });
@@ -35,14 +34,16 @@ export function readLock(file: string): MaskLock {
 }
 
 /** Other builds may have added to the file since it was read, so it is read again while they are kept out. */
-export const addToLock = (path: string, additions: MaskLock): Promise<void> =>
-  exclusively(dirname(destinationOf(path)), (staging) => {
+export const lockOutput = (path: string, additions: () => MaskLock): Output => ({
+  folders: [dirname(destinationOf(path))],
+  plan(transaction) {
     const lock = new Map(readLock(path));
-    for (const [material, added] of additions) lock.set(material, merged(lock.get(material) ?? [], added, path));
-    replaceFiles([{ path, content: formatMaskLock(lock) }], staging);
+    for (const [material, added] of additions()) lock.set(material, merged(lock.get(material) ?? [], added, path));
+    transaction.write(destinationOf(path), formatMaskLock(lock));
     // The build's own change is no reason to build again.
-    noteInput(path);
-  });
+    transaction.afterwards(() => noteInput(path));
+  },
+});
 
 function merged(present: readonly MaskChannel[], added: readonly MaskChannel[], file: string): MaskChannel[] {
   const isNew = (mask: MaskChannel): boolean => {

@@ -1,10 +1,14 @@
-import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { keepToLock, spellChannel, type Locked, type MaskLock } from '@mordant/compiler';
+import { keepToLock, spellChannel, type Config, type MaskLock } from '@mordant/compiler';
 import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import type { Painted } from '../files/previous-bundle.js';
+import { writeTogether, type Output } from '../files/write-files.js';
+import { homeOf } from '../load/home.js';
 import type { LoadedShaders } from '../load/load-shaders.js';
 import { displayPath } from '../output/text.js';
-import { addToLock, lockFileFor, readLock } from './lock-file.js';
+import { Declarations } from './declarations.js';
+import { lockFileFor, lockFilesAbove, lockOutput, readLock } from './lock-file.js';
+import { checkRename, refuseMovesIn, type Placement } from './moved-masks.js';
 
 export interface LockOptions {
   /** One file for all modules. */
@@ -12,28 +16,38 @@ export interface LockOptions {
   readonly locked?: boolean | undefined;
 }
 
-interface OpenLock {
-  readonly lock: MaskLock;
-  readonly growing: Locked[];
+interface Selection {
+  configOf?(this: void, shader: Shader): Config;
+  /** Leaves the other shaders out. */
+  readonly only?: Shader | undefined;
 }
 
-/** A command's shaders, with their masks where their lock files have them. */
+/** A command's shaders, with their masks where their lock files have them. It throws if a mask would move. */
 export class LockedShaders {
   readonly shaders: readonly Shader[];
-  /** The names of the materials with masks that their lock files do not have at all. */
-  readonly unrecorded = new Set<string>();
+  readonly placements: Placement[] = [];
   private readonly byDeclared = new Map<Shader, Shader>();
-  private readonly files = new Map<string, OpenLock>();
+  private readonly locks = new Map<string, MaskLock>();
+  private readonly declarations = new Declarations();
+  private readonly renames: Diagnostic[] = [];
+  private readonly names: ReadonlySet<string>;
 
-  constructor(
-    loaded: LoadedShaders,
-    private readonly options: LockOptions,
-  ) {
-    for (const [shader, module] of loaded.shaders)
-      this.byDeclared.set(shader, shader.masks.length === 0 ? shader : this.place(shader, module));
+  constructor(loaded: Pick<LoadedShaders, 'shaders'>, options: LockOptions, { configOf, only }: Selection = {}) {
+    this.names = new Set([...loaded.shaders.keys()].map(({ name }) => name));
+    const outs = new Set<string>();
+    for (const [shader, module] of loaded.shaders) {
+      if (only && shader !== only) continue;
+      const { lock, out } = configOf?.(shader) ?? {};
+      const hasMasks = shader.masks.length > 0;
+      this.byDeclared.set(shader, hasMasks ? this.place(shader, homeOf(shader, module), options.lock ?? lock) : shader);
+      if (out !== undefined) outs.add(out);
+    }
     this.shaders = [...this.byDeclared.values()];
-    const missing = [...this.files].flatMap(([file, { growing }]) => growing.map((one) => describeMissing(one, file)));
-    if (options.locked && missing.length > 0) throw new ShaderError(...missing);
+    const growing = this.growing();
+    if (growing.length === 0) return;
+    if (this.renames.length > 0) throw new ShaderError(...this.renames);
+    for (const out of outs) refuseMovesIn(this, out);
+    if (options.locked) throw new ShaderError(...growing.map(describeMissing));
   }
 
   /** One of them, by the shader that its module exports. */
@@ -41,42 +55,51 @@ export class LockedShaders {
     return this.byDeclared.get(declared)!;
   }
 
-  /** Writes the new masks down, and returns the files that changed. */
-  async record(): Promise<string[]> {
-    const changing = [...this.files].filter(([, { growing }]) => growing.length > 0);
-    for (const [file, { growing }] of changing)
-      await addToLock(file, new Map(growing.map(({ shader, added }) => [shader.name, added])));
-    return changing.map(([file]) => file);
+  /**
+   * Writes the new masks down together with what is made for them, and returns the lock files that changed. Those go first, so
+   * that even after a kill nothing has a map which is not on record. `check` runs first, while other runs are kept out.
+   */
+  async record(outputs: readonly Output[] = [], check = (): void => {}): Promise<string[]> {
+    const growing = this.growing();
+    const files = [...new Set(growing.map(({ lockFile }) => lockFile))];
+    const additionsTo = (file: string): MaskLock =>
+      new Map(growing.filter(({ lockFile }) => lockFile === file).map(({ shader, added }) => [shader.name, added]));
+    const all = [...files.map((file) => lockOutput(file, () => additionsTo(file))), ...outputs];
+    if (all.length > 0) await writeTogether({ folders: [], plan: check }, ...all);
+    return files;
   }
 
-  private place(shader: Shader, module: string): Shader {
-    const hasMaterial = (file: string): boolean => this.open(file).lock.has(shader.name);
-    const { lock: named } = this.options;
-    const file = named === undefined ? lockFileFor(dirname(homeOf(shader, module)), hasMaterial) : resolve(named);
-    const { lock, growing } = this.open(file);
-    if (!lock.has(shader.name)) this.unrecorded.add(shader.name);
-    const locked = keepToLock(shader, lock);
-    if (locked.added.length > 0) growing.push(locked);
-    return locked.shader;
+  private growing(): Placement[] {
+    return this.placements.filter(({ added }) => added.length > 0);
   }
 
-  private open(file: string): OpenLock {
-    if (!this.files.has(file)) this.files.set(file, { lock: readLock(file), growing: [] });
-    return this.files.get(file)!;
+  private place(declared: Shader, home: string, named: string | undefined): Shader {
+    const hasMaterial = (file: string): boolean => this.open(file).has(declared.name);
+    const lockFile = named === undefined ? lockFileFor(dirname(home), hasMaterial) : resolve(named);
+    const { shader, added } = keepToLock(declared, this.open(lockFile));
+    const isRecorded = hasMaterial(lockFile);
+    const above = named === undefined && !isRecorded ? lockFilesAbove(dirname(home)) : [];
+    const lockFiles = [...new Set([lockFile, ...above])];
+    const hasGone = ({ name }: Painted): boolean =>
+      !this.names.has(name) && !this.declarations.has(name, { like: shader.name, home, lockFiles });
+    const placement = { shader, lockFile, isRecorded, added: [...added], hasGone };
+    this.placements.push(placement);
+    if (!isRecorded)
+      this.renames.push(...checkRename(placement, new Map(lockFiles.map((file) => [file, this.open(file)]))));
+    return shader;
+  }
+
+  private open(file: string): MaskLock {
+    if (!this.locks.has(file)) this.locks.set(file, readLock(file));
+    return this.locks.get(file)!;
   }
 }
 
-/** The module that declares it, so that its lock is the same whoever exports it. An installed package is not ours to write in. */
-function homeOf(shader: Shader, exporter: string): string {
-  const file = shader.site.position()?.file;
-  return file !== undefined && existsSync(file) && !file.split('/').includes('node_modules') ? resolve(file) : exporter;
-}
-
-function describeMissing({ shader, added }: Locked, file: string): Diagnostic {
+function describeMissing({ shader, added, lockFile }: Placement): Diagnostic {
   const masks = added.map((mask) => `${mask.name} in ${spellChannel(mask)}`).join(', ');
   return {
     code: 'lock-outdated',
-    message: `\`${shader.name}\` would add to ${displayPath(file)}, which --locked forbids: ${masks}.`,
+    message: `\`${shader.name}\` would add to ${displayPath(lockFile)}, which --locked forbids: ${masks}.`,
     get position() {
       return shader.site.position();
     },

@@ -1,44 +1,105 @@
-/** A lock file can be lost, and a material renamed. The bundle that a build replaces still says where the paint is. */
+/** A lock file can be lost, and a material renamed. Whatever was written for the old map still says where the paint is. */
 
 import { join } from 'node:path';
-import { spellChannel } from '@mordant/compiler';
+import { spellChannel, TARGETS, type MaskLock } from '@mordant/compiler';
 import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
-import type { MaskChannel, ShaderManifest } from '@mordant/runtime';
+import type { MaskChannel } from '@mordant/runtime';
+import { previousBundle, type Painted } from '../files/previous-bundle.js';
 import { displayPath } from '../output/text.js';
-import { shadersOfBundle } from '../files/previous-bundle.js';
-import type { LockedShaders } from './locked-shaders.js';
 
-type Painted = Pick<ShaderManifest, 'name' | 'masks'>;
+/** A material that has masks, and what its lock file lacks. */
+export interface Placement {
+  readonly shader: Shader;
+  readonly lockFile: string;
+  /** Whether that file has it at all. */
+  readonly isRecorded: boolean;
+  readonly added: MaskChannel[];
+  /** Whether no module declares another material any more. */
+  hasGone(this: void, other: Painted): boolean;
+}
 
-export function refuseMovedMasks(
-  { shaders, unrecorded }: LockedShaders,
-  out: string,
-  targets: readonly string[],
+interface Placed {
+  readonly placements: readonly Placement[];
+}
+
+/** Compares with the bundles in `out`. Even a lock file does not overrule those that a build is about to replace. */
+export function refuseMovesIn(placed: Placed, out: string, replaced: readonly string[] = []): void {
+  const isGrowing = placed.placements.some(({ added }) => added.length > 0);
+  for (const target of TARGETS) {
+    const judgesAll = replaced.includes(target);
+    if (judgesAll || isGrowing)
+      refuseMoves(
+        placed,
+        previousBundle(join(out, target)).shaders,
+        `the bundles in ${displayPath(out) || '.'}`,
+        judgesAll,
+      );
+  }
+}
+
+/**
+ * `record` names what `before` was read from. Only masks that the lock file lacks are judged, so that an edit of
+ * that file takes effect, unless `judgesAll`.
+ */
+export function refuseMoves(
+  { placements }: Placed,
+  before: readonly Painted[],
+  record: string,
+  judgesAll = false,
 ): void {
-  const masked = shaders.filter(({ masks }) => masks.length > 0);
-  if (masked.length === 0) return;
-  // The bundles of one build have the same masks, and a manifest can be megabytes long, so one is read.
-  const before =
-    targets.reduce<readonly Painted[] | undefined>(
-      (read, target) => read ?? shadersOfBundle(join(out, target)),
-      undefined,
-    ) ?? [];
   const byName = new Map(before.map((old) => [old.name, old]));
-  const names = new Set(shaders.map(({ name }) => name));
-  const gone = before.filter(({ name }) => !names.has(name));
-  const faults = masked.flatMap((shader) => {
-    const old = byName.get(shader.name) ?? (unrecorded.has(shader.name) ? likeliestOrigin(shader, gone) : undefined);
-    return old ? describeMoves(shader, old, out) : [];
+  const faults = placements.flatMap((placement): Diagnostic[] => {
+    const { shader, added, isRecorded, lockFile } = placement;
+    const old = byName.get(shader.name) ?? (isRecorded ? undefined : likeliestOrigin(placement, before));
+    const moves = old ? compare(placement, old, judgesAll ? shader.masks : added) : [];
+    if (!old || moves.length === 0) return [];
+    const renamed = old.name === shader.name ? '' : `, if it is \`${old.name}\` renamed`;
+    const entry = JSON.stringify(Object.fromEntries(old.masks.map((mask) => [mask.name, spellChannel(mask)])));
+    return [
+      {
+        code: 'masks-moved',
+        message: `\`${shader.name}\` would spoil what is painted for ${record}${renamed}: ${moves.join('; ')}.`,
+        position: shader.site.position(),
+        fix: `Restore ${displayPath(lockFile)}, or put \`${JSON.stringify(shader.name)}: ${entry}\` under its \`masks\`. If nothing is painted, or you will pack it again, delete ${record}.`,
+      },
+    ];
   });
   if (faults.length > 0) throw new ShaderError(...faults);
 }
 
+/** A renamed material leaves its entry behind in one of the lock files, which are given by their paths. */
+export function checkRename(placement: Placement, locks: ReadonlyMap<string, MaskLock>): Diagnostic[] {
+  const { shader } = placement;
+  const entries = [...locks].flatMap(([file, lock]) => [...lock].map(([name, masks]) => ({ name, masks, file })));
+  const old = likeliestOrigin(placement, entries);
+  const moves = old ? compare(placement, old, shader.masks) : [];
+  if (!old || moves.length === 0) return [];
+  return [
+    {
+      code: 'masks-moved',
+      message: `\`${shader.name}\` would spoil what is painted for it, if it is \`${old.name}\` renamed: ${moves.join('; ')}.`,
+      position: shader.site.position(),
+      fix: `Rename the entry \`${old.name}\` in ${displayPath(old.file)} to \`${shader.name}\`. If this is another material, add \`${JSON.stringify(shader.name)}: {}\` under \`masks\` there.`,
+    },
+  ];
+}
+
 /** The material that has gone and shares the most masks with it, which is probably it under its old name. */
-function likeliestOrigin({ masks }: Shader, gone: readonly Painted[]): Painted | undefined {
-  const shared = (old: Painted): number =>
-    old.masks.filter(({ name }) => masks.some((mask) => mask.name === name)).length;
-  const agrees = (old: Painted): number => Number(movesBetween(old.masks, masks).length === 0);
-  return gone.filter((old) => shared(old) > 0).toSorted((a, b) => shared(b) - shared(a) || agrees(b) - agrees(a))[0];
+function likeliestOrigin<Old extends Painted>({ shader, hasGone }: Placement, before: readonly Old[]): Old | undefined {
+  const names = new Set(shader.masks.map(({ name }) => name));
+  const shared = (old: Painted): number => old.masks.filter(({ name }) => names.has(name)).length;
+  const agrees = (old: Painted): number => Number(movesBetween(old.masks, shader.masks).length === 0);
+  const gone = before.filter((old) => shared(old) > 0 && hasGone(old));
+  return gone.toSorted((a, b) => shared(b) - shared(a) || agrees(b) - agrees(a))[0];
+}
+
+/** Returns the moves. If there are none, a new entry also reserves the other masks of `old`, since their paint is still there. */
+function compare({ added, isRecorded }: Placement, old: Painted, judged: readonly MaskChannel[]): string[] {
+  const moves = movesBetween(old.masks, judged);
+  const isFree = (mask: MaskChannel): boolean =>
+    !added.some((other) => other.name === mask.name || spellChannel(other) === spellChannel(mask));
+  if (moves.length === 0 && !isRecorded) added.push(...old.masks.filter(isFree));
+  return moves;
 }
 
 function movesBetween(before: readonly MaskChannel[], after: readonly MaskChannel[]): string[] {
@@ -49,19 +110,4 @@ function movesBetween(before: readonly MaskChannel[], after: readonly MaskChanne
     const holder = before.find((other) => spellChannel(other) === place);
     return holder ? `\`${mask.name}\` would take ${place}, where \`${holder.name}\` is painted` : [];
   });
-}
-
-function describeMoves(shader: Shader, old: Painted, out: string): Diagnostic[] {
-  const moves = movesBetween(old.masks, shader.masks);
-  if (moves.length === 0) return [];
-  const renamed = old.name === shader.name ? '' : `, if it is \`${old.name}\` renamed`;
-  const entry = JSON.stringify(Object.fromEntries(old.masks.map((mask) => [mask.name, spellChannel(mask)])));
-  return [
-    {
-      code: 'masks-moved',
-      message: `\`${shader.name}\` would spoil what is painted for the bundle in ${displayPath(out)}${renamed}: ${moves.join('; ')}.`,
-      position: shader.site.position(),
-      fix: `Restore the lock file, or put \`${JSON.stringify(shader.name)}: ${entry}\` under its \`masks\`. If nothing is painted, or you will pack it again, delete that bundle.`,
-    },
-  ];
 }
