@@ -20,7 +20,6 @@ import type { LockedShaders } from '../lock/locked-shaders.js';
 import { Progress } from '../output/progress.js';
 import { displayPath } from '../output/text.js';
 import { LINE_BREAK } from '../position.js';
-import { tuneWebAssembly } from '../tune-engine.js';
 import { UsageError } from '../usage-error.js';
 import { displayOf, type DisplayOptions } from './display.js';
 import { loadProject, type LoadedProject, type ProjectOptions } from './load-project.js';
@@ -55,7 +54,6 @@ export async function runJob(
   try {
     const { locked, configs, modules } = await loadProject(inputs, options, config);
     if (options.baseline !== undefined) checkTolerances(configs, config);
-    tuneWebAssembly();
     const common = { guarded: true, hoist, cache, readLines: lineReader() };
     const targets = options.target ?? config.targets ?? targetsOfAll(configs);
     const faults = [...alsoHeldBy(configs, options.target ? TARGETS : targets)].flatMap(([other, held]) =>
