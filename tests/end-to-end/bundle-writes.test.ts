@@ -44,15 +44,16 @@ const IMMOVABLE =
 
 test('after a kill before each change to the disk, and the next build tidies up', () => {
   const { project, reset, visible, rebuild, old, fresh } = built();
-  const found = [];
+  const [found, rebuilt] = [[], []];
   for (let call = 1; ; call++) {
     reset();
     if (runWithFault(project, { fault: signalIf(`calls === ${call}`, 'SIGKILL') }, ...build('new.ts')).status === 0)
       break;
     expect([old, fresh]).toContainEqual(visible());
     found.push(visible()['wgsl/manifest.json'] === old['wgsl/manifest.json'] ? 'old' : 'new');
-    if (call % 8 === 0) expect(rebuild()).toEqual(fresh);
+    if (call % 8 === 0) rebuilt.push(rebuild());
   }
+  expect(rebuilt).toEqual(rebuilt.map(() => fresh));
   expect(found.join(' ')).toMatch(/^(old ){8,}(new ?){8,}$/);
 }, 300_000);
 

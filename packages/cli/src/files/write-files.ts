@@ -38,12 +38,12 @@ export const writeFiles = (...files: readonly OutputFile[]): Promise<void> => wr
 /** A link to a file stays a link. */
 export function fileOutput(file: OutputFile): Output {
   // So that a call which names `/dev/null` or the like fails before a lock is made beside it.
-  checkReplaceable(file);
+  checkFile(file);
   const destination = destinationOf(file.path);
   return {
     folders: [dirname(destination)],
     plan(transaction) {
-      checkReplaceable(file);
+      checkFile(file);
       if (!holds(destination, file.content)) transaction.write(destination, file.content);
     },
   };
@@ -62,7 +62,9 @@ export function holds(path: string, content: string | Uint8Array): boolean {
   return found !== undefined && found.isFile() && found.size === bytes.length && readFileSync(path).equals(bytes);
 }
 
-function checkReplaceable({ path, content, isOurs }: OutputFile): void {
+export const checkReplaceable = (files: readonly OutputFile[]): void => files.forEach(checkFile);
+
+function checkFile({ path, content, isOurs }: OutputFile): void {
   const destination = destinationOf(path);
   if (!existsSync(destination)) return;
   if ([...inputs.files.keys()].map(identityOf).includes(identityOf(destination)))
