@@ -202,6 +202,7 @@ describe('--out', () => {
     [['--out', 'package.json'], 'Mordant did not write it'],
     [['--out', 'README.md', '--html', 'page.html'], 'Mordant did not write it'],
     [['--out', 'report.txt'], 'Add --json or --markdown'],
+    [['--json', '--out', ''], 'must name a file'],
     [['--out', 'report.html'], 'use --html'],
   ])('%j is refused, and nothing is written', (args, reason) => {
     const project = new Project({ 'dress.ts': example('dress.ts'), 'package.json': '{}', 'README.md': '# Game' });

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import {
   PART_KINDS,
   REPORT_FORMAT_VERSION,
@@ -70,15 +70,15 @@ export function readBaseline(file: string): Baseline {
   const refuse = (reason: string): never => {
     throw new UsageError(`The baseline ${file} ${reason}`);
   };
-  const found = statSync(file, { throwIfNoEntry: false });
-  if (!found) refuse(`cannot be read: no such file. Write one with \`mordant report --json --out ${file}\`.`);
-  if (found?.isDirectory()) refuse('is a folder, not a file.');
+  if (!existsSync(file))
+    refuse(`cannot be read: no such file. Write one with \`mordant report --json --out ${file}\`.`);
+  if (statSync(file).isDirectory()) refuse('is a folder, not a file.');
   let parsed: { formatVersion?: unknown } | null = null;
   try {
     parsed = JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
     refuse(
-      `cannot be read as JSON in UTF-8: ${(error as Error).message}. Write it with \`--out\`, since \`>\` gives UTF-16 in Windows PowerShell.`,
+      `cannot be read as JSON in UTF-8: ${(error as Error).message}. Write it again with \`--out\`. (In Windows PowerShell, \`>\` writes UTF-16.)`,
     );
   }
   if (typeof parsed?.formatVersion !== 'number') refuse('is not what `mordant report --json` prints.');

@@ -29,6 +29,7 @@ export function chooseForm({ json, markdown, html, out }: FormOptions): 'json' |
   // `--html shader.ts`, with the page's name forgotten, must not overwrite the shader.
   if (html !== undefined && !/\.html?$/i.test(html))
     throw new UsageError(`--html must name a .html file, not ${html}.`);
+  if (out === '') throw new UsageError('--out must name a file.');
   if (out !== undefined && /\.html?$/i.test(out)) throw new UsageError(`For a page, use --html ${out}.`);
   if (json || markdown) return json ? 'json' : 'markdown';
   if (out === undefined) return 'tables';
