@@ -264,15 +264,20 @@ test("the config's budgets for a pixel hold for every step", () => {
 
 test('a rise in bandwidth is a regression, unless it is tolerated', () => {
   const source = (format) => `import { postChain } from 'mordant';
-    import { vignette } from 'mordant/materials';
-    export default postChain('lens', { format: '${format}', build: ({ scene }) => vignette(scene) });`;
+    import { grading, vignette } from 'mordant/materials';
+    export default postChain('lens', {
+      inputs: { scene: 'rgba8unorm' },
+      format: '${format}',
+      fusion: 'none',
+      build: ({ scene }) => vignette(grading(scene)),
+    });`;
   const project = new Project({ 'narrow.ts': source('rgba8unorm'), 'wide.ts': source('rgba16float') });
   project.write({ 'baseline.json': project.run('report', 'narrow.ts', '--json', '--screen', '1000x500').stdout });
   const compare = (screen, ...more) =>
     project.run('report', 'wide.ts', '--baseline', 'baseline.json', '--screen', screen, ...more);
   expect(compare('1000x500')).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining('megabytes a frame from 6 to 10'),
+    stderr: expect.stringContaining('megabytes a frame from 10 to 14'),
   });
   expect(compare('1000x500', '--tolerance', 'bandwidth=4').status).toBe(0);
   expect(compare('500x500')).toMatchObject({ status: 1, stderr: expect.stringContaining('--screen 1000x500') });
