@@ -139,6 +139,14 @@ test('the folder stays the same one, so a watcher of it hears of every build', a
   }
 });
 
+test('a file that is put in the folder during the build is kept', () => {
+  const { project, fresh } = built();
+  const fault = "if (name === 'swapSync') fs.writeFileSync(`out/wgsl/${calls}.meta`, '')";
+  expect(runWithFault(project, { fault }, ...build('new.ts')).status).toBe(0);
+  const added = Object.keys(project.snapshot('out')).filter((name) => !(name in fresh));
+  expect(added).toHaveLength(2);
+});
+
 test("a folder that has taken a stale file's name is kept", () => {
   const { project, path } = built();
   rmSync(path('out/wgsl/b.default.vertex.wgsl'));

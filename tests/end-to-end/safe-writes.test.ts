@@ -160,3 +160,29 @@ test('an unmarked file is replaced only by the same with its mark, and the refus
     /other.glsl would be overwritten.*0\.1\.0.*delete/,
   );
 });
+
+test('a page with our title and no seal is replaced, and a sealed one that has been edited is kept', async () => {
+  const project = new Project(await sourcesAt(1));
+  const report = () => project.run('report', 'flat.ts', '--target', 'msl', '--html', 'a.html');
+  report();
+  const edited = project.read('a.html').replace('<h1', '<p>More</p><h1');
+  project.write({ 'a.html': edited });
+  expect(report()).toMatchObject(REFUSED);
+  project.write({ 'a.html': edited.replace(/<!-- Written by.*\n/, '') });
+  expect(report().status).toBe(0);
+});
+
+test('a file beside our model is kept once it has been changed', async () => {
+  const project = new Project(await sourcesAt(1));
+  const optimize = () => project.run('assets', 'optimize', 'model.glb', '--out', 'o/a.gltf');
+  expect(optimize().status).toBe(0);
+  project.write({ 'o/a.bin': 'by hand' });
+  expect(optimize()).toMatchObject(REFUSED);
+});
+
+test('code of our own is kept while it is included', async () => {
+  const project = new Project(await sourcesAt(1));
+  const convert = () => project.run('cross', 'a.frag', '--to', 'glsl-es', '--out', 'a.glsl');
+  project.write({ 'a.glsl': '', 'a.frag': project.read('a.frag').replace('\n', '\n#include "a.glsl"\n') });
+  expect(convert().stderr).toContain('it is an input');
+});

@@ -54,16 +54,21 @@ export class DiskCache implements CacheStore {
     });
   }
 
-  /** An entry appears whole or not at all, so builds may run side by side. */
+  /** An entry appears whole or not at all, so builds may run side by side without the cost of a lock. */
   write(key: string, entry: unknown): void {
     const { name, shard, file } = this.locate(key);
+    const draft = join(shard, `${name}.${randomUUID()}`);
     attempt(() => {
       if (!this.grown.has(shard)) mkdirSync(shard, { recursive: true });
       this.grown.add(shard);
       const content = serialize(entry);
-      const draft = join(shard, `${name}.${randomUUID()}`);
-      writeFileSync(draft, Buffer.concat([sha256([name, content]), content]));
-      renameSync(draft, file);
+      try {
+        writeFileSync(draft, Buffer.concat([sha256([name, content]), content]));
+        renameSync(draft, file);
+      } catch {
+        // Half an entry must not take the last room on a disk from the bundle.
+        rmSync(draft);
+      }
     });
   }
 

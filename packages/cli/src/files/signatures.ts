@@ -1,15 +1,16 @@
 /** Each kind of file says in its own way that Mordant wrote it, so that a later run may replace it, on any machine. */
 
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { OutputFile } from './write-files.js';
 
 export const WRITER = 'Mordant';
 
+const digestOf = (content: string | Uint8Array): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 16);
+
 /** For what people go on to paint or edit. The digest tells when they have. */
-const sealOf = (content: string | Uint8Array): string =>
-  `${WRITER} ${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+const sealOf = (content: string | Uint8Array): string => `${WRITER} ${digestOf(content)}`;
 
 /** The last chunk of a PNG, which is empty. */
 const PNG_END_BYTES = 12;
@@ -50,12 +51,17 @@ export function commentInPng(png: Buffer): string | undefined {
 /** Version control may have changed its line ends. */
 const textOf = (present: Buffer): string => new TextDecoder().decode(present).replaceAll('\r\n', '\n');
 
+/** A page also names Mordant in its title. */
+const PAGE_HEAD = new RegExp(`^<!doctype html>\\n(?:<.*\\n)*?<title>${WRITER} `);
+
 /** Its seal is a last line of comment. */
 export function textFile(path: string, text: string, comment = (words: string): string => `// ${words}`): OutputFile {
   const sealed = (plain: string): string => `${plain}${comment(`Written by ${sealOf(plain)}`)}\n`;
   const isOurs = (present: Buffer): boolean => {
     const found = textOf(present);
-    return found === text || sealed(found.slice(0, found.lastIndexOf('\n', found.length - 2) + 1)) === found;
+    if (!found.includes(`Written by ${WRITER} `))
+      return found === text || [found, text].every((one) => PAGE_HEAD.test(one));
+    return sealed(found.slice(0, found.lastIndexOf('\n', found.length - 2) + 1)) === found;
   };
   return { path, content: sealed(text.endsWith('\n') ? text : `${text}\n`), isOurs };
 }
@@ -81,13 +87,17 @@ export const ktx2File = (path: string, content: Uint8Array): OutputFile => ({
   isOurs: (present) => present.includes(`KTXwriter\0${WRITER}`),
 });
 
-/** A glTF names its generator. A buffer or an image beside it is ours if such a model names it. */
+const GENERATOR = new RegExp(`"generator": ?"${WRITER}[^"]*`);
+
+/** The model comes last. Its generator names Mordant, and has the seals of the buffers and images beside it. */
 export function modelFiles(files: ReadonlyMap<string, Uint8Array>, presentModel: Buffer | undefined): OutputFile[] {
-  const isModelOurs = new RegExp(`"generator": ?"${WRITER}`).test(presentModel?.toString('latin1') ?? '');
-  const model = [...files.keys()].at(-1);
-  return [...files].map(([path, content]) => ({
-    path,
-    content,
-    isOurs: () => isModelOurs && (path === model || presentModel!.includes(`"${encodeURIComponent(basename(path))}"`)),
-  }));
+  const generator = GENERATOR.exec(presentModel?.toString('latin1') ?? '')?.[0];
+  const [beside, [path, model]] = [[...files].slice(0, -1), [...files].at(-1)!];
+  const seals = beside.map(([, content]) => `; ${digestOf(content)}`).join('');
+  const content = seals === '' ? model : new TextDecoder().decode(model).replace(GENERATOR, `$&${seals}`);
+  const isSealed = (present: Buffer): boolean => generator?.includes(digestOf(present)) ?? false;
+  return [
+    ...beside.map(([name, bytes]) => ({ path: name, content: bytes, isOurs: isSealed })),
+    { path, content, isOurs: () => generator !== undefined },
+  ];
 }

@@ -33,7 +33,7 @@ export class Transaction {
         plan(transaction);
         transaction.commit();
       } finally {
-        for (const staging of transaction.stagings.values()) rmSync(staging, { recursive: true, force: true });
+        for (const staging of transaction.stagings.values()) removeStaging(staging);
       }
     }).catch((error: unknown) => Promise.reject(explain(error, folders.at(-1)!)));
   }
@@ -96,8 +96,15 @@ export function putInPlace(draft: string, destination: string): () => void {
 
 /** Those of runs that were killed. */
 export function removeStagings(folder: string): void {
-  for (const name of readdirSync(folder))
-    if (name.startsWith(STAGING_PREFIX)) rmSync(join(folder, name), { recursive: true, force: true });
+  for (const name of readdirSync(folder)) if (name.startsWith(STAGING_PREFIX)) removeStaging(join(folder, name));
+}
+
+function removeStaging(staging: string): void {
+  try {
+    rmSync(staging, { recursive: true, force: true });
+  } catch {
+    // On Windows a virus scanner may hold a file. That is no reason to fail, and the next run tries again.
+  }
 }
 
 /** The system's message names a hidden draft, or no file at all. */

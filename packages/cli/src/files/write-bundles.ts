@@ -139,8 +139,12 @@ function bringBack(original: string, { folder, changed, stale }: Update, transac
       renameSync(draft, join(original, name));
     }
     exchange(original, folder);
+    // An engine's importer may have put its own files in the copy meanwhile.
+    const present = new Set(readdirSync(folder));
+    for (const name of readdirSync(original))
+      if (!present.has(name)) renameSync(join(original, name), join(folder, name));
   } catch {
-    // The copy is the new bundle, whole, so it may stay.
+    // Whichever of the two has the name is the new bundle, whole.
   }
 }
 
