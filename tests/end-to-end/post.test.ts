@@ -267,6 +267,7 @@ test('a rise in bandwidth is a regression, unless it is tolerated', () => {
     import { grading, vignette } from 'mordant/materials';
     export default postChain('lens', {
       inputs: { scene: 'rgba8unorm' },
+      framebufferFetch: [],
       format: '${format}',
       fusion: 'none',
       build: ({ scene }) => vignette(grading(scene)),
@@ -279,7 +280,7 @@ test('a rise in bandwidth is a regression, unless it is tolerated', () => {
     status: 1,
     stderr: expect.stringContaining('megabytes a frame from 10 to 14'),
   });
-  expect(compare('1000x500', '--tolerance', 'bandwidth=4').status).toBe(0);
+  expect(compare('1000x500', '--tolerance', 'bandwidth=4')).toMatchObject({ status: 0, stderr: '' });
   expect(compare('500x500')).toMatchObject({ status: 1, stderr: expect.stringContaining('--screen 1000x500') });
 });
 

@@ -1,12 +1,11 @@
 import { auditAssets, failedAudit, type AuditReport, type AuditRequest } from '@mordant/assets';
-import { analyse, completeDisplay, limitsFor, REPORT_HEAD, textureUsesOf, type Config } from '@mordant/compiler';
+import { analyse, completeDisplay, limitsFor, REPORT_HEAD, textureUsesOf } from '@mordant/compiler';
 import { ASSET_BUDGET_KEYS, ShaderError, suggest } from '@mordant/ir';
 import { displayOf, type DisplayOptions } from '../commands/display.js';
 import { concluding } from '../commands/faults.js';
 import { findConfig, type ConfigOption } from '../config/find-config.js';
 import { chooseShader } from '../commands/arguments.js';
-import { loadShaders } from '../load/load-shaders.js';
-import { LockedShaders } from '../lock/locked-shaders.js';
+import { loadLocked } from '../commands/load-project.js';
 import { list } from '../report/blocks.js';
 import { diagnosticItems } from '../report/facts.js';
 import { chooseForm, publish, type FormOptions } from '../report/forms.js';
@@ -30,7 +29,7 @@ export async function audit(path: string, options: AuditOptions): Promise<number
   const config = await findConfig([path], options);
   const screen = completeDisplay(displayOf(options, config));
   const run = async (): Promise<AuditReport> => {
-    const material = options.material === undefined ? undefined : await loadMaterial(options.material, options, config);
+    const material = options.material === undefined ? undefined : await loadMaterial(options.material, options);
     const tier = material?.tier ?? checkTier(options.tier, Object.keys(config.budgets ?? {}));
     return auditAssets({ path, material, screen, budget: limitsFor(ASSET_BUDGET_KEYS, config.budgets, tier) });
   };
@@ -59,9 +58,8 @@ const isNormalMap = ([red, green, blue]: readonly number[]): boolean => red === 
 async function loadMaterial(
   file: string,
   options: AuditOptions,
-  config: Config,
 ): Promise<NonNullable<AuditRequest['material']> & { tier: string }> {
-  const { shaders } = new LockedShaders(await loadShaders([file]), { lock: options.lock ?? config.lock });
+  const { shaders } = await loadLocked(file, options);
   const shader = chooseShader(shaders, options.shader);
   const tier =
     checkTier(

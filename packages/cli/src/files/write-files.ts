@@ -62,8 +62,6 @@ export function holds(path: string, content: string | Uint8Array): boolean {
   return found !== undefined && found.isFile() && found.size === bytes.length && readFileSync(path).equals(bytes);
 }
 
-export const checkReplaceable = (files: readonly OutputFile[]): void => files.forEach(checkFile);
-
 function checkFile({ path, content, isOurs }: OutputFile): void {
   const destination = destinationOf(path);
   if (!existsSync(destination)) return;

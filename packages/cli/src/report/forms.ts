@@ -1,7 +1,7 @@
 /** What every command that prints a report does alike. */
 
 import { textFile } from '../files/signatures.js';
-import { checkReplaceable, writeFiles, type OutputFile } from '../files/write-files.js';
+import { writeFiles, type OutputFile } from '../files/write-files.js';
 import { displayPath, painterFor } from '../output/text.js';
 import { UsageError } from '../usage-error.js';
 import type { Block } from './blocks.js';
@@ -46,8 +46,7 @@ export async function publish(options: FormOptions, forms: Forms): Promise<void>
     ...(html === undefined ? [] : [markupFile(html, forms.page())]),
     ...(out === undefined ? [] : [form === 'json' ? jsonFile(out, forms) : markupFile(out, forms.markdown())]),
   ];
-  checkReplaceable(files);
-  for (const file of files) await writeFiles(file);
+  if (files.length > 0) await writeFiles(...files);
   if (out !== undefined || form === 'tables')
     process.stdout.write(renderForTerminal(forms.tables(), painterFor(process.stdout)));
   else process.stdout.write(form === 'json' ? toJson(forms.json) : forms.markdown());
