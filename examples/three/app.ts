@@ -2,7 +2,7 @@
 
 import type { CompiledShader } from 'mordant/runtime';
 import { createThreeRuntime, type ThreeRuntime } from 'mordant/three';
-import type { Mesh, MeshStandardMaterial, Texture, WebGLRenderer } from 'three';
+import { Color, type Mesh, type MeshStandardMaterial, type Texture, type WebGLRenderer } from 'three';
 
 export async function dress(
   renderer: WebGLRenderer,
@@ -11,12 +11,15 @@ export async function dress(
   dyeMasks: Texture,
 ): Promise<ThreeRuntime> {
   const { map } = model.material as MeshStandardMaterial;
+  // Textures on a glTF model are not flipped, but TextureLoader flips by default.
+  dyeMasks.flipY = false;
 
   const runtime = await createThreeRuntime(renderer);
   const material = await runtime.createMaterial(robe);
   material.setTexture('baseColor', map);
   material.setTexture('masks0', dyeMasks);
-  material.params.set({ dye: { regions: [{ color: '#b3122e' }, { color: '#e0a526' }, { color: '#14275e' }] } });
+  const regions = [{ color: '#b3122e' }, { color: '#e0a526' }, { color: new Color('#14275e') }];
+  material.params.set({ dye: { regions } });
   model.material = material;
 
   return runtime;

@@ -11,7 +11,8 @@ function installed(files) {
   const project = new Project({ 'package.json': '{ "type": "module" }', ...files }, 'mordant-three-');
   mkdirSync(join(project.folder, 'node_modules'));
   symlinkSync(ROOT, join(project.folder, 'node_modules/mordant'), 'junction');
-  symlinkSync(join(ROOT, 'node_modules/@types'), join(project.folder, 'node_modules/@types'), 'junction');
+  for (const name of ['node_modules/@types', 'node_modules/three'])
+    symlinkSync(join(ROOT, name), join(project.folder, name), 'junction');
   return project;
 }
 

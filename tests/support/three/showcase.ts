@@ -33,7 +33,10 @@ export async function showcase(renderer, robe) {
   const standard = new three.MeshStandardMaterial({ map: weave(), roughness: 0.6 });
   const models = [-1.7, 0, 1.7].map((x) => placed(figure(standard, 0.3), x, 0, 0));
   const bands = (_, v) => (v < 0.41 ? [255, 0, 0] : v < 0.46 || v > 0.95 ? [0, 255, 0] : [0, 0, 255]);
-  const runtime = await dress(renderer, robe, models[2], textureOf(256, bands));
+  const masks = textureOf(256, bands);
+  const runtime = await dress(renderer, robe, models[2], masks);
+  // The example is for a glTF model, and this figure is one of three.js's own geometries.
+  masks.flipY = true;
   models[1].material = await runtime.createMaterial(robe);
   models[1].material.setTexture('baseColor', standard.map);
   view.scene.add(...models);
