@@ -102,4 +102,15 @@ createThreeRuntime({}).catch(({ message }) => console.log(message));`,
   });
   for (const app of ['dist/vite.js', 'dist/esbuild.js'])
     expect(project.exec(process.execPath, app).stdout).toBe('mordant/three needs three.js r188 or later, not r120.\n');
+
+  project.write({
+    'old/package.json': '{ "name": "three", "version": "0.120.1" }',
+    'old/three.js': project.read('old-three.js'),
+    'vite.config.js': `import mordant from 'mordant/vite';
+${project.read('vite.config.js').replace('old-three', 'old/three').replace('default {', 'default { plugins: [mordant()],')}`,
+  });
+  expect(project.exec(process.execPath, 'node_modules/vite/bin/vite.js', 'build')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('needs three.js r188 or later, not r120.'),
+  });
 });

@@ -17,4 +17,5 @@ export * from './post/plan.js';
 export * from './presets.js';
 export * from './scalar-operations.js';
 export type * from './state.js';
+export * from './three-release.js';
 export { findNamed } from './value-path.js';

@@ -1,4 +1,4 @@
-import { findNamed, type CompiledShader, type ShaderTypes } from '@mordant/runtime';
+import { checkThreeRelease, findNamed, type CompiledShader, type ShaderTypes } from '@mordant/runtime';
 import * as three from 'three';
 import { is, type Host } from './draw.js';
 import { EngineInputs } from './engine-inputs.js';
@@ -18,13 +18,6 @@ export interface MaterialOptions<Types extends ShaderTypes = ShaderTypes> {
   readonly tier?: TierOf<Types>;
 }
 
-/**
- * The package asks for no version, since that would stop projects with an older one from installing Mordant at all.
- * An older one must get as far as this check. So the adapter imports three.js only as a namespace, since a bundler refuses a
- * named import that is missing, and until then it uses only constructors that every release has.
- */
-const OLDEST_RELEASE = 188;
-
 type DrawCall = three.WebGLRenderer['renderBufferDirect'];
 
 /**
@@ -41,8 +34,9 @@ export class ThreeRuntime {
 
   constructor(renderer: three.WebGLRenderer, options: ThreeRuntimeOptions = {}) {
     const { time = stopwatch(), onError = console.error } = checkOptions(options, ['time', 'onError']);
-    if (Number.parseInt(three.REVISION) < OLDEST_RELEASE)
-      throw new Error(`mordant/three needs three.js r${OLDEST_RELEASE} or later, not r${three.REVISION}.`);
+    // An old release must get as far as this. So the adapter imports three.js as a namespace, since a bundler refuses a named
+    // import that is missing, and as it loads it uses only constructors that every release has.
+    checkThreeRelease(three.REVISION);
     if (!Reflect.get(Object(renderer), 'isWebGLRenderer')) throw new Error('mordant/three needs a WebGLRenderer.');
     this.host = { renderer, gl: renderer.getContext() as WebGL2RenderingContext, report: onceEach(onError) };
     this.inputs = new EngineInputs(this.host, time);
