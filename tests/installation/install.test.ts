@@ -1,7 +1,9 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../tools/conformance/chromium.js';
 import { addressIn, expectSoon, near, pixelsOf } from '../support/pages.js';
 import { example, Project, ROOT } from '../support/project.js';
@@ -76,37 +78,54 @@ function expectToWork(specifier, typescriptVersions) {
   expect(Number(succeed(project, process.execPath, 'js/api.js'))).toBeGreaterThan(0);
 }
 
-function tarball() {
-  const packed = new Project({}, 'mordant-tarball-');
-  const [{ filename }] = JSON.parse(succeed(packed, 'npm', 'pack', '--json', ROOT));
-  return join(packed.folder, filename);
-}
+let packed, tarball;
+beforeAll(() => {
+  packed = mkdtempSync(join(tmpdir(), 'mordant-tarball-'));
+  const [{ filename }] = JSON.parse(execFileSync('npm', ['pack', '--json', ROOT], { cwd: packed, encoding: 'utf8' }));
+  tarball = join(packed, filename);
+}, 300_000);
+afterAll(() => rmSync(packed, { recursive: true }));
 
 test('the tarball from `npm pack` installs, type-checks under TypeScript 5.9, 6 and 7, and builds', () => {
-  expectToWork(tarball(), ['5.9', '6', '7']);
+  expectToWork(tarball, ['5.9', '6', '7']);
 });
 
-test('from an empty folder, `init` and Vite give a page with the pixels of `render`, on both back ends', async () => {
-  const project = new Project({}, 'mordant-starter-');
-  succeed(project, 'npm', 'install', '--prefix', '.', tarball());
-  const [, ...advised] = /npm install .*/.exec(succeed(project, 'npx', '--no', 'mordant', 'init'))[0].split(' ');
-  succeed(project, 'npm', ...advised);
-  succeed(project, 'npx', '--no', 'tsc');
-  succeed(project, 'npx', '--no', 'vite', 'build');
-  const values = '{ "pbr": { "color": "#b3122e", "roughness": 0.35 } }';
-  succeed(
-    project,
-    'npx',
-    '--no',
-    '--',
-    'mordant',
-    'render',
-    'src/satin.ts',
-    '--params',
-    values,
-    '--out',
-    'expected.png',
-  );
+const QUICKLY = ['--prefer-offline', '--no-audit', '--no-fund'];
+
+/** Installs `game`, and then again from its lock file on a machine that has nothing else of the first. */
+function buildElsewhere(machine) {
+  succeed(machine, 'npm', 'install', '--prefix', 'game', ...QUICKLY);
+  const copy = new Project({}, 'mordant-copy-');
+  cpSync(join(machine.folder, 'game'), copy.folder, {
+    recursive: true,
+    filter: (path) => basename(path) !== 'node_modules',
+  });
+  rmSync(machine.folder, { recursive: true });
+  // npm would find a missing tarball in its cache.
+  for (const file of ['package.json', 'package-lock.json'])
+    expect(new Set(copy.read(file).match(/(?<=")(?:file:|\.\.\/)[^"]*/g))).toEqual(
+      new Set([`file:vendor/${basename(tarball)}`]),
+    );
+  succeed(copy, 'npm', 'ci', ...QUICKLY);
+  succeed(copy, 'npm', 'run', 'build');
+  return copy;
+}
+
+test('`init` from a local install gives a project that can be copied', () => {
+  const machine = new Project({ 'game/package.json': '{ "type": "commonjs" }' }, 'mordant-local-');
+  cpSync(tarball, join(machine.folder, 'download.tgz'));
+  succeed(machine, 'sh', '-c', 'cd game && npm install ../download.tgz && npx --no mordant init');
+  expect(buildElsewhere(machine).read('dist/index.html')).toContain('<canvas');
+});
+
+test('`init` from a global install or through npx gives a page with the pixels of `render`, on both back ends', async () => {
+  const machine = new Project({}, 'mordant-global-');
+  succeed(machine, 'npm', 'install', '--global', '--prefix', 'global', tarball);
+  succeed(machine, 'sh', '-c', 'mkdir game && cd game && ../global/bin/mordant init');
+  succeed(machine, 'npx', '--yes', `file:${tarball}`, 'init', 'named');
+  expect(machine.snapshot('named')).toEqual(machine.snapshot('game'));
+  const project = buildElsewhere(machine);
+  succeed(project, 'npx', '--no', '--', 'mordant', 'render', 'src/satin.ts', '--out', 'expected.png');
   const expected = await pixelsOf(join(project.folder, 'expected.png'));
   const points = [
     [256, 256],

@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
 import { writeFiles, type OutputFile } from '../files/write-files.js';
 import { PACKAGE, packOwnCopy, TARBALL } from '../init/own-copy.js';
 import {
@@ -47,7 +47,6 @@ async function writeProject(folder: string): Promise<string[]> {
   // It comes last, so that it never names a tarball which is not there.
   if (completed !== text)
     files.push({ path: packagePath, content: completed, isOurs: (now) => hasPackage && String(now) === text });
-  for (const { path } of files) mkdirSync(dirname(path), { recursive: true });
   if (files.length > 0) await writeFiles(...files);
 
   return [
