@@ -1,17 +1,10 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../tools/conformance/chromium.js';
 import { addressIn, colorOf, expectSoon, near } from '../support/pages.js';
 import { example, Project } from '../support/project.js';
-
-const VITE = 'node_modules/vite/bin/vite.js';
-
-function starter(files = {}) {
-  // Vite itself cannot serve from a path with `#` or `%`.
-  const project = new Project(files, 'mordant vite é-');
-  project.run('init');
-  project.link('vite', 'typescript');
-  return project;
-}
+import { starter, VITE } from '../support/starter.js';
 
 const build = (project) => project.exec(process.execPath, VITE, 'build');
 const typeErrors = (project) =>
@@ -93,6 +86,26 @@ ${wrong.join('\n')}`,
       'src/satin.ts': example('starter/src/satin.ts').replace('params.color.mul(edge)', 'params.color * edge'),
     });
     expect(build(project)).toMatchObject({ status: 1, stderr: expect.stringContaining('at src/satin.ts:8:') });
+  });
+
+  test('moves no mask unnoticed when a material is renamed or the lock file is lost', () => {
+    const glowing = (name, masks) => `import { material } from 'mordant';
+import { glow, pbr } from 'mordant/materials';
+export default material('${name}', { base: pbr(), effects: [${masks.map((mask) => `glow({ name: '${mask}' })`)}] });`;
+    const project = starter({ 'src/satin.ts': glowing('satin', ['hem', 'belt']) });
+    const refusal = { status: 1, stderr: expect.stringContaining('`belt` would move from masks0.g to masks0.r') };
+    expect(build(project).status).toBe(0);
+    project.write({ 'src/satin.ts': glowing('gown', ['belt', 'hem']) });
+    expect(build(project)).toMatchObject(refusal);
+    rmSync(join(project.folder, 'mordant.lock.json'));
+    expect(build(project)).toMatchObject(refusal);
+    project.write({ 'src/satin.ts': glowing('satin', ['belt', 'hem']) });
+    expect(build(project)).toMatchObject(refusal);
+    rmSync(join(project.folder, 'src/satin.mordant.d.ts'));
+    expect(build(project).status).toBe(0);
+    expect(JSON.parse(project.read('mordant.lock.json')).masks).toEqual({
+      satin: { belt: 'masks0.r', hem: 'masks0.g' },
+    });
   });
 
   test('never overwrites declarations that it did not write', () => {

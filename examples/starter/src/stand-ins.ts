@@ -17,9 +17,6 @@ const BANDS: TextureImage = {
   ),
 };
 
-const texturesOf = ({ variants }: ShaderManifest) =>
-  variants.flatMap(({ passes }) => passes.flatMap(({ textures }) => textures));
-
 /** Runs the bakes among a module's exports, such as the table that `pbr({ skin: true })` reads. */
 export async function startBakes(view: View, exported: readonly CompiledShader[]): Promise<Map<string, Bake>> {
   const manifests = new Map<Bake, ShaderManifest>();
@@ -31,21 +28,28 @@ export async function startBakes(view: View, exported: readonly CompiledShader[]
     bakes.set(shader.name, bake);
     manifests.set(bake, manifest);
   }
-  for (const [reader, manifest] of manifests)
-    for (const { name } of texturesOf(manifest)) if (name !== manifest.name) bakes.get(name)?.attach(reader);
+  for (const [bake, manifest] of manifests) fillTextures(bake, manifest, bakes);
   await Promise.all([...bakes.values()].map((bake) => bake.finish()));
   return bakes;
 }
 
-/** Gives a material its bakes, a rest pose, and bands where a mask, a pattern or an overlay has no image. */
+/** Gives a material its textures and a rest pose. */
 export function fillIn(material: Material<ShaderTypes, TextureImage>, bakes: ReadonlyMap<string, Bake>): void {
-  for (const { name, dimension, neutral } of texturesOf(material.manifest)) {
-    if (material.textures.has(name)) continue;
-    // With no image these are black or transparent, and their effects do nothing.
-    const isBlank = dimension === '2d' && (neutral[3] === 0 || neutral.slice(0, 3).every((channel) => channel === 0));
-    if (bakes.has(name)) bakes.get(name)!.attach(material);
-    else if (isBlank) material.setTexture(name, BANDS);
-  }
+  fillTextures(material, material.manifest, bakes);
   if (material.variant.options.includes('skinning')) material.block('Skin').set({ joints: IDENTITY });
   if (material.variant.options.includes('instancing')) material.block('Instances').set({ transforms: IDENTITY });
+}
+
+type Reader = Pick<Bake, 'setTexture'> & { readonly textures?: ReadonlyMap<string, unknown> };
+
+/** A texture that you have set stays as it is. */
+function fillTextures(reader: Reader, manifest: ShaderManifest, bakes: ReadonlyMap<string, Bake>): void {
+  const textures = manifest.variants.flatMap(({ passes }) => passes.flatMap((pass) => pass.textures));
+  for (const { name, dimension, neutral } of textures) {
+    if (reader.textures?.has(name)) continue;
+    // With no image a mask, a pattern or an overlay is black or transparent, and its effect does nothing.
+    const isBlank = dimension === '2d' && (neutral[3] === 0 || neutral.slice(0, 3).every((channel) => channel === 0));
+    if (bakes.has(name)) bakes.get(name)!.attach(reader);
+    else if (isBlank) reader.setTexture(name, BANDS);
+  }
 }

@@ -4,9 +4,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, dirname } from 'node:path';
+import type { MaskLock } from '@mordant/compiler';
 import type { Diagnostic } from '@mordant/ir';
 import { limitFunction } from 'p-limit';
-import type { Environment, Plugin } from 'vite';
+import type { Environment, EnvironmentModuleNode, Plugin } from 'vite';
 import { headedFile } from './files/signatures.js';
 import { writeFiles } from './files/write-files.js';
 import { Builder, type Outcome } from './live/builder.js';
@@ -14,9 +15,10 @@ import { MODULE_PATTERN } from './load/find-modules.js';
 import { stampOf } from './load/inputs.js';
 import { renderPlainly } from './output/diagnostics.js';
 import type { CompiledModule } from './vite/compile-module.js';
-import { dataModuleOf, declarationsOf, javaScriptOf } from './vite/module-text.js';
+import { dataModuleOf, declarationsFileOf, declarationsOf, javaScriptOf } from './vite/module-text.js';
 import type { PluginOptions } from './vite/options.js';
 import { testChecks } from './vite/test-checks.js';
+import { threeCheck } from './vite/three-check.js';
 
 export type { PluginOptions };
 
@@ -33,12 +35,16 @@ interface Imported {
   hasFailed: boolean;
   /** Stops the build that is under way, whose module may be one that never ends. */
   building?: AbortController;
+  /** Settles when that build has ended. */
+  built?: Promise<unknown>;
+  /** Undefined unless the last build succeeded. */
+  masks?: MaskLock | undefined;
   /** By id. Undefined until a build has succeeded. */
   codeModules?: ReadonlyMap<string, string>;
 }
 
 export default function mordant(options: PluginOptions = {}): Plugin[] {
-  return [shaderImports(options), testChecks(options)];
+  return [shaderImports(options), testChecks(options), threeCheck()];
 }
 
 function shaderImports(options: PluginOptions): Plugin {
@@ -63,6 +69,7 @@ function shaderImports(options: PluginOptions): Plugin {
     });
     if (building.signal.aborted) return build(file, state);
     state.hasFailed = faults.length > 0;
+    state.masks = state.hasFailed ? undefined : compiled!.masks;
     state.files = new Map([[file, stampOf(file)], ...(state.hasFailed ? state.files : []), ...inputs.files]);
     if (state.hasFailed) throw errorOf(faults, file);
     await writeDeclarations(file, declarationsOf(compiled!));
@@ -102,7 +109,9 @@ function shaderImports(options: PluginOptions): Plugin {
       const state = imported.get(id);
       if (!state) return undefined;
       const file = sourceOf(id);
-      const compiled = await build(file, state).finally(() => {
+      const built = build(file, state);
+      state.built = built;
+      const compiled = await built.finally(() => {
         for (const [input, stamp] of state.files) if (stamp !== '') this.addWatchFile(input);
       });
       for (const warning of compiled.warnings) this.warn(renderPlainly('warning', warning));
@@ -116,17 +125,40 @@ function shaderImports(options: PluginOptions): Plugin {
       return javaScriptOf(compiled, Object.fromEntries(modules.map((module) => [module.target, module.id])));
     },
 
-    hotUpdate({ type, file, modules }) {
+    async hotUpdate({ type, file, modules }) {
       const { moduleGraph, hot } = this.environment;
       const isNewModule = type === 'create' && MODULE_PATTERN.test(file) && !file.endsWith('.d.ts');
-      const stale = [...imported].filter(([, { files, hasFailed }]) => files.has(file) || (hasFailed && isNewModule));
+      const mayMend = (id: string): boolean =>
+        isNewModule || (type === 'delete' && file === declarationsFileOf(sourceOf(id)));
+      const readers = [...imported].filter(
+        ([id, { files, hasFailed }]) => files.has(file) || (hasFailed && mayMend(id)),
+      );
+      if (readers.length === 0) return undefined;
+      const stale = await affectedBy(file, readers);
       for (const [, { building }] of stale) building?.abort();
       // A page whose first import failed has nothing that could accept an update.
       if (stale.some(([, { codeModules }]) => !codeModules)) hot.send({ type: 'full-reload' });
-      return [...new Set([...modules, ...stale.flatMap(([id]) => moduleGraph.getModuleById(id) ?? [])])];
+      const served = modules.filter((module) => !isOnlyWatched(module));
+      return [...new Set([...served, ...stale.flatMap(([id]) => moduleGraph.getModuleById(id) ?? [])])];
     },
   };
 }
+
+/**
+ * A change to a lock file affects only the modules whose masks it does not keep. So a build's own addition affects none,
+ * and someone else's change counts even when both arrive as one event.
+ */
+async function affectedBy(file: string, readers: [string, Imported][]): Promise<[string, Imported][]> {
+  const { keeps, lockIn } = await import('./vite/mask-record.js');
+  if (!lockIn(file)) return readers;
+  await Promise.allSettled(readers.map(([, { built }]) => built));
+  const lock = lockIn(file);
+  return readers.filter(([, { masks }]) => !(lock && masks && keeps(lock, masks)));
+}
+
+/** A watched JSON file joins Vite's graph, which reloads the page if it changes while it has no importer, as during a build. */
+const isOnlyWatched = ({ file, importers }: EnvironmentModuleNode): boolean =>
+  file?.endsWith('.json') === true && [...importers].every(({ id }) => id?.startsWith(SHADER_PREFIX));
 
 const sourceOf = (id: string): string => id.slice(SHADER_PREFIX.length, -SHADER_SUFFIX.length);
 
@@ -149,7 +181,7 @@ function errorOf(faults: readonly Diagnostic[], file: string): Error {
 }
 
 async function writeDeclarations(source: string, text: string): Promise<void> {
-  const file = source.replace(/\.\w+$/, '.mordant.d.ts');
+  const file = declarationsFileOf(source);
   const present = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : undefined;
   // Version control may have changed the line ends. An installed package is not ours to write in.
   if (present?.replaceAll('\r\n', '\n') !== text && !dirname(file).split('/').includes('node_modules'))

@@ -3,6 +3,7 @@ import {
   declareShaderTypes,
   webCodeOf,
   type Diagnostic,
+  type MaskLock,
   type Report,
   type Target,
   type WebCode,
@@ -11,14 +12,19 @@ import { isShader, ShaderError } from '@mordant/ir';
 import { runJob } from '../commands/job.js';
 import { findConfig } from '../config/find-config.js';
 import { runToEnd } from '../live/builder.js';
+import { refuseMoves } from '../lock/moved-masks.js';
+import { displayPath } from '../output/text.js';
+import { recordedMasks, recordOf } from './mask-record.js';
+import { declarationsFileOf } from './module-text.js';
 import type { PluginOptions } from './options.js';
 
 export interface CompiledModule {
   /** For each export that is a shader its name, and for each list of them their names. */
   readonly exports: Readonly<Record<string, string | readonly string[]>>;
   readonly code: WebCode;
-  /** The interface `Shaders`. */
+  /** The interface `Shaders`, and the record of the masks. */
   readonly types: string;
+  readonly masks: MaskLock;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -35,11 +41,18 @@ export async function compileModule(
   const { diagnostics } = await runJob([file], jobOptions, config, async (locked, compileOptions, [module]) => {
     const { report, bundles } = await compile(locked.shaders, { ...compileOptions, lint: true, onProgress: undefined });
     if (!report.ok) return report;
+    const declarations = declarationsFileOf(file);
+    const before = [...recordedMasks(declarations)].map(([name, masks]) => ({ name, masks }));
+    refuseMoves(locked, before, displayPath(declarations));
     runToEnd();
     await locked.record();
-    const types = declareShaderTypes(bundles[target[0]!]!.manifest.shaders);
+    const { shaders } = bundles[target[0]!]!.manifest;
+    const masks = new Map(
+      shaders.filter((shader) => shader.masks.length > 0).map((shader) => [shader.name, shader.masks]),
+    );
+    const types = declareShaderTypes(shaders) + recordOf(masks);
     const exports = withBakes(exportsOf(module!), report);
-    await send({ exports, code: webCodeOf(bundles), types, warnings: report.warnings });
+    await send({ exports, code: webCodeOf(bundles), types, masks, warnings: report.warnings });
     return report;
   });
   if (diagnostics.length > 0) throw new ShaderError(...diagnostics);

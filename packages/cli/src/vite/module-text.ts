@@ -6,6 +6,8 @@ const quote = JSON.stringify;
 
 const DECLARATIONS_HEADER = '// Written by mordant/vite, which replaces it each time.';
 
+export const declarationsFileOf = (source: string): string => source.replace(/\.\w+$/, '.mordant.d.ts');
+
 /** `shaderNamed` gives the text that stands for one shader. */
 function exportLines(
   { exports }: CompiledModule,
