@@ -5,13 +5,13 @@ const isUnfolded = ({ op, operands }: Instruction): boolean => op === 'apply' &&
 
 /**
  * WGSL evaluates an operation on constants when it compiles, and refuses one that has no finite value, such as the
- * `1.0 / 0.0` of an imported shader. It does not look into a variable, so the last operand passes through one.
+ * `1.0 / 0.0` of an imported shader. It does not look into a variable, so the first operand passes through one.
  */
 export const deferConstantExpressions = (module: Module): Module =>
   rewriteModule(module, (instruction, rewriter) => {
     if (!isUnfolded(instruction)) return rewriter.keep(instruction);
-    const last = instruction.operands.at(-1)!;
-    const held: LocalVariable = { space: 'local', name: 'operand', type: last.type };
-    rewriter.store(held, last);
-    return rewriter.emit(revise(instruction, { operands: instruction.operands.with(-1, rewriter.load(held)) }));
+    const first = instruction.operands[0]!;
+    const held: LocalVariable = { space: 'local', name: 'operand', type: first.type };
+    rewriter.store(held, first);
+    return rewriter.emit(revise(instruction, { operands: instruction.operands.with(0, rewriter.load(held)) }));
   });
