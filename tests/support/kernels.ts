@@ -253,6 +253,25 @@ function overwrittenTexel() {
   return { name: 'a barrier orders two stores to one texel', run, expected: { image: [2, 2, 2, 2] } };
 }
 
+/** All but the first workgroup leave before the barrier. */
+function foreignEarlyReturn() {
+  const shader = foreign(
+    'first.comp',
+    `#version 310 es
+    layout(local_size_x = 2) in;
+    layout(binding = 0, std430) buffer Out { uint words[4]; };
+    shared uint held[2];
+    void main() {
+      if (gl_WorkGroupID.x > 0u) return;
+      held[gl_LocalInvocationIndex] = gl_LocalInvocationIndex + 7u;
+      barrier();
+      words[gl_GlobalInvocationID.x] = held[1u - gl_LocalInvocationIndex];
+    }`,
+  );
+  const run = { shader, workgroups: [2, 1, 1], buffers: { Out: new Uint32Array(4) } };
+  return { name: 'a barrier after a return that the workgroup decides', run, expected: { Out: [8, 7, 0, 0] } };
+}
+
 const Pair = m.struct('Pair', { count: m.u32, flags: m.bvec2 });
 const Joint = m.struct('Joint', { turns: m.arrayOf(m.mat2, 2), isLoose: m.bool });
 
@@ -265,6 +284,29 @@ export const KERNEL_CASES = [
   foreignImage(),
   nestedArrays(),
   overwrittenTexel(),
+  foreignEarlyReturn(),
+  rowCase(
+    "barriers under a test and a count of the workgroup's id",
+    {
+      workgroupSize: [4],
+      groups: 4,
+      workgroup: { ring: m.arrayOf(m.u32, 4) },
+      main({ globalId, localIndex, workgroupId, workgroupCount, workgroup: { ring }, out }) {
+        ring.at(localIndex).set(localIndex);
+        // Each workgroup but the last rotates the ring as many places as its id says.
+        m.when(workgroupId.x.add(1).lt(workgroupCount.x), () =>
+          m.loop(workgroupId.x, () => {
+            m.barrier();
+            const neighbour = ring.at(localIndex.add(1).bitAnd(3)).get();
+            m.barrier();
+            ring.at(localIndex).set(neighbour);
+          }),
+        );
+        out.set(globalId.x, ring.at(localIndex).get());
+      },
+    },
+    [0, 1, 2, 3, 1, 2, 3, 0, 2, 3, 0, 1, 0, 1, 2, 3],
+  ),
   ...['rgba8unorm', 'rgba8snorm', 'rgba16float', 'rgba32float', 'r32float'].map((format) =>
     imageCase(m.storageTexture2d, format, 1),
   ),

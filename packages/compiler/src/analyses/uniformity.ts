@@ -8,6 +8,7 @@ import {
   type Instruction,
   type Loop,
   type Parameter,
+  type StageVariable,
   type Structured,
   type Value,
   type Variable,
@@ -39,7 +40,11 @@ export class Uniformity {
   private readonly unevenLoops = new Map<Loop, Structured>();
   private learnt = false;
 
-  constructor(body: Block) {
+  /** `isUniformInput` names the inputs that are the same for all the invocations that matter to the caller. */
+  constructor(
+    body: Block,
+    private readonly isUniformInput: (input: StageVariable) => boolean = () => false,
+  ) {
     do {
       this.learnt = false;
       this.visit(body, { divergence: undefined, loop: undefined, varyingBranch: undefined });
@@ -85,7 +90,12 @@ export class Uniformity {
   private findSource(instruction: Instruction): Instruction | undefined {
     const { operands } = instruction;
     const stored = instruction.op === 'load' ? this.heldSources.get(instruction.variable) : undefined;
-    if (instruction.op === 'load' && instruction.variable.space === 'input') return instruction;
+    if (
+      instruction.op === 'load' &&
+      instruction.variable.space === 'input' &&
+      !this.isUniformInput(instruction.variable)
+    )
+      return instruction;
     if (needsDerivatives(instruction) || isSample(instruction) || instruction.op === 'read') return instruction;
     for (const operand of operands) {
       const source = this.sourceOf(operand);

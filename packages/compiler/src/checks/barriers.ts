@@ -1,18 +1,17 @@
-import { positionOf, type Module } from '@mordant/ir';
+import { positionOf, type Module, type StageVariable } from '@mordant/ir';
 import { Uniformity } from '../analyses/uniformity.js';
 import { checkEach } from './findings.js';
 import { explain } from './uniform-tests.js';
 
-/**
- * Refuses a barrier that some of a workgroup may skip, which can hang a GPU. A test on the workgroup's id is refused too:
- * naga copies inputs to private variables, so Tint could not tell that it is safe.
- */
+const isSameInWorkgroup = ({ slot }: StageVariable): boolean => slot === 'workgroupId' || slot === 'workgroupCount';
+
+/** Refuses a barrier that some of a workgroup may skip, which can hang a GPU. */
 export function checkBarriers(module: Module): void {
   if (module.stage !== 'compute') return;
   let uniformity: Uniformity | undefined;
   checkEach(module, (instruction) => {
     if (instruction.op !== 'barrier') return undefined;
-    const cause = (uniformity ??= new Uniformity(module.body)).divergenceAt(instruction)?.cause;
+    const cause = (uniformity ??= new Uniformity(module.body, isSameInWorkgroup)).divergenceAt(instruction)?.cause;
     if (!cause) return undefined;
     const source = uniformity.sourceOf(cause.operands[0]!);
     const subject = cause.op === 'if' ? 'This test' : "This loop's count";
@@ -24,7 +23,7 @@ export function checkBarriers(module: Module): void {
         { message: `${subject} can differ between invocations.`, position: positionOf(cause) },
         ...(source ? [explain(source)] : []),
       ],
-      fix: 'Put the test around the work before and after the barrier. Only constants and parameters may decide whether a barrier runs.',
+      fix: 'Put the test around the work before and after the barrier. Only constants, parameters, `workgroupId` and `workgroupCount` may decide whether a barrier runs.',
     };
   });
 }

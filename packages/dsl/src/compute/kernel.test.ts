@@ -9,7 +9,11 @@ const kernel = (main, more) => m.compute('test', { workgroupSize: [4], main, ...
 
 test.each([
   ['a test of the invocation', ({ localIndex }) => m.when(localIndex.lt(2), m.barrier), 'the input `localIndex`'],
-  ['a test of the workgroup', ({ workgroupId }) => m.when(workgroupId.x.eq(0), m.barrier), 'the input `workgroupId`'],
+  [
+    'a test of the workgroup and the invocation',
+    ({ workgroupId, globalId }) => m.when(workgroupId.x.eq(globalId.x), m.barrier),
+    'the input `globalId`',
+  ],
   ['a count from memory', () => m.loop(out.get(0), () => m.barrier()), 'this read of `out`'],
   [
     'an exit after it',
@@ -40,6 +44,7 @@ test.each([
   ['read-only', () => kernel(() => m.storageBuffer('input', { element: m.f32, length: 1 }).set(0, 1))],
   ['index-out-of-range', () => kernel(() => out.set(4, 1))],
   ['ignored-result', () => kernel(({ globalId }) => globalId.x)],
+  ['varying-uniform-if', () => kernel(({ workgroupId }) => m.uniformIf(workgroupId.x.eq(1), () => out.set(1, 1)))],
   ['varying-uniform-if', () => kernel(() => m.uniformIf(out.get(0).eq(1), () => out.set(1, 1)))],
   ['type-mismatch', () => m.storageBuffer('flags', { element: m.arrayOf(m.bvec2, 2), length: 1 })],
   ['bad-option', () => m.storageBuffer('huge', { element: m.vec4, length: 2 ** 23 + 1 })],
