@@ -50,7 +50,7 @@ interface Sampled<N extends 2 | 3, Where extends unknown[], Options extends unkn
 }
 
 interface Fetched<N extends 2 | 3, Where extends unknown[]> {
-  /** One texel, unfiltered. Outside the texture it gives the nearest texel. */
+  /** One texel, unfiltered. Outside the texture or its layers it gives the nearest texel. */
   fetch(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, level?: Integer]): Vec4;
 }
 
@@ -59,12 +59,17 @@ interface Compared<N extends 2 | 3, Where extends unknown[], Options extends unk
   sampleCompare(coordinates: Floats<N>, ...rest: [...Where, reference: Float, ...Options]): F32;
 }
 
+interface Layered {
+  /** The number of layers. */
+  layers(): Vector<'i32', 1, 'uniform'>;
+}
+
 export interface Texture2d extends AnyTexture<2>, Sampled<2, [], Offset<2>>, Fetched<2, []> {}
-export interface Texture2dArray extends AnyTexture<2>, Sampled<2, Layer, Offset<2>>, Fetched<2, Layer> {}
+export interface Texture2dArray extends AnyTexture<2>, Sampled<2, Layer, Offset<2>>, Fetched<2, Layer>, Layered {}
 export interface Texture3d extends AnyTexture<3>, Sampled<3, [], Offset<3>>, Fetched<3, []> {}
 export interface TextureCube extends AnyTexture<2>, Sampled<3, [], []> {}
 export interface DepthTexture2d extends AnyTexture<2>, Compared<2, [], Offset<2>> {}
-export interface DepthTexture2dArray extends AnyTexture<2>, Compared<2, Layer, Offset<2>> {}
+export interface DepthTexture2dArray extends AnyTexture<2>, Compared<2, Layer, Offset<2>>, Layered {}
 export interface DepthTextureCube extends AnyTexture<2>, Compared<3, [], []> {}
 
 const METHOD_MODES = {
@@ -75,11 +80,16 @@ const METHOD_MODES = {
   sampleCompare: 'compare',
   fetch: 'fetch',
   size: 'size',
+  layers: 'size',
 } as const;
 
 type Method = keyof typeof METHOD_MODES;
 
-function supports(texture: Texture, mode: TextureMode): boolean {
+const METHODS = Object.keys(METHOD_MODES) as Method[];
+
+function supports(texture: Texture, method: Method): boolean {
+  const mode: TextureMode = METHOD_MODES[method];
+  if (method === 'layers') return texture.dimension === '2d-array';
   if (mode === 'size') return true;
   return texture.depth === (mode === 'compare') && !(mode === 'fetch' && texture.dimension === 'cube');
 }
@@ -87,8 +97,8 @@ function supports(texture: Texture, mode: TextureMode): boolean {
 function read(texture: Texture, sampler: Sampler, method: Method, given: readonly unknown[]): unknown {
   const mode = METHOD_MODES[method];
   const recorder = requireRecorder(`\`${method}\``);
-  if (!supports(texture, mode)) {
-    const methods = Object.entries(METHOD_MODES).flatMap(([name, other]) => (supports(texture, other) ? [name] : []));
+  if (!supports(texture, method)) {
+    const methods = METHODS.filter((other) => supports(texture, other));
     fail('type-mismatch', `Texture \`${texture.name}\` has no \`${method}\`.`, `Use one of: ${methods.join(', ')}.`);
   }
   const filters = mode !== 'fetch' && mode !== 'size';
@@ -103,8 +113,9 @@ function read(texture: Texture, sampler: Sampler, method: Method, given: readonl
   const offset = resolveOffset(texture, filters && texture.dimension !== 'cube', `\`${method}\``, given[wanted.length]);
   const access = { mode, texture, sampler: filters ? sampler : undefined, offset };
   const result = recorder.withOrigin(recorder.newOrigin(), () => recorder.readTexture(access, operands));
-  // SPIR-V also gives an array's number of layers, but naga cannot carry that over to WGSL.
-  return wrap(mode === 'size' && texture.dimension === '2d-array' ? recorder.swizzle(result, [0, 1]) : result);
+  if (mode !== 'size' || texture.dimension !== '2d-array') return wrap(result);
+  // In the IR an array's size ends with its number of layers.
+  return wrap(recorder.swizzle(result, method === 'layers' ? [2] : [0, 1]));
 }
 
 function resolveOffset(texture: Texture, allowed: boolean, subject: string, options: unknown): number[] | undefined {
@@ -164,10 +175,7 @@ function declare<T>(
 
 function expose<T>(texture: Texture, sampler: Sampler): T {
   const { name, dimension, colorSpace } = texture;
-  const methods = (Object.keys(METHOD_MODES) as Method[]).map((method) => [
-    method,
-    (...given: unknown[]) => read(texture, sampler, method, given),
-  ]);
+  const methods = METHODS.map((method) => [method, (...given: unknown[]) => read(texture, sampler, method, given)]);
   const declared: object = { name, dimension, colorSpace, ...Object.fromEntries(methods) };
   declaredTextures.set(declared, { texture, sampler });
   return declared as T;

@@ -59,12 +59,6 @@ test.each([
   ['`gl_PointCoord`', ['wgsl', 'ts'], '', 'color = gl_PointCoord.xyxy;'],
   ['`noperspective`', ['glsl-es', 'wgsl', 'ts'], 'layout(location = 0) noperspective in vec4 a;', 'color = a;'],
   [
-    "the number of a texture's layers",
-    ['wgsl', 'ts'],
-    'layout(binding = 0) uniform sampler2DArray image;',
-    'color.x = textureSize(image, 0).z;',
-  ],
-  [
     'two samplers on one texture',
     ['glsl-es', 'ts'],
     TWO_SAMPLERS,

@@ -46,13 +46,6 @@ const clashes =
   (read, reads) =>
     read.op === 'texture' && read.sampler !== undefined && [...reads].some((earlier) => test(read, earlier));
 
-function readsLayerCount(user: Instruction): boolean {
-  const components = user.op === 'extract' ? [user.index] : user.op === 'swizzle' ? user.components : [2];
-  const isArraySize = (size: Instruction['operands'][number]): boolean =>
-    size.op === 'texture' && size.mode === 'size' && size.texture.dimension === '2d-array';
-  return components.includes(2) && user.operands.some(isArraySize);
-}
-
 /**
  * GLSL ES has it from version 3.20, and WGSL not at all. MSL has only a pragma for a whole file or function, which the
  * compilers of older devices pass over.
@@ -97,7 +90,6 @@ const FEATURES: readonly Feature[] = [
     lackedBy: ['msl'],
     isUsedBy: (measure) => measure.op === 'extent' && measure.memory.space === 'buffer',
   },
-  { name: "the number of a texture's layers", lackedBy: ['wgsl', 'ts'], isUsedBy: readsLayerCount },
   {
     name: 'two samplers on one texture',
     lackedBy: ['glsl-es', 'ts'],

@@ -3,6 +3,7 @@ import {
   constant,
   filled,
   indexedBy,
+  isFilledWith,
   isWithin,
   partCount,
   pathOf,
@@ -30,7 +31,7 @@ import {
 import { defineOperation } from './definitions.js';
 
 /**
- * Gives one meaning to the operands on which targets disagree. An index or a texel out of range is clamped, a write
+ * Gives one meaning to the operands on which targets disagree. An index, a texel or a layer out of range is clamped, a write
  * outside a kernel's memory is dropped, and built-ins get their `DEFINITIONS`. Where ranges show that it cannot happen,
  * nothing is added.
  */
@@ -67,22 +68,27 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
 function fetchWithin(builder: Builder, fetch: TextureRead): Value {
   const { texture, offset, origins } = fetch;
   const { coordinates, level } = textureOperands(fetch) as Required<TextureOperands>;
+  const { layer } = textureOperands(fetch);
   const { type } = coordinates;
   const apply = arithmeticOf(builder);
   const wanted = offset ? apply('add', coordinates, constant(type, offset)) : coordinates;
   const size = builder.readTexture({ mode: 'size', texture, sampler: undefined, offset: undefined }, [level]);
-  const last = apply(
-    'sub',
-    builder.swizzle(
-      size,
-      times(partCount(type), (axis) => axis),
-    ),
-    1,
+  const within = (place: Value, axes: readonly number[]): Value => {
+    const last = apply('sub', builder.swizzle(size, axes), 1);
+    return apply('max', apply('min', place, last), 0);
+  };
+  const inside = within(
+    wanted,
+    times(partCount(type), (axis) => axis),
   );
-  const inside = apply('max', apply('min', wanted, last), 0);
-  const texel = builder.emit(revise(fetch, { operands: [inside, ...fetch.operands.slice(1)], offset: undefined }));
+  // Every array has a first layer.
+  const ownLayer = layer && (isFilledWith(layer, 0) ? layer : within(layer, [2]));
+  const operands = ownLayer ? [inside, ownLayer, level] : [inside, level];
+  const texel = builder.emit(revise(fetch, { operands, offset: undefined }));
   if (origins[0]?.owner.kind !== 'foreign') return texel;
-  return apply('select', builder.splat(apply('all', apply('eq', inside, wanted)), 4), texel, 0);
+  const hasTexel = apply('all', apply('eq', inside, wanted));
+  const exists = layer && ownLayer ? apply('and', hasTexel, apply('eq', ownLayer, layer)) : hasTexel;
+  return apply('select', builder.splat(exists, 4), texel, 0);
 }
 
 /** Workgroups come whole, so most dispatches have invocations past the end. Clamping would let them spoil the last element. */

@@ -139,7 +139,7 @@ test.each([
   ['target[v.xy] = 1;', 'the type `RWTexture2D`', 'RWTexture2D<float4> target;'],
   ['x = ids[v.xy];', 'textures of uint', 'Texture2D<uint> ids;'],
   ['x = t.Gather(s, v);', 'the method `Gather`', 'Texture2D t; SamplerState s;'],
-  ['t.GetDimensions(0, x, x, x);', '`GetDimensions` with a count of layers or mip levels', 'Texture2D t;'],
+  ['t.GetDimensions(0, x, x, x);', '`GetDimensions` with a count of mip levels', 'Texture2D t;'],
   ['x = tile[0];', '`groupshared`', 'groupshared float tile[8];'],
   ['x = WaveActiveSum(x);', 'the intrinsic `WaveActiveSum`'],
   ['printf("%f", x);', 'the intrinsic `printf`'],

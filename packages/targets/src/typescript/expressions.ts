@@ -227,10 +227,13 @@ export class Expressions {
     });
   }
 
-  private read({ texture, mode, operands, offset }: TextureRead): string {
+  private read({ texture, mode, operands, offset, type }: TextureRead): string {
     const given = operands.map((operand) => (isScalar(operand.type) ? this.loose(operand) : this.typed(operand)));
     if (offset) given.push(`{ offset: [${offset.join(', ')}] }`);
-    return `${this.scope.texture(texture)}.${READS[mode]}(${given.join(', ')})`;
+    const name = this.scope.texture(texture);
+    const read = `${name}.${READS[mode]}(${given.join(', ')})`;
+    const hasLayers = mode === 'size' && texture.dimension === '2d-array';
+    return hasLayers ? `${this.scope.type(type)}(${read}, ${name}.layers())` : read;
   }
 }
 

@@ -106,10 +106,11 @@ function fetch(context: Context, texture: TextureTerm, texel: Term, hasLevel: bo
   if (context.isFormula) return texelOf(context, texture, value);
 
   // Outside the texture the DSL reads its edge, and Direct3D reads zeros.
-  const size = leading(context, read(context, texture, 'size', layerAndLevel.slice(-1)), axes);
+  const size = read(context, texture, 'size', layerAndLevel.slice(-1));
+  const address = isLayered(texture) ? context.builder.construct(size.type, [place, rest[0]!]) : place;
   const isInside = context.apply(
     'all',
-    context.apply('lt', context.apply('toU32', place), context.apply('toU32', size)),
+    context.apply('lt', context.apply('toU32', address), context.apply('toU32', size)),
   );
   const everywhere = context.builder.splat(isInside, componentCount(value.type));
   return texelOf(context, texture, context.apply('select', everywhere, value, 0));
@@ -124,9 +125,9 @@ function sizeOf(context: Context, texture: TextureTerm): Operand[] {
 }
 
 const getDimensions: Method = (context, texture, args) => {
-  const axes = texture.type.dimension === '3d' ? 3 : 2;
-  if (isLayered(texture) || args.length === axes + 2)
-    refuse('`GetDimensions` with a count of layers or mip levels', context.token, 'Pass that count as a parameter.');
+  const axes = texture.type.dimension === '3d' || isLayered(texture) ? 3 : 2;
+  if (args.length === axes + 2)
+    refuse('`GetDimensions` with a count of mip levels', context.token, 'Pass that count as a parameter.');
   checkCount(context, args, axes);
   sizeOf(context, texture).forEach((extent, axis) => assign(context, args[axis]!, extent));
   return NO_TERM;
