@@ -60,11 +60,14 @@ function imageCase(declare, format, layers) {
     main({ globalId }) {
       // The grid starts one texel before the texture, and runs past its end.
       const at = m.ivec3(globalId).sub(m.ivec3(1, 1, 0));
-      const color = m.vec4(m.vec3(at).div(5), m.f32(isVolume ? image.size().z : image.size().x).div(15));
+      const color = m.vec4(
+        m.vec3(at).div(5),
+        m.f32(isVolume ? image.size().z : layers > 1 ? image.layers() : image.size().x).div(15),
+      );
       image.store(...(isVolume ? [at] : layers > 1 ? [at.xy, at.z] : [at.xy]), color);
     },
   });
-  const texels = cellsOf([5, 3, layers]).map((at) => [...at.map((place) => place / 5), (isVolume ? layers : 5) / 15]);
+  const texels = cellsOf([5, 3, layers]).map((at) => [...at.map((place) => place / 5), (layers > 1 ? layers : 5) / 15]);
   return {
     name: `${declare.name} in ${format}`,
     run: {
@@ -218,6 +221,18 @@ function foreignImage() {
   return { name: 'image.comp', run, expected: { image: cellsOf([3, 2, 1]).flatMap(([x, y]) => [x, y, 3, 2]) } };
 }
 
+function foreignLayers() {
+  const shader = foreign(
+    'layers.comp',
+    `#version 310 es
+    layout(local_size_z = 4) in;
+    layout(rgba32f, binding = 0) writeonly uniform highp image2DArray image;
+    void main() { int z = int(gl_LocalInvocationIndex); imageStore(image, ivec3(0, 0, z - 1), vec4(imageSize(image), z)); }`,
+  );
+  const run = { shader, workgroups: [1, 1, 1], images: { image: { width: 1, height: 1, layers: 2 } } };
+  return { name: 'layers.comp', run, expected: { image: [1, 1, 2, 1, 1, 1, 2, 2] } };
+}
+
 function nestedArrays() {
   const shader = foreign(
     'grid.wgsl',
@@ -282,6 +297,7 @@ export const KERNEL_CASES = [
   sparks(),
   ...Object.entries(REVERSERS).map(reverser),
   foreignImage(),
+  foreignLayers(),
   nestedArrays(),
   overwrittenTexel(),
   foreignEarlyReturn(),

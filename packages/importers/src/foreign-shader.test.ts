@@ -269,11 +269,6 @@ test.each([
     'imageStore(image, ivec2(0), imageLoad(image, ivec2(1)));',
   ],
   [
-    'the size of an array of storage images',
-    `layout(binding = 0, rgba8) writeonly uniform image2DArray image; ${OPEN_BUFFER}`,
-    'count = imageSize(image).z;',
-  ],
-  [
     'a format of storage image',
     'layout(binding = 0, rg16f) writeonly uniform image2D image;',
     'imageStore(image, ivec2(0), vec4(0));',

@@ -14,7 +14,7 @@ import {
   type TextureRead,
   type Value,
 } from './instructions.js';
-import { texelAddress, type Memory } from './memory.js';
+import { extentType, type Memory } from './memory.js';
 import type { Variable } from './resources.js';
 import { textureSignature } from './textures.js';
 import { partCount, partType, scalarOf, times, U32, vectorType, VOID, type Type } from './types.js';
@@ -149,7 +149,7 @@ export class Builder {
   }
 
   extent(memory: Measure['memory']): Value {
-    const instruction = draft('extent', memory.space === 'image' ? texelAddress(memory)[0] : U32, [], this.origins);
+    const instruction = draft('extent', memory.space === 'image' ? extentType(memory) : U32, [], this.origins);
     instruction.memory = memory;
     return this.emit(instruction);
   }

@@ -46,7 +46,10 @@ export interface StorageTexture {
 
 export type Memory = WorkgroupMemory | StorageBuffer | StorageTexture;
 
-/** The types of the operands that say which texel, and of what `extent` gives: those of an array's one layer. */
+/** What `extent` gives: the width and height, and then the depth or the number of layers. */
+export const extentType = ({ dimension }: StorageTexture): Type => vectorType('i32', dimension === '2d' ? 2 : 3);
+
+/** The types of the operands that say which texel. */
 export function texelAddress({ dimension }: StorageTexture): [coordinates: Type, layer?: Type] {
   const coordinates = vectorType('i32', dimension === '3d' ? 3 : 2);
   return dimension === '2d-array' ? [coordinates, I32] : [coordinates];

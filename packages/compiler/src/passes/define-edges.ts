@@ -97,9 +97,13 @@ function writeWithin(builder: Builder, write: Write, rangeAt: (position: number)
   const path = pathOf(write);
   const below = (index: Value, limit: Value): Value =>
     builder.apply('lt', scalarOf(index.type) === 'u32' ? index : builder.apply('toU32', index), limit);
+  const hasTexel = (size: Value): Value => {
+    const limit = builder.apply('toU32', size);
+    return builder.apply('all', below(path.length > 1 ? builder.construct(size.type, path) : path[0]!, limit));
+  };
   const tests =
     memory.space === 'image'
-      ? [builder.apply('all', below(path[0]!, builder.apply('toU32', builder.extent(memory))))]
+      ? [hasTexel(builder.extent(memory))]
       : path.flatMap((index, depth) => {
           const count = partCount(typeAtPath(memory.type, path.slice(0, depth)));
           return count === UNSIZED || index.op === 'constant' || isWithin(rangeAt(depth), [0, count - 1])

@@ -15,12 +15,15 @@ interface Stored<N extends 2 | 3, Where extends unknown[]> {
   readonly name: string;
   /** In texels. Of an array, the size of one layer. */
   size(): Vector<'i32', N, 'uniform'>;
-  /** Rows count from the top. A store outside the texture's `size` is dropped. */
+  /** Rows count from the top. A store outside the texture or its layers is dropped. */
   store(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, color: Vec4]): void;
 }
 
 export type StorageTexture2d = Stored<2, []>;
-export type StorageTexture2dArray = Stored<2, [layer: Operand<'i32', 1>]>;
+export interface StorageTexture2dArray extends Stored<2, [layer: Operand<'i32', 1>]> {
+  /** The number of layers. */
+  layers(): Vector<'i32', 1, 'uniform'>;
+}
 export type StorageTexture3d = Stored<3, []>;
 
 const FORMATS: readonly StorageFormat[] = ['rgba8unorm', 'rgba8snorm', 'rgba16float', 'rgba32float', 'r32float'];
@@ -30,9 +33,18 @@ function declare<T>(name: string, dimension: StorageTexture['dimension'], option
   checkKeys('A storage texture', options, ['format'], ['format']);
   const format = checkChoice('`format`', options.format, FORMATS);
   const memory: StorageTexture = { space: 'image', name, dimension, format, site: captureSite() };
+  const measure = (axes?: readonly number[]): unknown =>
+    wrap(
+      inKernel('A storage texture', (recorder) => {
+        const extent = recorder.extent(memory);
+        return axes ? recorder.swizzle(extent, axes) : extent;
+      }),
+    );
   return {
     name,
-    size: () => wrap(inKernel('A storage texture', (recorder) => recorder.extent(memory))),
+    ...(dimension === '2d-array'
+      ? { size: () => measure([0, 1]), layers: () => measure([2]) }
+      : { size: () => measure() }),
     store(...given: unknown[]) {
       const address = texelAddress(memory).map((type, index) =>
         toType(given[index], type!, index === 0 ? 'The texel of `store`' : 'The layer of `store`'),

@@ -214,7 +214,6 @@ export class ForeignOperations extends OperationReader {
 
   protected override compute(opcode: number, operands: readonly number[]): Value {
     const value = this.computeUnchecked(opcode, operands);
-    if (this.layerCounts.size > 0) unsupported('the size of an array of storage images');
     return value.type === this.type(operands[0]) && value.type !== VOID
       ? value
       : refuse(`%${operands[1]} has the wrong type`);

@@ -14,7 +14,6 @@ import {
   vectorType,
   type Builder,
   type Scalar,
-  type StorageTexture,
   type Texture,
   type TextureMode,
   type TextureOperands,
@@ -50,7 +49,7 @@ export function readImage(reader: OperationReader, opcode: number, [type, , imag
   const { builder } = reader;
   const handle = reader.declarations.handles.get(image);
   if (handle.storage && isQuery(opcode))
-    return withSign(builder, measure(reader, handle.storage), scalarOf(reader.type(type)));
+    return withSign(builder, builder.extent(handle.storage), scalarOf(reader.type(type)));
   const { texture = refuse(`%${image} is not an image`), sampler } = handle;
   const read = (mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value => {
     const filters = mode !== 'size' && mode !== 'fetch';
@@ -75,15 +74,6 @@ export function readImage(reader: OperationReader, opcode: number, [type, , imag
   const texel = withSign(builder, place.coordinates!, 'i32');
   const coordinates = offset ? builder.apply('add', texel, constant(texel.type, offset)) : texel;
   return read('fetch', { ...place, coordinates, level: choice.level ?? indexConstant(0) });
-}
-
-/** The IR does not count a storage texture's layers. What stands for their number is there only to be swizzled away. */
-function measure(reader: OperationReader, storage: StorageTexture): Value {
-  const size = reader.builder.extent(storage);
-  if (storage.dimension !== '2d-array') return size;
-  const padded = reader.builder.construct(vectorType('i32', 3), [size, indexConstant(0)]);
-  reader.layerCounts.add(padded);
-  return padded;
 }
 
 export function writeImage(reader: OperationReader, [image, where, texel, mask]: readonly number[]): void {

@@ -21,8 +21,6 @@ export class OperationReader {
   readonly signatures = new IdTable<Signature>('a function that is defined before its use');
   /** Values that only spelt part of another instruction, and that may now have no use. */
   readonly absorbed = new Set<Value>();
-  /** The sizes of layered storage textures, whose third component is not the number of layers. */
-  readonly layerCounts = new Set<Value>();
 
   constructor(
     readonly declarations: Declarations,
@@ -109,7 +107,7 @@ export class OperationReader {
       case Op.CompositeExtract:
         return builder.extract(this.value(first), second!);
       case Op.VectorShuffle:
-        return this.withoutLayers(this.value(first)) ?? builder.swizzle(this.value(first), operands.slice(4));
+        return builder.swizzle(this.value(first), operands.slice(4));
       case Op.VectorExtractDynamic:
         return builder.pick(this.value(first), this.value(second));
       case Op.FunctionCall:
@@ -133,10 +131,6 @@ export class OperationReader {
         candidate.result === result && candidate.parameters.every((type, index) => type === values[index]?.type),
     );
     return this.builder.apply(meaning?.name ?? refuse(`${nameOfOperation(operation)} has the wrong types`), ...values);
-  }
-
-  private withoutLayers(size: Value): Value | undefined {
-    return this.layerCounts.has(size) ? this.absorb(size)[0] : undefined;
   }
 
   private flipY(position: Value): Value {

@@ -207,9 +207,7 @@ export class FunctionWriter {
         this.id(storedValue(instruction)),
       ]);
     }
-    if (memory.dimension !== '2d-array') return this.result(Op.ImageQuerySize, type, [image], name);
-    const withLayers = this.result(Op.ImageQuerySize, vectorType('i32', 3), [image]);
-    return this.result(Op.VectorShuffle, type, [withLayers, withLayers, 0, 1], name);
+    return this.result(Op.ImageQuerySize, type, [image], name);
   }
 
   private pointerTo(access: Load | Store | Read | Write, pointee: Type): number {

@@ -206,7 +206,7 @@ export class GlslPrinter implements Dialect {
 
   extent(memory: Measure['memory']): Expression {
     if (memory.space === 'buffer') return call('uint', postfix(this.memory(memory), '.length()'));
-    return postfix(call('imageSize', this.memory(memory)), memory.dimension === '2d-array' ? '.xy' : '');
+    return call('imageSize', this.memory(memory));
   }
 
   barrier(): string[] {

@@ -182,16 +182,12 @@ export class MslPrinter implements Dialect {
 
   writeTexel(texture: StorageTexture, [coordinates, layer]: readonly Expression[], value: Expression): Expression {
     const where = call(texture.dimension === '3d' ? 'uint3' : 'uint2', coordinates!);
-    const name = this.memory(texture).text;
-    if (!layer) return call(`${name}.write`, value, where);
-    // The IR tests the other coordinates, but cannot ask for the number of layers.
-    const slice = call('uint', layer);
-    return primary(`if (${slice.text} < ${name}.get_array_size()) ${call(`${name}.write`, value, where, slice).text}`);
+    return call(`${this.memory(texture).text}.write`, value, where, ...(layer ? [call('uint', layer)] : []));
   }
 
   extent(memory: Measure['memory']): Expression {
     if (memory.space === 'buffer') throw new Error("Metal cannot tell a buffer's length.");
-    const sides = memory.dimension === '3d' ? ['width', 'height', 'depth'] : ['width', 'height'];
+    const sides = ['width', 'height', ...{ '2d': [], '2d-array': ['array_size'], '3d': ['depth'] }[memory.dimension]];
     return call(
       `int${sides.length}`,
       ...sides.map((side) => call('int', call(`${this.memory(memory).text}.get_${side}`))),

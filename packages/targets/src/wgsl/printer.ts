@@ -1,12 +1,14 @@
 import {
+  extentType,
   interfaceOf,
   sharedStorageOf,
   type Measure,
   type Module,
+  type Sample,
   type StageVariable,
   type StorageTexture,
   type StructType,
-  type TextureMode,
+  type Texture,
   type TextureOperands,
   type TextureRead,
   type Type,
@@ -25,14 +27,13 @@ import { declareStruct, WgslTypes } from './types.js';
 
 export const ENTRY_POINT = 'main';
 
-const TEXTURE_FUNCTIONS: Record<TextureMode, string> = {
+const TEXTURE_FUNCTIONS: Record<Sample['mode'], string> = {
   implicit: 'textureSample',
   bias: 'textureSampleBias',
   level: 'textureSampleLevel',
   gradient: 'textureSampleGrad',
   compare: 'textureSampleCompareLevel',
   fetch: 'textureLoad',
-  size: 'textureDimensions',
 };
 
 export class WgslPrinter implements Dialect {
@@ -105,14 +106,9 @@ export class WgslPrinter implements Dialect {
     { coordinates, layer, reference, bias, level, dx, dy }: TextureOperands<Expression>,
     offset: Expression | undefined,
   ): Expression {
-    const handle = this.memory(texture);
+    if (mode === 'size') return this.size(texture, type, level!);
     const operands = [sampler && this.memory(sampler), coordinates, layer, reference, bias, level, dx, dy, offset];
-    const read = call(TEXTURE_FUNCTIONS[mode], handle, ...operands.filter((operand) => operand !== undefined));
-    if (mode !== 'size') return read;
-    return call(
-      this.typeName(type),
-      texture.dimension === '2d-array' ? call('vec3u', read, call('textureNumLayers', handle)) : read,
-    );
+    return call(TEXTURE_FUNCTIONS[mode], this.memory(texture), ...operands.filter((operand) => operand !== undefined));
   }
 
   memory(resource: Resource): Expression {
@@ -120,18 +116,13 @@ export class WgslPrinter implements Dialect {
   }
 
   writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
-    const store = call('textureStore', this.memory(texture), ...address, value);
-    const layer = address[1];
-    // WGSL lets a store to a layer that does not exist land on any texel.
-    return layer
-      ? primary(`if u32(${layer.text}) < textureNumLayers(${this.memory(texture).text}) { ${store.text}; }`)
-      : store;
+    return call('textureStore', this.memory(texture), ...address, value);
   }
 
   extent(memory: Measure['memory']): Expression {
-    const handle = this.memory(memory);
-    if (memory.space === 'buffer') return call('arrayLength', prefix('&', handle));
-    return call(memory.dimension === '3d' ? 'vec3i' : 'vec2i', call('textureDimensions', handle));
+    return memory.space === 'buffer'
+      ? call('arrayLength', prefix('&', this.memory(memory)))
+      : this.size(memory, extentType(memory));
   }
 
   barrier(): string[] {
@@ -175,6 +166,13 @@ export class WgslPrinter implements Dialect {
       '}',
     ];
     return { interfaces: [struct(inputType, located), struct(outputType, outputs)], entry };
+  }
+
+  private size(texture: Texture | StorageTexture, type: Type, ...level: Expression[]): Expression {
+    const handle = this.memory(texture);
+    const sides = call('textureDimensions', handle, ...level);
+    const hasLayers = texture.dimension === '2d-array';
+    return call(this.typeName(type), hasLayers ? call('vec3u', sides, call('textureNumLayers', handle)) : sides);
   }
 
   private fieldName(variable: StageVariable): string {
