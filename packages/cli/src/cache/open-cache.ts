@@ -36,6 +36,6 @@ function compilerIdentity(): string {
     .filter((file) => file.endsWith('.js'))
     .toSorted()
     .map((file) => join(packages, file));
-  const files = [pathOf('mordant/package.json'), pathOf('naga-wasm/naga_bg.wasm'), ...code];
+  const files = [pathOf('mordant/package.json'), ...code];
   return digest(process.versions.v8, process.arch, ...files.map((file) => readFileSync(file)));
 }

@@ -27,7 +27,7 @@ import { Section } from './section.js';
 const UNREGISTERED_GENERATOR = 0;
 
 /** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. See `FLIP_Y`. */
-export function writeSpirv(module: Module, { flipsY = true, marksCoherent = true } = {}): SpirvModule {
+export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule {
   const { inputs, outputs, blocks, textures, samplers, storageBuffers, storageTextures, workgroupMemory } =
     interfaceOf(module);
   const declarations = new Declarations();
@@ -38,7 +38,7 @@ export function writeSpirv(module: Module, { flipsY = true, marksCoherent = true
   for (const sampler of samplers) declarations.declareSampler(sampler);
   const shared = sharedStorageOf(module);
   for (const memory of [...storageBuffers, ...storageTextures, ...workgroupMemory])
-    declarations.declareMemory(memory, marksCoherent && (memory.space === 'image' ? shared.textures : shared.buffers));
+    declarations.declareMemory(memory, memory.space === 'image' ? shared.textures : shared.buffers);
 
   const functions = new FunctionWriter(declarations, extendedSet, { flipsY, shared });
   for (const shaderFunction of module.functions) functions.write(shaderFunction);
