@@ -238,7 +238,7 @@ test('size and nesting are accepted up to their limits, and refused past them', 
       descend(0);
       return vec4(state.get());
     });
-  expect([codesOf(nested(30)), codesOf(nested(31))]).toEqual([[], ['too-deep']]);
+  expect([codesOf(nested(60)), codesOf(nested(61))]).toEqual([[], ['too-deep']]);
   expect(
     codesOf(
       inFragment(({ params }) => {

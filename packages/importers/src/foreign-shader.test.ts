@@ -164,7 +164,7 @@ test.each([
   [
     'branches',
     'a.frag',
-    vulkan('', `${repeat(40, (n) => `if (gl_FragCoord.x > ${n}.0) { color.x += 1.0;`)}${'}'.repeat(40)}`),
+    vulkan('', `${repeat(70, (n) => `if (gl_FragCoord.x > ${n}.0) { color.x += 1.0;`)}${'}'.repeat(70)}`),
     'too-deep',
   ],
   [

@@ -3,8 +3,8 @@
 /** In one stage, counting each inlined call. */
 export const MAX_INSTRUCTIONS = 200_000;
 
-/** Branches and loops inside each other. Tint allows 127 levels, and a loop takes four of them. */
-export const MAX_NESTING = 30;
+/** Branches and loops inside each other. Tint allows 127 levels, and each takes two of them. Direct3D allows 64. */
+export const MAX_NESTING = 60;
 
 /** WGSL's limits on a function's parameters and a struct's members. */
 export const MAX_PARAMETERS = 255;
