@@ -119,14 +119,9 @@ class BodyPrinter {
 
   private write(write: Write): string {
     const value = this.expression(storedValue(write));
-    if (write.memory.space === 'buffer' && this.dialect.writeBuffer)
-      return this.dialect.writeBuffer(write.memory, this.path(write), value, storedValue(write).type).text;
     if (write.memory.space !== 'image') return `${this.place(write).text} = ${value.text}`;
-    return this.dialect.writeTexel(write.memory, this.path(write), value).text;
-  }
-
-  private path(access: Read | Write): Expression[] {
-    return pathOf(access).map((operand) => this.expression(operand));
+    const address = pathOf(write).map((operand) => this.expression(operand));
+    return this.dialect.writeTexel(write.memory, address, value).text;
   }
 
   private jump({ op, operands }: Instruction): readonly string[] {
@@ -201,11 +196,8 @@ class BodyPrinter {
       case 'pick':
         return this.part(this.expression(first), first.type, instruction.operands[1]!, false);
       case 'load':
-        return this.place(instruction);
       case 'read':
-        return instruction.memory.space === 'buffer' && dialect.readBuffer
-          ? dialect.readBuffer(instruction.memory, this.path(instruction), instruction.type)
-          : this.place(instruction);
+        return this.place(instruction);
       case 'extent':
         return dialect.extent(instruction.memory);
       case 'texture':

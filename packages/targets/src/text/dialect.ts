@@ -7,7 +7,6 @@ import {
   type Measure,
   type Memory,
   type Module,
-  type StorageBuffer,
   type StorageTexture,
   type StructType,
   type TextureOperands,
@@ -44,9 +43,6 @@ export interface Dialect {
   element(whole: Expression, index: Expression, inBlock: boolean): Expression;
   /** The whole of it: for a buffer, its array. */
   memory(memory: Memory): Expression;
-  /** These two are for a language that cannot index a storage buffer as an array. */
-  readBuffer?(buffer: StorageBuffer, path: readonly Expression[], type: Type): Expression;
-  writeBuffer?(buffer: StorageBuffer, path: readonly Expression[], value: Expression, type: Type): Expression;
   /** `address` is as `texelAddress` gives it. */
   writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression;
   extent(memory: Measure['memory']): Expression;
