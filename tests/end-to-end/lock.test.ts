@@ -170,6 +170,15 @@ test("a module keeps to its own config's lock in any run", () => {
     expect(project.run('report', input, '--target', 'msl', '--locked').stdout).toContain('masks0: a in r, b in g');
 });
 
+test("it is an error if a module's own config would lose the lock that the run's config names", () => {
+  const project = packageWith(['a']);
+  project.write({
+    'mordant.config.ts': "export default { lock: 'paint.json' };",
+    'shaders/mordant.config.ts': 'export default {};',
+  });
+  expect(project.run('report', '.').stderr).toContain('disagrees with mordant.config.ts about `lock`');
+});
+
 test('a build whose bundle is refused records nothing', () => {
   const project = packageWith(['a']);
   project.write({ 'out/glsl-es/index.ts': 'mine' });

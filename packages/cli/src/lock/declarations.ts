@@ -4,8 +4,8 @@
  */
 
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { foldersOfPackage } from '../find-upwards.js';
 import { inputs } from '../load/inputs.js';
 
@@ -54,6 +54,8 @@ export class Declarations {
   private textsAfter(wanted: string, folder: string, extensions: string): ReadonlySet<string> {
     const key = JSON.stringify([wanted, folder, extensions]);
     if (!this.answers.has(key)) {
+      // Few builds get here, so the others do not wait for it to load.
+      const { globSync } = createRequire(import.meta.url)('tinyglobby') as typeof import('tinyglobby');
       const options = { cwd: folder, ignore: ['**/node_modules', '**/*.{d,test,spec}.*'], caseSensitiveMatch: false };
       const namings = globSync(`**/*.{${extensions}}`, { ...options, absolute: true }).flatMap((file) =>
         this.namingsIn(file),
