@@ -35,9 +35,10 @@ export function paintNormals(width: number, heightAt: Paint<F32>): Table {
 /** Puts each mask into the channel where the material expects it. */
 export function paintMasks(
   width: number,
-  { masks }: Shader,
+  shader: Shader,
   painters: Readonly<Record<string, Paint<F32>>>,
 ): Record<string, Table> {
+  const masks = shader.kind === 'material' ? shader.masks : [];
   const textureOf = (name: string): Table =>
     paint(width, (uv) => {
       const [r, g, b, a] = ['r', 'g', 'b', 'a'].map((channel) => {

@@ -3,7 +3,7 @@ import { readSpirv, writeSpirv } from '@mordant/spirv';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bind } from '../../packages/compiler/src/bind/bind.js';
-import { optimise } from '../../packages/compiler/src/optimise.js';
+import { optimise } from '../../packages/compiler/src/pipelines.js';
 import { Hoister } from '../../packages/compiler/src/passes/hoist.js';
 import { drawRecorded, drawShipped } from '../../tools/conformance/cpu.js';
 import { record } from '../support/shaders.js';
@@ -36,12 +36,11 @@ test('reading what we wrote changes nothing', NO_TIME_LIMIT, () => {
     const hoister = new Hoister(shader.parameterBlock);
     const optimised = optimise(
       { vertex: record(shader, 'vertex'), fragment: record(shader, 'fragment') },
-      shader.parameterBlock,
-      hoister,
+      { parameters: shader.parameterBlock, hoister },
     );
     const [bound] = bind(
       shader,
-      [optimised.program],
+      [optimised],
       hoister.hoisted.map(({ block }) => block),
     ).programs;
     for (const stage of DRAW_STAGES) {

@@ -45,7 +45,7 @@ export function leavesAlone(pass, fragment) {
 /** The diagnostics of a shader, or of declaring it. */
 export function faultsOf(declare, options = {}) {
   try {
-    return analyse(declare(), { guarded: true, ...options }).diagnostics;
+    return analyse(declare(), { guarded: true, verify: true, ...options }).diagnostics;
   } catch (error) {
     if (!error.diagnostics) throw error;
     return error.diagnostics;
@@ -54,10 +54,11 @@ export function faultsOf(declare, options = {}) {
 
 export const codesOf = (declare, options) => faultsOf(declare, options).map(({ code }) => code);
 
-export const variantOf = (shader, options) => analyse(shader, { guarded: true, ...options }).shaders[0].variants[0];
+export const variantOf = (shader, options) =>
+  analyse(shader, { guarded: true, verify: true, ...options }).shaders[0].variants[0];
 
 export async function bundleOf(shaders, target) {
-  const { report, bundles } = await compile(shaders, { targets: [target], guarded: true });
+  const { report, bundles } = await compile(shaders, { targets: [target], guarded: true, verify: true });
   if (!report.ok) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
   return bundles[target];
 }

@@ -11,13 +11,13 @@ const ARROWS: Readonly<Record<string, readonly string[]>> = {
   dsl: ['evaluator', 'ir', 'runtime'],
   materials: ['dsl'],
   three: ['dsl', 'materials', 'runtime'],
-  spirv: ['ir'],
-  importers: ['dsl', 'ir', 'spirv'],
-  targets: ['ir', 'spirv'],
+  spirv: ['ir', 'runtime'],
+  importers: ['dsl', 'ir', 'runtime', 'spirv'],
+  targets: ['ir', 'runtime', 'spirv'],
   compiler: ['evaluator', 'ir', 'runtime', 'spirv', 'targets'],
   preview: ['compiler', 'materials', 'runtime'],
   assets: ['ir', 'runtime'],
-  cli: ['assets', 'compiler', 'dsl', 'importers', 'ir', 'materials', 'preview', 'runtime'],
+  cli: ['assets', 'compiler', 'dsl', 'importers', 'ir', 'materials', 'preview', 'runtime', 'targets'],
 };
 
 const MAY_USE_NODE = new Set(['assets', 'cli', 'importers']);

@@ -1,6 +1,17 @@
 /** How the time to build one shader for all four targets grows with its size, and how soon one too large is refused. */
 
-import { fullscreen, param, sin, texture2d, variable, vec4, when, type F32, type Shader, type Vec2 } from 'mordant';
+import {
+  fullscreen,
+  param,
+  sin,
+  texture2d,
+  variable,
+  vec4,
+  when,
+  type F32,
+  type PlainShader,
+  type Vec2,
+} from 'mordant';
 import { compile } from 'mordant/compiler';
 import { printTable } from './print-table.js';
 import { race } from './timing.js';
@@ -32,13 +43,13 @@ const SHAPES: Record<string, Shape> = {
   'Many samples': (steps, uv) => accumulate(steps, uv.x, (sum, index) => sum.add(noise.sample(uv.mul(index)).r)),
 };
 
-const declare = (shape: Shape, steps: number): Shader =>
+const declare = (shape: Shape, steps: number): PlainShader =>
   fullscreen('large', {
     params: { gain: param.float(1) },
     fragment: ({ params, uv }) => vec4(shape(steps, uv).mul(params.gain)),
   });
 
-type Block = NonNullable<ReturnType<Shader['record']>['fragment']>['body'];
+type Block = NonNullable<ReturnType<PlainShader['record']>['fragment']>['body'];
 
 const countOperations = (block: Block): number =>
   block.reduce((sum, each) => sum + 1 + (each.op === 'if' ? countOperations(each.blocks.flat()) : 0), 0);

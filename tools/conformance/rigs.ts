@@ -39,7 +39,7 @@ async function inBatches(
 async function prepareOurMsl(scene: Scene): Promise<PreparedScene> {
   const prepared = await prepareScene(scene, 'msl');
   const draws = prepared.draws.map((draw, index) =>
-    scene.draws[index]!.shader.foreign ? withComparisonsInCode(draw) : draw,
+    scene.draws[index]!.shader.kind === 'foreign' ? withComparisonsInCode(draw) : draw,
   );
   return { ...prepared, draws };
 }

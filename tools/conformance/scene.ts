@@ -1,8 +1,8 @@
 /** What a rig draws, and the form in which it receives it. */
 
-import type { Shader } from 'mordant';
-import { compile, type Bundle } from 'mordant/compiler';
-import { pack, type BlockBinding, type PassManifest, type DrawStage, type Target } from 'mordant/runtime';
+import type { PostChainShader, Shader } from 'mordant';
+import { compile, type Bundle, type Target } from 'mordant/compiler';
+import { pack, type BlockBinding, type PassManifest, type DrawStage } from 'mordant/runtime';
 
 /** Rows run from the top. Colour is 8-bit RGBA and depth is 16-bit. */
 export interface TextureData {
@@ -14,7 +14,7 @@ export interface TextureData {
 }
 
 export interface Draw {
-  readonly shader: Shader;
+  readonly shader: Exclude<Shader, PostChainShader>;
   readonly variant?: string;
   readonly pass?: string;
   readonly params?: object;
@@ -57,7 +57,7 @@ export interface PreparedScene extends Required<Omit<Scene, 'draws'>> {
 
 export async function buildBundle(shaders: readonly Shader[], target: Target): Promise<Bundle> {
   // The host of a foreign shader binds its comparison samplers, which A8 cannot do.
-  const profiles = shaders.some(({ foreign }) => foreign) ? ({ msl: 'metal-a11' } as const) : {};
+  const profiles = shaders.some(({ kind }) => kind === 'foreign') ? ({ msl: 'metal-a11' } as const) : {};
   const { report, bundles } = await compile(shaders, { targets: [target], profiles, guarded: true });
   const bundle = bundles[target];
   if (!bundle) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
@@ -92,7 +92,7 @@ function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
     vertexCount: draw.vertexCount ?? 3,
     instanceCount: draw.instanceCount ?? 1,
     into: draw.into,
-    mayDiverge: draw.shader.foreign !== undefined,
+    mayDiverge: draw.shader.kind === 'foreign',
   };
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
-import { TARGETS, type Target } from '@mordant/runtime';
+import { DEFAULT_TARGETS, TARGETS, type Target } from '@mordant/targets';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { addAssetCommands } from './assets/commands.js';
 import { collect, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
@@ -56,7 +56,11 @@ const shaderCommand = (name: string, description: string, example: string): Comm
   withDisplayOptions(withConfigOptions(mordant.command(name)))
     .description(description)
     .argument('[files...]', "TypeScript modules, or folders of them (default: the config's inputs)")
-    .option('--target <target>', `one of ${TARGETS.join(', ')}; repeat it for several (default: all)`, addTarget)
+    .option(
+      '--target <target>',
+      `one of ${TARGETS.join(', ')}; repeat it for several (default: ${DEFAULT_TARGETS.join(', ')})`,
+      addTarget,
+    )
     .option(
       '--profile <name>',
       'a platform such as metal-a13 or webgpu (default: the smallest of each target)',

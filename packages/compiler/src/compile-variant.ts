@@ -1,74 +1,75 @@
-import {
-  eachStage,
-  mapStages,
-  printModule,
-  type Diagnostic,
-  type Pass,
-  type Program,
-  type Shader,
-  type Variant,
-} from '@mordant/ir';
-import { assess } from './assess.js';
-import { RESOURCES_IN, SLOT_KINDS } from './bind/slots.js';
-import { buildVariant, type BuiltVariant } from './build-variant.js';
-import type { EmittedVariant } from './bundle/emitter.js';
+import type { BuiltVariant, Diagnostic, RecordableShader, Variant } from '@mordant/ir';
+import { RESOURCES_IN, SLOT_KINDS } from '@mordant/targets';
+import { assess } from './assess/assess.js';
+import { Emitter, type EmittedVariant } from './bundle/emitter.js';
 import type { ResourceName } from './checks/unused-rules.js';
 import { lintVariant, type Linted } from './lints/lint-variant.js';
+import { traceOf, type Observer } from './observer.js';
+import { liveCode } from './pipelines.js';
 import type { VariantReport } from './report.js';
 import type { Settings } from './settings.js';
+import { VariantBuilds } from './variant-builds.js';
 
-export type Dump = (title: string, text: string) => void;
-
-export interface Outlets {
-  readonly dump: Dump | undefined;
-  /** Gives undefined where no code is wanted. */
-  emit(this: void, built: BuiltVariant, faults: readonly Diagnostic[]): EmittedVariant | undefined;
-}
-
-/** All that is kept of a variant, so that its IR does not outlive its turn. */
+/** All that is kept of a variant, so that its IR can be freed. */
 export interface CompiledVariant {
-  /** Plain data, but for positions that are worked out when they are read. */
-  readonly findings: {
-    readonly report: VariantReport;
-    readonly lints: Linted | undefined;
-    readonly resources: readonly ResourceName[];
-  };
+  readonly findings: VariantFindings;
   readonly diagnostics: readonly Diagnostic[];
   readonly emitted: EmittedVariant | undefined;
 }
 
-export function compileVariant(
-  shader: Shader,
-  variant: Variant,
-  settings: Settings,
-  { dump, emit }: Outlets,
-): CompiledVariant {
-  const show = dump && dumper(dump, shader, variant);
-  const { guarded, hoist, bindings } = settings;
-  const built = buildVariant(shader, variant, {
-    guarded,
-    hoist,
-    bindings,
-    targets: settings.platforms.map(({ target }) => target),
-    without: [],
-    onRecorded: show?.('recorded'),
-  });
-  for (const { pass, stages } of built.passes)
-    show?.('shipped')(
-      pass,
-      mapStages(stages, ({ module }) => module),
-    );
-  const { report, diagnostics } = assess(built, settings);
-  const lints = settings.lints.length > 0 ? lintVariant(shader, variant, settings) : undefined;
-  const resources = built.passes.flatMap((pass) => [
-    ...SLOT_KINDS.flatMap((kind) => pass.resources[RESOURCES_IN[kind]].map(({ name }) => ({ kind, name }))),
-    ...pass.resources.storageBuffers.map(({ name }) => ({ kind: 'buffers' as const, name })),
-    ...pass.resources.storageTextures.map(({ name }) => ({ kind: 'textures' as const, name })),
-  ]);
-  return { findings: { report, lints, resources }, diagnostics, emitted: emit(built, diagnostics) };
+/** Plain data, but for positions that are worked out when they are read. */
+export interface VariantFindings {
+  readonly report: VariantReport;
+  readonly lints: Linted | undefined;
+  readonly resources: readonly ResourceName[];
 }
 
-const dumper = (dump: Dump, shader: Shader, variant: Variant) => (moment: string) => (pass: Pass, program: Program) => {
-  for (const module of eachStage(program))
-    dump(`${shader.name}.${variant.name}.${pass.name}.${module.stage}, as ${moment}`, printModule(module));
-};
+interface Outlets {
+  /** Absent where no code is wanted. */
+  readonly emission:
+    { readonly emitter: Emitter; readonly passNames: readonly string[]; readonly despiteFaults: boolean } | undefined;
+  readonly observe: Observer | undefined;
+}
+
+/** Records, legalises, optimises, binds and writes SPIR-V. Then the analyses and the printers read that. */
+export function compileVariant(
+  shader: RecordableShader,
+  variant: Variant,
+  settings: Settings,
+  { emission, observe }: Outlets,
+): CompiledVariant {
+  const { guarded, hoist, bindings, platforms } = settings;
+  const targets = platforms.map(({ target }) => target);
+  const builds = new VariantBuilds(shader, variant, { guarded, hoist, bindings, targets, observe });
+  const { report, diagnostics } = assess(builds, settings);
+  const lints = settings.lints.length > 0 ? lint(shader, variant, settings) : undefined;
+  const findings = { report, lints, resources: resourceNamesOf(builds.shipped) };
+  if (!emission || (diagnostics.length > 0 && !emission.despiteFaults))
+    return { findings, diagnostics, emitted: undefined };
+  const entries = platforms.map((platform) => [
+    platform.target,
+    emission.emitter.emit(builds.on(platform.target), platform, emission.passNames, (pass) =>
+      traceOf(observe, pass, platform.target),
+    ),
+  ]);
+  return { findings, diagnostics, emitted: Object.fromEntries(entries) };
+}
+
+/** The lints read live code before work moves to the host, where a faulty operation would fail too. */
+function lint(shader: RecordableShader, variant: Variant, { guarded, lints }: Settings): Linted {
+  const lintWith = (allSites: boolean): Linted => {
+    const recorded = shader.passes.map((pass) => shader.record({ variant, pass, without: [], guarded, allSites }));
+    const programs = recorded.map((program) => liveCode(program, { parameters: shader.parameterBlock }));
+    return lintVariant(shader, programs, lints);
+  };
+  // Most instructions are recorded without their line, so a variant with findings is recorded again with all.
+  const linted = lintWith(false);
+  return linted.findings.length === 0 ? linted : lintWith(true);
+}
+
+const resourceNamesOf = ({ passes }: BuiltVariant): ResourceName[] =>
+  passes.flatMap(({ resources }) => [
+    ...SLOT_KINDS.flatMap((kind) => resources[RESOURCES_IN[kind]].map(({ name }) => ({ kind, name }))),
+    ...resources.storageBuffers.map(({ name }) => ({ kind: 'buffers' as const, name })),
+    ...resources.storageTextures.map(({ name }) => ({ kind: 'textures' as const, name })),
+  ]);

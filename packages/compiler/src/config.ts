@@ -1,40 +1,18 @@
 /** The shape of `mordant.config.ts`. */
 
 import type { AssetBudget, Budget, Placement } from '@mordant/ir';
-import type { Target } from '@mordant/runtime';
-import type { ProfileOf } from './budgets/platforms.js';
+import type { PlatformRules } from '@mordant/targets';
 import type { LintName } from './lints/rules.js';
 import type { Display } from './post/report.js';
 
-export type SlotKind = 'textures' | 'samplers' | 'buffers';
-
-/** The slots of a target with flat tables that are the engine's to decide. */
-export interface SlotRules<Kind extends SlotKind = SlotKind> {
-  /** The compiler puts nothing there. */
-  readonly reserved?: { readonly [Name in Kind]?: readonly number[] };
-  /** By the names in the manifest. Nothing else goes there, even in a pass that lacks the resource. */
-  readonly pinned?: { readonly [Name in Kind]?: Readonly<Record<string, number>> };
-}
-
-export interface MetalSlotRules extends SlotRules {
-  /** The buffer slots of the vertex stage that hold vertex data. Default: the highest that is free. */
-  readonly vertexBuffers?: readonly number[];
-}
-
-/** The same for the groups and bindings of WebGPU and Vulkan. */
+/** The groups and bindings of WebGPU and Vulkan that are the engine's to decide. */
 export interface BindingRules {
   readonly reserved?: readonly Placement[];
   readonly pinned?: Readonly<Record<string, Placement>>;
 }
 
 /** What decides whether a set of shaders passes, and where their resources go. */
-export interface Rules {
-  /** Default: all four. */
-  readonly targets?: readonly Target[] | undefined;
-  /** Default: the smallest platform of each target. */
-  readonly profiles?: { readonly [Name in Target]?: ProfileOf<Name> } | undefined;
-  readonly slots?:
-    { readonly msl?: MetalSlotRules; readonly 'glsl-es'?: SlotRules<'textures' | 'buffers'> } | undefined;
+export interface Rules extends PlatformRules {
   readonly bindings?: BindingRules | undefined;
   /** By tier, with `*` for all. Where several budgets limit one thing, the strictest holds. */
   readonly budgets?: Readonly<Record<string, Budget & AssetBudget>> | undefined;

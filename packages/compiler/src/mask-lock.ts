@@ -1,6 +1,6 @@
 /** The record of where each material's masks are painted, which users commit. See docs/materials.md. */
 
-import { ShaderError, type Shader } from '@mordant/ir';
+import { ShaderError, type MaterialShader } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
 
 const FORMAT_VERSION = 1;
@@ -77,15 +77,15 @@ export function formatMaskLock(lock: MaskLock): string {
 
 export interface Locked {
   /** With its masks where the lock has them. */
-  readonly shader: Shader;
+  readonly shader: MaterialShader;
   /** Its masks that the lock does not have yet. */
   readonly added: readonly MaskChannel[];
 }
 
 /** Throws a `ShaderError` if a pin would move a mask. */
-export function keepToLock(declared: Shader, lock: MaskLock): Locked {
+export function keepToLock(declared: MaterialShader, lock: MaskLock): Locked {
   const painted = lock.get(declared.name) ?? [];
-  const shader = painted.length > 0 ? (declared.withMasks?.(painted) ?? declared) : declared;
+  const shader = painted.length > 0 ? declared.withMasks(painted) : declared;
   const known = new Set(painted.map(({ name }) => name));
   return { shader, added: shader.masks.filter(({ name }) => !known.has(name)) };
 }

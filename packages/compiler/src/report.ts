@@ -1,9 +1,8 @@
 /** The shape of `mordant report --json`. Its schema is generated from these types. */
 
-import { positionOf, type Budget, type Diagnostic, type Origin, type SourcePosition } from '@mordant/ir';
-import type { MaskChannel, ShaderManifest, Stage, Target } from '@mordant/runtime';
-import type { BakeReport } from './bake/report-bake.js';
-import type { SlotKind } from './config.js';
+import type { Budget, Diagnostic, SourcePosition } from '@mordant/ir';
+import type { BakeManifest, MaskChannel, ShaderManifest, Stage } from '@mordant/runtime';
+import type { LimitName, SlotKind, Target } from '@mordant/targets';
 import type { BandwidthReport } from './post/report.js';
 import { COST_MODEL, MORDANT_VERSION } from './version.js';
 
@@ -88,6 +87,21 @@ export interface ShaderReport {
   readonly combinations: number;
   /** Those that compiled, whether or not they kept to their budgets. */
   readonly variants: readonly VariantReport[];
+}
+
+export interface BakeReport extends BakeManifest {
+  /** Of the texture, with its mipmaps. */
+  readonly bytes: number;
+  /** Of a lookup table, when costs are asked for. */
+  readonly table?: TableReport;
+}
+
+export interface TableReport {
+  /** Absolute, at the default parameters. Null where the function or the table is not finite. */
+  readonly largestError: Bound;
+  readonly meanError: Bound;
+  /** By each call: an estimate of the function's longest path, less the lookup's. */
+  readonly arithmeticSaved: Bound;
 }
 
 export interface VariantReport {
@@ -238,20 +252,6 @@ export interface TextureReport {
   readonly position: SourcePosition | undefined;
 }
 
-export type LimitName =
-  | 'textures'
-  | 'samplers'
-  | 'buffers'
-  | 'blockBytes'
-  | 'varyings'
-  | 'attributes'
-  | 'colorTargets'
-  | 'storageBuffers'
-  | 'storageTextures'
-  | 'workgroupThreads'
-  | 'workgroupDepth'
-  | 'workgroupBytes';
-
 export interface PlatformReport {
   readonly target: Target;
   readonly profile: string;
@@ -299,23 +299,4 @@ export interface MovedSampleReport {
   readonly texture: string;
   readonly position: SourcePosition | undefined;
   readonly outOf: SourcePosition | undefined;
-}
-
-const ORIGINS = Symbol('origins');
-
-/** One getter serves all. V8 keeps a getter in its old generation, where a closure would keep a whole build alive. */
-const LAZY_POSITION = {
-  enumerable: true,
-  get(this: { [ORIGINS]: readonly Origin[] }): SourcePosition | undefined {
-    return positionOf({ origins: this[ORIGINS] });
-  },
-};
-
-/** Adds a `position` that is worked out when it is read. That takes as long as compiling a dozen instructions. */
-export function located<T extends object>(
-  fields: T,
-  origins: readonly Origin[],
-): T & { readonly position: SourcePosition | undefined } {
-  const record = { ...fields } as ReturnType<typeof located<T>>;
-  return Object.defineProperties(record, { [ORIGINS]: { value: origins }, position: LAZY_POSITION });
 }

@@ -1,6 +1,10 @@
-import { platformsOf, type Platform } from './budgets/platforms.js';
+import type { Shader } from '@mordant/ir';
+import { platformsOf, type Platform } from '@mordant/targets';
+import type { CacheStore } from './cache/variant-cache.js';
 import type { Rules } from './config.js';
+import type { ReadLines } from './lints/lint-shader.js';
 import { LINT_NAMES, type LintName } from './lints/rules.js';
+import type { Observation } from './observer.js';
 
 /** Options that decide a variant's result. */
 export interface VariantOptions extends Rules {
@@ -14,7 +18,18 @@ export interface VariantOptions extends Rules {
   readonly lint?: boolean | undefined;
 }
 
-/** The same as plain data, with the defaults filled in. All of it is part of the cache's key. */
+export interface CompileOptions extends VariantOptions, Observation {
+  /** Overrides a shader's rules, but for `targets`. A bake that is only read has those of its first reader. */
+  readonly rulesOf?: ((shader: Shader) => Rules | undefined) | undefined;
+  /** Keeps each variant's result for later builds. It changes no output, and `dump` and `verify` turn it off. */
+  readonly cache?: CacheStore | undefined;
+  /** Lets comments in the source silence lints. */
+  readonly readLines?: ReadLines | undefined;
+  /** Called after each variant. */
+  readonly onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+/** `VariantOptions` as plain data, with the defaults filled in. All of it is part of the cache's key. */
 export interface Settings extends Pick<Rules, 'bindings' | 'budgets'> {
   readonly platforms: readonly Platform[];
   readonly guarded: boolean;

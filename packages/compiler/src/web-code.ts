@@ -1,5 +1,6 @@
-import { stagesIn, type Manifest, type Target } from '@mordant/runtime';
-import { type Compilation } from './compile.js';
+import { stagesIn, type Manifest } from '@mordant/runtime';
+import type { Target } from '@mordant/targets';
+import type { Compilation } from './compile.js';
 
 /** Of each target, what a page needs: the manifest, and the text of each stage by its file. */
 export type WebCode = Partial<Record<Target, { readonly manifest: Manifest; readonly files: Record<string, string> }>>;

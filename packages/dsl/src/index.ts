@@ -1,4 +1,4 @@
-export type { Budget, ParameterFinding, Shader } from '@mordant/ir';
+export type { Budget, MaterialShader, ParameterFinding, PlainShader, PostChainShader, Shader } from '@mordant/ir';
 export type { Bindings, ImageData } from '@mordant/evaluator';
 export type { ColorValue } from '@mordant/runtime';
 

@@ -1,9 +1,9 @@
-import { bakeOf, type Scalar, type Shader, type Texture, type TextureRead, type UniformBlock } from '@mordant/ir';
+import { bakeOf, type BakeShader, type Scalar, type Texture, type TextureRead, type UniformBlock } from '@mordant/ir';
 import type { SamplerState } from '@mordant/runtime';
+import { EvaluationError, toBlockBytes } from './plain-values.js';
 import { Storage, type StorageBindings } from './storage.js';
 import { createImage, solidImage, type Image, type ImageData } from './textures/image.js';
 import { TextureUnit } from './textures/texture-unit.js';
-import { EvaluationError, toBlockBytes } from './plain-values.js';
 
 /** What a host would bind. */
 export interface Bindings extends StorageBindings {
@@ -25,8 +25,8 @@ const own = <T>(record: Readonly<Record<string, T>> | undefined, key: string): T
   record && Object.hasOwn(record, key) ? record[key] : undefined;
 
 /** At its default parameters, with the textures and blocks of the shader that reads it. */
-const runBake = (bake: Shader, { textures, uniforms }: Bindings): ImageData =>
-  bake.evaluate!({ textures, uniforms }) as ImageData;
+const runBake = (bake: BakeShader, { textures, uniforms }: Bindings): ImageData =>
+  bake.evaluate({ textures, uniforms }) as ImageData;
 
 /** Bindings in the form that generated code reads. Each is prepared once, when it is first needed. */
 export class Resources {

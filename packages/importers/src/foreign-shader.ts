@@ -11,15 +11,15 @@ import {
   ShaderError,
   times,
   type Diagnostic,
+  type ForeignShader,
   type Module,
   type Owner,
   type Sampler,
-  type Shader,
   type SourcePosition,
-  type Stage,
   type Texture,
   type Variable,
 } from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
 import { importSpirv, wordsOf, type ImportOptions } from '@mordant/spirv';
 import { compileShader } from './glsl/shader.js';
 import { unmarked } from './glsl/vocabulary.js';
@@ -52,7 +52,7 @@ type Constants = ReadonlyMap<string, number | boolean>;
  * One shader for each entry point of a `.vert`, `.frag`, `.comp`, `.wgsl` or `.spv` file. They go to `cross` and `analyse` in
  * `mordant/compiler`. Paths are from the working folder.
  */
-export function importShaders(path: string, options: ShaderOptions = {}): Shader[] {
+export function importShaders(path: string, options: ShaderOptions = {}): ForeignShader[] {
   checkKeys('`importShaders`', options, ['content', 'entry', 'constants', 'vertex', 'defines', 'includePaths']);
   const file = resolve(path);
   const start = extname(file).toLowerCase() === '.spv' ? undefined : { file, line: 1, column: 1 };
@@ -182,15 +182,15 @@ function withHostDefaults(module: Module): Module {
   });
 }
 
-function asShader(name: string, { site }: Owner, read: Module): Shader {
+function asShader(name: string, { site }: Owner, read: Module): ForeignShader {
   const module = withHostDefaults(read);
   const standIn = program('standIn', { state: { cull: 'none' }, vertex: () => ({ position: vec4(0) }) });
   return {
     ...standIn,
     name,
     site: site!,
-    foreign: module.stage,
-    ...(module.stage === 'compute' && { kind: 'compute' }),
+    kind: 'foreign',
+    stage: module.stage,
     record: (request) =>
       module.stage === 'compute' ? { compute: module } : { ...standIn.record(request), [module.stage]: module },
   };

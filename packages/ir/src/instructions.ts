@@ -74,7 +74,10 @@ export interface Apply extends Common {
   readonly precise?: boolean | undefined;
 }
 
-/** A vector from scalars and shorter vectors, or a matrix, array or struct from its parts. */
+/**
+ * A vector from scalars and shorter vectors, or a matrix, array or struct from its parts. After a target's rewrites,
+ * one whose only operand has its own type converts between the two precisions.
+ */
 export interface Construct extends Common {
   readonly op: 'construct';
 }
@@ -257,5 +260,8 @@ export function indexedBy(access: Instruction): { type: Type; path: readonly Val
 
 export const storedValue = (store: Store | Write): Value => store.operands[store.operands.length - 1]!;
 
-export const positionOf = ({ origins }: Pick<Instruction, 'origins'>): SourcePosition | undefined =>
-  origins.find((origin) => origin.site)?.site?.position();
+export const siteOf = ({ origins }: Pick<Instruction, 'origins'>): Site | undefined =>
+  origins.find((origin) => origin.site)?.site;
+
+export const positionOf = (instruction: Pick<Instruction, 'origins'>): SourcePosition | undefined =>
+  siteOf(instruction)?.position();

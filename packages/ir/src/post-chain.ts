@@ -1,10 +1,10 @@
 /** How a post chain shows itself to the compiler, which decides what steps to make of its passes. */
 
-import type { PostFormat, Target } from '@mordant/runtime';
+import type { PostFormat, RenderState } from '@mordant/runtime';
 import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
-import type { RecordRequest } from './shader.js';
 import type { Drawn } from './stages.js';
+import type { RecordRequest } from './variant.js';
 
 /** `pixel` fuses a pass only into readers of its own pixel. `full` may also run it again at each of a reader's taps. */
 export const FUSIONS = ['none', 'pixel', 'full'] as const;
@@ -62,11 +62,13 @@ export interface RecordedStep {
 
 export interface PostChain {
   readonly fusion: Fusion;
-  /** The targets that get a variant with framebuffer fetch, where that saves anything. */
-  readonly fetchOn: readonly Target[];
+  /** The names of the targets that get a variant with framebuffer fetch. Absent where each target decides. */
+  readonly fetchOn: readonly string[] | undefined;
+  /** Of each step. */
+  readonly state: RenderState;
   /** Whether the output's alpha matters. */
   readonly keepsAlpha: boolean;
   /** By tier. */
   readonly graphs: ReadonlyMap<string, PostGraph>;
-  record(step: StepRequest, request: RecordRequest): RecordedStep;
+  record(step: StepRequest, request: Omit<RecordRequest, 'pass'>): RecordedStep;
 }

@@ -49,6 +49,10 @@ export function validate(module: Module): void {
   new BodyValidator(callable, undefined).validate(module.body);
 }
 
+/** A target's rewrites make these, so that its printer need not work out where a half meets a float. */
+const convertsPrecision = ({ type, operands: [only, other], relaxed = false }: Instruction): boolean =>
+  !other && only?.type === type && relaxed !== ('relaxed' in only && only.relaxed === true);
+
 function fail(instruction: Instruction, problem: string): never {
   throw new InvalidModuleError(`Invalid IR: ${instruction.op} ${problem}.`);
 }
@@ -164,6 +168,7 @@ function hasRightTypes(instruction: Instruction): boolean {
     case 'apply':
       return findOverload(instruction.builtin, operands)?.result === type;
     case 'construct':
+      if (convertsPrecision(instruction)) return true;
       return type.kind === 'vector' ? fillsVector(type, operands) : sameItems(typesOf(operands), partTypes(type));
     case 'extract':
       return instruction.index < partCount(first) && type === partType(first, instruction.index);

@@ -1,4 +1,4 @@
-import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target, type VariantManifest } from './manifest.js';
+import { FORMAT_VERSION, type Manifest, type ShaderManifest, type VariantManifest } from './manifest.js';
 import { type ParameterValues } from './parameter-values.js';
 import { findNamed } from './value-path.js';
 
@@ -28,6 +28,9 @@ export interface LoadedShader extends Pick<BundleSource, 'read'> {
 
 export const unbakedError = (reader: string, bake: string): Error =>
   new Error(`${reader} reads the bake ${bake}. Attach a job from \`createBake\`, or set the baked texture.`);
+
+/** A target that a web page can load: GLSL ES for WebGL2, or WGSL for WebGPU. */
+export type Target = 'glsl-es' | 'wgsl';
 
 type SourceOf = (target: Target) => BundleSource | Promise<BundleSource>;
 

@@ -8,9 +8,6 @@ import type { RenderState, SamplerState } from './state.js';
 
 export const FORMAT_VERSION = 1;
 
-export const TARGETS = ['msl', 'glsl-es', 'wgsl', 'spirv'] as const;
-
-export type Target = (typeof TARGETS)[number];
 export type DrawStage = 'vertex' | 'fragment';
 export type Stage = DrawStage | 'compute';
 export type TextureDimension = '2d' | '2d-array' | 'cube' | '3d';
@@ -23,7 +20,8 @@ export interface Manifest {
   readonly formatVersion: number;
   /** Of the Mordant that built it. A bundle from 0.1.0 has none. */
   readonly mordantVersion?: string;
-  readonly target: Target;
+  /** Such as `msl`. */
+  readonly target: string;
   /** Present in an MSL bundle. */
   readonly metal?: MetalOptions;
   /** Every other file of the bundle. */

@@ -1,12 +1,6 @@
-import { constant, vectorType, type Origin } from '@mordant/ir';
+import { constant, vectorType } from '@mordant/ir';
 
 /** One stage as it ships, with the one thing that the compiler needs beside the words. */
-export interface SpirvModule {
-  readonly words: Uint32Array;
-  /** By word offset. Like `OpLine`, an entry holds until the next one. */
-  readonly origins: ReadonlyMap<number, readonly Origin[]>;
-}
-
 /**
  * The IR's clip space has Y up and Vulkan's has Y down. The writer multiplies the position by this and the reader
  * undoes it, so the words draw upright on Vulkan and no other target knows.

@@ -1,4 +1,3 @@
-export type { SpirvModule } from './binary.js';
 export { ENTRY_POINT } from './grammar.js';
 export { importSpirv, SpirvRoutine, wordsOf, type ImportOptions, type Outside } from './import/module.js';
 export { readSpirv } from './read/module.js';

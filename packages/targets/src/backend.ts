@@ -1,11 +1,4 @@
-import type { ByStage, Module, Sampler } from '@mordant/ir';
-import type { SpirvModule } from '@mordant/spirv';
-
-/** A stage as it ships, and what reading those words gives. */
-export interface ShippedStage {
-  readonly spirv: SpirvModule;
-  readonly module: Module;
-}
+import type { ByStage, Sampler, ShippedStage, Traced } from '@mordant/ir';
 
 /** A resource's index in a target that has flat tables. Blocks go by the name of their type. */
 export interface SlotTable {
@@ -25,7 +18,7 @@ export type ConstantSamplers = ReadonlyMap<string, SamplerState>;
  * One pass, as the compiler leaves it: functions touch no resource, computed indices and shift counts are in range,
  * and signed remainders have no negative operand.
  */
-export interface BackendInput {
+export interface BackendInput extends Traced {
   /** For entry points, where the target lets them have names. */
   readonly name: string;
   readonly stages: ByStage<ShippedStage>;

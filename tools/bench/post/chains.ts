@@ -1,6 +1,6 @@
 /** The chains of the bandwidth table, and a scene for them. */
 
-import { fract, fullscreen, length, smoothstep, vec2, vec3, vec4, type Shader } from 'mordant';
+import { fract, fullscreen, length, smoothstep, vec2, vec3, vec4, type PostChainShader } from 'mordant';
 import { naive, tuned } from '../../../examples/bloom.js';
 
 /** Rows of lamps that are brighter than white, on a ramp. No mirror image of it is the same. */
@@ -12,11 +12,11 @@ export const LAMPS = fullscreen('lamps', {
   },
 });
 
-type Fusion = NonNullable<Shader['chain']>['fusion'];
+type Fusion = PostChainShader['chain']['fusion'];
 
 /** The same chain at another setting, with no budget to stop it. */
-export function withFusion(shader: Shader, fusion: Fusion): Shader {
-  const chain = shader.chain!;
+export function withFusion(shader: PostChainShader, fusion: Fusion): PostChainShader {
+  const { chain } = shader;
   const graphs = new Map([...chain.graphs].map(([tier, graph]) => [tier, { ...graph, budget: { busShare: 1 } }]));
   return { ...shader, name: `${shader.name}-${fusion}`, chain: { ...chain, fusion, graphs } };
 }

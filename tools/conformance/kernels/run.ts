@@ -1,7 +1,8 @@
 /** What a rig dispatches, and the form in which it receives it. */
 
-import type { Shader } from 'mordant';
-import { pack, type KernelManifest, type Target } from 'mordant/runtime';
+import type { PostChainShader, Shader } from 'mordant';
+import type { Target } from 'mordant/compiler';
+import { pack, type KernelManifest } from 'mordant/runtime';
 import { buildBundle, type TextureData } from '../scene.js';
 
 export interface ImageSize {
@@ -11,7 +12,7 @@ export interface ImageSize {
 }
 
 export interface KernelRun {
-  readonly shader: Shader;
+  readonly shader: Exclude<Shader, PostChainShader>;
   readonly workgroups: readonly [number, number, number];
   readonly params?: object;
   /** The bytes of the host's uniform blocks. */

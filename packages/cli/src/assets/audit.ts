@@ -61,6 +61,8 @@ async function loadMaterial(
 ): Promise<NonNullable<AuditRequest['material']> & { tier: string }> {
   const { shaders } = await loadLocked(file, options);
   const shader = chooseShader(shaders, options.shader);
+  if (shader.kind === 'post')
+    throw new UsageError(`${shader.name} is a post chain, whose images are drawn, not painted.`);
   const tier =
     checkTier(
       options.tier,

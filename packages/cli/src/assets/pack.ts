@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { packTextures, type PackedTexture } from '@mordant/assets';
-import { suggest } from '@mordant/ir';
+import { masksOf, suggest } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
-import { concluding } from '../commands/faults.js';
-import type { ConfigOption } from '../config/find-config.js';
 import { chooseShader } from '../commands/arguments.js';
+import { concluding } from '../commands/faults.js';
 import { loadLocked } from '../commands/load-project.js';
+import type { ConfigOption } from '../config/find-config.js';
 import type { Painted } from '../files/previous-bundle.js';
 import { commentInPng, pngFile } from '../files/signatures.js';
 import { fileOutput } from '../files/write-files.js';
@@ -28,8 +28,9 @@ interface PackOptions extends ConfigOption, LockOptions {
 export async function pack(file: string, folder: string, options: PackOptions): Promise<number> {
   return concluding(async () => {
     const locked = await loadLocked(file, options, (shaders) => chooseShader(shaders, options.shader));
-    const { name, masks, packed = [] } = locked.shaders[0]!;
-    const all = [...masks, ...packed];
+    const shader = locked.shaders[0]!;
+    const { name } = shader;
+    const all = shader.kind === 'material' ? [...shader.masks, ...shader.packed] : [];
     if (all.length === 0) throw new UsageError(`${name} has no masks and no packed texture.`);
     const channels = onlyIn(all, options.only);
     const otherNames = all.filter((one) => !channels.includes(one)).map((one) => one.name);
@@ -42,7 +43,7 @@ export async function pack(file: string, folder: string, options: PackOptions): 
     });
     for (const { from } of written.flatMap(({ sources }) => sources)) if (typeof from === 'string') noteInput(from);
     const outputs = written.map(({ file: path, png, sources }) => {
-      const held = masks.filter(({ texture }) => texture === sources[0]!.texture);
+      const held = masksOf(shader).filter(({ texture }) => texture === sources[0]!.texture);
       return fileOutput(pngFile(path, png, held.length > 0 ? JSON.stringify({ name, masks: held }) : undefined));
     });
     const lockFiles = await locked.record(outputs, () => {

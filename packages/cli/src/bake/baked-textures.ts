@@ -4,7 +4,7 @@ import type { Shader } from '@mordant/ir';
 
 type Textures = NonNullable<Bindings['textures']>;
 
-export const isBake = (shader: Shader): shader is Bake => shader.bake !== undefined;
+export const isBake = (shader: Shader): shader is Bake => shader.kind === 'bake';
 
 /** Those among the shaders, and those that they read. */
 export const bakesAround = (shaders: readonly Shader[]): Bake[] =>

@@ -1,5 +1,7 @@
-import { cross as crossTo, crossToTypeScript, type Crossed, type Shader, type Target } from '@mordant/compiler';
+import { cross as crossTo, crossToTypeScript, type Crossed } from '@mordant/compiler';
+import type { ForeignShader, Shader } from '@mordant/ir';
 import type { Binding } from '@mordant/runtime';
+import { descriptorOf, type SlotKind, type SlotModel, type Target } from '@mordant/targets';
 import { spirvFile, textFile } from '../files/signatures.js';
 import { writeFiles } from '../files/write-files.js';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
@@ -36,14 +38,14 @@ function onlyOne(shaders: readonly Shader[]): Shader {
 }
 
 /** A vertex and a fragment stage make one program. */
-async function toTypeScript(shaders: readonly Shader[], options: CrossOptions): Promise<string> {
+async function toTypeScript(shaders: readonly ForeignShader[], options: CrossOptions): Promise<string> {
   const { vertex } = options;
   const others =
     vertex === undefined
       ? []
       : await loadForeign(vertex, { ...options, vertex: undefined, entry: undefined, constant: [] });
-  const all = [...shaders, ...others.filter(({ foreign }) => foreign === 'vertex')];
-  const isPair = all.length === 2 && all[0]!.foreign !== all[1]!.foreign;
+  const all = [...shaders, ...others.filter(({ stage }) => stage === 'vertex')];
+  const isPair = all.length === 2 && all[0]!.stage !== all[1]!.stage;
   return isPair ? crossToTypeScript(all[0]!, all[1]) : crossToTypeScript(onlyOne(all));
 }
 
@@ -53,19 +55,22 @@ async function toTarget(
   profiles: ReturnType<typeof profilesNamed>,
 ): Promise<string | Uint8Array> {
   const { code, pass } = await crossTo(shader, target, { profiles });
-  return typeof code === 'string' && target === 'msl' ? describeSlots(pass) + code : code;
+  const spell = descriptorOf(target).slots?.spell;
+  return typeof code === 'string' && spell ? describeSlots(pass, spell) + code : code;
 }
 
-/** Metal has no groups, so its host must be told which slot stands for which binding. */
-function describeSlots(pass: Crossed['pass']): string {
+/** A target with flat tables has no groups, so its host must be told which slot stands for which binding. */
+function describeSlots(pass: Crossed['pass'], spell: NonNullable<SlotModel['spell']>): string {
   const { storageBuffers = [], storageTextures = [] } = 'stage' in pass ? pass : {};
-  const tables = {
-    buffer: [...pass.blocks, ...storageBuffers],
-    texture: [...pass.textures, ...storageTextures],
-    sampler: pass.samplers,
+  const tables: Record<SlotKind, readonly Binding[]> = {
+    buffers: [...pass.blocks, ...storageBuffers],
+    textures: [...pass.textures, ...storageTextures],
+    samplers: pass.samplers,
   };
-  const lines = Object.entries<readonly Binding[]>(tables).flatMap(([kind, bindings]) =>
-    bindings.map(({ slot, group, binding }) => `// ${kind}(${slot}) is group ${group}, binding ${binding}.\n`),
+  const lines = Object.entries(tables).flatMap(([kind, bindings]) =>
+    bindings.map(
+      ({ slot, group, binding }) => `// ${spell(kind as SlotKind, slot!)} is group ${group}, binding ${binding}.\n`,
+    ),
   );
   return lines.length > 0 ? `${lines.join('')}\n` : '';
 }

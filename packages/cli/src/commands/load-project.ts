@@ -2,7 +2,7 @@
 
 import { realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { Shader } from '@mordant/ir';
+import { masksOf, type Shader } from '@mordant/ir';
 import { findConfig, type ConfigOption, type FoundConfig } from '../config/find-config.js';
 import { OwnConfigs, refuseConflict, type ShaderConfigs } from '../config/own-configs.js';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
@@ -34,7 +34,7 @@ export async function loadProject(
   const chosen = choose?.([...loaded.shaders.keys()]);
   const configs = [...declared].filter(([shader]) => shader === (chosen ?? shader));
   for (const [shader, { own, lock }] of configs)
-    if (shader.masks.length > 0 && run.lock && !(options.lock ?? lock)) refuseConflict(shader, 'lock', run, own);
+    if (masksOf(shader).length > 0 && run.lock && !(options.lock ?? lock)) refuseConflict(shader, 'lock', run, own);
   const configOf = (shader: Shader) => ({ ...declared.get(shader)!.own, lock: declared.get(shader)!.lock });
   const locked = new LockedShaders(loaded, options, { configOf, only: chosen });
   return {

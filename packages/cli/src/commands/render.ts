@@ -1,5 +1,5 @@
 import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
-import type { Shader } from '@mordant/ir';
+import { presetsOf, type Shader } from '@mordant/ir';
 import { environmentMaxLevelOf } from '@mordant/materials';
 import { toCells } from '@mordant/runtime';
 import { checkPicture } from '../bad-pixels.js';
@@ -101,7 +101,8 @@ function merge<T>(below: T, above: T): T {
   return { ...below, ...Object.fromEntries(merged) } as T;
 }
 
-function choosePreset({ presets }: Shader, name: string | undefined): object | undefined {
+function choosePreset(shader: Shader, name: string | undefined): object | undefined {
+  const presets = presetsOf(shader);
   if (name === undefined) return undefined;
   if (Object.hasOwn(presets, name)) return presets[name];
   throw new UsageError(`There is no preset ${name}. The choices are: ${Object.keys(presets).join(', ') || 'none'}.`);

@@ -1,7 +1,8 @@
 /** Checks a config at run time, since the command line does not run `tsc`. */
 
-import { LINT_NAMES, PROFILES, TARGETS, type Allowance, type Config, type SlotKind } from '@mordant/compiler';
+import { LINT_NAMES, type Allowance, type Config } from '@mordant/compiler';
 import { ASSET_BUDGET_KEYS, BUDGET_KEYS } from '@mordant/ir';
+import { descriptorOf, PROFILES, TARGETS, type SlotKind, type Target } from '@mordant/targets';
 import * as v from 'valibot';
 
 /** An unknown key's issue has the keys that are known as its message, so that one can be suggested. */
@@ -49,10 +50,17 @@ const distinctPins = <Schema extends v.GenericSchema>(schema: Schema) =>
     }, 'Two resources are pinned to one place'),
   );
 
-const slotRules = <const Kind extends SlotKind>(kinds: readonly Kind[]) => ({
-  reserved: v.optional(eachOptional(kinds, () => v.array(slot))),
-  pinned: v.optional(eachOptional(kinds, () => distinctPins(slot))),
-});
+function slotRules(target: Target) {
+  const { sizes, holdsVertexData } = descriptorOf(target).slots!;
+  const kinds = Object.keys(sizes) as SlotKind[];
+  const common = {
+    reserved: v.optional(eachOptional(kinds, () => v.array(slot))),
+    pinned: v.optional(eachOptional(kinds, () => distinctPins(slot))),
+  };
+  return holdsVertexData ? section({ ...common, vertexBuffers: v.optional(v.array(count(30))) }) : section(common);
+}
+
+const SLOTTED_TARGETS = TARGETS.filter((target) => descriptorOf(target).slots);
 
 const SHARE = /^\d+(?:\.\d+)?%$/;
 
@@ -73,14 +81,7 @@ export const CONFIG = section({
   lock: v.optional(v.string()),
   targets: v.optional(v.pipe(v.array(v.picklist(TARGETS)), v.nonEmpty())),
   profiles: v.optional(eachOptional(TARGETS, (target) => v.picklist(Object.keys(PROFILES[target])))),
-  slots: v.optional(
-    section({
-      msl: v.optional(
-        section({ ...slotRules(['textures', 'samplers', 'buffers']), vertexBuffers: v.optional(v.array(count(30))) }),
-      ),
-      'glsl-es': v.optional(section(slotRules(['textures', 'buffers']))),
-    }),
-  ),
+  slots: v.optional(eachOptional(SLOTTED_TARGETS, slotRules)),
   bindings: v.optional(
     section({ reserved: v.optional(v.array(placement)), pinned: v.optional(distinctPins(placement)) }),
   ),

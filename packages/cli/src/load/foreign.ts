@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Shader } from '@mordant/ir';
+import type { ForeignShader } from '@mordant/ir';
 import { UsageError } from '../usage-error.js';
 import { parseConstants, parseDefines } from './defines.js';
 import { noteInput } from './inputs.js';
@@ -17,7 +17,7 @@ export interface ForeignOptions {
 export async function loadForeign(
   file: string,
   { entry, vertex, define, include, constant }: ForeignOptions,
-): Promise<Shader[]> {
+): Promise<ForeignShader[]> {
   const missing = [file, vertex ?? file].find((path) => !existsSync(path));
   if (missing !== undefined) throw new UsageError(`There is no file ${missing}.`);
   const [constants, defines] = [parseConstants(constant), parseDefines(define)];

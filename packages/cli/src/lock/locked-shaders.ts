@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { keepToLock, spellChannel, type Config, type MaskLock } from '@mordant/compiler';
-import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import { ShaderError, type Diagnostic, type MaterialShader, type Shader } from '@mordant/ir';
 import type { Painted } from '../files/previous-bundle.js';
 import { writeTogether, type Output } from '../files/write-files.js';
 import { homeOf } from '../load/home.js';
@@ -38,7 +38,7 @@ export class LockedShaders {
     for (const [shader, module] of loaded.shaders) {
       if (only && shader !== only) continue;
       const { lock, out } = configOf?.(shader) ?? {};
-      const hasMasks = shader.masks.length > 0;
+      const hasMasks = shader.kind === 'material' && shader.masks.length > 0;
       this.byDeclared.set(shader, hasMasks ? this.place(shader, homeOf(shader, module), options.lock ?? lock) : shader);
       if (out !== undefined) outs.add(out);
     }
@@ -73,7 +73,7 @@ export class LockedShaders {
     return this.placements.filter(({ added }) => added.length > 0);
   }
 
-  private place(declared: Shader, home: string, named: string | undefined): Shader {
+  private place(declared: MaterialShader, home: string, named: string | undefined): Shader {
     const hasMaterial = (file: string): boolean => this.open(file).has(declared.name);
     const lockFile = named === undefined ? lockFileFor(dirname(home), hasMaterial) : resolve(named);
     const { shader, added } = keepToLock(declared, this.open(lockFile));

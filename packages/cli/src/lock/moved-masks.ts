@@ -2,14 +2,14 @@
 
 import { join } from 'node:path';
 import { spellChannel, TARGETS, type MaskLock } from '@mordant/compiler';
-import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import { ShaderError, type Diagnostic, type MaterialShader } from '@mordant/ir';
 import type { MaskChannel } from '@mordant/runtime';
 import { previousBundle, type Painted } from '../files/previous-bundle.js';
 import { displayPath } from '../output/text.js';
 
 /** A material that has masks, and what its lock file lacks. */
 export interface Placement {
-  readonly shader: Shader;
+  readonly shader: MaterialShader;
   readonly lockFile: string;
   /** Whether that file has it at all. */
   readonly isRecorded: boolean;

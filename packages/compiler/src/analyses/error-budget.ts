@@ -19,15 +19,15 @@ import {
   type Pass,
   type Range,
   type Ranges,
-  type Shader,
+  type RecordableShader,
   type Value,
   type Variable,
 } from '@mordant/ir';
 import { SLOPES, type Gain } from './slopes.js';
 
 /** Whether no later pass and no test of coverage reads what the pass draws. */
-export const isOnlySeen = ({ kind, bake }: Shader, { state }: Pass): boolean =>
-  kind !== 'post' && !bake && !state.alphaToCoverage;
+export const isOnlySeen = ({ kind }: RecordableShader, { state }: Pass): boolean =>
+  kind !== 'post-steps' && kind !== 'bake' && !state.alphaToCoverage;
 
 /**
  * Errors are counted in roundings of the colour, 2⁻²³ each. A reordered operation errs by at most four times its count.

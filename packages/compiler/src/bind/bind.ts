@@ -2,6 +2,7 @@
 
 import {
   eachStage,
+  engineTexturesOf,
   indexConstant,
   interfaceOf,
   isKernelInstruction,
@@ -9,14 +10,15 @@ import {
   revise,
   rewriteModule,
   ShaderError,
+  type MaterialBlock,
   type Measure,
   type Module,
   type ParameterBlock,
   type Placement,
   type Program,
   type Read,
+  type RecordableShader,
   type Sampler,
-  type Shader,
   type StorageBuffer,
   type StorageTexture,
   type Texture,
@@ -24,7 +26,7 @@ import {
   type Write,
 } from '@mordant/ir';
 import type { BindingRules } from '../config.js';
-import { layOutMaterialBlock, type MaterialBlock } from './material-block.js';
+import { layOutMaterialBlock } from './material-block.js';
 
 const FRAME_GROUP = 0;
 const MATERIAL_GROUP = 1;
@@ -35,7 +37,7 @@ export interface Bound {
 }
 
 export function bind(
-  shader: Shader,
+  shader: RecordableShader,
   programs: readonly Program[],
   hoisted: readonly ParameterBlock[],
   rules: BindingRules = {},
@@ -43,7 +45,7 @@ export function bind(
   const modules = programs.flatMap(eachStage);
   const interfaces = modules.map(interfaceOf);
   const laidOut = layOutMaterialBlock([shader.parameterBlock, ...hoisted], modules);
-  if (shader.foreign) return { programs, materialBlock: laidOut };
+  if (shader.kind === 'foreign') return { programs, materialBlock: laidOut };
   const hostBlocks = byName(
     interfaces.flatMap(({ blocks }) => blocks.filter((block) => !laidOut.positions.has(block))),
     (block) => block.type.name,
@@ -55,7 +57,7 @@ export function bind(
     variable: { ...laidOut.variable, placement: bindings.take(laidOut.variable.type.name, MATERIAL_GROUP) },
   };
   // An engine's texture keeps its binding in the variants that do not use the ones before it.
-  const enginePlacements = new Map(shader.engineTextures.map((name) => [name, bindings.take(name, FRAME_GROUP)]));
+  const enginePlacements = new Map(engineTexturesOf(shader).map((name) => [name, bindings.take(name, FRAME_GROUP)]));
   const textures = byName(
     interfaces.flatMap((found) => found.textures),
     (texture) => texture.name,

@@ -5,16 +5,12 @@ import {
   sizeOf,
   structType,
   walkModule,
+  type MaterialBlock,
   type Member,
   type Module,
   type ParameterBlock,
   type Variable,
 } from '@mordant/ir';
-
-export interface MaterialBlock extends ParameterBlock {
-  /** For each member that is kept of each block that went into it, its index in this one. */
-  readonly positions: ReadonlyMap<Variable, ReadonlyMap<number, number>>;
-}
 
 /** Keeps what some stage of some pass reads, of the declared parameters and of the hoisted values after them. */
 export function layOutMaterialBlock(parts: readonly ParameterBlock[], modules: readonly Module[]): MaterialBlock {

@@ -3,28 +3,11 @@ import {
   eachStage,
   interfaceOf,
   type ModuleInterface,
+  type PassResources,
   type Program,
-  type Sampler,
-  type Stage,
-  type StorageBuffer,
-  type StorageTexture,
   type Texture,
-  type UniformBlock,
+  type Used,
 } from '@mordant/ir';
-
-export interface Used<T> {
-  readonly name: string;
-  readonly resource: T;
-  readonly stages: Stage[];
-}
-
-export interface PassResources {
-  readonly blocks: readonly Used<UniformBlock>[];
-  readonly textures: readonly Used<Texture>[];
-  readonly samplers: readonly Used<Sampler>[];
-  readonly storageBuffers: readonly Used<StorageBuffer>[];
-  readonly storageTextures: readonly Used<StorageTexture>[];
-}
 
 export function resourcesOf(program: Program): PassResources {
   function collect<T extends Pick<Texture, 'placement'>>(

@@ -1,13 +1,16 @@
-/** What would bring a variant back within a limit. */
+/** Which textures to pack together, to bring a variant back within a limit. */
 
 import {
   eachStage,
+  engineTexturesOf,
   MAIN_PASS,
   mainStageOf,
+  masksOf,
   revise,
   rewrite,
   walk,
   type Block,
+  type BuiltVariant,
   type Texture,
   type TextureRead,
   type Value,
@@ -15,8 +18,6 @@ import {
 import { Demand } from '../analyses/demand.js';
 import { declaredRanges } from '../analyses/parameter-reads.js';
 import { countSamples } from '../analyses/sample-counts.js';
-import type { BuiltVariant } from '../build-variant.js';
-import { buildWithout } from '../costs/variant-costs.js';
 import { mergeValues } from '../passes/merge-values.js';
 import { shareSamples } from '../passes/share-samples.js';
 
@@ -37,7 +38,7 @@ const countOf = (channels: number): number => [1, 2, 4, 8].filter((bit) => chann
 
 const widthOf = (group: readonly Usage[]): number => group.reduce((sum, { channels }) => sum + countOf(channels), 0);
 
-const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 function usagesOf({ passes, shader }: BuiltVariant): Usage[] {
   const usages = new Map<string, Usage>();
@@ -62,7 +63,7 @@ function usagesOf({ passes, shader }: BuiltVariant): Usage[] {
     }
   }
   // The atlas is packed already, and its channels are locked.
-  const fixed = new Set([...shader.engineTextures, ...shader.masks.map(({ texture }) => texture)]);
+  const fixed = new Set([...engineTexturesOf(shader), ...masksOf(shader).map(({ texture }) => texture)]);
   return [...usages.values()].filter(({ texture }) => !fixed.has(texture.name) && !texture.depth);
 }
 
@@ -146,59 +147,4 @@ export function adviseOnPacking(built: BuiltVariant, saving: 'textures' | 'sampl
     ...useful.map(({ group, saved }) => `Pack ${listed(group.map(spell))} into one texture, which saves ${saved}.`),
     ...(useful.length > 1 ? [`All that packing saves ${savedBy(useful.map(({ group }) => group))} ${saving}.`] : []),
   ];
-}
-
-/** So many choices are enough to read. */
-const MAX_CHOICES = 3;
-
-/** Effects that are left out, and the figure without them. */
-interface Trial {
-  readonly names: readonly string[];
-  readonly amount: number;
-}
-
-/** Which effects to leave out of the variant's tier. Each figure comes from building it that way. */
-export function adviseOnEffects(
-  built: BuiltVariant,
-  measure: (built: BuiltVariant) => number,
-  limit: number,
-): string[] {
-  const { effects, tier } = built.variant;
-  const trial = (chosen: readonly string[]): Trial => {
-    const names = withDependants(built, chosen);
-    const rebuilt = buildWithout(built, names);
-    return { names, amount: rebuilt ? measure(rebuilt) : Infinity };
-  };
-  const say = ({ names, amount }: Trial): string =>
-    `Leaving ${listed(names.map((name) => `\`${name}\``))} out of tier \`${tier}\` brings it to ${amount}.`;
-
-  const singles = effects
-    .map(({ name }) => trial([name]))
-    .toSorted((a, b) => Number(a.amount > b.amount) - Number(a.amount < b.amount));
-  const enough = singles.filter(({ amount }) => amount <= limit);
-  // The least that will do comes first.
-  if (enough.length > 0) return enough.toReversed().slice(0, MAX_CHOICES).map(say);
-  for (let count = 2; count <= singles.length; count++) {
-    const several = trial(singles.slice(0, count).flatMap(({ names }) => names));
-    if (several.amount <= limit) return [say(spareWhatCanStay(several, trial, limit))];
-  }
-  return [];
-}
-
-/** Effects that save only together rank no higher than those that save nothing, so both kinds get chosen. */
-function spareWhatCanStay(enough: Trial, trial: (chosen: readonly string[]) => Trial, limit: number): Trial {
-  return enough.names.reduce((best, name) => {
-    const fewer = trial(best.names.filter((other) => other !== name));
-    return fewer.amount <= limit ? fewer : best;
-  }, enough);
-}
-
-/** A parasitic effect goes with the last ordinary one that pays for its mask. */
-function withDependants({ variant: { effects } }: BuiltVariant, chosen: readonly string[]): string[] {
-  const paidFor = effects
-    .filter(({ name, parasitic }) => !parasitic && !chosen.includes(name))
-    .flatMap(({ masks }) => masks);
-  const goes = ({ name, parasitic, masks }: (typeof effects)[number]): boolean =>
-    chosen.includes(name) || (parasitic && masks.some((mask) => !paidFor.includes(mask)));
-  return effects.filter(goes).map(({ name }) => name);
 }

@@ -5,16 +5,18 @@ import {
   MAIN_PASS,
   type AssetBudget,
   type Budget,
+  type BuiltVariant,
   type Diagnostic,
   type Note,
+  type PostSteps,
   type Shader,
   type Variant,
 } from '@mordant/ir';
-import type { BuiltVariant } from '../build-variant.js';
 import type { Rules } from '../config.js';
 import { MEASURES, STAGE_MEASURES, stageCostsOf } from '../costs/variant-costs.js';
 import type { TextureReport } from '../report.js';
-import { adviseOnEffects, adviseOnPacking } from './advice.js';
+import { adviseOnPacking } from './advice.js';
+import type { Excess } from './excess.js';
 import { costliest, isMain, type PassStage } from './stages.js';
 import { listTextures, titleOf } from './textures.js';
 
@@ -35,9 +37,13 @@ export function limitsFor<Key extends keyof (Budget & AssetBudget)>(
 }
 
 /** The strictest of each limit, so that a material cannot lift the config's. */
-export function budgetOf({ kind, bake }: Shader, { tier, budget }: Variant, budgets: Rules['budgets'] = {}): Budget {
+export function budgetOf(
+  { kind }: Shader | PostSteps,
+  { tier, budget }: Variant,
+  budgets: Rules['budgets'] = {},
+): Budget {
   // A tier's limits are for work that every frame does again.
-  const configured = bake ? {} : limitsFor(BUDGET_KEYS, budgets, tier);
+  const configured = kind === 'bake' ? {} : limitsFor(BUDGET_KEYS, budgets, tier);
   const limits = new Map<string, number>();
   for (const [name, limit] of [budget, configured].flatMap((one) => Object.entries<number | undefined>({ ...one })))
     if (limit !== undefined) limits.set(name, Math.min(limit, limits.get(name) ?? Infinity));
@@ -83,11 +89,7 @@ const UNBOUNDED_FIX = 'Give the count of each `loop` a bound, by the range of a 
 
 const CHAIN_FIX = "Do less in a pass, drop one from this tier, or lower the chain's `fusion`.";
 
-export function checkBudget(
-  built: BuiltVariant,
-  budget: Budget,
-  materialTextures: readonly TextureReport[],
-): Diagnostic[] {
+export function checkBudget(built: BuiltVariant, budget: Budget, materialTextures: readonly TextureReport[]): Excess[] {
   return (Object.keys(BUDGETED) as BudgetName[]).flatMap((name) => {
     const limit = budget[name];
     if (limit === undefined) return [];
@@ -106,7 +108,7 @@ interface Subject {
 /** Each step of a post chain that is over a budget gets a fault of its own. */
 function subjectsOf(built: BuiltVariant, name: BudgetName): Subject[] {
   const { shader, variant, passes } = built;
-  if (shader.kind !== 'post' || name === 'textures' || name === 'uniformBytes')
+  if (shader.kind !== 'post-steps' || name === 'textures' || name === 'uniformBytes')
     return [{ title: titleOf(built), built }];
   return passes.map((step) => ({
     title: `Step \`${step.pass.name}\` of \`${shader.name}\` (${variant.name})`,
@@ -123,28 +125,27 @@ function measure(built: BuiltVariant, name: BudgetName): { readonly amount: numb
 
 const INVOCATIONS = { vertex: 'a vertex', fragment: 'a pixel', compute: 'an invocation' };
 
-function checkLimit({ title, built }: Subject, name: BudgetName, limit: number, notes: readonly Note[]): Diagnostic[] {
+function checkLimit({ title, built }: Subject, name: BudgetName, limit: number, notes: readonly Note[]): Excess[] {
   const { amount, at } = measure(built, name);
   if (amount <= limit) return [];
   const { code, does, fix } = BUDGETED[name];
   const isBounded = Number.isFinite(amount);
-  const isChain = built.shader.kind === 'post';
+  const isChain = built.shader.kind === 'post-steps';
   const canPack = !isChain && (!at || isMain(at));
   const packing = canPack && (name === 'textures' || name === 'samples') ? adviseOnPacking(built, name) : [];
   const pass = at && !isChain && at.pass.pass.name !== MAIN_PASS ? ` in pass \`${at.pass.pass.name}\`` : '';
   const excess = isBounded
     ? does(String(amount), INVOCATIONS[at?.stage ?? 'fragment'])
     : `has a loop with no bound on its ${name}`;
-  return [
-    {
-      code,
-      message: `${title} ${excess}${pass}, but its budget is ${limit}.`,
-      position: built.shader.site.position(),
-      notes,
-      advice: [...packing, ...adviseOnEffects(built, (rebuilt) => measure(rebuilt, name).amount, limit)],
-      fix: isBounded ? (isChain ? CHAIN_FIX : fix) : UNBOUNDED_FIX,
-    },
-  ];
+  const diagnostic = {
+    code,
+    message: `${title} ${excess}${pass}, but its budget is ${limit}.`,
+    position: built.shader.site.position(),
+    notes,
+    advice: packing,
+    fix: isBounded ? (isChain ? CHAIN_FIX : fix) : UNBOUNDED_FIX,
+  };
+  return [{ diagnostic, limit, measure: (other) => measure(other, name).amount }];
 }
 
 export function checkVariantCounts(shader: Shader, budgets: Rules['budgets']): Diagnostic[] {

@@ -7,19 +7,28 @@ import {
   sizeOf,
   stagesOf,
   walk,
+  type BuiltPass,
+  type BuiltVariant,
   type Diagnostic,
   type ModuleInterface,
   type Sampler,
-  type Stage,
   type StageVariable,
 } from '@mordant/ir';
-import { assignSlots, RESOURCES_IN, withheldSlots, type PassSlots } from '../bind/slots.js';
-import type { BuiltPass, BuiltVariant } from '../build-variant.js';
-import type { SlotKind } from '../config.js';
-import { toBound, type LimitName, type PlatformReport, type TextureReport } from '../report.js';
-import type { Platform } from './platforms.js';
-import { checkRestrictions } from './restrictions.js';
-import { checkSlots } from './slot-checks.js';
+import type { Stage } from '@mordant/runtime';
+import {
+  assignSlots,
+  checkRestrictions,
+  checkSlots,
+  RESOURCES_IN,
+  withheldSlots,
+  type LimitName,
+  type PassSlots,
+  type Platform,
+  type SlotKind,
+} from '@mordant/targets';
+import { toBound, type PlatformReport, type TextureReport } from '../report.js';
+import { adviseOnPacking } from './advice.js';
+import type { Excess } from './excess.js';
 import { listTextures, titleOf } from './textures.js';
 
 /** One stage of one pass, on one platform. */
@@ -153,17 +162,14 @@ export function measurePlatform({ passes }: BuiltVariant, platform: Platform): P
   return { target, profile, platform: name, limits: Object.fromEntries(entries) };
 }
 
-/** What would bring a figure within a limit. */
-export type Adviser = (name: LimitName, measure: (built: BuiltVariant) => number, limit: number) => string[];
-
 /** `reports` are of `platforms`, in order. */
 export function checkLimits(
   built: BuiltVariant,
   platforms: readonly Platform[],
   reports: readonly PlatformReport[],
-  { textures, advise }: { textures: readonly TextureReport[]; advise: Adviser },
-): Diagnostic[] {
-  const exceeded = LIMIT_NAMES.flatMap((name): Diagnostic[] => {
+  textures: readonly TextureReport[],
+): Excess[] {
+  return LIMIT_NAMES.flatMap((name): Excess[] => {
     const excess = ({ limits }: PlatformReport): number => limits[name].used - (limits[name].limit ?? Infinity);
     const over = reports.filter((report) => excess(report) > 0);
     const [worst] = over.toSorted((a, b) => excess(b) - excess(a));
@@ -175,20 +181,21 @@ export function checkLimits(
       withheldSlots(platform.tables, name as SlotKind).length > 0;
     const allowed = over.map((report) => `${report.limits[name].limit} on ${report.platform}`).join(', ');
     const needs = `${worst.limits[name].used} ${LIMITS[name].unit}${hasWithheld ? ', with the slots that the config withholds' : ''}`;
-    return [
-      {
-        code: 'platform-limit',
-        message: `${titleOf(built)} needs ${needs}, but the limit is ${allowed}.`,
-        position: built.shader.site.position(),
-        notes: name === 'textures' ? listTextures(textures) : [],
-        advice: advise(name, (other) => measurePlatform(other, platform).limits[name].used, platform.limits[name]),
-        fix: LIMITS[name].fix,
-      },
-    ];
+    const diagnostic: Diagnostic = {
+      code: 'platform-limit',
+      message: `${titleOf(built)} needs ${needs}, but the limit is ${allowed}.`,
+      position: built.shader.site.position(),
+      notes: name === 'textures' ? listTextures(textures) : [],
+      advice: name === 'textures' ? adviseOnPacking(built, name) : [],
+      fix: LIMITS[name].fix,
+    };
+    const measure = (other: BuiltVariant): number => measurePlatform(other, platform).limits[name].used;
+    return [{ diagnostic, limit: platform.limits[name], measure }];
   });
-  if (exceeded.length > 0) return exceeded;
-  return platforms.flatMap((platform) => [
-    ...checkRestrictions(built, platform),
-    ...(platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : []),
-  ]);
 }
+
+/** What a platform refuses of a variant that is within its limits. */
+export const checkPlatform = (built: BuiltVariant, platform: Platform): Diagnostic[] => [
+  ...checkRestrictions(built, platform),
+  ...(platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : []),
+];

@@ -1,9 +1,9 @@
 /** The stages that a budget holds for: every one, of every pass. */
 
-import { MAIN_PASS, stagesOf, type Stage } from '@mordant/ir';
+import { MAIN_PASS, stagesOf, type BuiltPass, type BuiltVariant } from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
 import { declaredRanges } from '../analyses/parameter-reads.js';
 import { countSamples } from '../analyses/sample-counts.js';
-import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 import type { VariantReport } from '../report.js';
 
 export interface PassStage {
@@ -21,7 +21,10 @@ export function costliest(
 ): PassStage & { readonly amount: number } {
   return passes
     .flatMap((pass) =>
-      (shader.foreign ? [shader.foreign] : stagesOf(pass.stages).toReversed()).map((stage) => ({ pass, stage })),
+      (shader.kind === 'foreign' ? [shader.stage] : stagesOf(pass.stages).toReversed()).map((stage) => ({
+        pass,
+        stage,
+      })),
     )
     .map((at) => ({ ...at, amount: figureOf(at) }))
     .reduce((most, next) => (next.amount > most.amount || (next.amount === most.amount && isMain(next)) ? next : most));

@@ -1,6 +1,6 @@
 /** How a shader reads its own textures, for the tools that look at the images. */
 
-import { eachStage, walk, type Shader, type Texture } from '@mordant/ir';
+import { eachStage, engineTexturesOf, walk, type RecordableShader, type Texture } from '@mordant/ir';
 import { Demand } from '../analyses/demand.js';
 import { buildVariant } from '../build-variant.js';
 
@@ -11,14 +11,15 @@ export interface TextureUse extends Required<Pick<Texture, 'name' | 'colorSpace'
 }
 
 /** Over all variants, since they share their images. Throws a `ShaderError` for a faulty shader. */
-export function textureUsesOf(shader: Shader, guarded: boolean): TextureUse[] {
+export function textureUsesOf(shader: RecordableShader, guarded: boolean): TextureUse[] {
   const uses = new Map<string, { texture: Texture; bits: number; wantsMipmaps: boolean }>();
   const passes = shader.variants.flatMap((variant) => buildVariant(shader, variant, { guarded, without: [] }).passes);
   for (const { stages, resources } of passes) {
     for (const { body } of eachStage(stages).map(({ module }) => module)) {
       const demand = new Demand(body);
       walk(body, (read) => {
-        if (read.op !== 'texture' || read.mode === 'size' || shader.engineTextures.includes(read.texture.name)) return;
+        if (read.op !== 'texture' || read.mode === 'size' || engineTexturesOf(shader).includes(read.texture.name))
+          return;
         const { name, resource: texture } = resources.textures.find((used) => used.name === read.texture.name)!;
         const state = resources.samplers.find((used) => used.name === read.sampler?.name)?.resource.state;
         const use = uses.get(name) ?? uses.set(name, { texture, bits: 0, wantsMipmaps: false }).get(name)!;

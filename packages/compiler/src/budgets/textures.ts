@@ -1,8 +1,17 @@
 /** Which textures a variant binds, and who brought each. */
 
-import { eachStage, walk, type Note, type Owner, type TextureRead } from '@mordant/ir';
-import type { BuiltVariant } from '../build-variant.js';
-import { located, type TextureReport } from '../report.js';
+import {
+  eachStage,
+  engineTexturesOf,
+  masksOf,
+  walk,
+  type BuiltVariant,
+  type Note,
+  type Owner,
+  type TextureRead,
+} from '@mordant/ir';
+import { located } from '../located.js';
+import type { TextureReport } from '../report.js';
 
 export function titleOf({ shader, variant }: BuiltVariant): string {
   return shader.variants.length === 1 ? `\`${shader.name}\`` : `Variant \`${variant.name}\` of \`${shader.name}\``;
@@ -24,7 +33,7 @@ export function reportTextures(built: BuiltVariant): TextureReport[] {
     const origins = found.flatMap((read) => read.origins);
     const broughtBy = [...new Set(origins.flatMap(({ owner }) => bringers(owner, name, built)))];
     return located(
-      { name, owner: built.shader.engineTextures.includes(name) ? 'engine' : 'material', broughtBy } as const,
+      { name, owner: engineTexturesOf(built.shader).includes(name) ? 'engine' : 'material', broughtBy } as const,
       origins,
     );
   });
@@ -33,7 +42,9 @@ export function reportTextures(built: BuiltVariant): TextureReport[] {
 /** The atlas samples on behalf of the effects whose masks are in the texture. */
 function bringers(owner: Owner, texture: string, { shader, variant }: BuiltVariant): string[] {
   if (owner.kind !== 'atlas') return [owner.name];
-  const masks = shader.masks.filter((mask) => mask.texture === texture).map(({ name }) => name);
+  const masks = masksOf(shader)
+    .filter((mask) => mask.texture === texture)
+    .map(({ name }) => name);
   return variant.effects.filter((effect) => effect.masks.some((mask) => masks.includes(mask))).map(({ name }) => name);
 }
 

@@ -1,6 +1,6 @@
-import type { Shader } from '@mordant/ir';
-import { FORMAT_VERSION, type Manifest, type ShaderManifest, type Target } from '@mordant/runtime';
-import { METAL_OPTIONS } from '@mordant/targets';
+import { masksOf, presetsOf, storedKindOf, type Shader } from '@mordant/ir';
+import { FORMAT_VERSION, type Manifest, type ShaderManifest } from '@mordant/runtime';
+import { descriptorOf, type Target } from '@mordant/targets';
 import { MORDANT_VERSION } from '../version.js';
 import { declareHostBlocks } from './c-header/block-structs.js';
 import { C_HEADER_FILE, cHeader } from './c-header/header.js';
@@ -44,8 +44,7 @@ export class Bundler {
       // Only some targets have a post chain's variants with framebuffer fetch.
       if (description.shaders.some(({ kind }) => kind === 'post')) packingFiles = index = undefined;
       const code = [...this.variants.values()].flat().flatMap((emitted) => [...(emitted[target]?.files ?? [])]);
-      // WGSL's hosts run JavaScript, and work from the manifest.
-      const native = target === 'wgsl' ? [] : filesForC(description);
+      const native = descriptorOf(target).hasNativeHosts ? filesForC(description) : [];
       index ??= hostCode(description.shaders);
       return withManifest(description, new Map([...code, ...native, ['index.ts', index]]));
     };
@@ -53,20 +52,20 @@ export class Bundler {
   }
 
   private describe(target: Target): Description {
-    const shaders = [...this.variants].map(([{ name, kind, parameters, presets, masks, bake }, variants]) => ({
-      name,
-      kind,
-      parameters,
-      presets,
-      masks,
-      ...(bake && { bake }),
+    const shaders = [...this.variants].map(([shader, variants]) => ({
+      name: shader.name,
+      kind: storedKindOf(shader),
+      parameters: shader.parameters,
+      presets: presetsOf(shader),
+      masks: masksOf(shader),
+      ...(shader.kind === 'bake' && { bake: shader.bake }),
       variants: variants.flatMap((emitted) => emitted[target]?.manifest ?? []),
     }));
     return {
       formatVersion: FORMAT_VERSION,
       mordantVersion: MORDANT_VERSION,
       target,
-      ...(target === 'msl' && { metal: METAL_OPTIONS }),
+      ...descriptorOf(target).manifest,
       shaders,
     };
   }

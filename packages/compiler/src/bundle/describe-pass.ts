@@ -1,32 +1,20 @@
 import {
   componentCount,
-  eachStage,
+  describeMembers,
+  engineTexturesOf,
   interfaceOf,
-  offsetOfPart,
+  locatedValuesOf,
+  samplersByTexture,
   sizeOf,
-  strideOf,
   UNSIZED,
-  walk,
+  type BuiltPass,
+  type BuiltVariant,
   type ByStage,
   type Placement,
-  type StageVariable,
-  type StructType,
-  type Texture,
+  type Used,
 } from '@mordant/ir';
-import {
-  type Binding,
-  type Bindings,
-  type BlockMember,
-  type KernelManifest,
-  type LocatedValue,
-  type PassManifest,
-  type StageManifest,
-} from '@mordant/runtime';
-import type { BackendOutput, ConstantSamplers, SlotTable } from '@mordant/targets';
-import type { Used } from '../bind/resources.js';
-import type { PassSlots } from '../bind/slots.js';
-import type { Platform } from '../budgets/platforms.js';
-import type { BuiltPass, BuiltVariant } from '../build-variant.js';
+import type { Binding, Bindings, KernelManifest, PassManifest, StageManifest } from '@mordant/runtime';
+import type { BackendOutput, ConstantSamplers, PassSlots, Platform, SlotTable } from '@mordant/targets';
 
 export interface PassOnTarget {
   readonly platform: Platform;
@@ -44,7 +32,7 @@ export function describePass(
   { platform, slots, constantSamplers, identifiers, stages }: PassOnTarget,
 ): PassManifest | KernelManifest {
   const { pass, resources } = built;
-  const samplerNames = samplersByTexture(built, constantSamplers);
+  const samplerNames = new Map([...samplersByTexture(built)].filter(([, sampler]) => !constantSamplers.has(sampler)));
 
   function binding(
     kind: keyof SlotTable,
@@ -70,7 +58,7 @@ export function describePass(
     })),
     textures: resources.textures.map((used) => ({
       ...binding('textures', used),
-      owner: shader.engineTextures.includes(used.name) ? 'engine' : 'material',
+      owner: engineTexturesOf(shader).includes(used.name) ? 'engine' : 'material',
       dimension: used.resource.dimension,
       depth: used.resource.depth,
       colorSpace: used.resource.colorSpace!,
@@ -99,7 +87,7 @@ export function describePass(
       })),
     };
   }
-  const attributes = located(interfaceOf(built.stages.vertex!.module).inputs);
+  const attributes = locatedValuesOf(interfaceOf(built.stages.vertex!.module).inputs);
   const { outputs } = interfaceOf(built.stages.fragment!.module);
   return {
     name: pass.name,
@@ -110,40 +98,8 @@ export function describePass(
       vertexBufferSlot: slots.vertexBuffers[0]!,
       vertexBufferSlots: slots.vertexBuffers,
     }),
-    colorTargets: located(outputs),
+    colorTargets: locatedValuesOf(outputs),
     writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
     ...bindings,
   };
-}
-
-export const located = (variables: readonly StageVariable[]): LocatedValue[] =>
-  variables.flatMap(({ name, slot, type }) =>
-    typeof slot === 'number' ? [{ name, location: slot, type: type.name }] : [],
-  );
-
-export function samplersByTexture(
-  { stages }: BuiltPass,
-  constantSamplers?: ConstantSamplers,
-): Map<Texture['name'], string> {
-  const samplers = new Map<string, string>();
-  for (const { module } of eachStage(stages)) {
-    walk(module.body, (instruction) => {
-      if (instruction.op === 'texture' && instruction.sampler && !constantSamplers?.has(instruction.sampler.name))
-        samplers.set(instruction.texture.name, instruction.sampler.name);
-    });
-  }
-  return samplers;
-}
-
-export function describeMembers(struct: StructType): BlockMember[] {
-  return struct.members.map(({ name, type }, index) => {
-    const innermost = type.kind === 'array' ? type.element : type;
-    return {
-      name,
-      type: type.name,
-      offset: offsetOfPart(struct, index),
-      ...(type.kind === 'array' && { stride: strideOf(type) }),
-      ...(innermost.kind === 'struct' && { members: describeMembers(innermost) }),
-    };
-  });
 }

@@ -1,4 +1,4 @@
-import type { Program, RecordRequest, Shader, Site, Variant } from '@mordant/ir';
+import type { Program, RecordableShader, RecordRequest, Site, Variant } from '@mordant/ir';
 import { Fingerprint, OpaqueValue, type Digest } from './fingerprint.js';
 
 /** A request as it can be stored: the variant goes without saying, and the pass by its number. */
@@ -11,7 +11,7 @@ export class Transcript {
   private readonly fingerprint: Fingerprint;
 
   constructor(
-    private readonly shader: Shader,
+    private readonly shader: RecordableShader,
     private readonly variant: Variant,
     private readonly declaration: Fingerprint,
   ) {

@@ -26,7 +26,7 @@ async function expectSame(cache, shaders, options = {}) {
   return cache.writes - before;
 }
 
-const image = texture2d('image');
+const image = texture2d('image', { colorSpace: 'linear' });
 
 test('a second build compiles nothing, and gives the same files and positions', async () => {
   const cache = memoryCache();

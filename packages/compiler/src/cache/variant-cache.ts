@@ -4,10 +4,10 @@
  * cache stands in for everything after them.
  */
 
-import type { Shader, Variant } from '@mordant/ir';
+import { ShaderError, type RecordableShader, type Variant } from '@mordant/ir';
 import type { CompiledVariant } from '../compile-variant.js';
-import { Fingerprint, type Digest } from './fingerprint.js';
-import { SiteMarks, withMarks, withPositions } from './site-marks.js';
+import { Fingerprint, OpaqueValue, type Digest } from './fingerprint.js';
+import { withPositions, withSiteIds } from './site-ids.js';
 import { Transcript, type StoredRequest } from './transcript.js';
 
 /** Where results wait between builds. It must give back only what this very build of Mordant stored, and whole. */
@@ -22,7 +22,9 @@ interface Entry {
   /** Every recording that the result came from, the proof's included, and their digest. */
   readonly requests: readonly StoredRequest[];
   readonly digest: string;
-  readonly compiled: CompiledVariant;
+  /** With the ids of sites in place of positions. */
+  readonly findings: unknown;
+  readonly emitted: CompiledVariant['emitted'];
 }
 
 export interface CachedWork {
@@ -31,8 +33,7 @@ export interface CachedWork {
   readonly settings: unknown;
   /** Whether a result without code will not do. */
   readonly needsCode: boolean;
-  /** Absent where a new result is not worth storing. */
-  readonly compile: ((shader: Shader) => CompiledVariant) | undefined;
+  compile(shader: RecordableShader): CompiledVariant;
 }
 
 /** The cache as the variants of one shader use it. */
@@ -41,36 +42,38 @@ export class VariantCache {
 
   constructor(
     private readonly store: CacheStore,
-    private readonly shader: Shader,
+    private readonly shader: RecordableShader,
   ) {}
 
-  /** Undefined for a variant that is faulty or cannot be keyed, which the caller then compiles in the plain way. */
-  obtain(variant: Variant, work: CachedWork): CompiledVariant | undefined {
+  /** A faulty variant is never stored, and nor is one that holds what a key cannot describe. */
+  obtain(variant: Variant, work: CachedWork): CompiledVariant {
     try {
       return this.findOrCompile(variant, work);
-    } catch {
-      return undefined;
+    } catch (error) {
+      // Only a build of its own gives every fault in a recording its line.
+      if (error instanceof OpaqueValue || error instanceof ShaderError) return work.compile(this.shader);
+      throw error;
     }
   }
 
-  private findOrCompile(variant: Variant, work: CachedWork): CompiledVariant | undefined {
+  private findOrCompile(variant: Variant, work: CachedWork): CompiledVariant {
     const { store } = this;
     let { transcript, key } = this.begin(variant, work);
     const stored = store.read(key) as Entry | undefined;
-    if (stored && (stored.compiled.emitted || !work.needsCode)) {
+    if (stored && (stored.emitted || !work.needsCode)) {
       for (const request of stored.requests) transcript.replay(request);
-      if (transcript.digest(store.digest) === stored.digest) return located(stored.compiled, transcript);
+      if (transcript.digest(store.digest) === stored.digest) return restore(stored, transcript);
       ({ transcript, key } = this.begin(variant, work));
     }
-    if (!work.compile) return undefined;
-    const compiled = compileWithMarks(this.shader, transcript, work.compile);
-    if (compiled.diagnostics.length > 0) return undefined;
+    const compiled = work.compile({ ...this.shader, record: (request) => transcript.record(request) });
+    if (compiled.diagnostics.length > 0) return compiled;
     store.write(key, {
       requests: transcript.requests,
       digest: transcript.digest(store.digest),
-      compiled,
+      findings: withSiteIds(compiled.findings, transcript.sites),
+      emitted: compiled.emitted,
     } satisfies Entry);
-    return located(compiled, transcript);
+    return compiled;
   }
 
   /** The key covers the passes that ship. Which other recordings matter is known only from compiling them. */
@@ -87,26 +90,8 @@ export class VariantCache {
   }
 }
 
-function compileWithMarks(
-  shader: Shader,
-  transcript: Transcript,
-  compile: NonNullable<CachedWork['compile']>,
-): CompiledVariant {
-  const marks = new SiteMarks();
-  const record: Shader['record'] = (request) => {
-    const program = transcript.record(request);
-    marks.mark(transcript.sites);
-    return program;
-  };
-  try {
-    const compiled = compile({ ...shader, record });
-    return { ...compiled, findings: withMarks(compiled.findings) };
-  } finally {
-    marks.restore();
-  }
-}
-
-const located = (compiled: CompiledVariant, { sites }: Transcript): CompiledVariant => ({
-  ...compiled,
-  findings: withPositions(compiled.findings, sites),
+const restore = ({ findings, emitted }: Entry, { sites }: Transcript): CompiledVariant => ({
+  findings: withPositions(findings, sites) as CompiledVariant['findings'],
+  diagnostics: [],
+  emitted,
 });

@@ -1,4 +1,4 @@
-import { MAIN_PASS, type Diagnostic, type Shader } from '@mordant/ir';
+import { MAIN_PASS, type DeclaredShader, type Diagnostic, type Pass, type PostSteps, type Shader } from '@mordant/ir';
 
 /** macOS and Windows take names that differ only in case, or in how an accent is encoded, for one file. */
 const asOnDisk = (name: string): string => name.normalize('NFC').toLowerCase();
@@ -15,11 +15,15 @@ function repeats<T extends { readonly name: string }>(items: readonly T[]): (rea
 /** The most that common file systems allow, less the longest stage and extension. */
 const MAX_NAME_BYTES = 255 - '.fragment.metal'.length;
 
-function checkLength({ name, variants, passes, site, foreign }: Shader): Diagnostic[] {
+/** A post chain's passes are checked once they are known. */
+const passesOf = (shader: Shader | PostSteps): readonly Pass[] => (shader.kind === 'post' ? [] : shader.passes);
+
+function checkLength(shader: Shader | PostSteps): Diagnostic[] {
+  const { name, variants, site } = shader;
   const longest = (names: readonly string[]): string => names.reduce((a, b) => (bytesOf(b) > bytesOf(a) ? b : a), '');
-  const pass = longest(passes.map((one) => (one.name === MAIN_PASS ? '' : `.${one.name}`)));
+  const pass = longest(passesOf(shader).map((one) => (one.name === MAIN_PASS ? '' : `.${one.name}`)));
   const stem = `${name}.${longest(variants.map((variant) => variant.name))}${pass}`;
-  if (foreign || bytesOf(stem) <= MAX_NAME_BYTES) return [];
+  if (shader.kind === 'foreign' || bytesOf(stem) <= MAX_NAME_BYTES) return [];
   return [
     {
       code: 'too-large',
@@ -33,11 +37,11 @@ function checkLength({ name, variants, passes, site, foreign }: Shader): Diagnos
 const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
 
 /** Finds shaders, variants and passes whose files would overwrite each other, or have names that are too long. */
-export function checkFileNames(shaders: readonly Shader[]): Diagnostic[] {
+export function checkFileNames(shaders: readonly (Shader | PostSteps)[]): Diagnostic[] {
   const clash = (
     kind: string,
     [a, b]: readonly [{ name: string }, { name: string }],
-    { site }: Shader,
+    { site }: DeclaredShader,
   ): Diagnostic => ({
     code: 'duplicate-name',
     message: `The ${kind} \`${a.name}\` and \`${b.name}\` would be written to the same files.`,
@@ -51,6 +55,6 @@ export function checkFileNames(shaders: readonly Shader[]): Diagnostic[] {
       notes: [{ message: 'The other is declared here.', position: pair[0].site.position() }],
     })),
     ...shaders.flatMap((shader) => repeats(shader.variants).map((pair) => clash('variants', pair, shader))),
-    ...shaders.flatMap((shader) => repeats(shader.passes).map((pair) => clash('passes', pair, shader))),
+    ...shaders.flatMap((shader) => repeats(passesOf(shader)).map((pair) => clash('passes', pair, shader))),
   ];
 }

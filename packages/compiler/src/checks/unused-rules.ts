@@ -1,8 +1,7 @@
 import type { Diagnostic } from '@mordant/ir';
-import { SLOT_KINDS } from '../bind/slots.js';
+import { SLOT_KINDS, type SlotKind, type SlotRules } from '@mordant/targets';
 import { ALL_TIERS } from '../budgets/budgets.js';
-import type { Rules, SlotKind, SlotRules } from '../config.js';
-import type { ShaderReport } from '../report.js';
+import type { Rules } from '../config.js';
 
 export interface ResourceName {
   readonly kind: SlotKind;
@@ -12,10 +11,9 @@ export interface ResourceName {
 /** A misspelt tier or pin would be a rule that checks nothing. It is only a warning, since a build may be of a few shaders. */
 export function warnOfUnusedRules(
   { budgets, slots, bindings }: Rules,
-  shaders: readonly ShaderReport[],
+  tiers: ReadonlySet<string>,
   resources: readonly ResourceName[],
 ): Diagnostic[] {
-  const tiers = new Set([ALL_TIERS, ...shaders.flatMap(({ variants }) => variants.map(({ tier }) => tier))]);
   const namesOf = (kinds: readonly SlotKind[]): Set<string> =>
     new Set(resources.filter(({ kind }) => kinds.includes(kind)).map(({ name }) => name));
   const pinnedAmong = (kind: SlotKind): string[] =>
@@ -29,7 +27,7 @@ export function warnOfUnusedRules(
         fix: `Check its spelling against: ${[...known].join(', ') || 'none'}.`,
       }));
   return [
-    ...unused(Object.keys(budgets ?? {}), tiers, 'a budget for the tier'),
+    ...unused(Object.keys(budgets ?? {}), new Set([ALL_TIERS, ...tiers]), 'a budget for the tier'),
     ...SLOT_KINDS.flatMap((kind) => unused(pinnedAmong(kind), namesOf([kind]), `a pin among the ${kind} for`)),
     ...unused(Object.keys(bindings?.pinned ?? {}), namesOf(SLOT_KINDS), 'a pin for'),
   ];

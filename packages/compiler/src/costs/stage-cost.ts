@@ -20,7 +20,8 @@ import {
 import { Paths, totalOf, type Extent, type Tally } from '../analyses/paths.js';
 import { countOneTurnSamples, countSamples } from '../analyses/sample-counts.js';
 import { Uniformity } from '../analyses/uniformity.js';
-import { located, toBound, type Arithmetic, type LoopReport, type StageCost } from '../report.js';
+import { located } from '../located.js';
+import { toBound, type Arithmetic, type LoopReport, type StageCost } from '../report.js';
 import { NO_OPERATIONS, OPERATION_CLASSES, Operations } from './operations.js';
 import { peakRegisters } from './registers.js';
 

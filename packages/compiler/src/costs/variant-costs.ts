@@ -1,12 +1,20 @@
-/** The figures of a whole variant, and what each of its effects adds to them. */
+/** The figures of a whole variant. */
 
-import { MAIN_PASS, mainStageOf, mapStages, ShaderError, sizeOf, type ByStage, type Stage } from '@mordant/ir';
+import {
+  engineTexturesOf,
+  MAIN_PASS,
+  mainStageOf,
+  mapStages,
+  sizeOf,
+  type BuiltPass,
+  type BuiltVariant,
+  type ByStage,
+} from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
+import { assignSlots, RESOURCES_IN, SLOT_KINDS, type Platform } from '@mordant/targets';
 import { declaredRanges } from '../analyses/parameter-reads.js';
-import { assignSlots, RESOURCES_IN, SLOT_KINDS } from '../bind/slots.js';
 import { measureStage } from '../budgets/limits.js';
-import type { Platform } from '../budgets/platforms.js';
-import { buildVariant, type BuiltPass, type BuiltVariant } from '../build-variant.js';
-import { toBound, type EffectCosts, type PassReport, type SlotMap, type StageCost, type Totals } from '../report.js';
+import type { SlotMap, StageCost, Totals } from '../report.js';
 import { costOfStage } from './stage-cost.js';
 
 const measured = new WeakMap<BuiltPass, ByStage<StageCost>>();
@@ -20,15 +28,7 @@ export function stageCostsOf(pass: BuiltPass, { materialBlock }: BuiltVariant): 
   return measured.get(pass)!;
 }
 
-export function reportPasses(built: BuiltVariant, platforms: readonly Platform[]): PassReport[] {
-  return built.passes.map((pass) => ({
-    name: pass.pass.name,
-    stages: stageCostsOf(pass, built),
-    slots: platforms.map((platform) => slotMapOf(pass, platform)),
-  }));
-}
-
-function slotMapOf(pass: BuiltPass, platform: Platform): SlotMap {
+export function slotMapOf(pass: BuiltPass, platform: Platform): SlotMap {
   const { target, tables } = platform;
   const slots = assignSlots(pass, platform);
   const bound = SLOT_KINDS.filter((kind) => !tables || kind in tables.sizes).flatMap((kind) =>
@@ -77,7 +77,7 @@ export const STAGE_MEASURES = {
 export const MEASURES = {
   textures({ passes, shader }) {
     const names = passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name));
-    return new Set(names.filter((name) => !shader.engineTextures.includes(name))).size;
+    return new Set(names.filter((name) => !engineTexturesOf(shader).includes(name))).size;
   },
   samples: (built) => STAGE_MEASURES.samples(mainStageOf(mainCosts(built))),
   arithmetic: (built) => STAGE_MEASURES.arithmetic(mainStageOf(mainCosts(built))),
@@ -92,63 +92,9 @@ export const MEASURES = {
 
 export type Measure = keyof typeof MEASURES;
 
-const MEASURE_NAMES = Object.keys(MEASURES) as Measure[];
-
 function mainCosts(built: BuiltVariant): ByStage<StageCost> {
   return stageCostsOf(
     built.passes.find(({ pass }) => pass.name === MAIN_PASS)!,
     built,
   );
-}
-
-/**
- * The same variant with the same channel map, but without some effects. Undefined where the rest does not compile, as
- * when one effect divides by what another sets. That is no fault of the variant that ships.
- */
-export function buildWithout(
-  { shader, variant, options }: BuiltVariant,
-  without: readonly string[],
-): BuiltVariant | undefined {
-  try {
-    return buildVariant(shader, variant, { ...options, without, onRecorded: undefined });
-  } catch (error) {
-    if (error instanceof ShaderError) return undefined;
-    throw error;
-  }
-}
-
-type Figures = Record<Measure, number>;
-
-const figuresFrom = (figureOf: (measure: Measure) => number): Figures =>
-  Object.fromEntries(MEASURE_NAMES.map((name) => [name, figureOf(name)])) as Figures;
-
-const toTotals = (figures: Figures): Totals =>
-  Object.fromEntries(MEASURE_NAMES.map((name) => [name, toBound(figures[name])])) as unknown as Totals;
-
-/** An effect costs what removing it saves. The rows add up to the total. */
-export function attributeCosts(built: BuiltVariant): EffectCosts {
-  const figuresOf = (without: readonly string[]): Figures => {
-    const rebuilt = without.length === 0 ? built : buildWithout(built, without);
-    return figuresFrom((name) => (rebuilt ? MEASURES[name](rebuilt) : Number.NaN));
-  };
-  const names = built.variant.effects.map(({ name }) => name);
-  const [total, base] = [figuresOf([]), figuresOf(names)];
-  const savings = names.map((name) => {
-    const without = names.length === 1 ? base : figuresOf([name]);
-    const isHidden = (measure: Measure): boolean => without[measure] === Infinity && total[measure] === Infinity;
-    // Beside another's loop with no bound, removing it shows nothing. What it adds to the base does.
-    const alone = MEASURE_NAMES.some(isHidden) ? figuresOf(names.filter((other) => other !== name)) : total;
-    return figuresFrom((measure) =>
-      isHidden(measure) ? alone[measure] - base[measure] : total[measure] - without[measure],
-    );
-  });
-  const shared = figuresFrom((measure) =>
-    savings.reduce((rest, saved) => rest - saved[measure], total[measure] - base[measure]),
-  );
-  return {
-    total: toTotals(total),
-    base: toTotals(base),
-    effects: names.map((name, index) => ({ name, ...toTotals(savings[index]!) })),
-    shared: toTotals(shared),
-  };
 }

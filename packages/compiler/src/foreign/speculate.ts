@@ -11,16 +11,18 @@ import {
   isOpenEnded,
   jumpsOut,
   MAX_NESTING,
-  rewrite,
+  modulePass,
   revise,
+  rewrite,
   type Block,
   type Builder,
   type Instruction,
+  type IrPass,
   type LocalVariable,
   type Loop,
-  type Module,
+  type Traced,
 } from '@mordant/ir';
-import { tidy } from '../optimise.js';
+import { simplifyToFixpoint } from '../passes/fixpoint.js';
 import { guardNext } from '../passes/guard-next.js';
 import { planMoves } from '../passes/hoist-derivatives.js';
 
@@ -28,7 +30,7 @@ import { planMoves } from '../passes/hoist-derivatives.js';
  * GLSL lets a shader sample under any branch, and WGSL does not. Where a sample cannot move out alone, its whole branch
  * runs for every pixel, and a loop runs all its turns. Only a loop whose turns have no common bound is left as it is.
  */
-export function speculate(original: Module): Module {
+export const speculate: IrPass<Traced> = modulePass('speculate', (original, context) => {
   let module = original;
   // Each round opens one level, and a loop takes two.
   for (let round = 0; round < 2 * MAX_NESTING; round++) {
@@ -38,10 +40,10 @@ export function speculate(original: Module): Module {
     if (!stuck.some(({ divergence }) => canOpen(divergence.region))) break;
     // A loop inside a call could not be kept from the pixels that would not have made the call.
     const inlined = inlineFunctions(module, (body) => contains(body, isOpenEnded));
-    module = tidy({ ...inlined, body: openRegions(guardNext(inlined.body)) });
+    module = simplifyToFixpoint.run({ ...inlined, body: openRegions(guardNext(inlined.body)) }, context);
   }
   return module;
-}
+});
 
 function openRegions(body: Block): Block {
   const regions = new Set<Instruction>(planMoves(body).stuck.map(({ divergence }) => divergence.region));

@@ -18,7 +18,7 @@ const spell = (path: Path): string =>
 export function checkValues(shader: Shader, values: unknown): ValueFault[] {
   const faults = findFaults(shader.parameters, values, []);
   if (faults.length > 0) return faults;
-  return (shader.check?.(values) ?? []).map(({ parameter, message, fix }) => ({
+  return (shader.kind === 'material' ? shader.check(values) : []).map(({ parameter, message, fix }) => ({
     code: 'parameter-check',
     path: [...parameter.matchAll(/\[(\d+)\]|[^.[]+/g)].map(([key, index]) =>
       index === undefined ? key : Number(index),

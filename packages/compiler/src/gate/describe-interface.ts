@@ -1,6 +1,18 @@
 /** What saved values and a host's code depend on. Whatever the compiler chooses, a host reads from the manifest, so that is left out. */
 
-import { interfaceOf, sizeOf, type Placement, type Shader } from '@mordant/ir';
+import {
+  describeMembers,
+  engineTexturesOf,
+  interfaceOf,
+  locatedValuesOf,
+  presetsOf,
+  samplersByTexture,
+  sizeOf,
+  type BuiltPass,
+  type BuiltVariant,
+  type Placement,
+  type Shader,
+} from '@mordant/ir';
 import {
   LARGEST_FLOAT,
   rangeOfNumber,
@@ -11,8 +23,7 @@ import {
   type PostPlan,
   type SamplerState,
 } from '@mordant/runtime';
-import type { BuiltPass, BuiltVariant } from '../build-variant.js';
-import { describeMembers, located, samplersByTexture } from '../bundle/describe-pass.js';
+import type { BindingRules } from '../config.js';
 import type { InterfacePart, PartKind, Trait } from '../report.js';
 import { byName } from './baseline.js';
 
@@ -34,11 +45,13 @@ function traitsOf(values: object, prefix = ''): [string, Trait][] {
   );
 }
 
-export function interfaceOfShader({ name, parameters, presets, bake }: Shader): InterfacePart[] {
+export function interfaceOfShader(shader: Shader): InterfacePart[] {
   return [
-    ...parameters.fields.map((field) => describeParameter(field.name, field.parameter)),
-    ...Object.entries(presets).map(([preset, values]) => part('preset', preset, Object.fromEntries(traitsOf(values)))),
-    ...(bake ? [part('bake', name, { ...bake })] : []),
+    ...shader.parameters.fields.map((field) => describeParameter(field.name, field.parameter)),
+    ...Object.entries(presetsOf(shader)).map(([preset, values]) =>
+      part('preset', preset, Object.fromEntries(traitsOf(values))),
+    ),
+    ...(shader.kind === 'bake' ? [part('bake', shader.name, { ...shader.bake })] : []),
   ];
 }
 
@@ -76,12 +89,12 @@ const typeOfNumber = ({ scalar, columns, rows }: NumberParameter): string =>
   columns > 1 ? `mat${columns}x${rows}<${scalar}>` : rows > 1 ? `vec${rows}<${scalar}>` : scalar;
 
 /** A resource that several passes use is there once. */
-export function interfaceOfVariant(built: BuiltVariant): InterfacePart[] {
+export function interfaceOfVariant(built: BuiltVariant, bindings: BindingRules | undefined): InterfacePart[] {
   const sampling = samplingIn(built.passes);
   const parts = built.passes.flatMap((pass) => [
     describePass(pass),
     ...describeAttributes(pass),
-    ...describeResources(built, pass, sampling),
+    ...describeResources(built, pass, sampling, bindings),
   ]);
   return [...new Map(parts.map((one) => [`${one.kind} ${one.name}`, one])).values()];
 }
@@ -89,7 +102,7 @@ export function interfaceOfVariant(built: BuiltVariant): InterfacePart[] {
 function describePass({ pass: { name, state }, stages }: BuiltPass): InterfacePart {
   if (stages.compute)
     return part('pass', name, { type: 'kernel', workgroupSize: toTrait(stages.compute.module.workgroupSize) });
-  const targets = located(interfaceOf(stages.fragment!.module).outputs).map(({ location, type }) =>
+  const targets = locatedValuesOf(interfaceOf(stages.fragment!.module).outputs).map(({ location, type }) =>
     part('output', `${location} of pass ${name}`, { type }),
   );
   const traits = Object.entries(state).map(([key, value]) => [key, value === null ? 'none' : toTrait(value)]);
@@ -97,23 +110,24 @@ function describePass({ pass: { name, state }, stages }: BuiltPass): InterfacePa
 }
 
 const describeAttributes = ({ stages: { vertex } }: BuiltPass): InterfacePart[] =>
-  located(vertex ? interfaceOf(vertex.module).inputs : []).map(({ name, ...traits }) =>
+  locatedValuesOf(vertex ? interfaceOf(vertex.module).inputs : []).map(({ name, ...traits }) =>
     part('attribute', name, traits),
   );
 
 function describeResources(
-  { shader, materialBlock, options }: BuiltVariant,
+  { shader, materialBlock }: BuiltVariant,
   pass: BuiltPass,
   sampling: Sampling,
+  bindings: BindingRules | undefined,
 ): InterfacePart[] {
   const { blocks, textures, storageBuffers, storageTextures } = pass.resources;
   const stated = (name: string, placement: Placement | undefined): Partial<Placement> | undefined =>
-    shader.foreign || Object.hasOwn(options.bindings?.pinned ?? {}, name) ? placement : undefined;
+    shader.kind === 'foreign' || Object.hasOwn(bindings?.pinned ?? {}, name) ? placement : undefined;
   return [
     ...textures.map(({ name, resource: { dimension, depth, colorSpace, neutral, placement } }) =>
       part('texture', name, {
         type: depth ? `depth ${dimension}` : dimension,
-        owner: shader.engineTextures.includes(name) ? 'engine' : 'material',
+        owner: engineTexturesOf(shader).includes(name) ? 'engine' : 'material',
         colorSpace: colorSpace!,
         neutral: toTrait(neutral),
         ...describeSampling(sampling.get(name)),

@@ -11,7 +11,6 @@ import {
   componentCount,
   firstComponentOf,
   InstructionMap,
-  LARGEST_FLOAT,
   partCount,
   scalarOf,
   storedValue,
@@ -28,6 +27,7 @@ import {
   type Value,
   type Variable,
 } from '@mordant/ir';
+import { LARGEST_FLOAT } from '@mordant/runtime';
 import { readsBlock, slotsReadBy } from '../analyses/parameter-reads.js';
 import {
   ANYTHING,

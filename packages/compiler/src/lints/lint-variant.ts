@@ -1,4 +1,4 @@
-/** Runs the lints on one variant: on live code only, and before work moves to the host, where it would fail too. */
+/** Runs the lints on the live code of one variant. */
 
 import {
   bodiesOf,
@@ -11,17 +11,14 @@ import {
   type Module,
   type ParameterBlock,
   type Program,
-  type Shader,
+  type RecordableShader,
   type SourcePosition,
-  type Variant,
 } from '@mordant/ir';
-import { readsBlock, slotsReadBy } from '../analyses/parameter-reads.js';
 import { cellsBehind } from '../analyses/cells.js';
+import { readsBlock, slotsReadBy } from '../analyses/parameter-reads.js';
 import { Uniformity } from '../analyses/uniformity.js';
 import { Operations } from '../costs/operations.js';
-import { liveCode } from '../optimise.js';
-import { located } from '../report.js';
-import type { Settings } from '../settings.js';
+import { located } from '../located.js';
 import { findHalfCoordinates, findSeams } from './coordinates.js';
 import { Facts, known } from './facts.js';
 import { Guards } from './guards.js';
@@ -46,34 +43,33 @@ const MAX_FINDINGS = 1000;
 /** These advise on constructs that other languages lack. */
 const OF_THE_DSL: readonly LintName[] = ['half-coordinates', 'small-when'];
 
-export function lintVariant(shader: Shader, variant: Variant, { guarded, lints }: Settings): Linted {
-  const applicable = shader.foreign ? lints.filter((name) => !OF_THE_DSL.includes(name)) : lints;
-  const lintWith = (allSites: boolean): Linted => {
-    const programs = shader.passes.map((pass) =>
-      liveCode(shader.record({ variant, pass, without: [], guarded, allSites })),
-    );
-    const findings = programs.flatMap((program) => lintProgram(program, shader, applicable));
-    return {
-      findings: findings.slice(0, MAX_FINDINGS),
-      parametersRead: parametersReadBy(programs, shader.parameterBlock),
-    };
+export function lintVariant(
+  shader: RecordableShader,
+  programs: readonly Program[],
+  lints: readonly LintName[],
+): Linted {
+  const applicable = shader.kind === 'foreign' ? lints.filter((name) => !OF_THE_DSL.includes(name)) : lints;
+  return {
+    findings: programs.flatMap((program) => lintProgram(program, shader, applicable)).slice(0, MAX_FINDINGS),
+    parametersRead: parametersReadBy(programs, shader.parameterBlock),
   };
-  // Most instructions are recorded without their line, so a variant with findings is recorded again with all.
-  const linted = lintWith(false);
-  return linted.findings.length === 0 ? linted : lintWith(true);
 }
 
 /** The triangle of a `fullscreen` reaches past the target, but no pixel does. */
 const SCREEN_VARYINGS = new Map([[0, known([between(0, 1), between(0, 1)])]]);
 
-function lintProgram(program: Program, { kind, parameterBlock }: Shader, lints: readonly LintName[]): Finding[] {
+function lintProgram(
+  program: Program,
+  { kind, parameterBlock }: RecordableShader,
+  lints: readonly LintName[],
+): Finding[] {
   const { vertex, fragment, compute } = mapStages(program, openCalls);
   if (compute) return lintStage(compute, new Facts(compute, parameterBlock), lints);
   const vertexFacts = new Facts(vertex, parameterBlock);
   const fragmentFacts = new Facts(
     fragment,
     parameterBlock,
-    kind === 'fullscreen' || kind === 'post' ? SCREEN_VARYINGS : vertexFacts.outputs(),
+    kind === 'fullscreen' || kind === 'bake' || kind === 'post-steps' ? SCREEN_VARYINGS : vertexFacts.outputs(),
   );
   return [...lintStage(vertex, vertexFacts, lints), ...lintStage(fragment, fragmentFacts, lints)];
 }

@@ -15,18 +15,13 @@ import {
   type Diagnostic,
   type Instruction,
   type LocalVariable,
-  type Sample,
+  type MovedSample,
   type Structured,
   type Value,
   type Variable,
 } from '@mordant/ir';
 import { Uniformity, type Divergence } from '../analyses/uniformity.js';
 import { Findings } from '../checks/findings.js';
-
-export interface MovedSample {
-  readonly sample: Sample;
-  readonly outOf: Structured;
-}
 
 /**
  * Moves whatever needs derivatives out of per-pixel control flow, to just before it. It stays under any uniform branch

@@ -19,10 +19,10 @@ import {
   walk,
   type Block,
   type Builder,
+  type Hoisted,
   type Instruction,
   type Load,
   type Member,
-  type Owner,
   type ParameterBlock,
   type Slot,
   type Type,
@@ -42,14 +42,6 @@ const MAX_BYTES_PER_INSTRUCTION = 16;
 
 /** The most instructions that one variant may ask the host to run, counting each turn of a loop. */
 const MAX_HOST_WORK = 50_000;
-
-export interface Hoisted {
-  /** A block of one member, which is later merged into the material's. */
-  readonly block: ParameterBlock;
-  readonly owner: Owner | undefined;
-  /** An estimate of the scalar instructions saved, for each turn if it is a table. */
-  readonly saved: number;
-}
 
 /** Works on all the bodies of one variant, which share a block. */
 export class Hoister {

@@ -10,15 +10,29 @@ import {
 } from '@mordant/ir';
 import { Demand } from '../analyses/demand.js';
 import { costOf, isHostWork, ParameterRates } from '../analyses/parameter-rates.js';
+import { foldModule } from './fold.js';
 
 /** Of instructions copied for one function. Past this, the driver can decide for itself. */
 const MAX_GROWTH = 4000;
+
+/** An inlined function may in turn call one that is worth inlining. */
+const MAX_DEPTH = 4;
 
 /**
  * Inlines the functions that would otherwise hide something: part of the result goes unused, or part of the work
  * depends only on parameters. `block` is absent when nothing is to be hoisted. Other functions keep their names.
  */
-export function inlineProfitable(module: Module, block: ParameterBlock | undefined): Module {
+export function inlineProfitable(original: Module, block: ParameterBlock | undefined): Module {
+  let module = original;
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const inlined = inlineOneLevel(module, block);
+    if (inlined === module) break;
+    module = foldModule(inlined);
+  }
+  return module;
+}
+
+function inlineOneLevel(module: Module, block: ParameterBlock | undefined): Module {
   if (module.functions.length === 0) return module;
   const calls = new Map<Signature, Call[]>();
   walk(module.body, (instruction) => {

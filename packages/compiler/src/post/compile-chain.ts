@@ -1,18 +1,18 @@
-import type { Shader, Variant } from '@mordant/ir';
+import type { PostChainShader, PostSteps, Variant } from '@mordant/ir';
 import type { EmittedVariant } from '../bundle/emitter.js';
-import type { CompiledVariant } from '../compile-variant.js';
-import type { Settings } from '../settings.js';
 import { checkFileNames } from '../checks/file-names.js';
+import type { CompiledVariant } from '../compile-variant.js';
 import { interfaceOfChain } from '../gate/describe-interface.js';
+import type { Settings } from '../settings.js';
 import { checkBandwidth, colorFormatsOf, lowerChain, type LoweredChain } from './lower.js';
 import type { Display } from './report.js';
 
 /** Builds the variants of one tier of a post chain, each by `compile` as an ordinary shader. */
 export function compileChain(
-  shader: Shader,
+  shader: PostChainShader,
   variant: Variant,
   settings: Settings & { readonly display: Partial<Display> | undefined },
-  compile: (lowered: Shader, settings: Settings) => CompiledVariant,
+  compile: (steps: PostSteps, settings: Settings) => CompiledVariant,
 ): CompiledVariant[] {
   const { display, ...ordinary } = settings;
   const targets = settings.platforms.map(({ target }) => target);

@@ -1,7 +1,16 @@
 /** From one tier of a post chain to ordinary shaders with a pass for each step, their plans and their bandwidth. */
 
-import { FUSIONS, type Diagnostic, type Fusion, type Shader, type Variant } from '@mordant/ir';
-import { FETCH_OPTION, type PostFormat, type PostPlan, type Target } from '@mordant/runtime';
+import {
+  FUSIONS,
+  ShaderError,
+  type Diagnostic,
+  type Fusion,
+  type PostChainShader,
+  type PostSteps,
+  type Variant,
+} from '@mordant/ir';
+import { FETCH_OPTION, type PostFormat, type PostPlan } from '@mordant/runtime';
+import { descriptorOf, TARGETS, type Target } from '@mordant/targets';
 import { adviseOnBandwidth } from './advice.js';
 import { bytesOf, displayOf, megabytes, percentage, trafficByStep, trafficOf } from './bandwidth.js';
 import { fuse, type Group } from './fuse.js';
@@ -12,7 +21,7 @@ import { surveyChain, type Survey } from './survey.js';
 
 export interface LoweredChain {
   /** It has one variant. */
-  readonly shader: Shader;
+  readonly shader: PostSteps;
   readonly targets: readonly Target[];
   readonly plan: PostPlan;
   readonly bandwidth: BandwidthReport;
@@ -28,8 +37,8 @@ export interface LoweringOptions {
 const DEFAULT_BUS_SHARE = 0.5;
 
 /** The tier's own variant, and then one with framebuffer fetch where a target has that and a step can use it. */
-export function lowerChain(shader: Shader, variant: Variant, options: LoweringOptions): LoweredChain[] {
-  const { fusion, fetchOn, graphs } = shader.chain!;
+export function lowerChain(shader: PostChainShader, variant: Variant, options: LoweringOptions): LoweredChain[] {
+  const { fusion, graphs } = shader.chain;
   const display = displayOf(options.display);
   const survey = surveyChain(shader, variant, options.guarded);
   const groups = forEachFusion((level): Group[] => fuse(survey, level, shader.parameterBlock));
@@ -52,26 +61,45 @@ export function lowerChain(shader: Shader, variant: Variant, options: LoweringOp
     return { shader: shaderOf(shader, made, survey, steps), targets, plan, bandwidth };
   };
   const plain = lower(variant, schedule(survey, groups[fusion], false), options.targets);
-  const fetchTargets = options.targets.filter((target) => fetchOn.includes(target));
+  const fetchTargets = fetchTargetsOf(shader).filter((target) => options.targets.includes(target));
   const fetching = schedule(survey, groups[fusion], fetchTargets.length > 0);
   if (!fetching.some(({ fetched }) => fetched)) return [plain];
   const withFetch = { ...variant, name: `${variant.name}-${FETCH_OPTION}`, options: [FETCH_OPTION] };
   return [plain, lower(withFetch, fetching, fetchTargets)];
 }
 
+function fetchTargetsOf({ chain: { fetchOn }, site }: PostChainShader): Target[] {
+  const able = TARGETS.filter((target) => descriptorOf(target).framebufferFetch);
+  const stray = fetchOn?.find((name) => !able.some((target) => target === name));
+  if (stray === undefined)
+    return able.filter((target) => fetchOn?.includes(target) ?? descriptorOf(target).framebufferFetch === 'by default');
+  throw new ShaderError({
+    code: 'bad-option',
+    message: `\`framebufferFetch\` names \`${stray}\`, which is no target with framebuffer fetch.`,
+    position: site.position(),
+    fix: `Use one of: ${able.join(', ')}.`,
+  });
+}
+
 const forEachFusion = <T>(make: (level: Fusion) => T): Record<Fusion, T> =>
   Object.fromEntries(FUSIONS.map((level) => [level, make(level)])) as Record<Fusion, T>;
 
-function shaderOf({ chain, ...shader }: Shader, variant: Variant, { opaque }: Survey, steps: readonly Step[]): Shader {
-  const passes = steps.map((step) => ({ name: passNameOf(step, steps), state: shader.passes[0]!.state }));
+function shaderOf(
+  { chain, ...shader }: PostChainShader,
+  variant: Variant,
+  { opaque }: Survey,
+  steps: readonly Step[],
+): PostSteps {
+  const passes = steps.map((step) => ({ name: passNameOf(step, steps), state: chain.state }));
   return {
     ...shader,
+    kind: 'post-steps',
     variants: [variant],
     passes,
     record(request) {
       const { node, inlined, fetched } = steps[passes.findIndex(({ name }) => name === request.pass.name)]!;
       const step = { draws: node.name, inlined: inlined.map(({ name }) => name), opaque, fetched: fetched?.name };
-      return chain!.record(step, request).program;
+      return chain.record(step, request).program;
     },
   };
 }

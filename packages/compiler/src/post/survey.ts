@@ -1,23 +1,24 @@
 /** Records each pass of a chain by itself, to learn what it really reads. */
 
 import {
-  isSample,
-  needsDerivatives,
-  ShaderError,
-  positionOf,
-  walkModule,
   bodiesOf,
   contains,
+  isSample,
+  needsDerivatives,
+  positionOf,
+  ShaderError,
+  walkModule,
   type Instruction,
   type Module,
+  type PostChainShader,
   type PostNode,
-  type Shader,
+  type Program,
   type StepRequest,
   type Taps,
   type Variant,
 } from '@mordant/ir';
 import { Demand } from '../analyses/demand.js';
-import { liveCode } from '../optimise.js';
+import { liveCode } from '../pipelines.js';
 
 export interface SurveyedNode extends PostNode {
   /** Only what its result depends on. */
@@ -43,10 +44,12 @@ export interface Survey {
 const ALPHA = 1 << 3;
 
 /** It works back from the output, since what a pass needs depends on whether its own alpha is wanted. */
-export function surveyChain(shader: Shader, variant: Variant, guarded: boolean): Survey {
-  const { graphs, keepsAlpha, record } = shader.chain!;
+export function surveyChain(shader: PostChainShader, variant: Variant, guarded: boolean): Survey {
+  const { graphs, keepsAlpha, record } = shader.chain;
   const declared = graphs.get(variant.tier)!.nodes;
-  const request = { variant, pass: shader.passes[0]!, without: [], guarded, allSites: false };
+  const request = { variant, without: [], guarded, allSites: false };
+  const liveFragmentOf = (program: Program): Module =>
+    liveCode(program, { parameters: shader.parameterBlock }).fragment!;
   const isAlphaRead = new Map([[declared.at(-1)!.name, keepsAlpha]]);
   const nodes: SurveyedNode[] = [];
   for (const node of declared.toReversed()) {
@@ -62,7 +65,7 @@ export function surveyChain(shader: Shader, variant: Variant, guarded: boolean):
     nodes.unshift(found);
     if (node.isInput) continue;
     const { program, taps } = record({ draws: node.name, inlined: [], opaque: wanted ? [] : [node.name] }, request);
-    const fragment = liveCode(program).fragment!;
+    const fragment = liveFragmentOf(program);
     refuseDiscard(fragment, node);
     found.takesDerivatives = bodiesOf(fragment).some((body) => contains(body, needsDerivatives));
     found.measuresSlopes = bodiesOf(fragment).some((body) => contains(body, isSlope));
@@ -78,7 +81,7 @@ export function surveyChain(shader: Shader, variant: Variant, guarded: boolean):
     output: nodes.at(-1)!,
     dead: declared.filter(({ name, isInput }) => !isInput && !isAlphaRead.has(name)).map(({ name }) => name),
     opaque,
-    codeOf: (step) => liveCode(record({ ...step, opaque }, request).program).fragment!,
+    codeOf: (step) => liveFragmentOf(record({ ...step, opaque }, request).program),
   };
 }
 

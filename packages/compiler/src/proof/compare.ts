@@ -1,7 +1,7 @@
 /** The three rules of a parasitic claim, between a baseline and the baseline plus some parasitic effects. */
 
-import { stagesOf, walk, type ByStage, type Origin, type Stage } from '@mordant/ir';
-import type { BuiltPass, BuiltVariant } from '../build-variant.js';
+import { stagesOf, walk, type BuiltPass, type BuiltVariant, type ByStage, type Origin } from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
 import { findCounterexample, type Setting } from './logic.js';
 import { scheduleSamples, type ScheduledSample } from './schedule.js';
 import { sameTerm } from './terms.js';

@@ -11,6 +11,7 @@ import {
   variablesStoredIn,
   walk,
   type Block,
+  type BuiltPass,
   type ByStage,
   type Formula,
   type Instruction,
@@ -26,7 +27,6 @@ import {
 } from '@mordant/ir';
 import { readsBlock, slotsReadBy } from '../analyses/parameter-reads.js';
 import { COMMUTATIVE } from '../analyses/value-numbers.js';
-import type { BuiltPass } from '../build-variant.js';
 import { and, not, term, TRUE, type Term } from './terms.js';
 import { componentsOf, formulaTerm, numberTerm, rearrange, vectorTerm } from './value-terms.js';
 

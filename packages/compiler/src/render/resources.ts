@@ -1,7 +1,6 @@
 import { Resources, type Bindings } from '@mordant/evaluator';
-import { bakeOf, packingProgramOf } from '@mordant/ir';
+import { bakeOf, packingProgramOf, type BuiltPass, type BuiltVariant } from '@mordant/ir';
 import { runPackingProgram, toCells } from '@mordant/runtime';
-import type { BuiltPass, BuiltVariant } from '../build-variant.js';
 
 /** The names of the textures that are neither given nor baked. */
 export function neutralTexturesOf(passes: readonly BuiltPass[], given: object): string[] {

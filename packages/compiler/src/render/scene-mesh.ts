@@ -1,9 +1,8 @@
 import { EvaluationError } from '@mordant/evaluator';
-import { interfaceOf } from '@mordant/ir';
+import { interfaceOf, type BuiltPass } from '@mordant/ir';
 import { SCREEN, type Mesh } from '@mordant/runtime';
-import type { BuiltPass } from '../build-variant.js';
+import { choose } from './choose.js';
 import { MODELS, type ModelName } from './models.js';
-import { choose } from './names.js';
 
 const FIELDS = (['attributes', 'indices', 'vertexCount', 'instanceCount'] satisfies (keyof Mesh)[]).map((name) => ({
   name,

@@ -90,8 +90,6 @@ function carryNan(module: Module): Module {
   });
 }
 
-/** The same shader, but magenta where its colour is NaN on some GPU, and grey elsewhere. */
-export const showingNan = (shader: Shader): Shader => ({
-  ...shader,
-  record: (request) => mapStages(shader.record(request), carryNan),
-});
+/** The same shader, but magenta where its colour is NaN on some GPU, and grey elsewhere. A post chain stays as it is. */
+export const showingNan = (shader: Shader): Shader =>
+  shader.kind === 'post' ? shader : { ...shader, record: (request) => mapStages(shader.record(request), carryNan) };

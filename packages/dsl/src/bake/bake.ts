@@ -1,5 +1,12 @@
-import { vectorType, type Budget, type Owner, type RecordRequest, type Shader } from '@mordant/ir';
-import type { BakeManifest, TextureDimension } from '@mordant/runtime';
+import {
+  vectorType,
+  type BakeShader,
+  type Budget,
+  type DeclaredShader,
+  type Owner,
+  type RecordRequest,
+} from '@mordant/ir';
+import type { TextureDimension } from '@mordant/runtime';
 import { floor } from '../builtins.js';
 import { checkChoice, checkKeys } from '../declarations.js';
 import { blaming, fail } from '../errors.js';
@@ -35,8 +42,7 @@ export interface BakeDefinition<P extends Params, D extends TextureDimension> ex
   texel(texel: BakeTexel<P>): Vec4;
 }
 
-export interface Bake<D extends TextureDimension = TextureDimension> extends Shader {
-  readonly bake: BakeManifest;
+export interface Bake<D extends TextureDimension = TextureDimension> extends BakeShader {
   /** The result, for other shaders to sample. It has the bake's name. */
   readonly texture: BakedTextures[D];
   /** Bakes on the CPU, to linear floats that the format has not rounded. Bakes that it reads run first, unless given. */
@@ -100,6 +106,7 @@ export function declareBake<P extends Params, D extends TextureDimension>(
   const recordKernel = kernelOf(owner, layout, (whereabouts) => colorAt(readParams(), whereabouts));
   const shader = {
     ...drawn,
+    kind: 'bake' as const,
     bake: layout,
     variants: drawn.variants.map((variant) => ({ ...variant, budget })),
     passes: [...drawn.passes, { ...drawn.passes[0]!, name: KERNEL_PASS }],
@@ -113,7 +120,7 @@ export function declareBake<P extends Params, D extends TextureDimension>(
 }
 
 /** The cache's key is made of a shader's enumerable fields, and cannot describe functions. */
-export function withHidden<S extends Shader, Members extends object>(shader: S, members: Members): S & Members {
+export function withHidden<S extends DeclaredShader, Members extends object>(shader: S, members: Members): S & Members {
   for (const [key, value] of Object.entries(members)) Object.defineProperty(shader, key, { value });
   return shader as S & Members;
 }

@@ -1,4 +1,4 @@
-import { componentCount, F32 as F32_TYPE, vectorType, type Shader, type TableTrial } from '@mordant/ir';
+import { componentCount, F32 as F32_TYPE, vectorType, type PlainShader, type TableTrial } from '@mordant/ir';
 import { checkChoice, checkKeys } from '../declarations.js';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
@@ -117,7 +117,7 @@ interface Tabled<P extends Params> {
 
 function trialOf<P extends Params>({ baked, sources, axes, channels, params, compute }: Tabled<P>): TableTrial {
   const partsOf = (point: Vec3): F32[] => axes.map((_, index) => point.at(index));
-  const callerOf = (call: typeof compute): Shader =>
+  const callerOf = (call: typeof compute): PlainShader =>
     fullscreen<P>(baked.name, { params, fragment: (pixel) => call(partsOf(pixel.fragCoord.xyz), pixel.params) });
   const { bindings, readParams } = bindParameters<ParamValues<P>>(baked.parameters, {});
   const differenceAt = (point: Vec3): Vec4 => {

@@ -5,8 +5,8 @@ import {
   type KernelInput,
   type Module,
   type Owner,
+  type PlainShader,
   type RecordRequest,
-  type Shader,
 } from '@mordant/ir';
 import { checkFileName, checkInteger, checkKeys, checkList } from '../declarations.js';
 import { diagnose, fail } from '../errors.js';
@@ -16,7 +16,7 @@ import type { Recorder } from '../recording/recorder.js';
 import { refuseResult } from '../recording/results.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { plainShader } from '../shaders/plain-shader.js';
-import { type None } from '../shaders/program.js';
+import type { None } from '../shaders/program.js';
 import { builtinVariable, readInput } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { U32 as U32Value, UVec3 } from '../values/aliases.js';
@@ -92,7 +92,7 @@ export function recordKernel(
 export function compute<P extends Params = None, W extends Schemas = None>(
   name: string,
   definition: ComputeDefinition<P, W>,
-): Shader {
+): PlainShader {
   checkFileName('a shader', name, { dashes: true });
   checkKeys(
     '`compute`',

@@ -1,4 +1,4 @@
-import { SHADER, type Diagnostic, type Shader } from '@mordant/ir';
+import { SHADER, type Diagnostic, type MaterialShader } from '@mordant/ir';
 import type { GroupParameter, MaskChannel } from '@mordant/runtime';
 import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
@@ -32,7 +32,7 @@ function checkPart<T>(part: unknown, kind: new (...args: never[]) => T, subject:
 }
 
 /** A base and its effects, drawn by an engine. The parameters of the base and of each effect go under its name. */
-export function material(name: string, definition: MaterialDefinition): Shader {
+export function material(name: string, definition: MaterialDefinition): MaterialShader {
   checkFileName('a shader', name, { dashes: true });
   checkKeys(
     '`material`',
@@ -88,7 +88,7 @@ export function material(name: string, definition: MaterialDefinition): Shader {
 
   const fieldUses = new FieldUses();
 
-  function withMasks(painted: readonly MaskChannel[]): Shader {
+  function withMasks(painted: readonly MaskChannel[]): MaterialShader {
     const atlas = new MaskAtlas(effects, definition.masks ?? {}, painted, site);
     const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock, fieldUses };
     const record = withUprightRows(

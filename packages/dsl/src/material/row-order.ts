@@ -19,10 +19,10 @@ import {
   type Builder,
   type BuiltinName,
   type Instruction,
+  type MaterialShader,
   type Module,
   type Pass,
   type Program,
-  type Shader,
   type TextureRead,
   type Value,
   type Variable,
@@ -32,7 +32,11 @@ import { isPlace, termOf, use } from '../recording/term.js';
 import type { Engine } from './engine.js';
 
 /** Gives `record` as it is, unless the engine has a `rowOrder`. */
-export function withUprightRows(record: Shader['record'], passes: readonly Pass[], engine: Engine): Shader['record'] {
+export function withUprightRows(
+  record: MaterialShader['record'],
+  passes: readonly Pass[],
+  engine: Engine,
+): MaterialShader['record'] {
   const { rowOrder } = engine.definition;
   if (!rowOrder) return record;
   // The passes of a variant share their blocks, so the flags are for the images of all of them.

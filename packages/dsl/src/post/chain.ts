@@ -1,17 +1,25 @@
-import { FUSIONS, type BandwidthBudget, type Fusion, type PostChain, type Shader } from '@mordant/ir';
-import { POST_FORMATS, type PostFormat } from '@mordant/runtime';
+import {
+  FUSIONS,
+  type BandwidthBudget,
+  type DeclaredShader,
+  type Fusion,
+  type PostChain,
+  type PostChainShader,
+} from '@mordant/ir';
+import { POST_FORMATS, type PostFormat, type RenderState } from '@mordant/runtime';
 import { checkChoice, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
-import { coverScreen, fullscreen } from '../shaders/fullscreen.js';
+import { describeParams } from '../param.js';
+import { coverScreen, SCREEN_STATE } from '../shaders/fullscreen.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
-import { DEFAULT_TIER } from '../shaders/plain-shader.js';
+import { declareShader, DEFAULT_TIER, plainVariant } from '../shaders/plain-shader.js';
+import { resolveRenderState } from '../shaders/render-state.js';
 import { recordStages } from '../shaders/stages.js';
+import { captureSite } from '../site.js';
 import type { Vec2 } from '../values/aliases.js';
 import { gatherParams, placeImages, type PlacedImage } from './graph.js';
 import { checkFormat, checkImage, PostImage } from './pass.js';
 import { declareScreen, StepRecorder } from './step.js';
-
-const FETCH_TARGETS = ['msl', 'glsl-es'] as const;
 
 export interface PostChainDefinition<Input extends string, Tier extends string> {
   /** Of each image that names none. Default: `rgba16float`. */
@@ -23,7 +31,7 @@ export interface PostChainDefinition<Input extends string, Tier extends string> 
   /** Default: `full`. */
   readonly fusion?: Fusion;
   /** The targets that also get a variant with framebuffer fetch, where that saves anything. Default: `msl`. */
-  readonly framebufferFetch?: readonly (typeof FETCH_TARGETS)[number][];
+  readonly framebufferFetch?: readonly string[];
   readonly budget?: BandwidthBudget;
   /** Default: one, named `default`. */
   readonly tiers?: { readonly [Name in Tier]: { readonly budget?: BandwidthBudget } };
@@ -37,17 +45,16 @@ const OPTIONS = ['format', 'inputs', 'output', 'fusion', 'framebufferFetch', 'bu
 export function postChain<Input extends string = 'scene', Tier extends string = 'default'>(
   name: string,
   given: PostChainDefinition<Input, Tier>,
-): Shader {
+): PostChainShader {
+  checkFileName('a shader', name, { dashes: true });
   checkKeys('`postChain`', given, OPTIONS, ['build']);
   const definition = given as PostChainDefinition<string, string>;
-  const { output = {}, fusion = 'full', framebufferFetch = ['msl'], tiers = { [DEFAULT_TIER]: {} } } = definition;
+  const { output = {}, fusion = 'full', framebufferFetch, tiers = { [DEFAULT_TIER]: {} } } = definition;
   checkKeys('`output`', output, ['format', 'alpha']);
   const images = buildTiers(definition, Object.keys(tiers));
-  const screen = fullscreen(name, {
-    params: gatherParams([...images.values()].flatMap((ofTier) => [...ofTier.values()])),
-    fragment: () => fail('post-chain', `\`${name}\` is a post chain, not one shader.`, 'Run the steps of its plan.'),
-  });
-  const shader = { ...screen, parameterBlock: layOutParameters(screen.parameters) };
+  const parameters = describeParams(gatherParams([...images.values()].flatMap((ofTier) => [...ofTier.values()])));
+  const shader = declareShader({ name, site: captureSite(), parameters, parameterBlock: layOutParameters(parameters) });
+  const state = resolveRenderState(SCREEN_STATE);
   const graphs = Object.entries(tiers).map(([tier, settings]) => {
     checkKeys(`Tier \`${tier}\``, settings, ['budget']);
     const budget = { ...checkBudget(definition.budget), ...checkBudget(settings.budget) };
@@ -56,15 +63,14 @@ export function postChain<Input extends string = 'scene', Tier extends string = 
   return {
     ...shader,
     kind: 'post',
-    variants: graphs.map(([tier]) => ({ ...screen.variants[0]!, name: tier, tier })),
+    variants: graphs.map(([tier]) => plainVariant(tier)),
     chain: {
       fusion: checkChoice('`fusion`', fusion, FUSIONS),
-      fetchOn: checkList('`framebufferFetch`', framebufferFetch).map((target) =>
-        checkChoice('A target with framebuffer fetch', target, FETCH_TARGETS),
-      ),
+      fetchOn: framebufferFetch && checkList('`framebufferFetch`', framebufferFetch).map(String),
+      state,
       keepsAlpha: checkChoice('`alpha`', output.alpha ?? false, [false, true]),
       graphs: new Map(graphs),
-      record: stepRecorderOf(shader, images),
+      record: stepRecorderOf(shader, images, state),
     },
   };
 }
@@ -103,8 +109,9 @@ function checkBudget(budget: BandwidthBudget = {}): BandwidthBudget {
 }
 
 function stepRecorderOf(
-  { name, site, parameterBlock }: Shader & { readonly parameterBlock: ReturnType<typeof layOutParameters> },
+  { name, site, parameterBlock }: DeclaredShader & { readonly parameterBlock: ReturnType<typeof layOutParameters> },
   byTier: ImagesByTier,
+  state: RenderState,
 ): PostChain['record'] {
   const screen = declareScreen();
   return (step, request) => {
@@ -122,7 +129,7 @@ function stepRecorderOf(
           return {};
         },
       },
-      request,
+      { ...request, pass: { name: step.draws, state } },
     );
     return { program, taps: recorded.taps };
   };

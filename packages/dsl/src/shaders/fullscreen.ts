@@ -1,4 +1,4 @@
-import type { Shader } from '@mordant/ir';
+import type { PlainShader } from '@mordant/ir';
 import { checkKeys } from '../declarations.js';
 import type { Params, ParamValues } from '../param.js';
 import type { Vec2, Vec4 } from '../values/aliases.js';
@@ -21,6 +21,8 @@ export interface FullscreenDefinition<P extends Params> {
   fragment(inputs: FullscreenInputs<P>): FragmentOutputs;
 }
 
+export const SCREEN_STATE: StateOptions = { cull: 'none', depth: { compare: 'always', write: false } };
+
 /** One triangle that reaches past the target has no diagonal, along which two would shade quads twice. */
 export function coverScreen({ vertexIndex }: VertexInputs<None>): VertexOutputs<{ uv: Vec2 }> {
   const uv = vec2(uvec2(vertexIndex, vertexIndex.shiftLeft(1)).bitAnd(2)).named('uv');
@@ -28,11 +30,11 @@ export function coverScreen({ vertexIndex }: VertexInputs<None>): VertexOutputs<
 }
 
 /** A fragment stage over the whole target. Draw three vertices, with no vertex buffer. */
-export function fullscreen<P extends Params = None>(name: string, definition: FullscreenDefinition<P>): Shader {
+export function fullscreen<P extends Params = None>(name: string, definition: FullscreenDefinition<P>): PlainShader {
   checkKeys('`fullscreen`', definition, ['params', 'state', 'fragment'], ['fragment']);
   const shader = program(name, {
     params: definition.params,
-    state: { cull: 'none', depth: { compare: 'always', write: false }, ...definition.state },
+    state: { ...SCREEN_STATE, ...definition.state },
     vertex: coverScreen,
     fragment: ({ params, varyings, fragCoord }) => definition.fragment({ params, uv: varyings.uv, fragCoord }),
   });

@@ -1,10 +1,10 @@
-import { type Owner, type Shader } from '@mordant/ir';
+import type { Owner, PlainShader } from '@mordant/ir';
 import { checkFileName, checkKeys } from '../declarations.js';
 import { describeParams, type Params, type ParamValues } from '../param.js';
 import { captureSite } from '../site.js';
 import { layOutParameters } from './parameter-block.js';
 import { plainShader } from './plain-shader.js';
-import { type StateOptions } from './render-state.js';
+import type { StateOptions } from './render-state.js';
 import {
   declareAttributes,
   recordStages,
@@ -34,7 +34,7 @@ export interface ProgramDefinition<P extends Params, A extends Attributes, V ext
 export function program<P extends Params = None, A extends Attributes = None, V extends Varyings = None>(
   name: string,
   definition: ProgramDefinition<P, A, V>,
-): Shader {
+): PlainShader {
   checkFileName('a shader', name, { dashes: true });
   checkKeys('`program`', definition, ['params', 'attributes', 'state', 'invariant', 'vertex', 'fragment'], ['vertex']);
   const site = captureSite();

@@ -1,6 +1,6 @@
-import { unbakedError, type CompiledShader, type ShaderTypes } from '../compiled-shader.js';
+import { unbakedError, type CompiledShader, type ShaderTypes, type Target } from '../compiled-shader.js';
 import { HostBlock } from '../host-block.js';
-import type { BlockBinding, PassManifest, ShaderManifest, DrawStage, Target, VariantManifest } from '../manifest.js';
+import type { BlockBinding, DrawStage, PassManifest, ShaderManifest, VariantManifest } from '../manifest.js';
 import { ParameterValues, type Uniforms } from '../parameter-values.js';
 import { findNamed } from '../value-path.js';
 

@@ -1,5 +1,5 @@
-import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
-import type { PassManifest, DrawStage, Target } from '../manifest.js';
+import type { CompiledShader, ShaderTypes, Target } from '../compiled-shader.js';
+import type { DrawStage, PassManifest } from '../manifest.js';
 import { Material, type Lease, type MaterialOptions, type PreparedPass } from './material.js';
 import { Resources } from './resources.js';
 

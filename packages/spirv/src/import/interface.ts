@@ -15,12 +15,12 @@ import {
   type BuiltinVariable,
   type LocalVariable,
   type Origin,
-  type Stage,
   type StageVariable,
   type Type,
   type Value,
   type Variable,
 } from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global } from '../read/declarations.js';
 import { withSign } from '../read/images.js';

@@ -18,9 +18,9 @@ import {
   type Owner,
   type ShaderFunction,
   type SourcePosition,
-  type Stage,
   type Texture,
 } from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
 import { decodeString } from '../binary.js';
 import { Decoration, EXTENDED_SET, MAGIC, Op, StorageClass } from '../grammar.js';
 import { Annotations } from '../read/annotations.js';

@@ -4,7 +4,6 @@ import {
   componentCount,
   constant,
   filled,
-  floatToBits,
   isFilledWith,
   isScalar,
   partCount,
@@ -19,6 +18,7 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
+import { floatToBits } from '@mordant/runtime';
 import { Extended, Op, WORKGROUP_SCOPE } from '../grammar.js';
 import type { Declarations, Handle } from '../read/declarations.js';
 import { HARMLESS_MEMORY_OPERANDS, nameOfOperation } from '../read/features.js';

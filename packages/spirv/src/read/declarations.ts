@@ -1,7 +1,6 @@
 /** Everything before the first function, and what each id stands for. */
 
 import {
-  bitsToFloat,
   BOOL,
   componentCount,
   concatMap,
@@ -19,6 +18,7 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
+import { bitsToFloat } from '@mordant/runtime';
 import { Decoration, Op } from '../grammar.js';
 import { Annotations } from './annotations.js';
 import type { Pointer } from './pointers.js';

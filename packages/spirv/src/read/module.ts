@@ -9,11 +9,11 @@ import {
   type Parameter,
   type ShaderFunction,
   type Signature,
+  type SpirvModule,
   type StorageBuffer,
   type Value,
   type Variable,
 } from '@mordant/ir';
-import type { SpirvModule } from '../binary.js';
 import { Decoration, EXECUTION_MODELS, ExecutionMode, Op, StorageClass } from '../grammar.js';
 import { Declarations, type Global } from './declarations.js';
 import { laidOutType, readLayout } from './layouts.js';

@@ -1,5 +1,4 @@
-import type { Origin } from '@mordant/ir';
-import type { SpirvModule } from '../binary.js';
+import type { Origin, SpirvModule } from '@mordant/ir';
 import { HEADER_WORDS, MAGIC, Op } from '../grammar.js';
 
 /** The words are corrupt, or with `feature` use something that the IR does not have. */

@@ -4,7 +4,6 @@ import {
   appendBits,
   constant,
   F32,
-  floatToBits,
   isScalar,
   offsetOfPart,
   partCount,
@@ -30,6 +29,7 @@ import {
   type UniformBlock,
   type Variable,
 } from '@mordant/ir';
+import { floatToBits } from '@mordant/runtime';
 import { encodeString } from '../binary.js';
 import { BUILTIN_VARIABLES, Decoration, IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op, StorageClass } from '../grammar.js';
 import { Section } from './section.js';

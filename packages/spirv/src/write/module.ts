@@ -7,8 +7,9 @@ import {
   type Instruction,
   type Module,
   type Origin,
+  type SpirvModule,
 } from '@mordant/ir';
-import { encodeString, type SpirvModule } from '../binary.js';
+import { encodeString } from '../binary.js';
 import {
   Capability,
   ENTRY_POINT,

@@ -1,5 +1,14 @@
-import { eachStage, interfaceOf, mainStageOf, mapStages, type Module } from '@mordant/ir';
-import type { Backend } from '../backend.js';
+import {
+  eachStage,
+  interfaceOf,
+  mainStageOf,
+  mapStages,
+  modulePass,
+  runPasses,
+  type IrPass,
+  type Module,
+} from '@mordant/ir';
+import type { Backend, BackendInput } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
@@ -12,16 +21,20 @@ import { GlslPrinter } from './printer.js';
 import { isReservedInGlsl } from './reserved.js';
 import { GLSL_SPELLINGS } from './spellings.js';
 
-function rewriteForGlsl(module: Module, isVerbatim: boolean): Module {
-  const spellable = wrapNestedArrays(isVerbatim ? module : adoptGlConventions(module));
-  const laidOut = matchBlockLayouts(spellable, { followsStd140: true });
-  return spellOutPrecision(declareHighPrecision(applyPolyfills(laidOut, polyfillIn(GLSL_SPELLINGS))), 'declarations');
-}
+const REWRITES: readonly IrPass<BackendInput>[] = [
+  modulePass('adopt-gl-conventions', (module, { isVerbatim }) => (isVerbatim ? module : adoptGlConventions(module))),
+  modulePass('wrap-nested-arrays', wrapNestedArrays),
+  modulePass('match-block-layouts', (module) => matchBlockLayouts(module, { followsStd140: true })),
+  modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillIn(GLSL_SPELLINGS))),
+  modulePass('declare-high-precision', declareHighPrecision),
+  modulePass('spell-out-precision', (module) => spellOutPrecision(module, 'declarations')),
+];
 
-export const emitGlslEs: Backend = ({ stages, slots, isVerbatim = false }) => {
+export const emitGlslEs: Backend = (input) => {
+  const { stages, slots, isVerbatim } = input;
   const names = new Names(isReservedInGlsl);
   for (const { name } of [TO_TEXTURE, CANVAS_HEIGHT]) names.claim(name);
-  const printers = mapStages(stages, ({ module }) => new GlslPrinter(names, rewriteForGlsl(module, isVerbatim), slots));
+  const printers = mapStages(stages, ({ module }) => new GlslPrinter(names, runPasses(REWRITES, module, input), slots));
   const modules = eachStage(stages).map(({ module }) => module);
   if (isVerbatim) for (const module of modules) keepOutsideNames(names, module);
 

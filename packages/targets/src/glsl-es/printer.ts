@@ -7,7 +7,6 @@ import {
   type Memory,
   type Module,
   type StageVariable,
-  type StorageFormat,
   type StorageTexture,
   type StructType,
   type Texture,
@@ -17,6 +16,7 @@ import {
   type UniformBlock,
   type Variable,
 } from '@mordant/ir';
+import type { StorageFormat } from '@mordant/runtime';
 import type { SlotTable } from '../backend.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, MemberNames, paragraphs, type Dialect } from '../text/dialect.js';

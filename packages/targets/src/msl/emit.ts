@@ -1,4 +1,4 @@
-import { bodiesOf, contains, mapStages, type Module } from '@mordant/ir';
+import { bodiesOf, contains, mapStages, modulePass, runPasses, type Module } from '@mordant/ir';
 import type { Backend } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
@@ -13,11 +13,14 @@ import { MSL_SPELLINGS } from './spellings.js';
 import { storeNumbersInThreadgroup } from './threadgroup-memory.js';
 import { MSL_LAYOUT } from './types.js';
 
-function rewriteForMsl(module: Module): Module {
-  const laidOut = storeNumbersInThreadgroup(matchBlockLayouts(module, MSL_LAYOUT));
-  const spellable = applyPolyfills(wrapSignedOverflow(chooseCubeLevels(laidOut)), polyfillIn(MSL_SPELLINGS));
-  return spellOutPrecision(spellable, 'casts');
-}
+const REWRITES = [
+  modulePass('match-block-layouts', (module) => matchBlockLayouts(module, MSL_LAYOUT)),
+  modulePass('store-numbers-in-threadgroup', storeNumbersInThreadgroup),
+  modulePass('choose-cube-levels', chooseCubeLevels),
+  modulePass('wrap-signed-overflow', wrapSignedOverflow),
+  modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillIn(MSL_SPELLINGS))),
+  modulePass('spell-out-precision', (module) => spellOutPrecision(module, 'casts')),
+];
 
 /** We test the bits, but under fast maths the operation that should give the NaN or infinity may give anything. */
 const testsForNonFinite = (module: Module): boolean =>
@@ -25,14 +28,13 @@ const testsForNonFinite = (module: Module): boolean =>
     contains(body, (found) => found.op === 'apply' && (found.builtin === 'isnan' || found.builtin === 'isinf')),
   );
 
-export function createMslBackend(): Backend {
-  // A bundle's files link into one library, so its entry points need distinct names.
+export const emitMsl: Backend = ({ name, stages, slots, constantSamplers, trace }) => {
   const entryPoints = new Names(isReservedInMsl);
-  return ({ name, stages, slots, constantSamplers }) => ({
+  return {
     stages: mapStages(stages, ({ module }, stage) => {
       const entryPoint = entryPoints.claim(`${name}_${stage}`);
-      const code = new MslPrinter(rewriteForMsl(module), entryPoint, slots, constantSamplers).print();
+      const code = new MslPrinter(runPasses(REWRITES, module, { trace }), entryPoint, slots, constantSamplers).print();
       return { code, entryPoint, ...(testsForNonFinite(module) && { fastMath: false }) };
     }),
-  });
-}
+  };
+};

@@ -1,4 +1,4 @@
-import { mapStages, type Module } from '@mordant/ir';
+import { mapStages, modulePass, runPasses } from '@mordant/ir';
 import type { Backend } from '../backend.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
@@ -8,14 +8,15 @@ import { ENTRY_POINT, WgslPrinter } from './printer.js';
 import { WGSL_SPELLINGS } from './spellings.js';
 import { WGSL_LAYOUT } from './types.js';
 
-function rewriteForWgsl(module: Module): Module {
-  const laidOut = matchBlockLayouts(module, WGSL_LAYOUT);
-  return deferConstantExpressions(applyPolyfills(laidOut, polyfillIn(WGSL_SPELLINGS)));
-}
+const REWRITES = [
+  modulePass('match-block-layouts', (module) => matchBlockLayouts(module, WGSL_LAYOUT)),
+  modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillIn(WGSL_SPELLINGS))),
+  modulePass('defer-constant-expressions', deferConstantExpressions),
+];
 
-export const emitWgsl: Backend = ({ stages }) => ({
+export const emitWgsl: Backend = ({ stages, trace }) => ({
   stages: mapStages(stages, ({ module }) => ({
-    code: new WgslPrinter(rewriteForWgsl(module)).print(),
+    code: new WgslPrinter(runPasses(REWRITES, module, { trace })).print(),
     entryPoint: ENTRY_POINT,
   })),
 });

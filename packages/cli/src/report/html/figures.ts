@@ -1,7 +1,9 @@
 /** The parts of the page that are pictures: cost bars, the channel map and slot maps. */
 
-import type { BoundResource, PassReport, PlatformReport, ShaderReport, SlotKind, SlotMap } from '@mordant/compiler';
-import { STAGES, type Stage } from '@mordant/ir';
+import type { BoundResource, PassReport, PlatformReport, ShaderReport, SlotMap } from '@mordant/compiler';
+import { STAGES } from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
+import { descriptorOf, type SlotKind } from '@mordant/targets';
 import { partsOf } from '../cost-tables.js';
 import { markup, type Markup } from './markup.js';
 import { PART_COLORS } from './style.js';
@@ -72,10 +74,10 @@ function slotRow(
   const own = bound.filter((resource) => resource.kind === kind && resource.stages.includes(stage));
   const vertexData = kind === 'buffers' && stage === 'vertex' ? vertexBuffers : [];
   const withheld = reserved.filter((entry) => entry.kind === kind).map(({ slot }) => slot);
-  // Only Metal's limit is the size of a table. Elsewhere it is a count, and the boxes fill from the left.
+  // Where each stage has a table, the limit is its size. Elsewhere it is a count, and the boxes fill from the left.
   const stateOf = (box: number): string => {
     if (box >= used + free) return 'over';
-    if (target !== 'msl') return box < used ? 'used' : 'free';
+    if (descriptorOf(target).slots?.scope !== 'stage') return box < used ? 'used' : 'free';
     if (own.some(({ slot }) => slot === box)) return 'used';
     return vertexData.includes(box) || withheld.includes(box) ? 'withheld' : 'free';
   };

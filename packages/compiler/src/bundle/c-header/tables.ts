@@ -14,7 +14,6 @@ import type {
   StageManifest,
   StorageBufferBinding,
   StorageTextureBinding,
-  Target,
   TextureBinding,
   VariantManifest,
 } from '@mordant/runtime';
@@ -33,7 +32,7 @@ const STAGE_BITS = {
 };
 
 /** The body of the function that returns a bundle's tables. Inside it, their names can clash with no other bundle's. */
-export function tablesOf(target: Target, metal: MetalOptions | undefined, shaders: readonly ShaderManifest[]): string {
+export function tablesOf(target: string, metal: MetalOptions | undefined, shaders: readonly ShaderManifest[]): string {
   const tables = new Tables(metal);
   const address = tables.bundle(target, shaders);
   return [...tables.constants.declarations, `  return ${address};`].join('\n');
@@ -46,7 +45,7 @@ class Tables {
 
   constructor(private readonly metal: MetalOptions | undefined) {}
 
-  bundle(target: Target, shaders: readonly ShaderManifest[]): string {
+  bundle(target: string, shaders: readonly ShaderManifest[]): string {
     const { constants, metal } = this;
     const options = metal && braced(...metal.languageVersion.split('.'), metal.preserveInvariance);
     const initialiser = braced(

@@ -1,0 +1,70 @@
+import { sizeOf, type Diagnostic } from '@mordant/ir';
+import { checkFeatures, type Platform } from '@mordant/targets';
+import { budgetOf, checkBudget } from '../budgets/budgets.js';
+import type { Excess } from '../budgets/excess.js';
+import { checkLimits, checkPlatform, measurePlatform } from '../budgets/limits.js';
+import { reportSamples } from '../budgets/stages.js';
+import { reportTextures } from '../budgets/textures.js';
+import { slotMapOf, stageCostsOf } from '../costs/variant-costs.js';
+import { interfaceOfVariant } from '../gate/describe-interface.js';
+import { listBranches, listHoisted, listMovedSamples } from '../listings.js';
+import type { PassReport, VariantReport } from '../report.js';
+import type { Settings } from '../settings.js';
+import { VariantBuilds } from '../variant-builds.js';
+import { adviseOnEffects } from './effect-advice.js';
+import { attributeCosts } from './effect-costs.js';
+import { proveParasiticEffects } from './prove.js';
+
+export interface Assessment {
+  readonly report: VariantReport;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Counts what a variant costs, checks its budgets and proves its claims, all from the SPIR-V that ships. */
+export function assess(builds: VariantBuilds, { platforms, budgets, bindings, costs }: Settings): Assessment {
+  const built = builds.shipped;
+  const { variant, materialBlock } = built;
+  const textures = reportTextures(built);
+  const materialTextures = textures.filter(({ owner }) => owner === 'material');
+  const measured = platforms.map((platform) => measurePlatform(builds.on(platform.target), platform));
+  const budget = budgetOf(built.shader, variant, budgets);
+  const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(builds);
+  const overLimits = checkLimits(built, platforms, measured, textures);
+  const withAdvice = (excess: Excess): Diagnostic => ({
+    ...excess.diagnostic,
+    advice: [...(excess.diagnostic.advice ?? []), ...adviseOnEffects(builds, excess)],
+  });
+  return {
+    report: {
+      name: variant.name,
+      tier: variant.tier,
+      materialTextures: materialTextures.length,
+      budget,
+      textures,
+      interface: interfaceOfVariant(built, bindings),
+      ...reportSamples(built),
+      uniformBytes: sizeOf(materialBlock.variable.type),
+      platforms: measured,
+      proofs,
+      hoisted: listHoisted(built),
+      branches: listBranches(built),
+      movedSamples: listMovedSamples(built),
+      ...(costs && { passes: reportPasses(builds, platforms), costs: attributeCosts(builds) }),
+    },
+    diagnostics: [
+      ...[...checkBudget(built, budget, materialTextures), ...overLimits].map(withAdvice),
+      ...(overLimits.length > 0
+        ? []
+        : platforms.flatMap((platform) => checkPlatform(builds.on(platform.target), platform))),
+      ...checkFeatures(built, platforms),
+      ...brokenClaims,
+    ],
+  };
+}
+
+const reportPasses = (builds: VariantBuilds, platforms: readonly Platform[]): PassReport[] =>
+  builds.shipped.passes.map((pass, index) => ({
+    name: pass.pass.name,
+    stages: stageCostsOf(pass, builds.shipped),
+    slots: platforms.map((platform) => slotMapOf(builds.on(platform.target).passes[index]!, platform)),
+  }));

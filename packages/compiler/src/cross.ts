@@ -1,0 +1,66 @@
+/** One foreign stage, in another language. */
+
+import { ShaderError, type Diagnostic, type ForeignShader, type Module, type Shader } from '@mordant/ir';
+import type { DrawStage, KernelManifest, PassManifest } from '@mordant/runtime';
+import { findLacking, loadTypeScriptPrinter, TYPESCRIPT, type Target } from '@mordant/targets';
+import { assess } from './assess/assess.js';
+import { Emitter } from './bundle/emitter.js';
+import type { Rules } from './config.js';
+import { readableCode } from './pipelines.js';
+import { settingsOf } from './settings.js';
+import { VariantBuilds } from './variant-builds.js';
+
+export interface Crossed {
+  readonly code: string | Uint8Array;
+  /** Its entry point, inputs and bindings, as a bundle would describe them. The other stage there is a stand-in. */
+  readonly pass: PassManifest | KernelManifest;
+}
+
+function checkForeign(shader: Shader): ForeignShader {
+  if (shader.kind === 'foreign') return shader;
+  throw new TypeError('Expected a shader from `importShaders`.');
+}
+
+function refuseAny(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length > 0) throw new ShaderError(...diagnostics);
+}
+
+/** Throws a `ShaderError` if the target cannot express the shader, or its platform could not load it. */
+export async function cross(
+  given: Shader,
+  target: Target,
+  { profiles }: Pick<Rules, 'profiles'> = {},
+): Promise<Crossed> {
+  const shader = checkForeign(given);
+  const settings = settingsOf({ targets: [target], profiles });
+  const builds = new VariantBuilds(shader, shader.variants[0]!, { guarded: true, targets: [target] });
+  refuseAny(assess(builds, settings).diagnostics);
+  const { manifest, files } = (await Emitter.for([target])).emit(builds.shipped, settings.platforms[0]!, [
+    stemOf(shader),
+  ]);
+  if (shader.stage === 'compute')
+    return { code: files.get(manifest.kernels![0]!.stage.file)!, pass: manifest.kernels![0]! };
+  const pass = manifest.passes[0]!;
+  return { code: files.get(pass.stages[shader.stage].file)!, pass };
+}
+
+/** A module of the DSL that draws the same as one stage, or as a vertex and a fragment stage together. */
+export async function crossToTypeScript(...shaders: readonly [Shader, Shader?]): Promise<string> {
+  const stages: Partial<Record<DrawStage, Module>> = {};
+  for (const shader of shaders.filter((given) => given !== undefined).map(checkForeign)) {
+    const [stage, variant, pass] = [shader.stage, shader.variants[0]!, shader.passes[0]!];
+    if (stage === 'compute')
+      throw new ShaderError({
+        code: 'unsupported',
+        message: 'A kernel cannot be written as TypeScript.',
+        position: shader.site?.position(),
+        fix: 'Choose another target.',
+      });
+    const recorded = shader.record({ variant, pass, without: [], allSites: false, guarded: true })[stage]!;
+    const check = (module: Module): void => refuseAny(findLacking(module, [TYPESCRIPT]));
+    stages[stage] = readableCode(recorded, check, { parameters: shader.parameterBlock });
+  }
+  return (await loadTypeScriptPrinter())(stages, stemOf(shaders[0]));
+}
+
+const stemOf = ({ name }: Shader): string => name.replace(/(?<=.)\..*/, '');

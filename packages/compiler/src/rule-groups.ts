@@ -1,0 +1,41 @@
+import type { Diagnostic, Shader } from '@mordant/ir';
+import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
+import type { Rules } from './config.js';
+import { settingsOf, type CompileOptions, type Settings } from './settings.js';
+
+/** The shaders of a build that share a set of rules. */
+export interface RuleGroup {
+  readonly options: CompileOptions;
+  readonly settings: Settings;
+  /** What its shaders turn out to have, so that a rule for anything else can be warned of. */
+  readonly tiers: Set<string>;
+  readonly resources: ResourceName[];
+}
+
+export class RuleGroups {
+  private readonly byRules = new Map<Rules | undefined, RuleGroup>();
+  private readonly byShader = new Map<Shader, RuleGroup>();
+
+  constructor(private readonly options: CompileOptions) {}
+
+  /** A bake that was not asked for has the rules of its `reader`. */
+  of(shader: Shader, reader: Shader | undefined): RuleGroup {
+    const group = reader ? this.byShader.get(reader)! : this.withRules(this.options.rulesOf?.(shader));
+    this.byShader.set(shader, group);
+    return group;
+  }
+
+  warnOfUnusedRules(): Diagnostic[] {
+    return [...this.byRules.values()].flatMap(({ options, tiers, resources }) =>
+      warnOfUnusedRules(options, tiers, resources),
+    );
+  }
+
+  private withRules(rules: Rules | undefined): RuleGroup {
+    if (!this.byRules.has(rules)) {
+      const options = { ...this.options, ...rules, targets: this.options.targets };
+      this.byRules.set(rules, { options, settings: settingsOf(options), tiers: new Set(), resources: [] });
+    }
+    return this.byRules.get(rules)!;
+  }
+}

@@ -1,0 +1,60 @@
+/** From the targets, profiles and slots that a config chooses to the platforms of a build. */
+
+import type { Profile } from './profile.js';
+import { DEFAULT_TARGETS, descriptorOf, TARGETS, type ProfileOf, type SlottedTarget, type Target } from './registry.js';
+import type { SlotKind, SlotModel } from './target.js';
+
+/** The slots of a target with flat tables that are the engine's to decide. */
+export interface SlotRules {
+  /** The compiler puts nothing there. */
+  readonly reserved?: { readonly [Kind in SlotKind]?: readonly number[] };
+  /** By the names in the manifest. Nothing else goes there, even in a pass that lacks the resource. */
+  readonly pinned?: { readonly [Kind in SlotKind]?: Readonly<Record<string, number>> };
+  /** On Metal, the buffer slots of the vertex stage that hold vertex data. Default: the highest that is free. */
+  readonly vertexBuffers?: readonly number[];
+}
+
+export interface PlatformRules {
+  /** Default: MSL, GLSL ES, WGSL and SPIR-V. */
+  readonly targets?: readonly Target[] | undefined;
+  /** Default: the smallest platform of each target. */
+  readonly profiles?: { readonly [Name in Target]?: ProfileOf<Name> } | undefined;
+  readonly slots?: { readonly [Name in SlottedTarget]?: SlotRules } | undefined;
+}
+
+/** A target's slot model, with one profile's sizes and one config's rules. */
+export interface Tables extends SlotRules, Omit<SlotModel, 'sizes' | 'spell'> {
+  readonly sizes: { readonly [Kind in SlotKind]?: number };
+}
+
+/** A target as one build sees it. It is plain data, and part of the cache's key. */
+export interface Platform extends Profile {
+  readonly target: Target;
+  readonly profile: string;
+  readonly tables: Tables | undefined;
+}
+
+export function platformsOf({ targets = DEFAULT_TARGETS, profiles, slots = {} }: PlatformRules): Platform[] {
+  for (const target of targets) checkAmong('target', target, TARGETS);
+  return TARGETS.filter((target) => targets.includes(target)).map((target) => {
+    const { profiles: choices, slots: model } = descriptorOf(target);
+    const profile = profiles?.[target] ?? Object.keys(choices)[0]!;
+    checkAmong(`${target} profile`, profile, Object.keys(choices));
+    const chosen = choices[profile]!;
+    return { ...chosen, target, profile, tables: model && tablesOf(model, chosen, slots[target as SlottedTarget]) };
+  });
+}
+
+function tablesOf(model: SlotModel, { limits }: Profile, rules: SlotRules | undefined): Tables {
+  const { scope, sizes, holdsVertexData, declaresComparisons } = model;
+  const entries = Object.entries(sizes).map(([kind, size]) => [
+    kind,
+    size === 'limit' ? limits[kind as SlotKind] : size,
+  ]);
+  return { ...rules, scope, holdsVertexData, declaresComparisons, sizes: Object.fromEntries(entries) };
+}
+
+function checkAmong(kind: string, name: string, choices: readonly string[]): void {
+  if (!choices.includes(name))
+    throw new TypeError(`There is no ${kind} ${name}. The choices are: ${choices.join(', ')}.`);
+}

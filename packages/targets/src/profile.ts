@@ -1,0 +1,55 @@
+/** What the devices of a platform are sure to offer. */
+
+export type LimitName =
+  | 'textures'
+  | 'samplers'
+  | 'buffers'
+  | 'blockBytes'
+  | 'varyings'
+  | 'attributes'
+  | 'colorTargets'
+  | 'storageBuffers'
+  | 'storageTextures'
+  | 'workgroupThreads'
+  | 'workgroupDepth'
+  | 'workgroupBytes';
+
+/** Where a profile is stricter than the others of its target. */
+export type Restriction =
+  /** No host can bind a comparison sampler. */
+  | 'constantComparisons'
+  /** No varying is interpolated on the screen. */
+  | 'perspectiveOnly'
+  /** The vertex and instance indices each take an attribute. */
+  | 'countsIndices'
+  /** A texture counts once for each sampler that it is read with. */
+  | 'countsPairs';
+
+export interface Profile {
+  readonly name: string;
+  /** Guaranteed, for each stage. */
+  readonly limits: Readonly<Record<LimitName, number>>;
+  readonly restrictions?: readonly Restriction[];
+}
+
+export const KIB = 1024;
+
+/** GL ES and WebGPU's compatibility mode count pairs of a texture and a sampler. Each of our textures has one sampler. */
+export const portable = (name: string, more: Partial<Profile['limits']> = {}): Profile => ({
+  name,
+  limits: {
+    textures: 16,
+    samplers: 16,
+    buffers: 12,
+    blockBytes: 16 * KIB,
+    varyings: 15,
+    attributes: 16,
+    colorTargets: 4,
+    storageBuffers: 4,
+    storageTextures: 4,
+    workgroupThreads: 128,
+    workgroupDepth: 64,
+    workgroupBytes: 16 * KIB,
+    ...more,
+  },
+});

@@ -1,0 +1,43 @@
+/** What a foreign shader may use that its target can express, but the smallest profile of that target cannot load. */
+
+import { positionOf, walk, type BuiltVariant, type Diagnostic, type Instruction } from '@mordant/ir';
+import type { Platform } from './platforms.js';
+import type { Restriction } from './profile.js';
+
+interface Refusal {
+  readonly restriction: Restriction;
+  readonly feature: string;
+  readonly fix: string;
+  isUsedBy(instruction: Instruction): boolean;
+}
+
+const REFUSALS: readonly Refusal[] = [
+  {
+    restriction: 'constantComparisons',
+    feature: 'a comparison sampler that its host binds',
+    fix: 'Add `--profile metal-a11` if it need not run on A8 or in the iOS simulator. Or convert it with `--to ts`, and state the comparison on its texture.',
+    isUsedBy: (read) => read.op === 'texture' && read.mode === 'compare',
+  },
+  {
+    restriction: 'perspectiveOnly',
+    feature: 'linear (`noperspective`) interpolation',
+    fix: 'Add `--profile webgpu`, or interpolate with perspective.',
+    isUsedBy: (access) =>
+      (access.op === 'load' || access.op === 'store') && 'linear' in access.variable && access.variable.linear === true,
+  },
+];
+
+export function checkRestrictions({ shader, passes }: BuiltVariant, { name, restrictions }: Platform): Diagnostic[] {
+  if (shader.kind !== 'foreign') return [];
+  return REFUSALS.filter(({ restriction }) => restrictions?.includes(restriction)).flatMap(
+    ({ feature, fix, isUsedBy }) => {
+      const users: Instruction[] = [];
+      walk(
+        passes[0]!.stages[shader.stage]!.module.body,
+        (instruction) => void (isUsedBy(instruction) && users.push(instruction)),
+      );
+      const message = `This shader uses ${feature}, which ${name} cannot load.`;
+      return users.slice(0, 1).map((user) => ({ code: 'platform-limit', message, position: positionOf(user), fix }));
+    },
+  );
+}

@@ -1,0 +1,51 @@
+/** Checks the slots that a pass ends up with, some of which the engine and the config have chosen. */
+
+import type { BuiltPass, Diagnostic } from '@mordant/ir';
+import type { Platform, Tables } from './platforms.js';
+import { pinOf, RESOURCES_IN, SLOT_KINDS, type PassSlots } from './slots.js';
+import type { SlotKind } from './target.js';
+
+const NOUNS: Record<SlotKind, string> = { textures: 'Texture', samplers: 'Sampler', buffers: 'Block' };
+
+export function checkSlots(
+  { resources }: BuiltPass,
+  slots: PassSlots,
+  { name: platform, tables }: Platform,
+): Diagnostic[] {
+  if (!tables) return [];
+  return SLOT_KINDS.flatMap((kind) =>
+    resources[RESOURCES_IN[kind]].flatMap(({ name, resource, stages }): Diagnostic[] => {
+      const slot = slots[RESOURCES_IN[kind]].get(name)!;
+      const size = tables.sizes[kind] ?? Infinity;
+      const holdsVertices = kind === 'buffers' && stages.includes('vertex') && slots.vertexBuffers.includes(slot);
+      const clash = holdsVertices ? 'that holds vertex data' : clashWithPins(tables, kind, name, slot);
+      if (slot < size && !clash) return [];
+      const subject = `${NOUNS[kind]} \`${name}\` needs slot ${slot}`;
+      const position = 'site' in resource ? resource.site?.position() : undefined;
+      return clash
+        ? [
+            {
+              code: 'binding-clash',
+              message: `${subject} on ${platform}, but ${clash}.`,
+              position,
+              fix: "Make the block's `slot` and the config's `slots` agree.",
+            },
+          ]
+        : [
+            {
+              code: 'platform-limit',
+              message: `${subject}, but ${platform} has only ${size}, counted from 0.`,
+              position,
+              fix: 'Give it a lower slot, or reserve fewer.',
+            },
+          ];
+    }),
+  );
+}
+
+function clashWithPins(tables: Tables, kind: SlotKind, name: string, slot: number): string | undefined {
+  const own = pinOf(tables, kind, name);
+  if (own !== undefined && own !== slot) return `the config pins it to ${own}`;
+  const rival = Object.entries(tables.pinned?.[kind] ?? {}).find(([other, pin]) => pin === slot && other !== name);
+  return rival && `the config pins \`${rival[0]}\` there`;
+}

@@ -1,0 +1,122 @@
+/** Flat slots, for the targets that have no groups. */
+
+import {
+  DRAW_STAGES,
+  interfaceOf,
+  STAGES,
+  type BuiltPass,
+  type RecordableShader,
+  type UniformBlock,
+  type Used,
+} from '@mordant/ir';
+import type { Stage } from '@mordant/runtime';
+import type { ConstantSamplers, SlotTable } from './backend.js';
+import type { Platform, Tables } from './platforms.js';
+import type { SlotKind } from './target.js';
+
+/** The resources that go in each kind of slot. */
+export const RESOURCES_IN = { textures: 'textures', samplers: 'samplers', buffers: 'blocks' } as const;
+
+export const SLOT_KINDS = Object.keys(RESOURCES_IN) as SlotKind[];
+
+export interface PassSlots extends SlotTable {
+  /** On Metal, the buffer slots of the vertex stage that hold its attributes. */
+  readonly vertexBuffers: readonly number[];
+}
+
+const NO_TABLES: Tables = { scope: 'program', sizes: {} };
+
+/** The slots that the compiler must leave alone. */
+export const withheldSlots = ({ reserved, pinned }: Tables, kind: SlotKind): number[] => [
+  ...(reserved?.[kind] ?? []),
+  ...Object.values(pinned?.[kind] ?? {}),
+];
+
+export function pinOf({ pinned }: Tables, kind: SlotKind, name: string): number | undefined {
+  const pins = pinned?.[kind];
+  return pins && Object.hasOwn(pins, name) ? pins[name] : undefined;
+}
+
+export function assignSlots({ resources, stages }: BuiltPass, { tables = NO_TABLES }: Platform): PassSlots {
+  const hasAttributes =
+    tables.holdsVertexData === true &&
+    stages.vertex !== undefined &&
+    interfaceOf(stages.vertex.module).inputs.some(({ slot }) => typeof slot === 'number');
+  const stated = hasAttributes ? (tables.vertexBuffers ?? []) : [];
+  const buffers = new Table(tables, 'buffers', stated);
+  const blocks = buffers.assign(resources.blocks, (block: UniformBlock) => block.slot);
+  const textures = new Table(tables, 'textures');
+  // Metal keeps storage in the tables of buffers and textures. GL has tables of its own for it.
+  const storageSlots = (table: Table, used: readonly Used<{ readonly unit?: number }>[]): Map<string, number> =>
+    tables.scope === 'stage'
+      ? table.assign(used)
+      : new Map(used.map(({ name, resource }, slot) => [name, resource.unit ?? slot]));
+  return {
+    blocks,
+    textures: textures.assign(resources.textures),
+    storageBuffers: storageSlots(buffers, resources.storageBuffers),
+    storageTextures: storageSlots(textures, resources.storageTextures),
+    samplers: new Table(tables, 'samplers').assign(resources.samplers),
+    // Blocks fill the table from the bottom, so vertex data takes the top.
+    vertexBuffers: hasAttributes && stated.length === 0 ? [buffers.highestFreeForVertices()] : stated,
+  };
+}
+
+/**
+ * A sampler whose state is in the code keeps its slot, empty,
+ * since Metal counts it against the table all the same. Only its host knows the states of a foreign shader's.
+ */
+export function constantSamplersOf(
+  { kind }: RecordableShader,
+  { resources }: BuiltPass,
+  { tables }: Platform,
+): ConstantSamplers {
+  const samplers = tables?.declaresComparisons && kind !== 'foreign' ? resources.samplers : [];
+  return new Map(samplers.flatMap(({ name, resource: { state } }) => (state?.compare ? [[name, state]] : [])));
+}
+
+class Table {
+  private readonly occupied: Record<Stage, Set<number>>;
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly kind: SlotKind,
+    vertexBuffers: readonly number[] = [],
+  ) {
+    const withheld = withheldSlots(tables, kind);
+    this.occupied = {
+      vertex: new Set([...withheld, ...vertexBuffers]),
+      fragment: new Set(withheld),
+      compute: new Set(withheld),
+    };
+  }
+
+  assign<T>(used: readonly Used<T>[], statedSlot?: (resource: T) => number | undefined): Map<string, number> {
+    const fixedSlot = ({ name, resource }: Used<T>): number | undefined =>
+      statedSlot?.(resource) ?? pinOf(this.tables, this.kind, name);
+    // Those that both stages use go before the rest, or they would leave holes in one table or the other.
+    const urgency = (one: Used<T>): number =>
+      fixedSlot(one) === undefined ? one.stages.length : DRAW_STAGES.length + 1;
+    const slots = new Map<string, number>();
+    for (const one of used.toSorted((a, b) => urgency(b) - urgency(a))) {
+      const stages = this.tables.scope === 'stage' ? one.stages : STAGES;
+      const slot = fixedSlot(one) ?? this.lowestFree(stages);
+      for (const stage of stages) this.occupied[stage].add(slot);
+      slots.set(one.name, slot);
+    }
+    return slots;
+  }
+
+  /** Negative if there is none. */
+  highestFreeForVertices(): number {
+    let slot = this.tables.sizes[this.kind]! - 1;
+    while (this.occupied.vertex.has(slot)) slot--;
+    return slot;
+  }
+
+  private lowestFree(stages: readonly Stage[]): number {
+    let slot = 0;
+    while (stages.some((stage) => this.occupied[stage].has(slot))) slot++;
+    return slot;
+  }
+}
