@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import {
   analyse,
+  DEFAULT_TARGETS,
   REPORT_FORMAT_VERSION,
   TARGETS,
   type CompileOptions,
@@ -96,7 +97,9 @@ type Configs = LoadedProject['configs'];
 
 /** For a run whose own config names no targets. */
 const targetsOfAll = (configs: Configs): Target[] =>
-  TARGETS.filter((target) => [...configs.values()].some(({ own }) => own.targets?.includes(target) ?? true));
+  TARGETS.filter((target) =>
+    [...configs.values()].some(({ own }) => (own.targets ?? DEFAULT_TARGETS).includes(target)),
+  );
 
 /** The configs that building the shaders for `targets` does not check in full, each with its shaders. */
 function alsoHeldBy(configs: Configs, targets: readonly Target[]): Map<FoundConfig, Shader[]> {
