@@ -2,17 +2,30 @@
 
 import type { BuiltPass, Diagnostic } from '@mordant/ir';
 import type { Platform, Tables } from './platforms.js';
-import { pinOf, RESOURCES_IN, SLOT_KINDS, type PassSlots } from './slots.js';
+import { pinOf, RESOURCES_IN, SLOT_KINDS, storageIn, type PassSlots } from './slots.js';
 import type { SlotKind } from './target.js';
 
 const NOUNS: Record<SlotKind, string> = { textures: 'Texture', samplers: 'Sampler', buffers: 'Block' };
 
-export function checkSlots(
-  { resources }: BuiltPass,
-  slots: PassSlots,
-  { name: platform, tables }: Platform,
-): Diagnostic[] {
-  if (!tables) return [];
+export function checkSlots(pass: BuiltPass, slots: PassSlots, { name, tables }: Platform): Diagnostic[] {
+  return tables ? [...checkTables(pass, slots, tables, name), ...checkWritable(pass, slots, tables, name)] : [];
+}
+
+function checkWritable(pass: BuiltPass, slots: PassSlots, tables: Tables, platform: string): Diagnostic[] {
+  const writable = storageIn('writable', pass, slots, tables);
+  const first = writable[tables.writableSlots ?? Infinity];
+  if (!first) return [];
+  return [
+    {
+      code: 'platform-limit',
+      message: `This kernel can write ${writable.length} storage buffers and textures, but ${platform} allows ${tables.writableSlots} in all.`,
+      position: first.resource.site?.position(),
+      fix: 'Make the buffers that it only reads read-only, join buffers, or split the kernel.',
+    },
+  ];
+}
+
+function checkTables({ resources }: BuiltPass, slots: PassSlots, tables: Tables, platform: string): Diagnostic[] {
   return SLOT_KINDS.flatMap((kind) =>
     resources[RESOURCES_IN[kind]].flatMap(({ name, resource, stages }): Diagnostic[] => {
       const slot = slots[RESOURCES_IN[kind]].get(name)!;

@@ -6,13 +6,15 @@ import {
   STAGES,
   type BuiltPass,
   type RecordableShader,
+  type StorageBuffer,
+  type StorageTexture,
   type UniformBlock,
   type Used,
 } from '@mordant/ir';
 import type { Stage } from '@mordant/runtime';
 import type { ConstantSamplers, SlotTable } from './backend.js';
 import type { Platform, Tables } from './platforms.js';
-import type { SlotKind } from './target.js';
+import type { SlotKind, StorageTable } from './target.js';
 
 /** The resources that go in each kind of slot. */
 export const RESOURCES_IN = { textures: 'textures', samplers: 'samplers', buffers: 'blocks' } as const;
@@ -23,6 +25,8 @@ export interface PassSlots extends SlotTable {
   /** On Metal, the buffer slots of the vertex stage that hold its attributes. */
   readonly vertexBuffers: readonly number[];
 }
+
+type Storage = StorageBuffer | StorageTexture;
 
 const NO_TABLES: Tables = { scope: 'program', sizes: {} };
 
@@ -46,20 +50,42 @@ export function assignSlots({ resources, stages }: BuiltPass, { tables = NO_TABL
   const buffers = new Table(tables, 'buffers', stated);
   const blocks = buffers.assign(resources.blocks, (block: UniformBlock) => block.slot);
   const textures = new Table(tables, 'textures');
-  // Metal keeps storage in the tables of buffers and textures. GL has tables of its own for it.
-  const storageSlots = (table: Table, used: readonly Used<{ readonly unit?: number }>[]): Map<string, number> =>
-    tables.scope === 'stage'
-      ? table.assign(used)
-      : new Map(used.map(({ name, resource }, slot) => [name, resource.unit ?? slot]));
+  const sampled = textures.assign(resources.textures);
+  const shared = { buffers, textures, writable: new Table({ scope: tables.scope, sizes: {} }, 'buffers') };
+  const storageSlots = (used: readonly Used<Storage>[]): Map<string, number> =>
+    new Map(
+      used.flatMap((one, index): [string, number][] => {
+        const table = storageTableOf(tables, one.resource);
+        return table ? [...shared[table].assign([one])] : [[one.name, one.resource.unit ?? index]];
+      }),
+    );
   return {
     blocks,
-    textures: textures.assign(resources.textures),
-    storageBuffers: storageSlots(buffers, resources.storageBuffers),
-    storageTextures: storageSlots(textures, resources.storageTextures),
+    textures: sampled,
+    storageBuffers: storageSlots(resources.storageBuffers),
+    storageTextures: storageSlots(resources.storageTextures),
     samplers: new Table(tables, 'samplers').assign(resources.samplers),
     // Blocks fill the table from the bottom, so vertex data takes the top.
     vertexBuffers: hasAttributes && stated.length === 0 ? [buffers.highestFreeForVertices()] : stated,
   };
+}
+
+function storageTableOf({ storage }: Tables, resource: Storage): StorageTable | undefined {
+  return storage?.[resource.space === 'image' ? 'textures' : resource.isWritable ? 'writableBuffers' : 'readBuffers'];
+}
+
+/** The storage of a pass that has its slots in one table. */
+export function storageIn(
+  table: SlotKind | StorageTable,
+  { resources }: BuiltPass,
+  slots: SlotTable,
+  tables: Tables,
+): (Used<Storage> & { readonly slot: number })[] {
+  return (['storageBuffers', 'storageTextures'] as const).flatMap((kind) =>
+    resources[kind]
+      .filter(({ resource }) => storageTableOf(tables, resource) === table)
+      .map((used) => ({ ...used, slot: slots[kind].get(used.name)! })),
+  );
 }
 
 /**

@@ -45,18 +45,27 @@ export type FeatureName =
 
 export type SlotKind = 'textures' | 'samplers' | 'buffers';
 
+export type StorageKind = 'readBuffers' | 'writableBuffers' | 'textures';
+
+/** A table that storage shares with other resources, or `writable`, which holds storage alone. */
+export type StorageTable = 'buffers' | 'textures' | 'writable';
+
 /** How a target with flat tables numbers its resources. */
 export interface SlotModel {
   /** Whether each stage has its own tables. Either way a resource has one slot. */
   readonly scope: 'stage' | 'program';
   /** The tables that there are. A size of `limit` is the profile's limit of that name. */
   readonly sizes: { readonly [Kind in SlotKind]?: number | 'limit' };
+  /** The table that each kind of storage goes in. Absent where buffers and textures each have one for storage alone. */
+  readonly storage?: Readonly<Record<StorageKind, StorageTable>>;
+  /** The size of the table `writable`. */
+  readonly writableSlots?: number;
   /** Whether vertex data takes slots in the vertex stage's table of buffers. */
   readonly holdsVertexData?: boolean;
   /** Whether the code declares its comparison samplers, so that no host binds them. */
   readonly declaresComparisons?: boolean;
   /** A slot as the code spells it. `cross` then says in a comment which binding each slot stands for. */
-  spell?(kind: SlotKind, slot: number): string;
+  spell?(table: SlotKind | StorageTable, slot: number): string;
 }
 
 /** How the target takes a shader in another language, whose host is written already. */

@@ -1,7 +1,7 @@
 import { cross as crossTo, crossToTypeScript, type Crossed } from '@mordant/compiler';
 import type { ForeignShader, Shader } from '@mordant/ir';
 import type { Binding } from '@mordant/runtime';
-import { descriptorOf, type SlotKind, type SlotModel, type Target } from '@mordant/targets';
+import { descriptorOf, type SlotKind, type SlotModel, type StorageTable, type Target } from '@mordant/targets';
 import { spirvFile, textFile } from '../files/signatures.js';
 import { writeFiles } from '../files/write-files.js';
 import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
@@ -55,21 +55,27 @@ async function toTarget(
   profiles: ReturnType<typeof profilesNamed>,
 ): Promise<string | Uint8Array> {
   const { code, pass } = await crossTo(shader, target, { profiles });
-  const spell = descriptorOf(target).slots?.spell;
-  return typeof code === 'string' && spell ? describeSlots(pass, spell) + code : code;
+  const { slots } = descriptorOf(target);
+  return typeof code === 'string' && slots ? describeSlots(pass, slots) + code : code;
 }
 
 /** A target with flat tables has no groups, so its host must be told which slot stands for which binding. */
-function describeSlots(pass: Crossed['pass'], spell: NonNullable<SlotModel['spell']>): string {
+function describeSlots(pass: Crossed['pass'], { spell, storage }: SlotModel): string {
+  if (!spell || !storage) return '';
   const { storageBuffers = [], storageTextures = [] } = 'stage' in pass ? pass : {};
-  const tables: Record<SlotKind, readonly Binding[]> = {
-    buffers: [...pass.blocks, ...storageBuffers],
-    textures: [...pass.textures, ...storageTextures],
-    samplers: pass.samplers,
+  const tables: Record<SlotKind | StorageTable, Binding[]> = {
+    buffers: [...pass.blocks],
+    textures: [...pass.textures],
+    samplers: [...pass.samplers],
+    writable: [],
   };
-  const lines = Object.entries(tables).flatMap(([kind, bindings]) =>
+  for (const buffer of storageBuffers)
+    tables[buffer.access === 'read' ? storage.readBuffers : storage.writableBuffers].push(buffer);
+  tables[storage.textures].push(...storageTextures);
+  const lines = Object.entries(tables).flatMap(([table, bindings]) =>
     bindings.map(
-      ({ slot, group, binding }) => `// ${spell(kind as SlotKind, slot!)} is group ${group}, binding ${binding}.\n`,
+      ({ slot, group, binding }) =>
+        `// ${spell(table as keyof typeof tables, slot!)} is group ${group}, binding ${binding}.\n`,
     ),
   );
   return lines.length > 0 ? `${lines.join('')}\n` : '';

@@ -20,6 +20,7 @@ import {
   checkRestrictions,
   checkSlots,
   RESOURCES_IN,
+  storageIn,
   withheldSlots,
   type LimitName,
   type PassSlots,
@@ -48,7 +49,7 @@ function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }
   if (tables?.scope !== 'stage') return own.length;
   return new Set([
     ...own.map(({ name }) => slots[RESOURCES_IN[kind]].get(name)),
-    ...(kind === 'samplers' ? [] : slots[kind === 'buffers' ? 'storageBuffers' : 'storageTextures'].values()),
+    ...storageIn(kind, pass, slots, tables).map(({ slot }) => slot),
     ...withheldSlots(tables, kind).filter((slot) => slot < tables.sizes[kind]!),
     ...(kind === 'buffers' && stage === 'vertex' ? slots.vertexBuffers : []),
   ]).size;

@@ -11,10 +11,10 @@ import {
   type ByStage,
 } from '@mordant/ir';
 import type { Stage } from '@mordant/runtime';
-import { assignSlots, RESOURCES_IN, SLOT_KINDS, type Platform } from '@mordant/targets';
+import { assignSlots, RESOURCES_IN, SLOT_KINDS, storageIn, type Platform } from '@mordant/targets';
 import { declaredRanges } from '../analyses/parameter-reads.js';
 import { measureStage } from '../budgets/limits.js';
-import type { SlotMap, StageCost, Totals } from '../report.js';
+import type { BoundResource, SlotMap, StageCost, Totals } from '../report.js';
 import { costOfStage } from './stage-cost.js';
 
 const measured = new WeakMap<BuiltPass, ByStage<StageCost>>();
@@ -39,14 +39,15 @@ export function slotMapOf(pass: BuiltPass, platform: Platform): SlotMap {
       ...(tables ? { slot: slots[RESOURCES_IN[kind]].get(name)! } : resource.placement!),
     })),
   );
-  const storage = (['Buffers', 'Textures'] as const).flatMap((kind) =>
-    tables?.scope === 'program'
-      ? []
-      : pass.resources[`storage${kind}`].map(({ name, stages, resource }) => ({
-          kind: kind === 'Buffers' ? ('buffers' as const) : ('textures' as const),
+  // Storage with a table of its own has no row in the map.
+  const storage = (['buffers', 'textures'] as const).flatMap((kind): BoundResource[] =>
+    tables
+      ? storageIn(kind, pass, slots, tables).map(({ name, stages, slot }) => ({ kind, name, stages, slot }))
+      : pass.resources[kind === 'buffers' ? 'storageBuffers' : 'storageTextures'].map(({ name, stages, resource }) => ({
+          kind,
           name,
           stages,
-          ...(tables ? { slot: slots[`storage${kind}`].get(name)! } : resource.placement!),
+          ...resource.placement!,
         })),
   );
   const roomIn = (stage: Stage) =>

@@ -27,7 +27,7 @@ const metal = (
   },
 });
 
-const TABLE_NAMES = { textures: 'texture', samplers: 'sampler', buffers: 'buffer' };
+const TABLE_NAMES: Record<string, string> = { textures: 'texture', samplers: 'sampler', buffers: 'buffer' };
 
 export const MSL = {
   language: 'MSL',
@@ -42,6 +42,7 @@ export const MSL = {
   slots: {
     scope: 'stage',
     sizes: { textures: 'limit', samplers: 'limit', buffers: 'limit' },
+    storage: { readBuffers: 'buffers', writableBuffers: 'buffers', textures: 'textures' },
     holdsVertexData: true,
     // A8 and the iOS simulator compare only with a sampler whose state is in the code.
     declaresComparisons: true,

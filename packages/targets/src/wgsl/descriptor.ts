@@ -1,6 +1,7 @@
 import { modulePass } from '@mordant/ir';
 import { once } from '../once.js';
 import { KIB, portable } from '../profile.js';
+import { dropUnitPointSize } from '../rewrites/point-size.js';
 import { sharingPasses } from '../share-passes.js';
 import type { TargetDescriptor } from '../target.js';
 import { adaptToWebGpu } from './foreign.js';
@@ -29,7 +30,7 @@ export const WGSL = {
   foreign: {
     keepsMediump: true,
     needsUniformSamples: true,
-    rewrites: [modulePass('adapt-to-webgpu', adaptToWebGpu)],
+    rewrites: [modulePass('drop-unit-point-size', dropUnitPointSize), modulePass('adapt-to-webgpu', adaptToWebGpu)],
     clashes: ({ isSameGroup }) => isSameGroup,
   },
   load: async () => sharingPasses(await loadBackend()),

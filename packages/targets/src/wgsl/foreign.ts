@@ -2,10 +2,8 @@
 
 import {
   interfaceOf,
-  isFilledWith,
   revise,
   rewriteModule,
-  storedValue,
   type Module,
   type Placement,
   type Sampler,
@@ -38,12 +36,6 @@ export function adaptToWebGpu(module: Module): Module {
       return rewriter.emit(
         revise(instruction, { variable: plainBlocks.get(instruction.variable) ?? instruction.variable }),
       );
-    if (
-      instruction.op === 'store' &&
-      instruction.variable.space === 'output' &&
-      instruction.variable.slot === 'pointSize'
-    )
-      return isFilledWith(storedValue(instruction), 1) ? undefined : rewriter.emit(instruction);
     return rewriter.keep(instruction);
   });
 }
