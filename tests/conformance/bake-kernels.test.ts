@@ -53,7 +53,7 @@ const storedForm = (linear, format) =>
     : { expected: Array.from(encodeTexels(linear, format), (byte) => byte / 255), tolerance: 1.01 / 255 };
 
 describe.each(CASES)('the kernel of $name', ({ baked, params, textures = {} }) => {
-  test.each(['gles', 'msl'])('fills each level on %s as the CPU does', async (rig) => {
+  test.each(['gles', 'msl', 'hlsl'])('fills each level on %s as the CPU does', async (rig) => {
     const { data, mipmaps } = baked.evaluate({ params, textures: toImages(textures) });
     for (const { level, width, height } of computedLevelsOf(baked.bake)) {
       const { bakeTarget } = await KERNEL_RIGS[rig]({

@@ -15,7 +15,7 @@ import { bytesOf } from '../support/glsl-packages.js';
 import { ROOT } from '../support/project.js';
 import { paint } from '../support/textures.js';
 
-const TARGET_RIGS = ['evaluator', 'webgl2', 'webgpu', 'msl'];
+const TARGET_RIGS = ['evaluator', 'webgl2', 'webgpu', 'msl', 'hlsl'];
 
 let rigs;
 beforeAll(async () => void (rigs = await Rigs.start()));
@@ -119,7 +119,7 @@ test('a position comes out of every language as it went in', async () => {
   for (const [name, text] of Object.entries(sources)) {
     const again = imported('again.spv', (await cross(imported(name, text), 'spirv')).code);
     const scene = sceneOf(drawable(fragment, again), 1, 2, upperHalf);
-    expect(differences(await drawOn(scene, ['webgpu', 'msl']), scene, [1, 1, 1, 1, 0, 0, 0, 0])).toEqual({});
+    expect(differences(await drawOn(scene, ['webgpu', 'msl', 'hlsl']), scene, [1, 1, 1, 1, 0, 0, 0, 0])).toEqual({});
   }
 });
 
@@ -223,12 +223,12 @@ test('points, interpolation and both kinds of old output pass each judge that ha
     [
       'a.frag',
       '#version 450\nlayout(location = 3) noperspective centroid in float a; layout(location = 0) out vec2 b; void main() { b = vec2(a); }',
-      ['spirv'],
+      ['spirv', 'hlsl'],
     ],
     [
       'a.frag',
       '#version 450\nlayout(location = 3) centroid in float a; layout(location = 0) out vec2 b; void main() { b = vec2(a); }',
-      ['wgsl', 'glsl-es'],
+      ['wgsl', 'glsl-es', 'hlsl'],
     ],
   ];
   for (const [name, text, targets] of sources) {

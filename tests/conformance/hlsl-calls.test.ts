@@ -1,20 +1,18 @@
 /** Random call graphs in HLSL, against vkd3d. It inlines every call, so its SPIR-V has no arguments for us to misread. */
 
-import { fileURLToPath } from 'node:url';
 import { Quad, Resources } from '@mordant/evaluator';
 import { interfaceOf } from '@mordant/ir';
 import * as fc from 'fast-check';
 import { i32 } from 'mordant';
 import { expect, test } from 'vitest';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
+import { VKD3D } from '../../tools/conformance/direct3d/vkd3d.js';
 import { runProgram, tryProgram } from '../../tools/conformance/programs.js';
 import { callGraph, PRELUDE } from '../random/hlsl-calls.js';
 import { NO_TIME_LIMIT, settingsFor } from '../random/settings.js';
 import { imported } from '../support/foreign.js';
 import { callerOf } from '../support/hlsl.js';
 import { screen } from '../support/shaders.js';
-
-const VKD3D = process.env.VKD3D ?? fileURLToPath(new URL('../../tools/vkd3d/vkd3d-compiler', import.meta.url));
 
 const ARGUMENTS = [0, 1, 2, 3, 10, 47, 128, 201];
 

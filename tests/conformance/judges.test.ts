@@ -26,7 +26,7 @@ const sampleThenSkip = screen(
   'sampleThenSkip',
 );
 
-describe.each(['spirv', 'glsl-es', 'wgsl', ...(hasAppleCompiler() ? ['msl'] : [])])(
+describe.each(['spirv', 'glsl-es', 'wgsl', 'hlsl', ...(hasAppleCompiler() ? ['msl'] : [])])(
   'the outside judge of %s',
   (target) => {
     test.each([...FEATURES, sampleThenSkip, commercialMaster()])('accepts $name', async (shader) => {
@@ -56,6 +56,7 @@ test('each judge can say no', async () => {
     }`;
   expect(await judge('a.wgsl', unguarded)).toContain('uniform control flow');
   expect(await judge('a.fragment.glsl', '#version 300 es\nvoid main() { int a = 1.0; }')).toContain('ERROR');
+  expect(await judge('a.fragment.hlsl', 'float4 main() : SV_Target { return float4(1); }')).toContain('components');
   expect(await judge('a.spv', new Uint8Array(new Uint32Array([0x07230203, 0x10000, 0, 1, 0]).buffer))).toContain(
     'error',
   );

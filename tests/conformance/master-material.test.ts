@@ -16,7 +16,7 @@ test('the master material draws the same picture on every rig, and on a canvas',
   await rigs.close();
   const pictures = { ...results, canvas };
   // Rasterisers differ on a few pixels of the outline, and in how they estimate a mip level.
-  const toleranceOn = (rig) => ({ error: 1.5 / 255, outliers: /web|canvas/.test(rig) ? 0.005 : 0 });
+  const toleranceOn = (rig) => ({ error: 1.5 / 255, outliers: /web|canvas|hlsl/.test(rig) ? 0.005 : 0 });
   expect(differences(pictures, scene, results.evaluator, toleranceOn)).toEqual({});
   expect(differences({ webgl2: results.webgl2 }, scene, results.webgpu, () => ({ error: 1.5 / 255 }))).toEqual({});
   for (const [rig, picture] of Object.entries(pictures)) await savePicture(`master-${rig}`, picture, scene);

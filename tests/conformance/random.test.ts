@@ -12,7 +12,7 @@ const BATCH = 100;
 /** For each program, what is wrong with it on any target. */
 async function faultsOf(rigs, batch) {
   const scenes = batch.map((program) => sceneOf(program, false));
-  const results = await rigs.draw(scenes, ['evaluator', 'webgl2', 'webgpu', 'msl']);
+  const results = await rigs.draw(scenes, ['evaluator', 'webgl2', 'webgpu', 'msl', 'hlsl']);
   const faults = [];
   for (const [index, scene] of scenes.entries()) {
     const invalid = await judge('random.spv', await codeOf(scene.draws[0].shader, 'spirv'));

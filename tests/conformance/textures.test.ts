@@ -135,13 +135,16 @@ testOnEveryRig([
     ...FILTERED,
     spirvCrossFault: 'It takes a negative layer for the last.',
   }),
-  reading('layers with a level, gradients and an offset', ({ uv, layer }) =>
+  reading('layers with a level, a bias and an offset', ({ uv, layer }) =>
     layers
       .sampleLevel(uv, layer, 1.5)
-      .add(layers.sampleGrad(uv, 1, dFdx(uv), dFdy(uv)))
       .add(layers.sampleBias(uv, 2, -1, offset))
-      .div(3),
+      .div(2),
   ),
+  reading('layers with gradients', ({ uv }) => layers.sampleGrad(uv, 1, dFdx(uv), dFdy(uv)), {
+    ...FILTERED,
+    vkd3dFault: "It demands three components of an array's gradients, where FXC takes two.",
+  }),
   reading('a volume', ({ uv }) => volume.sample(vec3(uv, uv.x.mul(0.2).add(0.4)))),
   reading('a volume with a level and an offset', ({ around }) =>
     volume.sampleLevel(vec3(around, around.y), 0, { offset: [1, 2, -1] }),
@@ -176,8 +179,16 @@ testOnEveryRig([
   ),
   ...['less-equal', 'greater'].map((compare) =>
     reading(`a ${compare} comparison`, ({ uv }) =>
-      depthTexture2d('shadow', { compare }).sampleCompare(uv.mul(0.93), 0.403, offset),
+      depthTexture2d('shadow', { compare }).sampleCompare(uv.mul(0.93), 0.403),
     ),
+  ),
+  reading(
+    'a comparison with an offset',
+    ({ uv }) => depthTexture2d('shadow').sampleCompare(uv.mul(0.93), 0.403, offset),
+    {
+      ...FILTERED,
+      vkd3dFault: 'It drops the offset of `SampleCmpLevelZero`.',
+    },
   ),
   reading('a comparison in layers', ({ uv, layer }) =>
     depthTexture2dArray('cascades').sampleCompare(uv.mul(0.93), layer, 0.453),

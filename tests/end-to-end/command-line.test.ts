@@ -147,7 +147,7 @@ describe('report --json', () => {
 test.each([
   [[], 'Usage: mordant'],
   [['build', 'shaders'], 'with --out or as `out`'],
-  [['build', 'shaders', '--out', 'out', '--target', 'hlsl'], 'The targets are msl, glsl-es, wgsl, spirv.'],
+  [['build', 'shaders', '--out', 'out', '--target', 'dxil'], 'The targets are msl, glsl-es, wgsl, spirv, hlsl.'],
   [['report', 'missing.ts'], 'There is no file or folder missing.ts.'],
   [['report', 'notes.txt'], 'is not a TypeScript or JavaScript module'],
   [['report', 'empty.ts'], 'No shader is exported'],

@@ -84,7 +84,7 @@ test('a fault is shown at its line with status 1, and the last output stays', ()
 
 test.each([
   [['cross', 'water.frag'], "'--to <target>' not specified"],
-  [['cross', 'water.frag', '--to', 'hlsl'], 'Allowed choices'],
+  [['cross', 'water.frag', '--to', 'dxil'], 'Allowed choices'],
   [['cross', 'none.frag', '--to', 'msl'], 'There is no file none.frag'],
   [['cross', 'notes.txt', '--to', 'msl'], 'is not a .vert'],
   [['cross', 'water.frag', '--to', 'msl', '--out', './water.frag'], 'it is an input'],

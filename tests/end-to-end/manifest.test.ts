@@ -13,8 +13,17 @@ import { bundleOf } from '../support/shaders.js';
 test("the published schema is the manifest's type, and real manifests of every target follow it", async () => {
   const isValid = await expectPublishedSchema('manifest', 'Manifest', 'runtime', 'manifest.ts');
   const project = new Project();
-  expect(project.run('build', join(ROOT, 'examples'), '--out', 'out', '--no-cache').status).toBe(0);
-  const { bundles } = await compile(FEATURES, { guarded: true });
+  expect(
+    project.run(
+      'build',
+      join(ROOT, 'examples'),
+      '--out',
+      'out',
+      '--no-cache',
+      ...TARGETS.flatMap((target) => ['--target', target]),
+    ).status,
+  ).toBe(0);
+  const { bundles } = await compile(FEATURES, { guarded: true, targets: TARGETS });
   for (const target of TARGETS) {
     for (const text of [project.read(`out/${target}/manifest.json`), bundles[target].files.get('manifest.json')]) {
       expect(isValid(JSON.parse(text)) || isValid.errors).toBe(true);

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { TARGETS } from 'mordant/compiler';
+import { DEFAULT_TARGETS } from 'mordant/compiler';
 import { pack } from 'mordant/runtime';
 import { expect, test } from 'vitest';
 import { Project, ROOT } from '../support/project.js';
@@ -17,7 +17,7 @@ function storedProject(edit = (source) => source) {
 const gate = (project, ...args) => project.run('report', 'cloak.ts', '--baseline', 'baseline.json', ...args);
 
 test.each([
-  ...TARGETS.map((target) => ['manifest', `bundles/${target}/manifest.json`]),
+  ...DEFAULT_TARGETS.map((target) => ['manifest', `bundles/${target}/manifest.json`]),
   ['report', 'baseline.json'],
   ['audit', 'audit.json'],
 ])("today's schema of the %s holds for %s", (name, file) => {
@@ -26,7 +26,7 @@ test.each([
   expect(isValid(storedJson(file)) || isValid.errors).toBe(true);
 });
 
-test.each(TARGETS)('the %s manifest packs the bytes that it did', (target) => {
+test.each(DEFAULT_TARGETS)('the %s manifest packs the bytes that it did', (target) => {
   const manifest = storedJson(`bundles/${target}/manifest.json`);
   const packed = Object.entries(storedValues()).map(([name, values]) => [
     name,
@@ -40,7 +40,7 @@ test('a build replaces the old bundles, and keeps the lock file and its channels
   expect(project.run('build', 'cloak.ts', '--out', 'bundles', '--locked')).toMatchObject({ status: 0, stderr: '' });
   expect(project.read('mordant.lock.json')).toBe(storedBytes('mordant.lock.json').toString());
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  for (const target of TARGETS) {
+  for (const target of DEFAULT_TARGETS) {
     const { mordantVersion, shaders } = JSON.parse(project.read(`bundles/${target}/manifest.json`));
     expect(mordantVersion).toBe(version);
     expect(shaders[0].masks.map(({ name, channel }) => `${name} ${channel}`)).toEqual(['hem g', 'lining b']);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { findDifference, RIG_NAMES, Rigs } from '../../tools/conformance/rigs.js';
+import { findDifference, isGpu, RIG_NAMES, Rigs } from '../../tools/conformance/rigs.js';
 
 /** A picture from a function of each pixel's column and row. */
 export const pictureOf = ({ width, height }, colorAt) =>
@@ -16,10 +16,10 @@ export function differences(results, scene, expected = results.evaluator, tolera
 }
 
 /**
- * One test for each case: `{ name, scene, expected?, tolerance?, gpuTolerance?, spirvCrossFault?, onLlvmpipe? }`.
- * `gpuTolerance` replaces `tolerance` on the browser's rigs. `spirvCrossFault` says why SPIRV-Cross gets the case wrong,
- * and the test then demands that it does, so that the excuse cannot outlive the fault. A case with `onLlvmpipe` is drawn
- * there too, with `gpuTolerance`.
+ * One test for each case: `{ name, scene, expected?, tolerance?, gpuTolerance?, spirvCrossFault?, vkd3dFault?, onLlvmpipe? }`.
+ * `gpuTolerance` replaces `tolerance` on the rigs that have a real driver. `spirvCrossFault` and `vkd3dFault` say why that
+ * tool gets the case wrong, and the test then demands that it does, so that the excuse cannot outlive the fault. A case with
+ * `onLlvmpipe` is drawn there too.
  */
 export function testOnEveryRig(cases) {
   let rigs;
@@ -34,13 +34,16 @@ export function testOnEveryRig(cases) {
 
   test.each(cases.map((item, index) => [item.name, item, index]))(
     '%s',
-    (_, { scene, expected, tolerance = {}, gpuTolerance = tolerance, spirvCrossFault, onLlvmpipe }, index) => {
+    (
+      _,
+      { scene, expected, tolerance = {}, gpuTolerance = tolerance, spirvCrossFault, vkd3dFault, onLlvmpipe },
+      index,
+    ) => {
       expect(Object.keys(results[index])).toEqual([...RIG_NAMES, ...(onLlvmpipe ? ['llvmpipe'] : [])]);
       const picture = typeof expected === 'function' ? pictureOf(scene, expected) : expected;
-      const found = differences(results[index], scene, picture, (rig) =>
-        /^web|llvmpipe/.test(rig) ? gpuTolerance : tolerance,
-      );
-      expect(Object.keys(found), JSON.stringify(found, undefined, 2)).toEqual(spirvCrossFault ? ['spirv-cross'] : []);
+      const found = differences(results[index], scene, picture, (rig) => (isGpu(rig) ? gpuTolerance : tolerance));
+      const excused = [...(spirvCrossFault ? ['spirv-cross'] : []), ...(vkd3dFault ? ['hlsl'] : [])];
+      expect(Object.keys(found), JSON.stringify(found, undefined, 2)).toEqual(excused);
     },
   );
 }

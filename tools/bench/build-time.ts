@@ -1,7 +1,7 @@
 /** Warm build times of the installed package, beside three.js TSL's for the same material in the same run. */
 
 import type { Shader } from 'mordant';
-import { compile, TARGETS, type Target } from 'mordant/compiler';
+import { compile, DEFAULT_TARGETS, type Target } from 'mordant/compiler';
 import { commercialMaster } from 'mordant/materials';
 import { declareDye } from './dye-material.js';
 import { buildWithTsl } from './peers/tsl.js';
@@ -20,9 +20,11 @@ if (!buildWithTsl().includes('textureSample')) throw new Error('TSL did not buil
 const times = await race(
   {
     [BASELINE]: buildWithTsl,
-    ...Object.fromEntries(TARGETS.map((target) => [`Mordant: dye to ${target}`, building(declareDye, [target])])),
-    'Mordant: dye to all four': building(declareDye, TARGETS),
-    'Mordant: commercialMaster and its proof, to all four': building(commercialMaster, TARGETS),
+    ...Object.fromEntries(
+      DEFAULT_TARGETS.map((target) => [`Mordant: dye to ${target}`, building(declareDye, [target])]),
+    ),
+    'Mordant: dye to all four': building(declareDye, DEFAULT_TARGETS),
+    'Mordant: commercialMaster and its proof, to all four': building(commercialMaster, DEFAULT_TARGETS),
   },
   { warmUps: 60, runs: 200 },
 );

@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { devNull } from 'node:os';
 import { judgeWithNaga } from './naga.js';
+import { judgeHlsl } from './direct3d/vkd3d.js';
 import { runProgram, tryProgram } from './programs.js';
 import { judgeWithTint } from './tint.js';
 
@@ -37,6 +38,7 @@ export async function judge(file: string, content: string | Uint8Array): Promise
   if (file.endsWith('.glsl'))
     return complaintOf('glslangValidator', ['--stdin', '-S', file.split('.').at(-2)!.slice(0, 4)], content);
   if (file.endsWith('.wgsl')) return (await judgeWithTint(content as string)) || judgeWithNaga(content as string);
+  if (file.endsWith('.hlsl')) return judgeHlsl(file, content as string);
   if (file.endsWith('.metal')) return complaintOf('xcrun', ['metal', '-x', 'metal', '-c', '-', '-o', devNull], content);
   throw new Error(`No judge for ${file}.`);
 }

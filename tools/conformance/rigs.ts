@@ -1,15 +1,19 @@
 import { BrowserRig } from './browser.js';
 import { drawRecorded, drawShipped } from './cpu.js';
+import { drawWithVkd3d } from './direct3d/rig.js';
 import { drawOnMesa } from './egl/draw.js';
 import { withComparisonsInCode } from './metal/comparisons.js';
 import { drawWithClang } from './metal/rig.js';
 import { prepareWithSpirvCross } from './metal/spirv-cross.js';
 import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
 
-export const RIG_NAMES = ['evaluator', 'unoptimised', 'webgl2', 'webgpu', 'msl', 'spirv-cross'] as const;
+export const RIG_NAMES = ['evaluator', 'unoptimised', 'webgl2', 'webgpu', 'msl', 'spirv-cross', 'hlsl'] as const;
 
 /** `llvmpipe` draws only the cases that ask for it, since it takes no meshes or textures. */
 export type RigName = (typeof RIG_NAMES)[number] | 'llvmpipe';
+
+/** These draw through a GPU's driver, whose filters and transcendental functions are less exact than the evaluator's. */
+export const isGpu = (name: RigName): boolean => ['webgl2', 'webgpu', 'llvmpipe', 'hlsl'].includes(name);
 
 /** A picture, or why there is none. */
 export type Result = Picture | Error;
@@ -78,6 +82,7 @@ export class Rigs {
     if (name === 'evaluator') return inTurn(scenes, drawShipped);
     if (name === 'unoptimised') return inTurn(scenes, drawRecorded);
     if (name === 'llvmpipe') return inTurn(scenes, drawOnMesa);
+    if (name === 'hlsl') return inTurn(scenes, async (scene) => drawWithVkd3d(await prepareScene(scene, 'hlsl')));
     if (name === 'webgl2' || name === 'webgpu') return inTurn(scenes, (scene) => this.browser[name](scene));
     const prepare = name === 'msl' ? prepareOurMsl : prepareWithSpirvCross;
     return inBatches(scenes, async (batch) => {

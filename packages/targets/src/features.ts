@@ -38,7 +38,7 @@ const clashes =
 const FEATURES: Readonly<Record<FeatureName, Feature>> = {
   precise: {
     name: '`precise`',
-    fix: 'Remove `precise` if this arithmetic may be reordered and fused, or else build for `spirv` alone.',
+    fix: 'Remove `precise` if this arithmetic may be reordered and fused, or else build only for `spirv` and `hlsl`.',
     isUsedBy: isPrecise,
   },
   pointSize: { name: '`gl_PointSize`', isUsedBy: (access) => stageVariableOf(access)?.slot === 'pointSize' },

@@ -1,10 +1,11 @@
 import { GLSL_ES } from './glsl-es/descriptor.js';
+import { HLSL } from './hlsl/descriptor.js';
 import { MSL } from './msl/descriptor.js';
 import { SPIRV } from './spirv/descriptor.js';
 import type { TargetDescriptor } from './target.js';
 import { WGSL } from './wgsl/descriptor.js';
 
-const DESCRIPTORS = { msl: MSL, 'glsl-es': GLSL_ES, wgsl: WGSL, spirv: SPIRV };
+const DESCRIPTORS = { msl: MSL, 'glsl-es': GLSL_ES, wgsl: WGSL, spirv: SPIRV, hlsl: HLSL };
 
 /** The name of a language that Mordant writes. */
 export type Target = keyof typeof DESCRIPTORS;

@@ -6,6 +6,7 @@ import { dispatch, type DispatchOptions } from 'mordant/compiler';
 import { runPackingProgram, toCells } from 'mordant/runtime';
 import type { BrowserRig } from '../browser.js';
 import { toImages } from '../cpu.js';
+import { dispatchWithVkd3d } from '../direct3d/rig.js';
 import { dispatchWithClang } from '../metal/kernel-rig.js';
 import { dispatchWithEgl } from './egl.js';
 import { floatCountOf, prepareRun, type KernelResult, type KernelRun } from './run.js';
@@ -42,4 +43,5 @@ export const KERNEL_RIGS = {
   webgpu: async (run, browser) => browser.dispatch(await prepareRun(run, 'wgsl')),
   gles: async (run) => dispatchWithEgl(await prepareRun(run, 'glsl-es')),
   msl: async (run) => dispatchWithClang(await prepareRun(run, 'msl')),
+  hlsl: async (run) => dispatchWithVkd3d(await prepareRun(run, 'hlsl')),
 } satisfies Record<string, (run: KernelRun, browser: BrowserRig) => Promise<KernelResult>>;

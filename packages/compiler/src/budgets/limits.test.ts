@@ -76,7 +76,16 @@ const withStorageTextures = (count) =>
       void times(count, (index) => storageTexture2d(`t${index}`, { format: 'r32float' }).store(ivec2(0), vec4(1))),
   });
 
-const NAMES = ['metal-a8', 'metal-a11', 'metal-a13', 'gles3', 'webgpu', 'webgpu-compatibility', 'vulkan-android'];
+const NAMES = [
+  'metal-a8',
+  'metal-a11',
+  'metal-a13',
+  'gles3',
+  'webgpu',
+  'webgpu-compatibility',
+  'vulkan-android',
+  'd3d11',
+];
 
 const on = (profile) => {
   const target = TARGETS.find((name) => profile in PROFILES[name]);
@@ -84,21 +93,21 @@ const on = (profile) => {
 };
 
 const LIMITS = [
-  ['textures', sampling, [31, 96, 128, 16, 16, 16, 16]],
-  ['samplers', withSamplers, [16, 16, 16, 16, 16, 16, 16]],
-  ['buffers', withBlocks, [31, 31, 31, 12, 12, 12, 12]],
+  ['textures', sampling, [31, 96, 128, 16, 16, 16, 16, 128]],
+  ['samplers', withSamplers, [16, 16, 16, 16, 16, 16, 16, 16]],
+  ['buffers', withBlocks, [31, 31, 31, 12, 12, 12, 12, 13]],
   // On Metal the vertex data takes one.
-  ['buffers', withVertexBlocks, [30, 30, 30, 12, 12, 12, 12]],
-  ['bytes', withRows, [undefined, undefined, undefined, 1024, 4096, 1024, 1024]],
-  ['varyings', withVaryings, [15, 31, 31, 15, 16, 15, 15]],
-  ['attribute', withAttributes, [31, 31, 31, 16, 16, 16, 16]],
-  ['attribute', withIndexedAttributes, [31, 31, 31, 16, 16, 14, 16]],
-  ['colour', withColors, [8, 8, 8, 4, 8, 4, 4]],
-  ['invocations', withThreads, [512, 1024, 1024, 128, 256, 128, 128]],
-  ['invocations', withDepth, [undefined, undefined, undefined, 64, 64, 64, 64]],
-  ['workgroup memory', withSharedRows, [1022, 2048, 2048, 1024, 1024, 1024, 1024]],
-  ['buffers', withStorageBuffers, [31, 31, 31, 4, 8, 8, 4]],
-  ['storage textures', withStorageTextures, [8, 8, 8, 4, 4, 4, 4]],
+  ['buffers', withVertexBlocks, [30, 30, 30, 12, 12, 12, 12, 13]],
+  ['bytes', withRows, [undefined, undefined, undefined, 1024, 4096, 1024, 1024, 4096]],
+  ['varyings', withVaryings, [15, 31, 31, 15, 16, 15, 15, 31]],
+  ['attribute', withAttributes, [31, 31, 31, 16, 16, 16, 16, 30]],
+  ['attribute', withIndexedAttributes, [31, 31, 31, 16, 16, 14, 16, 30]],
+  ['colour', withColors, [8, 8, 8, 4, 8, 4, 4, 8]],
+  ['invocations', withThreads, [512, 1024, 1024, 128, 256, 128, 128, 1024]],
+  ['invocations', withDepth, [undefined, undefined, undefined, 64, 64, 64, 64, 64]],
+  ['workgroup memory', withSharedRows, [1022, 2048, 2048, 1024, 1024, 1024, 1024, 2048]],
+  ['buffers', withStorageBuffers, [31, 31, 31, 4, 8, 8, 4, 8]],
+  ['storage textures', withStorageTextures, [8, 8, 8, 4, 4, 4, 4, 8]],
 ];
 
 test.each(

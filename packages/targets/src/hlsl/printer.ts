@@ -1,0 +1,169 @@
+import {
+  componentCount,
+  contains,
+  coordinateCount,
+  interfaceOf,
+  isEndless,
+  sharedStorageOf,
+  type Instruction,
+  type Measure,
+  type Memory,
+  type Module,
+  type StorageTexture,
+  type StructType,
+  type TextureOperands,
+  type TextureRead,
+  type Type,
+  type UniformBlock,
+  type Variable,
+} from '@mordant/ir';
+import type { SlotTable } from '../backend.js';
+import { printFunction, printStatements } from '../text/body-printer.js';
+import { paragraphs, type Dialect } from '../text/dialect.js';
+import { call, list, postfix, prefix, primary, type Expression } from '../text/expression.js';
+import { Names } from '../text/names.js';
+import { EntryPoint } from './entry-point.js';
+import { Helpers } from './helpers.js';
+import { isReservedInHlsl } from './reserved.js';
+import {
+  blockMemberName,
+  bufferType,
+  declareBlock,
+  declareViews,
+  storageTextureType,
+  textureType,
+} from './resources.js';
+import { spellingsWith } from './spellings.js';
+import { HlslTypes } from './types.js';
+import type { Varying } from './varyings.js';
+
+export class HlslPrinter implements Dialect {
+  private readonly helpers = new Helpers();
+  readonly names = new Names(isReservedInHlsl);
+  readonly spellings = spellingsWith(this.helpers);
+  /** A literal with no suffix takes the precision of what it meets. `h` would mean `half`, which has 32 bits. */
+  readonly suffixes = { float: 'f', half: '' };
+  readonly castsPrecision = true;
+  readonly loopPrefix = ['[loop]'];
+  readonly discard: readonly string[];
+  private readonly types = new HlslTypes(this.names);
+  private readonly entryPoint: EntryPoint;
+  /** A block has no name in expressions, so `global` gives a token for it, which `member` knows again. */
+  private readonly blockTokens = new Map<Expression, UniformBlock>();
+
+  constructor(
+    private readonly module: Module,
+    varyings: readonly Varying[],
+    private readonly slots: SlotTable,
+  ) {
+    this.entryPoint = new EntryPoint(module, varyings, this.names);
+    // A discarded pixel runs on, to help its neighbours' derivatives. But it must leave a loop that might never end.
+    this.discard = contains(module.body, discardsInEndlessLoop) ? ['discard;', this.entryPoint.exit] : ['discard;'];
+  }
+
+  print(): string {
+    const { module, names, slots, types } = this;
+    const { blocks, workgroupMemory } = interfaceOf(module);
+    // Every global is named before any body, whose locals must not hide it.
+    const views = declareViews(module, slots, names);
+    const constantBuffers = blocks.map((block) => declareBlock(block, slots, names, types));
+    const shared = workgroupMemory.map(
+      (memory) => `groupshared ${types.declareStored(memory.type, this.memory(memory).text)};`,
+    );
+    const stageDeclarations = this.entryPoint.declarations();
+    types.declareValuesOf(module);
+    for (const { signature } of module.functions) names.of(signature, signature.name);
+
+    const functions = module.functions.map((shaderFunction) => printFunction(this, shaderFunction));
+    const main = this.entryPoint.definition(() => printStatements(this, module.body));
+    return paragraphs([
+      ...types.declarations,
+      ...constantBuffers,
+      views,
+      shared,
+      ...stageDeclarations,
+      ...this.helpers.definitions,
+      ...functions,
+      main,
+    ]);
+  }
+
+  /** Flattening would run samples that the report counts as skipped. */
+  branchPrefix(): string {
+    return '[branch] ';
+  }
+
+  typeName(type: Type): string {
+    return this.types.name(type);
+  }
+
+  declare(type: Type, name: string, isHalf = false): string {
+    return this.types.declare(type, name, isHalf);
+  }
+
+  construct(type: Type, parts: readonly Expression[], isHalf = false): Expression {
+    if (type.kind === 'array' || type.kind === 'struct') return primary(`{${list(parts)}}`);
+    const name = this.types.name(type, isHalf);
+    // A constructor needs every component. Only a cast repeats a scalar.
+    return parts.length === 1 && componentCount(type) > 1 ? prefix(`(${name})`, parts[0]!) : call(name, ...parts);
+  }
+
+  global(variable: Variable): Expression {
+    if (variable.space === 'input' || variable.space === 'output') return this.entryPoint.variable(variable);
+    const token = primary(variable.name);
+    if (variable.space === 'uniform') this.blockTokens.set(token, variable);
+    return token;
+  }
+
+  member(whole: Expression, type: StructType, index: number): Expression {
+    const block = this.blockTokens.get(whole);
+    if (block) return primary(blockMemberName(this.names, block, index));
+    return postfix(whole, `.${this.types.members.of(type, index)}`);
+  }
+
+  element(whole: Expression, index: Expression): Expression {
+    return postfix(whole, `[${index.text}]`);
+  }
+
+  texture(
+    { texture, sampler }: TextureRead,
+    { coordinates, layer, reference, bias, level, dx, dy }: TextureOperands<Expression>,
+    offset: Expression | undefined,
+  ): Expression {
+    const image = primary(this.names.ofResource(texture, texture.name));
+    if (!coordinates) return call(this.helpers.textureSize(textureType(texture), texture), image, level!);
+    const axes = coordinateCount(texture) + (layer ? 1 : 0);
+    if (!sampler) return call(`${image.text}.Load`, call(`int${axes + 1}`, ...present(coordinates, layer, level)));
+    const state = primary(this.names.ofResource(sampler, sampler.name));
+    const where = layer ? call(`float${axes}`, coordinates, layer) : coordinates;
+    const kind = reference ? 'CmpLevelZero' : bias ? 'Bias' : level ? 'Level' : dx ? 'Grad' : '';
+    return call(`${image.text}.Sample${kind}`, state, where, ...present(reference, bias, level, dx, dy, offset));
+  }
+
+  memory(memory: Memory): Expression {
+    return primary(this.names.ofResource(memory, memory.name));
+  }
+
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
+    const where = address.length > 1 ? call('int3', ...address) : address[0]!;
+    return primary(`${this.element(this.memory(texture), where).text} = ${value.text}`);
+  }
+
+  extent(memory: Measure['memory']): Expression {
+    const { helpers } = this;
+    if (memory.space === 'image')
+      return call(helpers.storageTextureSize(storageTextureType(memory), memory), this.memory(memory));
+    return call(helpers.bufferLength(bufferType(memory)), this.memory(memory));
+  }
+
+  barrier(): string[] {
+    const { buffers, textures } = sharedStorageOf(this.module);
+    return [`${buffers || textures ? 'All' : 'Group'}MemoryBarrierWithGroupSync();`];
+  }
+}
+
+const discardsInEndlessLoop = (loop: Instruction): boolean =>
+  loop.op === 'loop' && isEndless(loop) && contains([loop], ({ op }) => op === 'discard');
+
+const present = (...operands: (Expression | undefined)[]): Expression[] =>
+  operands.filter((operand) => operand !== undefined);
