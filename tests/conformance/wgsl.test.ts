@@ -18,22 +18,21 @@ const pixel = (name, expected, color) => ({
   expected,
 });
 
-/** Each level adds 1 on its way out, so no two can merge. Every loop runs once, in the quad's other pixels too. */
-const deepest = (kind) =>
-  pixel(`the deepest nest of \`${kind}\``, Array(4).fill(MAX_NESTING), (one) => {
-    const total = m.variable(0);
-    const nest = (depth) => {
-      if (depth === MAX_NESTING) return;
-      const inner = () => {
-        nest(depth + 1);
-        total.set(total.get().add(one));
-      };
-      if (kind === 'loop') m.loop(m.min(m.i32(one), 1), inner);
-      else m.when(one.gt(depth + 2), () => total.set(-depth), inner);
+/** The outermost levels are loops, which run once in every pixel of the quad. Each level adds 1, so no two can merge. */
+function deepestNest(one, loops) {
+  const total = m.variable(0);
+  const nest = (depth) => {
+    if (depth === MAX_NESTING) return;
+    const inner = () => {
+      nest(depth + 1);
+      total.set(total.get().add(one));
     };
-    nest(0);
-    return m.vec4(total.get());
-  });
+    if (depth < loops) m.loop(m.min(m.i32(one), 1), inner);
+    else m.when(one.gt(depth + 2), () => total.set(-depth), inner);
+  };
+  nest(0);
+  return m.vec4(total.get());
+}
 
 describe('on every rig', () => {
   const Tests = m.struct('Tests', { below: m.bool, above: m.bool });
@@ -48,8 +47,8 @@ describe('on every rig', () => {
   });
 
   testOnEveryRig([
-    deepest('loop'),
-    deepest('else'),
+    // The time that vkd3d takes doubles with each loop around another.
+    pixel('the deepest nest', Array(4).fill(MAX_NESTING), (one) => deepestNest(one, 8)),
     pixel('a `<` before a `>` in a list is no template', [1, 0, 1, 3], (one, half) => {
       const calling = (n) =>
         both({
@@ -100,6 +99,8 @@ describe('Tint and naga accept', () => {
   const expectValid = async (code) => expect(await judge('a.wgsl', await code)).toBe('');
   const wgslOf = (fragment) => codeOf(screen(fragment), 'wgsl');
   const chain = (start, length) => Array.from({ length }).reduce((x) => m.sin(x).neg(), start);
+
+  test('the deepest nest of loops', () => expectValid(wgslOf(({ uv }) => deepestNest(uv.x, MAX_NESTING))));
 
   test('a chain of thousands of operations', () => expectValid(wgslOf(({ uv }) => m.vec4(chain(uv.x, 2500)))));
 
