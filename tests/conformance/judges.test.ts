@@ -26,7 +26,7 @@ const sampleThenSkip = screen(
   'sampleThenSkip',
 );
 
-describe.each(['spirv', 'glsl-es', 'wgsl', 'hlsl', ...(hasAppleCompiler() ? ['msl'] : [])])(
+describe.each(['spirv', 'glsl-es', 'wgsl', ...(hasAppleCompiler() ? ['msl'] : [])])(
   'the outside judge of %s',
   (target) => {
     test.each([...FEATURES, sampleThenSkip, commercialMaster()])('accepts $name', async (shader) => {
@@ -37,15 +37,34 @@ describe.each(['spirv', 'glsl-es', 'wgsl', 'hlsl', ...(hasAppleCompiler() ? ['ms
   },
 );
 
+/** How vkd3d fails on a shader that FXC compiles. The test demands that, so that an excuse cannot outlive its fault. */
+const VKD3D_FAULTS = {
+  // It demands three components of an array's gradients.
+  textures: /convert from float2 to float3/,
+  // Its memory doubles with each loop around another.
+  deepNest: /ended with/,
+};
+
+test.each([...FEATURES, sampleThenSkip, commercialMaster()])('vkd3d judges the HLSL of $name', async (shader) => {
+  const { manifest, files } = await bundleOf(shader, 'hlsl');
+  const { vertex, fragment } = manifest.shaders[0].variants[0].passes[0].stages;
+  expect(await judge(vertex.file, files.get(vertex.file))).toBe('');
+  expect(await judge(fragment.file, files.get(fragment.file))).toMatch(VKD3D_FAULTS[shader.name] ?? /^$/);
+});
+
 test('every file that the examples build to is accepted', async () => {
   const project = new Project();
-  expect(project.run('build', `${ROOT}examples`, '--out', 'out').status).toBe(0);
-  const files = Object.entries(project.snapshot('out')).filter(([name]) => /\.(spv|glsl|wgsl)$/.test(name));
+  const targets = ['spirv', 'glsl-es', 'wgsl', 'hlsl'].flatMap((target) => ['--target', target]);
+  expect(project.run('build', `${ROOT}examples`, '--out', 'out', ...targets).status).toBe(0);
+  const files = Object.entries(project.snapshot('out')).filter(([name]) => /\.(spv|glsl|wgsl|hlsl)$/.test(name));
   expect(files.length).toBeGreaterThanOrEqual(
-    6 * globSync('examples/*.ts', { cwd: ROOT, ignore: '**/*.test.ts' }).length,
+    8 * globSync('examples/*.ts', { cwd: ROOT, ignore: '**/*.test.ts' }).length,
   );
-  for (const [name, bytes] of files)
-    expect(await judge(name, name.endsWith('.spv') ? Buffer.from(bytes, 'latin1') : bytes), name).toBe('');
+  for (const [name, bytes] of files) {
+    // vkd3d cannot measure a storage texture. The kernel rig runs such code with the sizes written in.
+    const expected = bytes.includes('sizeOfRWTexture') ? /'GetDimensions' is not defined/ : /^$/;
+    expect(await judge(name, name.endsWith('.spv') ? Buffer.from(bytes, 'latin1') : bytes), name).toMatch(expected);
+  }
 });
 
 test('each judge can say no', async () => {

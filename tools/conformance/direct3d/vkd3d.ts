@@ -2,7 +2,7 @@
 
 import { fileURLToPath } from 'node:url';
 import type { Stage } from 'mordant/runtime';
-import { runProgram, tryProgram } from '../programs.js';
+import { runProgram, tryProgram, type Outcome } from '../programs.js';
 
 export const VKD3D = process.env['VKD3D'] ?? fileURLToPath(new URL('../../vkd3d/vkd3d-compiler', import.meta.url));
 
@@ -38,14 +38,24 @@ export function compileHlsl(code: string, stage: Stage): Promise<CompiledStage> 
   return compiled.get(code)!;
 }
 
-const optionsFor = (stage: Stage): string[] => ['-x', 'hlsl', '-b', 'dxbc-tpf', '-p', PROFILES[stage]];
+/** Its time and memory double with each loop around another, so without bounds it could exhaust the machine. */
+const LIMITS = ['--cpu=10', `--as=${2 ** 29}`, '--core=0'];
+
+let installed: Promise<unknown> | undefined;
+
+async function toBytecode(code: string, stage: Stage): Promise<Outcome> {
+  // Its first run installs it, which the bounds must not cut short.
+  await (installed ??= runProgram(VKD3D, ['--version']));
+  return tryProgram('prlimit', [...LIMITS, VKD3D, '-x', 'hlsl', '-b', 'dxbc-tpf', '-p', PROFILES[stage]], code);
+}
 
 /** Its complaint about a file of a bundle, or an empty string. */
 export const judgeHlsl = async (file: string, code: string): Promise<string> =>
-  (await tryProgram(VKD3D, optionsFor(file.split('.').at(-2) as Stage), code)).complaint;
+  (await toBytecode(code, file.split('.').at(-2) as Stage)).complaint;
 
 async function compileAfresh(code: string, stage: Stage): Promise<CompiledStage> {
-  const bytecode = await runProgram(VKD3D, optionsFor(stage), code);
+  const { output: bytecode, complaint } = await toBytecode(code, stage);
+  if (complaint) throw new Error(complaint);
   const bytes = await runProgram(VKD3D, ['-x', 'dxbc-tpf', '-b', 'spirv-binary'], bytecode);
   const spirv = new Uint32Array(Uint8Array.from(bytes).buffer);
   const bindings = moveToSet(spirv, stage === 'fragment' ? 1 : 0);
