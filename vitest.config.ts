@@ -8,7 +8,7 @@ export default defineConfig({
     // Examples import the published names. Tests give them the source, so that they need no build.
     alias: [
       { find: /^mordant$/, replacement: `${packages}/dsl/src/index.ts` },
-      { find: /^mordant\/runtime$/, replacement: `${packages}/runtime/src/web.ts` },
+      { find: /^mordant\/three$/, replacement: `${packages}/engines/src/three.ts` },
       { find: /^mordant\/import$/, replacement: `${packages}/importers/src/index.ts` },
       { find: /^mordant\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],

@@ -102,7 +102,7 @@ beforeAll(async () => {
     bundle: true,
     write: false,
     globalName: 'apps',
-    alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/web.js') },
+    alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/index.js') },
   });
   await page.addScriptTag({ content: outputFiles[0].text });
   const files = Object.fromEntries(

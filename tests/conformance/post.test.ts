@@ -63,7 +63,7 @@ describe('in a browser', () => {
     ];
     const { report, bundles } = await compile(shaders, { targets: ['glsl-es', 'wgsl'], guarded: true });
     if (!report.ok) throw new Error(report.diagnostics[0].message);
-    const alias = { 'mordant/runtime': join(ROOT, 'packages/runtime/src/web.ts') };
+    const alias = { 'mordant/runtime': join(ROOT, 'packages/runtime/src/index.ts') };
     const entryPoints = [join(ROOT, 'tests/support/post-page.js')];
     const { outputFiles } = await build({ entryPoints, alias, bundle: true, write: false, globalName: 'post' });
     browser = await launchChromium();

@@ -45,7 +45,7 @@ async function openRuntimePage() {
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   const { outputFiles } = await build({
     entryPoints: [join(ROOT, 'tests/support/runtime-page.js')],
-    alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/web.js') },
+    alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/index.js') },
     bundle: true,
     write: false,
     globalName: 'apps',

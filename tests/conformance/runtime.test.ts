@@ -16,7 +16,7 @@ const bundlePage = async (contents, options) =>
       stdin: { contents, resolveDir: ROOT },
       bundle: true,
       write: false,
-      alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/web.js') },
+      alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/index.js') },
       ...options,
     })
   ).outputFiles[0].text;

@@ -24,7 +24,7 @@ test('the cost model has a new identity whenever its figures change', () => {
       passes.flatMap(({ stages }) => Object.values(stages)).map(({ samples, estimates }) => [samples, estimates]),
     ]);
   const digest = createHash('sha256').update(JSON.stringify(figures)).digest('hex').slice(0, 8);
-  expect(report.costModel, `Set COST_MODEL in packages/compiler/src/version.ts to ${digest}`).toBe(digest);
+  expect(report.costModel, `Set COST_MODEL in packages/analysis/src/costs/model.ts to ${digest}`).toBe(digest);
 });
 
 test('nothing that we have changed since 0.1.0 counts as a regression', () => {

@@ -11,7 +11,7 @@ import * as fc from 'fast-check';
 import * as dsl from 'mordant';
 import { runPackingProgram, toCells } from 'mordant/runtime';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
-import { drawCallOf } from '../../packages/compiler/src/render/scene.js';
+import { drawCallOf } from '../../packages/evaluator/src/render/scene.js';
 import { record } from '../support/shaders.js';
 
 const { abs, acos, atan, ceil, clamp, cos, dFdx, discard, exp, exp2, f32, faceforward, floatBitsToUint, floor } = dsl;

@@ -20,7 +20,7 @@ import {
   vec4,
   when,
 } from 'mordant';
-import { instrument } from '../../packages/cli/src/load/instrument/instrument.js';
+import { instrument } from '../../packages/project/src/load/instrument/instrument.js';
 import { paint } from '../support/textures.js';
 
 const images = ['first', 'second'].map((name) => texture2d(name));

@@ -1,10 +1,10 @@
-import { printModule, DRAW_STAGES } from '@mordant/ir';
+import { DRAW_STAGES, printModule } from '@mordant/ir';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bind } from '../../packages/compiler/src/bind/bind.js';
-import { optimise } from '../../packages/compiler/src/pipelines.js';
-import { Hoister } from '../../packages/compiler/src/passes/hoist.js';
+import { Hoister } from '../../packages/passes/src/hoist/hoist.js';
+import { optimise } from '../../packages/passes/src/pipelines.js';
 import { drawRecorded, drawShipped } from '../../tools/conformance/cpu.js';
 import { record } from '../support/shaders.js';
 import { isLegal, programs, sceneOf, shaderOf } from './programs.js';

@@ -13,8 +13,8 @@ import * as exact from './programs.js';
 
 /** Read from the source, so that a new pass is watched without being listed here. */
 const PASSES = new Set(
-  ['pipelines.ts', 'passes/fixpoint.ts', 'foreign/speculate.ts'].flatMap((file) => {
-    const source = readFileSync(join(ROOT, 'packages/compiler/src', file), 'utf8');
+  ['pipelines.ts', 'optimise/fixpoint.ts', 'legalise/speculate.ts'].flatMap((file) => {
+    const source = readFileSync(join(ROOT, 'packages/passes/src', file), 'utf8');
     return [...source.matchAll(/\b(?:pass|bodyPass|entryPass|modulePass|traced)\(\s*'([\w-]+)'/g)].map(
       ([, name]) => name,
     );

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { analyse } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
-import { drawCallOf } from '../../packages/compiler/src/render/scene.js';
+import { drawCallOf } from '../../packages/evaluator/src/render/scene.js';
 import { toImages } from '../../tools/conformance/cpu.js';
 import { materialOf, materials, MESH, TEXTURES } from './materials.js';
 import { NO_TIME_LIMIT, settingsFor } from './settings.js';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FINITE_IDENTITIES, IDENTITIES } from '../../packages/compiler/src/passes/algebra.js';
-import { DEFINITIONS } from '../../packages/compiler/src/passes/definitions.js';
-import { REDUCTIONS } from '../../packages/compiler/src/passes/reduce-strength.js';
+import { REDUCTIONS } from '../../packages/passes/src/hoist/reduce-strength.js';
+import { DEFINITIONS } from '../../packages/passes/src/legalise/definitions.js';
+import { FINITE_IDENTITIES, IDENTITIES } from '../../packages/passes/src/optimise/algebra.js';
 import { formulas, picturesOf } from './formulas.js';
 import { NO_TIME_LIMIT, settingsFor } from './settings.js';
 

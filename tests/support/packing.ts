@@ -2,7 +2,7 @@
 
 import * as fc from 'fast-check';
 import { floatToBits, rangeOfNumber, SCALAR_OPERATIONS } from 'mordant/runtime';
-import { encodePackingFile } from '../../packages/compiler/src/bundle/packing-file.js';
+import { encodePackingFile } from '../../packages/format/src/packing-file.js';
 import { COMPONENTWISE } from '../../packages/ir/src/builtins/componentwise.js';
 import { calls } from '../../tools/conformance/packing/host.js';
 

@@ -3,7 +3,7 @@
 import { toBlockBytes } from '@mordant/evaluator';
 import { meshOf } from 'mordant/compiler';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
-import { fillBlock, studioValues } from '../../packages/compiler/src/render/studio.js';
+import { fillBlock, studioValues } from '../../packages/evaluator/src/render/studio.js';
 import { paint } from './textures.js';
 
 const SIZE = 64;

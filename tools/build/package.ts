@@ -1,5 +1,5 @@
 /**
- * Builds `dist/`, which is all that users install. It mirrors `packages/`, with each package bundled into one file:
+ * Builds `dist/`, which is all that users install. It mirrors `packages/`, with each library bundled into one file:
  * few files load fast, and the DSL finds the author's line by skipping the frames of these folders.
  * It prints nothing, because `npm pack --json` runs it and owns standard output.
  */
@@ -12,41 +12,53 @@ import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { bundlePreviewPage } from './preview-page.js';
-import { requireInCli } from './require-in-cli.js';
+import { requireLazily } from './require-lazily.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const dist = join(root, 'dist');
 
+/** What Node runs, by its name in `dist/cli/src`. They start each other by these names, so they share a folder. */
+const PROGRAMS = {
+  main: 'cli/src/main.ts',
+  'build-task': 'cli/src/build-task.ts',
+  'preview-task': 'preview/src/server/preview-task.ts',
+  vite: 'vite/src/index.ts',
+  'vite-task': 'vite/src/vite-task.ts',
+  'module-hooks': 'project/src/load/module-hooks.ts',
+};
+
+/** A package that has one of these files is a library, unless it is one of the programs. */
+const LIBRARY_ENTRIES = ['index.ts', 'three.ts', 'three-web.ts', 'install-hooks.ts'];
+
+const SHARED_OPTIONS = { bundle: true, format: 'esm', target: 'es2023', logLevel: 'error' } as const;
+
 /** The workspace packages are not published, so their names become paths. */
-function pathToPackage(fromFolder: string, name: string): string {
-  return relative(fromFolder, join(dist, name, 'src', 'index.js'))
+function locate(fromFolder: string, specifier: string): string {
+  const [, name, file = 'index'] = /^@mordant\/(\w+)(?:\/(.*))?$/.exec(specifier) ?? [];
+  if (name === undefined) return specifier;
+  return relative(fromFolder, join(dist, name, 'src', `${file}.js`))
     .split(sep)
     .join('/');
 }
 
-async function bundlePackage(name: string): Promise<void> {
+async function bundleLibrary(name: string): Promise<void> {
+  const entryPoints = LIBRARY_ENTRIES.map((file) => `${name}/src/${file}`)
+    .filter((file) => !Object.values(PROGRAMS).includes(file))
+    .map((file) => join(root, 'packages', file))
+    .filter(existsSync);
   const outdir = join(dist, name, 'src');
-  const locate = (path: string): string =>
-    path.startsWith('@mordant/') ? pathToPackage(outdir, path.split('/')[1]!) : path;
   const siblings: Plugin = {
     name: 'siblings',
     setup: (bundler) =>
-      bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({ path: locate(path), external: true })),
+      bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({ path: locate(outdir, path), external: true })),
   };
-  const entryPoints = ['index.ts', 'main.ts', 'web.ts', 'vite.ts', 'child.ts', 'module-hooks.ts', 'install-hooks.ts']
-    .map((file) => join(root, 'packages', name, 'src', file))
-    .filter(existsSync);
-  await build({
-    entryPoints,
-    outdir,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    target: 'es2023',
-    packages: 'external',
-    plugins: [name === 'cli' ? requireInCli(locate) : siblings],
-    logLevel: 'error',
-  });
+  await build({ ...SHARED_OPTIONS, entryPoints, outdir, splitting: true, packages: 'external', plugins: [siblings] });
+}
+
+async function bundlePrograms(): Promise<void> {
+  const outdir = join(dist, 'cli', 'src');
+  const entryPoints = Object.entries(PROGRAMS).map(([out, file]) => ({ out, in: join(root, 'packages', file) }));
+  await build({ ...SHARED_OPTIONS, entryPoints, outdir, plugins: [requireLazily((path) => locate(outdir, path))] });
 }
 
 function writeDeclarations(): void {
@@ -56,8 +68,8 @@ function writeDeclarations(): void {
   });
   for (const file of globSync('**/*.d.ts', { cwd: dist, absolute: true })) {
     const relinked = readFileSync(file, 'utf8').replace(
-      /(['"])@mordant\/(\w+)\1/g,
-      (_, __, name: string) => `'${pathToPackage(dirname(file), name)}'`,
+      /(['"])(@mordant\/[\w/-]+)\1/g,
+      (_, __, specifier: string) => `'${locate(dirname(file), specifier)}'`,
     );
     writeFileSync(file, relinked);
   }
@@ -65,7 +77,8 @@ function writeDeclarations(): void {
 
 rmSync(dist, { recursive: true, force: true });
 await Promise.all([
-  ...readdirSync(join(root, 'packages')).map(bundlePackage),
+  ...readdirSync(join(root, 'packages')).map(bundleLibrary),
+  bundlePrograms(),
   bundlePreviewPage(root, join(dist, 'preview')),
 ]);
 writeDeclarations();

@@ -7,7 +7,7 @@ import { globSync } from 'tinyglobby';
 export async function bundlePreviewPage(root: string, outdir: string): Promise<void> {
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: ['page.ts', 'page.css', 'page.html'].map((file) => `packages/preview/src/${file}`),
+    entryPoints: ['page.ts', 'page.css', 'page.html'].map((file) => `packages/preview/src/page/${file}`),
     outdir,
     loader: { '.html': 'copy' },
     bundle: true,

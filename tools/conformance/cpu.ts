@@ -12,7 +12,7 @@ import {
 } from '@mordant/ir';
 import { runPackingProgram, toCells } from 'mordant/runtime';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
-import { drawCallOf } from '../../packages/compiler/src/render/scene.js';
+import { drawCallOf } from '../../packages/evaluator/src/render/scene.js';
 import { colorTargetCount, depthAsColor } from './page/shapes.js';
 import {
   prepareScene,

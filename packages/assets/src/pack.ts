@@ -1,8 +1,8 @@
 /** From one image for each mask to the textures that a material reads. */
 
 import { join } from 'node:path';
+import type { MaskChannel } from '@mordant/format';
 import { ShaderError, type Diagnostic } from '@mordant/ir';
-import type { MaskChannel } from '@mordant/runtime';
 import { readBytes, refuse } from './files.js';
 import { extensionOf, findImages, isReadable, matchName, stemOf } from './images/names.js';
 import { decodePixels, encodePng, type Pixels } from './images/pixels.js';

@@ -1,9 +1,9 @@
 /** Values that a file would hide: 8 bits store NaN as black, and a filter spreads one over its neighbours. */
 
-import type { Rendering } from '@mordant/compiler';
 import type { Bake, Table } from '@mordant/dsl';
+import type { Rendering } from '@mordant/evaluator';
+import { floatToHalfBits, halfBitsToFloat } from '@mordant/format';
 import type { Diagnostic, Shader } from '@mordant/ir';
-import { floatToHalfBits, halfBitsToFloat } from '@mordant/runtime';
 
 const NAN_FIX =
   'Look for a division by zero, or `sqrt` or `log` of a negative number. `mordant report` lints for these.';

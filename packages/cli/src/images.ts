@@ -1,9 +1,9 @@
-import type { Rendering, RenderOptions } from '@mordant/compiler';
+import type { Rendering, RenderOptions } from '@mordant/evaluator';
+import { pngFile } from '@mordant/project/files/signatures';
+import { writeFiles } from '@mordant/project/files/write-files';
+import { noteInput } from '@mordant/project/load/inputs';
+import { UsageError } from '@mordant/project/usage-error';
 import sharp from 'sharp';
-import { pngFile } from './files/signatures.js';
-import { writeFiles } from './files/write-files.js';
-import { noteInput } from './load/inputs.js';
-import { UsageError } from './usage-error.js';
 
 type ImageData = Extract<NonNullable<RenderOptions['textures']>[string], { data: unknown }>;
 

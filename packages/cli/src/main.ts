@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
+import { EXIT, FaultyInput } from '@mordant/project/usage-error';
+import { printable } from '@mordant/report/text';
 import { DEFAULT_TARGETS, TARGETS, type Target } from '@mordant/targets';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { addAssetCommands } from './assets/commands.js';
 import { collect, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
-import { printable } from './output/text.js';
-import { EXIT, FaultyInput } from './usage-error.js';
 
 // Authors debug with console.log, and standard output belongs to the report.
 globalThis.console = new Console(process.stderr);
@@ -39,7 +39,7 @@ const mordant = new Command('mordant')
   .exitOverride()
   .hook('preAction', async (_, command) => {
     if (!['cross', 'declare', 'optimize'].includes(command.name()))
-      (await import('./load/start-bundler.js')).startBundler();
+      (await import('@mordant/project/load/start-bundler')).startBundler();
   });
 
 const withMacroOptions = (command: Command): Command =>

@@ -1,3 +1,4 @@
+import type { BindingRules } from '@mordant/analysis';
 import {
   eachStage,
   mapStages,
@@ -11,16 +12,12 @@ import {
   type ShippedStage,
   type Variant,
 } from '@mordant/ir';
+import { DeclarationCheck, Hoister, isOnlySeen, optimise, optimiseForeign, type ForeignNeeds } from '@mordant/passes';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import { DEFAULT_TARGETS, descriptorOf, type Target } from '@mordant/targets';
-import { isOnlySeen } from './analyses/error-budget.js';
 import { bind } from './bind/bind.js';
 import { resourcesOf } from './bind/resources.js';
-import { DeclarationCheck } from './checks/declarations.js';
-import type { BindingRules } from './config.js';
 import { traceOf, type Observer } from './observer.js';
-import { Hoister } from './passes/hoist.js';
-import { optimise, optimiseForeign, type ForeignNeeds } from './pipelines.js';
 
 export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'> {
   /** Default: true. */

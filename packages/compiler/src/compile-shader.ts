@@ -1,6 +1,15 @@
 /** Compiles each variant of a shader, through the cache, and checks what only the whole shader shows. */
 
 import {
+  checkVariantCounts,
+  interfaceOfShader,
+  isSilenced,
+  lintShader,
+  type ShaderReport,
+  type VariantReport,
+} from '@mordant/analysis';
+import { Bundler, Emitter, pathOfPass } from '@mordant/export';
+import {
   masksOf,
   storedKindOf,
   type MaterialShader,
@@ -12,20 +21,15 @@ import { createPassNamer } from '@mordant/targets';
 import { checkingPurity } from './assess/purity.js';
 import { reportBake } from './assess/report-bake.js';
 import { BakeFinder } from './bake-finder.js';
-import { checkVariantCounts } from './budgets/budgets.js';
-import { Bundler } from './bundle/bundler.js';
-import { Emitter, pathOfPass } from './bundle/emitter.js';
 import { VariantCache } from './cache/variant-cache.js';
 import { checkPresets } from './checks/presets.js';
 import { compileVariant, type CompiledVariant, type VariantFindings } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
-import { interfaceOfShader } from './gate/describe-interface.js';
-import { isSilenced, lintShader } from './lints/lint-shader.js';
 import { observerOf } from './observer.js';
+import type { CompileOptions } from './options.js';
 import { compileChain } from './post/compile-chain.js';
-import type { ShaderReport, VariantReport } from './report.js';
 import type { RuleGroup } from './rule-groups.js';
-import type { CompileOptions, Settings } from './settings.js';
+import type { Settings } from './settings.js';
 
 /** Where the code goes, in a run that wants any. */
 export interface Output {

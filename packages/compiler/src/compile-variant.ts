@@ -1,12 +1,11 @@
+import { lintVariant, type Linted, type VariantReport } from '@mordant/analysis';
+import { Emitter, type EmittedVariant } from '@mordant/export';
 import type { BuiltVariant, Diagnostic, RecordableShader, Variant } from '@mordant/ir';
+import { liveCode } from '@mordant/passes';
 import { RESOURCES_IN, SLOT_KINDS } from '@mordant/targets';
 import { assess } from './assess/assess.js';
-import { Emitter, type EmittedVariant } from './bundle/emitter.js';
 import type { ResourceName } from './checks/unused-rules.js';
-import { lintVariant, type Linted } from './lints/lint-variant.js';
 import { traceOf, type Observer } from './observer.js';
-import { liveCode } from './pipelines.js';
-import type { VariantReport } from './report.js';
 import type { Settings } from './settings.js';
 import { VariantBuilds } from './variant-builds.js';
 

@@ -1,14 +1,13 @@
 /** The driver: a set of shaders to a report, and to a bundle for each target. */
 
+import { REPORT_HEAD, type Report, type ShaderReport } from '@mordant/analysis';
+import { Bundler, Emitter, type Bundle } from '@mordant/export';
 import { isShader, type BakeShader, type Shader } from '@mordant/ir';
 import { platformsOf, type Target } from '@mordant/targets';
-import { Bundler, type Bundle } from './bundle/bundler.js';
-import { Emitter } from './bundle/emitter.js';
 import { checkFileNames } from './checks/file-names.js';
 import { ShaderCompiler, type Output } from './compile-shader.js';
-import { REPORT_HEAD, type Report, type ShaderReport } from './report.js';
+import type { CompileOptions } from './options.js';
 import { RuleGroups } from './rule-groups.js';
-import type { CompileOptions } from './settings.js';
 
 export interface Compilation {
   readonly report: Report;

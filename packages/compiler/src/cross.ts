@@ -1,12 +1,12 @@
 /** One foreign stage, in another language. */
 
+import type { Rules } from '@mordant/analysis';
+import { Emitter } from '@mordant/export';
+import type { DrawStage, KernelManifest, PassManifest } from '@mordant/format';
 import { ShaderError, type Diagnostic, type ForeignShader, type Module, type Shader } from '@mordant/ir';
-import type { DrawStage, KernelManifest, PassManifest } from '@mordant/runtime';
+import { readableCode } from '@mordant/passes';
 import { findLacking, loadTypeScriptPrinter, TYPESCRIPT, type Target } from '@mordant/targets';
 import { assess } from './assess/assess.js';
-import { Emitter } from './bundle/emitter.js';
-import type { Rules } from './config.js';
-import { readableCode } from './pipelines.js';
 import { settingsOf } from './settings.js';
 import { VariantBuilds } from './variant-builds.js';
 

@@ -1,13 +1,19 @@
 /** Builds a variant, and hands it to the evaluator. */
 
-import { EvaluationError, runKernel, type Bindings } from '@mordant/evaluator';
+import {
+  choose,
+  drawScene,
+  drawSteps,
+  EvaluationError,
+  resourcesFor,
+  runKernel,
+  type Bindings,
+  type Rendering,
+  type RenderOptions,
+} from '@mordant/evaluator';
 import type { BuiltVariant, RecordableShader, Shader, Variant } from '@mordant/ir';
 import { buildVariant } from './build-variant.js';
 import { lowerChain } from './post/lower.js';
-import { choose } from './render/choose.js';
-import { resourcesFor } from './render/resources.js';
-import { drawScene, type Rendering, type RenderOptions } from './render/scene.js';
-import { drawSteps } from './render/steps.js';
 
 export interface DispatchOptions extends Bindings {
   /** How many in X, Y and Z. What is left out is 1. */

@@ -1,7 +1,8 @@
+import type { Rules } from '@mordant/analysis';
 import type { Diagnostic, Shader } from '@mordant/ir';
 import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
-import type { Rules } from './config.js';
-import { settingsOf, type CompileOptions, type Settings } from './settings.js';
+import type { CompileOptions } from './options.js';
+import { settingsOf, type Settings } from './settings.js';
 
 /** The shaders of a build that share a set of rules. */
 export interface RuleGroup {

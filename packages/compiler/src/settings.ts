@@ -1,10 +1,5 @@
-import type { Shader } from '@mordant/ir';
+import { LINT_NAMES, type LintName, type Rules } from '@mordant/analysis';
 import { platformsOf, type Platform } from '@mordant/targets';
-import type { CacheStore } from './cache/variant-cache.js';
-import type { Rules } from './config.js';
-import type { ReadLines } from './lints/lint-shader.js';
-import { LINT_NAMES, type LintName } from './lints/rules.js';
-import type { Observation } from './observer.js';
 
 /** Options that decide a variant's result. */
 export interface VariantOptions extends Rules {
@@ -16,17 +11,6 @@ export interface VariantOptions extends Rules {
   readonly costs?: boolean | undefined;
   /** Runs the lints that are warnings. Those that are errors always run. Default: false. */
   readonly lint?: boolean | undefined;
-}
-
-export interface CompileOptions extends VariantOptions, Observation {
-  /** Overrides a shader's rules, but for `targets`. A bake that is only read has those of its first reader. */
-  readonly rulesOf?: ((shader: Shader) => Rules | undefined) | undefined;
-  /** Keeps each variant's result for later builds. It changes no output, and `dump` and `verify` turn it off. */
-  readonly cache?: CacheStore | undefined;
-  /** Lets comments in the source silence lints. */
-  readonly readLines?: ReadLines | undefined;
-  /** Called after each variant. */
-  readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 /** `VariantOptions` as plain data, with the defaults filled in. All of it is part of the cache's key. */

@@ -1,6 +1,7 @@
 /** Runs one effect on plain numbers, for tests. */
 
 import { fromComponents, type Bindings } from '@mordant/evaluator';
+import { runPackingProgram, toCells } from '@mordant/format';
 import {
   BOOL,
   F32,
@@ -13,15 +14,14 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
-import { runPackingProgram, toCells } from '@mordant/runtime';
-import { DEFAULT_TIER } from './shaders/plain-shader.js';
 import { checkKeys } from './declarations.js';
 import type { Effect } from './material/effect.js';
 import { mutableVertex, surfaceValues, VEC3, type Geometry, type Vertex } from './material/surface.js';
-import { given, runOnce } from './recording/run.js';
 import { toValue } from './recording/operands.js';
 import { builder } from './recording/recorder.js';
+import { given, runOnce } from './recording/run.js';
 import { layOutParameters } from './shaders/parameter-block.js';
+import { DEFAULT_TIER } from './shaders/plain-shader.js';
 import { wrap } from './values/objects.js';
 import { mutableRecord } from './variable.js';
 

@@ -1,6 +1,6 @@
 export type { Budget, MaterialShader, ParameterFinding, PlainShader, PostChainShader, Shader } from '@mordant/ir';
 export type { Bindings, ImageData } from '@mordant/evaluator';
-export type { ColorValue } from '@mordant/runtime';
+export type { ColorValue } from '@mordant/format';
 
 export * from './bake/index.js';
 export * from './builtins.js';

@@ -1,6 +1,5 @@
 /** A parameter is declared once. Its shader type, host type, layout and checks all derive from that. */
 
-import type { Site } from '@mordant/ir';
 import {
   ParameterError,
   plainColor,
@@ -12,7 +11,8 @@ import {
   type Parameter,
   type PlainColor,
   type ThreeColor,
-} from '@mordant/runtime';
+} from '@mordant/format';
+import type { Site } from '@mordant/ir';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
 import { authorPosition, captureStack } from './site.js';

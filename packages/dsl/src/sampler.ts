@@ -1,5 +1,5 @@
+import type { CompareFunction, SamplerState, Wrap } from '@mordant/format';
 import type { Sampler } from '@mordant/ir';
-import type { CompareFunction, SamplerState, Wrap } from '@mordant/runtime';
 import { checkChoice, checkInteger } from './declarations.js';
 import { fail } from './errors.js';
 

@@ -1,5 +1,5 @@
+import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/format';
 import { bakeOf, coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
-import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
 import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';

@@ -8,3 +8,8 @@ export * from './resources.js';
 export type { StorageImage } from './storage.js';
 export { createImage, type ImageData } from './textures/image.js';
 export * from './workgroup.js';
+export { choose } from './render/choose.js';
+export { meshOf, MODELS, type ModelName, type Shape } from './render/models.js';
+export { resourcesFor } from './render/resources.js';
+export { drawScene, type Rendering, type RenderOptions, type StandIns } from './render/scene.js';
+export { drawSteps } from './render/steps.js';

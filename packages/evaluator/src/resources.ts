@@ -1,5 +1,5 @@
+import type { SamplerState } from '@mordant/format';
 import { bakeOf, type BakeShader, type Scalar, type Texture, type TextureRead, type UniformBlock } from '@mordant/ir';
-import type { SamplerState } from '@mordant/runtime';
 import { EvaluationError, toBlockBytes } from './plain-values.js';
 import { Storage, type StorageBindings } from './storage.js';
 import { createImage, solidImage, type Image, type ImageData } from './textures/image.js';

@@ -1,12 +1,12 @@
 /** The memory that a kernel writes. */
 
+import type { StorageFormat } from '@mordant/format';
 import {
   componentCount,
   roundToHalf,
   scalarOf,
   UNSIZED,
   type StorageBuffer,
-  type StorageFormat,
   type StorageTexture,
   type WorkgroupMemory,
 } from '@mordant/ir';

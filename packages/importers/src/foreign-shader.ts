@@ -2,6 +2,7 @@
 
 import { basename, extname, resolve } from 'node:path';
 import { checkKeys, depthTexture2d, importHooks, program, texture2d, vec4 } from '@mordant/dsl';
+import type { Stage } from '@mordant/format';
 import {
   componentCount,
   interfaceOf,
@@ -19,7 +20,6 @@ import {
   type Texture,
   type Variable,
 } from '@mordant/ir';
-import type { Stage } from '@mordant/runtime';
 import { importSpirv, wordsOf, type ImportOptions } from '@mordant/spirv';
 import { compileShader } from './glsl/shader.js';
 import { unmarked } from './glsl/vocabulary.js';

@@ -1,6 +1,6 @@
 /** A variant as the compiler leaves it. The analyses, the targets and the CPU renderer all start from this. */
 
-import type { Stage } from '@mordant/runtime';
+import type { Stage } from '@mordant/format';
 import type { Module, Origin, Owner, Sample, Structured } from './instructions.js';
 import type { StorageBuffer, StorageTexture } from './memory.js';
 import type { ParameterBlock } from './parameter-block.js';

@@ -1,6 +1,6 @@
 /** Parts of the IR in the manifest's terms. */
 
-import type { BlockMember, LocatedValue } from '@mordant/runtime';
+import type { BlockMember, LocatedValue } from '@mordant/format';
 import type { BuiltPass } from './built.js';
 import { offsetOfPart, strideOf } from './layout.js';
 import type { StageVariable, Texture } from './resources.js';

@@ -1,19 +1,8 @@
-export {
-  bitsToFloat,
-  floatToBits,
-  floatToHalfBits,
-  halfBitsToFloat,
-  LARGEST_FLOAT,
-  type DrawStage,
-  type Stage,
-  type StorageFormat,
-} from '@mordant/runtime';
 export { draft, revise, withOperands } from './allocate.js';
 export * from './builder.js';
 export type * from './built.js';
 export * from './builtins/bits.js';
-export type { ComponentwiseName } from './builtins/componentwise.js';
-export type { Builtin, CostClass, Overload, ScalarMath } from './builtins/definition.js';
+export type { Builtin, ComponentwiseName, CostClass, Overload, ScalarMath } from './builtins/definition.js';
 export * from './builtins/domains.js';
 export * from './builtins/table.js';
 export * from './builtins/write-out.js';
@@ -32,6 +21,7 @@ export * from './instruction-map.js';
 export * from './instructions.js';
 export * from './layout.js';
 export * from './limits.js';
+export * from './members.js';
 export * from './memory.js';
 export * from './parameter-block.js';
 export * from './pipeline.js';

@@ -16,7 +16,7 @@
  *    nothing uses may go.
  */
 
-import type { Stage } from '@mordant/runtime';
+import type { Stage } from '@mordant/format';
 import type { BuiltinName } from './builtins/table.js';
 import type { Site, SourcePosition } from './diagnostics.js';
 import type { Memory, StorageBuffer, StorageTexture, WorkgroupMemory } from './memory.js';

@@ -1,10 +1,10 @@
 /** What a kernel shares with its other invocations and with the host. Another invocation may change it at any time. */
 
-import type { StorageFormat } from '@mordant/runtime';
+import type { StorageFormat } from '@mordant/format';
 import type { Site } from './diagnostics.js';
+import { roundUp } from './layout.js';
 import type { Placement } from './resources.js';
 import { componentCount, I32, partType, vectorType, type ArrayType, type Type } from './types.js';
-import { roundUp } from './layout.js';
 
 export interface WorkgroupMemory {
   readonly space: 'workgroup';

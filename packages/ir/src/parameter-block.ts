@@ -7,7 +7,7 @@ import type {
   PackingWrite,
   Scalar,
   ScalarOperationName,
-} from '@mordant/runtime';
+} from '@mordant/format';
 import { offsetOfPart, scalarLayout, sizeOf } from './layout.js';
 import type { Range } from './ranges.js';
 import type { UniformBlock } from './resources.js';

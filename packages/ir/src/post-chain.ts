@@ -1,6 +1,6 @@
 /** How a post chain shows itself to the compiler, which decides what steps to make of its passes. */
 
-import type { PostFormat, RenderState } from '@mordant/runtime';
+import type { PostFormat, RenderState } from '@mordant/format';
 import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
 import type { Drawn } from './stages.js';

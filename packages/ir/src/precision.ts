@@ -1,6 +1,6 @@
 /** Which operations may run in half precision, where the author has allowed it. */
 
-import { floatToHalfBits, halfBitsToFloat } from '@mordant/runtime';
+import { floatToHalfBits, halfBitsToFloat } from '@mordant/format';
 import type { BuiltinName } from './builtins/table.js';
 import type { Apply, Value } from './instructions.js';
 import { scalarOf } from './types.js';

@@ -1,6 +1,6 @@
 /** The IR as text, for tests and for `--dump`. Nothing reads it back. */
 
-import { LARGEST_FLOAT } from '@mordant/runtime';
+import { LARGEST_FLOAT } from '@mordant/format';
 import { isStructured, type Block, type Constant, type Instruction, type Module, type Value } from './instructions.js';
 import { isHalf } from './precision.js';
 import type { Variable } from './resources.js';

@@ -1,6 +1,6 @@
 /** What instructions read and write. Each is identified by its object, never by its name. */
 
-import type { ColorSpace, SamplerState, TextureDimension } from '@mordant/runtime';
+import type { ColorSpace, SamplerState, TextureDimension } from '@mordant/format';
 import type { Site } from './diagnostics.js';
 import type { StructType, Type } from './types.js';
 

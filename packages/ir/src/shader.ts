@@ -1,6 +1,6 @@
 /** Where the DSL and the compiler meet. Neither knows anything else about the other. */
 
-import type { BakeManifest, GroupParameter, MaskChannel, ShaderManifest, Stage } from '@mordant/runtime';
+import type { BakeManifest, GroupParameter, MaskChannel, ShaderManifest, Stage } from '@mordant/format';
 import type { Diagnostic, Site } from './diagnostics.js';
 import type { ParameterBlock } from './parameter-block.js';
 import type { PostChain } from './post-chain.js';

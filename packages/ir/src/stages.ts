@@ -1,4 +1,4 @@
-import type { DrawStage, Stage } from '@mordant/runtime';
+import type { DrawStage, Stage } from '@mordant/format';
 
 export const DRAW_STAGES: readonly DrawStage[] = ['vertex', 'fragment'];
 

@@ -1,6 +1,6 @@
 /** Types are interned: two types are the same exactly when they are the same object. */
 
-import type { Scalar } from '@mordant/runtime';
+import type { Scalar } from '@mordant/format';
 import { Numbering, TupleMap } from './tuple-map.js';
 
 export type { Scalar };

@@ -1,6 +1,6 @@
 /** The variants and passes of a shader, and how the compiler asks for one to be recorded. */
 
-import type { RenderState } from '@mordant/runtime';
+import type { RenderState } from '@mordant/format';
 import type { Site } from './diagnostics.js';
 import type { Module } from './instructions.js';
 import type { ByStage } from './stages.js';

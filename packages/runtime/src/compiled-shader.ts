@@ -1,6 +1,11 @@
-import { FORMAT_VERSION, type Manifest, type ShaderManifest, type VariantManifest } from './manifest.js';
-import { type ParameterValues } from './parameter-values.js';
-import { findNamed } from './value-path.js';
+import {
+  checkFormat,
+  findNamed,
+  type Manifest,
+  type ParameterValues,
+  type ShaderManifest,
+  type VariantManifest,
+} from '@mordant/format';
 
 /** What `tsc` knows of one shader. A bundle's `index.ts` and the Vite plugin each write these out. */
 export interface ShaderTypes {
@@ -33,16 +38,6 @@ export const unbakedError = (reader: string, bake: string): Error =>
 export type Target = 'glsl-es' | 'wgsl';
 
 type SourceOf = (target: Target) => BundleSource | Promise<BundleSource>;
-
-export function checkFormat(manifest: Manifest): Manifest {
-  const version: unknown = manifest?.formatVersion;
-  if (version === FORMAT_VERSION) return manifest;
-  throw new Error(
-    typeof version === 'number'
-      ? `This bundle has format ${version}, but this runtime reads format ${FORMAT_VERSION}. Update mordant.`
-      : 'This is not the manifest of a bundle.',
-  );
-}
 
 /** A shader of a bundle, from which a runtime makes materials. */
 export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {

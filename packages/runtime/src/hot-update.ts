@@ -1,5 +1,5 @@
+import { allowedValues, presetOf } from '@mordant/format';
 import type { CompiledShader } from './compiled-shader.js';
-import { allowedValues, presetOf } from './presets.js';
 
 /** Gives a shader the code of a new build. Its materials take that up, with their textures and the values that it allows. */
 export function updateShader(shader: CompiledShader, rebuilt: CompiledShader): void {

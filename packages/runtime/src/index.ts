@@ -1,21 +1,23 @@
-/** What needs no browser. `web.ts` adds the rest of `mordant/runtime`. */
+/**
+ * `mordant/runtime`. A bundler keeps only the back end that an app names. Each must fit 10.5 KB, which is why private
+ * members in this package start with `#`: minifiers shorten those.
+ */
 
-export { encodeTexels } from './bake/encode.js';
-export * from './bake/manifest.js';
-export * from './bits.js';
-export { cellCountOf, plainColor, toCells } from './cells.js';
+export * from '@mordant/format';
+export type { BakeJob, BakeReader } from './bake/job.js';
+export * from './bake/webgl2.js';
+export * from './bake/webgpu.js';
 export * from './compiled-shader.js';
-export { countVertices, SCREEN, type Mesh } from './drawing/mesh.js';
-export * from './host-block.js';
+export type { Picture, Texels, TextureImage } from './drawing/images.js';
+export * from './drawing/load.js';
+export type { Material, MaterialOptions } from './drawing/material.js';
+export type { DrawOptions } from './drawing/mesh-data.js';
 export * from './hot-update.js';
-export * from './manifest.js';
-export * from './pack.js';
-export * from './packing.js';
-export * from './parameter-values.js';
-export * from './parameters.js';
-export * from './post/plan.js';
-export * from './presets.js';
-export * from './scalar-operations.js';
-export type * from './state.js';
+export * from './post/webgl2.js';
+export * from './post/webgpu.js';
 export * from './three-release.js';
-export { findNamed } from './value-path.js';
+export * from './webgl2/renderer.js';
+export * from './webgl2/runtime.js';
+export type { Attachments, VertexBuffer } from './webgpu/pipeline.js';
+export * from './webgpu/renderer.js';
+export { WebGpuRuntime, type WebGpuMaterial, type WebGpuOptions, type WebGpuPass } from './webgpu/runtime.js';

@@ -1,7 +1,7 @@
 /** The numbers that we use from the SPIR-V 1.0 specification and its GLSL.std.450 instruction set. */
 
+import type { Stage, StorageFormat } from '@mordant/format';
 import type { BuiltinVariable, Texture } from '@mordant/ir';
-import type { Stage, StorageFormat } from '@mordant/runtime';
 
 export const MAGIC = 0x07230203;
 /** 1.0, which every Vulkan device on Android takes. */

@@ -1,5 +1,6 @@
 /** Flat slots, for the targets that have no groups. */
 
+import type { Stage } from '@mordant/format';
 import {
   DRAW_STAGES,
   interfaceOf,
@@ -11,7 +12,6 @@ import {
   type UniformBlock,
   type Used,
 } from '@mordant/ir';
-import type { Stage } from '@mordant/runtime';
 import type { ConstantSamplers, SlotTable } from './backend.js';
 import type { Platform, Tables } from './platforms.js';
 import type { SlotKind, StorageTable } from './target.js';

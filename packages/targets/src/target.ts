@@ -1,7 +1,7 @@
 /** All that the rest of Mordant knows of a target. Each target's folder has one descriptor, and `registry.ts` lists them. */
 
+import type { Manifest } from '@mordant/format';
 import type { IrPass } from '@mordant/ir';
-import type { Manifest } from '@mordant/runtime';
 import type { Backend } from './backend.js';
 import type { Profile } from './profile.js';
 

@@ -14,7 +14,7 @@ async function serve() {
   const { outputFiles } = await build({
     entryPoints: [join(ROOT, 'tests/support/three/page.ts')],
     alias: {
-      'mordant/three': join(ROOT, 'packages/three/src/web.ts'),
+      'mordant/three': join(ROOT, 'packages/engines/src/three-web.ts'),
       'mordant/runtime': join(ROOT, 'packages/runtime/src/index.ts'),
     },
     bundle: true,

@@ -1,6 +1,7 @@
 /** Runs an HLSL bundle as a Direct3D 11 host would bind it. vkd3d compiles it, and Mesa's lavapipe executes that. */
 
-import { halfBitsToFloat, times } from '@mordant/ir';
+import { halfBitsToFloat } from '@mordant/format';
+import { times } from '@mordant/ir';
 import type { Binding, Bindings, KernelManifest, Stage, StorageFormat } from 'mordant/runtime';
 import { sized } from '../egl/job.js';
 import type { KernelResult, PreparedRun } from '../kernels/run.js';

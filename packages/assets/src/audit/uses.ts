@@ -7,7 +7,7 @@ import {
   listTextureInfo,
   listTextureSlots,
 } from '@gltf-transform/functions';
-import type { ColorSpace } from '@mordant/runtime';
+import type { ColorSpace } from '@mordant/format';
 import { matchName, unqualified, wordsOf } from '../images/names.js';
 import type { TextureAudit } from './report.js';
 

@@ -1,19 +1,20 @@
+import { limitsFor, REPORT_HEAD } from '@mordant/analysis';
 import { auditAssets, failedAudit, type AuditReport, type AuditRequest } from '@mordant/assets';
-import { analyse, completeDisplay, limitsFor, REPORT_HEAD, textureUsesOf } from '@mordant/compiler';
+import { analyse, displayOf as completeDisplay, textureUsesOf } from '@mordant/compiler';
 import { ASSET_BUDGET_KEYS, ShaderError, suggest } from '@mordant/ir';
-import { displayOf, type DisplayOptions } from '../commands/display.js';
-import { concluding } from '../commands/faults.js';
-import { findConfig, type ConfigOption } from '../config/find-config.js';
+import { findConfig, type ConfigOption } from '@mordant/project/config/find-config';
+import { displayOf, type DisplayOptions } from '@mordant/project/job/display';
+import { loadLocked } from '@mordant/project/job/load-project';
+import { UsageError } from '@mordant/project/usage-error';
+import { auditBlocks, auditVerdict } from '@mordant/report/audit-blocks';
+import { list } from '@mordant/report/blocks';
+import { diagnosticItems } from '@mordant/report/facts';
+import { renderBlock } from '@mordant/report/html/markup';
+import { wrapInPage } from '@mordant/report/html/page';
+import { markdownOf } from '@mordant/report/markdown';
 import { chooseShader } from '../commands/arguments.js';
-import { loadLocked } from '../commands/load-project.js';
-import { list } from '../report/blocks.js';
-import { diagnosticItems } from '../report/facts.js';
-import { chooseForm, publish, type FormOptions } from '../report/forms.js';
-import { renderBlock } from '../report/html/markup.js';
-import { wrapInPage } from '../report/html/page.js';
-import { markdownOf } from '../report/markdown.js';
-import { UsageError } from '../usage-error.js';
-import { auditBlocks, auditVerdict } from './audit-blocks.js';
+import { concluding } from '../commands/faults.js';
+import { chooseForm, publish, type FormOptions } from '../commands/forms.js';
 
 interface AuditOptions extends ConfigOption, DisplayOptions, FormOptions {
   readonly material?: string;

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { percentage } from '@mordant/analysis';
 import {
   isModel,
   optimizeModel,
@@ -7,15 +8,15 @@ import {
   type Optimisation,
   type Permissions,
 } from '@mordant/assets';
-import { percentage } from '@mordant/compiler';
+import { displayPath } from '@mordant/project/display-path';
+import { modelFiles } from '@mordant/project/files/signatures';
+import { writeFiles } from '@mordant/project/files/write-files';
+import { noteInput } from '@mordant/project/load/inputs';
+import { UsageError } from '@mordant/project/usage-error';
+import { counted, list, table, type Block } from '@mordant/report/blocks';
+import { renderForTerminal } from '@mordant/report/terminal';
+import { painterFor } from '@mordant/report/text';
 import { concluding } from '../commands/faults.js';
-import { modelFiles } from '../files/signatures.js';
-import { writeFiles } from '../files/write-files.js';
-import { noteInput } from '../load/inputs.js';
-import { displayPath, painterFor } from '../output/text.js';
-import { counted, list, table, type Block } from '../report/blocks.js';
-import { renderForTerminal } from '../report/terminal.js';
-import { UsageError } from '../usage-error.js';
 
 const FLAGS = [
   ['joinNamed', '--join-named', 'a game could no longer find by name what is merged'],

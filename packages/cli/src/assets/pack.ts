@@ -1,21 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { packTextures, type PackedTexture } from '@mordant/assets';
+import type { MaskChannel } from '@mordant/format';
 import { masksOf, suggest } from '@mordant/ir';
-import type { MaskChannel } from '@mordant/runtime';
+import type { ConfigOption } from '@mordant/project/config/find-config';
+import { displayPath } from '@mordant/project/display-path';
+import type { Painted } from '@mordant/project/files/previous-bundle';
+import { commentInPng, pngFile } from '@mordant/project/files/signatures';
+import { fileOutput } from '@mordant/project/files/write-files';
+import { loadLocked } from '@mordant/project/job/load-project';
+import { noteInput } from '@mordant/project/load/inputs';
+import type { LockOptions } from '@mordant/project/lock/locked-shaders';
+import { refuseMoves } from '@mordant/project/lock/moved-masks';
+import { UsageError } from '@mordant/project/usage-error';
+import { table } from '@mordant/report/blocks';
+import { renderForTerminal } from '@mordant/report/terminal';
+import { painterFor, printable } from '@mordant/report/text';
 import { chooseShader } from '../commands/arguments.js';
 import { concluding } from '../commands/faults.js';
-import { loadLocked } from '../commands/load-project.js';
-import type { ConfigOption } from '../config/find-config.js';
-import type { Painted } from '../files/previous-bundle.js';
-import { commentInPng, pngFile } from '../files/signatures.js';
-import { fileOutput } from '../files/write-files.js';
-import { noteInput } from '../load/inputs.js';
-import type { LockOptions } from '../lock/locked-shaders.js';
-import { refuseMoves } from '../lock/moved-masks.js';
-import { displayPath, painterFor, printable } from '../output/text.js';
-import { table } from '../report/blocks.js';
-import { renderForTerminal } from '../report/terminal.js';
-import { UsageError } from '../usage-error.js';
 
 interface PackOptions extends ConfigOption, LockOptions {
   readonly out: string;

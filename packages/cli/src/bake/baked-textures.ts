@@ -1,5 +1,7 @@
-import { analyse, bakesReadBy, type ShaderReport } from '@mordant/compiler';
-import type { Bake, Bindings } from '@mordant/dsl';
+import type { ShaderReport } from '@mordant/analysis';
+import { analyse, bakesReadBy } from '@mordant/compiler';
+import type { Bake } from '@mordant/dsl';
+import type { Bindings } from '@mordant/evaluator';
 import type { Shader } from '@mordant/ir';
 
 type Textures = NonNullable<Bindings['textures']>;

@@ -2,8 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import type { Shader } from '@mordant/ir';
-import { noteInput } from '../load/inputs.js';
-import { UsageError } from '../usage-error.js';
+import { noteInput } from '@mordant/project/load/inputs';
+import { UsageError } from '@mordant/project/usage-error';
 
 export function chooseShader<S extends Shader>(shaders: readonly S[], name: string | undefined): S {
   const matches = shaders.filter((shader) => shader.name === (name ?? shader.name));

@@ -1,16 +1,16 @@
 import { extname } from 'node:path';
 import { analyse } from '@mordant/compiler';
 import type { Bake, Table } from '@mordant/dsl';
+import { encodeTexels, findNamed } from '@mordant/format';
 import type { Shader } from '@mordant/ir';
-import { encodeTexels, findNamed } from '@mordant/runtime';
+import { ktx2File, pngFile, WRITER } from '@mordant/project/files/signatures';
+import { writeFiles } from '@mordant/project/files/write-files';
+import { loadShaders } from '@mordant/project/load/load-shaders';
+import { UsageError } from '@mordant/project/usage-error';
+import { printable } from '@mordant/report/text';
 import { checkTexels } from '../bad-pixels.js';
 import { bakesAround, isBake, textureNamesIn } from '../bake/baked-textures.js';
-import { ktx2File, pngFile } from '../files/signatures.js';
-import { writeFiles } from '../files/write-files.js';
 import { encodePng, readImages } from '../images.js';
-import { loadShaders } from '../load/load-shaders.js';
-import { printable } from '../output/text.js';
-import { UsageError } from '../usage-error.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
 import { concluding } from './faults.js';
 
@@ -78,5 +78,5 @@ const toPng = ({ bake: { format } }: Bake, table: Table): Promise<Uint8Array> =>
 
 async function toKtx2({ bake: layout }: Bake, table: Table): Promise<Uint8Array> {
   const levels = [table.data, ...(table.mipmaps ?? [])];
-  return (await import('../bake/ktx2.js')).encodeKtx2(layout, levels);
+  return (await import('@mordant/assets')).encodeKtx2(layout, levels, WRITER);
 }

@@ -1,13 +1,15 @@
-import { compile, type Bundle, type Config } from '@mordant/compiler';
-import { findConfig } from '../config/find-config.js';
-import { bundleOutputs } from '../files/write-bundles.js';
-import { refuseMovesIn } from '../lock/moved-masks.js';
-import { displayPath, painterFor, printable } from '../output/text.js';
-import { outline } from '../report/outline.js';
-import { renderForTerminal } from '../report/terminal.js';
-import { UsageError } from '../usage-error.js';
+import { compile, type Config } from '@mordant/compiler';
+import type { Bundle } from '@mordant/export';
+import { findConfig } from '@mordant/project/config/find-config';
+import { displayPath } from '@mordant/project/display-path';
+import { bundleOutputs } from '@mordant/project/files/write-bundles';
+import { runJob, type JobOptions } from '@mordant/project/job/job';
+import { refuseMovesIn } from '@mordant/project/lock/moved-masks';
+import { UsageError } from '@mordant/project/usage-error';
+import { outline } from '@mordant/report/outline';
+import { renderForTerminal } from '@mordant/report/terminal';
+import { painterFor, printable } from '@mordant/report/text';
 import { conclude } from './faults.js';
-import { runJob, type JobOptions } from './job.js';
 
 interface BuildOptions extends JobOptions {
   readonly out?: string;

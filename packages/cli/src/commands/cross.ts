@@ -1,13 +1,13 @@
 import { cross as crossTo, crossToTypeScript, type Crossed } from '@mordant/compiler';
+import type { Binding } from '@mordant/format';
 import type { ForeignShader, Shader } from '@mordant/ir';
-import type { Binding } from '@mordant/runtime';
+import { spirvFile, textFile } from '@mordant/project/files/signatures';
+import { writeFiles } from '@mordant/project/files/write-files';
+import { profilesNamed } from '@mordant/project/job/profiles';
+import { isForeign, loadForeign, type ForeignOptions } from '@mordant/project/load/foreign';
+import { UsageError } from '@mordant/project/usage-error';
 import { descriptorOf, type SlotKind, type SlotModel, type StorageTable, type Target } from '@mordant/targets';
-import { spirvFile, textFile } from '../files/signatures.js';
-import { writeFiles } from '../files/write-files.js';
-import { isForeign, loadForeign, type ForeignOptions } from '../load/foreign.js';
-import { UsageError } from '../usage-error.js';
 import { concluding } from './faults.js';
-import { profilesNamed } from './profiles.js';
 
 interface CrossOptions extends ForeignOptions {
   readonly to: Target | 'ts';

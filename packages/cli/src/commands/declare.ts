@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { declareFile, LIBRARY_EXTENSIONS } from '@mordant/importers';
 import { ShaderError } from '@mordant/ir';
-import { headedFile } from '../files/signatures.js';
-import { writeFiles } from '../files/write-files.js';
-import { parseDefines } from '../load/defines.js';
-import { UsageError } from '../usage-error.js';
+import { headedFile } from '@mordant/project/files/signatures';
+import { writeFiles } from '@mordant/project/files/write-files';
+import { parseDefines } from '@mordant/project/load/defines';
+import { UsageError } from '@mordant/project/usage-error';
 import { conclude } from './faults.js';
 
 export interface DeclareOptions {

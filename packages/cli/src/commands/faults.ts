@@ -1,11 +1,11 @@
 import { ShaderError, type Diagnostic } from '@mordant/ir';
-import { painterFor } from '../output/text.js';
-import { EXIT } from '../usage-error.js';
+import { EXIT } from '@mordant/project/usage-error';
+import { painterFor } from '@mordant/report/text';
 
 /** Prints a shader's warnings and faults, if it has any, and gives the exit status. */
 export async function conclude(faults: readonly Diagnostic[], warnings: readonly Diagnostic[] = []): Promise<number> {
   if (faults.length + warnings.length === 0) return EXIT.success;
-  const { renderDiagnostic } = await import('../output/diagnostics.js');
+  const { renderDiagnostic } = await import('@mordant/report/diagnostics');
   const paint = painterFor(process.stderr);
   for (const warning of warnings) process.stderr.write(`\n${renderDiagnostic('warning', warning, paint)}\n`);
   for (const fault of faults) process.stderr.write(`\n${renderDiagnostic('error', fault, paint)}\n`);

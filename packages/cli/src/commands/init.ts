@@ -1,6 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { writeFiles, type OutputFile } from '../files/write-files.js';
+import { writeFiles, type OutputFile } from '@mordant/project/files/write-files';
+import { EXIT, UsageError } from '@mordant/project/usage-error';
+import { printable } from '@mordant/report/text';
 import { PACKAGE, packOwnCopy, TARBALL } from '../init/own-copy.js';
 import {
   missingSettings,
@@ -12,8 +14,6 @@ import {
   type PackageFile,
   type Setting,
 } from '../init/package-file.js';
-import { printable } from '../output/text.js';
-import { EXIT, UsageError } from '../usage-error.js';
 
 const TEMPLATE = join(PACKAGE, 'examples', 'starter');
 const CONFIG = /^(\w+\.config\.)[cm]?[jt]s$/;

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { encodePart, type EncodedPart } from '@mordant/preview';
-import type { ConfigOption } from '../config/find-config.js';
-import { foldersOfPackage } from '../find-upwards.js';
-import { Builder } from '../live/builder.js';
-import { keepBuilding } from '../live/watch.js';
-import { findModules } from '../load/find-modules.js';
-import { renderPlainly } from '../output/diagnostics.js';
-import { displayPath, printable } from '../output/text.js';
-import { PreviewServer } from '../preview/server.js';
+import { encodePart, type EncodedPart } from '@mordant/preview/parts';
+import type { PreviewRequest } from '@mordant/preview/server/build';
+import { PreviewServer } from '@mordant/preview/server/server';
+import type { ConfigOption } from '@mordant/project/config/find-config';
+import { displayPath } from '@mordant/project/display-path';
+import { foldersOfPackage } from '@mordant/project/find-upwards';
+import { Builder } from '@mordant/project/live/builder';
+import { keepBuilding } from '@mordant/project/live/watch';
+import { findModules } from '@mordant/project/load/find-modules';
+import { renderPlainly } from '@mordant/report/diagnostics';
+import { printable } from '@mordant/report/text';
 import { conclude } from './faults.js';
 
 interface PreviewOptions extends ConfigOption {
@@ -23,16 +25,19 @@ export async function preview(file: string, { port = 0, model, scene, config }: 
   const server = new PreviewServer();
   server.publish(encodePart('title', displayPath(resolve(file))));
   if (model !== undefined) {
-    const { readModel } = await import('../preview/read-model.js');
+    const { readModel } = await import('@mordant/preview/server/read-model');
     server.publish(
       encodePart('model', { name: basename(model), document: await readModel(resolve(model), projectOf(file)) }),
     );
   }
   process.stdout.write(printable(`Previewing ${file} at ${await server.listen(port)}\n`));
   const onResult = (part: EncodedPart): void => server.publish(part);
-  void new Builder(false).run('buildStudio', {}, { onResult }).then(({ faults }) => conclude(faults));
+  const task = new URL('preview-task.js', import.meta.url);
+  void new Builder<undefined, EncodedPart>(task, false)
+    .run(undefined, { onResult })
+    .then(({ faults }) => conclude(faults));
   const request = { file, scene, config };
-  keepBuilding(paths, 'buildForPreview', request, {
+  keepBuilding<PreviewRequest, EncodedPart>(paths, task, request, {
     onResult,
     async onEnd({ faults }) {
       const texts = faults.map((fault) => renderPlainly('error', fault));

@@ -1,18 +1,19 @@
-import { render as renderShader, type ModelName, type StandIns } from '@mordant/compiler';
+import { render as renderShader } from '@mordant/compiler';
+import type { ModelName, StandIns } from '@mordant/evaluator';
+import { toCells } from '@mordant/format';
 import { presetsOf, type Shader } from '@mordant/ir';
 import { environmentMaxLevelOf } from '@mordant/materials';
-import { toCells } from '@mordant/runtime';
+import { studioStandIns } from '@mordant/preview/server/studio-sky';
+import type { ConfigOption } from '@mordant/project/config/find-config';
+import { loadLocked } from '@mordant/project/job/load-project';
+import { loadScene, type Scene } from '@mordant/project/load/load-scene';
+import { UsageError } from '@mordant/project/usage-error';
+import { printable } from '@mordant/report/text';
 import { checkPicture } from '../bad-pixels.js';
 import { withBakedTextures } from '../bake/baked-textures.js';
-import type { ConfigOption } from '../config/find-config.js';
 import { readImages, writePng } from '../images.js';
-import { loadScene, type Scene } from '../load/load-scene.js';
-import { printable } from '../output/text.js';
-import { studioStandIns } from '../studio-sky.js';
-import { UsageError } from '../usage-error.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
 import { concluding } from './faults.js';
-import { loadLocked } from './load-project.js';
 
 interface RenderOptions extends ConfigOption {
   readonly out: string;

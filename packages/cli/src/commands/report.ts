@@ -1,17 +1,18 @@
-import { analyse, compareWithBaseline, inspect, REPORT_HEAD, type Compilation } from '@mordant/compiler';
-import { findConfig } from '../config/find-config.js';
-import { destinationOf } from '../files/write-files.js';
-import { checkPresets, findPresets } from '../gate/check-presets.js';
-import { parseTolerance, readBaseline } from '../gate/read-baseline.js';
-import type { ForeignOptions } from '../load/foreign.js';
-import { noteInput } from '../load/inputs.js';
-import { chooseForm, publish, type FormOptions } from '../report/forms.js';
-import { renderPage } from '../report/html/page.js';
-import { renderMarkdown } from '../report/markdown.js';
-import { outline } from '../report/outline.js';
-import { UsageError } from '../usage-error.js';
+import { compareWithBaseline, REPORT_HEAD } from '@mordant/analysis';
+import { analyse, inspect, type Compilation } from '@mordant/compiler';
+import { findConfig } from '@mordant/project/config/find-config';
+import { destinationOf } from '@mordant/project/files/write-files';
+import { checkPresets, findPresets } from '@mordant/project/gate/check-presets';
+import { parseTolerance, readBaseline } from '@mordant/project/gate/read-baseline';
+import { runJob, type JobOptions } from '@mordant/project/job/job';
+import type { ForeignOptions } from '@mordant/project/load/foreign';
+import { noteInput } from '@mordant/project/load/inputs';
+import { UsageError } from '@mordant/project/usage-error';
+import { renderPage } from '@mordant/report/html/page';
+import { renderMarkdown } from '@mordant/report/markdown';
+import { outline } from '@mordant/report/outline';
 import { conclude } from './faults.js';
-import { runJob, type JobOptions } from './job.js';
+import { chooseForm, publish, type FormOptions } from './forms.js';
 
 interface ReportOptions extends JobOptions, ForeignOptions, FormOptions {
   readonly baseline?: string;

@@ -1,12 +1,17 @@
-import type { RequestOf } from '../live/builder.js';
-import { keepBuilding } from '../live/watch.js';
-import { EXIT } from '../usage-error.js';
+import { keepBuilding } from '@mordant/project/live/watch';
+import { EXIT } from '@mordant/project/usage-error';
+import type { build } from './build.js';
 import { conclude } from './faults.js';
 
+export interface BuildRequest {
+  readonly paths: readonly string[];
+  readonly options: Parameters<typeof build>[1];
+}
+
 /** `build --watch`. A fault never ends it, and leaves the last bundle as it was. */
-export function watchAndBuild(request: RequestOf<'build'>): void {
+export function watchAndBuild(request: BuildRequest): void {
   let status: number | undefined;
-  keepBuilding(request.paths, 'build', request, {
+  keepBuilding<BuildRequest, number>(request.paths, new URL('build-task.js', import.meta.url), request, {
     onResult: (result) => (status = result),
     async onEnd({ inputs, faults }) {
       await conclude(faults);

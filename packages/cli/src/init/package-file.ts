@@ -1,8 +1,8 @@
 /** What the starter needs in `package.json`. It is added in place, so the rest of a user's file stays as it is. */
 
 import { isAbsolute, posix } from 'node:path';
+import { UsageError } from '@mordant/project/usage-error';
 import { applyEdits, modify } from 'jsonc-parser';
-import { UsageError } from '../usage-error.js';
 import { TARBALL } from './own-copy.js';
 
 export const NEW_PACKAGE = `${JSON.stringify({ private: true, type: 'module' }, undefined, 2)}\n`;

@@ -3,9 +3,9 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MANIFEST_FILE, type Bundle } from '@mordant/compiler';
+import { MANIFEST_FILE, type Bundle } from '@mordant/export';
+import { stagesIn, type Manifest, type MetalSdk, type StageManifest } from '@mordant/format';
 import { ShaderError } from '@mordant/ir';
-import { stagesIn, type Manifest, type MetalSdk, type StageManifest } from '@mordant/runtime';
 import { compilerFlags, sdksNamed } from './sdks.js';
 import { checkToolchain, xcrun } from './xcrun.js';
 

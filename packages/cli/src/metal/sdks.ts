@@ -1,5 +1,5 @@
-import type { MetalOptions, MetalSdk, StageManifest } from '@mordant/runtime';
-import { UsageError } from '../usage-error.js';
+import type { MetalOptions, MetalSdk, StageManifest } from '@mordant/format';
+import { UsageError } from '@mordant/project/usage-error';
 
 /**
  * Each target is the oldest system with the bundle's language version. Without one, Xcode takes the SDK's own version, and

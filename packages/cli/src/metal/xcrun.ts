@@ -1,8 +1,8 @@
 /** Runs Apple's tools, with no shell between. */
 
 import { execFile } from 'node:child_process';
-import type { MetalSdk } from '@mordant/runtime';
-import { UsageError } from '../usage-error.js';
+import type { MetalSdk } from '@mordant/format';
+import { UsageError } from '@mordant/project/usage-error';
 
 const NO_XCRUN = `--metallib needs xcrun, which is not on the PATH. It comes with Xcode, on macOS.
 Build without --metallib to get the .metal files, which Xcode or the app can compile.`;

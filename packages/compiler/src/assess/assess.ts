@@ -1,14 +1,23 @@
+import {
+  budgetOf,
+  checkBudget,
+  checkLimits,
+  checkPlatform,
+  interfaceOfVariant,
+  listBranches,
+  listHoisted,
+  listMovedSamples,
+  measurePlatform,
+  reportSamples,
+  reportTextures,
+  slotMapOf,
+  stageCostsOf,
+  type Excess,
+  type PassReport,
+  type VariantReport,
+} from '@mordant/analysis';
 import { sizeOf, type Diagnostic } from '@mordant/ir';
 import { checkFeatures, type Platform } from '@mordant/targets';
-import { budgetOf, checkBudget } from '../budgets/budgets.js';
-import type { Excess } from '../budgets/excess.js';
-import { checkLimits, checkPlatform, measurePlatform } from '../budgets/limits.js';
-import { reportSamples } from '../budgets/stages.js';
-import { reportTextures } from '../budgets/textures.js';
-import { slotMapOf, stageCostsOf } from '../costs/variant-costs.js';
-import { interfaceOfVariant } from '../gate/describe-interface.js';
-import { listBranches, listHoisted, listMovedSamples } from '../listings.js';
-import type { PassReport, VariantReport } from '../report.js';
 import type { Settings } from '../settings.js';
 import { VariantBuilds } from '../variant-builds.js';
 import { adviseOnEffects } from './effect-advice.js';

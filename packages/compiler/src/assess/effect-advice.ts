@@ -1,6 +1,5 @@
+import { listed, type Excess } from '@mordant/analysis';
 import type { BuiltVariant } from '@mordant/ir';
-import { listed } from '../budgets/advice.js';
-import type { Excess } from '../budgets/excess.js';
 import { VariantBuilds } from '../variant-builds.js';
 
 /** So many choices are enough to read. */

@@ -1,7 +1,6 @@
 /** What each effect adds to a variant's figures. */
 
-import { MEASURES, type Measure } from '../costs/variant-costs.js';
-import { toBound, type EffectCosts, type Totals } from '../report.js';
+import { MEASURES, toBound, type EffectCosts, type Measure, type Totals } from '@mordant/analysis';
 import { VariantBuilds } from '../variant-builds.js';
 
 const MEASURE_NAMES = Object.keys(MEASURES) as Measure[];

@@ -1,10 +1,14 @@
 /** Proves that each parasitic effect of a variant adds no sample. `docs/proof.md` states the rules. */
 
+import {
+  ProofBaseline,
+  explainUnownedMask,
+  explainViolation,
+  ownersOfMask,
+  witnessesOf,
+  type ProofReport,
+} from '@mordant/analysis';
 import type { BuiltVariant, Diagnostic, EffectSummary } from '@mordant/ir';
-import { Baseline } from '../proof/compare.js';
-import { explainUnownedMask, explainViolation } from '../proof/explain.js';
-import { ownersOfMask, witnessesOf } from '../proof/witnesses.js';
-import type { ProofReport } from '../report.js';
 import { VariantBuilds } from '../variant-builds.js';
 
 export interface Proofs {
@@ -20,7 +24,7 @@ export function proveParasiticEffects(builds: VariantBuilds): Proofs {
 
   const buildWith = (effects: readonly EffectSummary[]): BuiltVariant =>
     builds.without(claimants.filter((effect) => !effects.includes(effect)).map(({ name }) => name));
-  const baseline = new Baseline(buildWith([]));
+  const baseline = new ProofBaseline(buildWith([]));
   const faultsOf = (effects: readonly EffectSummary[]): Diagnostic[] =>
     baseline
       .violationsIn(

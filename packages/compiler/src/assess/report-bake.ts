@@ -1,8 +1,7 @@
+import { MEASURES, toBound, type BakeReport, type Bound, type TableReport } from '@mordant/analysis';
+import { bytesPerTexelOf, levelsOf } from '@mordant/format';
 import type { BakeShader, PlainShader, TableTrial } from '@mordant/ir';
-import { bytesPerTexelOf, levelsOf } from '@mordant/runtime';
 import { buildVariant } from '../build-variant.js';
-import { MEASURES } from '../costs/variant-costs.js';
-import { toBound, type BakeReport, type Bound, type TableReport } from '../report.js';
 
 /** Trying a table means baking it, which a plain build does not wait for. */
 export function reportBake(shader: BakeShader, triesTable: boolean): BakeReport {

@@ -1,5 +1,6 @@
 /** Gives every resource of a variant its group and binding, the same in all its passes. A foreign shader has its own. */
 
+import type { BindingRules } from '@mordant/analysis';
 import {
   eachStage,
   engineTexturesOf,
@@ -25,7 +26,6 @@ import {
   type UniformBlock,
   type Write,
 } from '@mordant/ir';
-import type { BindingRules } from '../config.js';
 import { layOutMaterialBlock } from './material-block.js';
 
 const FRAME_GROUP = 0;

@@ -1,12 +1,11 @@
 /** Chooses the layout of a variant's material block. */
 
 import {
-  alignmentOf,
-  sizeOf,
   structType,
+  tightOrder,
   walkModule,
+  withDistinctNames,
   type MaterialBlock,
-  type Member,
   type Module,
   type ParameterBlock,
   type Variable,
@@ -42,27 +41,4 @@ export function layOutMaterialBlock(parts: readonly ParameterBlock[], modules: r
     slots: ordered.map(({ slots }) => slots),
     positions,
   };
-}
-
-export function withDistinctNames(members: readonly Member[]): Member[] {
-  const nextSuffixes = new Map<string, number>();
-  return members.map((member) => {
-    let { name } = member;
-    let suffix = nextSuffixes.get(name) ?? 2;
-    while (nextSuffixes.has(name)) name = `${member.name}${suffix++}`;
-    nextSuffixes.set(name, 2).set(member.name, suffix);
-    return { ...member, name };
-  });
-}
-
-/** Widest first, with a scalar in the four bytes that each three-component vector leaves. */
-export function tightOrder(members: readonly Member[]): number[] {
-  const indices = members.map((_, index) => index);
-  const typeOf = (index: number): Member['type'] => members[index]!.type;
-  const scalars = indices.filter((index) => sizeOf(typeOf(index)) === 4);
-  const others = indices
-    .filter((index) => sizeOf(typeOf(index)) > 4)
-    .toSorted((a, b) => alignmentOf(typeOf(b)) - alignmentOf(typeOf(a)));
-  const paired = others.flatMap((index) => (sizeOf(typeOf(index)) === 12 ? [index, ...scalars.splice(0, 1)] : [index]));
-  return [...paired, ...scalars];
 }

@@ -3,8 +3,8 @@
  * reads the positions from its own. So a position is right even if the code has moved since.
  */
 
+import { sitesOf, withSites } from '@mordant/analysis';
 import type { Site } from '@mordant/ir';
-import { sitesOf, withSites } from '../located.js';
 import { OpaqueValue } from './fingerprint.js';
 
 /** The key under which a stored record has the ids of its sites, by field. No field of a report has this name. */

@@ -1,7 +1,6 @@
+import { ALL_TIERS, type Rules } from '@mordant/analysis';
 import type { Diagnostic } from '@mordant/ir';
 import { SLOT_KINDS, type SlotKind, type SlotRules } from '@mordant/targets';
-import { ALL_TIERS } from '../budgets/budgets.js';
-import type { Rules } from '../config.js';
 
 export interface ResourceName {
   readonly kind: SlotKind;

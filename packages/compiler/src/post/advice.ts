@@ -1,7 +1,7 @@
 /** Changes that would save bandwidth, but alter the picture a little, and so are the author's to make. */
 
-import { bytesOf, megabytes, transfersOf, type Shape } from './bandwidth.js';
-import type { Display } from './report.js';
+import { megabytes, type Display } from '@mordant/analysis';
+import { bytesOf, transfersOf, type Shape } from './bandwidth.js';
 import type { Step } from './schedule.js';
 import type { SurveyedNode } from './survey.js';
 

@@ -1,7 +1,7 @@
 /** The model: a step moves each image that it reads, and the one that it writes, once and whole. */
 
-import { POST_FORMATS, scaledSide, type PostTarget } from '@mordant/runtime';
-import type { Display, StepTraffic, Traffic } from './report.js';
+import type { Display, StepTraffic, Traffic } from '@mordant/analysis';
+import { POST_FORMATS, scaledSide, type PostTarget } from '@mordant/format';
 import { isStored, type Step } from './schedule.js';
 import type { SurveyedNode } from './survey.js';
 
@@ -11,10 +11,6 @@ export type Shape = Pick<PostTarget, 'format' | 'scale'>;
 export function displayOf({ width = 1125, height = 2436, fps = 60, bus = 34 }: Partial<Display> = {}): Display {
   return { width, height, fps, bus };
 }
-
-export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
-
-export const percentage = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 export function bytesOf(images: readonly Shape[], { width, height }: Display): number {
   const pixelsOf = (scale: number): number => scaledSide(width, scale) * scaledSide(height, scale);

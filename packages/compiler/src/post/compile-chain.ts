@@ -1,11 +1,10 @@
+import { interfaceOfChain, type Display } from '@mordant/analysis';
+import type { EmittedVariant } from '@mordant/export';
 import type { PostChainShader, PostSteps, Variant } from '@mordant/ir';
-import type { EmittedVariant } from '../bundle/emitter.js';
 import { checkFileNames } from '../checks/file-names.js';
 import type { CompiledVariant } from '../compile-variant.js';
-import { interfaceOfChain } from '../gate/describe-interface.js';
 import type { Settings } from '../settings.js';
 import { checkBandwidth, colorFormatsOf, lowerChain, type LoweredChain } from './lower.js';
-import type { Display } from './report.js';
 
 /** Builds the variants of one tier of a post chain, each by `compile` as an ordinary shader. */
 export function compileChain(

@@ -1,8 +1,8 @@
 /** Decides which passes are computed inside the shader that reads them. Each saves a write and a read of its target. */
 
+import { countSamples } from '@mordant/analysis';
 import { interfaceOf, type Fusion, type ParameterBlock } from '@mordant/ir';
-import { declaredRanges } from '../analyses/parameter-reads.js';
-import { countSamples } from '../analyses/sample-counts.js';
+import { declaredRanges } from '@mordant/passes';
 import type { Survey, SurveyedNode } from './survey.js';
 
 /** The passes of one shader. */

@@ -1,5 +1,7 @@
 /** From one tier of a post chain to ordinary shaders with a pass for each step, their plans and their bandwidth. */
 
+import { megabytes, percentage, type BandwidthReport, type Display, type Traffic } from '@mordant/analysis';
+import { FETCH_OPTION, type PostFormat, type PostPlan } from '@mordant/format';
 import {
   FUSIONS,
   ShaderError,
@@ -9,13 +11,11 @@ import {
   type PostSteps,
   type Variant,
 } from '@mordant/ir';
-import { FETCH_OPTION, type PostFormat, type PostPlan } from '@mordant/runtime';
 import { descriptorOf, TARGETS, type Target } from '@mordant/targets';
 import { adviseOnBandwidth } from './advice.js';
-import { bytesOf, displayOf, megabytes, percentage, trafficByStep, trafficOf } from './bandwidth.js';
+import { bytesOf, displayOf, trafficByStep, trafficOf } from './bandwidth.js';
 import { fuse, type Group } from './fuse.js';
 import { passNameOf, planOf } from './plan.js';
-import type { BandwidthReport, Display, Traffic } from './report.js';
 import { schedule, type Step } from './schedule.js';
 import { surveyChain, type Survey } from './survey.js';
 

@@ -1,7 +1,7 @@
 /** Gives each stored image a target, and writes the plan that hosts run. */
 
+import type { PostPlan, PostStep, PostTarget } from '@mordant/format';
 import { MAIN_PASS } from '@mordant/ir';
-import type { PostPlan, PostStep, PostTarget } from '@mordant/runtime';
 import { isStored, type Step } from './schedule.js';
 import type { SurveyedNode } from './survey.js';
 

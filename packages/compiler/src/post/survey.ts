@@ -17,8 +17,7 @@ import {
   type Taps,
   type Variant,
 } from '@mordant/ir';
-import { Demand } from '../analyses/demand.js';
-import { liveCode } from '../pipelines.js';
+import { Demand, liveCode } from '@mordant/passes';
 
 export interface SurveyedNode extends PostNode {
   /** Only what its result depends on. */

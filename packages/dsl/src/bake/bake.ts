@@ -1,12 +1,5 @@
-import {
-  vectorType,
-  type BakeShader,
-  type Budget,
-  type DeclaredShader,
-  type Owner,
-  type RecordRequest,
-} from '@mordant/ir';
-import type { TextureDimension } from '@mordant/runtime';
+import type { TextureDimension } from '@mordant/format';
+import { vectorType, type Budget, type DeclaredShader, type Owner, type RecordRequest } from '@mordant/ir';
 import { floor } from '../builtins.js';
 import { checkChoice, checkKeys } from '../declarations.js';
 import { blaming, fail } from '../errors.js';
@@ -25,6 +18,7 @@ import type { Vec4 } from '../values/aliases.js';
 import { i32, vec2 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { variable } from '../variable.js';
+import type { Bake } from './baked.js';
 import { titleOf } from './isolation.js';
 import { KERNEL_PASS, kernelOf } from './kernel.js';
 import { declareResult, LAYOUT_OPTIONS, resolveLayout, type BakedTextures, type BakeLayout } from './layout.js';
@@ -40,13 +34,6 @@ export interface BakeDefinition<P extends Params, D extends TextureDimension> ex
   readonly texture?: Omit<TextureOptions, 'colorSpace'> | undefined;
   /** Linear RGBA, whatever the format. */
   texel(texel: BakeTexel<P>): Vec4;
-}
-
-export interface Bake<D extends TextureDimension = TextureDimension> extends BakeShader {
-  /** The result, for other shaders to sample. It has the bake's name. */
-  readonly texture: BakedTextures[D];
-  /** Bakes on the CPU, to linear floats that the format has not rounded. Bakes that it reads run first, unless given. */
-  evaluate(inputs?: BakeInputs): Table;
 }
 
 /** A texture that shader code fills: as a kernel, as a fragment pass, or on the CPU. */

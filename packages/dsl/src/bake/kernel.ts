@@ -1,7 +1,7 @@
 /** A bake as a kernel, with one invocation for each texel. */
 
+import type { BakeManifest } from '@mordant/format';
 import type { Owner, Program, RecordRequest } from '@mordant/ir';
-import type { BakeManifest } from '@mordant/runtime';
 import { max, min, pow } from '../builtins.js';
 import { recordKernel } from '../compute/kernel.js';
 import { storageTexture2d, storageTexture2dArray, storageTexture3d } from '../compute/storage-texture.js';

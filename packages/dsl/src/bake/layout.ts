@@ -1,10 +1,10 @@
 /** The texture that a bake fills. */
 
-import { BAKE_FORMATS, type BakeFormat, type BakeManifest, type TextureDimension } from '@mordant/runtime';
+import { BAKE_FORMATS, type BakeFormat, type BakeManifest, type TextureDimension } from '@mordant/format';
 import { checkChoice, checkInteger } from '../declarations.js';
 import { fail } from '../errors.js';
-import type { TextureOptions } from '../texture.js';
 import * as textures from '../texture.js';
+import type { TextureOptions } from '../texture.js';
 
 export interface BakedTextures {
   '2d': textures.Texture2d;

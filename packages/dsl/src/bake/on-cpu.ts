@@ -1,6 +1,6 @@
 import { createImage, type Bindings } from '@mordant/evaluator';
+import { computedLevelsOf, runPackingProgram, toCells, type BakeManifest, type GroupParameter } from '@mordant/format';
 import { packingProgramOf } from '@mordant/ir';
-import { computedLevelsOf, runPackingProgram, toCells, type BakeManifest, type GroupParameter } from '@mordant/runtime';
 import { floor, saturate } from '../builtins.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { tabulate, type Table } from '../tabulate.js';

@@ -2,7 +2,7 @@ import type { Bindings } from '@mordant/evaluator';
 import { bakeOf, FILLED_BY, interfaceOf, type Module, type Shader } from '@mordant/ir';
 import { declaredTextures } from '../declared-textures.js';
 import { fail } from '../errors.js';
-import type { Bake } from './bake.js';
+import type { Bake } from './baked.js';
 import { checkIsolation, titleOf, type Isolated } from './isolation.js';
 
 const sourcesByBake = new WeakMap<Shader, Sources>();

@@ -1,10 +1,10 @@
 /** How far a table's samples are from its function. */
 
 import type { Bindings } from '@mordant/evaluator';
+import { encodeTexels, halfBitsToFloat } from '@mordant/format';
 import type { TableError } from '@mordant/ir';
-import { encodeTexels, halfBitsToFloat } from '@mordant/runtime';
-import { tabulate, type Table } from '../tabulate.js';
 import { fract } from '../builtins.js';
+import { tabulate, type Table } from '../tabulate.js';
 import type { Vec3, Vec4 } from '../values/aliases.js';
 import { vec3 } from '../values/constructors.js';
 

@@ -1,6 +1,6 @@
 /** What a bake's code is told of its texel. The kernel, the pass and the CPU all come through here, so they agree. */
 
-import { BAKE_SLICE, type BakeManifest } from '@mordant/runtime';
+import { BAKE_SLICE, type BakeManifest } from '@mordant/format';
 import { dot, inversesqrt, max } from '../builtins.js';
 import type { Params, ParamValues } from '../param.js';
 import { checkTexture, type Texture2d } from '../texture.js';

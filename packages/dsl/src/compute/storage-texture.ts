@@ -1,4 +1,5 @@
-import { texelAddress, vectorType, type StorageFormat, type StorageTexture } from '@mordant/ir';
+import type { StorageFormat } from '@mordant/format';
+import { texelAddress, vectorType, type StorageTexture } from '@mordant/ir';
 import { checkChoice, checkKeys, checkName } from '../declarations.js';
 import { toType } from '../recording/operands.js';
 import { captureSite } from '../site.js';

@@ -1,7 +1,7 @@
 /** The mask atlas: one-channel masks, asked for by name and packed four to a texture. */
 
+import type { MaskChannel } from '@mordant/format';
 import type { Owner, Site } from '@mordant/ir';
-import type { MaskChannel } from '@mordant/runtime';
 import type { Recorder } from '../recording/recorder.js';
 import { texture2d, type Texture2d } from '../texture.js';
 import type { F32, Vec2 } from '../values/aliases.js';

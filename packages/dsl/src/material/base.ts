@@ -1,5 +1,5 @@
+import type { GroupParameter, MaskChannel } from '@mordant/format';
 import { MAIN_PASS, type Owner, type Pass } from '@mordant/ir';
-import { type GroupParameter, type MaskChannel } from '@mordant/runtime';
 import { checkChoice, checkFileName, checkInteger, checkKeys, checkList, checkName } from '../declarations.js';
 import { describeParams, type Params, type ParamValues } from '../param.js';
 import type { None } from '../shaders/program.js';

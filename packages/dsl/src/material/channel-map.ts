@@ -1,7 +1,7 @@
 /** Decides which channel of which texture each mask is painted in. */
 
+import type { MaskChannel } from '@mordant/format';
 import type { Site } from '@mordant/ir';
-import type { MaskChannel } from '@mordant/runtime';
 import { checkChoice, checkInteger, checkKeys } from '../declarations.js';
 import { fail } from '../errors.js';
 import type { Effect } from './effect.js';

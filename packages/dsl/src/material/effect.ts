@@ -1,5 +1,5 @@
+import type { GroupParameter } from '@mordant/format';
 import type { EffectSummary, Member, Owner, ParameterFinding } from '@mordant/ir';
-import type { GroupParameter } from '@mordant/runtime';
 import { checkChoice, checkKeys, checkName } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { describeParams, type CompleteValues, type Params } from '../param.js';

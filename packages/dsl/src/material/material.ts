@@ -1,5 +1,5 @@
+import type { GroupParameter, MaskChannel } from '@mordant/format';
 import { SHADER, type Diagnostic, type MaterialShader } from '@mordant/ir';
-import type { GroupParameter, MaskChannel } from '@mordant/runtime';
 import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { siteOfParameter } from '../param.js';

@@ -1,7 +1,7 @@
 /** Sets of parameter values, and the checks that a material's effects make on them. */
 
+import { ParameterError, toCells, type GroupParameter, type Parameter } from '@mordant/format';
 import { ShaderError, type ParameterFinding } from '@mordant/ir';
-import { ParameterError, toCells, type GroupParameter, type Parameter } from '@mordant/runtime';
 import { checkKeys, checkName } from '../declarations.js';
 import { describe, diagnose, fail } from '../errors.js';
 import { storable } from '../param.js';

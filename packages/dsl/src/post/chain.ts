@@ -1,3 +1,4 @@
+import { POST_FORMATS, type PostFormat, type RenderState } from '@mordant/format';
 import {
   FUSIONS,
   type BandwidthBudget,
@@ -6,7 +7,6 @@ import {
   type PostChain,
   type PostChainShader,
 } from '@mordant/ir';
-import { POST_FORMATS, type PostFormat, type RenderState } from '@mordant/runtime';
 import { checkChoice, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { describeParams } from '../param.js';

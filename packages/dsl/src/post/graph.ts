@@ -1,12 +1,12 @@
 /** From the image that a chain's callback returned to the list of all that it depends on. */
 
+import type { PostFormat } from '@mordant/format';
 import { MAIN_PASS, type PostNode } from '@mordant/ir';
 import { checkDistinct } from '../declarations.js';
 import { fail } from '../errors.js';
 import { describeParams, param, type Param, type Params } from '../param.js';
 import { texture2d, type Texture2d } from '../texture.js';
 import type { DeclaredPass, PostImage } from './pass.js';
-import type { PostFormat } from '@mordant/runtime';
 
 /** An image within one tier of one chain. */
 export interface PlacedImage {

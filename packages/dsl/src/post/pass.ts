@@ -1,5 +1,5 @@
+import { POST_FORMATS, type ColorSpace, type PostFormat } from '@mordant/format';
 import type { PostNode } from '@mordant/ir';
-import { POST_FORMATS, type ColorSpace, type PostFormat } from '@mordant/runtime';
 import { checkChoice, checkFileName, checkKeys } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { describeParams, param, type Params, type ParamValues } from '../param.js';

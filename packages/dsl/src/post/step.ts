@@ -3,8 +3,8 @@
  * centres of that target's pixels, its result is cut to the target's format, and any filtering comes after that.
  */
 
+import { POST_FORMATS, SCREEN_BLOCK, type PostFormat } from '@mordant/format';
 import { vectorType, type StageVariable, type StepRequest, type Taps } from '@mordant/ir';
-import { POST_FORMATS, SCREEN_BLOCK, type PostFormat } from '@mordant/runtime';
 import { ceil, clamp, floor, max, mix, pow, step as stepAt } from '../builtins.js';
 import { uniformIf } from '../control.js';
 import { blaming } from '../errors.js';

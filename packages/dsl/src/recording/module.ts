@@ -1,3 +1,4 @@
+import type { Stage } from '@mordant/format';
 import {
   BOOL,
   positionOf,
@@ -7,7 +8,6 @@ import {
   type Instruction,
   type Module,
   type Owner,
-  type Stage,
   type Value,
 } from '@mordant/ir';
 import { fail } from '../errors.js';

@@ -1,5 +1,6 @@
 /** The state behind a running shader callback: where instructions go, and on whose behalf. */
 
+import type { Stage } from '@mordant/format';
 import {
   Builder,
   endsInJump,
@@ -7,18 +8,17 @@ import {
   MAX_NESTING,
   revise,
   type Instruction,
+  type LocalVariable,
   type Origin,
   type Owner,
   type RecordRequest,
   type ShaderFunction,
   type Site,
-  type Stage,
   type Value,
 } from '@mordant/ir';
 import { fail } from '../errors.js';
 import { insideBranch } from '../javascript/state.js';
 import { captureSite } from '../site.js';
-import type { Place } from './term.js';
 
 /** A block while it is being recorded. Values made in it may be used only while it is open. */
 export interface Scope {
@@ -59,7 +59,7 @@ export class Recorder extends Builder {
   /** What followed `next()`, `exit()` or `discard()` in the same block. It is left out of the module. */
   readonly unreachable: Instruction[] = [];
   /** The variables that hold arrays and matrices which have been given a computed index. */
-  readonly spills = new Map<Value, Place>();
+  readonly spills = new Map<Value, { readonly variable: LocalVariable; readonly scope: Scope }>();
   /** `() => (surface.alpha = value)` returns the value by accident, which is no fault. */
   lastAssigned: unknown;
   private ownerOrigins: readonly Origin[];

@@ -1,5 +1,6 @@
 /** Lays a shader's parameters out as the members of one block, and reads them back as shader values. */
 
+import { rangeOfNumber, type GroupParameter, type ListParameter, type Parameter } from '@mordant/format';
 import {
   arrayType,
   filled,
@@ -17,7 +18,6 @@ import {
   type Type,
   type UniformBlock,
 } from '@mordant/ir';
-import { rangeOfNumber, type GroupParameter, type ListParameter, type Parameter } from '@mordant/runtime';
 import { toIndex } from '../recording/operands.js';
 import { builder, requireRecorder } from '../recording/recorder.js';
 import { computed, place, placeOfPart, use, type Place } from '../recording/term.js';

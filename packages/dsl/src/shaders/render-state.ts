@@ -6,7 +6,7 @@ import type {
   StencilFace,
   StencilOperation,
   StencilState,
-} from '@mordant/runtime';
+} from '@mordant/format';
 import { checkChoice, checkInteger, checkKeys } from '../declarations.js';
 import { fail } from '../errors.js';
 import { COMPARE_FUNCTIONS } from '../sampler.js';

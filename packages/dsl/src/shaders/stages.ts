@@ -1,5 +1,6 @@
 /** Records a vertex and a fragment callback, and wires their inputs and outputs. Every kind of shader is built on it. */
 
+import type { RenderState } from '@mordant/format';
 import {
   BOOL,
   F32,
@@ -8,15 +9,14 @@ import {
   U32,
   vectorType,
   type BuiltinVariable,
-  type Owner,
   type Drawn,
   type Module,
+  type Owner,
   type RecordRequest,
   type StageVariable,
   type Type,
   type Value,
 } from '@mordant/ir';
-import type { RenderState } from '@mordant/runtime';
 import { checkKeys } from '../declarations.js';
 import { blaming, describe, diagnose, fail } from '../errors.js';
 import { recordModule } from '../recording/module.js';

@@ -93,9 +93,9 @@ function spill(term: Term): Place {
       type: value.type,
     };
     recorder.within(scope, () => recorder.store(variable, value));
-    recorder.spills.set(value, (spilled = place(variable, scope)));
+    recorder.spills.set(value, (spilled = { variable, scope }));
   }
-  return spilled;
+  return place(spilled.variable, scope);
 }
 
 class StructObject extends ShaderObject {

@@ -1,11 +1,5 @@
-import {
-  BUILTINS,
-  floatToHalfBits,
-  halfBitsToFloat,
-  type ComponentwiseName,
-  type Scalar,
-  type ScalarMath,
-} from '@mordant/ir';
+import { floatToHalfBits, halfBitsToFloat } from '@mordant/format';
+import { BUILTINS, type ComponentwiseName, type Scalar, type ScalarMath } from '@mordant/ir';
 import { literal, type Source } from './source.js';
 import { TOTAL_OPERATIONS } from './total-operations.js';
 

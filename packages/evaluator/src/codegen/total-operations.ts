@@ -3,8 +3,8 @@
  * constants alone fail the build. IR that has not been compiled must compute what ships.
  */
 
+import { SCALAR_OPERATIONS, type ScalarFunction, type ScalarOperation } from '@mordant/format';
 import { CONVERTIBLE, LEAST_WIDTH, type ComponentwiseName } from '@mordant/ir';
-import { SCALAR_OPERATIONS, type ScalarFunction, type ScalarOperation } from '@mordant/runtime';
 
 const { fround } = Math;
 const clamp: ScalarFunction = (x, low, high) => Math.min(Math.max(x, low), high);

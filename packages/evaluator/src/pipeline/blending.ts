@@ -1,4 +1,4 @@
-import type { BlendComponent, BlendFactor, BlendState, StencilOperation } from '@mordant/runtime';
+import type { BlendComponent, BlendFactor, BlendState, StencilOperation } from '@mordant/format';
 
 type Color = readonly number[];
 

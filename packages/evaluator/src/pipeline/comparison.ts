@@ -1,4 +1,4 @@
-import type { CompareFunction } from '@mordant/runtime';
+import type { CompareFunction } from '@mordant/format';
 
 export function passes(compare: CompareFunction, incoming: number, stored: number): boolean {
   switch (compare) {

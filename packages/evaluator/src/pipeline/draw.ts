@@ -1,5 +1,5 @@
+import type { Mesh, RenderState } from '@mordant/format';
 import type { Drawn, Module } from '@mordant/ir';
-import type { Mesh, RenderState } from '@mordant/runtime';
 import { Quad } from '../quad.js';
 import type { Resources } from '../resources.js';
 import type { Framebuffer } from './framebuffer.js';

@@ -1,4 +1,4 @@
-import type { RenderState } from '@mordant/runtime';
+import type { RenderState } from '@mordant/format';
 import type { Lanes, Ports } from '../quad.js';
 import { blend, STENCIL_OPERATIONS } from './blending.js';
 import { passes } from './comparison.js';

@@ -1,7 +1,7 @@
 /** From triangles to quads of pixels, by WebGPU's rules. */
 
+import type { RenderState } from '@mordant/format';
 import { componentCount } from '@mordant/ir';
-import type { RenderState } from '@mordant/runtime';
 import type { Ports } from '../quad.js';
 import { clip } from './clipping.js';
 import type { ShadedVertex } from './vertices.js';

@@ -1,5 +1,5 @@
+import { countVertices, type Mesh } from '@mordant/format';
 import { componentCount } from '@mordant/ir';
-import { countVertices, type Mesh } from '@mordant/runtime';
 import { EvaluationError } from '../plain-values.js';
 import type { Ports } from '../quad.js';
 

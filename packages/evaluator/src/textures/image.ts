@@ -1,4 +1,4 @@
-import { srgbToLinear, type ColorSpace, type TextureDimension } from '@mordant/runtime';
+import { srgbToLinear, type ColorSpace, type TextureDimension } from '@mordant/format';
 import { EvaluationError } from '../plain-values.js';
 
 /** Texels as users have them: RGBA, with rows from the top. */

@@ -1,6 +1,6 @@
 /** Filtering and mip selection as in OpenGL ES 3.0, sections 3.8.10 and 3.8.15. Anisotropy is left out. */
 
-import type { SamplerState, Wrap } from '@mordant/runtime';
+import type { SamplerState, Wrap } from '@mordant/format';
 import { passes } from '../pipeline/comparison.js';
 import { directionOf, faceOf, inFace, type Vector3 } from './cube.js';
 import type { Image, Level } from './image.js';

@@ -1,7 +1,8 @@
 /** Runs glslang, which takes only Vulkan's GLSL, and maps its lines back to the author's. */
 
 import { createRequire } from 'node:module';
-import { ShaderError, type Diagnostic, type SourcePosition, type Stage } from '@mordant/ir';
+import type { Stage } from '@mordant/format';
+import { ShaderError, type Diagnostic, type SourcePosition } from '@mordant/ir';
 import { fault } from '../text/source.js';
 import { nestingOf, type Token } from '../text/tokens.js';
 import { refuseFeatureIn } from './unsupported.js';

@@ -1,12 +1,13 @@
 /** A whole GLSL shader, of any version, as SPIR-V. */
 
-import { ShaderError, type Stage } from '@mordant/ir';
+import type { Stage } from '@mordant/format';
+import { ShaderError } from '@mordant/ir';
 import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
 import { unsupported, type Source } from '../text/source.js';
 import { spell, tokenize, type Token } from '../text/tokens.js';
 import { compileGlsl, type Compiled } from './glslang.js';
-import { needsPlacing, placeDeclarations, type Placed } from './webgl.js';
 import { markWords, unmarked } from './vocabulary.js';
+import { needsPlacing, placeDeclarations, type Placed } from './webgl.js';
 
 export const VULKAN_HEADER = '#version 450';
 

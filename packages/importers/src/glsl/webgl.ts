@@ -3,7 +3,8 @@
  * uniforms are gathered in a block. All of these go in the order of their declarations.
  */
 
-import { ShaderError, type Stage } from '@mordant/ir';
+import type { Stage } from '@mordant/format';
+import { ShaderError } from '@mordant/ir';
 import { fault, unsupported } from '../text/source.js';
 import type { Token } from '../text/tokens.js';
 import {

@@ -1,8 +1,8 @@
 /** Built-ins that treat each component alone. What each computes is in the runtime, whose packing program needs it too. */
 
-import { SCALAR_OPERATIONS, type ScalarOperation, type ScalarOperationName } from '@mordant/runtime';
+import { SCALAR_OPERATIONS, type ScalarOperation, type ScalarOperationName } from '@mordant/format';
 import { SCALARS, vectorType, type Scalar } from '../types.js';
-import { ALL_SIZES, uniformOverloads, type Builtin, type CostClass } from './definition.js';
+import { ALL_SIZES, uniformOverloads, type Builtin, type ComponentwiseName, type CostClass } from './definition.js';
 
 function group<Name extends ScalarOperationName>(
   arity: number,
@@ -85,6 +85,4 @@ export const COMPONENTWISE = {
   dFdx: derivative,
   dFdy: derivative,
   fwidth: derivative,
-} satisfies Record<ScalarOperationName, Builtin> & Record<string, Builtin>;
-
-export type ComponentwiseName = keyof typeof COMPONENTWISE;
+} satisfies Record<ComponentwiseName, Builtin>;

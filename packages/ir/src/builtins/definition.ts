@@ -1,6 +1,5 @@
-import type { ScalarOperation } from '@mordant/runtime';
+import type { ScalarOperation, ScalarOperationName } from '@mordant/format';
 import { times, vectorType, type Scalar, type Type } from '../types.js';
-import type { ComponentwiseName } from './componentwise.js';
 
 export interface Overload {
   readonly parameters: readonly Type[];
@@ -9,6 +8,9 @@ export interface Overload {
 
 /** `move` is usually free, `transcendental` runs on the slow unit, and `compound` is several instructions. */
 export type CostClass = 'move' | 'simple' | 'transcendental' | 'compound';
+
+/** The built-ins that treat each component alone. */
+export type ComponentwiseName = ScalarOperationName | 'dFdx' | 'dFdy' | 'fwidth';
 
 /**
  * Arithmetic on single scalars, over any representation of them. A built-in is defined once in these terms; with

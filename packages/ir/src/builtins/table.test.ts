@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Builder, constant, floatToHalfBits, halfBitsToFloat, matrixType, vectorType } from '../index.js';
+import { floatToHalfBits, halfBitsToFloat } from '../../../format/src/bits.js';
+import { Builder, constant, matrixType, vectorType } from '../index.js';
 
 const of =
   (scalar) =>

@@ -1,9 +1,9 @@
 /** The one definition of every built-in. The DSL, the validator, constant folding and each target are keyed by it. */
 
-import { floatToHalfBits, halfBitsToFloat } from '@mordant/runtime';
+import { floatToHalfBits, halfBitsToFloat } from '@mordant/format';
 import { scalarOf, type Type } from '../types.js';
-import { COMPONENTWISE, type ComponentwiseName } from './componentwise.js';
-import type { Builtin, Overload, ScalarMath } from './definition.js';
+import { COMPONENTWISE } from './componentwise.js';
+import type { Builtin, ComponentwiseName, Overload, ScalarMath } from './definition.js';
 import { GEOMETRIC } from './geometric.js';
 import { MATRICES } from './matrices.js';
 import { PACKING } from './packing.js';

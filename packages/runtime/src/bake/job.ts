@@ -1,8 +1,6 @@
+import { BAKE_SLICE, type BakeManifest, type HostBlock, type ParameterValues } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { Material, PreparedPass, TextureSource } from '../drawing/material.js';
-import type { HostBlock } from '../host-block.js';
-import type { ParameterValues } from '../parameter-values.js';
-import { BAKE_SLICE, type BakeManifest } from './manifest.js';
 
 /** What a job needs of its baker. */
 export interface BakeBackend<Result> {

@@ -1,11 +1,10 @@
 /** A bake's kernel on WebGPU. */
 
+import type { BakeLevel, BlockBinding, KernelManifest } from '@mordant/format';
 import { checkLimits } from '../drawing/limits.js';
 import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
-import type { BlockBinding, KernelManifest } from '../manifest.js';
 import { STAGE } from '../webgpu/flags.js';
 import { createLayouts, createSampler } from '../webgpu/pipeline.js';
-import type { BakeLevel } from './manifest.js';
 
 /** What one dispatch reads and writes. */
 export interface KernelInputs {

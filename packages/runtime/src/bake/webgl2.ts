@@ -1,10 +1,10 @@
+import { BAKE_SLICE, computedLevelsOf, levelCountOf, type BakeManifest } from '@mordant/format';
 import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
 import { WebGl2Renderer } from '../webgl2/renderer.js';
 import type { WebGl2Material } from '../webgl2/runtime.js';
 import { kindOf } from '../webgl2/textures.js';
 import { BakeJob, requireBake } from './job.js';
-import { BAKE_SLICE, computedLevelsOf, levelCountOf, type BakeManifest } from './manifest.js';
 
 type Gl = WebGL2RenderingContext;
 type Texture = WebGLTexture | TextureImage;

@@ -1,6 +1,6 @@
+import { bytesPerTexelOf, levelCountOf, type BakeLevel, type BakeManifest } from '@mordant/format';
 import { BUFFER, TEXTURE } from '../webgpu/flags.js';
 import { createTexture } from '../webgpu/textures.js';
-import { bytesPerTexelOf, levelCountOf, type BakeLevel, type BakeManifest } from './manifest.js';
 
 const TEXTURE_STORAGE = 8;
 const BUFFER_COPY_FROM = 4;

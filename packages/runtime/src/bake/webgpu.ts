@@ -1,12 +1,11 @@
+import { BAKE_SLICE, computedLevelsOf, type BakeManifest, type VariantManifest } from '@mordant/format';
 import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
-import type { VariantManifest } from '../manifest.js';
 import { WebGpuRenderer } from '../webgpu/renderer.js';
 import { destroyLater, type NativeTexture, type WebGpuMaterial } from '../webgpu/runtime.js';
 import { ImageUploader } from '../webgpu/upload.js';
 import { BakeJob, requireBake } from './job.js';
 import { Kernel } from './kernel.js';
-import { BAKE_SLICE, computedLevelsOf, type BakeManifest } from './manifest.js';
 import { BakeTarget } from './webgpu-target.js';
 
 type Texture = NativeTexture | TextureImage;

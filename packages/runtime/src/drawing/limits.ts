@@ -1,4 +1,4 @@
-import type { Binding, PassManifest, DrawStage } from '../manifest.js';
+import type { Binding, DrawStage, PassManifest } from '@mordant/format';
 
 /** The name of one of a device's limits, and how much of it a pass needs. */
 export type Need<Limit extends string> = readonly [Limit, number];

@@ -1,8 +1,15 @@
+import {
+  findNamed,
+  HostBlock,
+  ParameterValues,
+  type BlockBinding,
+  type DrawStage,
+  type PassManifest,
+  type ShaderManifest,
+  type Uniforms,
+  type VariantManifest,
+} from '@mordant/format';
 import { unbakedError, type CompiledShader, type ShaderTypes, type Target } from '../compiled-shader.js';
-import { HostBlock } from '../host-block.js';
-import type { BlockBinding, DrawStage, PassManifest, ShaderManifest, VariantManifest } from '../manifest.js';
-import { ParameterValues, type Uniforms } from '../parameter-values.js';
-import { findNamed } from '../value-path.js';
 
 /** A pass whose code has been compiled. Materials with the same code share one. */
 export interface PreparedPass {

@@ -1,5 +1,5 @@
+import type { DrawStage, PassManifest } from '@mordant/format';
 import type { CompiledShader, ShaderTypes, Target } from '../compiled-shader.js';
-import type { DrawStage, PassManifest } from '../manifest.js';
 import { Material, type Lease, type MaterialOptions, type PreparedPass } from './material.js';
 import { Resources } from './resources.js';
 

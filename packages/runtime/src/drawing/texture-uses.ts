@@ -1,6 +1,4 @@
-import type { Bindings, TextureBinding } from '../manifest.js';
-import type { SamplerState } from '../state.js';
-import { named } from '../value-path.js';
+import { named, type Bindings, type SamplerState, type TextureBinding } from '@mordant/format';
 
 /** One texture of one pass. */
 export interface TextureUse extends TextureBinding {

@@ -1,13 +1,18 @@
 /** What both back ends do to run a post chain: keep its targets, and choose its steps. */
 
-import { cellCountOf } from '../cells.js';
+import {
+  cellCountOf,
+  scaledSide,
+  SCREEN_BLOCK,
+  type GroupParameter,
+  type PostFormat,
+  type PostPlan,
+  type VariantManifest,
+} from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { Material, PreparedPass } from '../drawing/material.js';
 import type { Resources } from '../drawing/resources.js';
-import type { VariantManifest } from '../manifest.js';
-import type { GroupParameter } from '../parameters.js';
 import { suitOutput, type OutputTarget } from './output.js';
-import { scaledSide, SCREEN_BLOCK, type PostFormat, type PostPlan } from './plan.js';
 
 export interface Size {
   readonly width: number;

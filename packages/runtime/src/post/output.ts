@@ -1,7 +1,7 @@
 /** Makes a chain's output format and the host's target agree. */
 
+import { POST_FORMATS, SCREEN_BLOCK, type PostFormat } from '@mordant/format';
 import type { Material } from '../drawing/material.js';
-import { POST_FORMATS, SCREEN_BLOCK, type PostFormat } from './plan.js';
 
 /** What a target does with the values that a shader writes. */
 export interface OutputTarget {

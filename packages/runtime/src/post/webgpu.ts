@@ -1,13 +1,12 @@
+import type { PassManifest, PostFormat } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
-import type { PassManifest } from '../manifest.js';
 import { TEXTURE } from '../webgpu/flags.js';
 import type { PipelineSettings } from '../webgpu/pipeline.js';
 import { WebGpuRenderer } from '../webgpu/renderer.js';
 import { destroyLater, type NativeTexture, type WebGpuMaterial, type WebGpuOptions } from '../webgpu/runtime.js';
 import { Frames, isNeeded, type Size, type Surface } from './frame.js';
 import { targetOfFormat } from './output.js';
-import type { PostFormat } from './plan.js';
 
 type Texture = NativeTexture | TextureImage;
 

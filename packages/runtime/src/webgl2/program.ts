@@ -1,6 +1,6 @@
+import type { PassManifest } from '@mordant/format';
 import { checkLimits, countIn, largestBlock, lengthFor, type Need } from '../drawing/limits.js';
 import type { Code } from '../drawing/runtime.js';
-import type { PassManifest } from '../manifest.js';
 
 type Gl = WebGL2RenderingContext;
 

@@ -1,11 +1,10 @@
+import { componentsOf, countVertices, scalarOf, SCREEN, type Mesh, type PassManifest } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
-import { componentsOf, scalarOf } from '../drawing/attributes.js';
 import type { TextureImage } from '../drawing/images.js';
-import { countVertices, dataOf, layoutKeyOf, SCREEN, type DrawOptions, type Mesh } from '../drawing/mesh.js';
+import { dataOf, layoutKeyOf, type DrawOptions } from '../drawing/mesh-data.js';
 import { passToDraw } from '../drawing/pass-to-draw.js';
 import { SHADOW_PASS } from '../drawing/runtime.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
-import type { PassManifest } from '../manifest.js';
 import { WebGl2Runtime, type WebGl2Material } from './runtime.js';
 import { uploadImage } from './upload.js';
 

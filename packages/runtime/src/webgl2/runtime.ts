@@ -1,9 +1,8 @@
+import type { PassManifest, Uniforms } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { Material, PreparedPass } from '../drawing/material.js';
 import { Runtime, type Code } from '../drawing/runtime.js';
 import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
-import type { PassManifest } from '../manifest.js';
-import type { Uniforms } from '../parameter-values.js';
 import { linkProgram } from './program.js';
 import { createSampler, stateSetterOf } from './state.js';
 import { createNeutral, kindOf } from './textures.js';

@@ -1,7 +1,6 @@
 /** The manifest's words, which are WebGPU's, as GL's constants. */
 
-import type { PassManifest } from '../manifest.js';
-import type { BlendComponent, SamplerState } from '../state.js';
+import type { BlendComponent, PassManifest, SamplerState } from '@mordant/format';
 
 type Gl = WebGL2RenderingContext;
 

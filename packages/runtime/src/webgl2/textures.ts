@@ -1,5 +1,5 @@
+import type { TextureDimension } from '@mordant/format';
 import { layersOf, type TextureUse } from '../drawing/texture-uses.js';
-import type { TextureDimension } from '../manifest.js';
 
 type Gl = WebGL2RenderingContext;
 

@@ -1,9 +1,16 @@
-import { isFiltering, type TextureUse } from '../drawing/texture-uses.js';
+import {
+  componentsOf,
+  scalarOf,
+  type Binding,
+  type Bindings,
+  type DrawStage,
+  type LocatedValue,
+  type PassManifest,
+  type SamplerState,
+} from '@mordant/format';
 import { checkLimits, largestBlock, lengthFor, mostInOneStage, type Need } from '../drawing/limits.js';
-import { componentsOf, scalarOf } from '../drawing/attributes.js';
 import type { Code } from '../drawing/runtime.js';
-import type { Binding, Bindings, LocatedValue, PassManifest, DrawStage } from '../manifest.js';
-import type { SamplerState } from '../state.js';
+import { isFiltering, type TextureUse } from '../drawing/texture-uses.js';
 import { STAGE } from './flags.js';
 
 /** The formats of a render pass's attachments. */

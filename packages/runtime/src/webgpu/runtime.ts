@@ -1,9 +1,8 @@
+import type { PassManifest, SamplerBinding, Uniforms } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { Material, PreparedPass } from '../drawing/material.js';
 import { Runtime, SHADOW_PASS, type Code } from '../drawing/runtime.js';
 import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
-import type { PassManifest, SamplerBinding } from '../manifest.js';
-import type { Uniforms } from '../parameter-values.js';
 import { BindGroups } from './bind-groups.js';
 import {
   checkDevice,

@@ -1,4 +1,4 @@
-import { floatToHalfBits } from '../bits.js';
+import { floatToHalfBits } from '@mordant/format';
 import { layersOf, type TextureUse } from '../drawing/texture-uses.js';
 import { TEXTURE } from './flags.js';
 

@@ -1,4 +1,4 @@
-import type { Uniforms } from '../parameter-values.js';
+import type { Uniforms } from '@mordant/format';
 import { BUFFER } from './flags.js';
 
 interface Copy {

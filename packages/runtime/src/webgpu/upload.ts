@@ -1,6 +1,6 @@
-import { floatToHalfBits } from '../bits.js';
+import { floatToHalfBits } from '@mordant/format';
 import { planUpload, type TextureImage } from '../drawing/images.js';
-import { type TextureUse } from '../drawing/texture-uses.js';
+import type { TextureUse } from '../drawing/texture-uses.js';
 import { TEXTURE } from './flags.js';
 import { createTexture } from './textures.js';
 

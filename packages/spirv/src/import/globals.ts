@@ -1,7 +1,7 @@
 /** The variables outside functions. Each is opened when it is first used, so one that is unused cannot be a fault. */
 
+import type { Stage } from '@mordant/format';
 import { structType, type Builder, type LocalVariable, type Placement, type Type, type Variable } from '@mordant/ir';
-import type { Stage } from '@mordant/runtime';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global, Handle } from '../read/declarations.js';
 import { readLayout } from '../read/layouts.js';

@@ -1,7 +1,7 @@
 /** What stands before the functions of a foreign module: its entry points, and constants that can be specialised. */
 
+import type { Stage } from '@mordant/format';
 import { BOOL, constant, F32, filled, I32, isConstant, type Type, type Value } from '@mordant/ir';
-import type { Stage } from '@mordant/runtime';
 import { decodeString } from '../binary.js';
 import { Decoration, EXECUTION_MODELS, ExecutionMode, Op } from '../grammar.js';
 import { declaresType, type Declarations } from '../read/declarations.js';

@@ -1,5 +1,6 @@
 /** A stage's inputs and outputs. The IR has only vectors there, and writes each output once, at the end. */
 
+import type { Stage } from '@mordant/format';
 import {
   BOOL,
   F32,
@@ -20,7 +21,6 @@ import {
   type Value,
   type Variable,
 } from '@mordant/ir';
-import type { Stage } from '@mordant/runtime';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global } from '../read/declarations.js';
 import { withSign } from '../read/images.js';

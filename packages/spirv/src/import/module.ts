@@ -1,5 +1,6 @@
 /** Reads SPIR-V from any compiler. */
 
+import type { Stage } from '@mordant/format';
 import {
   completeBody,
   FlowBuilder,
@@ -20,7 +21,6 @@ import {
   type SourcePosition,
   type Texture,
 } from '@mordant/ir';
-import type { Stage } from '@mordant/runtime';
 import { decodeString } from '../binary.js';
 import { Decoration, EXTENDED_SET, MAGIC, Op, StorageClass } from '../grammar.js';
 import { Annotations } from '../read/annotations.js';

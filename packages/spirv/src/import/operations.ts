@@ -1,5 +1,6 @@
 /** The instructions inside a block as any compiler writes them. Nothing about them is trusted. */
 
+import { floatToBits } from '@mordant/format';
 import {
   componentCount,
   constant,
@@ -18,7 +19,6 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
-import { floatToBits } from '@mordant/runtime';
 import { Extended, Op, WORKGROUP_SCOPE } from '../grammar.js';
 import type { Declarations, Handle } from '../read/declarations.js';
 import { HARMLESS_MEMORY_OPERANDS, nameOfOperation } from '../read/features.js';

@@ -1,5 +1,6 @@
 /** Everything before the first function, and what each id stands for. */
 
+import { bitsToFloat } from '@mordant/format';
 import {
   BOOL,
   componentCount,
@@ -18,7 +19,6 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
-import { bitsToFloat } from '@mordant/runtime';
 import { Decoration, Op } from '../grammar.js';
 import { Annotations } from './annotations.js';
 import type { Pointer } from './pointers.js';

@@ -4,6 +4,7 @@ import {
   componentCount,
   constant,
   coordinateCount,
+  FlowBuilder,
   I32,
   indexConstant,
   isFilledWith,
@@ -17,11 +18,21 @@ import {
   type Texture,
   type TextureMode,
   type TextureOperands,
+  type Type,
   type Value,
 } from '@mordant/ir';
 import { ImageOperand, Op } from '../grammar.js';
-import type { OperationReader } from './operations.js';
+import { Declarations } from './declarations.js';
 import { refuse, unsupported } from './stream.js';
+
+/** What this file needs of the reader that calls it. */
+interface OperandReader {
+  readonly declarations: Declarations;
+  readonly builder: FlowBuilder;
+  value(id: number | undefined): Value;
+  type(id: number | undefined): Type;
+  absorb(value: Value): readonly Value[];
+}
 
 const COMPARING = new Set<number>([
   Op.ImageSampleDrefImplicitLod,
@@ -45,7 +56,7 @@ export function withSign(builder: Builder, value: Value, scalar: Scalar): Value 
   return given === 'i32' && scalar === 'u32' ? builder.apply('toU32', value) : value;
 }
 
-export function readImage(reader: OperationReader, opcode: number, [type, , image, ...rest]: readonly number[]): Value {
+export function readImage(reader: OperandReader, opcode: number, [type, , image, ...rest]: readonly number[]): Value {
   const { builder } = reader;
   const handle = reader.declarations.handles.get(image);
   if (handle.storage && isQuery(opcode))
@@ -76,7 +87,7 @@ export function readImage(reader: OperationReader, opcode: number, [type, , imag
   return read('fetch', { ...place, coordinates, level: choice.level ?? indexConstant(0) });
 }
 
-export function writeImage(reader: OperationReader, [image, where, texel, mask]: readonly number[]): void {
+export function writeImage(reader: OperandReader, [image, where, texel, mask]: readonly number[]): void {
   const { builder } = reader;
   const { storage = refuse(`%${image} is not a storage image`) } = reader.declarations.handles.get(image);
   if (mask) unsupported('a write to a sample or a mip level of an image');
@@ -85,7 +96,7 @@ export function writeImage(reader: OperationReader, [image, where, texel, mask]:
 }
 
 function readImageOperands(
-  reader: OperationReader,
+  reader: OperandReader,
   [mask = 0, ...ids]: readonly number[],
   texture: Texture,
 ): TextureOperands & { offset: readonly number[] | undefined } {
@@ -131,7 +142,7 @@ function project(builder: Builder, given: Value, texture: Texture, reference: Va
   };
 }
 
-function splitLayer(reader: OperationReader, given: Value, texture: Pick<Texture, 'dimension'>): TextureOperands {
+function splitLayer(reader: OperandReader, given: Value, texture: Pick<Texture, 'dimension'>): TextureOperands {
   const { builder } = reader;
   if (texture.dimension !== '2d-array') return { coordinates: leading(builder, given, coordinateCount(texture)) };
   const packed = leading(builder, given, 3);

@@ -1,5 +1,6 @@
 /** Ids for everything outside functions. Each thing is declared when it is first asked for. */
 
+import { floatToBits } from '@mordant/format';
 import {
   appendBits,
   constant,
@@ -29,7 +30,6 @@ import {
   type UniformBlock,
   type Variable,
 } from '@mordant/ir';
-import { floatToBits } from '@mordant/runtime';
 import { encodeString } from '../binary.js';
 import { BUILTIN_VARIABLES, Decoration, IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op, StorageClass } from '../grammar.js';
 import { Section } from './section.js';

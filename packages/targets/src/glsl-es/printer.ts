@@ -1,3 +1,4 @@
+import type { StorageFormat } from '@mordant/format';
 import {
   coordinateCount,
   interfaceOf,
@@ -16,7 +17,6 @@ import {
   type UniformBlock,
   type Variable,
 } from '@mordant/ir';
-import type { StorageFormat } from '@mordant/runtime';
 import type { SlotTable } from '../backend.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, MemberNames, paragraphs, type Dialect } from '../text/dialect.js';

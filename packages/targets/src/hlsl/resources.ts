@@ -1,5 +1,6 @@
 /** How HLSL declares what a host binds, each in the register that the manifest gives as its slot. */
 
+import type { StorageFormat } from '@mordant/format';
 import {
   interfaceOf,
   offsetOfPart,
@@ -7,7 +8,6 @@ import {
   type Module,
   type Sampler,
   type StorageBuffer,
-  type StorageFormat,
   type StorageTexture,
   type Texture,
   type UniformBlock,

@@ -1,6 +1,7 @@
 /** The attributes of an entry point's inputs and outputs. */
 
-import { scalarOf, type BuiltinVariable, type Stage, type StageVariable } from '@mordant/ir';
+import type { Stage } from '@mordant/format';
+import { scalarOf, type BuiltinVariable, type StageVariable } from '@mordant/ir';
 
 /** WGSL has no points, and the compiler refuses a shader that needs them. */
 const BUILTIN_VALUES: Record<BuiltinVariable, string | undefined> = {

@@ -1,0 +1,61 @@
+import { ParameterError, toCells, type Parameter } from '@mordant/format';
+import type { ParameterFinding, Shader } from '@mordant/ir';
+
+export interface ValueFault extends Omit<ParameterFinding, 'parameter'> {
+  readonly code: 'unknown-key' | 'bad-value' | 'parameter-check';
+  /** The keys and indices that lead to it. */
+  readonly path: readonly (string | number)[];
+  /** Of an unknown key: those that its group has. */
+  readonly choices?: readonly string[];
+}
+
+type Path = ValueFault['path'];
+
+const spell = (path: Path): string =>
+  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
+
+/** Every fault in one set of parameter values. The effects' own checks run once the declarations have none to find. */
+export function checkValues(shader: Shader, values: unknown): ValueFault[] {
+  const faults = findFaults(shader.parameters, values, []);
+  if (faults.length > 0) return faults;
+  return (shader.kind === 'material' ? shader.check(values) : []).map(({ parameter, message, fix }) => ({
+    code: 'parameter-check',
+    path: [...parameter.matchAll(/\[(\d+)\]|[^.[]+/g)].map(([key, index]) =>
+      index === undefined ? key : Number(index),
+    ),
+    message: `At ${parameter}: ${message}`,
+    fix,
+  }));
+}
+
+function findFaults(parameter: Parameter, value: unknown, path: Path): ValueFault[] {
+  if (parameter.kind === 'list' && Array.isArray(value) && value.length <= parameter.max)
+    return value.flatMap((item, index) => findFaults(parameter.element, item, [...path, index]));
+  if (parameter.kind !== 'group' || typeof value !== 'object' || value === null || Array.isArray(value))
+    return refusalOf(parameter, value, path);
+  const choices = parameter.fields.map(({ name }) => name);
+  return Object.entries(value).flatMap(([key, given]): ValueFault[] => {
+    const field = parameter.fields.find(({ name }) => name === key);
+    if (field) return findFaults(field.parameter, given, [...path, key]);
+    const message = `There is no parameter ${spell([...path, key])}.`;
+    return [
+      {
+        code: 'unknown-key',
+        path: [...path, key],
+        choices,
+        message,
+        fix: `Use one of: ${choices.join(', ') || 'none'}.`,
+      },
+    ];
+  });
+}
+
+function refusalOf(parameter: Parameter, value: unknown, path: Path): ValueFault[] {
+  try {
+    toCells(parameter, value, spell(path));
+    return [];
+  } catch (error) {
+    if (!(error instanceof ParameterError)) throw error;
+    return [{ code: 'bad-value', path, message: error.message, fix: 'Give a value that the parameter allows.' }];
+  }
+}

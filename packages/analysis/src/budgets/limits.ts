@@ -1,0 +1,202 @@
+/** Measures a variant against the limits of its platforms. These cannot be overridden. */
+
+import type { Stage } from '@mordant/format';
+import {
+  interfaceOf,
+  packedLayout,
+  roundUp,
+  sizeOf,
+  stagesOf,
+  walk,
+  type BuiltPass,
+  type BuiltVariant,
+  type Diagnostic,
+  type ModuleInterface,
+  type Sampler,
+  type StageVariable,
+} from '@mordant/ir';
+import {
+  assignSlots,
+  checkRestrictions,
+  checkSlots,
+  RESOURCES_IN,
+  storageIn,
+  withheldSlots,
+  type LimitName,
+  type PassSlots,
+  type Platform,
+  type SlotKind,
+} from '@mordant/targets';
+import { toBound, type PlatformReport, type TextureReport } from '../report.js';
+import { adviseOnPacking } from './advice.js';
+import type { Excess } from './excess.js';
+import { listTextures, titleOf } from './textures.js';
+
+/** One stage of one pass, on one platform. */
+export interface Placed {
+  readonly pass: BuiltPass;
+  readonly stage: Stage;
+  readonly platform: Platform;
+  readonly slots: PassSlots;
+}
+
+const locationsNeeded = (variables: readonly StageVariable[]): number =>
+  Math.max(0, ...variables.map(({ slot }) => (typeof slot === 'number' ? slot + 1 : 0)));
+
+/** Where each stage has a table of its own, the slots that the engine withholds are gone from it too. */
+function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }: Placed): number {
+  const own = pass.resources[RESOURCES_IN[kind]].filter(({ stages }) => stages.includes(stage));
+  if (tables?.scope !== 'stage') return own.length;
+  return new Set([
+    ...own.map(({ name }) => slots[RESOURCES_IN[kind]].get(name)),
+    ...storageIn(kind, pass, slots, tables).map(({ slot }) => slot),
+    ...withheldSlots(tables, kind).filter((slot) => slot < tables.sizes[kind]!),
+    ...(kind === 'buffers' && stage === 'vertex' ? slots.vertexBuffers : []),
+  ]).size;
+}
+
+/** Of a texture and a sampler. Only a foreign shader can have more pairs than textures. */
+function countPairs({ pass, stage }: Placed): number {
+  const { module } = pass.stages[stage]!;
+  const samplers = new Map(interfaceOf(module).textures.map((texture) => [texture, new Set<Sampler>()]));
+  walk(
+    module.body,
+    (read) => void (read.op === 'texture' && read.sampler && samplers.get(read.texture)!.add(read.sampler)),
+  );
+  return [...samplers.values()].reduce((sum, { size }) => sum + Math.max(size, 1), 0);
+}
+
+interface Limit {
+  readonly unit: string;
+  readonly fix: string;
+  measure(used: ModuleInterface, placed: Placed): number;
+}
+
+const LIMITS: Readonly<Record<LimitName, Limit>> = {
+  textures: {
+    unit: 'textures in one stage',
+    fix: 'Pack textures into spare channels or an array, or drop some.',
+    measure: (_, placed) =>
+      placed.platform.restrictions?.includes('countsPairs') ? countPairs(placed) : slotsTaken('textures', placed),
+  },
+  samplers: {
+    unit: 'samplers in one stage',
+    fix: 'Give more textures the same filter and wrap: equal states share one sampler.',
+    measure: (_, placed) => slotsTaken('samplers', placed),
+  },
+  buffers: {
+    unit: 'buffers in one stage',
+    fix: 'Join uniform blocks. On Metal, vertex data takes a buffer too.',
+    measure: (_, placed) => slotsTaken('buffers', placed),
+  },
+  blockBytes: {
+    unit: 'bytes in one uniform block',
+    fix: 'Shorten its arrays or lists, or keep the data in a texture.',
+    measure: ({ blocks }) => Math.max(0, ...blocks.map((block) => sizeOf(block.type))),
+  },
+  varyings: {
+    unit: 'varyings',
+    fix: 'Pack short vectors together, or compute some in the fragment stage.',
+    // WebGPU counts `front_facing` as one of them.
+    measure: ({ inputs, outputs }, { stage }) =>
+      stage === 'vertex'
+        ? locationsNeeded(outputs)
+        : locationsNeeded(inputs) + Number(inputs.some(({ slot }) => slot === 'frontFacing')),
+  },
+  attributes: {
+    unit: 'attribute locations',
+    fix: 'Pack short vectors together, or declare fewer attributes. In compatibility mode, the vertex and instance indices take one each.',
+    measure: ({ inputs }, { stage, platform: { restrictions } }) =>
+      stage === 'vertex'
+        ? Math.max(locationsNeeded(inputs), restrictions?.includes('countsIndices') ? inputs.length : 0)
+        : 0,
+  },
+  colorTargets: {
+    unit: 'colour targets',
+    fix: 'Draw in several passes.',
+    measure: ({ outputs }, { stage }) => (stage === 'fragment' ? locationsNeeded(outputs) : 0),
+  },
+  storageBuffers: {
+    unit: 'storage buffers',
+    fix: 'Join buffers into one of structs, or split the kernel.',
+    measure: ({ storageBuffers }) => storageBuffers.length,
+  },
+  storageTextures: {
+    unit: 'storage textures',
+    fix: 'Write the layers of one array, or split the kernel.',
+    measure: ({ storageTextures }) => storageTextures.length,
+  },
+  workgroupThreads: {
+    unit: 'invocations in a workgroup',
+    fix: 'Make `workgroupSize` smaller, and dispatch more workgroups.',
+    measure: (_, { pass }) => pass.stages.compute?.module.workgroupSize!.reduce((product, side) => product * side) ?? 0,
+  },
+  workgroupDepth: {
+    unit: 'invocations along the Z of a workgroup',
+    fix: 'Make X or Y the long side of `workgroupSize`.',
+    measure: (_, { pass }) => pass.stages.compute?.module.workgroupSize![2] ?? 0,
+  },
+  workgroupBytes: {
+    unit: 'bytes of workgroup memory',
+    fix: 'Shorten its arrays, or work on smaller tiles.',
+    // WebGPU rounds each variable up like this.
+    measure: ({ workgroupMemory }) =>
+      workgroupMemory.reduce((sum, { type }) => sum + roundUp(packedLayout(type).size, 16), 0),
+  },
+};
+
+export const LIMIT_NAMES = Object.keys(LIMITS) as LimitName[];
+
+export const measureStage = (name: LimitName, placed: Placed): number =>
+  LIMITS[name].measure(interfaceOf(placed.pass.stages[placed.stage]!.module), placed);
+
+export function measurePlatform({ passes }: BuiltVariant, platform: Platform): PlatformReport {
+  const stages = passes.flatMap((pass) => {
+    const slots = assignSlots(pass, platform);
+    return stagesOf(pass.stages).map((stage) => ({ pass, stage, platform, slots }));
+  });
+  const entries = LIMIT_NAMES.map((name) => {
+    const used = Math.max(...stages.map((placed) => measureStage(name, placed)));
+    return [name, { used, limit: toBound(platform.limits[name]) }];
+  });
+  const { target, profile, name } = platform;
+  return { target, profile, platform: name, limits: Object.fromEntries(entries) };
+}
+
+/** `reports` are of `platforms`, in order. */
+export function checkLimits(
+  built: BuiltVariant,
+  platforms: readonly Platform[],
+  reports: readonly PlatformReport[],
+  textures: readonly TextureReport[],
+): Excess[] {
+  return LIMIT_NAMES.flatMap((name): Excess[] => {
+    const excess = ({ limits }: PlatformReport): number => limits[name].used - (limits[name].limit ?? Infinity);
+    const over = reports.filter((report) => excess(report) > 0);
+    const [worst] = over.toSorted((a, b) => excess(b) - excess(a));
+    if (!worst) return [];
+    const platform = platforms[reports.indexOf(worst)]!;
+    const hasWithheld =
+      platform.tables?.scope === 'stage' &&
+      name in RESOURCES_IN &&
+      withheldSlots(platform.tables, name as SlotKind).length > 0;
+    const allowed = over.map((report) => `${report.limits[name].limit} on ${report.platform}`).join(', ');
+    const needs = `${worst.limits[name].used} ${LIMITS[name].unit}${hasWithheld ? ', with the slots that the config withholds' : ''}`;
+    const diagnostic: Diagnostic = {
+      code: 'platform-limit',
+      message: `${titleOf(built)} needs ${needs}, but the limit is ${allowed}.`,
+      position: built.shader.site.position(),
+      notes: name === 'textures' ? listTextures(textures) : [],
+      advice: name === 'textures' ? adviseOnPacking(built, name) : [],
+      fix: LIMITS[name].fix,
+    };
+    const measure = (other: BuiltVariant): number => measurePlatform(other, platform).limits[name].used;
+    return [{ diagnostic, limit: platform.limits[name], measure }];
+  });
+}
+
+/** What a platform refuses of a variant that is within its limits. */
+export const checkPlatform = (built: BuiltVariant, platform: Platform): Diagnostic[] => [
+  ...checkRestrictions(built, platform),
+  ...(platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : []),
+];

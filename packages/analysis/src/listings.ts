@@ -1,0 +1,42 @@
+/** The parts of a variant's report that only list what its code has. */
+
+import { eachStage, siteOf, sizeOf, walkModule, type BuiltVariant, type Instruction, type Origin } from '@mordant/ir';
+import { cellsBehind } from '@mordant/passes';
+import { located, withSites } from './located.js';
+import type { BranchReport, HoistedReport, MovedSampleReport } from './report.js';
+
+/** The compiler's own test around a write has the write's origin, which is no branch's. */
+const isBoundsTest = ({ origins }: Instruction): boolean => origins[0]?.id === undefined;
+
+export function listBranches({ passes }: BuiltVariant): BranchReport[] {
+  const branches = new Map<string, Origin>();
+  for (const { stages } of passes) {
+    for (const { module } of eachStage(stages)) {
+      walkModule(module, (instruction) => {
+        const origin =
+          instruction.op === 'if' && !instruction.uniform && !isBoundsTest(instruction)
+            ? instruction.origins[0]
+            : undefined;
+        if (origin) branches.set(`${module.stage} ${origin.id}`, origin);
+      });
+    }
+  }
+  return [...branches.values()].map((origin) => located({ owner: origin.owner.name }, [origin]));
+}
+
+export function listHoisted({ hoisted, materialBlock }: BuiltVariant): HoistedReport[] {
+  return hoisted.flatMap(({ block, owner, saved }) => {
+    const position = materialBlock.positions.get(block.variable)?.get(0);
+    if (position === undefined) return [];
+    const { name, type } = materialBlock.variable.type.members[position]!;
+    const parameters = cellsBehind(block.slots[0]!);
+    return [{ member: name, owner: owner?.name ?? '', parameters, bytes: sizeOf(type), saves: saved }];
+  });
+}
+
+export const listMovedSamples = ({ passes }: BuiltVariant): MovedSampleReport[] =>
+  passes
+    .flatMap(({ moved }) => moved)
+    .map(({ sample, outOf }) =>
+      withSites({ texture: sample.texture.name }, { position: siteOf(sample), outOf: siteOf(outOf) }),
+    );

@@ -1,0 +1,302 @@
+/** The shape of `mordant report --json`. Its schema is generated from these types. */
+
+import { MORDANT_VERSION, type BakeManifest, type MaskChannel, type ShaderManifest, type Stage } from '@mordant/format';
+import type { Budget, Diagnostic, SourcePosition } from '@mordant/ir';
+import type { LimitName, SlotKind, Target } from '@mordant/targets';
+import type { BandwidthReport } from './bandwidth-report.js';
+import { COST_MODEL } from './costs/model.js';
+
+export const REPORT_FORMAT_VERSION = 1;
+
+/** How every report starts. */
+export const REPORT_HEAD = {
+  formatVersion: REPORT_FORMAT_VERSION,
+  mordantVersion: MORDANT_VERSION,
+  costModel: COST_MODEL,
+} as const;
+
+export interface Report {
+  readonly formatVersion: number;
+  /** Of the Mordant that wrote it. A report from 0.1.0 has neither this nor the next. */
+  readonly mordantVersion?: string;
+  /** It differs between two builds of Mordant that give one shader different figures. */
+  readonly costModel?: string;
+  readonly ok: boolean;
+  readonly shaders: readonly ShaderReport[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** What is probably a mistake, but does not stop the build. */
+  readonly warnings: readonly Diagnostic[];
+  /** With a baseline: how this report differs from it. */
+  readonly changes?: readonly Change[];
+  /** With a folder of presets: each file. Their faults are among the diagnostics. */
+  readonly presets?: readonly PresetReport[];
+}
+
+export interface PresetReport {
+  readonly file: string;
+  /** Null where the file could not be read that far. */
+  readonly shader: string | null;
+  readonly ok: boolean;
+}
+
+export interface Change {
+  readonly shader: string;
+  /** Left out for a change to the whole shader. */
+  readonly variant?: string;
+  /** Such as `samples` or `mask silk`. */
+  readonly subject: string;
+  /** Null where a figure has no bound. */
+  readonly before: number | string | null;
+  readonly after: number | string | null;
+  /** Whether it fails the gate: as a break of the interface, or as a rise past the tolerance. */
+  readonly regression: boolean;
+  /** Of a change to the interface: the same in words. */
+  readonly summary?: string;
+}
+
+// prettier-ignore
+export const PART_KINDS = [
+  'parameter', 'preset', 'bake', 'pass', 'texture', 'attribute', 'block', 'member', 'storage', 'input', 'output',
+] as const;
+
+export type PartKind = (typeof PART_KINDS)[number];
+
+/** Null where a range has no bound. A list is given as its JSON. */
+export type Trait = string | number | boolean | null;
+
+/** Something that saved values or a host's code depend on. */
+export interface InterfacePart {
+  readonly kind: PartKind;
+  /** With its whole path, such as `dye.regions[].color`. */
+  readonly name: string;
+  /** Such as `type`, `default`, `max` or `offset`. */
+  readonly traits: { readonly [name: string]: Trait };
+  readonly parts?: readonly InterfacePart[];
+}
+
+export interface ShaderReport {
+  readonly name: string;
+  readonly kind: ShaderManifest['kind'];
+  /** Of a shader in another language, the one stage that it is. The figures of the other stage mean nothing. */
+  readonly foreign?: Stage;
+  readonly masks: readonly MaskChannel[];
+  /** Its parameters, presets and baked texture. A report from 0.1.0 has none. */
+  readonly interface?: readonly InterfacePart[];
+  readonly bake?: BakeReport;
+  /** How many variants it would take to have one for each setting of the effects' switches. */
+  readonly combinations: number;
+  /** Those that compiled, whether or not they kept to their budgets. */
+  readonly variants: readonly VariantReport[];
+}
+
+export interface BakeReport extends BakeManifest {
+  /** Of the texture, with its mipmaps. */
+  readonly bytes: number;
+  /** Of a lookup table, when costs are asked for. */
+  readonly table?: TableReport;
+}
+
+export interface TableReport {
+  /** Absolute, at the default parameters. Null where the function or the table is not finite. */
+  readonly largestError: Bound;
+  readonly meanError: Bound;
+  /** By each call: an estimate of the function's longest path, less the lookup's. */
+  readonly arithmeticSaved: Bound;
+}
+
+export interface VariantReport {
+  readonly name: string;
+  readonly tier: string;
+  /** Over all passes and stages, without the engine's. */
+  readonly materialTextures: number;
+  /** The limits in force. */
+  readonly budget: Budget;
+  readonly textures: readonly TextureReport[];
+  /** Its passes, and what a host binds for them. A report from 0.1.0 has none. */
+  readonly interface?: readonly InterfacePart[];
+  /** What one pixel of the main pass executes, the engine's samples included. */
+  readonly samples: Bounds;
+  /** Where another stage or pass can take more than that: the one that takes most. A budget holds for it too. */
+  readonly mostSamples?: Bounds & { readonly pass: string; readonly stage: Stage };
+  readonly uniformBytes: number;
+  readonly platforms: readonly PlatformReport[];
+  readonly proofs: readonly ProofReport[];
+  /** What the packing program computes in the shader's place. */
+  readonly hoisted: readonly HoistedReport[];
+  /** Every `when` that is still a branch. */
+  readonly branches: readonly BranchReport[];
+  /** Samples that were moved out of per-pixel control flow, and so run for every pixel. */
+  readonly movedSamples: readonly MovedSampleReport[];
+  /** Of a post chain. */
+  readonly bandwidth?: BandwidthReport;
+  /** These two are there when costs are asked for, as `mordant report` does. */
+  readonly passes?: readonly PassReport[];
+  readonly costs?: EffectCosts;
+}
+
+/** Null where no bound is known. */
+export type Bound = number | null;
+
+export const toBound = (figure: number): Bound => (Number.isFinite(figure) ? figure : null);
+
+export interface Bounds {
+  readonly min: number;
+  readonly max: Bound;
+}
+
+export interface PassReport {
+  readonly name: string;
+  /** Vertex and fragment, or compute. */
+  readonly stages: { readonly [Name in Stage]?: StageCost };
+  /** For each target. */
+  readonly slots: readonly SlotMap[];
+}
+
+export interface StageCost {
+  readonly samples: Bounds;
+  /** Where `samples` has no bound: the most with one turn of each loop that has none, so that a new one still shows. */
+  readonly oneTurnSamples?: number;
+  /** Samples, in the text, whose coordinates come from another sample. */
+  readonly dependentReads: number;
+  readonly branches: { readonly uniform: number; readonly divergent: number };
+  readonly loops: readonly LoopReport[];
+  /** Of all the blocks that it reads. */
+  readonly uniformBytes: number;
+  /** Those of them that no member fills. */
+  readonly paddingBytes: number;
+  readonly estimates: Estimates;
+}
+
+export interface LoopReport {
+  readonly owner: string;
+  /** What its count may be. */
+  readonly turns: Bounds;
+  readonly position: SourcePosition | undefined;
+}
+
+/** From a model of a GPU. A phone's compiler will differ. */
+export interface Estimates {
+  readonly arithmetic: { readonly shortest: Arithmetic; readonly longest: Arithmetic };
+  /** The length of the machine code, with each loop once. */
+  readonly instructions: number;
+  /** The most scalars that are alive at once. */
+  readonly registers: number;
+  /** The share of its threads that a Mali core can keep with so many registers. */
+  readonly occupancy: number;
+  /** Whether they are more than such a core has. */
+  readonly spills: boolean;
+  /** Of the arithmetic in the text, the share that may run in half precision. */
+  readonly halfShare: number;
+}
+
+/** Scalar operations. A multiplication and the addition after it are one. */
+export interface Arithmetic {
+  readonly total: Bound;
+  readonly float: Bound;
+  readonly transcendental: Bound;
+  readonly integer: Bound;
+  /** Tests, choices and conversions. */
+  readonly logic: Bound;
+}
+
+export interface SlotMap {
+  readonly target: Target;
+  /** `free` is negative past the limit. */
+  readonly stages: {
+    readonly [Name in Stage]?: Readonly<Record<SlotKind, { readonly used: number; readonly free: number }>>;
+  };
+  readonly bound: readonly BoundResource[];
+  readonly reserved: readonly { readonly kind: SlotKind; readonly slot: number }[];
+  /** On Metal, the buffer slots of the vertex stage that hold attributes. */
+  readonly vertexBuffers: readonly number[];
+}
+
+/** It has a `slot` on MSL and GLSL ES, and a `group` and `binding` elsewhere. */
+export interface BoundResource {
+  readonly kind: SlotKind;
+  readonly name: string;
+  readonly stages: readonly Stage[];
+  readonly slot?: number;
+  readonly group?: number;
+  readonly binding?: number;
+}
+
+/** Of the main pass, where it matters. All but the first two and the last are estimates. */
+export interface Totals {
+  readonly textures: Bound;
+  readonly samples: Bound;
+  readonly arithmetic: Bound;
+  readonly vertexArithmetic: Bound;
+  readonly instructions: Bound;
+  readonly registers: Bound;
+  readonly uniformBytes: Bound;
+}
+
+/** `base`, `effects` and `shared` add up to `total`. */
+export interface EffectCosts {
+  readonly total: Totals;
+  /** With no effect: the base and the engine. */
+  readonly base: Totals;
+  /** What removing each saves, with the channel map held fixed. */
+  readonly effects: readonly (Totals & { readonly name: string })[];
+  /** What goes only when several effects do, such as a texture of masks. */
+  readonly shared: Totals;
+}
+
+export interface TextureReport {
+  readonly name: string;
+  readonly owner: 'material' | 'engine';
+  /** The effects, base or engine whose code reads it. */
+  readonly broughtBy: readonly string[];
+  /** Its first read. */
+  readonly position: SourcePosition | undefined;
+}
+
+export interface PlatformReport {
+  readonly target: Target;
+  readonly profile: string;
+  /** The profile's name for people. */
+  readonly platform: string;
+  /** The most that any one stage of any pass uses. `limit` is null where the platform has none. */
+  readonly limits: Readonly<Record<LimitName, { readonly used: number; readonly limit: number | null }>>;
+}
+
+export interface ProofReport {
+  readonly effect: string;
+  readonly holds: boolean;
+  /** The samples that the effect reuses. None means that it reads no texture, or that the claim fails. */
+  readonly witnesses: readonly Witness[];
+}
+
+export interface Witness {
+  readonly texture: string;
+  readonly mask?: string;
+  readonly channel?: MaskChannel['channel'];
+  /** Who pays for the sample. */
+  readonly owner: string;
+  readonly pass: string;
+  readonly stage: Stage;
+  readonly position: SourcePosition | undefined;
+}
+
+export interface HoistedReport {
+  /** The member of the material's block that holds it. An array holds one set of values for each turn of a loop. */
+  readonly member: string;
+  readonly owner: string;
+  /** Those that it is computed from. */
+  readonly parameters: readonly string[];
+  readonly bytes: number;
+  /** An estimate, in scalar instructions; for an array, in each turn. */
+  readonly saves: number;
+}
+
+export interface BranchReport {
+  readonly owner: string;
+  readonly position: SourcePosition | undefined;
+}
+
+export interface MovedSampleReport {
+  readonly texture: string;
+  readonly position: SourcePosition | undefined;
+  readonly outOf: SourcePosition | undefined;
+}

@@ -1,0 +1,49 @@
+import {
+  findNamed,
+  type DrawStage,
+  type PassManifest,
+  type ShaderManifest,
+  type VariantManifest,
+} from '@mordant/format';
+import type { CompiledShader, LoadedShader } from '@mordant/runtime';
+import { BLOCKS } from '../contract.js';
+
+/** One tier of a shader, with the code of all its static options, since any mesh may come to wear it. */
+export interface LoadedTier {
+  readonly shader: ShaderManifest;
+  readonly name: string;
+  readonly variants: readonly [VariantManifest, ...VariantManifest[]];
+  /** The names of the textures that a bake must fill. */
+  readonly bakes: readonly string[];
+  /** By file name. */
+  readonly code: ReadonlyMap<string, string>;
+}
+
+/** Without a name, the first tier. */
+export async function loadTier(compiled: CompiledShader, wanted: string | undefined): Promise<LoadedTier> {
+  const { manifest: shader, read, bakes }: LoadedShader = await compiled.load('glsl-es');
+  if (shader.kind === 'compute' || shader.kind === 'post')
+    throw new Error(
+      `${shader.name} is a ${shader.kind === 'post' ? 'post chain' : 'kernel'}, which a mesh cannot wear.`,
+    );
+  const tiers = shader.variants.map(({ tier }) => ({ name: tier }));
+  const { name } = findNamed(tiers, 'tier', wanted ?? tiers[0]?.name);
+  const variants = shader.variants.filter(({ tier }) => tier === name) as [VariantManifest, ...VariantManifest[]];
+  const passes = variants.flatMap((variant) => variant.passes);
+  for (const pass of passes) checkEngine(shader, pass);
+  const files = passes.flatMap(({ stages }) => [stages.vertex.file, stages.fragment.file]);
+  const code = new Map(await Promise.all(files.map(async (file) => [file, await read(file)] as const)));
+  return { shader, name, variants, bakes, code };
+}
+
+/** The renderer writes the line with the version itself. */
+export const sourceOf = ({ code }: LoadedTier, { stages }: PassManifest, stage: DrawStage): string =>
+  code.get(stages[stage].file)!.replace(/^#version .*/, '');
+
+function checkEngine({ name }: ShaderManifest, { blocks }: PassManifest): void {
+  const names = blocks.filter(({ owner }) => owner === 'host').map((block) => block.name);
+  if (!names.includes(BLOCKS.view))
+    throw new Error(`${name} was not built for three.js. Give its material \`engine: threeEngine()\`.`);
+  const foreign = names.find((block) => !Object.values<string>(BLOCKS).includes(block));
+  if (foreign) throw new Error(`three.js cannot fill the block ${foreign} of ${name}. Use parameters in its place.`);
+}

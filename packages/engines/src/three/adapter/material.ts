@@ -1,0 +1,90 @@
+import { presetOf, type ParameterValues } from '@mordant/format';
+import type { CompiledShader, ShaderTypes } from '@mordant/runtime';
+import * as three from 'three';
+import type { StaticOption } from '../contract.js';
+import type { Host } from './draw.js';
+import { sourceOf, type LoadedTier } from './load-tier.js';
+import { MaterialState } from './material-state.js';
+
+type WithoutOptions<Variant> = Variant extends `${infer Rest}-${StaticOption}` ? WithoutOptions<Rest> : Variant;
+
+/** Each mesh picks its own static options, so a tier is named without them. */
+export type TierOf<Types extends ShaderTypes> = WithoutOptions<Types['tiers']>;
+
+/** Those that hold something on the GPU or listen for a new build. */
+export type LiveMaterials = Set<MordantMaterial>;
+
+/** It stands in the scene and is sorted like any material. The runtime then draws its passes in its place. */
+export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends three.RawShaderMaterial {
+  readonly isMordantMaterial = true;
+  readonly params: ParameterValues<Types['params']>;
+  /** For the runtime. */
+  readonly state: MaterialState;
+
+  constructor(
+    host: Host,
+    private readonly live: LiveMaterials,
+    shader: CompiledShader,
+    tier: LoadedTier,
+  ) {
+    super({ name: shader.name, glslVersion: three.GLSL3, fog: true, forceSinglePass: true });
+    this.state = new MaterialState(host, shader, tier, () => this.takeUpTier());
+    this.params = this.state.params as ParameterValues<Types['params']>;
+    this.takeUpTier();
+    this.wake();
+  }
+
+  get tier(): TierOf<Types> {
+    return this.state.tier.name as TierOf<Types>;
+  }
+
+  /** Null brings back the neutral colour. */
+  setTexture(name: Types['textures'], texture: three.Texture | null): void {
+    this.state.setTexture(name, texture);
+  }
+
+  /** Values and textures are kept. The old tier draws until the new one has loaded. */
+  setTier(name: TierOf<Types>): Promise<void> {
+    return this.state.setTier(name);
+  }
+
+  /** For the runtime. Like any material of three.js, this one can be drawn again after `dispose`. */
+  wake(): void {
+    this.live.add(this as MordantMaterial);
+    this.state.shader.watchers.add(this.state.reload);
+  }
+
+  override dispose(): void {
+    this.live.delete(this as MordantMaterial);
+    this.state.shader.watchers.delete(this.state.reload);
+    this.state.release();
+    super.dispose();
+  }
+
+  override clone(): this {
+    const { host, shader, tier, textures } = this.state;
+    const twin = new MordantMaterial<Types>(host, this.live, shader, tier).copy(this);
+    twin.params.reset(presetOf(this.params));
+    for (const [name, texture] of textures.given) twin.state.textures.given.set(name, texture);
+    return twin as this;
+  }
+
+  override onBeforeRender(renderer: three.WebGLRenderer): void {
+    if (renderer !== this.state.host.renderer)
+      this.state.host.report(
+        `${this.name} was made for another renderer. Each needs a runtime and materials of its own.`,
+      );
+  }
+
+  private takeUpTier(): void {
+    const { tier } = this.state;
+    const { passes } = tier.variants[0];
+    this.transparent = passes.some(({ state }) => state.blend !== null);
+    // `renderer.compile` links this code, and the pass that has the same then shares the program.
+    const main = passes.find(({ name }) => name === 'main') ?? passes[0]!;
+    this.vertexShader = sourceOf(tier, main, 'vertex');
+    this.fragmentShader = sourceOf(tier, main, 'fragment');
+    // Only this event makes the renderer let go of a program for the old code.
+    super.dispose();
+  }
+}

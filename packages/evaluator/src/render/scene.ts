@@ -1,0 +1,142 @@
+import type { Mesh } from '@mordant/format';
+import { engineTexturesOf, SHADOW_PASS, type BuiltPass, type BuiltVariant } from '@mordant/ir';
+import { draw, type DrawCall } from '../pipeline/draw.js';
+import { Framebuffer } from '../pipeline/framebuffer.js';
+import type { Size } from '../pipeline/rasteriser.js';
+import { EvaluationError } from '../plain-values.js';
+import type { Bindings } from '../resources.js';
+import type { ImageData } from '../textures/image.js';
+import { choose } from './choose.js';
+import type { ModelName } from './models.js';
+import { neutralTexturesOf, resourcesFor } from './resources.js';
+import { meshFor } from './scene-mesh.js';
+import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
+
+export interface RenderOptions extends Bindings, Partial<Size> {
+  /** A tier, with any static options joined on by `-`. Default: the first. */
+  readonly variant?: string | undefined;
+  /** As for `pack`. */
+  readonly params?: object | undefined;
+  /** Default: every pass but `shadow`, in order. */
+  readonly passes?: readonly string[] | undefined;
+  /** Default: a sphere, or three vertices for a shader that has no attributes. */
+  readonly mesh?: Mesh | ModelName | undefined;
+  /** RGBA to draw over, as the shader would write it. Default: all four 0. */
+  readonly background?: readonly number[] | undefined;
+  /** Averages four pictures, with the triangles moved a little in each. Default: false. */
+  readonly antialias?: boolean | undefined;
+  /** Receives the names of the engine's textures that are not given, and may stand in for them. */
+  readonly standIns?: ((missing: readonly string[]) => StandIns) | undefined;
+  readonly guarded?: boolean;
+}
+
+export interface StandIns {
+  readonly textures?: Bindings['textures'];
+  /** For the members of any block, by their names. */
+  readonly values?: Values;
+}
+
+export interface Rendering extends Size {
+  /** What the shader wrote over the background, as RGBA with rows from the top. */
+  readonly pixels: Float32Array;
+  /** The textures for which there was no image. */
+  readonly neutralTextures: readonly string[];
+}
+
+/** The standard pattern of four samples. */
+// prettier-ignore
+const SHIFTS = [[-1 / 8, -3 / 8], [3 / 8, -1 / 8], [-3 / 8, 1 / 8], [1 / 8, 3 / 8]] as const;
+
+/** Draws a variant's passes in the studio. */
+export function drawScene(built: BuiltVariant, options: RenderOptions, { width, height }: Size): Rendering {
+  const named = built.passes.filter(({ stages }) => !stages.compute).map((pass) => ({ ...pass, name: pass.pass.name }));
+  if (named.length === 0)
+    throw new EvaluationError(`${built.shader.name} is a kernel, which draws nothing. Run it with \`dispatch\`.`);
+  const passes =
+    options.passes?.map((name) => choose('pass', named, name)) ?? named.filter(({ name }) => name !== SHADOW_PASS);
+
+  const scene = new Scene(built, passes, options, { width, height });
+  const calls = passes.map((pass) => scene.drawCallOf(pass));
+  const shifts = options.antialias ? SHIFTS : [undefined];
+  const pixels = new Float32Array(width * height * 4);
+  for (const shift of shifts) {
+    const target = new Framebuffer(width, height, 'float');
+    if (options.background) target.colors.forEach((_, index, all) => (all[index] = options.background![index % 4]!));
+    for (const call of calls) draw(target, { ...call, shift });
+    target.colors.forEach((value, index) => (pixels[index]! += value / shifts.length));
+  }
+  return { width, height, pixels, neutralTextures: neutralTexturesOf(passes, scene.textures) };
+}
+
+/** What the options give, completed by the studio. */
+class Scene {
+  private readonly mesh: Mesh;
+  private readonly studio: Values;
+  readonly textures: { -readonly [Name in string]: NonNullable<Bindings['textures']>[Name] };
+
+  constructor(
+    private readonly built: BuiltVariant,
+    private readonly passes: readonly BuiltPass[],
+    private readonly options: RenderOptions,
+    size: Size,
+  ) {
+    this.mesh = meshFor(passes, options.mesh);
+    this.textures = { ...options.textures };
+    const missing = this.missingTextures().filter((name) => engineTexturesOf(built.shader).includes(name));
+    const standIns = options.standIns?.(missing) ?? {};
+    const given: Values = Object.assign({}, ...Object.values(options.uniforms ?? {}));
+    const { lightDirection } = given;
+    this.studio = {
+      ...studioValues(size, Array.isArray(lightDirection) ? lightDirection : undefined),
+      ...standIns.values,
+    };
+    this.textures = { ...standIns.textures, ...options.textures };
+    const caster = built.passes.find(({ pass }) => pass.name === SHADOW_PASS);
+    if (caster && missing.includes(SHADOW_MAP.name) && !this.textures[SHADOW_MAP.name])
+      this.textures[SHADOW_MAP.name] = this.drawShadowMap(caster, given['shadowMatrix'] ?? this.studio['shadowMatrix']);
+  }
+
+  private missingTextures(): string[] {
+    const used = new Set(this.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
+    return [...used].filter((name) => !Object.hasOwn(this.textures, name));
+  }
+
+  /** `viewProjection` replaces that of any block. */
+  drawCallOf(pass: BuiltPass, viewProjection?: unknown): DrawCall {
+    const { built, options, textures, mesh } = this;
+    const blocks = pass.resources.blocks.map(({ name, resource }) => {
+      const values = fillBlock(resource.type, this.studio, options.uniforms?.[name]);
+      return [name, viewProjection && 'viewProjection' in values ? { ...values, viewProjection } : values];
+    });
+    return drawCallOf(
+      built,
+      pass,
+      options.params,
+      { half: options.half, textures, uniforms: Object.fromEntries(blocks) },
+      mesh,
+    );
+  }
+
+  private drawShadowMap(caster: BuiltPass, shadowMatrix: unknown): ImageData {
+    const { side } = SHADOW_MAP;
+    const map = new Framebuffer(side, side, 'float');
+    draw(map, this.drawCallOf(caster, shadowMatrix));
+    return { width: side, height: side, data: map.colors.map((_, index) => map.depths[index >> 2]!), mipmaps: [] };
+  }
+}
+
+export function drawCallOf(
+  built: BuiltVariant,
+  pass: BuiltPass,
+  params: object | undefined,
+  bindings: Bindings,
+  mesh: Mesh,
+): DrawCall {
+  const { vertex, fragment } = pass.stages;
+  return {
+    program: { vertex: vertex!.module, fragment: fragment!.module },
+    state: pass.pass.state,
+    resources: resourcesFor(built, pass, params, bindings),
+    mesh,
+  };
+}

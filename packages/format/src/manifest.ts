@@ -1,0 +1,195 @@
+/** The shape of a bundle's `manifest.json`: all that a host needs in order to draw. */
+
+import type { BakeManifest } from './bake.js';
+import type { PackingProgram } from './packing.js';
+import type { GroupParameter } from './parameters.js';
+import type { PostFormat, PostPlan } from './post-plan.js';
+import type { RenderState, SamplerState } from './state.js';
+import type { ColorSpace, StorageFormat, TextureDimension } from './texture-types.js';
+
+export const FORMAT_VERSION = 1;
+
+export type DrawStage = 'vertex' | 'fragment';
+export type Stage = DrawStage | 'compute';
+export interface Manifest {
+  readonly formatVersion: number;
+  /** Of the Mordant that built it. A bundle from 0.1.0 has none. */
+  readonly mordantVersion?: string;
+  /** Such as `msl`. */
+  readonly target: string;
+  /** Present in an MSL bundle. */
+  readonly metal?: MetalOptions;
+  /** Every other file of the bundle. */
+  readonly files: readonly string[];
+  readonly shaders: readonly ShaderManifest[];
+}
+
+/** As `xcrun --sdk` names them. */
+export type MetalSdk = 'iphoneos' | 'iphonesimulator' | 'macosx';
+
+/** How to compile an MSL bundle. */
+export interface MetalOptions {
+  /** Such as `2.3`. */
+  readonly languageVersion: string;
+  /** For each stage that has no `fastMath` of its own. */
+  readonly fastMath: boolean;
+  readonly preserveInvariance: boolean;
+  /** The files that `build --metallib` made. Each holds every entry point of the bundle. */
+  readonly libraries?: { readonly [Sdk in MetalSdk]?: string };
+}
+
+export interface ShaderManifest {
+  readonly name: string;
+  readonly kind: 'material' | 'program' | 'fullscreen' | 'compute' | 'post';
+  readonly parameters: GroupParameter;
+  /** Named sets of parameter values, each ready for `pack`. */
+  readonly presets: Readonly<Record<string, object>>;
+  readonly masks: readonly MaskChannel[];
+  /** Of a bake: the texture that it fills, which other shaders know by this shader's name. */
+  readonly bake?: BakeManifest;
+  readonly variants: readonly VariantManifest[];
+}
+
+/** Where a named mask is painted. The same in every variant. */
+export interface MaskChannel {
+  readonly name: string;
+  readonly texture: string;
+  readonly channel: 'r' | 'g' | 'b' | 'a';
+}
+
+export interface VariantManifest {
+  readonly name: string;
+  readonly tier: string;
+  readonly options: readonly string[];
+  /** Of a post chain: how to run its passes. */
+  readonly plan?: PostPlan;
+  /** Fills the block whose `owner` is `material`, in every pass. */
+  readonly packing: PackingProgram;
+  readonly passes: readonly PassManifest[];
+  /** Absent where it has none. In a GLSL ES bundle they need ES 3.10. */
+  readonly kernels?: readonly KernelManifest[];
+}
+
+/** What a pass or a kernel reads. */
+export interface Bindings {
+  readonly blocks: readonly BlockBinding[];
+  readonly textures: readonly TextureBinding[];
+  readonly samplers: readonly SamplerBinding[];
+}
+
+export interface KernelManifest extends Bindings {
+  readonly name: string;
+  readonly stage: StageManifest;
+  /** In X, Y and Z. Metal takes it from the host, and the other targets from the code. */
+  readonly workgroupSize: readonly number[];
+  readonly storageBuffers: readonly StorageBufferBinding[];
+  readonly storageTextures: readonly StorageTextureBinding[];
+}
+
+export interface PassManifest extends Bindings {
+  readonly name: string;
+  readonly state: RenderState;
+  readonly stages: Readonly<Record<DrawStage, StageManifest>>;
+  readonly attributes: readonly LocatedValue[];
+  /** MSL: a buffer index that is free for the attributes' data. */
+  readonly vertexBufferSlot?: number;
+  /** MSL: every such index, as the config's `vertexBuffers` states them. The first is `vertexBufferSlot`. */
+  readonly vertexBufferSlots?: readonly number[];
+  readonly colorTargets: readonly LocatedValue[];
+  /** Of a post chain's step: the attachments of its render pass. There are two where that uses framebuffer fetch. */
+  readonly colorFormats?: readonly PostFormat[];
+  readonly writesDepth: boolean;
+}
+
+export interface StageManifest {
+  readonly file: string;
+  /** In an MSL bundle, no two are the same. */
+  readonly entryPoint: string;
+  /** MSL: false where the stage tests for NaN or infinity, which fast maths assumes away. */
+  readonly fastMath?: boolean;
+}
+
+export interface LocatedValue {
+  readonly name: string;
+  readonly location: number;
+  /** Such as `f32` or `vec3<f32>`. */
+  readonly type: string;
+}
+
+export interface Binding {
+  readonly name: string;
+  readonly stages: readonly Stage[];
+  /** WebGPU's bind group and Vulkan's descriptor set. */
+  readonly group: number;
+  readonly binding: number;
+  /** MSL: the index in the table of each of its stages. GLSL ES: the texture unit, or the block's binding point. */
+  readonly slot?: number;
+  /** GLSL ES: the name to give `getUniformBlockIndex` or `getUniformLocation`. */
+  readonly identifier?: string;
+}
+
+export interface BlockBinding extends Binding {
+  /** The packing program fills the material's block. The host fills the others, by `members`. */
+  readonly owner: 'material' | 'host';
+  readonly byteLength: number;
+  readonly members: readonly BlockMember[];
+}
+
+/** Laid out as std140. */
+export interface BlockMember {
+  readonly name: string;
+  readonly type: string;
+  /** From the start of the enclosing block or struct. */
+  readonly offset: number;
+  /** Of an array: the bytes from one element to the next. */
+  readonly stride?: number;
+  /** Of a struct, or an array of structs. */
+  readonly members?: readonly BlockMember[];
+}
+
+export interface TextureBinding extends Binding {
+  readonly owner: 'material' | 'engine';
+  readonly dimension: TextureDimension;
+  readonly depth: boolean;
+  /** An `srgb` texture needs an sRGB format, so that the hardware decodes it before filtering. */
+  readonly colorSpace: ColorSpace;
+  /** The linear RGBA that stands in for it when there is no image. */
+  readonly neutral: readonly number[];
+  /** The name of its sampler; null when it is only fetched from or measured, or when its sampler is in the MSL. */
+  readonly sampler: string | null;
+}
+
+export interface SamplerBinding extends Binding {
+  readonly state: SamplerState;
+}
+
+/** In GLSL ES its `slot` is its binding point, which the code states. */
+export interface StorageBufferBinding extends Binding {
+  readonly access: 'read' | 'read-write';
+  /** The least that the host must bind. Null where a foreign shader leaves that open. */
+  readonly byteLength: number | null;
+}
+
+/** In GLSL ES its `slot` is its image unit, which the code states. */
+export interface StorageTextureBinding extends Binding {
+  readonly dimension: Exclude<TextureDimension, 'cube'>;
+  readonly format: StorageFormat;
+}
+
+export const passesAndKernelsOf = ({ passes, kernels = [] }: VariantManifest): (PassManifest | KernelManifest)[] => [
+  ...passes,
+  ...kernels,
+];
+
+export const stagesIn = (variant: VariantManifest): StageManifest[] =>
+  passesAndKernelsOf(variant).flatMap((pass) => ('stage' in pass ? pass.stage : Object.values(pass.stages)));
+
+export function checkFormat(manifest: Manifest): Manifest {
+  const version: unknown = manifest?.formatVersion;
+  if (version === FORMAT_VERSION) return manifest;
+  throw new Error(
+    typeof version === 'number'
+      ? `This bundle has format ${version}, but this runtime reads format ${FORMAT_VERSION}. Update mordant.`
+      : 'This is not the manifest of a bundle.',
+  );
+}

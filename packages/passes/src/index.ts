@@ -1,0 +1,15 @@
+export { cellsBehind } from './analyses/cells.js';
+export { Demand } from './analyses/demand.js';
+export { isOnlySeen } from './analyses/error-budget.js';
+export { declaredRanges, readsBlock, slotsReadBy } from './analyses/parameter-reads.js';
+export { addTallies, Paths, totalOf, type Extent, type Tally } from './analyses/paths.js';
+export { Uniformity } from './analyses/uniformity.js';
+export { COMMUTATIVE } from './analyses/value-numbers.js';
+export { DeclarationCheck } from './checks/declarations.js';
+export { Hoister } from './hoist/hoist.js';
+export { removeDeadCode } from './optimise/dead-code.js';
+export { foldModule } from './optimise/fold.js';
+export { mergeValues } from './optimise/merge-values.js';
+export { shareSamples } from './optimise/share-samples.js';
+export { liveCode, optimise, optimiseForeign, readableCode, type ForeignNeeds } from './pipelines.js';
+export { showingNan } from './show-nan.js';

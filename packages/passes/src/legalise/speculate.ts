@@ -1,0 +1,71 @@
+import {
+  BOOL,
+  carryEscapes,
+  contains,
+  filled,
+  flattenBranch,
+  guardJumps,
+  initialiseLocals,
+  inlineFunctions,
+  isEndless,
+  isOpenEnded,
+  jumpsOut,
+  MAX_NESTING,
+  modulePass,
+  revise,
+  rewrite,
+  type Block,
+  type Builder,
+  type Instruction,
+  type IrPass,
+  type LocalVariable,
+  type Loop,
+  type Traced,
+} from '@mordant/ir';
+import { simplifyToFixpoint } from '../optimise/fixpoint.js';
+import { guardNext } from './guard-next.js';
+import { planMoves } from './hoist-derivatives.js';
+
+/**
+ * GLSL lets a shader sample under any branch, and WGSL does not. Where a sample cannot move out alone, its whole branch
+ * runs for every pixel, and a loop runs all its turns. Only a loop whose turns have no common bound is left as it is.
+ */
+export const speculate: IrPass<Traced> = modulePass('speculate', (original, context) => {
+  let module = original;
+  // Each round opens one level, and a loop takes two.
+  for (let round = 0; round < 2 * MAX_NESTING; round++) {
+    const { uniformity, stuck } = planMoves(guardNext(module.body));
+    const canOpen = (region: Instruction): boolean =>
+      region.op !== 'loop' || !(isEndless(region) || uniformity.sourceOf(region.operands[0]!));
+    if (!stuck.some(({ divergence }) => canOpen(divergence.region))) break;
+    // A loop inside a call could not be kept from the pixels that would not have made the call.
+    const inlined = inlineFunctions(module, (body) => contains(body, isOpenEnded));
+    module = simplifyToFixpoint.run({ ...inlined, body: openRegions(guardNext(inlined.body)) }, context);
+  }
+  return module;
+});
+
+function openRegions(body: Block): Block {
+  const regions = new Set<Instruction>(planMoves(body).stuck.map(({ divergence }) => divergence.region));
+  const opened = rewrite(body, (instruction, rewriter, original) => {
+    if (regions.has(original) && instruction.op === 'if') return flattenBranch(rewriter, rewriter.detach(instruction));
+    const leavesEarly =
+      instruction.op === 'loop' && !isEndless(instruction) && instruction.blocks[0]!.some((inner) => jumpsOut(inner));
+    return regions.has(original) && leavesEarly
+      ? runEveryTurn(rewriter, rewriter.detach(instruction))
+      : rewriter.keep(instruction);
+  });
+  return initialiseLocals(carryEscapes(opened));
+}
+
+/** A pixel that would have left goes through the remaining turns, and does nothing in them. */
+function runEveryTurn(builder: Builder, loop: Loop): void {
+  const finished: LocalVariable = { space: 'local', name: 'finished', type: BOOL };
+  const flagged = rewrite(loop.blocks[0]!, (instruction, rewriter) => {
+    if (instruction.op === 'break') rewriter.store(finished, filled(BOOL, 1));
+    return instruction.op === 'loop' ? rewriter.emit(instruction) : rewriter.keep(instruction);
+  });
+  const guarded = guardJumps(flagged, ({ op }) => op === 'break' || op === 'continue');
+  builder.store(finished, filled(BOOL, 0));
+  builder.emit(revise(loop, { blocks: [builder.nested(() => builder.branch(builder.load(finished), [], guarded))] }));
+}

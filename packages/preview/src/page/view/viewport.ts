@@ -1,0 +1,174 @@
+import type { WebCode } from '@mordant/export';
+import { allowedValues, type MaskChannel } from '@mordant/format';
+import { openBundle } from '@mordant/runtime';
+import type { Parts } from '../../parts.js';
+import { Bakes } from './bakes.js';
+import type { Dressing } from './dressing.js';
+import { fillBlocks, FIXED_VALUES, type Values } from './engine-values.js';
+import type { Orbit } from './orbit.js';
+import { STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
+
+/** What takes a compiler to change. */
+export interface Subject {
+  readonly backend: Backend;
+  readonly studio: Parts['studio'];
+  readonly code: WebCode;
+  /** Where the bakes come from, which marks for NaN would spoil. */
+  readonly plainCode: WebCode;
+  readonly shader: string;
+  readonly tier: string;
+}
+
+const CAST = ['backdrop', 'floor', 'mask', 'subject'] as const;
+
+type Cast = Record<(typeof CAST)[number], AnyMaterial>;
+
+const FLOOR = { attributes: { position: [-3, -3, -3, 3, 3, -3, 3, 3] }, indices: [0, 1, 2, 2, 1, 3] };
+
+/** Draws the subject in the studio. A new one replaces the old only once it can draw, so a fault never takes the picture. */
+export class Viewport {
+  private shown:
+    { readonly subject: Subject; readonly stage: Stage; readonly cast: Cast; readonly bakes: Bakes } | undefined;
+  private turn = 0;
+  private lastTime = 0;
+
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly orbit: Orbit,
+  ) {}
+
+  async show(subject: Subject, needsStage = subject.backend !== this.shown?.subject.backend): Promise<void> {
+    const turn = ++this.turn;
+    const onLoss = (): void => void this.show(this.shown!.subject, true);
+    const stage = needsStage ? await STAGES[subject.backend](onLoss) : this.shown!.stage;
+    const bakes = new Bakes();
+    const [loaded, ...made] = await Promise.allSettled([
+      bakes.load(stage, subject.plainCode, subject.shader),
+      ...CAST.map(async (role) => createMaterial(stage, subject, role)),
+    ]);
+    const materials = made.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    const isGood = turn === this.turn && loaded.status === 'fulfilled' && materials.length === CAST.length;
+    const retired = isGood
+      ? this.shown && { stage: this.shown.stage, materials: [...Object.values(this.shown.cast), this.shown.bakes] }
+      : { stage, materials: [...materials, bakes] };
+    if (isGood)
+      this.shown = {
+        subject,
+        stage,
+        bakes,
+        cast: Object.fromEntries(CAST.map((role, index) => [role, materials[index]])) as Cast,
+      };
+    if (isGood && needsStage) this.container.replaceChildren(stage.canvas);
+    // The new cast takes its textures at its first frame, and would upload them again if they were freed before that.
+    requestAnimationFrame(() => retired?.materials.forEach((material) => material.dispose()));
+    if (retired && retired.stage !== this.shown?.stage) retired.stage.dispose();
+    for (const result of [loaded, ...made]) if (result.status === 'rejected' && turn === this.turn) throw result.reason;
+  }
+
+  /** For a shader that has no picture, so that the last one's does not stand in for it. */
+  clear(): void {
+    this.turn++;
+    for (const material of Object.values(this.shown?.cast ?? {})) material.dispose();
+    this.shown?.stage.dispose();
+    this.shown = undefined;
+    this.container.replaceChildren();
+  }
+
+  draw(time: number, dressing: Dressing): void {
+    if (!this.shown) return;
+    const { stage, cast, bakes, subject } = this.shown;
+    const { canvas } = stage;
+    const viewport = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.max(Math.round(side * devicePixelRatio), 1),
+    );
+    if (canvas.width !== viewport[0] || canvas.height !== viewport[1])
+      [canvas.width, canvas.height] = viewport as [number, number];
+    this.orbit.advance(Math.min(time - this.lastTime, 0.1));
+    this.lastTime = time;
+    const camera = this.orbit.valuesFor(canvas.width / canvas.height);
+    const { textures, environmentMaxLevel } = subject.studio;
+    const studio = { ...FIXED_VALUES, ...camera, time, viewport, environmentMaxLevel };
+    bakes.update(dressing, studio);
+    const frame = new Frame(
+      cast,
+      dressing,
+      { ...studio, ...bakes.values },
+      { ...textures, shadowMap: stage.shadowMap },
+      bakes,
+    );
+    if (bakes.areReady)
+      stage.frame(
+        (draw) => frame.drawShadows(draw),
+        (draw) => frame.drawPicture(draw),
+      );
+    if (bakes.failure) throw bakes.failure;
+  }
+}
+
+function createMaterial(stage: Stage, { studio, code, shader, tier }: Subject, role: keyof Cast): Promise<AnyMaterial> {
+  const { manifest, files } = (role === 'subject' ? code : studio.code)[stage.target]!;
+  const bundle = openBundle({ manifest, read: (file) => files[file]! });
+  return role === 'subject'
+    ? stage.createMaterial(bundle.shader(shader), { tier })
+    : stage.createMaterial(bundle.shader(role));
+}
+
+class Frame {
+  constructor(
+    private readonly cast: Cast,
+    private readonly dressing: Dressing,
+    private readonly studio: Values,
+    private readonly engineTextures: Readonly<Record<string, object>>,
+    private readonly bakes: Bakes,
+  ) {
+    cast.subject.params.reset(allowedValues(cast.subject.manifest.parameters, dressing.values) as object);
+  }
+
+  drawShadows(draw: Draw): void {
+    const castsShadow = this.cast.subject.passes.some(({ name }) => name === 'shadow');
+    if (castsShadow) this.drawSubject(draw, { ...this.studio, viewProjection: this.studio['shadowMatrix'] }, 'shadow');
+  }
+
+  drawPicture(draw: Draw): void {
+    const { cast, dressing, studio } = this;
+    const { viewProjection, shadowMatrix } = studio;
+    draw(cast.backdrop);
+    if (cast.subject.variant.passes.every(({ attributes }) => attributes.length === 0)) {
+      return this.drawSubject((material) => draw(material), studio);
+    }
+    cast.floor.params.set({ viewProjection, shadowMatrix, height: dressing.model.bottom - 0.01 });
+    cast.floor.setTexture('shadowMap', this.engineTextures['shadowMap']);
+    draw(cast.floor, FLOOR);
+    if (dressing.mask) this.drawMask(draw, dressing.mask);
+    else this.drawSubject(draw, studio);
+  }
+
+  private drawSubject(draw: Draw, studio: Values, pass?: string): void {
+    const {
+      cast: { subject },
+      dressing: { model, uniforms, imageFor },
+    } = this;
+    fillBlocks(subject, studio, uniforms);
+    for (const { mesh, images } of model.parts) {
+      for (const { name, owner } of subject.variant.passes.flatMap(({ textures }) => textures)) {
+        const standIn =
+          owner === 'engine' && Object.hasOwn(this.engineTextures, name) ? this.engineTextures[name] : undefined;
+        subject.setTexture(name, imageFor(name, images.get(name)) ?? this.bakes.resultOf(name) ?? standIn);
+      }
+      draw(subject, mesh, { pass });
+    }
+  }
+
+  private drawMask(draw: Draw, { texture, channel }: MaskChannel): void {
+    const {
+      cast: { mask },
+      dressing: { model, imageFor },
+    } = this;
+    mask.params.set({
+      viewProjection: this.studio['viewProjection'],
+      channel: [...'rgba'].map((name) => Number(name === channel)),
+    });
+    mask.setTexture('masks', imageFor(texture, undefined));
+    for (const { mesh } of model.parts) draw(mask, mesh);
+  }
+}

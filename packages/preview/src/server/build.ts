@@ -1,0 +1,79 @@
+/** The tasks that make the parts of the preview. */
+
+import type { Report } from '@mordant/analysis';
+import { analyse, compile, inspect } from '@mordant/compiler';
+import { webCodeOf } from '@mordant/export';
+import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
+import { showingNan } from '@mordant/passes';
+import { findConfig, type ConfigOption } from '@mordant/project/config/find-config';
+import { runJob } from '@mordant/project/job/job';
+import { loadScene, type Scene } from '@mordant/project/load/load-scene';
+import { renderPlainly } from '@mordant/report/diagnostics';
+import type { Texels } from '@mordant/runtime';
+import { encodePart, type EncodedPart, type Parts, type SceneData } from '../parts.js';
+import { STUDIO_SHADERS } from './studio-shaders.js';
+import { bakeStudioSky } from './studio-sky.js';
+
+export interface PreviewRequest extends ConfigOption {
+  readonly file: string;
+  readonly scene?: string | undefined;
+}
+
+type Send = (part: EncodedPart) => unknown;
+
+const targets = ['glsl-es', 'wgsl'] as const;
+
+export async function buildStudio(send: Send): Promise<void> {
+  const { report, bundles } = await compile(STUDIO_SHADERS, { targets, guarded: true });
+  if (!report.ok) throw new ShaderError(...report.diagnostics);
+  await send(encodePart('studio', { code: webCodeOf(bundles), ...bakeStudioSky() }));
+}
+
+/** What changes the picture goes first. It writes nothing, so it can be stopped at any moment. */
+export async function buildForPreview({ file, scene, config: configFile }: PreviewRequest, send: Send): Promise<void> {
+  const config = await findConfig([file], { config: configFile });
+  const { diagnostics } = await runJob([file], { hoist: true, cache: true }, config, async ({ shaders }, given) => {
+    // The budget is that of every target which the project ships, and the page needs the web's.
+    const options = { ...given, targets: given.targets && [...given.targets, ...targets], onProgress: undefined };
+    const { report, bundles } = await inspect(shaders, options);
+    const count = (items: readonly { readonly variants: readonly unknown[] }[]): number =>
+      items.flatMap(({ variants }) => variants).length;
+    // One that is only over its budget is still worth seeing.
+    if (count(report.shaders.slice(0, shaders.length)) < count(shaders)) return report;
+    if (report.shaders.some(({ variants }) => variants.length === 0)) return report;
+    const { spirv: _, ...texts } = bundles;
+    await send(encodePart('build', { code: webCodeOf(texts), report }));
+    await send(encodePart('faults', describe(report.diagnostics)));
+    if (scene !== undefined) await send(encodePart('scenes', await scenesOf(scene, shaders)));
+    const marked = await inspect(shaders.map(showingNan), { ...options, targets });
+    await send(encodePart('nan', webCodeOf(marked.bundles)));
+    await send(encodePart('costs', costsOf(analyse(shaders, { ...options, costs: true, lint: true }))));
+    return report;
+  });
+  if (diagnostics.length > 0) throw new ShaderError(...diagnostics);
+}
+
+const describe = (faults: readonly Diagnostic[]): string[] => faults.map((fault) => renderPlainly('error', fault));
+
+const costsOf = (report: Report): Parts['costs'] => ({
+  report,
+  warnings: report.warnings.map((warning) => renderPlainly('warning', warning)),
+});
+
+async function scenesOf(file: string, shaders: readonly Shader[]): Promise<Parts['scenes']> {
+  const scenes: [string, SceneData][] = [];
+  for (const shader of shaders) {
+    const scene = await loadScene(file, shader);
+    const textures = Object.entries(scene.textures ?? {}).map(([name, image]) => [name, texelsOf(image)]);
+    scenes.push([shader.name, { ...scene, textures: Object.fromEntries(textures) }]);
+  }
+  return Object.fromEntries(scenes);
+}
+
+/** A scene may also give one colour, or 16-bit words. */
+function texelsOf(image: NonNullable<Scene['textures']>[string]): Texels {
+  if (!('data' in image)) return { width: 1, height: 1, data: image };
+  const narrowed = (data: ArrayLike<number>): ArrayLike<number> =>
+    data instanceof Uint16Array ? Uint8Array.from(data, (word) => word >> 8) : data;
+  return { ...image, data: narrowed(image.data), mipmaps: image.mipmaps?.map(narrowed) };
+}

@@ -1,0 +1,61 @@
+/** The report for a pull request: the verdict, faults and changes first, with the rest folded away. */
+
+import type { Report } from '@mordant/analysis';
+import { markdownTable } from 'markdown-table';
+import { bandwidthBlocks } from './bandwidth.js';
+import { list, toText, type Block, type Text } from './blocks.js';
+import { budgetTable } from './budget-table.js';
+import { diagnosticItems, verdictOf } from './facts.js';
+import { gateBlocks, shaderBlocks } from './outline.js';
+import { printable } from './text.js';
+
+/** What would be markup, a link, a mention or an emoji. Within backticks nothing is, but a bar still ends a cell. */
+function escaped(text: string): string {
+  const plain = (part: string): string =>
+    part
+      .replace(/[\\`*_[\]<>|~&$!]|^[-+=]|(?<=^\d+)[.)](?!\d)/g, '\\$&')
+      .replace(/[@#]|:(?=[\w+-]+:(?!\d))|(?<=www)\./gi, (mark) => `\\${mark}\u200B`);
+  const parts = printable(text)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .split(/(`[^`|]+`)(?!`)/);
+  return parts.map((part, index) => (index % 2 === 1 ? part : plain(part))).join('');
+}
+
+const cell = ({ text, tone }: Text): string => (tone === 'bad' ? `**${escaped(text)}**` : escaped(text));
+
+function renderBlock(block: Block): string {
+  switch (block.kind) {
+    case 'table': {
+      const rows = [block.head, ...block.rows].map((row) => row.map(toText).map(cell));
+      return markdownTable(rows, { align: block.head.map((_, column) => (column < block.nameColumns ? '' : 'r')) });
+    }
+    case 'list':
+      return block.items
+        .flatMap((item) => [
+          `- ${escaped(item.text)}`,
+          ...(item.details ?? []).map((detail) => `  - ${escaped(detail)}`),
+        ])
+        .join('\n');
+    default:
+      return `${block.kind === 'heading' ? '### ' : ''}${escaped(block.text)}`;
+  }
+}
+
+export function renderMarkdown(report: Report): string {
+  const details = shaderBlocks(report).map(renderBlock);
+  const parts = [
+    `## Mordant. ${verdictOf(report)}`,
+    ...[
+      ...list(diagnosticItems(report)),
+      ...budgetTable(report),
+      ...bandwidthBlocks(report),
+      ...gateBlocks(report),
+    ].map(renderBlock),
+    ...(details.length > 0 ? ['<details>\n<summary>Costs and proofs</summary>', ...details, '</details>'] : []),
+  ];
+  return `${parts.join('\n\n')}\n`;
+}
+
+export const markdownOf = (verdict: string, blocks: readonly Block[]): string =>
+  `${[`## Mordant. ${verdict}`, ...blocks.map(renderBlock)].join('\n\n')}\n`;
