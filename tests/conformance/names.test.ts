@@ -30,7 +30,9 @@ const NAMES = [
   ),
   ...'target loop let fn var alias self f32 vec4f select textureSample array override discard'.split(' '),
   ...'constructor _ a__b 2d masks0 padding Array VertexOutput main_1 i s_address'.split(' '),
-  ...'Pass technique Texture2D line linear lerp mul min16float2 float2x2 dword Varyings PixelOutput result'.split(' '),
+  ...'Pass technique Texture2D line linear lerp mul min16float2 float2x2 RasterizerOrderedBuffer Varyings PixelOutput result'.split(
+    ' ',
+  ),
   'café',
   '染料',
   'цвет',

@@ -1,6 +1,6 @@
 import { mayBeMacro, wordSet } from '../text/names.js';
 
-/** Keywords and reserved words of FXC and of DXC, the types of their objects, and their intrinsic functions. */
+/** Keywords and reserved words of FXC and of DXC, the types of their objects, their macros and their intrinsic functions. */
 const WORDS = wordSet(`
   alignas alignof asm_fragment auto break case catch cbuffer centroid char class column_major compile compile_fragment const
   const_cast constexpr continue decltype default defined delete discard do dynamic_cast else enum explicit export extern
@@ -14,7 +14,9 @@ const WORDS = wordSet(`
   ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader GeometryShader HullShader InputPatch LineStream
   OutputPatch PointStream RasterizerState RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView
   RWBuffer RWByteAddressBuffer RWStructuredBuffer SamplerComparisonState SamplerState StructuredBuffer TextureBuffer
-  TriangleStream dx hlsl std vk
+  TriangleStream RasterizerOrderedBuffer RasterizerOrderedByteAddressBuffer RasterizerOrderedStructuredBuffer
+  DispatchNodeInputRecord GroupNodeInputRecords GroupNodeOutputRecords NodeOutput NodeOutputArray ThreadNodeInputRecord
+  ThreadNodeOutputRecords dx hlsl std vk D3DX DIRECT3D
   abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp clip cos cosh
   countbits cross D3DCOLORtoUBYTE4 ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot dst
   errorf exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth isfinite isinf
