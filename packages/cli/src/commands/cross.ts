@@ -18,12 +18,12 @@ interface CrossOptions extends ForeignOptions {
 export async function cross(file: string, options: CrossOptions): Promise<number> {
   const { to, out } = options;
   if (!isForeign(file)) throw new UsageError(`${file} is not a .vert, .frag, .comp, .wgsl or .spv file.`);
-  if (to === 'spirv' && out === undefined && process.stdout.isTTY)
-    throw new UsageError('SPIR-V is binary. Add --out, or redirect it.');
   const profiles = profilesNamed(options.profile ?? []);
   return concluding(async () => {
     const shaders = await loadForeign(file, options);
     const code = to === 'ts' ? await toTypeScript(shaders, options) : await toTarget(onlyOne(shaders), to, profiles);
+    if (typeof code !== 'string' && out === undefined && process.stdout.isTTY)
+      throw new UsageError('The code is binary. Add --out, or redirect it.');
     if (out === undefined) process.stdout.write(code);
     else await writeFiles(typeof code === 'string' ? textFile(out, code) : spirvFile(out, code));
     return [];
