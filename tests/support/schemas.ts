@@ -13,6 +13,12 @@ const keyofParser = (checker) => ({
     new generator.UnionType(checker.getTypeAtLocation(node).types.map(({ value }) => new generator.LiteralType(value))),
 });
 
+/** A later release may add codes without a new format version, and a stored report may hold one that is gone. */
+const codeParser = {
+  supportsNode: (node) => ts.isTypeReferenceNode(node) && node.typeName.text === 'DiagnosticCode',
+  createType: () => new generator.StringType(),
+};
+
 /** Holds `schemas/NAME.schema.json` to a type of a package, and gives its validator. `vitest -u` writes the file. */
 export async function expectPublishedSchema(name, type, packageName, file) {
   const config = {
@@ -25,7 +31,7 @@ export async function expectPublishedSchema(name, type, packageName, file) {
   };
   const program = generator.createProgram(config);
   const parser = generator.createParser(program, config, (chain) =>
-    chain.addNodeParser(keyofParser(program.getTypeChecker())),
+    chain.addNodeParser(keyofParser(program.getTypeChecker())).addNodeParser(codeParser),
   );
   const schema = new generator.SchemaGenerator(program, parser, generator.createFormatter(config), config).createSchema(
     type,

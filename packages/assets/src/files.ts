@@ -1,11 +1,11 @@
 /** Reading, so that a fault is clear. */
 
 import { readFileSync, statSync } from 'node:fs';
-import { ShaderError } from '@mordant/ir';
+import { ShaderError, type DiagnosticCode } from '@mordant/ir';
 
 export const MAX_FILE_BYTES = 2 ** 30;
 
-export function refuse(code: string, message: string, fix: string): never {
+export function refuse(code: DiagnosticCode, message: string, fix: string): never {
   throw new ShaderError({ code, message, fix });
 }
 

@@ -38,7 +38,7 @@ const overflowsHalf = (value: number): boolean => Math.abs(halfBitsToFloat(float
 const TEXEL_FAULTS = [
   { code: 'nan-pixels', what: 'NaN', isBad: Number.isNaN, fix: NAN_FIX },
   { code: 'infinite-pixels', what: 'more than a half float holds', isBad: overflowsHalf, fix: 'Keep it within 65504.' },
-];
+] as const;
 
 /** Of the first level that has any. A bake of 8 bits has clamped its texels already. */
 export function checkTexels({ name, site }: Bake, { width, height, data, mipmaps = [] }: Table): Diagnostic[] {

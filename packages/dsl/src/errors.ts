@@ -1,9 +1,9 @@
-import { ShaderError, type Diagnostic, type Note, type Site } from '@mordant/ir';
+import { ShaderError, type Diagnostic, type Note, type Site, type DiagnosticCode } from '@mordant/ir';
 import { authorPosition, captureSite } from './site.js';
 
 /** Stops with an error at the author's current line, or at `site` where the fault lies in a declaration. */
 export function fail(
-  code: string,
+  code: DiagnosticCode,
   message: string,
   fix: string,
   details: { site?: Site | undefined; notes?: Note[] } = {},

@@ -1,4 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
+import type { DiagnosticCode } from './diagnostic-codes.js';
 
 export interface SourcePosition {
   readonly file: string;
@@ -19,7 +20,7 @@ export interface Note {
 
 export interface Diagnostic extends Note {
   /** A stable name for the kind of fault, such as `texture-budget`. */
-  readonly code: string;
+  readonly code: DiagnosticCode;
   readonly notes?: readonly Note[];
   /** Particular changes that would help. */
   readonly advice?: readonly string[];

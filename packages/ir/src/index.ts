@@ -8,6 +8,7 @@ export * from './builtins/table.js';
 export * from './builtins/write-out.js';
 export * from './constants.js';
 export * from './describe.js';
+export type * from './diagnostic-codes.js';
 export * from './diagnostics.js';
 export * from './flow/carry-escapes.js';
 export * from './flow/complete-body.js';

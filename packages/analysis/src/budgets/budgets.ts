@@ -11,6 +11,7 @@ import {
   type PostSteps,
   type Shader,
   type Variant,
+  type DiagnosticCode,
 } from '@mordant/ir';
 import { MEASURES, STAGE_MEASURES, stageCostsOf } from '../costs/variant-costs.js';
 import type { TextureReport } from '../report.js';
@@ -51,7 +52,7 @@ export function budgetOf(
 }
 
 interface Budgeted {
-  readonly code: string;
+  readonly code: DiagnosticCode;
   /** What a variant does, given the amount and what takes it, such as `a pixel`. */
   does(amount: string, each: string): string;
   readonly fix: string;

@@ -57,7 +57,7 @@ export async function auditAssets({ path, material, screen, budget }: AuditReque
   const warnings = [
     ...verdicts.flatMap((verdict) => verdict.warnings),
     ...sceneWarnings(figures, measured?.degenerate ?? []),
-    ...unreadable.map((file) => ({
+    ...unreadable.map((file): Diagnostic => ({
       code: 'unread-image',
       message: `${file} is in a format that is not audited.`,
       fix: 'Audit what you export from it.',

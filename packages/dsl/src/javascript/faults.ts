@@ -1,11 +1,11 @@
-import { ShaderError, type Note } from '@mordant/ir';
+import { ShaderError, type Note, type DiagnosticCode } from '@mordant/ir';
 import { authorPosition, callIntoPackage, captureStack } from '../site.js';
 
 let raised: ShaderError | undefined;
 
 /** As `fail`, for JavaScript that may stand in an installed package, where the author's call into it helps as well. */
 export function failInJavaScript(
-  code: string,
+  code: DiagnosticCode,
   message: string,
   fix: string,
   details: { stack?: Error; notes?: Note[] } = {},

@@ -1,6 +1,14 @@
 /** Types are checked while IR is emitted. This is what that needs to know of the function or formula that it is in. */
 
-import { filled, scalarOf, type Builder, type BuiltinName, type LocalVariable, type Value } from '@mordant/ir';
+import {
+  filled,
+  scalarOf,
+  type Builder,
+  type BuiltinName,
+  type LocalVariable,
+  type Value,
+  type DiagnosticCode,
+} from '@mordant/ir';
 import { closest } from 'fastest-levenshtein';
 import type { TextureArgument } from '../library/front-end.js';
 import type { Token } from '../text/tokens.js';
@@ -88,7 +96,7 @@ export abstract class Context {
     this.token = token;
   }
 
-  fail(code: string, message: string, fix: string): never {
+  fail(code: DiagnosticCode, message: string, fix: string): never {
     return fail(code, message, this.token, fix);
   }
 

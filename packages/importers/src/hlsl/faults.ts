@@ -1,4 +1,4 @@
-import { ShaderError, type Diagnostic } from '@mordant/ir';
+import { ShaderError, type Diagnostic, type DiagnosticCode } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
 import { MAX_FAULTS, MAX_STEPS, MAX_TOTAL_DEPTH } from './limits.js';
 
@@ -13,7 +13,7 @@ export function refuse(subject: string, token: Token, fix: string): never {
   throw new ShaderError(unsupported(subject, token, fix));
 }
 
-export function fail(code: string, message: string, { position }: Token, fix: string): never {
+export function fail(code: DiagnosticCode, message: string, { position }: Token, fix: string): never {
   throw new ShaderError({ code, message, position, fix });
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { importHooks } from '@mordant/dsl';
-import { ShaderError, type Diagnostic, type SourcePosition } from '@mordant/ir';
+import { ShaderError, type Diagnostic, type SourcePosition, type DiagnosticCode } from '@mordant/ir';
 
 /** Text in another language, and where its first character stands. */
 export interface Source {
@@ -13,7 +13,7 @@ export interface Source {
 /** Of one file. The largest shader libraries have a twentieth of this. */
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
 
-export function fault(code: string, message: string, position: SourcePosition | undefined, fix: string): never {
+export function fault(code: DiagnosticCode, message: string, position: SourcePosition | undefined, fix: string): never {
   throw new ShaderError({ code, message, position, fix });
 }
 

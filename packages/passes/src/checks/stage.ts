@@ -6,7 +6,7 @@ export function checkStage(module: Module): void {
   if (module.stage === 'fragment') return;
   checkEach(module, (instruction) => {
     if (instruction.op !== 'discard' && !needsDerivatives(instruction)) return undefined;
-    const fault = { code: 'wrong-stage', position: positionOf(instruction) };
+    const fault = { code: 'wrong-stage', position: positionOf(instruction) } as const;
     if (instruction.op === 'texture') {
       return {
         ...fault,

@@ -3,7 +3,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { checkValues, type PresetReport } from '@mordant/analysis';
-import { ShaderError, suggest, type Diagnostic, type Shader } from '@mordant/ir';
+import { ShaderError, suggest, type Diagnostic, type Shader, type DiagnosticCode } from '@mordant/ir';
 import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { globSync } from 'tinyglobby';
 import { positionAt } from '../position.js';
@@ -133,7 +133,7 @@ class PresetFile {
     );
   }
 
-  private fault(offset: number, message: string, fix: string, code = 'bad-preset'): Diagnostic {
+  private fault(offset: number, message: string, fix: string, code: DiagnosticCode = 'bad-preset'): Diagnostic {
     return { code, message, position: positionAt(this.file, this.source, offset), fix };
   }
 
