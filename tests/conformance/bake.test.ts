@@ -87,7 +87,7 @@ const IMAGES = Object.fromEntries(
 let browser, server, page;
 
 beforeAll(async () => {
-  const { report, bundles } = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], guarded: true });
+  const { report, bundles } = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], instrumented: true });
   if (!report.ok) throw new Error(report.diagnostics[0].message);
   // WebGPU needs a secure origin, which loopback is.
   server = createServer((_, response) =>

@@ -42,8 +42,8 @@ const OUTPUTS = [
 
 function onCpu(shader, options = {}) {
   const [width, height] = size;
-  const scene = { width, height, data: render(LAMPS, { width, height, guarded: true }).pixels };
-  return render(shader, { width, height, guarded: true, textures: { scene }, ...options }).pixels.map(
+  const scene = { width, height, data: render(LAMPS, { width, height, instrumented: true }).pixels };
+  return render(shader, { width, height, instrumented: true, textures: { scene }, ...options }).pixels.map(
     (value) => 255 * value,
   );
 }
@@ -61,7 +61,7 @@ describe('in a browser', () => {
       ...OUTPUTS.map(([format]) => flatChain(format)),
       ...PAIRS.flatMap(([, ...pair]) => pair),
     ];
-    const { report, bundles } = await compile(shaders, { targets: ['glsl-es', 'wgsl'], guarded: true });
+    const { report, bundles } = await compile(shaders, { targets: ['glsl-es', 'wgsl'], instrumented: true });
     if (!report.ok) throw new Error(report.diagnostics[0].message);
     const alias = { 'mordant/runtime': join(ROOT, 'packages/runtime/src/index.ts') };
     const entryPoints = [join(ROOT, 'tests/support/post-page.js')];
@@ -156,14 +156,14 @@ describe('a step with framebuffer fetch keeps the scene, and draws what the plai
   const floatsOf = (bytes) => new Float32Array(new Uint8Array(bytes).buffer);
 
   async function stepOn(target) {
-    const { manifest, files } = (await compile(FETCHING, { targets: [target], guarded: true })).bundles[target];
+    const { manifest, files } = (await compile(FETCHING, { targets: [target], instrumented: true })).bundles[target];
     const [{ stages, blocks }] = manifest.shaders[0].variants[1].passes;
     const material = new Float32Array(pack(manifest, FETCHING.name, {}, 'default-fetch'));
     return { stages, blocks, material, code: (stage) => files.get(stages[stage].file) };
   }
 
   function expectAttachments(floats, tolerance) {
-    const expected = render(FETCHING, { width, height, guarded: true, textures: { scene } }).pixels;
+    const expected = render(FETCHING, { width, height, instrumented: true, textures: { scene } }).pixels;
     expect(largestDifference(floats, [...scene.data, ...expected])).toBeLessThan(tolerance);
   }
 

@@ -24,7 +24,7 @@ const bundlePage = async (contents, options) =>
 let browser, server, page, bundles;
 
 beforeAll(async () => {
-  const compiled = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], guarded: true });
+  const compiled = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], instrumented: true });
   if (!compiled.report.ok) throw new Error(compiled.report.diagnostics[0].message);
   bundles = Object.fromEntries(
     Object.entries(compiled.bundles).map(([target, { files }]) => [target, Object.fromEntries(files)]),

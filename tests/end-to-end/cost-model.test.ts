@@ -8,7 +8,7 @@ import { ROOT } from '../support/project.js';
 
 const readJson = (file) => JSON.parse(readFileSync(join(ROOT, file), 'utf8'));
 
-const report = analyse(CORPUS, { guarded: true, costs: true });
+const report = analyse(CORPUS, { instrumented: true, costs: true });
 
 test("a report has the package's version", () => {
   expect(report.mordantVersion).toBe(readJson('package.json').version);

@@ -23,7 +23,7 @@ test("the published schema is the manifest's type, and real manifests of every t
       ...TARGETS.flatMap((target) => ['--target', target]),
     ).status,
   ).toBe(0);
-  const { bundles } = await compile(FEATURES, { guarded: true, targets: TARGETS });
+  const { bundles } = await compile(FEATURES, { instrumented: true, targets: TARGETS });
   for (const target of TARGETS) {
     for (const text of [project.read(`out/${target}/manifest.json`), bundles[target].files.get('manifest.json')]) {
       expect(isValid(JSON.parse(text)) || isValid.errors).toBe(true);
@@ -36,7 +36,7 @@ test("the published schema is the manifest's type, and real manifests of every t
 test('an MSL manifest says how to compile it, and which stages fast maths would break', async () => {
   const overflows = fn('overflows', { params: { x: f32 }, returns: f32, body: ({ x }) => f32(isinf(x.mul(x))) });
   const view = fullscreen('view', { fragment: ({ uv }) => vec4(overflows({ x: uv.x }), overflows({ x: uv.y }), 0, 1) });
-  const { bundles } = await compile([dress, view], { guarded: true });
+  const { bundles } = await compile([dress, view], { instrumented: true });
   const { msl, ...others } = bundles;
   expect(msl.manifest.metal).toEqual({ languageVersion: '2.3', fastMath: true, preserveInvariance: true });
   expect(stagesOf(msl.manifest).filter((stage) => 'fastMath' in stage)).toMatchObject([
@@ -46,7 +46,7 @@ test('an MSL manifest says how to compile it, and which stages fast maths would 
 });
 
 test('the manifest gives every vertex buffer slot of the config', async () => {
-  const { bundles } = await compile(dress, { guarded: true, slots: { msl: { vertexBuffers: [29, 4, 30] } } });
+  const { bundles } = await compile(dress, { instrumented: true, slots: { msl: { vertexBuffers: [29, 4, 30] } } });
   expect(passesOf(bundles.msl.manifest)).toMatchObject([{ vertexBufferSlot: 29, vertexBufferSlots: [29, 4, 30] }]);
   expect(passesOf(bundles['glsl-es'].manifest)[0]).not.toHaveProperty('vertexBufferSlots');
 });

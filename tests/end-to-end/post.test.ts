@@ -12,13 +12,13 @@ const draw = (shader, options = {}, image = scene) =>
   render(shader, {
     width: image.width,
     height: image.height,
-    guarded: true,
+    instrumented: true,
     ...options,
     textures: { scene: image, ...options.textures },
   }).pixels;
 const chainOf = (build, options = {}) =>
   postChain('chain', { ...options, build: (inputs, tier) => build(inputs.scene, tier) });
-const reportOf = (shader, options) => analyse(shader, { targets: ['wgsl'], guarded: true, ...options });
+const reportOf = (shader, options) => analyse(shader, { targets: ['wgsl'], instrumented: true, ...options });
 const bandwidthOf = (shader, options) => reportOf(shader, options).shaders[0].variants[0].bandwidth;
 const copy = (name, image, options) => map(name, image, ({ color }) => color, options);
 const sum = (name, inputs, options) =>
@@ -29,7 +29,7 @@ const sum = (name, inputs, options) =>
   });
 
 async function variantsOf(shader, target) {
-  const { report, bundles } = await compile(shader, { targets: [target], guarded: true });
+  const { report, bundles } = await compile(shader, { targets: [target], instrumented: true });
   expect(report.diagnostics).toEqual([]);
   return bundles[target].manifest.shaders[0].variants;
 }
@@ -137,7 +137,7 @@ describe('the plan', () => {
 
   test('has a variant with framebuffer fetch only where that exists, is wanted and helps', async () => {
     const targets = ['spirv', 'msl', 'glsl-es', 'wgsl'];
-    const { bundles } = await compile([camera, FETCHING], { targets, guarded: true });
+    const { bundles } = await compile([camera, FETCHING], { targets, instrumented: true });
     const fetchingOn = (target) =>
       bundles[target].manifest.shaders.flatMap(({ variants }) =>
         variants.filter(({ options }) => options.includes('fetch')),

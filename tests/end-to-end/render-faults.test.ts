@@ -19,7 +19,7 @@ const bytesOf = (project, name) => sharp(join(project.folder, name)).raw().toBuf
 
 describe('a mesh', () => {
   const flat = material('flat', { base: unlit() });
-  const draw = (mesh, shader = flat) => render(shader, { width: 8, mesh, guarded: true }).pixels;
+  const draw = (mesh, shader = flat) => render(shader, { width: 8, mesh, instrumented: true }).pixels;
 
   test("in the runtime's form is drawn from a scene", async () => {
     const project = new Project({ 'flat.ts': FLAT, 'scene.ts': `export default ${JSON.stringify({ mesh: QUAD })};` });

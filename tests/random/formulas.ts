@@ -262,7 +262,7 @@ export function picturesOf(formula) {
   const { params, probe } = formula;
   const values = drawRecorded(shaderOf(formula, false), params, {});
   const shader = shaderOf(formula, true);
-  const built = buildVariant(shader, shader.variants[0], { guarded: true, without: [] });
+  const built = buildVariant(shader, shader.variants[0], { instrumented: true, without: [] });
   const blocks = { Edges: values.slice().buffer };
   const target = new Framebuffer(WIDTH, HEIGHT, 'float');
   draw(target, drawCallOf(built, built.passes[0], params, { textures, uniforms: blocks }, { vertexCount: 3 }));

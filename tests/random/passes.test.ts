@@ -66,7 +66,7 @@ test('every pass changes some program, and leaves it valid', () => {
       if (!seen.has(text) || COMPOSITE.includes(name)) changed.add(name);
       seen.add(text);
     };
-    const { diagnostics } = analyse(shader, { guarded: true, dump });
+    const { diagnostics } = analyse(shader, { instrumented: true, dump });
     expect(diagnostics.filter(({ code }) => code === 'compiler-bug')).toEqual([]);
   }
   expect(PASSES.size).toBeGreaterThan(25);

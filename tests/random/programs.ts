@@ -370,7 +370,7 @@ export const sceneOf = (program, isForCpu) => ({
 const REFUSALS = new Set(['divergent-derivative', 'index-out-of-range']);
 
 export function isLegal({ draws: [{ shader }] }) {
-  const { diagnostics } = analyse(shader, { guarded: true });
+  const { diagnostics } = analyse(shader, { instrumented: true });
   const unexpected = diagnostics.find(({ code }) => !REFUSALS.has(code));
   if (unexpected) throw new Error(unexpected.message);
   return diagnostics.length === 0;

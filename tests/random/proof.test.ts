@@ -13,7 +13,7 @@ const bindings = { textures: toImages(TEXTURES) };
 /** The textures that each pass binds, and for each setting and pass the samples of the vertex stage and of each pixel. */
 function measure(shader, without, settings) {
   const [variant] = shader.variants;
-  const built = buildVariant(shader, variant, { guarded: true, without });
+  const built = buildVariant(shader, variant, { instrumented: true, without });
   const counts = settings.flatMap((values) => {
     const params = Object.fromEntries(variant.effects.map(({ name }, index) => [name, values[index]]));
     return built.passes.flatMap((pass) => {
@@ -40,7 +40,7 @@ test('where the proof holds, the effect adds no texture, and no sample to any pi
   const seen = { claims: 0, held: 0, failed: 0 };
   const rare = { seenToAdd: 0, heldWithTwo: 0, hookAdds: 0, sharingAdds: 0, impure: 0, impureInstrumented: 0 };
   const property = fc.property(materials, (spec) => {
-    const { shaders, diagnostics } = analyse(materialOf(spec), { guarded: spec.isInstrumented });
+    const { shaders, diagnostics } = analyse(materialOf(spec), { instrumented: spec.isInstrumented });
     const codes = diagnostics.map(({ code }) => code);
     const isImpure = codes.includes('impure-callback');
     expect(isImpure && !shares(spec, 'kept'), 'a pure material is called impure').toBe(false);

@@ -10,7 +10,7 @@ export const PACK_HEADER_FOLDER = join(ROOT, 'packages/runtime/c');
 
 /** Writes one target's bundle into a folder of a project, and gives its manifest. */
 export async function writeBundle(project, folder, shaders, target, options = {}) {
-  const { report, bundles } = await compile(shaders, { targets: [target], guarded: true, ...options });
+  const { report, bundles } = await compile(shaders, { targets: [target], instrumented: true, ...options });
   if (!report.ok) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
   const { files, manifest } = bundles[target];
   project.write(Object.fromEntries([...files].map(([name, content]) => [`${folder}/${name}`, content])));

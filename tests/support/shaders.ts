@@ -21,7 +21,7 @@ export function record(shader, stage = 'fragment') {
     pass: shader.passes[0],
     without: [],
     allSites: false,
-    guarded: true,
+    instrumented: true,
   })[stage];
   validate(module);
   return module;
@@ -45,7 +45,7 @@ export function leavesAlone(pass, fragment) {
 /** The diagnostics of a shader, or of declaring it. */
 export function faultsOf(declare, options = {}) {
   try {
-    return analyse(declare(), { guarded: true, verify: true, ...options }).diagnostics;
+    return analyse(declare(), { instrumented: true, verify: true, ...options }).diagnostics;
   } catch (error) {
     if (!error.diagnostics) throw error;
     return error.diagnostics;
@@ -55,10 +55,10 @@ export function faultsOf(declare, options = {}) {
 export const codesOf = (declare, options) => faultsOf(declare, options).map(({ code }) => code);
 
 export const variantOf = (shader, options) =>
-  analyse(shader, { guarded: true, verify: true, ...options }).shaders[0].variants[0];
+  analyse(shader, { instrumented: true, verify: true, ...options }).shaders[0].variants[0];
 
 export async function bundleOf(shaders, target) {
-  const { report, bundles } = await compile(shaders, { targets: [target], guarded: true, verify: true });
+  const { report, bundles } = await compile(shaders, { targets: [target], instrumented: true, verify: true });
   if (!report.ok) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
   return bundles[target];
 }

@@ -65,7 +65,7 @@ export function studioScene(shader, { variant = shader.variants[0].name, passes,
   const built = buildVariant(
     shader,
     shader.variants.find(({ name }) => name === variant),
-    { guarded: true, without: [] },
+    { instrumented: true, without: [] },
   );
   const chosen = built.passes.filter(({ pass }) => passes?.includes(pass.name) ?? pass.name !== 'shadow');
   const known = { ...studioValues({ width: SIZE, height: SIZE }), ...LIGHTS, ...values };

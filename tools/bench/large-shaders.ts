@@ -59,7 +59,7 @@ function operationsPerStep(shape: Shape): number {
   const [fewer, more] = [10, 11].map((steps) => {
     const shader = declare(shape, steps);
     const request = { variant: shader.variants[0]!, pass: shader.passes[0]!, without: [], allSites: false };
-    return countOperations(shader.record({ ...request, guarded: true }).fragment!.body);
+    return countOperations(shader.record({ ...request, instrumented: true }).fragment!.body);
   });
   return more! - fewer!;
 }

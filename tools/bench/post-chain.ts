@@ -19,7 +19,7 @@ const dawn = create(['disable-dawn-features=timestamp_quantization']);
 const adapter = await dawn.requestAdapter();
 
 if (adapter && FEATURES.every((feature) => adapter.features.has(feature))) {
-  const { report, bundles } = await compile([LAMPS, ...CHAINS], { targets: ['wgsl'], guarded: true });
+  const { report, bundles } = await compile([LAMPS, ...CHAINS], { targets: ['wgsl'], instrumented: true });
   const { manifest, files } = bundles.wgsl!;
   const bundle = openBundle({ manifest, read: (file) => files.get(file) as string });
   const device = await adapter.requestDevice({ requiredFeatures: FEATURES });

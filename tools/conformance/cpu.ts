@@ -63,7 +63,7 @@ const blocksOf = ({ blocks }: PreparedDraw): Bindings['uniforms'] =>
 export async function drawShipped(scene: Scene): Promise<Picture> {
   return drawOnCpu(await prepareScene(scene, 'spirv'), (prepared, target, textures, index) => {
     const given = scene.draws[index]!;
-    const built = buildVariant(given.shader, variantOf(given), { guarded: true, without: [] });
+    const built = buildVariant(given.shader, variantOf(given), { instrumented: true, without: [] });
     const pass = built.passes.find(({ pass: { name } }) => name === prepared.pass.name)!;
     draw(
       target,
@@ -83,7 +83,7 @@ export async function drawRecorded(scene: Scene): Promise<Picture> {
       pass,
       without: [],
       allSites: false,
-      guarded: true,
+      instrumented: true,
     }) as Drawn<Module>;
     const interfaces = DRAW_STAGES.map((stage) => interfaceOf(program[stage]));
     const declared = {

@@ -25,7 +25,7 @@ function parsePort(text: string): number {
 }
 
 async function fail(error: unknown): Promise<void> {
-  if (error instanceof FaultyInput) await (await import('./commands/faults.js')).conclude(error.diagnostics);
+  if (error instanceof FaultyInput) await (await import('./commands/faults.js')).printDiagnostics(error.diagnostics);
   else if (!(error instanceof CommanderError))
     process.stderr.write(`error: ${printable(error instanceof Error ? error.message : String(error))}\n`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.success : EXIT.wrongCall;

@@ -19,7 +19,7 @@ import { bind } from './bind/bind.js';
 import { resourcesOf } from './bind/resources.js';
 import { traceOf, type Observer } from './observer.js';
 
-export interface BuildOptions extends Pick<RecordRequest, 'guarded' | 'without'> {
+export interface BuildOptions extends Pick<RecordRequest, 'instrumented' | 'without'> {
   /** Default: true. */
   readonly hoist?: boolean;
   readonly bindings?: BindingRules | undefined;
@@ -42,13 +42,13 @@ export function buildVariant(shader: RecordableShader, variant: Variant, options
 }
 
 function build(shader: RecordableShader, variant: Variant, options: BuildOptions, allSites: boolean): BuiltVariant {
-  const { guarded, without, observe, hoist = true, targets = DEFAULT_TARGETS } = options;
+  const { instrumented, without, observe, hoist = true, targets = DEFAULT_TARGETS } = options;
   const parameters = shader.parameterBlock;
   const hoister = hoist ? new Hoister(parameters) : undefined;
   const declarations = new DeclarationCheck(parameters.variable);
   const moved = shader.passes.map((): MovedSample[] => []);
   const optimised = shader.passes.map((pass, index) => {
-    const recorded = shader.record({ variant, pass, without, guarded, allSites });
+    const recorded = shader.record({ variant, pass, without, instrumented, allSites });
     for (const module of eachStage(recorded)) observe?.(pass, 'as recorded', module);
     const context = { parameters, moved: moved[index]!, trace: traceOf(observe, pass) };
     if (shader.kind === 'foreign')

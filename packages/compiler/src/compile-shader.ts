@@ -103,7 +103,7 @@ export class ShaderCompiler {
       const observe = observerOf(shader, variant, options);
       const compile = (source: RecordableShader): CompiledVariant =>
         compileVariant(source, variant, settings, { emission, observe });
-      const work = { guarded: settings.guarded, settings: [settings, passNames], needsCode, compile };
+      const work = { instrumented: settings.instrumented, settings: [settings, passNames], needsCode, compile };
       return cache ? cache.obtain(variant, work) : compile(shader);
     };
   }
@@ -117,13 +117,19 @@ export class ShaderCompiler {
     return this.total > MAX_LAZY_REPORTS ? structuredClone(findings) : findings;
   }
 
-  private checkMaterial(material: MaterialShader, findings: readonly VariantFindings[], { guarded }: Settings): void {
+  private checkMaterial(
+    material: MaterialShader,
+    findings: readonly VariantFindings[],
+    { instrumented }: Settings,
+  ): void {
     const { diagnostics, warnings, options } = this;
     diagnostics.collect(material, () => warnings.add(checkPresets(material)));
     // A variant that failed may be the one that reads a field.
     if (findings.length < material.variants.length) return;
     diagnostics.collect(material, () =>
-      warnings.add(material.findUnreadFields(guarded).filter((warning) => !isSilenced(warning, options.readLines))),
+      warnings.add(
+        material.findUnreadFields(instrumented).filter((warning) => !isSilenced(warning, options.readLines)),
+      ),
     );
   }
 }

@@ -37,9 +37,9 @@ export function compileVariant(
   settings: Settings,
   { emission, observe }: Outlets,
 ): CompiledVariant {
-  const { guarded, hoist, bindings, platforms } = settings;
+  const { instrumented, hoist, bindings, platforms } = settings;
   const targets = platforms.map(({ target }) => target);
-  const builds = new VariantBuilds(shader, variant, { guarded, hoist, bindings, targets, observe });
+  const builds = new VariantBuilds(shader, variant, { instrumented, hoist, bindings, targets, observe });
   const { report, diagnostics } = assess(builds, settings);
   const lints = settings.lints.length > 0 ? lint(shader, variant, settings) : undefined;
   const findings = { report, lints, resources: resourceNamesOf(builds.shipped) };
@@ -55,9 +55,9 @@ export function compileVariant(
 }
 
 /** The lints read live code before work moves to the host, where a faulty operation would fail too. */
-function lint(shader: RecordableShader, variant: Variant, { guarded, lints }: Settings): Linted {
+function lint(shader: RecordableShader, variant: Variant, { instrumented, lints }: Settings): Linted {
   const lintWith = (allSites: boolean): Linted => {
-    const recorded = shader.passes.map((pass) => shader.record({ variant, pass, without: [], guarded, allSites }));
+    const recorded = shader.passes.map((pass) => shader.record({ variant, pass, without: [], instrumented, allSites }));
     const programs = recorded.map((program) => liveCode(program, { parameters: shader.parameterBlock }));
     return lintVariant(shader, programs, lints);
   };

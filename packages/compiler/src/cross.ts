@@ -33,7 +33,7 @@ export async function cross(
 ): Promise<Crossed> {
   const shader = checkForeign(given);
   const settings = settingsOf({ targets: [target], profiles });
-  const builds = new VariantBuilds(shader, shader.variants[0]!, { guarded: true, targets: [target] });
+  const builds = new VariantBuilds(shader, shader.variants[0]!, { instrumented: true, targets: [target] });
   refuseAny(assess(builds, settings).diagnostics);
   const { manifest, files } = (await Emitter.for([target])).emit(builds.shipped, settings.platforms[0]!, [
     stemOf(shader),
@@ -56,7 +56,7 @@ export async function crossToTypeScript(...shaders: readonly [Shader, Shader?]):
         position: shader.site?.position(),
         fix: 'Choose another target.',
       });
-    const recorded = shader.record({ variant, pass, without: [], allSites: false, guarded: true })[stage]!;
+    const recorded = shader.record({ variant, pass, without: [], allSites: false, instrumented: true })[stage]!;
     const check = (module: Module): void => refuseAny(findLacking(module, [TYPESCRIPT]));
     stages[stage] = readableCode(recorded, check, { parameters: shader.parameterBlock });
   }

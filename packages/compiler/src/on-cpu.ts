@@ -32,18 +32,18 @@ const MAX_RENDER_SIZE = 4096;
  * error, which names the option, for a faulty option. Budgets and proofs play no part.
  */
 export function render(shader: Shader, options: RenderOptions = {}): Rendering {
-  const { width = DEFAULT_RENDER_SIZE, height = width, guarded = false } = options;
+  const { width = DEFAULT_RENDER_SIZE, height = width, instrumented = false } = options;
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_RENDER_SIZE))
     throw new EvaluationError(`A picture's sides must be from 1 to ${MAX_RENDER_SIZE}, not ${width} and ${height}.`);
   const variant = variantOf(shader, options);
   if (shader.kind === 'post') {
     if (options.passes) throw new EvaluationError(`${shader.name} is a post chain, so its passes are drawn together.`);
-    const { shader: steps, plan } = lowerChain(shader, variant, { guarded, targets: [] })[0]!;
+    const { shader: steps, plan } = lowerChain(shader, variant, { instrumented, targets: [] })[0]!;
     return drawSteps(buildFor(steps, variant, options), plan, options, { width, height });
   }
   const built = buildFor(shader, variant, options);
   // It throws for a misspelt surface field, as a build would. What is only doubtful is for `build` to print.
-  if (shader.kind === 'material') shader.findUnreadFields(guarded);
+  if (shader.kind === 'material') shader.findUnreadFields(instrumented);
   return drawScene(built, options, { width, height });
 }
 
@@ -69,8 +69,8 @@ const variantOf = ({ variants }: Shader, { variant }: Pick<RenderOptions, 'varia
 
 /** A misspelt name would leave a neutral texture in the picture. One that only another variant uses is no fault. */
 function buildFor(shader: RecordableShader, variant: Variant, options: RenderOptions): BuiltVariant {
-  const { guarded = false, textures = {}, uniforms = {} } = options;
-  const build = (chosen: Variant): BuiltVariant => buildVariant(shader, chosen, { guarded, without: [] });
+  const { instrumented = false, textures = {}, uniforms = {} } = options;
+  const build = (chosen: Variant): BuiltVariant => buildVariant(shader, chosen, { instrumented, without: [] });
   const built = build(variant);
   for (const [kind, label, names] of [
     ['textures', 'texture', Object.keys(textures)],

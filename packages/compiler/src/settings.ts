@@ -3,8 +3,8 @@ import { platformsOf, type Platform } from '@mordant/targets';
 
 /** Options that decide a variant's result. */
 export interface VariantOptions extends Rules {
-  /** Set by a loader that has guarded every JavaScript test in the author's modules. */
-  readonly guarded?: boolean;
+  /** Set by a loader that has instrumented every JavaScript condition in the author's modules. */
+  readonly instrumented?: boolean;
   /** Moves work that depends only on parameters into the packing program. Default: true. */
   readonly hoist?: boolean | undefined;
   /** Adds `passes` and `costs` to each variant's report, which takes a build for each effect. Default: false. */
@@ -16,17 +16,17 @@ export interface VariantOptions extends Rules {
 /** `VariantOptions` as plain data, with the defaults filled in. All of it is part of the cache's key. */
 export interface Settings extends Pick<Rules, 'bindings' | 'budgets'> {
   readonly platforms: readonly Platform[];
-  readonly guarded: boolean;
+  readonly instrumented: boolean;
   readonly hoist: boolean;
   readonly costs: boolean;
   readonly lints: readonly LintName[];
 }
 
 export function settingsOf(options: VariantOptions): Settings {
-  const { guarded = false, hoist = true, costs = false, bindings, budgets } = options;
+  const { instrumented = false, hoist = true, costs = false, bindings, budgets } = options;
   const lints = LINT_NAMES.filter((name) => {
     const level = options.lints?.[name] ?? 'warning';
     return level === 'error' || (level === 'warning' && options.lint);
   });
-  return { platforms: platformsOf(options), guarded, hoist, costs, lints, bindings, budgets };
+  return { platforms: platformsOf(options), instrumented, hoist, costs, lints, bindings, budgets };
 }

@@ -11,9 +11,11 @@ export interface TextureUse extends Required<Pick<Texture, 'name' | 'colorSpace'
 }
 
 /** Over all variants, since they share their images. Throws a `ShaderError` for a faulty shader. */
-export function textureUsesOf(shader: RecordableShader, guarded: boolean): TextureUse[] {
+export function textureUsesOf(shader: RecordableShader, instrumented: boolean): TextureUse[] {
   const uses = new Map<string, { texture: Texture; bits: number; wantsMipmaps: boolean }>();
-  const passes = shader.variants.flatMap((variant) => buildVariant(shader, variant, { guarded, without: [] }).passes);
+  const passes = shader.variants.flatMap(
+    (variant) => buildVariant(shader, variant, { instrumented, without: [] }).passes,
+  );
   for (const { stages, resources } of passes) {
     for (const { body } of eachStage(stages).map(({ module }) => module)) {
       const demand = new Demand(body);

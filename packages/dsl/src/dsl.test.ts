@@ -222,10 +222,10 @@ describe('a fault has a code, a fix and a line in this file:', () => {
 
 test('without a guarding loader, a JavaScript test gives itself away by its unused condition', () => {
   const declare = () => screen(({ uv }) => (uv.x.gt(0.5) ? vec4(1) : vec4(0)));
-  expect(faultsOf(declare, { guarded: false })).toMatchObject([
+  expect(faultsOf(declare, { instrumented: false })).toMatchObject([
     { code: 'javascript-test', position: { file: expect.stringMatching(/dsl\.test\.ts$/) } },
   ]);
-  expect(codesOf(() => screen(({ params }) => (params.on ? vec4(1) : vec4(0))), { guarded: false })).toEqual([
+  expect(codesOf(() => screen(({ params }) => (params.on ? vec4(1) : vec4(0))), { instrumented: false })).toEqual([
     'javascript-test',
   ]);
 });

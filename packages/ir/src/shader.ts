@@ -54,7 +54,7 @@ export interface MaterialShader extends Recordable {
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
   check(values: unknown): ParameterFinding[];
   /** Finds the surface fields that are given a value which no variant reads. Throws a `ShaderError` for a sure mistake. */
-  findUnreadFields(guarded: boolean): Diagnostic[];
+  findUnreadFields(instrumented: boolean): Diagnostic[];
   /** The same material, with these masks where they are given, and no other in their channels. */
   withMasks(painted: readonly MaskChannel[]): MaterialShader;
 }

@@ -64,6 +64,6 @@ export interface RecordRequest {
   readonly without: readonly string[];
   /** Keep the site of every instruction. That is slow, so by default only samples, calls and control flow have one. */
   readonly allSites: boolean;
-  /** A loader has guarded every JavaScript test in the author's code, so an unused condition is no sign of one. */
-  readonly guarded: boolean;
+  /** A loader has instrumented every JavaScript condition in the author's code, so an unused condition is no sign of one. */
+  readonly instrumented: boolean;
 }

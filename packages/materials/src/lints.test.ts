@@ -46,5 +46,5 @@ test.each([
     material('test', { engine: defaultEngine({ toneMapping }), base: pbr() }),
   ]),
 ])('no lint finds anything in %s', (_, shader) => {
-  expect(analyse(shader, { lint: true, guarded: true })).toMatchObject({ diagnostics: [], warnings: [] });
+  expect(analyse(shader, { lint: true, instrumented: true })).toMatchObject({ diagnostics: [], warnings: [] });
 });

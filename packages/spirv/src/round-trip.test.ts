@@ -6,7 +6,8 @@ import { FEATURES } from '../../../tests/support/features.js';
 import { buildVariant } from '../../compiler/src/build-variant.js';
 import { readSpirv, SpirvError, writeSpirv } from './index.js';
 
-const stagesOf = (shader) => buildVariant(shader, shader.variants[0], { guarded: true, without: [] }).passes[0].stages;
+const stagesOf = (shader) =>
+  buildVariant(shader, shader.variants[0], { instrumented: true, without: [] }).passes[0].stages;
 
 test.each([...FEATURES, dress, commercialMaster()])('reading and writing $name again changes nothing', (shader) => {
   const stages = stagesOf(shader);

@@ -28,7 +28,7 @@ function runRecorded({ shader, params }: KernelRun, options: DispatchOptions): v
     pass: shader.passes[0]!,
     without: [],
     allSites: false,
-    guarded: true,
+    instrumented: true,
   };
   const module = shader.record(request).compute!;
   const { parameterBlock } = shader;

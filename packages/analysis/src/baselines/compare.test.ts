@@ -6,7 +6,7 @@ import { screen } from '../../../../tests/support/shaders.js';
 
 const { f32, material, param, texture2d, vec2, vec3, vec4 } = dsl;
 
-const reportOf = (shaders, options) => analyse(shaders, { guarded: true, costs: true, ...options });
+const reportOf = (shaders, options) => analyse(shaders, { instrumented: true, costs: true, ...options });
 const stored = (report) => JSON.parse(JSON.stringify(report));
 
 /** The changes to the interface, with `!` after each break. */

@@ -70,7 +70,7 @@ test.each([
   [true, false],
   [false, false],
 ])('the gate sees a rise in a second pass, with costs in the baseline %s and in the report %s', (inOld, inNew) => {
-  const reportOf = (taps, costs) => analyse(inPass('outline', {}, taps), { guarded: true, costs });
+  const reportOf = (taps, costs) => analyse(inPass('outline', {}, taps), { instrumented: true, costs });
   const baseline = JSON.parse(JSON.stringify(reportOf(20, inOld)));
   // Baselines of 0.1.0 have their costs, and no such field.
   if (inOld) delete baseline.shaders[0].variants[0].mostSamples;

@@ -20,7 +20,7 @@ const readLines = (file) => readFileSync(file, 'utf8').split('\n');
 /** `valueOf` receives the parameters, the coordinates, and `x`, which may be anything. */
 function reportOf(valueOf, lints = {}) {
   const shader = screen(({ params, uv }) => vec4(0).add(valueOf({ ...params, uv, x: uv.x.mul(params.free) })), PARAMS);
-  return analyse(shader, { guarded: true, lint: true, readLines, lints: { 'unread-parameter': 'off', ...lints } });
+  return analyse(shader, { instrumented: true, lint: true, readLines, lints: { 'unread-parameter': 'off', ...lints } });
 }
 
 function codesOf(valueOf) {

@@ -38,7 +38,9 @@ const always =
 const switched = (apply) => (context) => uniformIf(context.params.enabled, () => apply(context));
 
 function prove(effects, rest = {}) {
-  const { ok, shaders, diagnostics } = analyse(material('test', { base: pbr(), effects, ...rest }), { guarded: true });
+  const { ok, shaders, diagnostics } = analyse(material('test', { base: pbr(), effects, ...rest }), {
+    instrumented: true,
+  });
   const verdicts = shaders[0].variants.map(({ proofs }) =>
     Object.fromEntries(proofs.map((proof) => [proof.effect, proof.holds])),
   );

@@ -13,7 +13,7 @@ import { renderBlock } from '@mordant/report/html/markup';
 import { wrapInPage } from '@mordant/report/html/page';
 import { markdownOf } from '@mordant/report/markdown';
 import { chooseShader } from '../commands/arguments.js';
-import { concluding } from '../commands/faults.js';
+import { runAndPrintDiagnostics } from '../commands/faults.js';
 import { chooseForm, publish, type FormOptions } from '../commands/forms.js';
 
 interface AuditOptions extends ConfigOption, DisplayOptions, FormOptions {
@@ -34,7 +34,7 @@ export async function audit(path: string, options: AuditOptions): Promise<number
     const tier = material?.tier ?? checkTier(options.tier, Object.keys(config.budgets ?? {}));
     return auditAssets({ path, material, screen, budget: limitsFor(ASSET_BUDGET_KEYS, config.budgets, tier) });
   };
-  return concluding(async (warnings) => {
+  return runAndPrintDiagnostics(async (warnings) => {
     const report = await run().catch(reportFault);
     await print(report, options);
     warnings.push(...report.warnings);
@@ -69,7 +69,7 @@ async function loadMaterial(
       options.tier,
       shader.variants.map((variant) => variant.tier),
     ) ?? shader.variants[0]!.tier;
-  const report = analyse([shader], { guarded: true });
+  const report = analyse([shader], { instrumented: true });
   const variant = report.shaders[0]?.variants.find((one) => one.tier === tier);
   if (!variant) throw new ShaderError(...report.diagnostics);
   const textures = textureUsesOf(shader, true).map((use) => ({

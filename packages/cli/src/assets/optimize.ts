@@ -16,7 +16,7 @@ import { UsageError } from '@mordant/project/usage-error';
 import { counted, list, table, type Block } from '@mordant/report/blocks';
 import { renderForTerminal } from '@mordant/report/terminal';
 import { painterFor } from '@mordant/report/text';
-import { concluding } from '../commands/faults.js';
+import { runAndPrintDiagnostics } from '../commands/faults.js';
 
 const FLAGS = [
   ['joinNamed', '--join-named', 'a game could no longer find by name what is merged'],
@@ -28,7 +28,7 @@ export async function optimize(
   { out, ...permissions }: Permissions & { readonly out: string },
 ): Promise<number> {
   for (const path of [file, out]) if (!isModel(path)) throw new UsageError(`${path} is not a .gltf or .glb file.`);
-  return concluding(async () => {
+  return runAndPrintDiagnostics(async () => {
     const result = await optimizeModel(file, out, permissions);
     const offers = await offersFor(file, permissions, result.after);
     result.inputs.forEach(noteInput);

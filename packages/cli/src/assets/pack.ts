@@ -16,7 +16,7 @@ import { table } from '@mordant/report/blocks';
 import { renderForTerminal } from '@mordant/report/terminal';
 import { painterFor, printable } from '@mordant/report/text';
 import { chooseShader } from '../commands/arguments.js';
-import { concluding } from '../commands/faults.js';
+import { runAndPrintDiagnostics } from '../commands/faults.js';
 
 interface PackOptions extends ConfigOption, LockOptions {
   readonly out: string;
@@ -27,7 +27,7 @@ interface PackOptions extends ConfigOption, LockOptions {
 }
 
 export async function pack(file: string, folder: string, options: PackOptions): Promise<number> {
-  return concluding(async () => {
+  return runAndPrintDiagnostics(async () => {
     const locked = await loadLocked(file, options, (shaders) => chooseShader(shaders, options.shader));
     const shader = locked.shaders[0]!;
     const { name } = shader;

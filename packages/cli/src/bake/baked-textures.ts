@@ -10,7 +10,7 @@ export const isBake = (shader: Shader): shader is Bake => shader.kind === 'bake'
 
 /** Those among the shaders, and those that they read. */
 export const bakesAround = (shaders: readonly Shader[]): Bake[] =>
-  [...shaders, ...bakesReadBy(shaders, { guarded: true })].filter(isBake);
+  [...shaders, ...bakesReadBy(shaders, { instrumented: true })].filter(isBake);
 
 export const textureNamesIn = (reports: readonly ShaderReport[]): string[] => [
   ...new Set(reports.flatMap(({ variants }) => variants.flatMap(({ textures }) => textures.map(({ name }) => name)))),
@@ -30,9 +30,11 @@ export function withBakedTextures(
   const textures = { ...spare, ...given };
   const bakes = new Set([...others.filter(isBake), ...bakesAround([shader])]);
   if (bakes.size === 0) return { textures: given, neutralTextures: [] };
-  const read = textureNamesIn(analyse(shader, { guarded: true }).shaders.slice(0, 1));
+  const read = textureNamesIn(analyse(shader, { instrumented: true }).shaders.slice(0, 1));
   const needed = [...bakes].filter(({ name }) => read.includes(name) && !Object.hasOwn(textures, name));
-  const consumed = textureNamesIn(analyse(needed, { guarded: true }).shaders).filter((name) => !read.includes(name));
+  const consumed = textureNamesIn(analyse(needed, { instrumented: true }).shaders).filter(
+    (name) => !read.includes(name),
+  );
   const isNeutral = (name: string): boolean =>
     !Object.hasOwn(textures, name) && ![...bakes].some((bake) => bake.name === name);
   const entries = [

@@ -12,7 +12,7 @@ import { checkTexels } from '../bad-pixels.js';
 import { bakesAround, isBake, textureNamesIn } from '../bake/baked-textures.js';
 import { encodePng, readImages } from '../images.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
-import { concluding } from './faults.js';
+import { runAndPrintDiagnostics } from './faults.js';
 
 interface BakeOptions {
   readonly out: string;
@@ -27,10 +27,10 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
   const imageFiles = groupTextures(options.texture ?? []);
   const isPng = namesPng(out);
   const [params, uniforms] = [parseJson('--params', options.params), parseJson('--uniforms', options.uniforms)];
-  return concluding(async () => {
+  return runAndPrintDiagnostics(async () => {
     const baked = chooseBake([...(await loadShaders([file])).shaders.keys()], options.shader, file);
     if (isPng) checkFitsPng(baked);
-    const { diagnostics, shaders } = analyse(baked, { guarded: true });
+    const { diagnostics, shaders } = analyse(baked, { instrumented: true });
     if (diagnostics.length > 0) return diagnostics;
     const read = textureNamesIn(shaders).map((name) => ({ name }));
     for (const name of imageFiles.keys()) findNamed(read, 'texture', name);

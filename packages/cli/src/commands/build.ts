@@ -9,7 +9,7 @@ import { UsageError } from '@mordant/project/usage-error';
 import { outline } from '@mordant/report/outline';
 import { renderForTerminal } from '@mordant/report/terminal';
 import { painterFor, printable } from '@mordant/report/text';
-import { conclude } from './faults.js';
+import { printDiagnostics } from './faults.js';
 
 interface BuildOptions extends JobOptions {
   readonly out?: string;
@@ -47,7 +47,7 @@ export async function build(
     return report;
   });
   process.stdout.write(renderForTerminal(outline(result), painterFor(process.stdout)) + written);
-  return conclude(result.diagnostics, result.warnings);
+  return printDiagnostics(result.diagnostics, result.warnings);
 }
 
 /** Looks for Apple's tools now, so that nobody waits for a build that cannot finish. */

@@ -7,7 +7,7 @@ import { profilesNamed } from '@mordant/project/job/profiles';
 import { isForeign, loadForeign, type ForeignOptions } from '@mordant/project/load/foreign';
 import { UsageError } from '@mordant/project/usage-error';
 import { descriptorOf, type SlotKind, type SlotModel, type StorageTable, type Target } from '@mordant/targets';
-import { concluding } from './faults.js';
+import { runAndPrintDiagnostics } from './faults.js';
 
 interface CrossOptions extends ForeignOptions {
   readonly to: Target | 'ts';
@@ -19,7 +19,7 @@ export async function cross(file: string, options: CrossOptions): Promise<number
   const { to, out } = options;
   if (!isForeign(file)) throw new UsageError(`${file} is not a .vert, .frag, .comp, .wgsl or .spv file.`);
   const profiles = profilesNamed(options.profile ?? []);
-  return concluding(async () => {
+  return runAndPrintDiagnostics(async () => {
     const shaders = await loadForeign(file, options);
     const code = to === 'ts' ? await toTypeScript(shaders, options) : await toTarget(onlyOne(shaders), to, profiles);
     if (typeof code !== 'string' && out === undefined && process.stdout.isTTY)

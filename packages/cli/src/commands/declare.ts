@@ -6,7 +6,7 @@ import { headedFile } from '@mordant/project/files/signatures';
 import { writeFiles } from '@mordant/project/files/write-files';
 import { parseDefines } from '@mordant/project/load/defines';
 import { UsageError } from '@mordant/project/usage-error';
-import { conclude } from './faults.js';
+import { printDiagnostics } from './faults.js';
 
 export interface DeclareOptions {
   readonly out?: string;
@@ -27,16 +27,16 @@ export async function declare(file: string, { out, define = [], include = [] }: 
     const { text, exported, warnings } = generated;
     if (exported === 0) {
       const message = `${file} has no function that can be imported.`;
-      return conclude([
+      return printDiagnostics([
         ...warnings,
         { code: 'unknown-name', message, fix: 'Check the file, and the macros that it needs.' },
       ]);
     }
     if (out === undefined) process.stdout.write(text);
     else await writeFiles(headedFile(out, text));
-    return conclude([], warnings);
+    return printDiagnostics([], warnings);
   } catch (error) {
-    if (error instanceof ShaderError) return conclude(error.diagnostics);
+    if (error instanceof ShaderError) return printDiagnostics(error.diagnostics);
     throw error;
   }
 }

@@ -3,7 +3,10 @@ import { EXIT } from '@mordant/project/usage-error';
 import { painterFor } from '@mordant/report/text';
 
 /** Prints a shader's warnings and faults, if it has any, and gives the exit status. */
-export async function conclude(faults: readonly Diagnostic[], warnings: readonly Diagnostic[] = []): Promise<number> {
+export async function printDiagnostics(
+  faults: readonly Diagnostic[],
+  warnings: readonly Diagnostic[] = [],
+): Promise<number> {
   if (faults.length + warnings.length === 0) return EXIT.success;
   const { renderDiagnostic } = await import('@mordant/report/diagnostics');
   const paint = painterFor(process.stderr);
@@ -13,12 +16,14 @@ export async function conclude(faults: readonly Diagnostic[], warnings: readonly
 }
 
 /** Runs work that returns or throws its faults, and may add warnings to the list that it is given. */
-export async function concluding(work: (warnings: Diagnostic[]) => Promise<readonly Diagnostic[]>): Promise<number> {
+export async function runAndPrintDiagnostics(
+  work: (warnings: Diagnostic[]) => Promise<readonly Diagnostic[]>,
+): Promise<number> {
   const warnings: Diagnostic[] = [];
   try {
-    return await conclude(await work(warnings), warnings);
+    return await printDiagnostics(await work(warnings), warnings);
   } catch (error) {
     if (!(error instanceof ShaderError)) throw error;
-    return conclude(error.diagnostics, warnings);
+    return printDiagnostics(error.diagnostics, warnings);
   }
 }

@@ -11,7 +11,7 @@ import { keepBuilding } from '@mordant/project/live/watch';
 import { findModules } from '@mordant/project/load/find-modules';
 import { renderPlainly } from '@mordant/report/diagnostics';
 import { printable } from '@mordant/report/text';
-import { conclude } from './faults.js';
+import { printDiagnostics } from './faults.js';
 
 interface PreviewOptions extends ConfigOption {
   readonly port?: number;
@@ -35,14 +35,14 @@ export async function preview(file: string, { port = 0, model, scene, config }: 
   const task = new URL('preview-task.js', import.meta.url);
   void new Builder<undefined, EncodedPart>(task, false)
     .run(undefined, { onResult })
-    .then(({ faults }) => conclude(faults));
+    .then(({ faults }) => printDiagnostics(faults));
   const request = { file, scene, config };
   keepBuilding<PreviewRequest, EncodedPart>(paths, task, request, {
     onResult,
     async onEnd({ faults }) {
       const texts = faults.map((fault) => renderPlainly('error', fault));
       server.publish(encodePart('faults', texts));
-      await conclude(faults);
+      await printDiagnostics(faults);
       return faults.length === 0;
     },
   });

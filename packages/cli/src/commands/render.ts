@@ -13,7 +13,7 @@ import { checkPicture } from '../bad-pixels.js';
 import { withBakedTextures } from '../bake/baked-textures.js';
 import { readImages, writePng } from '../images.js';
 import { chooseShader, groupTextures, parseJson } from './arguments.js';
-import { concluding } from './faults.js';
+import { runAndPrintDiagnostics } from './faults.js';
 
 interface RenderOptions extends ConfigOption {
   readonly out: string;
@@ -43,7 +43,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   ];
   const background = parseBackground(options.background);
   const textures = await readImages(imageFiles);
-  return concluding(async () => {
+  return runAndPrintDiagnostics(async () => {
     const { shaders } = await loadLocked(file, options);
     const ofPreset = shaders.find(({ name }) => name === (params?.['$material'] as unknown));
     const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
@@ -67,7 +67,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
       background,
       antialias: options.antialias,
       standIns: (missing) => standInsFor(missing, scene, bound),
-      guarded: true,
+      instrumented: true,
     });
     const faults = checkPicture(shader, picture);
     if (faults.length > 0) return faults;

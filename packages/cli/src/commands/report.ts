@@ -11,7 +11,7 @@ import { UsageError } from '@mordant/project/usage-error';
 import { renderPage } from '@mordant/report/html/page';
 import { renderMarkdown } from '@mordant/report/markdown';
 import { outline } from '@mordant/report/outline';
-import { conclude } from './faults.js';
+import { printDiagnostics } from './faults.js';
 import { chooseForm, publish, type FormOptions } from './forms.js';
 
 interface ReportOptions extends JobOptions, ForeignOptions, FormOptions {
@@ -54,7 +54,7 @@ export async function report(paths: readonly string[], options: ReportOptions): 
     page: () => renderPage(result, compiled?.bundles ?? {}),
     tables: () => outline(result),
   });
-  const status = await conclude(result.diagnostics, result.warnings);
+  const status = await printDiagnostics(result.diagnostics, result.warnings);
   if (keepsBaseline)
     process.stderr.write(`\n${options.out} is left as it was. To accept these changes, leave out --baseline.\n`);
   return status;

@@ -1,7 +1,7 @@
 import { keepBuilding } from '@mordant/project/live/watch';
 import { EXIT } from '@mordant/project/usage-error';
 import type { build } from './build.js';
-import { conclude } from './faults.js';
+import { printDiagnostics } from './faults.js';
 
 export interface BuildRequest {
   readonly paths: readonly string[];
@@ -14,7 +14,7 @@ export function watchAndBuild(request: BuildRequest): void {
   keepBuilding<BuildRequest, number>(request.paths, new URL('build-task.js', import.meta.url), request, {
     onResult: (result) => (status = result),
     async onEnd({ inputs, faults }) {
-      await conclude(faults);
+      await printDiagnostics(faults);
       // With nothing to watch, the call itself was wrong.
       if (request.paths.length + inputs.folders.size === 0 && [...inputs.files.values()].every((stamp) => stamp === ''))
         process.exit(EXIT.wrongCall);

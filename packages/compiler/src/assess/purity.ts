@@ -24,7 +24,7 @@ function describeBaseline(shader: RecordableShader, variant: Variant): string {
   const without = variant.effects.filter(({ parasitic }) => parasitic).map(({ name }) => name);
   // It does not look for unused conditions, which the build itself reports with their lines.
   const programs = shader.passes.map((pass) =>
-    shader.record({ variant, pass, without, guarded: true, allSites: false }),
+    shader.record({ variant, pass, without, instrumented: true, allSites: false }),
   );
   return programs.flatMap((program) => eachStage(program).map(printModule)).join('\n');
 }

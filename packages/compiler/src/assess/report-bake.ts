@@ -22,4 +22,4 @@ function reportTable({ error, computing, sampling }: TableTrial): TableReport {
 const toFigure = (error: number): Bound => toBound(Number(error.toPrecision(2)));
 
 const arithmeticOf = (shader: PlainShader): number =>
-  MEASURES.arithmetic(buildVariant(shader, shader.variants[0]!, { guarded: true, without: [] }));
+  MEASURES.arithmetic(buildVariant(shader, shader.variants[0]!, { instrumented: true, without: [] }));

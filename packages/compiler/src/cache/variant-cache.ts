@@ -28,7 +28,7 @@ interface Entry {
 }
 
 export interface CachedWork {
-  readonly guarded: boolean;
+  readonly instrumented: boolean;
   /** All that the result depends on besides the shader. */
   readonly settings: unknown;
   /** Whether a result without code will not do. */
@@ -77,7 +77,7 @@ export class VariantCache {
   }
 
   /** The key covers the passes that ship. Which other recordings matter is known only from compiling them. */
-  private begin(variant: Variant, { guarded, settings }: CachedWork): { transcript: Transcript; key: string } {
+  private begin(variant: Variant, { instrumented, settings }: CachedWork): { transcript: Transcript; key: string } {
     const { shader } = this;
     const { digest } = this.store;
     if (!this.declaration) {
@@ -85,7 +85,7 @@ export class VariantCache {
       this.declaration = { fingerprint, digest: fingerprint.digest(digest) };
     }
     const transcript = new Transcript(shader, variant, this.declaration.fingerprint);
-    for (const pass of shader.passes) transcript.record({ variant, pass, without: [], guarded, allSites: false });
+    for (const pass of shader.passes) transcript.record({ variant, pass, without: [], instrumented, allSites: false });
     return { transcript, key: digest(this.declaration.digest, transcript.digest(digest), JSON.stringify(settings)) };
   }
 }

@@ -15,7 +15,7 @@ export function compileChain(
 ): CompiledVariant[] {
   const { display, ...ordinary } = settings;
   const targets = settings.platforms.map(({ target }) => target);
-  return lowerChain(shader, variant, { guarded: settings.guarded, targets, display }).map((lowered) => {
+  return lowerChain(shader, variant, { instrumented: settings.instrumented, targets, display }).map((lowered) => {
     const platforms = settings.platforms.filter(({ target }) => lowered.targets.includes(target));
     const { findings, diagnostics, emitted } = compile(lowered.shader, { ...ordinary, platforms });
     const { bandwidth, plan } = lowered;

@@ -28,7 +28,7 @@ export interface LoweredChain {
 }
 
 export interface LoweringOptions {
-  readonly guarded: boolean;
+  readonly instrumented: boolean;
   readonly targets: readonly Target[];
   readonly display?: Partial<Display> | undefined;
 }
@@ -40,7 +40,7 @@ const DEFAULT_BUS_SHARE = 0.5;
 export function lowerChain(shader: PostChainShader, variant: Variant, options: LoweringOptions): LoweredChain[] {
   const { fusion, graphs } = shader.chain;
   const display = displayOf(options.display);
-  const survey = surveyChain(shader, variant, options.guarded);
+  const survey = surveyChain(shader, variant, options.instrumented);
   const groups = forEachFusion((level): Group[] => fuse(survey, level, shader.parameterBlock));
   const byFusion = forEachFusion((level): Traffic => trafficOf(schedule(survey, groups[level], false), display));
   const lower = (made: Variant, steps: readonly Step[], targets: readonly Target[]): LoweredChain => {

@@ -43,10 +43,10 @@ export interface Survey {
 const ALPHA = 1 << 3;
 
 /** It works back from the output, since what a pass needs depends on whether its own alpha is wanted. */
-export function surveyChain(shader: PostChainShader, variant: Variant, guarded: boolean): Survey {
+export function surveyChain(shader: PostChainShader, variant: Variant, instrumented: boolean): Survey {
   const { graphs, keepsAlpha, record } = shader.chain;
   const declared = graphs.get(variant.tier)!.nodes;
-  const request = { variant, without: [], guarded, allSites: false };
+  const request = { variant, without: [], instrumented, allSites: false };
   const liveFragmentOf = (program: Program): Module =>
     liveCode(program, { parameters: shader.parameterBlock }).fragment!;
   const isAlphaRead = new Map([[declared.at(-1)!.name, keepsAlpha]]);

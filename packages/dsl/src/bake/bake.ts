@@ -72,7 +72,7 @@ export function declareBake<P extends Params, D extends TextureDimension>(
   const readParams = (): ParamValues<P> => (drawn.parameterBlock as ParameterLayout).read();
   const isolated = { name, site: drawn.site, isTable };
   const sources = new Sources(isolated, () =>
-    recordModule('fragment', owner, { allSites: false, guarded: true }, () => {
+    recordModule('fragment', owner, { allSites: false, instrumented: true }, () => {
       const anywhere = { position: variable(vec2(0)).get(), layer: variable(i32(0)).get() };
       colorAt(readParams(), { ...anywhere, level: levelOnGpu(layout) });
     }),

@@ -96,11 +96,11 @@ export function material(name: string, definition: MaterialDefinition): Material
       base.passes,
       engine,
     );
-    function findUnreadFields(guarded: boolean): Diagnostic[] {
+    function findUnreadFields(instrumented: boolean): Diagnostic[] {
       // The build's own recordings have usually read them all. But it may have been of only some variants.
       for (const variant of declared.variants)
         for (const pass of base.passes)
-          if (!fieldUses.areAllRead) record({ variant, pass, without: [], guarded, allSites: false });
+          if (!fieldUses.areAllRead) record({ variant, pass, without: [], instrumented, allSites: false });
       return fieldUses.conclude();
     }
     return { ...declared, masks: atlas.channels, record, findUnreadFields, withMasks };

@@ -28,7 +28,7 @@ export function recordOnce(
   recordWith(recorder, () => callback(recorder));
   const module = { stage, functions: [...recorder.functions.values()], body: recorder.instructions };
   const functions = module.functions.filter((recorded) => !recorder.imported.has(recorded));
-  if (!request.guarded) refuseUnusedConditions({ ...module, functions }, recorder.unreachable);
+  if (!request.instrumented) refuseUnusedConditions({ ...module, functions }, recorder.unreachable);
   return module;
 }
 

@@ -70,7 +70,7 @@ export class Recorder extends Builder {
   constructor(
     readonly stage: Stage,
     private owner: Owner,
-    readonly request: Pick<RecordRequest, 'allSites' | 'guarded'>,
+    readonly request: Pick<RecordRequest, 'allSites' | 'instrumented'>,
   ) {
     super();
     this.callers = callersOf(owner, undefined);

@@ -8,7 +8,7 @@ import { recordOnce } from './module.js';
 const OWNER: Owner = { kind: 'shader', name: 'evaluate' };
 
 export function compileQuad(record: () => Value, bindings: Bindings): Quad {
-  const module = recordOnce('fragment', OWNER, { allSites: false, guarded: false }, (recorder) => {
+  const module = recordOnce('fragment', OWNER, { allSites: false, instrumented: false }, (recorder) => {
     const value = recorder.runAs(OWNER, record);
     recorder.store({ space: 'output', name: 'result', type: value.type, slot: 0 }, value);
   });

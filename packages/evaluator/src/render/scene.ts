@@ -27,7 +27,7 @@ export interface RenderOptions extends Bindings, Partial<Size> {
   readonly antialias?: boolean | undefined;
   /** Receives the names of the engine's textures that are not given, and may stand in for them. */
   readonly standIns?: ((missing: readonly string[]) => StandIns) | undefined;
-  readonly guarded?: boolean;
+  readonly instrumented?: boolean;
 }
 
 export interface StandIns {

@@ -87,7 +87,7 @@ test.each([
     },
   });
   const { shaders, diagnostics } = analyse(material('dress', { base: pbr({ baseColor }), effects: [shine] }), {
-    guarded: true,
+    instrumented: true,
   });
   expect(shaders[0].variants[0].proofs).toMatchObject([{ holds }]);
   expect(diagnostics.map(({ position }) => position.line)).toEqual(holds ? [] : [2]);

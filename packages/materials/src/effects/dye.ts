@@ -75,7 +75,7 @@ export interface DyeOptions {
 }
 
 /** What a region is dyed with, besides its own parameters. */
-interface Vat {
+interface DyeContext {
   readonly index: I32;
   readonly gradient: F32;
   readonly curve: DyeCurve | undefined;
@@ -86,7 +86,7 @@ interface Vat {
 
 interface Mode<P extends Params> {
   readonly params: P;
-  recolor(color: Vec3, region: ParamValues<P>, vat: Vat): Vec3;
+  recolor(color: Vec3, region: ParamValues<P>, context: DyeContext): Vec3;
 }
 
 const asMode = <P extends Params>(mode: Mode<P>): Mode<None> => mode as unknown as Mode<None>;

@@ -24,7 +24,7 @@ type Send = (part: EncodedPart) => unknown;
 const targets = ['glsl-es', 'wgsl'] as const;
 
 export async function buildStudio(send: Send): Promise<void> {
-  const { report, bundles } = await compile(STUDIO_SHADERS, { targets, guarded: true });
+  const { report, bundles } = await compile(STUDIO_SHADERS, { targets, instrumented: true });
   if (!report.ok) throw new ShaderError(...report.diagnostics);
   await send(encodePart('studio', { code: webCodeOf(bundles), ...bakeStudioSky() }));
 }

@@ -47,7 +47,7 @@ export async function runJob(
   try {
     const { locked, configs, modules } = await loadProject(inputs, options, config);
     if (options.baseline !== undefined) checkTolerances(configs, config);
-    const common = { guarded: true, hoist, cache, readLines: lineReader() };
+    const common = { instrumented: true, hoist, cache, readLines: lineReader() };
     const targets = options.target ?? config.targets ?? targetsOfAll(configs);
     const faults = [...alsoHeldBy(configs, options.target ? TARGETS : targets)].flatMap(([other, held]) =>
       analyse(held, { ...common, ...rulesOf(options, other) }).diagnostics.map((fault) => noteConfig(fault, other)),

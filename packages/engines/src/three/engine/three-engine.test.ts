@@ -38,5 +38,8 @@ test('no lint finds anything in it, under any base or the master material', () =
     material(base.name, { engine: threeEngine(), base: base({ castsShadow: true }), options }),
   );
   const master = commercialMaster({ engine: threeEngine() });
-  expect(analyse([...shaders, master], { lint: true, guarded: true })).toMatchObject({ diagnostics: [], warnings: [] });
+  expect(analyse([...shaders, master], { lint: true, instrumented: true })).toMatchObject({
+    diagnostics: [],
+    warnings: [],
+  });
 });
