@@ -125,6 +125,20 @@ export default fullscreen('blur', {
     `);
   });
 
+  test('of all shaders checks some of them with --subset, and is never replaced by those', () => {
+    const project = new Project({ 'glaze.ts': shaderWith(BEFORE), 'scarf.ts': example('scarf.ts') });
+    expect(project.run('report', '.', '--out', 'all.json').status).toBe(0);
+    const compare = (...args) => project.run('report', 'glaze.ts', '--baseline', 'all.json', ...args);
+    expect(compare()).toMatchObject({ status: 1, stderr: expect.stringMatching(/scarf is gone.*\n.*add --subset/) });
+    expect(compare('--subset')).toMatchObject({ status: 0, stdout: expect.stringContaining('nothing has changed') });
+    expect(compare('--subset', '--out', 'all.json')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('would lose its other shaders'),
+    });
+    project.write({ 'glaze.ts': shaderWith(`${BEFORE}.add(a.sample(uv.xx))`) });
+    expect(compare('--subset')).toMatchObject({ status: 1, stderr: expect.stringContaining('samples from 2 to 3') });
+  });
+
   test('that is missing is called so', () => {
     const { project } = changedTo(BEFORE);
     expect(project.run('report', 'glaze.ts', '--baseline', 'lost.json')).toMatchObject({

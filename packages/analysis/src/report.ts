@@ -56,7 +56,7 @@ export interface Change {
 
 // prettier-ignore
 export const PART_KINDS = [
-  'parameter', 'preset', 'bake', 'pass', 'texture', 'attribute', 'block', 'member', 'storage', 'input', 'output',
+  'parameter', 'preset', 'bake', 'pass', 'texture', 'attribute', 'block', 'member', 'storage', 'pin', 'input', 'output',
 ] as const;
 
 export type PartKind = (typeof PART_KINDS)[number];

@@ -109,6 +109,7 @@ withForeignOptions(
   .option('--out <file>', 'write the JSON or Markdown to a file, and print the tables')
   .option('--html <file>', 'also write it as one page, with slot maps and the generated code')
   .option('--baseline <file>', 'compare it with an earlier --json, and fail on a break or a regression')
+  .option('--subset', "these are only some of the baseline's shaders, so the others do not count as gone")
   .option(
     '--tolerance <name=amount>',
     'such as samples=1 or arithmetic=5% (default: no new sample or slot, and 10% for estimates)',

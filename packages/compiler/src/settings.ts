@@ -14,7 +14,7 @@ export interface VariantOptions extends Rules {
 }
 
 /** `VariantOptions` as plain data, with the defaults filled in. All of it is part of the cache's key. */
-export interface Settings extends Pick<Rules, 'bindings' | 'budgets'> {
+export interface Settings extends Pick<Rules, 'slots' | 'bindings' | 'budgets'> {
   readonly platforms: readonly Platform[];
   readonly instrumented: boolean;
   readonly hoist: boolean;
@@ -23,10 +23,10 @@ export interface Settings extends Pick<Rules, 'bindings' | 'budgets'> {
 }
 
 export function settingsOf(options: VariantOptions): Settings {
-  const { instrumented = false, hoist = true, costs = false, bindings, budgets } = options;
+  const { instrumented = false, hoist = true, costs = false, slots, bindings, budgets } = options;
   const lints = LINT_NAMES.filter((name) => {
     const level = options.lints?.[name] ?? 'warning';
     return level === 'error' || (level === 'warning' && options.lint);
   });
-  return { platforms: platformsOf(options), instrumented, hoist, costs, lints, bindings, budgets };
+  return { platforms: platformsOf(options), instrumented, hoist, costs, lints, slots, bindings, budgets };
 }

@@ -46,6 +46,7 @@ const RULES: Record<Kind, Rule> = {
   block: { isRequired: true, traits: { ...PLACED, slot: always, bytes: rises } },
   member: { traits: { type: always, offset: always, stride: always } },
   storage: { isRequired: true, traits: { ...PLACED, writable: rises } },
+  pin: { traits: { slot: always, group: always, binding: always } },
   input: { isRequired: true, traits: { format: always, scale: always } },
   output: { isRequired: true, traits: { type: always, format: always } },
 };

@@ -10,8 +10,8 @@ const reportOf = (shaders, options) => analyse(shaders, { instrumented: true, co
 const stored = (report) => JSON.parse(JSON.stringify(report));
 
 /** The changes to the interface, with `!` after each break. */
-function changesOf(before, after, options) {
-  const [old, current] = [reportOf(before), reportOf(after, options)];
+function changesOf(before, after, options, oldOptions) {
+  const [old, current] = [reportOf(before, oldOptions), reportOf(after, options)];
   expect([...old.diagnostics, ...current.diagnostics]).toEqual([]);
   const { changes, diagnostics } = compareWithBaseline(current, stored(old));
   const listed = changes.filter(({ summary }) => summary);
@@ -20,6 +20,28 @@ function changesOf(before, after, options) {
     ({ variant, summary, regression }) => `${variant ? `${variant}: ` : ''}${summary}${regression ? ' !' : ''}`,
   );
 }
+
+describe('what the config pins', () => {
+  const coat = material('coat', { base: pbr({ baseColor: texture2d('cloth', { colorSpace: 'srgb' }) }) });
+  const onMetal = (pinned, vertexBuffers) => ({ slots: { msl: { pinned, vertexBuffers } } });
+  const bound = (binding) => ({ bindings: { pinned: { Material: { group: 1, binding } } } });
+  const CLOTH = onMetal({ textures: { cloth: 3 } });
+
+  // prettier-ignore
+  test.each([
+    [CLOTH, onMetal({ textures: { cloth: 4 } }), ['slot of pin cloth on msl from 3 to 4 !']],
+    [CLOTH, {}, ['pin cloth on msl is gone !']],
+    [{}, CLOTH, ['pin cloth on msl is new']],
+    [CLOTH, { ...CLOTH, targets: ['wgsl'] }, []],
+    [onMetal({ textures: { other: 3 } }), {}, []],
+    [onMetal({ buffers: { Material: 4 } }), onMetal({ buffers: { Material: 5 } }), ['slot of pin Material on msl from 4 to 5 !']],
+    [onMetal({ samplers: { linearRepeat: 1 } }), onMetal({ samplers: { linearRepeat: 2 } }), ['slot of pin linearRepeat on msl from 1 to 2 !']],
+    [onMetal({}, [30]), onMetal({}, [29]), ['slot of pin vertex buffer 0 on msl from 30 to 29 !']],
+    [onMetal({}, [29]), onMetal({}, [29, 30]), ['pin vertex buffer 1 on msl is new']],
+    [bound(7), bound(8), ['binding of pin Material from 7 to 8 !']],
+    [bound(7), {}, ['pin Material is gone !']],
+  ])('%j to %j', (before, after, changes) => expect(changesOf(coat, coat, after, before)).toEqual(changes));
+});
 
 describe('parameters', () => {
   const declaring = (params) => screen(() => vec4(1), params);

@@ -84,12 +84,20 @@ function listFailures(changes: readonly Change[]): [string, string][] {
   return [...lists].map(([title, list]) => [title, list.join('; ')]);
 }
 
-const describeBreaks = (changes: readonly Change[]): Diagnostic[] =>
-  listFailures(changes).map(([title, list]) => ({
-    code: 'breaking-change',
+function describeBreaks(changes: readonly Change[]): Diagnostic[] {
+  const breaks = listFailures(changes.filter((change) => !isLostShader(change))).map(([title, list]) => ({
     message: `${title} breaks the saved values or the hosts of the baseline: ${list}.`,
     fix: 'Undo the change, or update those values and hosts and then save a new baseline.',
   }));
+  const lost = changes.filter(isLostShader).map(({ summary }) => summary);
+  const losses = {
+    message: `This run lacks what the hosts of the baseline may ask for: ${lost.join('; ')}.`,
+    fix: 'To check only some shaders, add --subset. Otherwise undo the change, or update those hosts and then save a new baseline.',
+  };
+  return [...(lost.length > 0 ? [losses] : []), ...breaks].map((fault) => ({ code: 'breaking-change', ...fault }));
+}
+
+const isLostShader = ({ subject, regression }: Change): boolean => regression && subject === 'the shader';
 
 const describeRegressions = (changes: readonly Change[]): Diagnostic[] =>
   listFailures(changes).map(([title, list]) => ({

@@ -24,8 +24,8 @@ import {
   type Shader,
 } from '@mordant/ir';
 import type { InterfacePart, PartKind, Trait } from '../report.js';
-import type { BindingRules } from '../rules.js';
 import { byName } from './baseline.js';
+import { describePins, type Pins } from './describe-pins.js';
 
 const part = (
   kind: PartKind,
@@ -89,14 +89,14 @@ const typeOfNumber = ({ scalar, columns, rows }: NumberParameter): string =>
   columns > 1 ? `mat${columns}x${rows}<${scalar}>` : rows > 1 ? `vec${rows}<${scalar}>` : scalar;
 
 /** A resource that several passes use is there once. */
-export function interfaceOfVariant(built: BuiltVariant, bindings: BindingRules | undefined): InterfacePart[] {
+export function interfaceOfVariant(built: BuiltVariant, pins: Pins): InterfacePart[] {
   const sampling = samplingIn(built.passes);
   const parts = built.passes.flatMap((pass) => [
     describePass(pass),
     ...describeAttributes(pass),
-    ...describeResources(built, pass, sampling, bindings),
+    ...describeResources(built, pass, sampling),
   ]);
-  return [...new Map(parts.map((one) => [`${one.kind} ${one.name}`, one])).values()];
+  return [...new Map(parts.map((one) => [`${one.kind} ${one.name}`, one])).values(), ...describePins(built, pins)];
 }
 
 function describePass({ pass: { name, state }, stages }: BuiltPass): InterfacePart {
@@ -118,11 +118,10 @@ function describeResources(
   { shader, materialBlock }: BuiltVariant,
   pass: BuiltPass,
   sampling: Sampling,
-  bindings: BindingRules | undefined,
 ): InterfacePart[] {
   const { blocks, textures, storageBuffers, storageTextures } = pass.resources;
-  const stated = (name: string, placement: Placement | undefined): Partial<Placement> | undefined =>
-    shader.kind === 'foreign' || Object.hasOwn(bindings?.pinned ?? {}, name) ? placement : undefined;
+  const stated = (placement: Placement | undefined): Placement | undefined =>
+    shader.kind === 'foreign' ? placement : undefined;
   return [
     ...textures.map(({ name, resource: { dimension, depth, colorSpace, neutral, placement } }) =>
       part('texture', name, {
@@ -131,7 +130,7 @@ function describeResources(
         colorSpace: colorSpace!,
         neutral: toTrait(neutral),
         ...describeSampling(sampling.get(name)),
-        ...stated(name, placement),
+        ...stated(placement),
       }),
     ),
     ...blocks
@@ -145,10 +144,10 @@ function describeResources(
         ),
       ),
     ...storageBuffers.map(({ name, resource: { type, isWritable, placement } }) =>
-      part('storage', name, { type: type.name, writable: isWritable, ...stated(name, placement) }),
+      part('storage', name, { type: type.name, writable: isWritable, ...stated(placement) }),
     ),
     ...storageTextures.map(({ name, resource: { dimension, format, placement } }) =>
-      part('storage', name, { type: `${dimension} ${format}`, ...stated(name, placement) }),
+      part('storage', name, { type: `${dimension} ${format}`, ...stated(placement) }),
     ),
   ];
 }

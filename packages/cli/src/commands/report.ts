@@ -1,4 +1,4 @@
-import { compareWithBaseline, REPORT_HEAD } from '@mordant/analysis';
+import { compareWithBaseline, REPORT_HEAD, type Baseline } from '@mordant/analysis';
 import { analyse, inspect, type Compilation } from '@mordant/compiler';
 import { findConfig } from '@mordant/project/config/find-config';
 import { destinationOf } from '@mordant/project/files/write-files';
@@ -16,6 +16,7 @@ import { chooseForm, publish, type FormOptions } from './forms.js';
 
 interface ReportOptions extends JobOptions, ForeignOptions, FormOptions {
   readonly baseline?: string;
+  readonly subset?: boolean;
   readonly tolerance?: readonly string[];
   readonly presets?: string;
 }
@@ -23,10 +24,13 @@ interface ReportOptions extends JobOptions, ForeignOptions, FormOptions {
 export async function report(paths: readonly string[], options: ReportOptions): Promise<number> {
   const { html, presets } = options;
   const form = chooseForm(options);
-  if (options.tolerance && options.baseline === undefined) throw new UsageError('--tolerance needs --baseline.');
+  for (const name of ['tolerance', 'subset'] as const)
+    if (options[name] && options.baseline === undefined) throw new UsageError(`--${name} needs --baseline.`);
   const config = await findConfig(paths, options);
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
   const renews = form === 'json' && isOutTheBaseline(options);
+  if (renews && options.subset)
+    throw new UsageError('With --subset, --out cannot be the baseline, which would lose its other shaders.');
   if (options.baseline !== undefined && !renews) noteInput(options.baseline);
   const tolerance = { ...config.tolerance, ...parseTolerance(options.tolerance ?? []) };
   const presetFiles = presets === undefined ? [] : findPresets(presets);
@@ -38,7 +42,8 @@ export async function report(paths: readonly string[], options: ReportOptions): 
       html === undefined
         ? { report: analyse(shaders, compileOptions), bundles: {} }
         : await inspect(shaders, compileOptions);
-    const compared = baseline ? compareWithBaseline(compiled.report, baseline, tolerance) : compiled.report;
+    const before = baseline && options.subset ? narrowedTo(compiled.report, baseline) : baseline;
+    const compared = before ? compareWithBaseline(compiled.report, before, tolerance) : compiled.report;
     if (presets === undefined) return compared;
     const checked = checkPresets(presets, presetFiles, shaders);
     const diagnostics = [...compared.diagnostics, ...checked.diagnostics];
@@ -58,6 +63,11 @@ export async function report(paths: readonly string[], options: ReportOptions): 
   if (keepsBaseline)
     process.stderr.write(`\n${options.out} is left as it was. To accept these changes, leave out --baseline.\n`);
   return status;
+}
+
+function narrowedTo({ shaders }: Baseline, baseline: Baseline): Baseline {
+  const names = new Set(shaders.map(({ name }) => name));
+  return { ...baseline, shaders: baseline.shaders.filter(({ name }) => names.has(name)) };
 }
 
 const isOutTheBaseline = ({ out, baseline }: ReportOptions): boolean =>

@@ -30,7 +30,7 @@ export interface Assessment {
 }
 
 /** Counts what a variant costs, checks its budgets and proves its claims, all from the SPIR-V that ships. */
-export function assess(builds: VariantBuilds, { platforms, budgets, bindings, costs }: Settings): Assessment {
+export function assess(builds: VariantBuilds, { platforms, budgets, slots, bindings, costs }: Settings): Assessment {
   const built = builds.shipped;
   const { variant, materialBlock } = built;
   const textures = reportTextures(built);
@@ -50,7 +50,7 @@ export function assess(builds: VariantBuilds, { platforms, budgets, bindings, co
       materialTextures: materialTextures.length,
       budget,
       textures,
-      interface: interfaceOfVariant(built, bindings),
+      interface: interfaceOfVariant(built, { slots, bindings }),
       ...reportSamples(built),
       uniformBytes: sizeOf(materialBlock.variable.type),
       platforms: measured,

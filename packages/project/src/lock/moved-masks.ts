@@ -79,7 +79,7 @@ export function checkRename(placement: Placement, locks: ReadonlyMap<string, Mas
       code: 'masks-moved',
       message: `\`${shader.name}\` would spoil what is painted for it, if it is \`${old.name}\` renamed: ${moves.join('; ')}.`,
       position: shader.site.position(),
-      fix: `Rename the entry \`${old.name}\` in ${displayPath(old.file)} to \`${shader.name}\`. If this is another material, add \`${JSON.stringify(shader.name)}: {}\` under \`masks\` there.`,
+      fix: `Rename the entry \`${old.name}\` in ${displayPath(old.file)} to \`${shader.name}\`. If this is another material, add \`${JSON.stringify(shader.name)}: {}\` under \`masks\` there. If \`${old.name}\` has gone for good, also delete its entry, or each new material will be compared with it.`,
     },
   ];
 }
