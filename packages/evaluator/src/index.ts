@@ -13,3 +13,4 @@ export { meshOf, MODELS, type ModelName, type Shape } from './render/models.js';
 export { resourcesFor } from './render/resources.js';
 export { drawScene, type Rendering, type RenderOptions, type StandIns } from './render/scene.js';
 export { drawSteps } from './render/steps.js';
+export { studioValues, type Camera, type Values } from './render/studio.js';

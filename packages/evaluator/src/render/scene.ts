@@ -87,7 +87,7 @@ class Scene {
     const given: Values = Object.assign({}, ...Object.values(options.uniforms ?? {}));
     const { lightDirection } = given;
     this.studio = {
-      ...studioValues(size, Array.isArray(lightDirection) ? lightDirection : undefined),
+      ...studioValues(size, { lightDirection: Array.isArray(lightDirection) ? lightDirection : undefined }),
       ...standIns.values,
     };
     this.textures = { ...standIns.textures, ...options.textures };

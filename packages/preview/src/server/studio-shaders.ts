@@ -8,6 +8,7 @@ import {
   fullscreen,
   length,
   loop,
+  min,
   mix,
   param,
   program,
@@ -45,12 +46,14 @@ const floor = program('floor', {
     };
   },
   fragment({ varyings: { position, seen } }) {
+    // The floor reaches past the far side of the shadow map, where nothing casts a shadow.
+    const depth = min(seen.z, 1);
     const lit = variable(f32(0));
     loop(TAPS ** 2, (tap) => {
       const offset = vec2(f32(tap.rem(TAPS)), f32(tap.div(TAPS)))
         .sub(2)
         .mul(PENUMBRA);
-      lit.set(lit.get().add(shadowMap.sampleCompare(seen.xy.mul(vec2(0.5, -0.5)).add(0.5).add(offset), seen.z)));
+      lit.set(lit.get().add(shadowMap.sampleCompare(seen.xy.mul(vec2(0.5, -0.5)).add(0.5).add(offset), depth)));
     });
     const nearness = (spread: number) => exp(dot(position, position).div(-spread));
     const cast = lit

@@ -1,8 +1,9 @@
+import type { Values } from '@mordant/evaluator';
 import type { WebCode } from '@mordant/export';
 import { allowedValues, type ShaderManifest, type TextureBinding } from '@mordant/format';
 import { openBundle } from '@mordant/runtime';
 import type { Dressing } from './dressing.js';
-import { fillBlocks, type Values } from './engine-values.js';
+import { fillBlocks } from './engine-values.js';
 import type { AnyBake, Stage } from './stages.js';
 
 /** The side of the level in which `environmentBakes` puts a roughness of 1. */

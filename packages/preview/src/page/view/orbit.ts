@@ -1,16 +1,17 @@
-import { mat4, vec3 } from 'wgpu-matrix';
+import type { Camera } from '@mordant/evaluator';
 
-const FIELD_OF_VIEW = 0.56;
-const TURNS_A_SECOND = 1 / 30;
+const REVOLUTIONS_A_SECOND = 1 / 30;
 
 const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 /** A camera that circles the origin: by itself at first, and then by the pointer and the wheel. */
-export class Orbit {
+export class Orbit implements Camera {
   isSpinning = !matchMedia('(prefers-reduced-motion: reduce)').matches;
-  private yaw = 0;
-  private pitch = 0.16;
-  private distance = 4.3;
+  yaw = 0;
+  pitch = 0.16;
+  distance = 4.3;
+  readonly near = 0.1;
+  readonly far = 30;
 
   constructor(surface: HTMLElement, onGrab: () => void) {
     surface.addEventListener('pointerdown', ({ pointerId }) => {
@@ -31,30 +32,6 @@ export class Orbit {
   }
 
   advance(seconds: number): void {
-    if (this.isSpinning) this.yaw += 2 * Math.PI * TURNS_A_SECOND * seconds;
-  }
-
-  /** The light turns with the camera, so that the side in view is always lit. */
-  valuesFor(
-    aspect: number,
-  ): Record<'viewProjection' | 'cameraPosition' | 'lightDirection' | 'shadowMatrix', Float32Array> {
-    const { yaw, pitch, distance } = this;
-    const turned = (point: number[]): Float32Array => vec3.rotateY(point, [0, 0, 0], yaw, vec3.create());
-    const lookFrom = (eye: Float32Array): Float32Array => mat4.lookAt(eye, [0, 0, 0], [0, 1, 0]);
-    const cameraPosition = turned([0, distance * Math.sin(pitch), distance * Math.cos(pitch)]);
-    const lightDirection = turned([-0.48, 0.6, 0.64]);
-    const fieldOfView = 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) / Math.min(aspect, 1));
-    return {
-      cameraPosition,
-      lightDirection,
-      viewProjection: mat4.multiply(mat4.perspective(fieldOfView, aspect, 0.1, 30), lookFrom(cameraPosition)),
-      shadowMatrix: mat4.multiply(
-        mat4.ortho(-SHADOW_REACH, SHADOW_REACH, -SHADOW_REACH, SHADOW_REACH, -2, 8),
-        lookFrom(lightDirection),
-      ),
-    };
+    if (this.isSpinning) this.yaw += 2 * Math.PI * REVOLUTIONS_A_SECOND * seconds;
   }
 }
-
-/** Half the side of the square that the shadow map covers. */
-export const SHADOW_REACH = 1.5;

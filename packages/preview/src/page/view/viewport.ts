@@ -1,12 +1,13 @@
+import { studioValues, type Values } from '@mordant/evaluator';
 import type { WebCode } from '@mordant/export';
 import { allowedValues, type MaskChannel } from '@mordant/format';
 import { openBundle } from '@mordant/runtime';
 import type { Parts } from '../../parts.js';
 import { Bakes } from './bakes.js';
 import type { Dressing } from './dressing.js';
-import { fillBlocks, FIXED_VALUES, type Values } from './engine-values.js';
+import { fillBlocks } from './engine-values.js';
 import type { Orbit } from './orbit.js';
-import { STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
+import { SHADOW_SIDE, STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
 
 /** What takes a compiler to change. */
 export interface Subject {
@@ -23,13 +24,16 @@ const CAST = ['backdrop', 'floor', 'mask', 'subject'] as const;
 
 type Cast = Record<(typeof CAST)[number], AnyMaterial>;
 
+/** Brighter than in a rendered picture, to match the backdrop. */
+const AMBIENT_COLOR = [0.22, 0.23, 0.27];
+
 const FLOOR = { attributes: { position: [-3, -3, -3, 3, 3, -3, 3, 3] }, indices: [0, 1, 2, 2, 1, 3] };
 
 /** Draws the subject in the studio. A new one replaces the old only once it can draw, so a fault never takes the picture. */
 export class Viewport {
   private shown:
     { readonly subject: Subject; readonly stage: Stage; readonly cast: Cast; readonly bakes: Bakes } | undefined;
-  private turn = 0;
+  private latestRequest = 0;
   private lastTime = 0;
 
   constructor(
@@ -38,7 +42,7 @@ export class Viewport {
   ) {}
 
   async show(subject: Subject, needsStage = subject.backend !== this.shown?.subject.backend): Promise<void> {
-    const turn = ++this.turn;
+    const request = ++this.latestRequest;
     const onLoss = (): void => void this.show(this.shown!.subject, true);
     const stage = needsStage ? await STAGES[subject.backend](onLoss) : this.shown!.stage;
     const bakes = new Bakes();
@@ -47,7 +51,7 @@ export class Viewport {
       ...CAST.map(async (role) => createMaterial(stage, subject, role)),
     ]);
     const materials = made.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
-    const isGood = turn === this.turn && loaded.status === 'fulfilled' && materials.length === CAST.length;
+    const isGood = request === this.latestRequest && loaded.status === 'fulfilled' && materials.length === CAST.length;
     const retired = isGood
       ? this.shown && { stage: this.shown.stage, materials: [...Object.values(this.shown.cast), this.shown.bakes] }
       : { stage, materials: [...materials, bakes] };
@@ -62,12 +66,13 @@ export class Viewport {
     // The new cast takes its textures at its first frame, and would upload them again if they were freed before that.
     requestAnimationFrame(() => retired?.materials.forEach((material) => material.dispose()));
     if (retired && retired.stage !== this.shown?.stage) retired.stage.dispose();
-    for (const result of [loaded, ...made]) if (result.status === 'rejected' && turn === this.turn) throw result.reason;
+    for (const result of [loaded, ...made])
+      if (result.status === 'rejected' && request === this.latestRequest) throw result.reason;
   }
 
   /** For a shader that has no picture, so that the last one's does not stand in for it. */
   clear(): void {
-    this.turn++;
+    this.latestRequest++;
     for (const material of Object.values(this.shown?.cast ?? {})) material.dispose();
     this.shown?.stage.dispose();
     this.shown = undefined;
@@ -85,9 +90,9 @@ export class Viewport {
       [canvas.width, canvas.height] = viewport as [number, number];
     this.orbit.advance(Math.min(time - this.lastTime, 0.1));
     this.lastTime = time;
-    const camera = this.orbit.valuesFor(canvas.width / canvas.height);
+    const view = studioValues(canvas, { camera: this.orbit, shadowSide: SHADOW_SIDE });
     const { textures, environmentMaxLevel } = subject.studio;
-    const studio = { ...FIXED_VALUES, ...camera, time, viewport, environmentMaxLevel };
+    const studio = { ...view, ambientColor: AMBIENT_COLOR, time, environmentMaxLevel };
     bakes.update(dressing, studio);
     const frame = new Frame(
       cast,
