@@ -425,6 +425,15 @@ test.each([
   expect(code).not.toMatch(new RegExp(`${foreign}|ShaderError`));
 });
 
+test('an app that uses three.js takes neither back end along', async () => {
+  const code = await bundlePage(`export * from './dist/engines/src/three-web.js'`, {
+    format: 'esm',
+    external: ['three'],
+  });
+  expect(code).toContain('MaterialLifecycle');
+  expect(code).not.toMatch(/createRenderPipeline|linkProgram|ShaderError/);
+});
+
 test("the manual's own-engine example draws each thing with its own matrix and texture", async () => {
   const { bundles: built } = await compile(satin, { targets: ['glsl-es'] });
   bundles.satin = Object.fromEntries(built['glsl-es'].files);

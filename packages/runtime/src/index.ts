@@ -13,6 +13,7 @@ export * from './drawing/load.js';
 export type { Material, MaterialOptions } from './drawing/material.js';
 export type { DrawOptions } from './drawing/mesh-data.js';
 export * from './hot-update.js';
+export { MaterialLifecycle } from './lifecycle.js';
 export * from './post/webgl2.js';
 export * from './post/webgpu.js';
 export * from './three-release.js';

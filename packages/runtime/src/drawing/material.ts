@@ -1,15 +1,19 @@
 import {
   findNamed,
   HostBlock,
-  ParameterValues,
   type BlockBinding,
   type DrawStage,
   type PassManifest,
-  type ShaderManifest,
   type Uniforms,
-  type VariantManifest,
 } from '@mordant/format';
-import { unbakedError, type CompiledShader, type ShaderTypes, type Target } from '../compiled-shader.js';
+import {
+  unbakedError,
+  type CompiledShader,
+  type LoadedShader,
+  type ShaderTypes,
+  type Target,
+} from '../compiled-shader.js';
+import { MaterialLifecycle } from '../lifecycle.js';
 
 /** A pass whose code has been compiled. Materials with the same code share one. */
 export interface PreparedPass {
@@ -55,39 +59,22 @@ export class Material<
   Types extends ShaderTypes = ShaderTypes,
   Texture = never,
   Pass extends PreparedPass = PreparedPass,
-> {
+> extends MaterialLifecycle<Types> {
   readonly #host: MaterialHost<Pass>;
-  readonly #shader: CompiledShader<Types>;
   readonly #options: MaterialOptions<Types>;
-  params!: ParameterValues<Types['params']>;
-  manifest!: ShaderManifest;
-  variant!: VariantManifest;
   /** Empty while the context is lost. */
   passes: readonly Pass[] = [];
-  /** Settles when the latest change of tier, build or context has taken effect. */
-  ready!: Promise<void>;
-  /** Untyped, so that a material of either back end can stand where only images are set. */
-  readonly textures = new Map<string, unknown>();
   /** The jobs that are attached, by the texture that each fills. */
   readonly sources = new Map<string, TextureSource>();
-  #bakes: readonly string[] = [];
   readonly #blocks = new Map<string, HostBlock>();
   #leases: readonly Lease<Pass>[] = [];
-  #tier: string | undefined;
-  /** Counts builds, so that a slow one cannot replace a later one. */
-  #turn = 0;
-  #isDisposed = false;
 
   constructor(host: MaterialHost<Pass>, shader: CompiledShader<Types>, options: MaterialOptions<Types>) {
+    super(shader, host.target, (error) => reportError(error));
     this.#host = host;
-    this.#shader = shader;
     this.#options = options;
-    shader.watchers.add(this.reload);
+    this.watch(true);
     void this.setTier(options.tier);
-  }
-
-  get presets(): Readonly<Record<Types['presets'], Types['params']>> {
-    return this.manifest.presets as Record<Types['presets'], Types['params']>;
   }
 
   /** Undefined brings back the neutral one. */
@@ -106,7 +93,7 @@ export class Material<
     const given = this.textures.get(name);
     if (given) return given;
     if (this.sources.has(name)) this.sources.get(name)!.missed();
-    else if (this.#bakes.includes(name)) throw unbakedError(this.manifest.name, name);
+    else if (this.lacksBake(name)) throw unbakedError(this.manifest.name, name);
     return undefined;
   }
 
@@ -121,12 +108,6 @@ export class Material<
     this.#replace(this.#blocks, name, block);
   }
 
-  /** The old tier goes on drawing until the new one is ready, or if it fails. */
-  setTier(tier: Types['tiers'] | undefined): Promise<void> {
-    this.#tier = tier;
-    return (this.ready = this.#build(++this.#turn));
-  }
-
   /** Undefined while the context is lost. */
   pass(name: Types['passes']): Pass | undefined {
     return this.passes.length === 0 ? undefined : findNamed(this.passes, 'pass', name);
@@ -137,13 +118,10 @@ export class Material<
     return owner === 'material' ? this.params : this.#blocks.get(name)!;
   }
 
-  /** Builds it again. Nobody is waiting for that, so a failure is reported as an uncaught error. */
-  readonly reload = (): void => void this.setTier(this.#tier).catch(reportError);
-
   /** Frees its programs and buffers, and the images that no other material has. */
   dispose(): void {
-    this.#isDisposed = true;
-    this.#shader.watchers.delete(this.reload);
+    this.isDisposed = true;
+    this.watch(false);
     this.#host.remove();
     this.#hold([], []);
     for (const shared of [...this.textures.values(), ...this.#blocks.values()])
@@ -152,40 +130,27 @@ export class Material<
     this.#blocks.clear();
   }
 
-  async #build(turn: number): Promise<void> {
-    const leases: Lease<Pass>[] = [];
-    const isWanted = (): boolean => turn === this.#turn && !this.#isDisposed;
+  protected async build(loaded: LoadedShader, tier: string | undefined, isWanted: () => boolean): Promise<void> {
+    const { manifest, read } = loaded;
+    const variant = findNamed(manifest.variants, 'tier', tier ?? manifest.variants[0]?.name);
+    const chosen = this.#options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
+    const code = await Promise.all(
+      chosen.map(({ stages }) => Promise.all([read(stages.vertex.file), read(stages.fragment.file)])),
+    );
+    if (!isWanted()) return;
+    const leases = code.map(([vertex, fragment], index) => this.#host.lease(chosen[index]!, { vertex, fragment }));
     try {
-      const { manifest, read, bakes } = await this.#shader.load(this.#host.target);
-      const variant = findNamed(manifest.variants, 'tier', this.#tier ?? manifest.variants[0]?.name);
-      const chosen = this.#options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
-      const code = await Promise.all(
-        chosen.map(({ stages }) => Promise.all([read(stages.vertex.file), read(stages.fragment.file)])),
-      );
-      if (isWanted())
-        leases.push(...code.map(([vertex, fragment], index) => this.#host.lease(chosen[index]!, { vertex, fragment })));
       const passes = await Promise.all(leases.map(({ pass }) => pass));
-      if (isWanted()) {
-        this.#adopt(manifest, variant);
-        this.#bakes = bakes;
-        return this.#hold(leases.splice(0), passes);
-      }
-    } catch (error) {
-      if (isWanted()) {
-        this.#tier = this.variant?.name;
-        throw error;
-      }
+      if (!isWanted()) return;
+      this.adopt(loaded, variant.name, variant);
+      this.#adoptBlocks();
+      this.#hold(leases.splice(0), passes);
     } finally {
       for (const lease of leases) lease.release();
     }
-    if (!this.#isDisposed) await this.ready;
   }
 
-  #adopt(manifest: ShaderManifest, variant: VariantManifest): void {
-    if (this.params) this.#shader.adoptInto(this.params, manifest, variant);
-    else this.params = new ParameterValues(manifest.parameters, variant.packing);
-    this.manifest = manifest;
-    this.variant = variant;
+  #adoptBlocks(): void {
     for (const binding of this.#hostBindings()) {
       if (this.#blocks.has(binding.name)) this.#blocks.get(binding.name)!.adopt(binding);
       else this.#replace(this.#blocks, binding.name, new HostBlock(binding));

@@ -138,7 +138,7 @@ export class EngineInputs {
   }
 
   private writeDraw(values: EngineBlock, draw: Draw, { state, name }: MordantMaterial, variant: Variant): void {
-    const [maps, images] = [state.textures.among(variant.maps), state.textures.among(variant.images)];
+    const [maps, images] = [state.bound.among(variant.maps), state.bound.among(variant.images)];
     // Any other texture that has a transform is taken to want it on `uv`.
     const transform = uvTransformOf([...maps, ...images.filter(isTransformed)]);
     if (!transform) this.host.report(`The textures of ${name} differ in offset, repeat or rotation, so none applies.`);
@@ -159,7 +159,7 @@ export class EngineInputs {
 
 function writeRows(values: EngineBlock, { members }: BlockBinding, { state }: MordantMaterial): void {
   for (const { name } of members) {
-    const texture = state.textures.given.get(name);
+    const texture = state.textures.get(name);
     values.set(name, texture !== undefined && isBottomRowFirst(texture));
   }
 }

@@ -1,4 +1,4 @@
-import type { CompiledShader } from '@mordant/runtime';
+import type { LoadedShader } from '@mordant/runtime';
 import { expect, test } from 'vitest';
 import { loadTier } from './load-tier.js';
 
@@ -6,6 +6,6 @@ test.each([
   ['compute', 'kernel'],
   ['post', 'post chain'],
 ])('a shader of the kind %s is refused', async (kind, noun) => {
-  const compiled = { load: async () => ({ manifest: { name: 'odd', kind } }) } as unknown as CompiledShader;
-  await expect(loadTier(compiled, undefined)).rejects.toThrow(`odd is a ${noun}, which a mesh cannot wear.`);
+  const loaded = { manifest: { name: 'odd', kind } } as LoadedShader;
+  await expect(loadTier(loaded, undefined)).rejects.toThrow(`odd is a ${noun}, which a mesh cannot wear.`);
 });

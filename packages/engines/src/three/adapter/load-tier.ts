@@ -5,23 +5,20 @@ import {
   type ShaderManifest,
   type VariantManifest,
 } from '@mordant/format';
-import type { CompiledShader, LoadedShader } from '@mordant/runtime';
+import type { LoadedShader } from '@mordant/runtime';
 import { BLOCKS } from '../contract.js';
 
-/** One tier of a shader, with the code of all its static options, since any mesh may come to wear it. */
-export interface LoadedTier {
-  readonly shader: ShaderManifest;
+/** One tier of a shader, with the code of all its static options, since any mesh may come to use it. */
+export interface LoadedTier extends LoadedShader {
   readonly name: string;
   readonly variants: readonly [VariantManifest, ...VariantManifest[]];
-  /** The names of the textures that a bake must fill. */
-  readonly bakes: readonly string[];
   /** By file name. */
   readonly code: ReadonlyMap<string, string>;
 }
 
 /** Without a name, the first tier. */
-export async function loadTier(compiled: CompiledShader, wanted: string | undefined): Promise<LoadedTier> {
-  const { manifest: shader, read, bakes }: LoadedShader = await compiled.load('glsl-es');
+export async function loadTier(loaded: LoadedShader, wanted: string | undefined): Promise<LoadedTier> {
+  const { manifest: shader, read } = loaded;
   if (shader.kind === 'compute' || shader.kind === 'post')
     throw new Error(
       `${shader.name} is a ${shader.kind === 'post' ? 'post chain' : 'kernel'}, which a mesh cannot wear.`,
@@ -33,7 +30,7 @@ export async function loadTier(compiled: CompiledShader, wanted: string | undefi
   for (const pass of passes) checkEngine(shader, pass);
   const files = passes.flatMap(({ stages }) => [stages.vertex.file, stages.fragment.file]);
   const code = new Map(await Promise.all(files.map(async (file) => [file, await read(file)] as const)));
-  return { shader, name, variants, bakes, code };
+  return { ...loaded, name, variants, code };
 }
 
 /** The renderer writes the line with the version itself. */

@@ -1,5 +1,5 @@
-import { findNamed, ParameterValues } from '@mordant/format';
-import type { CompiledShader } from '@mordant/runtime';
+import { findNamed, presetOf } from '@mordant/format';
+import { MaterialLifecycle, type CompiledShader, type LoadedShader, type ShaderTypes } from '@mordant/runtime';
 import type { Texture } from 'three';
 import type { StaticOption } from '../contract.js';
 import { dimensionOf } from './declared-texture.js';
@@ -9,21 +9,18 @@ import { MaterialTextures } from './material-textures.js';
 import { Variant } from './variant.js';
 
 /** All that lies behind one material. What it holds on the GPU is made on first use, and again after `release`. */
-export class MaterialState {
-  readonly params: ParameterValues;
-  readonly textures = new MaterialTextures();
+export class MaterialState extends MaterialLifecycle<ShaderTypes, Texture> {
+  tier!: LoadedTier;
+  /** Is called when another tier or build has taken effect. */
+  onChange?: () => void;
+  readonly bound = new MaterialTextures(this.textures);
   private readonly variants = new Map<string, Variant | undefined>();
-  private loads = 0;
-  private wantedTier: string;
 
   constructor(
     readonly host: Host,
-    readonly shader: CompiledShader,
-    public tier: LoadedTier,
-    private readonly onLoad: () => void,
+    private readonly shader: CompiledShader,
   ) {
-    this.params = new ParameterValues(tier.shader.parameters, tier.variants[0].packing);
-    this.wantedTier = tier.name;
+    super(shader, 'glsl-es', ({ message }) => host.report(message));
   }
 
   variantFor(options: readonly StaticOption[]): Variant | undefined {
@@ -36,42 +33,40 @@ export class MaterialState {
   }
 
   setTexture(name: string, texture: Texture | null): void {
-    const bindings = this.tier.shader.variants
+    const bindings = this.manifest.variants
       .flatMap(({ passes }) => passes.flatMap(({ textures }) => textures))
       .filter(({ owner }) => owner === 'material');
     const { dimension } = findNamed(bindings, 'texture', name);
-    if (!texture) return void this.textures.given.delete(name);
+    if (!texture) return void this.textures.delete(name);
     if (!texture.isTexture) throw new Error(`The texture ${name} must be a Texture of three.js, or null.`);
     if (dimensionOf(texture) !== dimension)
       throw new Error(`The texture ${name} must be ${dimension}, but is ${dimensionOf(texture)}.`);
-    this.textures.given.set(name, texture);
+    this.textures.set(name, texture);
   }
 
-  async setTier(name: string): Promise<void> {
-    const tiers = this.tier.shader.variants.map(({ tier }) => ({ name: tier }));
-    this.wantedTier = findNamed(tiers, 'tier', name).name;
-    await this.load();
+  clone(): MaterialState {
+    const twin = new MaterialState(this.host, this.shader);
+    twin.show(this.tier);
+    twin.params.reset(presetOf(this.params));
+    for (const [name, texture] of this.textures) twin.textures.set(name, texture);
+    return twin;
   }
-
-  /** A build that cannot be loaded leaves the last good one in place. */
-  readonly reload = (): void => {
-    this.load().catch((error: Error) => this.host.report(error.message));
-  };
 
   release(): void {
     for (const variant of this.variants.values()) variant?.dispose();
     this.variants.clear();
-    this.textures.dispose();
+    this.bound.dispose();
   }
 
-  private async load(): Promise<void> {
-    const load = ++this.loads;
-    const tier = await loadTier(this.shader, this.wantedTier);
-    // A later load may have overtaken this one.
-    if (load !== this.loads) return;
+  protected async build(loaded: LoadedShader, name: string | undefined, isWanted: () => boolean): Promise<void> {
+    const tier = await loadTier(loaded, name);
+    if (isWanted()) this.show(tier);
+  }
+
+  private show(tier: LoadedTier): void {
     this.release();
     this.tier = tier;
-    this.shader.adoptInto(this.params, tier.shader, tier.variants[0]);
-    this.onLoad();
+    this.adopt(tier, tier.name, tier.variants[0]);
+    this.onChange?.();
   }
 }

@@ -14,8 +14,9 @@ const IDENTITY = new three.Matrix3();
 
 /** The textures of one material. It never changes or frees those that it is given. */
 export class MaterialTextures {
-  readonly given = new Map<string, three.Texture>();
   private readonly bound = new Map<string, Bound>();
+
+  constructor(private readonly given: ReadonlyMap<string, three.Texture>) {}
 
   /** The given texture, a copy of it with the declared settings, or a neutral one. */
   resolve(binding: TextureBinding, pass: PassManifest): three.Texture | null {

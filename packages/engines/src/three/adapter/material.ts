@@ -1,10 +1,9 @@
-import { presetOf, type ParameterValues } from '@mordant/format';
-import type { CompiledShader, ShaderTypes } from '@mordant/runtime';
+import type { ParameterValues } from '@mordant/format';
+import type { ShaderTypes } from '@mordant/runtime';
 import * as three from 'three';
 import type { StaticOption } from '../contract.js';
-import type { Host } from './draw.js';
-import { sourceOf, type LoadedTier } from './load-tier.js';
-import { MaterialState } from './material-state.js';
+import { sourceOf } from './load-tier.js';
+import type { MaterialState } from './material-state.js';
 
 type WithoutOptions<Variant> = Variant extends `${infer Rest}-${StaticOption}` ? WithoutOptions<Rest> : Variant;
 
@@ -18,18 +17,15 @@ export type LiveMaterials = Set<MordantMaterial>;
 export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends three.RawShaderMaterial {
   readonly isMordantMaterial = true;
   readonly params: ParameterValues<Types['params']>;
-  /** For the runtime. */
-  readonly state: MaterialState;
 
   constructor(
-    host: Host,
+    /** For the runtime. */
+    readonly state: MaterialState,
     private readonly live: LiveMaterials,
-    shader: CompiledShader,
-    tier: LoadedTier,
   ) {
-    super({ name: shader.name, glslVersion: three.GLSL3, fog: true, forceSinglePass: true });
-    this.state = new MaterialState(host, shader, tier, () => this.takeUpTier());
-    this.params = this.state.params as ParameterValues<Types['params']>;
+    super({ name: state.manifest.name, glslVersion: three.GLSL3, fog: true, forceSinglePass: true });
+    this.params = state.params as ParameterValues<Types['params']>;
+    state.onChange = () => this.takeUpTier();
     this.takeUpTier();
     this.wake();
   }
@@ -51,22 +47,18 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
   /** For the runtime. Like any material of three.js, this one can be drawn again after `dispose`. */
   wake(): void {
     this.live.add(this as MordantMaterial);
-    this.state.shader.watchers.add(this.state.reload);
+    this.state.watch(true);
   }
 
   override dispose(): void {
     this.live.delete(this as MordantMaterial);
-    this.state.shader.watchers.delete(this.state.reload);
+    this.state.watch(false);
     this.state.release();
     super.dispose();
   }
 
   override clone(): this {
-    const { host, shader, tier, textures } = this.state;
-    const twin = new MordantMaterial<Types>(host, this.live, shader, tier).copy(this);
-    twin.params.reset(presetOf(this.params));
-    for (const [name, texture] of textures.given) twin.state.textures.given.set(name, texture);
-    return twin as this;
+    return new MordantMaterial<Types>(this.state.clone(), this.live).copy(this) as this;
   }
 
   override onBeforeRender(renderer: three.WebGLRenderer): void {

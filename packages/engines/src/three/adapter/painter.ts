@@ -76,7 +76,7 @@ export class Painter {
     supplyAttributes(host, draw, manifest);
     overrideState(host, manifest.state, material);
     material.uniformsNeedUpdate = true;
-    withDeclaredSamplers(host, manifest, owner.state.textures.given, () => this.submit(draw, material, draw.group));
+    withDeclaredSamplers(host, manifest, owner.state.textures, () => this.submit(draw, material, draw.group));
     restoreState(host, manifest.state, material);
   }
 
@@ -86,9 +86,7 @@ export class Painter {
       const uniform = uniforms[binding.identifier!];
       if (!uniform) continue;
       const value =
-        binding.owner === 'material'
-          ? state.textures.resolve(binding, manifest)
-          : this.inputs.texture(binding.name, draw);
+        binding.owner === 'material' ? state.bound.resolve(binding, manifest) : this.inputs.texture(binding.name, draw);
       // A uniform that needs no update keeps what the renderer has bound to it.
       Object.assign(uniform, { value, needsUpdate: value !== undefined });
     }

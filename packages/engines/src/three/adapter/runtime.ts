@@ -3,8 +3,8 @@ import { checkThreeRelease, type CompiledShader, type ShaderTypes } from '@morda
 import * as three from 'three';
 import { is, type Host } from './draw.js';
 import { EngineInputs } from './engine-inputs.js';
-import { loadTier } from './load-tier.js';
 import { MordantMaterial, type LiveMaterials, type TierOf } from './material.js';
+import { MaterialState } from './material-state.js';
 import { Painter } from './painter.js';
 
 export interface ThreeRuntimeOptions {
@@ -51,9 +51,10 @@ export class ThreeRuntime {
     shader: CompiledShader<Types>,
     options: MaterialOptions<NoInfer<Types>> = {},
   ): Promise<MordantMaterial<Types>> {
-    const loaded = await loadTier(shader, checkOptions(options, ['tier']).tier);
+    const state = new MaterialState(this.host, shader);
+    await state.setTier(checkOptions(options, ['tier']).tier);
     if (this.isDisposed) throw new Error('This runtime has been disposed of.');
-    return new MordantMaterial(this.host, this.materials, shader, loaded);
+    return new MordantMaterial(state, this.materials);
   }
 
   /** Frees its materials and all that they share, and leaves the renderer as it found it. */

@@ -37,7 +37,7 @@ export function reportIgnoredChannels(
   { state, name }: MordantMaterial,
   variant: VariantManifest,
 ): void {
-  for (const [key, { channel }] of state.textures.given) {
+  for (const [key, { channel }] of state.textures) {
     if (channel === 0 || (channel === 1 && readsAttribute(variant, 'uv1'))) continue;
     report(`The texture ${key} is for uv${channel}, which ${name} does not read.`);
   }
@@ -66,9 +66,7 @@ export function obstacleTo({ renderer }: Host, { mesh }: Draw): string | undefin
 
 /** A bake's neutral colour is no picture of it. One that has been given, and is still loading, is not missing. */
 export function missingBake({ state, name }: MordantMaterial, { passes }: VariantManifest): string | undefined {
-  const isRead = (bake: string): boolean =>
-    passes.some(({ textures }) => textures.some((texture) => texture.name === bake));
-  const missing = state.tier.bakes.find((bake) => !state.textures.given.has(bake) && isRead(bake));
+  const missing = passes.flatMap(({ textures }) => textures).find((texture) => state.lacksBake(texture.name))?.name;
   if (missing === undefined) return undefined;
   return `${name} is not drawn until it has the bake ${missing}. Make that with \`mordant bake\`, and give it to \`setTexture\`.`;
 }

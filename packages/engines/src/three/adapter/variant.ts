@@ -42,7 +42,7 @@ export class Variant {
     this.maps = names.filter((name) => !images.includes(name));
     this.buffer = new UniformBuffer(gl);
     const isPackedAlike = JSON.stringify(manifest.packing) === JSON.stringify(tier.variants[0].packing);
-    this.repacked = isPackedAlike ? undefined : new ParameterValues(tier.shader.parameters, manifest.packing);
+    this.repacked = isPackedAlike ? undefined : new ParameterValues(tier.manifest.parameters, manifest.packing);
   }
 
   bindParameters(point: number, values: ParameterValues): void {
@@ -65,7 +65,7 @@ function materialFor(tier: LoadedTier, pass: PassManifest): three.RawShaderMater
     if (name !== RENDERER_TEXTURES.bones) uniforms[identifier!] = { value: null };
   }
   return new three.RawShaderMaterial({
-    name: `${tier.shader.name}.${pass.name}`,
+    name: `${tier.manifest.name}.${pass.name}`,
     glslVersion: three.GLSL3,
     vertexShader: sourceOf(tier, pass, 'vertex'),
     fragmentShader: sourceOf(tier, pass, 'fragment'),
