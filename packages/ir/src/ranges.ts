@@ -9,10 +9,11 @@ import {
   type Loop,
   type Value,
 } from './instructions.js';
+import { isWithin, RANGE_RULES, sizesOf, spanOf, unionOf, type Range } from './range-rules.js';
 import { componentCount, scalarOf, type Scalar } from './types.js';
 import { walk } from './walk.js';
 
-export type Range = readonly [min: number, max: number];
+export * from './range-rules.js';
 
 export const SCALAR_RANGES: Readonly<Record<Scalar, Range>> = {
   bool: [0, 1],
@@ -20,28 +21,6 @@ export const SCALAR_RANGES: Readonly<Record<Scalar, Range>> = {
   u32: [0, 2 ** 32 - 1],
   f32: [-Infinity, Infinity],
 };
-
-export const isWithin = ([min, max]: Range, [lowest, highest]: Range): boolean => min >= lowest && max <= highest;
-
-export function spanOf(numbers: readonly number[]): Range {
-  let min = Infinity;
-  let max = -Infinity;
-  for (const number of numbers) {
-    min = Math.min(min, number);
-    max = Math.max(max, number);
-  }
-  return [min, max];
-}
-
-export function unionOf(ranges: readonly Range[]): Range {
-  let min = Infinity;
-  let max = -Infinity;
-  for (const range of ranges) {
-    min = Math.min(min, range[0], range[1]);
-    max = Math.max(max, range[0], range[1]);
-  }
-  return [min, max];
-}
 
 /** With `components`, the range of those alone. */
 export type RangeOfLoad = (load: Load, components?: readonly number[]) => Range | undefined;
@@ -140,135 +119,109 @@ export class Ranges {
 
 const UNUSED: Range = [0, 0];
 
-/** An infinite bound is never reached, so zero times it is zero. */
-const cornersOf = (a: Range, b: Range, combine: (x: number, y: number) => number): Range =>
-  spanOf([combine(a[0], b[0]) || 0, combine(a[0], b[1]) || 0, combine(a[1], b[0]) || 0, combine(a[1], b[1]) || 0]);
-
+/** It takes a rule from the table only where a GPU's result is exact, or has a small relative error. */
 function rangeOfResult(operation: Apply, [a = UNUSED, b = UNUSED, c = UNUSED]: readonly Range[]): Range | undefined {
   const { builtin, type } = operation;
-  const corners: Corners = (combine) => cornersOf(a, b, combine);
   switch (builtin) {
     case 'min':
-      return corners(Math.min);
     case 'max':
-      return corners(Math.max);
     case 'clamp':
-      return [Math.min(Math.max(a[0], b[0]), c[0]), Math.min(Math.max(a[1], b[1]), c[1])];
     case 'select':
-      return unionOf([b, c]);
+    case 'fract':
+    case 'step':
+    case 'smoothstep':
+    case 'bitAnd':
+      return RANGE_RULES[builtin](a, b, c);
     case 'toI32':
     case 'toU32':
-      return [Math.trunc(a[0]), Math.trunc(a[1])];
+      return RANGE_RULES.toI32(a);
     case 'toF32':
       return loosened(a, operation);
     case 'floor':
     case 'ceil':
     case 'trunc':
     case 'roundEven':
-      return [Math.floor(a[0]), Math.ceil(a[1])];
-    case 'fract':
-    case 'step':
-    case 'smoothstep':
-      return [0, 1];
+      // In half precision, the operand may round to the next whole number first.
+      return RANGE_RULES.roundEven(a);
     case 'sign':
       return [-1, 1];
     default:
       if (scalarOf(type) === 'f32') return loosened(rangeOfFloat(operation, a, b, c), operation);
-      return scalarOf(type) === 'bool' ? undefined : rangeOfExact(builtin, a, b, corners);
+      return scalarOf(type) === 'bool' ? undefined : rangeOfInteger(builtin, a, b);
   }
 }
-
-type Corners = (combine: (x: number, y: number) => number) => Range;
 
 /** Room for rounding, for operations that a compiler fuses, and for half precision. */
 const SLACK = 2 ** -9;
 
-/** Rounding never changes a sign, but a GPU may flush what is tiny to zero. */
+/** Rounding never changes a sign. A GPU may flush a subnormal number to zero, or round it by a fixed step. */
 function loosened(range: Range | undefined, { relaxed }: Apply): Range | undefined {
-  const smallest = relaxed ? 2 ** -14 : 2 ** -126;
+  const [smallest, step] = relaxed ? [2 ** -14, 2 ** -24] : [2 ** -126, 2 ** -149];
   const below = (bound: number): number =>
-    bound < 0 ? bound * (1 + SLACK) : bound < smallest ? 0 : bound * (1 - SLACK);
+    bound < 0 ? Math.min(bound * (1 + SLACK), bound - step) : bound < smallest ? 0 : bound * (1 - SLACK);
   return range && [below(range[0]), 0 - below(-range[1])];
 }
 
-/** The least and the greatest absolute value. */
-export const sizesOf = ([min, max]: Range): Range => [Math.max(min, -max, 0), Math.max(-min, max)];
-
 function rangeOfFloat({ builtin, operands }: Apply, a: Range, b: Range, c: Range): Range | undefined {
-  const isSquare = operands[0] === operands[1];
-  const [least, greatest] = sizesOf(a);
-  const count = componentCount(operands[0]!.type);
   switch (builtin) {
     case 'add':
-      return [a[0] + b[0], a[1] + b[1]];
     case 'sub':
-      return [a[0] - b[1], a[1] - b[0]];
+    case 'neg':
+    case 'abs':
+    case 'sin':
+    case 'cos':
+    case 'exp':
+    case 'exp2':
+    case 'fwidth':
+      return RANGE_RULES[builtin](a, b);
     case 'mul':
     case 'dot': {
-      const [min, max] = isSquare ? [least ** 2, greatest ** 2] : cornersOf(a, b, (x, y) => x * y);
-      return builtin === 'dot' ? [min * count, max * count] : [min, max];
+      const [min, max] = operands[0] === operands[1] ? RANGE_RULES.mul(sizesOf(a), sizesOf(a)) : RANGE_RULES.mul(a, b);
+      const terms = builtin === 'dot' ? componentCount(operands[0]!.type) : 1;
+      return [min * terms, max * terms];
     }
     case 'div':
-      return b[0] > 0 || b[1] < 0 ? cornersOf(a, b, (x, y) => x / y) : undefined;
-    case 'neg':
-      return [-a[1], -a[0]];
-    case 'abs':
-      return [least, greatest];
+      return b[0] > 0 || b[1] < 0 ? RANGE_RULES.div(a, b) : undefined;
     case 'mix': {
       // A GPU may take `a + t * (b - a)`, whose error goes with the larger end.
       const [min, max] = unionOf([a, b]);
       const error = SLACK * Math.max(-min, max);
       return isWithin(c, [0, 1]) ? [min < 0 ? min - error : Math.max(min - error, 0), max + error] : undefined;
     }
-    case 'sin':
-    case 'cos':
     case 'tanh':
     case 'normalize':
       return [-1, 1];
-    case 'exp':
-      return [Math.exp(a[0]), Math.exp(a[1])];
-    case 'exp2':
-      return [2 ** a[0], 2 ** a[1]];
     case 'sqrt':
-      return a[0] >= 0 ? [Math.sqrt(a[0]), Math.sqrt(a[1])] : [0, Infinity];
+      return a[0] >= 0 ? RANGE_RULES.sqrt(a) : [0, Infinity];
     case 'pow':
       return a[0] >= 0 ? [0, Infinity] : undefined;
     case 'inversesqrt':
     case 'length':
     case 'distance':
-    case 'fwidth':
       return [0, Infinity];
     default:
       return undefined;
   }
 }
 
-function rangeOfExact(builtin: Apply['builtin'], a: Range, b: Range, corners: Corners): Range | undefined {
-  const isShift = isWithin(b, [0, 31]);
+function rangeOfInteger(builtin: Apply['builtin'], a: Range, b: Range): Range | undefined {
+  const shift = isWithin(b, [0, 31]) ? RANGE_RULES.exp2(b) : undefined;
   switch (builtin) {
     case 'add':
-      return corners((x, y) => x + y);
     case 'sub':
-      return corners((x, y) => x - y);
     case 'mul':
-      return corners((x, y) => x * y);
     case 'neg':
-      return [-a[1], -a[0]];
     case 'abs':
-      return [0, Math.max(-a[0], a[1])];
+      return RANGE_RULES[builtin](a, b);
     case 'div':
-      return b[0] > 0 ? corners((x, y) => Math.trunc(x / y)) : undefined;
+      return b[0] > 0 ? RANGE_RULES.trunc(RANGE_RULES.div(a, b)) : undefined;
     case 'rem':
     case 'mod':
       return b[0] > 0 ? [builtin === 'rem' && a[0] < 0 ? 1 - b[1] : 0, b[1] - 1] : undefined;
-    case 'bitAnd':
-      return a[0] >= 0 || b[0] >= 0
-        ? [0, Math.min(a[0] >= 0 ? a[1] : Infinity, b[0] >= 0 ? b[1] : Infinity)]
-        : undefined;
     case 'shiftLeft':
-      return isShift && a[0] >= 0 ? corners((x, y) => x * 2 ** y) : undefined;
+      return shift && a[0] >= 0 ? RANGE_RULES.mul(a, shift) : undefined;
     case 'shiftRight':
-      return isShift ? corners((x, y) => Math.floor(x / 2 ** y)) : undefined;
+      return shift && RANGE_RULES.floor(RANGE_RULES.div(a, shift));
     default:
       return undefined;
   }

@@ -8,7 +8,6 @@
 import { LARGEST_FLOAT } from '@mordant/format';
 import {
   bodiesOf,
-  BUILTINS,
   componentCount,
   firstComponentOf,
   InstructionMap,
@@ -32,8 +31,9 @@ import { readsBlock, slotsReadBy } from '@mordant/passes';
 import {
   ANYTHING,
   between,
+  hasRule,
   hull,
-  INTERVAL_RULES,
+  intervalOf,
   negated,
   overlap,
   product,
@@ -300,10 +300,12 @@ export function applied(instruction: Apply, operands: readonly Known[]): Known {
       return everywhere(instruction, ANYTHING, (values[0]!.type.kind === 'matrix' ? b : a).isDirection);
     default:
   }
-  const rule = BUILTINS[builtin].scalars && (builtin === 'mul' && isSquare ? squared : INTERVAL_RULES[builtin]);
-  if (!rule) return everywhere(instruction, scalarOf(instruction.type) === 'bool' ? between(0, 1) : ANYTHING);
+  if (!hasRule(builtin))
+    return everywhere(instruction, scalarOf(instruction.type) === 'bool' ? between(0, 1) : ANYTHING);
   const components = a.components.map((one, index) =>
-    rule(one, b?.components[index] ?? one, operands[2]?.components[index] ?? one),
+    builtin === 'mul' && isSquare
+      ? squared(one)
+      : intervalOf(builtin, one, b?.components[index], operands[2]?.components[index]),
   );
   // An integer's division rounds towards zero.
   const isTruncated = builtin === 'div' && scalarOf(instruction.type) !== 'f32';

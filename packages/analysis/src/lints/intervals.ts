@@ -1,6 +1,6 @@
 /** Arithmetic on what is known of one scalar. It ignores rounding, which suits a lint and would not suit the optimiser. */
 
-import { spanOf, type BuiltinName } from '@mordant/ir';
+import { RANGE_RULES, type BuiltinName, type RangeRule } from '@mordant/ir';
 
 export interface Interval {
   readonly min: number;
@@ -23,111 +23,52 @@ export const hull = (a: Interval, b: Interval): Interval =>
 export const overlap = (a: Interval, b: Interval): Interval =>
   between(Math.max(a.min, b.min), Math.min(a.max, b.max), a.isNonZero || b.isNonZero);
 
-function corners(a: Interval, b: Interval, combine: (x: number, y: number) => number, isNonZero = false): Interval {
-  // The bounds are never reached where they are infinite, so zero times one of them is zero.
-  const results = [a.min, a.max].flatMap((x) => [b.min, b.max].map((y) => combine(x, y) || 0));
-  return between(...spanOf(results), isNonZero);
-}
+type Rule<Result> = (a: Interval, b: Interval, c: Interval) => Result;
 
-export const sum = (a: Interval, b: Interval): Interval => {
-  const haveOneSign = (a.min >= 0 && b.min >= 0) || (a.max <= 0 && b.max <= 0);
-  return between(a.min + b.min, a.max + b.max, haveOneSign && (a.isNonZero || b.isNonZero));
+const first: Rule<boolean> = (a) => a.isNonZero;
+const both = (a: Interval, b: Interval): boolean => a.isNonZero && b.isNonZero;
+const isPositive = ({ min, isNonZero }: Interval): boolean => min >= 0 && isNonZero;
+
+const sumIsNonZero = (a: Interval, b: Interval): boolean =>
+  ((a.min >= 0 && b.min >= 0) || (a.max <= 0 && b.max <= 0)) && (a.isNonZero || b.isNonZero);
+
+/** When a result is not zero, although its bounds allow that. */
+const NON_ZERO_RULES: Partial<Record<BuiltinName, Rule<boolean>>> = {
+  add: sumIsNonZero,
+  sub: (a, b) => sumIsNonZero(a, negated(b)),
+  mul: both,
+  min: both,
+  max: (a, b) => isPositive(a) || isPositive(b),
+  clamp: (a, low, high) => both(intervalOf('max', a, low), high),
+  select: (_, a, b) => both(a, b),
+  inversesqrt: () => true,
+  exp: () => true,
+  exp2: () => true,
+  ...Object.fromEntries(
+    (['div', 'neg', 'abs', 'sqrt', 'pow', 'toF32', 'radians', 'degrees', 'sign', 'tanh', 'atan'] as const).map(
+      (builtin) => [builtin, first],
+    ),
+  ),
 };
 
-export const negated = ({ min, max, isNonZero }: Interval): Interval => between(-max, -min, isNonZero);
+export const hasRule = (builtin: BuiltinName): builtin is keyof typeof RANGE_RULES | 'mix' =>
+  builtin === 'mix' || builtin in RANGE_RULES;
 
-export const product = (a: Interval, b: Interval): Interval =>
-  corners(a, b, (x, y) => x * y, a.isNonZero && b.isNonZero);
-
-const absolute = ({ min, max, isNonZero }: Interval): Interval =>
-  between(Math.max(min, -max, 0), Math.max(-min, max), isNonZero);
-
-export const squared = (a: Interval): Interval => product(absolute(a), absolute(a));
-
-function reciprocal({ min, max }: Interval): Interval {
-  if (min >= 0) return between(1 / max, 1 / Math.abs(min), true);
-  return max <= 0 ? between(-1 / Math.abs(max), 1 / min, true) : between(-Infinity, Infinity, true);
+/** An operand outside the domain has been reported where it arose, so it does not spoil the result. */
+export function intervalOf(builtin: keyof typeof RANGE_RULES | 'mix', a: Interval, b = a, c = a): Interval {
+  if (builtin === 'mix') return mixed(a, b, c);
+  const rule: RangeRule = RANGE_RULES[builtin];
+  return between(...rule([a.min, a.max], [b.min, b.max], [c.min, c.max]), NON_ZERO_RULES[builtin]?.(a, b, c));
 }
 
-/** A negative operand has been reported where it arose, and should not be again. */
-const positivePart = ({ min, max, isNonZero }: Interval): Interval =>
-  between(Math.max(min, 0), Math.max(max, 0), isNonZero);
-
-const rising =
-  (curve: (x: number) => number, keepsZero = false) =>
-  (a: Interval): Interval =>
-    between(curve(a.min), curve(a.max), keepsZero && a.isNonZero);
-
-const UNIT = between(0, 1);
-const SIGNED_UNIT = between(-1, 1);
-const within = (interval: Interval) => (): Interval => interval;
-
-const largest = (a: Interval, b: Interval): Interval =>
-  between(
-    Math.max(a.min, b.min),
-    Math.max(a.max, b.max),
-    [a, b].some(({ min, isNonZero }) => min >= 0 && isNonZero),
-  );
-
-const least = (a: Interval, b: Interval): Interval =>
-  between(Math.min(a.min, b.min), Math.min(a.max, b.max), a.isNonZero && b.isNonZero);
+export const sum = (a: Interval, b: Interval): Interval => intervalOf('add', a, b);
+export const product = (a: Interval, b: Interval): Interval => intervalOf('mul', a, b);
+export const negated = (a: Interval): Interval => intervalOf('neg', a);
+export const squared = (a: Interval): Interval => intervalOf('mul', intervalOf('abs', a));
+export const root = (a: Interval): Interval => intervalOf('sqrt', a);
 
 function mixed(a: Interval, b: Interval, share: Interval): Interval {
-  if (share.min < 0 || share.max > 1) return sum(a, product(sum(b, negated(a)), share));
+  if (share.min < 0 || share.max > 1) return sum(a, product(intervalOf('sub', b, a), share));
   const { min, max } = hull(a, b);
   return between(min, max);
 }
-
-export const root = (a: Interval): Interval => rising(Math.sqrt, true)(positivePart(a));
-
-type Rule = (a: Interval, b: Interval, c: Interval) => Interval;
-
-/** For the built-ins that treat each component alone. Of the rest nothing is known. */
-export const INTERVAL_RULES: Partial<Record<BuiltinName, Rule>> = {
-  add: sum,
-  sub: (a, b) => sum(a, negated(b)),
-  mul: product,
-  div: (a, b) => product(a, reciprocal(b)),
-  neg: negated,
-  abs: absolute,
-  min: least,
-  max: largest,
-  clamp: (a, low, high) => least(largest(a, low), high),
-  mix: mixed,
-  select: (_, a, b) => hull(a, b),
-  sqrt: root,
-  inversesqrt: (a) => reciprocal(root(a)),
-  pow: (base, exponent) => corners(positivePart(base), exponent, Math.pow, base.isNonZero),
-  exp: (a) => between(Math.exp(a.min), Math.exp(a.max), true),
-  exp2: (a) => between(2 ** a.min, 2 ** a.max, true),
-  log: (a) => rising(Math.log)(positivePart(a)),
-  log2: (a) => rising(Math.log2)(positivePart(a)),
-  floor: rising(Math.floor),
-  ceil: rising(Math.ceil),
-  trunc: rising(Math.trunc),
-  roundEven: (a) => between(Math.floor(a.min), Math.ceil(a.max)),
-  toI32: rising(Math.trunc),
-  toU32: (a) => (a.min >= 0 ? rising(Math.trunc)(a) : between(0, Infinity)),
-  toF32: (a) => a,
-  radians: rising((x) => (x * Math.PI) / 180, true),
-  degrees: rising((x) => (x * 180) / Math.PI, true),
-  sign: rising(Math.sign, true),
-  tanh: rising(Math.tanh, true),
-  atan: rising(Math.atan, true),
-  atan2: within(between(-Math.PI, Math.PI)),
-  asin: within(between(-Math.PI / 2, Math.PI / 2)),
-  acos: within(between(0, Math.PI)),
-  cosh: within(between(1, Infinity)),
-  sin: within(SIGNED_UNIT),
-  cos: within(SIGNED_UNIT),
-  fract: within(UNIT),
-  step: within(UNIT),
-  smoothstep: within(UNIT),
-  fwidth: within(between(0, Infinity)),
-  mod: (_, b) => between(Math.min(b.min, 0), Math.max(b.max, 0)),
-  rem: (a, b) => between(a.min < 0 ? -absolute(b).max : 0, absolute(b).max),
-  bitAnd: (a, b) =>
-    a.min >= 0 || b.min >= 0
-      ? between(0, Math.min(a.min >= 0 ? a.max : Infinity, b.min >= 0 ? b.max : Infinity))
-      : ANYTHING,
-};
