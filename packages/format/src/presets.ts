@@ -1,4 +1,4 @@
-/** From a material's cells back to values by name. Only editors and hot updates need this, so it stands apart. */
+/** Walks over values by name. Drawing needs none of them, so they stand apart from the cells. */
 
 import { cellCountOf, toCells, type CellWriter } from './cells.js';
 import type { ParameterValues } from './parameter-values.js';
@@ -25,12 +25,24 @@ function givenValues(parameter: Parameter, writer: CellWriter, start: number): u
   return mapFields(parameter, (field) => givenValues(field, writer, (next += cellCountOf(field)) - cellCountOf(field)));
 }
 
+/** A field or an element. What an object inherits is not a value. */
+export const childOf = (value: unknown, step: string | number): unknown =>
+  typeof value === 'object' && value !== null && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined;
+
+/** The values, with defaults for all that is left out. */
+export function withDefaults(parameter: Parameter, value: unknown): unknown {
+  if (parameter.kind === 'group')
+    return mapFields(parameter, (field, name) => withDefaults(field, childOf(value, name)));
+  const own = value ?? parameter.default;
+  return parameter.kind === 'list'
+    ? Array.from(own as unknown[], (item) => withDefaults(parameter.element, item))
+    : own;
+}
+
 /** Those of the values that a declaration allows. */
 export function allowedValues(parameter: Parameter, value: unknown): unknown {
   if (parameter.kind === 'group' && isRecord(value))
-    return mapFields(parameter, (field, name) =>
-      allowedValues(field, Object.hasOwn(value, name) ? value[name] : undefined),
-    );
+    return mapFields(parameter, (field, name) => allowedValues(field, childOf(value, name)));
   if (parameter.kind === 'list' && Array.isArray(value))
     return value
       .slice(0, parameter.max)

@@ -1,6 +1,6 @@
 /** Sets of parameter values, and the checks that a material's effects make on them. */
 
-import { ParameterError, toCells, type GroupParameter, type Parameter } from '@mordant/format';
+import { ParameterError, toCells, withDefaults, type GroupParameter } from '@mordant/format';
 import { ShaderError, type ParameterFinding } from '@mordant/ir';
 import { checkKeys, checkName } from '../declarations.js';
 import { describe, diagnose, fail } from '../errors.js';
@@ -13,21 +13,9 @@ export type Presets = { readonly [name: string]: object };
 type Values = Readonly<Record<string, unknown>>;
 
 /** The values, which must be allowed, with the defaults filled in and in a form that JSON can hold. */
-function complete(parameter: Parameter, value: unknown): unknown {
-  if (parameter.kind === 'group') {
-    const fields = new Map(Object.entries(value ?? {}));
-    return Object.fromEntries(
-      parameter.fields.map((field) => [field.name, complete(field.parameter, fields.get(field.name))]),
-    );
-  }
-  const given = value ?? parameter.default;
-  if (parameter.kind === 'list') return Array.from(given as unknown[], (item) => complete(parameter.element, item));
-  return storable(parameter, given);
-}
-
 function allowed(parameters: GroupParameter, values: unknown): Values {
   toCells(parameters, values);
-  return complete(parameters, values) as Values;
+  return storable(parameters, withDefaults(parameters, values)) as Values;
 }
 
 export function completePresets(parameters: GroupParameter, presets: Presets): Record<string, object> {

@@ -2,6 +2,7 @@
 
 import {
   toCells,
+  withDefaults,
   type ColorParameter,
   type GroupParameter,
   type ListParameter,
@@ -10,7 +11,7 @@ import {
 } from '@mordant/format';
 import type { DyeCurve } from '@mordant/materials';
 import { Pane, type BindingParams, type FolderApi } from 'tweakpane';
-import { changedAt, completed, valueAt, type Path } from '../values.js';
+import { changedAt, valueAt, type Path } from '../values.js';
 import { DyePlot, hasDyeCurve } from './dye-plot.js';
 
 const hexOf = (channels: readonly number[]): string =>
@@ -98,7 +99,7 @@ export class Controls {
         this.show(this.root, this.values);
       });
     if (items.length < max)
-      button('Add one', (old) => [...old, element.kind === 'group' ? {} : completed(element, undefined)]);
+      button('Add one', (old) => [...old, element.kind === 'group' ? {} : withDefaults(element, undefined)]);
     if (items.length > 0) button('Remove the last', (old) => old.slice(0, -1));
   }
 
