@@ -5,16 +5,13 @@ import type { Bundle } from './bundler.js';
 /** Of each target, what a page needs: the manifest, and the text of each stage by its file. */
 export type WebCode = Partial<Record<Target, { readonly manifest: Manifest; readonly files: Record<string, string> }>>;
 
+/** A target whose stages are binary is left out. */
 export function webCodeOf(bundles: Partial<Record<Target, Bundle>>): WebCode {
-  const entries = Object.entries(bundles).map(([target, { manifest, files }]) => {
+  const entries = Object.entries(bundles).flatMap(([target, { manifest, files }]) => {
     const names = manifest.shaders.flatMap(({ variants }) => variants.flatMap(stagesIn)).map(({ file }) => file);
-    return [
-      target,
-      {
-        manifest: { ...manifest, files: names },
-        files: Object.fromEntries(names.map((name) => [name, files.get(name)])),
-      },
-    ];
+    if (names.some((name) => typeof files.get(name) !== 'string')) return [];
+    const texts = Object.fromEntries(names.map((name) => [name, files.get(name)]));
+    return [[target, { manifest: { ...manifest, files: names }, files: texts }]];
   });
   return Object.fromEntries(entries);
 }

@@ -41,8 +41,7 @@ export async function buildForPreview({ file, scene, config: configFile }: Previ
     // One that is only over its budget is still worth seeing.
     if (count(report.shaders.slice(0, shaders.length)) < count(shaders)) return report;
     if (report.shaders.some(({ variants }) => variants.length === 0)) return report;
-    const { spirv: _, ...texts } = bundles;
-    await send(encodePart('build', { code: webCodeOf(texts), report }));
+    await send(encodePart('build', { code: webCodeOf(bundles), report }));
     await send(encodePart('faults', describe(report.diagnostics)));
     if (scene !== undefined) await send(encodePart('scenes', await scenesOf(scene, shaders)));
     const marked = await inspect(shaders.map(showingNan), { ...options, targets });
