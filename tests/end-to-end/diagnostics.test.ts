@@ -125,7 +125,7 @@ test('a sample that cannot leave its per-pixel loop', () => {
       > 7 |       color.set(image.sample(uv.add(f32(i))));
           |                       ^
         8 |       when(color.get().a.gt(0.5), exit);
-      note: Pixels leave the loop at different turns through this branch. (shader.ts:8:7)
+      note: Pixels leave the loop at different iterations through this branch. (shader.ts:8:7)
       > 8 |       when(color.get().a.gt(0.5), exit);
           |       ^
       fix: Use \`sampleLevel\`, or \`sampleGrad\` with derivatives taken beforehand; or do this before the per-pixel test.

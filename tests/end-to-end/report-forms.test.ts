@@ -35,7 +35,7 @@ test('the terminal report, as it is read', () => {
         it reuses the sample of masks, owned by tint (dress.ts:10:27)
       on the CPU: about 49 operations of pbr, from roughness, metallic, into 44 bytes
       per-pixel branch in tint (dress.ts:12:7)
-      loop of 0 to 3 turns in tint (dress.ts:11:5)
+      loop of 0 to 3 iterations in tint (dress.ts:11:5)
 
     | Variant | Cost of           | Textures | Samples | Bytes | ~Arithmetic | ~Length | ~Registers |
     | ------- | ----------------- | -------: | ------: | ----: | ----------: | ------: | ---------: |

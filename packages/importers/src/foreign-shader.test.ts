@@ -129,7 +129,7 @@ void main() { vec4 sample = AT(texture) + AT(maps[1]); gl_FragColor = sample * r
   ]);
 });
 
-test('a report counts the turns of loops as other languages write them', () => {
+test('a report counts the iterations of loops as other languages write them', () => {
   const samplesOf = (name, text) => analyse(imported(name, text), { costs: true }).shaders[0].variants[0].samples;
   const glsl = (loop) =>
     samplesOf('a.frag', vulkan(IMAGE, `color = vec4(0); ${loop} color += textureLod(image, color.xy, 0.0);`));

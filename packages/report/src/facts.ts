@@ -38,7 +38,7 @@ function itemsOf({ proofs, hoisted, branches, movedSamples, platforms, passes = 
     ...branches.map(
       ({ owner, position }) => `${isKernel(platforms) ? 'divergent' : 'per-pixel'} branch in ${owner}${at(position)}`,
     ),
-    ...loops.map(({ owner, turns, position }) => `loop of ${spellBounds(turns)} turns in ${owner}${at(position)}`),
+    ...loops.map(({ owner, turns, position }) => `loop of ${spellBounds(turns)} iterations in ${owner}${at(position)}`),
     ...movedSamples.map(
       ({ texture, position, outOf }) =>
         `the sample of ${texture}${at(position)} moved before its per-pixel test${at(outOf)}`,

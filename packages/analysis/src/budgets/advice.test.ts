@@ -43,7 +43,9 @@ test('the samples that packing saves are those that a pixel no longer takes', ()
   const [a, b] = [texture2d('a'), texture2d('b')];
   const looped = screen(({ uv }) => {
     const total = variable(f32(0));
-    loop(4, (turn) => total.set(total.get().add(a.sample(uv.add(f32(turn))).r.mul(b.sample(uv.add(f32(turn))).r))));
+    loop(4, (iteration) =>
+      total.set(total.get().add(a.sample(uv.add(f32(iteration))).r.mul(b.sample(uv.add(f32(iteration))).r))),
+    );
     return vec4(total.get());
   });
   expect(adviceOn(looped, { samples: 1 })).toEqual(['Pack `a`.r and `b`.r into one texture, which saves 4.']);

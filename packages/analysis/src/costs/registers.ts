@@ -39,7 +39,7 @@ export function peakRegisters(module: Module): number {
 
 interface OpenLoop {
   readonly start: number;
-  /** What comes from before it and is read in it, and so lives through all its turns. */
+  /** What comes from before it and is read in it, and so lives through all its iterations. */
   readonly carried: Set<Life>;
 }
 

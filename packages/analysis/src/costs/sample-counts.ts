@@ -12,13 +12,13 @@ export function countSamples(body: Block, rangeOfLoad: RangeOfLoad): Bounds {
   return { min: min!, max: toBound(max!) };
 }
 
-class OneTurnPaths extends Paths {
-  override turnsOf(loop: Loop): Range {
-    const turns = super.turnsOf(loop);
-    return turns[1] === Infinity ? [1, 1] : turns;
+class OneIterationPaths extends Paths {
+  override iterationsOf(loop: Loop): Range {
+    const iterations = super.iterationsOf(loop);
+    return iterations[1] === Infinity ? [1, 1] : iterations;
   }
 }
 
-/** The most, with one turn of each loop that has no bound. */
-export const countOneTurnSamples = (body: Block, rangeOfLoad: RangeOfLoad): number =>
-  totalOf(new OneTurnPaths(body, rangeOfLoad, 1, weigh).extent()[1]);
+/** The most, with one iteration of each loop that has no bound. */
+export const countOneIterationSamples = (body: Block, rangeOfLoad: RangeOfLoad): number =>
+  totalOf(new OneIterationPaths(body, rangeOfLoad, 1, weigh).extent()[1]);

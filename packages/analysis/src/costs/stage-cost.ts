@@ -22,7 +22,7 @@ import { located } from '../located.js';
 import { toBound, type Arithmetic, type LoopReport, type StageCost } from '../report.js';
 import { NO_OPERATIONS, OPERATION_CLASSES, Operations } from './operations.js';
 import { peakRegisters } from './registers.js';
-import { countOneTurnSamples, countSamples } from './sample-counts.js';
+import { countOneIterationSamples, countSamples } from './sample-counts.js';
 
 /** A core of Arm's Bifrost and Valhall GPUs keeps all its threads up to the first, and half up to the second. Then it spills. */
 const [FULL_OCCUPANCY_REGISTERS, MOST_REGISTERS] = [32, 64];
@@ -46,7 +46,7 @@ export function costOfStage(module: Module, rangeOfLoad: RangeOfLoad): StageCost
   const samples = countSamples(module.body, rangeOfLoad);
   return {
     samples,
-    ...(samples.max === null && { oneTurnSamples: countOneTurnSamples(module.body, rangeOfLoad) }),
+    ...(samples.max === null && { oneTurnSamples: countOneIterationSamples(module.body, rangeOfLoad) }),
     dependentReads: countDependentReads(module.body),
     branches: countBranches(module),
     loops: [...callees.values(), main].flatMap(({ loops }) => loops),
@@ -83,7 +83,7 @@ function costOfBody(body: Block, rangeOfLoad: RangeOfLoad, callees: ReadonlyMap<
     cost.halfOperations += callee?.halfOperations ?? (isHalf(instruction) ? own : 0);
     cost.instructions += callee?.instructions ?? own + overheadOf(instruction);
     if (instruction.op !== 'loop') return;
-    const [min, max] = paths.turnsOf(instruction);
+    const [min, max] = paths.iterationsOf(instruction);
     const turns = { min, max: toBound(max) };
     cost.loops.push(located({ owner: instruction.origins[0]?.owner.name ?? '', turns }, instruction.origins));
   });

@@ -234,7 +234,7 @@ describe('a claim fails for', () => {
     expectFailure(prove([shine, gated((_, geometry) => geometry.position.y.gt(0))]), /may run more often/);
   });
 
-  test('a change to how many turns a sampling loop takes', () => {
+  test('a change to how many iterations a sampling loop takes', () => {
     const owner = ordinary('owner', ({ surface, uv }) =>
       loop(8, (i, { exit }) => {
         glow(surface, image.sampleLevel(uv.add(f32(i)), 0));

@@ -35,7 +35,7 @@ export interface ScheduledSample {
   readonly value: Term;
   /** The innermost loop around it, with that loop's count, exits and parent. */
   readonly loop: Term;
-  /** Holds exactly when it runs, in a given turn of those loops. */
+  /** Holds exactly when it runs, in a given iteration of those loops. */
   readonly condition: Term;
 }
 
@@ -124,14 +124,14 @@ class Scheduler {
     const { hasNotJumped } = this;
     const carried = [...variablesStoredIn(loop)].map((variable) => ({
       variable,
-      turns: term('earlier turns', this.historyOf(variable), open.term),
+      iterations: term('earlier iterations', this.historyOf(variable), open.term),
     }));
-    for (const { variable, turns } of carried) this.histories.set(variable, turns);
+    for (const { variable, iterations } of carried) this.histories.set(variable, iterations);
     this.terms.set(loop.index, term('index', open.term));
     this.loops.push(open);
     this.block(loop.blocks[0]!);
     this.loops.pop();
-    for (const { variable, turns } of carried) turns.parts.push(this.historyOf(variable));
+    for (const { variable, iterations } of carried) iterations.parts.push(this.historyOf(variable));
     this.hasNotJumped = open.discards ? and(hasNotJumped, not(term('discarded in', open.term))) : hasNotJumped;
   }
 

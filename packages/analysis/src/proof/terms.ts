@@ -26,7 +26,7 @@ export const and = (a: Term, b: Term): Term => (a === TRUE ? b : b === TRUE ? a 
 
 /**
  * Whether two terms are the same computation. A pair that comes round again is taken to be equal: in a cycle it
- * stands for an earlier turn of a loop, so this is induction on the turns.
+ * stands for an earlier iteration of a loop, so this is induction on the iterations.
  */
 export function sameTerm(first: Term, second: Term): boolean {
   const assumed = new Map<Term, Set<Term>>();

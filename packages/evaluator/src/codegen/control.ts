@@ -82,14 +82,14 @@ export class ControlWriter {
 
   private quadLoop({ operands: [count], index, blocks }: Loop, entered: string, undo: () => void): void {
     const { source } = this;
-    const [exited, turn, running] = ['exited', 'turn', 'running'].map((name) => source.newName(name));
-    const goesOn = this.lanesWhere(count!, `> ${turn}`);
+    const [exited, iteration, running] = ['exited', 'iteration', 'running'].map((name) => source.newName(name));
+    const goesOn = this.lanesWhere(count!, `> ${iteration}`);
     const current = source.allocate(1);
     source.quadLine(`const ${exited} = Q.exited;`);
     source.quadLine(
-      `for (let ${turn} = 0, ${running} = Q.active; (${running} &= ${goesOn}); ${turn}++, ${running} &= ~Q.exited) {`,
+      `for (let ${iteration} = 0, ${running} = Q.active; (${running} &= ${goesOn}); ${iteration}++, ${running} &= ~Q.exited) {`,
     );
-    source.quadLine(`Q.active = ${running}; Q.exited = 0; R[${current}] = ${turn};`);
+    source.quadLine(`Q.active = ${running}; Q.exited = 0; R[${current}] = ${iteration};`);
     source.define(index, [source.temporary(`R[${current}]`)]);
     this.quadBlock(blocks[0]!);
     undo();

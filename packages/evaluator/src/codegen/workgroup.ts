@@ -35,8 +35,10 @@ export class WorkgroupWriter extends ControlWriter {
       source.quadLine('} else {');
       this.sharedBlock(statement.blocks[1]!);
     } else {
-      const [turn, current] = [source.newName('turn'), source.allocate(1)];
-      source.quadLine(`for (let ${turn} = 0; ${turn} < ${decider}; ${turn}++) { R[${current}] = ${turn};`);
+      const [iteration, current] = [source.newName('iteration'), source.allocate(1)];
+      source.quadLine(
+        `for (let ${iteration} = 0; ${iteration} < ${decider}; ${iteration}++) { R[${current}] = ${iteration};`,
+      );
       source.define(statement.index, [source.temporary(`R[${current}]`)]);
       this.sharedBlock(statement.blocks[0]!);
     }

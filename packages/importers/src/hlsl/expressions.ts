@@ -25,7 +25,7 @@ function settle(term: Term): Term {
 }
 
 /** The context is left at `parent`. */
-function lowerInTurn(context: Context, nodes: readonly Expression[], parent: Token): Term[] {
+function lowerInOrder(context: Context, nodes: readonly Expression[], parent: Token): Term[] {
   const terms: Term[] = [];
   try {
     for (const node of nodes) terms.push(settle(lowerExpression(context, node)));
@@ -105,13 +105,13 @@ function lowerNode(context: Context, node: Expression): Term {
     case 'call':
       return lowerCall(context, node);
     case 'choice': {
-      const [test, ...arms] = lowerInTurn(context, node.operands, token);
+      const [test, ...arms] = lowerInOrder(context, node.operands, token);
       const [ifTrue, ifFalse] = arms.map((arm) => operandOf(context, arm));
       return termOf(choose(context, numericOf(context, test!), ifTrue!, ifFalse!));
     }
     case 'cast': {
       const type = withSizes(context, context.resolve(node.type), node.sizes, token);
-      const [term] = lowerInTurn(context, [node.operand], token);
+      const [term] = lowerInOrder(context, [node.operand], token);
       const to = requireData(type, token, 'results of casts');
       return termOf({ type: to, value: cast(context, operandOf(context, term!), to) });
     }
@@ -123,7 +123,7 @@ function lowerNode(context: Context, node: Expression): Term {
     }
     case 'index': {
       const whole = lowerExpression(context, node.whole);
-      const [index] = lowerInTurn(context, [node.index], token);
+      const [index] = lowerInOrder(context, [node.index], token);
       if (whole.kind === 'texture') return texelAt(context, whole, index!);
       return itemOf(
         context,
@@ -132,7 +132,7 @@ function lowerNode(context: Context, node: Expression): Term {
       );
     }
     case 'method': {
-      const [whole, ...args] = lowerInTurn(context, [node.whole, ...node.args], token);
+      const [whole, ...args] = lowerInOrder(context, [node.whole, ...node.args], token);
       if (whole!.kind === 'texture') return callMethod(context, whole!, args);
       return context.fail(
         'type-mismatch',
@@ -157,7 +157,7 @@ function checkAssignable(context: Context, token: Token): void {
 
 function lowerUnary(context: Context, { kind, token, operand }: Unary): Term {
   if (token.text === '-' && operand.kind === 'number') return lowerNumber(context, operand.token, -1);
-  const [term] = lowerInTurn(context, [operand], token);
+  const [term] = lowerInOrder(context, [operand], token);
   const before = numericOf(context, term!);
   if (token.text.length === 1) return termOf(unary(context, token.text, before));
   checkAssignable(context, token);
@@ -180,7 +180,7 @@ function lowerChain(context: Context, last: Binary): Term {
 }
 
 function lowerLink(context: Context, left: Term, { token, right }: Binary): Term {
-  const [next] = lowerInTurn(context, [right], token);
+  const [next] = lowerInOrder(context, [right], token);
   if (token.text !== ',')
     return termOf(binary(context, token.text, numericOf(context, left), numericOf(context, next!)));
   checkAssignable(context, token);
@@ -203,7 +203,7 @@ function lowerCall(context: Context, { token, callee, args }: Call): Term {
   const isDefined = context.knowsFunction(token.text);
   const [type, intrinsic] = [isDefined ? undefined : context.typeNamed(callee), INTRINSICS.get(token.text)];
   if (!isDefined) refuseIntrinsic(token);
-  const terms = lowerInTurn(context, args, token);
+  const terms = lowerInOrder(context, args, token);
   if (type) return termOf(construct(context, requireData(type, token, 'results of constructors'), terms));
   return (
     context.callFunction(token, terms, intrinsic !== undefined) ??

@@ -14,7 +14,7 @@ export const MAX_CALL_DEPTH = 32;
 /** Expressions and statements that one function comes to, with its loops unrolled and its calls inlined. */
 export const MAX_STEPS = 500_000;
 
-export const MAX_UNROLLED_TURNS = 1024;
+export const MAX_UNROLLED_ITERATIONS = 1024;
 
 /** WebGL refuses deeper structs. Arrays have the same limit on their dimensions. */
 export const MAX_TYPE_DEPTH = 4;

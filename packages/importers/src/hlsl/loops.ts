@@ -17,7 +17,7 @@ import {
 import { lowerExpression, lowerInteger, lowerTest } from './expressions.js';
 import { fail } from './faults.js';
 import type { Frame } from './frame.js';
-import { MAX_UNROLLED_TURNS } from './limits.js';
+import { MAX_UNROLLED_ITERATIONS } from './limits.js';
 import type { Attribute, LoopSyntax } from './syntax.js';
 
 type Counters = ReadonlyMap<LocalVariable, Constant>;
@@ -33,28 +33,28 @@ export class LoopLowering {
   /** It has the shape by which the compiler finds a count. */
   roll(): void {
     this.frame.locate(this.loop.token);
-    this.frame.builder.repeat((end) => this.turn(end));
+    this.frame.builder.repeat((end) => this.iteration(end));
   }
 
   unroll({ token, args: [stated] }: Attribute): void {
     const { frame } = this;
     const { unit, builder } = frame;
     const most = stated ? lowerInteger(frame, stated, 'The count of `[unroll]`') || Infinity : Infinity;
-    if (most < 0) frame.fail('bad-option', 'The count of `[unroll]` cannot be negative.', 'Give the most turns.');
+    if (most < 0) frame.fail('bad-option', 'The count of `[unroll]` cannot be negative.', 'Give the most iterations.');
     if (unit.isSizingUp) return this.roll();
     const counters = this.findCounters();
-    const counted = this.knowing(counters, () => this.countTurns(most));
-    const turns = counted ?? most;
-    if (turns === Infinity) return this.roll();
-    if (turns > MAX_UNROLLED_TURNS) {
-      const message = `This loop would unroll to more than ${MAX_UNROLLED_TURNS} turns.`;
+    const counted = this.knowing(counters, () => this.countIterations(most));
+    const iterations = counted ?? most;
+    if (iterations === Infinity) return this.roll();
+    if (iterations > MAX_UNROLLED_ITERATIONS) {
+      const message = `This loop would unroll to more than ${MAX_UNROLLED_ITERATIONS} iterations.`;
       fail('too-large', message, token, 'Use `[loop]`.');
     }
     return this.knowing(counters, () =>
       builder.scope((end) => {
-        for (let turn = 0; turn < turns; turn++) this.turn(end);
+        for (let iteration = 0; iteration < iterations; iteration++) this.iteration(end);
         // The test that ends the loop may have effects of its own.
-        if (turns < most && !this.testsLast) this.test();
+        if (iterations < most && !this.testsLast) this.test();
       }),
     );
   }
@@ -63,7 +63,7 @@ export class LoopLowering {
     return this.loop.token.text === 'do';
   }
 
-  private turn(end: Label): void {
+  private iteration(end: Label): void {
     if (!this.testsLast) this.leaveUnless(this.test(), end);
     this.body(end);
     this.step();
@@ -135,19 +135,19 @@ export class LoopLowering {
   }
 
   /** By running the test and the step on constants. Undefined if they need more, or if only a jump ends the loop. */
-  private countTurns(most: number): number | undefined {
+  private countIterations(most: number): number | undefined {
     const { unit, builder } = this.frame;
     const state = (): string => [...unit.known.values()].map(({ components }) => components).join();
-    let turns: number | undefined = Number(this.testsLast);
+    let iterations: number | undefined = Number(this.testsLast);
     builder.nested(() => {
-      while (turns !== undefined && turns < most && turns <= MAX_UNROLLED_TURNS) {
+      while (iterations !== undefined && iterations < most && iterations <= MAX_UNROLLED_ITERATIONS) {
         const [before, test] = [state(), this.test()];
         if (isFilledWith(test, 0)) return;
         this.step();
-        turns = this.loop.test && isConstant(test) && state() !== before ? turns + 1 : undefined;
+        iterations = this.loop.test && isConstant(test) && state() !== before ? iterations + 1 : undefined;
       }
     });
-    return turns;
+    return iterations;
   }
 }
 

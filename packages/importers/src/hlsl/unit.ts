@@ -47,7 +47,7 @@ export class Facts {
 export class Unit {
   readonly facts = new Facts();
   readonly shared = new Map<Shared, Term>();
-  /** The counters of the loops that are being unrolled, with their values in this turn. */
+  /** The counters of the loops that are being unrolled, with their values in this iteration. */
   known = new Map<LocalVariable, Constant>();
   isSizingUp = false;
   /** A call has been left out, so the IR shows the types but does not compute the values. */
@@ -101,7 +101,7 @@ export class Unit {
     return variable;
   }
 
-  /** Emits what `build` does, after filling the constant tables that it indexes, so that no loop fills one in each turn. */
+  /** Emits what `build` does, after filling the constant tables that it indexes, so that no loop fills one in each iteration. */
   withTables<T>(build: () => T): T {
     const { builder } = this;
     let result: T | undefined;

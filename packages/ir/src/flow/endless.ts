@@ -3,15 +3,15 @@ import type { Instruction, Loop } from '../instructions.js';
 import { I32 } from '../types.js';
 import { contains, jumpsOut } from '../walk.js';
 
-/** The count of a loop that only a `break` ends. No GPU would be left to run that many turns. */
+/** The count of a loop that only a `break` ends. No GPU would be left to run that many iterations. */
 export const ENDLESS = constant(I32, [2 ** 31 - 1]);
 
 /** Whether the count and index make no difference, so that a target may leave them out. WGSL demands the `break`. */
-export function isEndless({ operands: [count], index, blocks: [turn = []] }: Loop): boolean {
+export function isEndless({ operands: [count], index, blocks: [iteration = []] }: Loop): boolean {
   return (
     isFilledWith(count!, ENDLESS.components[0]!) &&
-    turn.some((instruction) => jumpsOut(instruction, 'break')) &&
-    !contains(turn, ({ operands }) => operands.includes(index))
+    iteration.some((instruction) => jumpsOut(instruction, 'break')) &&
+    !contains(iteration, ({ operands }) => operands.includes(index))
   );
 }
 

@@ -55,11 +55,11 @@ export class FlowBuilder extends Builder {
   }
 
   /** Runs until something leaves it. For `continue`, put a scope around the part that it skips. */
-  repeat(buildTurn: (end: Label) => void): void {
+  repeat(buildBody: (end: Label) => void): void {
     const end: Label = new Set();
-    const turn = this.nested(() => buildTurn(end));
+    const body = this.nested(() => buildBody(end));
     // A jump to a label is a `break` already, and means that once it is in no deeper loop.
-    this.loop(ENDLESS, { op: 'parameter', type: I32, name: 'turn' }, liftOutOfLoops(turn, end));
+    this.loop(ENDLESS, { op: 'parameter', type: I32, name: 'iteration' }, liftOutOfLoops(body, end));
   }
 
   /** The body of a function, in place. `build` is given the way to return. The result is undefined for `VOID`. */
@@ -104,13 +104,13 @@ function liftOutOfLoops(block: Block, label: Label): Block {
     if (instruction.op !== 'loop') return rewriter.keep(instruction);
     if (!contains([instruction], (inner) => label.has(inner))) return rewriter.emit(instruction);
     const leaving: LocalVariable = { space: 'local', name: 'leaving', type: BOOL };
-    const setFlag: Rule = (inner, turn) => {
-      if (!label.has(inner)) return turn.keep(inner);
-      turn.store(leaving, filled(BOOL, 1));
-      return turn.jump('break');
+    const setFlag: Rule = (inner, inLoop) => {
+      if (!label.has(inner)) return inLoop.keep(inner);
+      inLoop.store(leaving, filled(BOOL, 1));
+      return inLoop.jump('break');
     };
     rewriter.store(leaving, filled(BOOL, 0));
-    rewriter.keepBlocks(instruction, (turn) => rewrite(rewrite(turn, lift), setFlag));
+    rewriter.keepBlocks(instruction, (body) => rewrite(rewrite(body, lift), setFlag));
     const onward = draft('break', VOID, [], instruction.origins);
     label.add(onward);
     return rewriter.branch(rewriter.load(leaving), [onward]);

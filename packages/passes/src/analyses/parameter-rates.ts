@@ -15,7 +15,7 @@ import {
 import { readsBlock } from './parameter-reads.js';
 
 export interface ParameterRate {
-  /** The loop whose index it also depends on. It then has one value for each turn. */
+  /** The loop whose index it also depends on. It then has one value for each iteration. */
   readonly index: Value | undefined;
   /** False for what follows from constants and a loop's index alone. */
   readonly readsParameter: boolean;

@@ -20,9 +20,9 @@ export const totalOf = (tally: Tally): number => tally.reduce((sum, count) => su
 
 export const addTallies = (a: Tally, b: Tally): Tally => a.map((count, kind) => count + b[kind]!);
 
-/** Nothing in a turn is nothing in all, even if the turns have no bound. */
-const scaled = (tally: Tally, turns: number): Tally =>
-  tally.map((count) => (count === 0 || turns === 0 ? 0 : count * turns));
+/** Nothing in an iteration is nothing in all, even if the iterations have no bound. */
+const scaled = (tally: Tally, iterations: number): Tally =>
+  tally.map((count) => (count === 0 || iterations === 0 ? 0 : count * iterations));
 
 const either = (a: Extent | undefined, b: Extent | undefined): Extent | undefined =>
   a && b ? [totalOf(a[0]) <= totalOf(b[0]) ? a[0] : b[0], totalOf(a[1]) >= totalOf(b[1]) ? a[1] : b[1]] : (a ?? b);
@@ -57,7 +57,7 @@ export class Paths {
   }
 
   /** What its count may be. It can leave earlier. */
-  turnsOf({ operands: [count] }: Loop): Range {
+  iterationsOf({ operands: [count] }: Loop): Range {
     const [min, max] = (this.ranges ??= new Ranges(this.body, this.rangeOfLoad)).of(count!);
     return [Math.max(min, 0), max >= UNBOUNDED ? Infinity : Math.max(max, 0)];
   }
@@ -98,15 +98,15 @@ export class Paths {
   }
 
   private ofLoop(loop: Loop): Outcomes {
-    const turn = this.ofBlock(loop.blocks[0]!);
-    const whole = either(turn.through, turn.continue);
-    const [fewest, most] = this.turnsOf(loop);
+    const iteration = this.ofBlock(loop.blocks[0]!);
+    const whole = either(iteration.through, iteration.continue);
+    const [fewest, most] = this.iterationsOf(loop);
     if (most === 0) return { through: this.nothing };
     const beforeLeaving = whole ? repeated(whole, [0, most - 1]) : this.nothing;
     const completed = whole ? repeated(whole, [fewest, most]) : fewest === 0 ? this.nothing : undefined;
     return {
-      through: either(completed, followedBy(beforeLeaving, turn.break)),
-      discard: followedBy(beforeLeaving, turn.discard),
+      through: either(completed, followedBy(beforeLeaving, iteration.break)),
+      discard: followedBy(beforeLeaving, iteration.discard),
     };
   }
 }

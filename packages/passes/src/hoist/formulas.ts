@@ -44,10 +44,10 @@ const FORMULA_MATH: ScalarMath<Formula> = {
 export class Formulas {
   private readonly known = new InstructionMap<readonly Formula[]>();
 
-  /** `turn` is the value of the loop's index. */
+  /** `iteration` is the value of the loop's index. */
   constructor(
     private readonly block: ParameterBlock,
-    private readonly turn = 0,
+    private readonly iteration = 0,
   ) {}
 
   /** Operands come first, from a stack of its own, since a chain can be too long to recurse. */
@@ -64,7 +64,7 @@ export class Formulas {
 
   private ofOperand(value: Value): readonly Formula[] {
     if (isInstruction(value)) return this.known.get(value)!;
-    return value.op === 'constant' ? value.components.map(constantFormula) : [constantFormula(this.turn)];
+    return value.op === 'constant' ? value.components.map(constantFormula) : [constantFormula(this.iteration)];
   }
 
   private compute(value: Instruction): readonly Formula[] {
@@ -87,7 +87,7 @@ export class Formulas {
     }
   }
 
-  /** An index that the turn does not decide becomes a choice among all the elements. */
+  /** An index that the iteration does not decide becomes a choice among all the elements. */
   private load(load: Load, chosen: readonly Value[]): readonly Formula[] {
     if (chosen.length === load.operands.length)
       return slotsReadBy(withOperands(load, chosen), this.block).map(({ formula }) => formula);

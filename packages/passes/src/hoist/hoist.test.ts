@@ -103,7 +103,7 @@ test("a function's work on parameters moves too, branches and all", async () => 
   ]);
 });
 
-test("the author's loop, select and uniformIf stay, and so does a value carried between turns", async () => {
+test("the author's loop, select and uniformIf stay, and so does a value carried between iterations", async () => {
   const code = await codeOf(
     screen(({ params }) => {
       const [power, chosen] = [variable(params.amount, 'power'), variable(0)];
@@ -189,7 +189,7 @@ test('of the dye pass, two max remain of one conversion, and nothing of the othe
   expect(code).not.toMatch(/min\(|fract|abs|smoothstep|Hsv/);
 });
 
-test('the floats of a turn share vectors, and each keeps its own range', async () => {
+test('the floats of an iteration share vectors, and each keeps its own range', async () => {
   const image = texture2d('image');
   const layer = param.group({ gain: param.float(1), reach: param.float(1, { min: 0, max: 2 }) });
   const shader = fullscreen('test', {

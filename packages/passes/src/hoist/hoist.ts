@@ -41,7 +41,7 @@ const MAX_BLOCK_BYTES = 16_384;
 /** A slot has to be loaded and takes a register, so it must save an instruction for each vector's worth of bytes. */
 const MAX_BYTES_PER_INSTRUCTION = 16;
 
-/** The most instructions that one variant may ask the host to run, counting each turn of a loop. */
+/** The most instructions that one variant may ask the host to run, counting each iteration of a loop. */
 const MAX_HOST_WORK = 50_000;
 
 /** Works on all the bodies of one variant, which share a block. */
@@ -93,7 +93,7 @@ export class Hoister {
   }
 
   private addTable(values: readonly Instruction[], index: Value, { rates, ranges, replacements }: Context): void {
-    const turns = ranges.of(index)[1] + 1;
+    const iterations = ranges.of(index)[1] + 1;
     const unordered = groupIntoRows(values.map((value) => ({ name: nameOf(value), type: storedType(value.type) })));
     const rows = tightOrder(unordered).map((position) => unordered[position]!);
     const name = `${values[0]!.origins[0]?.owner.name ?? ''}Turns`;
@@ -101,12 +101,12 @@ export class Hoister {
       `${name[0]!.toUpperCase()}${name.slice(1, -1)}`,
       withDistinctNames(rows.map((row) => ({ name: row.name, type: row.type }))),
     );
-    if (turns * sizeOf(element) > this.bytesLeft) return;
-    const type = arrayType(element, turns);
-    if (!this.afford(type, turns * this.workOf(values, rates))) return;
+    if (iterations * sizeOf(element) > this.bytesLeft) return;
+    const type = arrayType(element, iterations);
+    if (!this.afford(type, iterations * this.workOf(values, rates))) return;
     const inOrder = concatMap(rows, ({ fields }) => fields.map(({ position }) => values[position]!));
     const slots = concatMap(
-      times(turns, (turn) => new Formulas(this.declared, turn)),
+      times(iterations, (iteration) => new Formulas(this.declared, iteration)),
       (formulas) => concatMap(inOrder, (value) => slotsOf(value, formulas, ranges)),
     );
     const { variable } = this.add({ name, type }, slots, values);

@@ -22,7 +22,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-const MAX_TURNS = 1024;
+const MAX_ITERATIONS = 1024;
 
 /** The scalar locals whose values are the same on every path to some place. */
 type Known = Map<Variable, number>;
@@ -41,10 +41,10 @@ export function boundLoops(body: Block): Block {
     const inside = countAccesses([original]);
     const isOwn = (variable: Variable): boolean =>
       variable.space === 'local' && everywhere.get(variable) === inside.get(variable)! + Number(start.has(variable));
-    const turns = new Rehearsal(isOwn).countTurns(kept.blocks[0]!, start);
-    if (turns === undefined) return kept;
+    const iterations = new Simulation(isOwn).countIterations(kept.blocks[0]!, start);
+    if (iterations === undefined) return kept;
     rewriter.instructions.pop();
-    return rewriter.loop(constant(I32, [turns]), kept.index, kept.blocks[0]!);
+    return rewriter.loop(constant(I32, [iterations]), kept.index, kept.blocks[0]!);
   });
 }
 
@@ -79,23 +79,23 @@ const EXACT = new Set<BuiltinName>([
 ]);
 
 /** Runs a loop on what is known, along every path that it may take. */
-class Rehearsal {
+class Simulation {
   private readonly values = new Map<Value, number | undefined>();
   private continued: Known | undefined;
   private hasEffect = false;
-  /** Without a comparison of known values, no later turn could know that it is the last. */
+  /** Without a comparison of known values, no later iteration could know that it is the last. */
   private hasCompared = false;
 
   /** Nothing after the loop sees a variable that `isOwn`. */
   constructor(private readonly isOwn: (variable: Variable) => boolean) {}
 
-  countTurns(turn: Block, start: Known): number | undefined {
+  countIterations(iteration: Block, start: Known): number | undefined {
     let known = new Map(start);
-    for (let turns = 0; turns <= MAX_TURNS; turns++) {
+    for (let iterations = 0; iterations <= MAX_ITERATIONS; iterations++) {
       [this.continued, this.hasEffect, this.hasCompared] = [undefined, false, false];
-      const after = agreed(this.run(turn, known), this.continued);
-      // A last turn that only tests need not run.
-      if (!after) return turns + Number(this.hasEffect);
+      const after = agreed(this.run(iteration, known), this.continued);
+      // A last iteration that only tests need not run.
+      if (!after) return iterations + Number(this.hasEffect);
       if (!this.hasCompared) break;
       known = after;
     }

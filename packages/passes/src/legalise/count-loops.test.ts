@@ -50,7 +50,7 @@ test('a float is counted by running it', () => {
   ).toContain('loop counter < 10i');
 });
 
-test('it leaves a counter that may step over its limit, or that does not step in every turn', () => {
+test('it leaves a counter that may step over its limit, or that does not step in every iteration', () => {
   const stepsOver = looping(i32(0), (i, { params }) => i.ne(params.any), by(2));
   const sometimes = looping(
     i32(0),

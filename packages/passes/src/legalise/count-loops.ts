@@ -32,7 +32,7 @@ const OPPOSITES: Record<Comparison, Comparison> = { lt: 'ge', le: 'gt', gt: 'le'
 const MIRRORS: Record<Comparison, Comparison> = { lt: 'gt', le: 'ge', gt: 'lt', ge: 'le', eq: 'eq', ne: 'ne' };
 
 /** A loop of constants is counted by running its counter. */
-const MAX_SIMULATED_TURNS = 65_536;
+const MAX_SIMULATED_ITERATIONS = 65_536;
 
 /** `while (counter ⋚ limit) { …; counter += stride; }` */
 interface Induction {
@@ -57,17 +57,17 @@ export function countLoops(body: Block): Block {
     if (!induction) return kept;
     rewriter.instructions.pop();
     for (const moved of invariants.moved) rewriter.emit(moved);
-    const turn = kept.blocks[0]!.filter((inner) => !invariants.moved.has(inner));
-    return emitCounted(rewriter, kept, turn, induction);
+    const iteration = kept.blocks[0]!.filter((inner) => !invariants.moved.has(inner));
+    return emitCounted(rewriter, kept, iteration, induction);
   });
 }
 
 /** What stands before the first branch runs at least once, so the part of it that never changes may precede the loop. */
 function invariantsOf(loop: Loop): { moved: Set<Instruction>; holds: (value: Value) => boolean } {
-  const turn = loop.blocks[0]!;
-  const [inside, changing, moved] = [new Set<Value>(turn), variablesStoredIn(loop), new Set<Instruction>()];
+  const iteration = loop.blocks[0]!;
+  const [inside, changing, moved] = [new Set<Value>(iteration), variablesStoredIn(loop), new Set<Instruction>()];
   const holds = (value: Value): boolean => !isInstruction(value) || !inside.has(value) || moved.has(value);
-  for (const instruction of turn.slice(0, turn.findIndex(isStructured))) {
+  for (const instruction of iteration.slice(0, iteration.findIndex(isStructured))) {
     const changes =
       instruction.type === VOID ||
       instruction.op === 'read' ||
@@ -77,9 +77,12 @@ function invariantsOf(loop: Loop): { moved: Set<Instruction>; holds: (value: Val
   return { moved, holds };
 }
 
-function findInduction({ blocks: [turn = []] }: Loop, isInvariant: (value: Value) => boolean): Induction | undefined {
-  const exit = turn.find(isStructured);
-  if (exit?.op !== 'if' || turn.some((instruction) => jumpsOut(instruction, 'continue'))) return undefined;
+function findInduction(
+  { blocks: [iteration = []] }: Loop,
+  isInvariant: (value: Value) => boolean,
+): Induction | undefined {
+  const exit = iteration.find(isStructured);
+  if (exit?.op !== 'if' || iteration.some((instruction) => jumpsOut(instruction, 'continue'))) return undefined;
   let goesOnIf = exit.blocks[1]!.at(-1)?.op === 'break';
   if (exit.blocks[Number(goesOnIf)]!.at(-1)?.op !== 'break' || exit.blocks[Number(!goesOnIf)]!.length > 0)
     return undefined;
@@ -93,36 +96,36 @@ function findInduction({ blocks: [turn = []] }: Loop, isInvariant: (value: Value
   if (counter.op !== 'load' || !isScalar(counter.variable.type) || !isInvariant(limit)) return undefined;
   // A value loaded before the loop stays as it was, however its variable steps.
   if (isInvariant(counter)) return undefined;
-  const [step, another] = turn.filter((statement) => variablesStoredIn(statement).has(counter.variable));
-  if (step?.op !== 'store' || another || turn.indexOf(step) < turn.indexOf(exit)) return undefined;
-  const stride = strideOf(step, turn);
+  const [step, another] = iteration.filter((statement) => variablesStoredIn(statement).has(counter.variable));
+  if (step?.op !== 'store' || another || iteration.indexOf(step) < iteration.indexOf(exit)) return undefined;
+  const stride = strideOf(step, iteration);
   return stride ? { exit, comparison: isMirrored ? MIRRORS[stated] : stated, limit, step, stride } : undefined;
 }
 
-function strideOf(step: Store, turn: Block): number | undefined {
+function strideOf(step: Store, iteration: Block): number | undefined {
   const next = storedValue(step);
   if (next.op !== 'apply' || (next.builtin !== 'add' && next.builtin !== 'sub')) return undefined;
   const [current, amount] = next.operands;
-  const isCounter = current?.op === 'load' && current.variable === step.variable && turn.includes(current);
+  const isCounter = current?.op === 'load' && current.variable === step.variable && iteration.includes(current);
   if (!isCounter || amount?.op !== 'constant') return undefined;
   return next.builtin === 'add' ? amount.components[0]! : -amount.components[0]!;
 }
 
-function emitCounted(builder: Builder, loop: Loop, turn: Block, induction: Induction): void {
+function emitCounted(builder: Builder, loop: Loop, iteration: Block, induction: Induction): void {
   const { exit, step } = induction;
   const writer = builder.instructions.findLast((earlier) => variablesStoredIn(earlier).has(step.variable));
   const start = writer?.op === 'store' ? storedValue(writer) : builder.load(step.variable);
-  const turns = simulateTurns(start, induction) ?? computeTurns(builder, start, induction);
-  if (!turns) return builder.loop(loop.operands[0]!, loop.index, turn);
+  const iterations = simulateIterations(start, induction) ?? computeIterations(builder, start, induction);
+  if (!iterations) return builder.loop(loop.operands[0]!, loop.index, iteration);
 
-  // Where the last, failing test does something besides, it stays, and takes a turn of its own.
-  const isBare = exit.blocks.flat().length === 1 && turn.find(({ type }) => type === VOID) === exit;
+  // Where the last, failing test does something besides, it stays, and takes an iteration of its own.
+  const isBare = exit.blocks.flat().length === 1 && iteration.find(({ type }) => type === VOID) === exit;
   const count = isBare
-    ? turns
-    : builder.apply('add', builder.apply('max', turns, filled(turns.type, 0)), filled(turns.type, 1));
+    ? iterations
+    : builder.apply('add', builder.apply('max', iterations, filled(iterations.type, 0)), filled(iterations.type, 1));
   const index: Parameter = { op: 'parameter', type: count.type, name: step.variable.name };
   let isIndexed = scalarOf(start.type) !== 'f32';
-  const counted = rewrite(turn, (instruction, rewriter, original) => {
+  const counted = rewrite(iteration, (instruction, rewriter, original) => {
     if (original === step) isIndexed = false;
     if (original === exit && isBare) return undefined;
     if (!isIndexed || instruction.op !== 'load' || instruction.variable !== step.variable)
@@ -133,20 +136,24 @@ function emitCounted(builder: Builder, loop: Loop, turn: Block, induction: Induc
   return builder.loop(count, index, counted);
 }
 
-function simulateTurns(start: Value, { comparison, limit, stride }: Induction): Value | undefined {
+function simulateIterations(start: Value, { comparison, limit, stride }: Induction): Value | undefined {
   if (start.op !== 'constant' || limit.op !== 'constant') return undefined;
   const scalar = scalarOf(start.type);
   const goesOn = BUILTINS[comparison].scalars![scalar]!;
   let counter = start.components[0]!;
-  for (let turns = 0; turns <= MAX_SIMULATED_TURNS; turns++) {
-    if (!goesOn(counter, limit.components[0]!, 0)) return constant(scalar === 'f32' ? I32 : start.type, [turns]);
+  for (let iterations = 0; iterations <= MAX_SIMULATED_ITERATIONS; iterations++) {
+    if (!goesOn(counter, limit.components[0]!, 0)) return constant(scalar === 'f32' ? I32 : start.type, [iterations]);
     counter = NUMBER_MATH.apply('add', scalar, counter, stride);
   }
   return undefined;
 }
 
 /** For an integer that moves towards its limit by one. */
-function computeTurns(builder: Builder, start: Value, { comparison, limit, stride }: Induction): Value | undefined {
+function computeIterations(
+  builder: Builder,
+  start: Value,
+  { comparison, limit, stride }: Induction,
+): Value | undefined {
   const towards: readonly Comparison[] = stride === 1 ? ['lt', 'le'] : stride === -1 ? ['gt', 'ge'] : [];
   if (scalarOf(start.type) === 'f32' || !towards.includes(comparison)) return undefined;
   const [low, high] = stride === 1 ? [start, limit] : [limit, start];

@@ -5,13 +5,13 @@ import { guardNext } from './guard-next.js';
 
 const image = texture2d('image');
 
-const looping = (turn) => (inputs) => {
+const looping = (iteration) => (inputs) => {
   const sum = variable(inputs.fragCoord);
-  loop(inputs.params.count, (i, { next }) => turn({ ...inputs, i, next, add: (value) => sum.set(value) }));
+  loop(inputs.params.count, (i, { next }) => iteration({ ...inputs, i, next, add: (value) => sum.set(value) }));
   return sum.get();
 };
 
-test('a per-pixel next becomes a guard around the rest of the turn', () => {
+test('a per-pixel next becomes a guard around the rest of the iteration', () => {
   const fragment = looping(({ uv, i, next, add }) => {
     const texel = image.sample(uv.add(f32(i)));
     when(texel.a.lt(0.5), next);

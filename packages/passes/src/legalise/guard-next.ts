@@ -15,7 +15,7 @@ const isContinue = ({ op }: Instruction): boolean => op === 'continue';
 
 /**
  * In a loop that needs derivatives, turns a per-pixel `continue` into a branch around the rest of the turn. Pixels
- * then start each turn together, which WGSL demands of a sample and every GPU needs for the right mip level.
+ * then start each iteration together, which WGSL demands of a sample and every GPU needs for the right mip level.
  */
 export function guardNext(body: Block): Block {
   if (!contains(body, isContinue)) return body;
@@ -27,8 +27,8 @@ export function guardNext(body: Block): Block {
       instruction.blocks.some((arm) => arm.some(skipsUnevenly)));
 
   const guarded = rewrite(body, (instruction, rewriter) => {
-    const turn = instruction.op === 'loop' ? instruction.blocks[0]! : [];
-    if (instruction.op !== 'loop' || !contains(turn, needsDerivatives) || !turn.some(skipsUnevenly))
+    const iteration = instruction.op === 'loop' ? instruction.blocks[0]! : [];
+    if (instruction.op !== 'loop' || !contains(iteration, needsDerivatives) || !iteration.some(skipsUnevenly))
       return rewriter.keep(instruction);
     return rewriter.keepBlocks(instruction, (block) => guardJumps(rewriter.block(block), isContinue));
   });

@@ -58,7 +58,7 @@ test('it leaves a sample with a stated level', () => {
 });
 
 const STUCK = {
-  'a loop that pixels leave at different turns': (uv, color) =>
+  'a loop that pixels leave at different iterations': (uv, color) =>
     loop(4, (i, { exit }) => {
       color.set(image.sample(uv.add(f32(i))));
       when(color.get().a.gt(0.5), exit);

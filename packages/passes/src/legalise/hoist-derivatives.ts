@@ -164,7 +164,7 @@ function cannotMove(instruction: Instruction, { region, cause }: Divergence, anc
       ? 'Pixels run this loop different numbers of times.'
       : region === cause
         ? 'Pixels take this branch differently.'
-        : 'Pixels leave the loop at different turns through this branch.';
+        : 'Pixels leave the loop at different iterations through this branch.';
   const isForeign = instruction.origins[0]?.owner.kind === 'foreign';
   const [byLevel, byGradient] = isForeign ? ['`textureLod`', '`textureGrad`'] : ['`sampleLevel`', '`sampleGrad`'];
   return {

@@ -42,7 +42,7 @@ export function sinkDiscards(body: Block): Block {
   return initialiseLocals([...rewriter.instructions, ...body.slice(early.length)]);
 }
 
-/** The first matching instruction, if a derivative can run after one: later in the text, or in another turn of a loop. */
+/** The first matching instruction, if a derivative can run after one: later in the text, or in another iteration of a loop. */
 function firstBeforeDerivative(block: Block, matches: (instruction: Instruction) => boolean): Instruction | undefined {
   let first: Instruction | undefined;
   let isFollowed = false;

@@ -28,7 +28,7 @@ import { planMoves } from './hoist-derivatives.js';
 
 /**
  * GLSL lets a shader sample under any branch, and WGSL does not. Where a sample cannot move out alone, its whole branch
- * runs for every pixel, and a loop runs all its turns. Only a loop whose turns have no common bound is left as it is.
+ * runs for every pixel, and a loop runs all its iterations. Only a loop whose iterations have no common bound is left as it is.
  */
 export const speculate: IrPass<Traced> = modulePass('speculate', (original, context) => {
   let module = original;
@@ -52,14 +52,14 @@ function openRegions(body: Block): Block {
     const leavesEarly =
       instruction.op === 'loop' && !isEndless(instruction) && instruction.blocks[0]!.some((inner) => jumpsOut(inner));
     return regions.has(original) && leavesEarly
-      ? runEveryTurn(rewriter, rewriter.detach(instruction))
+      ? runEveryIteration(rewriter, rewriter.detach(instruction))
       : rewriter.keep(instruction);
   });
   return initialiseLocals(carryEscapes(opened));
 }
 
-/** A pixel that would have left goes through the remaining turns, and does nothing in them. */
-function runEveryTurn(builder: Builder, loop: Loop): void {
+/** A pixel that would have left goes through the remaining iterations, and does nothing in them. */
+function runEveryIteration(builder: Builder, loop: Loop): void {
   const finished: LocalVariable = { space: 'local', name: 'finished', type: BOOL };
   const flagged = rewrite(loop.blocks[0]!, (instruction, rewriter) => {
     if (instruction.op === 'break') rewriter.store(finished, filled(BOOL, 1));

@@ -44,7 +44,7 @@ test('it removes samples, stores, branches, loops and functions that no output n
   `);
 });
 
-test('it leaves a store that only a later turn reads, and the jumps of a live loop', () => {
+test('it leaves a store that only a later iteration reads, and the jumps of a live loop', () => {
   const module = record(
     screen(({ params, uv }) => {
       const [result, previous] = [variable(0), variable(0)];

@@ -47,14 +47,14 @@ export function removeDeadInstructions(body: Block): Block {
 interface Future {
   /** The locals whose present value may yet be read. */
   readonly reads: Set<Variable>;
-  /** Whether anything live remains in this turn of the innermost loop, which a `continue` would skip. */
+  /** Whether anything live remains in this iteration of the innermost loop, which a `continue` would skip. */
   hasWork: boolean;
 }
 
 interface LoopFutures {
   readonly loop: Loop;
   readonly afterLoop: ReadonlySet<Variable>;
-  readonly afterTurn: ReadonlySet<Variable>;
+  readonly afterIteration: ReadonlySet<Variable>;
   /** Only a `break` depends on whether its loop is live. */
   hasBreak: boolean;
 }
@@ -64,7 +64,7 @@ class Liveness {
   readonly live = new InstructionSet();
   /** How many instructions there are. */
   seen = 0;
-  private readonly readsOfTurn = new Map<Loop, Set<Variable>>();
+  private readonly readsOfIteration = new Map<Loop, Set<Variable>>();
   private learnt = false;
 
   constructor(body: Block) {
@@ -109,7 +109,7 @@ class Liveness {
         loop!.hasBreak = true;
         return this.live.has(loop!.loop) && jumpTo(future, loop!.afterLoop);
       case 'continue':
-        return future.hasWork && jumpTo(future, loop!.afterTurn);
+        return future.hasWork && jumpTo(future, loop!.afterIteration);
       case 'discard':
       case 'return':
         return jumpTo(future, new Set());
@@ -127,15 +127,15 @@ class Liveness {
   }
 
   private loop(loop: Loop, future: Future): boolean {
-    const afterTurn = new Set([...future.reads, ...(this.readsOfTurn.get(loop) ?? [])]);
-    const turn: Future = { reads: new Set(afterTurn), hasWork: false };
-    const futures: LoopFutures = { loop, afterLoop: future.reads, afterTurn, hasBreak: false };
-    const isLive = this.block(loop.blocks[0]!, turn, futures);
+    const afterIteration = new Set([...future.reads, ...(this.readsOfIteration.get(loop) ?? [])]);
+    const iteration: Future = { reads: new Set(afterIteration), hasWork: false };
+    const futures: LoopFutures = { loop, afterLoop: future.reads, afterIteration, hasBreak: false };
+    const isLive = this.block(loop.blocks[0]!, iteration, futures);
     this.learnt ||=
       (isLive && futures.hasBreak && !this.live.has(loop)) ||
-      [...turn.reads].some((variable) => !afterTurn.has(variable));
-    this.readsOfTurn.set(loop, turn.reads);
-    addAll(future.reads, turn.reads);
+      [...iteration.reads].some((variable) => !afterIteration.has(variable));
+    this.readsOfIteration.set(loop, iteration.reads);
+    addAll(future.reads, iteration.reads);
     return isLive;
   }
 }

@@ -30,7 +30,7 @@ export function forwardStores(known = new Map<Variable, Value | undefined>()): R
 
 function forwardInto(instruction: Structured, rewriter: Rewriter, known: Map<Variable, Value | undefined>): Value {
   const changing = [...variablesStoredIn(instruction)];
-  // A later turn of a loop sees what an earlier one stored.
+  // A later iteration of a loop sees what an earlier one stored.
   const onEntry = changing.map((variable) => (instruction.op === 'loop' ? undefined : known.get(variable)));
   const kept = rewriter.keepBlocks(instruction, (block) => {
     changing.forEach((variable, index) => known.set(variable, onEntry[index]));

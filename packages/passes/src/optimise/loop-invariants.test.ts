@@ -5,13 +5,13 @@ import { hoistLoopInvariants } from './loop-invariants.js';
 
 const image = texture2d('image');
 
-const looping = (countOf, turn) => (inputs) => {
+const looping = (countOf, iteration) => (inputs) => {
   const total = variable(vec4(0));
-  loop(countOf(inputs), (i) => turn({ ...inputs, i, add: (value) => total.set(total.get().add(value)) }));
+  loop(countOf(inputs), (i) => iteration({ ...inputs, i, add: (value) => total.set(total.get().add(value)) }));
   return total.get();
 };
 
-test('what every turn computes alike moves out of both loops, and a sample moves out of one that is sure to run', () => {
+test('what every iteration computes alike moves out of both loops, and a sample moves out of one that is sure to run', () => {
   const fragment = looping(
     () => 2,
     ({ params, uv, i, add }) => {
@@ -50,11 +50,11 @@ test.each([
   ['a sample in a loop that may not run', ({ uv, add }) => add(image.sample(uv))],
   ['work under a branch', ({ i, uv, add }) => uniformIf(i.eq(1), () => add(sin(uv.xyxy)))],
   ['a division of integers', ({ params, add }) => add(vec4(params.any.div(params.count)))],
-])('it leaves %s', (_, turn) => {
+])('it leaves %s', (_, iteration) => {
   expect(
     leavesAlone(
       hoistLoopInvariants,
-      looping(({ params }) => params.count, turn),
+      looping(({ params }) => params.count, iteration),
     ),
   ).toBe(true);
 });

@@ -16,28 +16,28 @@ import {
 import { costOf } from '../analyses/parameter-rates.js';
 
 /**
- * Computes before a loop what every turn would compute alike. Work under a branch stays there, since the branch may be
+ * Computes before a loop what every iteration would compute alike. Work under a branch stays there, since the branch may be
  * rare. A sample moves only if the loop is sure to reach it.
  */
 export function hoistLoopInvariants(body: Block): Block {
   if (!contains(body, ({ op }) => op === 'loop')) return body;
   return rewrite(body, (instruction, rewriter) => {
     if (instruction.op !== 'loop') return rewriter.keep(instruction);
-    const turn = rewriter.block(instruction.blocks[0]!);
-    const moving = findMovable(instruction, turn);
-    for (const inner of turn) if (moving.has(inner)) rewriter.emit(inner);
-    const rest = moving.size === 0 ? turn : turn.filter((inner) => !moving.has(inner));
+    const iteration = rewriter.block(instruction.blocks[0]!);
+    const moving = findMovable(instruction, iteration);
+    for (const inner of iteration) if (moving.has(inner)) rewriter.emit(inner);
+    const rest = moving.size === 0 ? iteration : iteration.filter((inner) => !moving.has(inner));
     return rewriter.emit(rest === instruction.blocks[0] ? instruction : revise(instruction, { blocks: [rest] }));
   });
 }
 
-function findMovable(loop: Loop, turn: Block): Set<Value> {
+function findMovable(loop: Loop, iteration: Block): Set<Value> {
   const changing = variablesStoredIn(loop);
   const [count] = loop.operands;
   const variant = new Set<Value>([loop.index]);
   const moving = new Set<Value>();
   let isCertain = count?.op === 'constant' && count.components[0]! > 0;
-  for (const instruction of turn) {
+  for (const instruction of iteration) {
     const stays =
       isStructured(instruction) ||
       isJump(instruction) ||
@@ -53,7 +53,7 @@ function findMovable(loop: Loop, turn: Block): Set<Value> {
   }
   // Loads and swizzles are free where they are, so they move only with what needs them.
   for (const value of moving) if (isInstruction(value)) for (const operand of value.operands) moving.add(operand);
-  return turn.some((instruction) => moving.has(instruction)) ? moving : new Set();
+  return iteration.some((instruction) => moving.has(instruction)) ? moving : new Set();
 }
 
 /** A sample would run more often, a call may loop for long, and a test may have kept a divisor from zero. */

@@ -16,7 +16,7 @@ const summing = (count, read) => (inputs) => {
   return vec4(total.get());
 };
 
-test('the queue moves at the top of each turn, before any next', () => {
+test('the queue moves at the top of each iteration, before any next', () => {
   const fragment = summing(3, ({ fragCoord }) => {
     const masks = fragCoord.neg();
     return (i) => masks.at(i);

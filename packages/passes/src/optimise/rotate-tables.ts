@@ -22,12 +22,12 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** Moving more registers than this each turn costs more than choosing among them. */
+/** Moving more registers than this each iteration costs more than choosing among them. */
 const MAX_LENGTH = 8;
 
 /**
  * Where a loop reads element `i` of a few per-pixel numbers, such as masks, keeps them in a queue that moves up one place
- * each turn. GPUs cannot index registers, so otherwise each read is a chain of comparisons, or a trip through memory.
+ * each iteration. GPUs cannot index registers, so otherwise each read is a chain of comparisons, or a trip through memory.
  */
 export function rotateTables(body: Block, rangeOfLoad: RangeOfLoad): Block {
   const reads = findReads(body);
@@ -37,23 +37,23 @@ export function rotateTables(body: Block, rangeOfLoad: RangeOfLoad): Block {
   return rewrite(body, (instruction, rewriter, original) => {
     const tables = original.op === 'loop' ? reads.get(original) : undefined;
     if (instruction.op !== 'loop' || !tables) return heads.get(original) ?? rewriter.keep(instruction);
-    const turns = ranges.of(instruction.index)[1] + 1;
+    const iterations = ranges.of(instruction.index)[1] + 1;
     const queues = [...tables]
       .map(([table, readers]) => ({
         table: rewriter.resolve(table),
         readers,
-        length: Math.min(partCount(table.type), turns),
+        length: Math.min(partCount(table.type), iterations),
       }))
       .filter(({ length }) => length <= MAX_LENGTH)
       .map(({ table, readers, length }) => ({ queue: new Queue(rewriter, table, length), readers }));
     if (queues.length === 0) return rewriter.keep(instruction);
-    return rewriter.keepBlocks(instruction, (turn) =>
+    return rewriter.keepBlocks(instruction, (iteration) =>
       rewriter.nested(() => {
         for (const { queue, readers } of queues) {
           const head = queue.advance();
           for (const reader of readers) heads.set(reader, head);
         }
-        rewriter.splice(turn);
+        rewriter.splice(iteration);
       }),
     );
   });

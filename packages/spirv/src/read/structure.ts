@@ -85,10 +85,10 @@ export class StructureReader {
     );
   }
 
-  /** `readHeader` reads the header's own instructions, which run in each turn. */
+  /** `readHeader` reads the header's own instructions, which run in each iteration. */
   protected loop(header: number, merge: number, step: number, readHeader: () => Next): void {
     const { builder } = this;
-    const turn = (start: () => Next): void =>
+    const iteration = (start: () => Next): void =>
       this.withExit(
         merge,
         () => builder.jump('break'),
@@ -99,7 +99,7 @@ export class StructureReader {
             () => this.run(start(), step),
           ),
       );
-    if (this.blocks.get(step)?.length === 1) return builder.repeat(() => turn(readHeader));
+    if (this.blocks.get(step)?.length === 1) return builder.repeat(() => iteration(readHeader));
 
     // Otherwise it is `for (counter = 0; counter < count; counter++)`, in the shape that our writer gives it.
     const [load, compare, decide] = this.enter(readHeader());
@@ -109,7 +109,7 @@ export class StructureReader {
     const index: Parameter = { op: 'parameter', type: start.variable.type, name: start.variable.name };
     this.operations.declarations.values.set(load.operands[1], index);
     this.edge(header, merge);
-    const body = builder.nested(() => turn(() => decide.operands[1]));
+    const body = builder.nested(() => iteration(() => decide.operands[1]));
     return builder.loop(this.operations.value(compare.operands[3]), index, body);
   }
 

@@ -154,7 +154,7 @@ function chooseNamed(ordered: readonly Statement[], statements: Statements): Ins
 function recordUse(definition: Statement, user: Statement, userIsInlined: boolean): void {
   let outermost = user;
   while (outermost.block !== definition.block) outermost = outermost.parent!;
-  // A loop's count is written in its header, which is evaluated again after each turn.
+  // A loop's count is written in its header, which is evaluated again after each iteration.
   const isNested = outermost !== user || user.instruction.op === 'loop';
   definition.uses += userIsInlined ? user.uses : 1;
   definition.usedInNestedBlock ||= isNested || (userIsInlined && user.usedInNestedBlock);

@@ -99,21 +99,25 @@ export class Statements {
   }
 
   private loop(loop: Loop): string[] {
-    const [count, turn] = [loop.operands[0]!, loop.blocks[0]!];
+    const [count, iteration] = [loop.operands[0]!, loop.blocks[0]!];
     const isPlain = scalarOf(count.type) === 'i32' && isScalar(count.type);
-    const turns = isEndless(loop)
+    const iterations = isEndless(loop)
       ? 'Infinity'
       : isPlain
         ? this.expressions.loose(count)
         : this.expressions.typed(count);
     const controls = (['continue', 'break'] as const).flatMap((op) =>
-      turn.some((inner) => jumpsOut(inner, op)) ? [op === 'break' ? 'exit' : 'next'] : [],
+      iteration.some((inner) => jumpsOut(inner, op)) ? [op === 'break' ? 'exit' : 'next'] : [],
     );
-    const index = contains(turn, ({ operands }) => operands.includes(loop.index))
+    const index = contains(iteration, ({ operands }) => operands.includes(loop.index))
       ? this.expressions.typed(loop.index)
       : '';
     const parameters = controls.length > 0 ? `${index || '_'}, { ${controls.join(', ')} }` : index;
-    return between(`${this.surroundings.scope.import('loop')}(${turns}, `, this.callback(turn, parameters), ');');
+    return between(
+      `${this.surroundings.scope.import('loop')}(${iterations}, `,
+      this.callback(iteration, parameters),
+      ');',
+    );
   }
 }
 

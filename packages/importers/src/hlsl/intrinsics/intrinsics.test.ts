@@ -130,7 +130,7 @@ test('a texture gives its texels and its size', () => {
   expect(run(source, { t: TEXTURES.Texture2D }, { textures })).toEqual([12, 13, 6, 0.25]);
 });
 
-test('a function in the style of Unity reads its uniforms, and takes one sample for each unrolled turn', () => {
+test('a function in the style of Unity reads its uniforms, and takes one sample for each unrolled iteration', () => {
   const [_MainTex, _Mask, detail] = ['main', 'mask', 'detail'].map((name) => texture2d(name));
   const args = { _MainTex, _Mask, detail, _MainTex_ST: 1, _Color: 1 };
   const shader = screen(({ uv }) => callerOf(TEXTURED)({ ...args, uv }));
