@@ -172,7 +172,7 @@ test('spare channels and grey images are no waste, and an alpha that is read sta
   const { warnings, textures } = audit(project, 'art', '--material', 'coat.ts');
   expect(textures).toMatchObject([{ advisedFormat: 'ASTC 5×5' }, { boundTo: 'dirtMask' }, { boundTo: 'dirtMask' }]);
   expect(warnings).toMatchObject([
-    { message: 'In packed_dirtMask.png, a is always 0.', fix: 'Paint it, unless one value is meant.' },
+    { message: 'In packed_dirtMask.png, a is always 0.', fix: 'Paint it, unless it is meant to be constant.' },
   ]);
 });
 

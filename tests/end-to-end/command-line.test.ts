@@ -17,7 +17,7 @@ describe('build', () => {
       | steps  | default |        0 |       0 |    16 |       0 / 16 |   0 / 16 |  1 / 12 |
 
       dress
-        1 variant, where one for each combination of switches would be 2
+        1 variant, where one for each permutation of the switches would be 2
         proved: shine adds no samples
           it reuses the sample of masks, owned by tint (shaders/dress.ts:10:27)
         on the CPU: about 49 operations of pbr, from roughness, metallic, into 44 bytes

@@ -30,7 +30,7 @@ test('the terminal report, as it is read', () => {
     | dress  | default |    2 / 8 |       2 |   128 |       2 / 16 |   1 / 16 |  2 / 12 |
 
     dress
-      1 variant, where one for each combination of switches would be 2
+      1 variant, where one for each permutation of the switches would be 2
       proved: shine adds no samples
         it reuses the sample of masks, owned by tint (dress.ts:10:27)
       on the CPU: about 49 operations of pbr, from roughness, metallic, into 44 bytes

@@ -38,7 +38,7 @@ test('it follows imports, new modules and saves by renaming, and a fault leaves 
   project.write({ 'shaders/a.ts': shader('a', 'levle') });
   expect(await nextBuild()).toContain('shaders/a.ts:3:');
   project.write({ 'shaders/a.ts': shader('a', 'process.exit(3)') });
-  expect(await nextBuild()).toContain('stopped before its end (status 3)');
+  expect(await nextBuild()).toContain('stopped early (status 3)');
   expect(code('a')).toContain('0.375');
 
   project.write({ 'shaders/a.ts': shader('a', 'level') });

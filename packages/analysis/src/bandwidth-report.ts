@@ -3,7 +3,7 @@
 import type { PostFormat } from '@mordant/format';
 import type { BandwidthBudget, Fusion } from '@mordant/ir';
 
-/** What a chain's bandwidth is worked out for. */
+/** The display for which a chain's bandwidth is estimated. */
 export interface Display {
   readonly width: number;
   readonly height: number;
@@ -12,7 +12,7 @@ export interface Display {
   readonly bus: number;
 }
 
-/** With every switch on. */
+/** A chain's memory traffic with every switch on. */
 export interface BandwidthReport extends Traffic {
   readonly display: Display;
   /** The limits in force. */
@@ -23,7 +23,7 @@ export interface BandwidthReport extends Traffic {
   readonly fusion: Fusion;
   /** The frame at each setting, without framebuffer fetch. `none` is the chain as it was written. */
   readonly byFusion: Readonly<Record<Fusion, Traffic>>;
-  /** Of the intermediate targets, with and without their reuse. */
+  /** The memory of the intermediate render targets, with and without reuse. */
   readonly targetBytes: { readonly reused: number; readonly separate: number };
   /** Passes whose result nothing reads. They do not ship. */
   readonly deadPasses: readonly string[];
@@ -31,7 +31,7 @@ export interface BandwidthReport extends Traffic {
 }
 
 export interface Traffic {
-  /** In one frame. */
+  /** The bytes that are read and written in one frame. */
   readonly bytes: number;
   readonly busShare: number;
   /** Reads and writes of a whole image: of the screen's size, and of any other. */
@@ -39,7 +39,7 @@ export interface Traffic {
 }
 
 export interface StepTraffic {
-  /** The passes that it does the work of, or the name of an input. */
+  /** The passes that are fused into the step, or the name of an input. */
   readonly computes: readonly string[];
   readonly width: number;
   readonly height: number;

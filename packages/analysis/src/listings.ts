@@ -5,7 +5,7 @@ import { cellsBehind } from '@mordant/passes';
 import { located, withSites } from './located.js';
 import type { BranchReport, HoistedReport, MovedSampleReport } from './report.js';
 
-/** The compiler's own test around a write has the write's origin, which is no branch's. */
+/** The bounds test that the compiler adds around a write has the write's origin, not that of a branch. */
 const isBoundsTest = ({ origins }: Instruction): boolean => origins[0]?.id === undefined;
 
 export function listBranches({ passes }: BuiltVariant): BranchReport[] {

@@ -1,4 +1,4 @@
-/** Reports hold sites, and work out a position only when it is read. That takes as long as compiling a dozen instructions. */
+/** Reports hold sites, and resolve a position only when it is read: that costs as much as a dozen instructions. */
 
 import { siteOf, type Origin, type Site, type SourcePosition } from '@mordant/ir';
 

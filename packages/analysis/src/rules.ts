@@ -14,11 +14,11 @@ export interface BindingRules {
 /** What decides whether a set of shaders passes, and where their resources go. */
 export interface Rules extends PlatformRules {
   readonly bindings?: BindingRules | undefined;
-  /** By tier, with `*` for all. Where several budgets limit one thing, the strictest holds. */
+  /** Budgets by tier, with `*` for all tiers. Where several budgets limit one thing, the strictest holds. */
   readonly budgets?: Readonly<Record<string, Budget & AssetBudget>> | undefined;
-  /** What a post chain's bandwidth is worked out for. Default: 1125×2436 at 60 fps, on 34 GB/s. */
+  /** The display for which a post chain's bandwidth is estimated. Default: 1125×2436 at 60 fps, on 34 GB/s. */
   readonly display?: Partial<Display> | undefined;
-  /** Default: each is a warning. */
+  /** The severity of each lint. By default, each is a warning. */
   readonly lints?: { readonly [Name in LintName]?: 'off' | 'warning' | 'error' } | undefined;
 }
 

@@ -14,6 +14,6 @@ export const withConfigOptions = (command: Command): Command =>
 
 export const withDisplayOptions = (command: Command): Command =>
   command
-    .option('--screen <size>', 'what bandwidth is worked out for (default: 1125x2436)')
+    .option('--screen <size>', 'the screen size for bandwidth estimates (default: 1125x2436)')
     .option('--fps <rate>', 'likewise (default: 60)')
     .option('--bus <GB/s>', 'likewise (default: 34)');

@@ -34,7 +34,9 @@ const MAX_RENDER_SIZE = 4096;
 export function render(shader: Shader, options: RenderOptions = {}): Rendering {
   const { width = DEFAULT_RENDER_SIZE, height = width, instrumented = false } = options;
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_RENDER_SIZE))
-    throw new EvaluationError(`A picture's sides must be from 1 to ${MAX_RENDER_SIZE}, not ${width} and ${height}.`);
+    throw new EvaluationError(
+      `A picture's width and height must be from 1 to ${MAX_RENDER_SIZE}, not ${width} and ${height}.`,
+    );
   const variant = variantOf(shader, options);
   if (shader.kind === 'post') {
     if (options.passes) throw new EvaluationError(`${shader.name} is a post chain, so its passes are drawn together.`);

@@ -1,6 +1,7 @@
 /**
- * Every instruction is allocated here, with the fields of all kinds. One shape lets the JavaScript engine read `op` and
- * `operands` without a lookup, in loops that make up most of a build. So copy one with `revise`, never by spreading.
+ * Every instruction is allocated here, with the fields of all kinds. With one object shape, the JavaScript engine reads
+ * `op` and `operands` without a lookup, in the loops that take most of a build's time. So copy an instruction with
+ * `revise`, never by spreading.
  */
 
 import type { Instruction, Origin, Value } from './instructions.js';
@@ -13,11 +14,11 @@ export type Draft<Op extends Instruction['op']> = {
   -readonly [Key in keyof (Instruction & { op: Op })]: (Instruction & { op: Op })[Key];
 };
 
-/** A symbol, since it is no part of what an instruction means: whatever goes through the fields must not see it. */
+/** The key is a symbol so that code which walks an instruction's fields does not see it. */
 const SERIAL = Symbol('serial');
 let nextSerial = 0;
 
-/** Only for finding an instruction's place in a table: it depends on earlier builds. */
+/** Use it only to index a table, since it depends on earlier builds. */
 export const serialOf = (instruction: Instruction): number => (instruction as Instruction & Serialised)[SERIAL];
 
 interface Serialised {

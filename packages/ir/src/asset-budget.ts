@@ -1,10 +1,10 @@
 /** Limits on a folder of images or a model. They stand in the config beside those on shaders. */
 export interface AssetBudget {
-  /** Of all the textures as they are, in bytes. */
+  /** The most memory that all the textures may take in their current formats, in bytes. */
   readonly textureMemory?: number;
   /** The longest side of any texture. */
   readonly textureSize?: number;
-  /** The estimate, in bytes a frame. */
+  /** The most estimated texture bandwidth, in bytes per frame. */
   readonly textureBandwidth?: number;
   readonly drawCalls?: number;
   readonly doubleSidedPercent?: number;

@@ -26,9 +26,9 @@ export function typeAtPath(root: Type, path: readonly Value[]): Type {
   return type;
 }
 
-/** Appends instructions to a block, working out their types. It trusts its caller: `validate` is the check. */
+/** Appends instructions to a block and infers their types. It trusts its caller, and `validate` checks the result. */
 export class Builder {
-  /** Given to each new instruction. */
+  /** The origins that each new instruction gets. */
   origins: readonly Origin[] = [];
   relaxed = false;
   precise = false;

@@ -27,7 +27,7 @@ export interface BuiltPass {
   readonly moved: readonly MovedSample[];
 }
 
-/** A stage as it ships, and what reading those words gives. */
+/** A stage's final SPIR-V, and the IR that is read back from it. */
 export interface ShippedStage {
   readonly spirv: SpirvModule;
   readonly module: Module;
@@ -56,11 +56,11 @@ export interface Used<T> {
 
 /** The parameters and hoisted values that some stage reads, in their final layout. */
 export interface MaterialBlock extends ParameterBlock {
-  /** For each member that is kept of each block that went into it, its index in this one. */
+  /** For each source block, the index in this block of each member that was kept. */
   readonly positions: ReadonlyMap<Variable, ReadonlyMap<number, number>>;
 }
 
-/** A value that the packing program computes in the shader's place. */
+/** A value that the packing program computes instead of the shader. */
 export interface Hoisted {
   /** A block of one member, which is later merged into the material's. */
   readonly block: ParameterBlock;

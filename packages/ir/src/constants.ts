@@ -28,8 +28,8 @@ export function partOfConstant({ type, components }: Constant, index: number): C
 }
 
 /**
- * The value of an instruction whose operands are all constants. There is none when the result is undefined or not
- * finite: WGSL cannot spell such a constant, and the instruction may yet turn out to be dead.
+ * Constant folding of one instruction. It gives nothing when the result is undefined or not finite: WGSL cannot spell
+ * such a constant, and the instruction may still prove to be dead code.
  */
 export function foldInstruction(instruction: Instruction): Constant | undefined {
   const { operands, type } = instruction;

@@ -86,7 +86,7 @@ class Inliner {
   }
 }
 
-/** The work belongs to the caller, and each call's copy of a sample is a sample of its own. */
+/** The work belongs to the caller, and each inlined copy of a sample counts as a separate sample. */
 function atCallSite([inner]: readonly Origin[], { origins }: Call): readonly Origin[] {
   const [outer] = origins;
   if (!outer || !inner?.site) return origins;

@@ -11,7 +11,7 @@ import { isInstruction, type Instruction, type Value } from './instructions.js';
 const PAGE_BITS = 5;
 const PAGE_SIZE = 1 << PAGE_BITS;
 
-/** Pages before a map's first key take the odd places, and later ones the even, so that both can grow. */
+/** Pages before a map's first key take the odd indices, and later pages the even ones, so it can grow both ways. */
 function pageAt(distance: number): number {
   const page = distance >> PAGE_BITS;
   return page < 0 ? -2 * page - 1 : 2 * page;

@@ -39,7 +39,7 @@ export interface Origin {
   readonly id?: string;
   /** The name of the effect whose callback led here, even through one of the engine's hooks. */
   readonly effect?: string;
-  /** Of a `select`: it is the compiler's, and stands for a `when` that depends only on parameters. */
+  /** On a `select`: the compiler made it, in place of a `when` that depends only on parameters. */
   readonly standsForBranch?: boolean;
 }
 
@@ -63,14 +63,14 @@ interface Common {
   readonly origins: readonly Origin[];
   /** The author's name for the result. It changes nothing but how the output reads. */
   readonly name?: string | undefined;
-  /** The author allows half precision here. `isHalf` says whether that can be taken up. */
+  /** The author allows half precision here. `isHalf` says whether the instruction can use it. */
   readonly relaxed?: boolean | undefined;
 }
 
 export interface Apply extends Common {
   readonly op: 'apply';
   readonly builtin: BuiltinName;
-  /** Imported code demands it as written: no pass may reorder it, simplify it, fuse it or move it to the host. */
+  /** Imported code requires it exactly as written: no pass may reorder, simplify, fuse or hoist it. */
   readonly precise?: boolean | undefined;
 }
 
@@ -203,7 +203,7 @@ export interface ShaderFunction {
 /** One stage. Its resources are those that its instructions mention, so an unused binding cannot linger. */
 export interface Module {
   readonly stage: Stage;
-  /** Of a kernel, in X, Y and Z. */
+  /** A kernel's workgroup size, in X, Y and Z. */
   readonly workgroupSize?: readonly number[] | undefined;
   readonly functions: readonly ShaderFunction[];
   readonly body: Block;
@@ -211,7 +211,7 @@ export interface Module {
 
 export const isStructured = (value: Value): value is Structured => value.op === 'if' || value.op === 'loop';
 
-/** Those that add or multiply, so that a compiler could reorder or fuse them. */
+/** The built-ins that add or multiply, which a compiler could reorder or fuse. */
 // prettier-ignore
 const ARITHMETIC = new Set<BuiltinName>([
   'add', 'sub', 'mul', 'div', 'mod', 'rem', 'mix', 'smoothstep', 'dot', 'length', 'distance', 'normalize', 'cross',
@@ -251,7 +251,7 @@ export const isSample = (value: Value): value is Sample => value.op === 'texture
 export const pathOf = (access: Load | Store | Read | Write): readonly Value[] =>
   access.op === 'load' || access.op === 'read' ? access.operands : access.operands.slice(0, -1);
 
-/** Of an instruction that follows a path: the type that it starts in, and the indices. */
+/** For an instruction with a path of indices: the type that is indexed, and the indices. */
 export function indexedBy(access: Instruction): { type: Type; path: readonly Value[] } | undefined {
   if (access.op === 'load' || access.op === 'store') return { type: access.variable.type, path: pathOf(access) };
   if ((access.op !== 'read' && access.op !== 'write') || access.memory.space === 'image') return undefined;

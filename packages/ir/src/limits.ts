@@ -1,9 +1,9 @@
 /** Sizes past which a shader is refused, well above what a GPU can run usefully, and bounds that keep built-ins defined. */
 
-/** In one stage, counting each inlined call. */
+/** The most instructions in one stage, counting each inlined call. */
 export const MAX_INSTRUCTIONS = 200_000;
 
-/** Branches and loops inside each other. Tint allows 127 levels, and each takes two of them. Direct3D allows 64. */
+/** The deepest nesting of branches and loops. Tint allows 127 levels, of which each takes two. Direct3D allows 64. */
 export const MAX_NESTING = 60;
 
 /** WGSL's limits on a function's parameters and a struct's members. */
@@ -13,10 +13,10 @@ export const MAX_MEMBERS = 1023;
 /** Scalars in one array, struct or list. A 64 KiB uniform block holds this many. */
 export const MAX_COMPONENTS = 16_384;
 
-/** Of one material: tiers times sets of options. */
+/** The most variants of one material: its tiers times its sets of options. */
 export const MAX_VARIANTS = 4096;
 
-/** `normalize` takes a squared length to be at least this, so that zero stays zero. No GPU flushes it. */
+/** `normalize` clamps a squared length to at least this, so that zero stays zero. No GPU flushes it to zero. */
 export const LEAST_SQUARED_LENGTH = Math.fround(1e-37);
 
 /** `smoothstep` takes equal edges to be this far apart, which makes it a step. */

@@ -23,7 +23,7 @@ export interface StorageBuffer {
   readonly space: 'buffer';
   readonly name: string;
   readonly type: ArrayType;
-  /** As it was declared, where `type` has only its words. */
+  /** The declared element type, where `type` has only its words. */
   readonly element?: Type;
   readonly isWritable: boolean;
   readonly placement?: Placement;
@@ -32,7 +32,7 @@ export interface StorageBuffer {
   readonly site?: Site;
 }
 
-/** It can only be written, since few formats can be read as well on every target. */
+/** It is write-only, since few formats can also be read on every target. */
 export interface StorageTexture {
   readonly space: 'image';
   readonly name: string;

@@ -34,7 +34,7 @@ export type Formula =
 
 export interface Slot {
   readonly formula: Formula;
-  /** What follows from the declarations. The packer refuses values that would break it. */
+  /** The range that the declarations imply. The packer refuses values outside it. */
   readonly range: Range;
 }
 
@@ -46,7 +46,7 @@ export interface ParameterBlock {
 
 const NO_OPERANDS: readonly Formula[] = [];
 
-/** Computes something of a formula from the same of its operands, once for each. Formulas can be too deep to recurse. */
+/** Folds a formula bottom-up, visiting each node once. It uses no recursion, since formulas can be very deep. */
 export function foldFormula<T extends NonNullable<unknown>>(
   root: Formula,
   known: Map<Formula, T>,

@@ -3,7 +3,7 @@
 import type { Block, Module } from './instructions.js';
 import { mapBodies } from './rewrite.js';
 
-/** It takes valid IR to valid IR, and returns its input when it changes nothing. */
+/** A pass takes valid IR to valid IR, and returns its input when it changes nothing. */
 export interface IrPass<Context = unknown> {
   readonly name: string;
   run(module: Module, context: Context): Module;
@@ -18,11 +18,11 @@ export interface Traced {
 
 export const modulePass = <Context>(name: string, run: IrPass<Context>['run']): IrPass<Context> => ({ name, run });
 
-/** It runs on the entry point's body, and on each function's. */
+/** A pass that runs on the entry point's body, and on each function's. */
 export const bodyPass = (name: string, run: (body: Block) => Block): IrPass =>
   modulePass(name, (module) => mapBodies(module, run));
 
-/** It changes nothing, and throws a `ShaderError` for a fault. */
+/** A pass that changes nothing, and throws a `ShaderError` if it finds an error. */
 export const checkPass = (name: string, check: (module: Module) => void): IrPass =>
   modulePass(name, (module) => {
     check(module);

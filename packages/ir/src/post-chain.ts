@@ -1,4 +1,4 @@
-/** How a post chain shows itself to the compiler, which decides what steps to make of its passes. */
+/** A post chain as the compiler sees it. The compiler decides how its passes are fused into steps. */
 
 import type { PostFormat, RenderState } from '@mordant/format';
 import type { Site } from './diagnostics.js';
@@ -11,10 +11,10 @@ export const FUSIONS = ['none', 'pixel', 'full'] as const;
 
 export type Fusion = (typeof FUSIONS)[number];
 
-/** The most that one frame may move. */
+/** The most memory traffic that one frame may cause. */
 export interface BandwidthBudget {
   readonly megabytes?: number;
-  /** From 0 to 1, at the display's frame rate. Default: 0.5. */
+  /** The share of the bus, from 0 to 1, at the display's frame rate. Default: 0.5. */
   readonly busShare?: number;
 }
 
@@ -24,39 +24,39 @@ export interface PostNode {
   readonly site: Site;
   readonly format: PostFormat;
   readonly scale: number;
-  /** The host draws it. */
+  /** Whether the host draws the image. */
   readonly isInput: boolean;
-  /** Of a pass with a switch: the image that it hands on while it is off, and then the only one that it reads. */
+  /** For a pass with a switch: the image that it passes on while it is off. It then reads no other. */
   readonly bypass: string | undefined;
 }
 
 export interface PostGraph {
-  /** Each comes after all that it reads, so the last is the output. */
+  /** The nodes in dependency order, so the last is the output. */
   readonly nodes: readonly PostNode[];
   readonly budget: BandwidthBudget;
 }
 
-/** One shader to make of a chain. Images go by their names, and so do the textures that hold them. */
+/** A request for one shader of a chain. Images, and the textures that hold them, are identified by name. */
 export interface StepRequest {
   readonly draws: string;
-  /** Computed where they are read. */
+  /** The images that are computed where they are read. */
   readonly inlined: readonly string[];
-  /** Those whose alpha nobody reads. */
+  /** The images whose alpha nothing reads. */
   readonly opaque: readonly string[];
-  /** Read from colour attachment 0, so that the step draws into attachment 1. */
+  /** The image that is read from colour attachment 0. The step then draws into attachment 1. */
   readonly fetched?: string | undefined;
 }
 
 /** How a pass reads one image. */
 export interface Taps {
   readonly ownPixel: boolean;
-  /** How many texels it reads elsewhere, at four for a filtered tap. Infinite for a tap in a loop. */
+  /** How many texels it reads at other pixels. A filtered tap counts as four, and a tap in a loop as infinite. */
   readonly texels: number;
 }
 
 export interface RecordedStep {
   readonly program: Drawn<Module>;
-  /** Of the images that were not inlined. */
+  /** How it reads each image that was not inlined. */
   readonly taps: ReadonlyMap<string, Taps>;
 }
 
@@ -64,7 +64,7 @@ export interface PostChain {
   readonly fusion: Fusion;
   /** The names of the targets that get a variant with framebuffer fetch. Absent where each target decides. */
   readonly fetchOn: readonly string[] | undefined;
-  /** Of each step. */
+  /** The render state of each step. */
   readonly state: RenderState;
   /** Whether the output's alpha matters. */
   readonly keepsAlpha: boolean;

@@ -5,7 +5,7 @@ import type { BuiltinName } from './builtins/table.js';
 import type { Apply, Value } from './instructions.js';
 import { scalarOf } from './types.js';
 
-/** Those that every target has for halves. The rest run in full, whatever the author allowed. */
+/** The built-ins that every target has for halves. The rest run in full precision, whatever the author allowed. */
 // prettier-ignore
 const HAS_HALF = new Set<BuiltinName>([
   'add', 'sub', 'mul', 'div', 'neg', 'abs', 'sign', 'floor', 'ceil', 'trunc', 'fract', 'min', 'max', 'clamp', 'mix', 'step',

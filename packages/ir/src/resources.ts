@@ -12,7 +12,7 @@ export interface Placement {
 
 export interface LocalVariable {
   readonly space: 'local';
-  /** It holds halves. Only a target's own rewrite sets this. */
+  /** The variable holds halves. Only a target's own rewrite sets this. */
   readonly relaxed?: boolean;
   readonly name: string;
   readonly type: Type;
@@ -43,7 +43,7 @@ export interface StageVariable {
   readonly linear?: boolean;
   /** Interpolated within the part of the pixel that is covered. */
   readonly centroid?: boolean;
-  /** Of a colour output: it starts as what its attachment holds, by framebuffer fetch. */
+  /** On a colour output: it starts with the attachment's contents, by framebuffer fetch. */
   readonly fetched?: boolean;
 }
 
@@ -54,7 +54,7 @@ export interface UniformBlock {
   readonly placement?: Placement;
   /** The Metal buffer index and GL ES binding point, where an engine states one. */
   readonly slot?: number | undefined;
-  /** Of a foreign shader. On other targets than Vulkan it is an ordinary block, at its placement. */
+  /** Only a foreign shader has these. Outside Vulkan it is an ordinary block, at its placement. */
   readonly isPushConstant?: boolean;
   readonly site?: Site;
 }
@@ -73,7 +73,7 @@ export interface Texture {
   readonly dimension: TextureDimension;
   readonly depth: boolean;
   readonly placement?: Placement;
-  /** For the host alone. SPIR-V does not carry these three. */
+  /** These three fields are only for the host. SPIR-V does not carry them. */
   readonly colorSpace?: ColorSpace;
   readonly neutral?: readonly number[];
   readonly site?: Site;
@@ -82,7 +82,7 @@ export interface Texture {
 export interface Sampler {
   readonly name: string;
   readonly placement?: Placement;
-  /** For the host alone. SPIR-V does not carry it. */
+  /** This is only for the host. SPIR-V does not carry it. */
   readonly state?: SamplerState;
 }
 

@@ -27,7 +27,7 @@ export class Rewriter extends Builder {
     super();
   }
 
-  /** What stands for a value that the rewrite has passed. */
+  /** The replacement for a value that has already been rewritten. */
   resolve(value: Value): Value {
     return this.replacements.get(value) ?? value;
   }
@@ -106,7 +106,7 @@ export function mapBodies(module: Module, pass: (body: Block) => Block): Module 
 
 export const rewriteModule = (module: Module, rule: Rule): Module => mapBodies(module, (body) => rewrite(body, rule));
 
-/** For objects alone, so that the engine compares addresses. */
+/** It takes only objects, so that the JavaScript engine compares addresses. */
 export function sameItems<T extends object>(a: readonly T[], b: readonly T[]): boolean {
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;

@@ -7,7 +7,7 @@ import type { PostChain } from './post-chain.js';
 import type { Texture } from './resources.js';
 import type { Pass, Program, RecordRequest, Variant } from './variant.js';
 
-/** Parameter values that are allowed, but probably not what the artist wants. */
+/** A warning about parameter values that are allowed, but probably not what the artist wants. */
 export interface ParameterFinding {
   /** Its path, such as `dye.regions[2]`. */
   readonly parameter: string;
@@ -47,9 +47,9 @@ export interface MaterialShader extends Recordable {
   /** Named sets of parameter values, complete and within their ranges. */
   readonly presets: ShaderManifest['presets'];
   readonly masks: readonly MaskChannel[];
-  /** The channels of its base's textures that artists paint apart, such as roughness. */
+  /** The channels of its base's textures that artists paint separately, such as roughness. */
   readonly packed: readonly MaskChannel[];
-  /** Names, in the engine's order. These count against the platform but not against the material's budget. */
+  /** The engine's textures, in its order. They count against the platform, but not against the material's budget. */
   readonly engineTextures: readonly string[];
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
   check(values: unknown): ParameterFinding[];
@@ -71,11 +71,11 @@ export interface BakeShader extends Recordable {
   readonly bake: BakeManifest;
   /** It runs on the CPU, with the evaluator's bindings, and gives one of the evaluator's images. */
   evaluate(bindings: object): object;
-  /** Of a lookup table. It bakes the table on the CPU, which is slow. */
+  /** For a lookup table: measures its error and cost. This bakes the table on the CPU, which is slow. */
   tryTable?(): TableTrial;
 }
 
-/** Passes over the whole screen, of which the compiler makes steps. */
+/** Full-screen passes, which the compiler fuses into steps. */
 export interface PostChainShader extends DeclaredShader {
   readonly kind: 'post';
   readonly chain: PostChain;
@@ -101,7 +101,7 @@ export interface TableTrial {
   readonly sampling: PlainShader;
 }
 
-/** Of a lookup table's samples against its function, over all its channels. */
+/** The error of a lookup table's samples against its function, over all its channels. */
 export interface TableError {
   readonly largest: number;
   readonly mean: number;
@@ -123,10 +123,10 @@ export function storedKindOf(shader: Shader): ShaderManifest['kind'] {
   return shader.kind === 'bake' ? 'fullscreen' : shader.kind;
 }
 
-/** A plain field would make each bake a part of its readers' cache keys. */
+/** The key is a symbol, since a plain field would make each bake a part of its readers' cache keys. */
 export const FILLED_BY: unique symbol = Symbol.for('mordant.filledBy');
 
-/** The bake whose result it is, if any. */
+/** The bake that fills a texture, if any. */
 export const bakeOf = (
   texture: Pick<Texture, 'name'> & { readonly [FILLED_BY]?: BakeShader },
 ): BakeShader | undefined => texture[FILLED_BY];

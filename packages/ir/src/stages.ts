@@ -16,7 +16,7 @@ export interface Dispatched<T> {
   readonly compute: T;
 }
 
-/** Something for each stage of a pass, which either draws or is a kernel. */
+/** One value for each stage of a pass: vertex and fragment, or compute. */
 export type ByStage<T> = Drawn<T> | Dispatched<T>;
 
 export const stagesOf = (stages: ByStage<unknown>): readonly Stage[] => (stages.compute ? ['compute'] : DRAW_STAGES);
@@ -24,7 +24,7 @@ export const stagesOf = (stages: ByStage<unknown>): readonly Stage[] => (stages.
 export const eachStage = <T>(stages: ByStage<T>): T[] =>
   stages.compute ? [stages.compute] : [stages.vertex!, stages.fragment!];
 
-/** The one that runs most often, which budgets are for. */
+/** The stage that runs most often: fragment or compute. */
 export const mainStageOf = <T>(stages: ByStage<T>): T => (stages.compute ?? stages.fragment)!;
 
 export function mapStages<T, U>(stages: Drawn<T>, make: (item: T, stage: Stage) => U): Drawn<U>;

@@ -11,7 +11,7 @@ export class Numbering {
   }
 }
 
-/** Of 32-bit integers. One fraction among them would make the engine convert every other tuple to match. */
+/** A tuple of 32-bit integers. One fraction would make the JavaScript engine convert every other tuple to doubles. */
 type Tuple = readonly number[];
 
 const double = new Float64Array(1);
@@ -29,7 +29,7 @@ export function appendBits(tuple: number[], numbers: readonly number[]): number[
 interface Link<T> {
   readonly key: Tuple;
   readonly entry: T;
-  /** An earlier one with the same hash. */
+  /** An earlier entry with the same hash. */
   readonly next: Link<T> | undefined;
 }
 
@@ -69,7 +69,7 @@ function hashOf(key: Tuple): number {
     hash = Math.imul(hash ^ key[index]!, 0x9e3779b9);
     hash ^= hash >>> 15;
   }
-  // Every engine holds 30 bits without allocating.
+  // Every JavaScript engine holds 30 bits without allocating.
   return hash >> 2;
 }
 

@@ -12,24 +12,24 @@ export interface EffectSummary {
   readonly name: string;
   readonly parasitic: boolean;
   readonly masks: readonly string[];
-  /** How many toggles it has. Each would double the shaders of a renderer that makes one for each combination. */
+  /** How many toggles it has. Each would double the shaders of a renderer that compiles every permutation. */
   readonly switches: number;
   readonly site: Site;
 }
 
-/** The most that a variant may take. What is left out has no limit but the platform's. */
+/** The limits on a variant's cost. Where one is left out, only the platform's limit applies. */
 export interface Budget {
-  /** That the material binds, without the engine's. Default, for a material: 8. */
+  /** The most textures that the material binds, not counting the engine's. Default, for a material: 8. */
   readonly textures?: number;
-  /** For one pixel or vertex of any pass, the engine's included. */
+  /** The most samples for one pixel or vertex of any pass, the engine's included. */
   readonly samples?: number;
-  /** Scalar operations for one pixel or vertex of any pass, on its longest path. An estimate. */
+  /** The most estimated scalar operations for one pixel or vertex of any pass, on its longest path. */
   readonly arithmetic?: number;
-  /** Of any stage of any pass. An estimate. */
+  /** The most estimated registers in any stage of any pass. */
   readonly registers?: number;
-  /** Of the material's block. */
+  /** The largest size of the material's uniform block, in bytes. */
   readonly uniformBytes?: number;
-  /** That one shader has in the tier. */
+  /** The most variants that one shader may have in the tier. */
   readonly variants?: number;
 }
 
@@ -48,13 +48,13 @@ export interface Variant {
 
 export interface Pass {
   readonly name: string;
-  /** It means nothing to a kernel. */
+  /** A kernel ignores the render state. */
   readonly state: RenderState;
 }
 
 export const MAIN_PASS = 'main';
 
-/** It draws into a shadow map. All other passes draw into the picture, in order, and share its depth buffer. */
+/** The pass that draws into a shadow map. All others draw into the picture, in order, and share its depth buffer. */
 export const SHADOW_PASS = 'shadow';
 
 export interface RecordRequest {
@@ -64,6 +64,6 @@ export interface RecordRequest {
   readonly without: readonly string[];
   /** Keep the site of every instruction. That is slow, so by default only samples, calls and control flow have one. */
   readonly allSites: boolean;
-  /** A loader has instrumented every JavaScript condition in the author's code, so an unused condition is no sign of one. */
+  /** A loader has instrumented the author's JavaScript conditions, so there is no need to look for unused ones. */
   readonly instrumented: boolean;
 }

@@ -7,7 +7,7 @@ import { roundUp } from './layout.js';
 import { packedLayout, type StorageBuffer } from './memory.js';
 import { F32, I32, isScalar, partCount, partType, times, U32, type Type } from './types.js';
 
-/** In words, from the start of the whole to each of its parts. */
+/** The offset of each part of a type, in words. */
 function partOffsets(type: Type): number[] {
   if (type.kind === 'struct') return packedLayout(type).offsets.map((bytes) => bytes / 4);
   const { size, alignment } = packedLayout(partType(type, 0));

@@ -50,7 +50,7 @@ export interface PipelineContext extends Traced {
   readonly parameters: ParameterBlock;
   /** Without one, work that depends only on parameters stays in the shader. */
   readonly hoister?: Hoister | undefined;
-  /** Whether the fragment stage's colour is only looked at. If not, every result stays the same to the bit. */
+  /** Whether the fragment stage's colour is only displayed. If not, every result stays exact. */
   readonly isOnlySeen?: boolean;
   /** Receives the samples that leave per-pixel control flow. */
   readonly moved?: MovedSample[];
@@ -110,7 +110,7 @@ const MOVE_SAMPLES: Pipeline = [
   ),
 ];
 
-/** It comes after `SIMPLIFY`, so that a dead sample is never an error. */
+/** It runs after `SIMPLIFY`, so that a dead sample is never an error. */
 const LEGALISE: Pipeline = [
   bodyPass('sink-discards', sinkDiscards),
   pass('define-edges', (module, { parameters }) =>
@@ -135,7 +135,7 @@ const HOIST: Pipeline = [
   entryPass('hoist', ({ body }, { hoister }) => hoister!.hoist(body)),
 ];
 
-/** Hoisting adds members whose ranges are not declared, so it comes after all that needs ranges. */
+/** Hoisting adds members whose ranges are not declared, so it runs after every pass that needs ranges. */
 const OPTIMISE: Pipeline = [
   pass('rotate-tables', (module, { parameters }) =>
     mapBodies(module, (body) => rotateTables(body, declaredRanges(parameters))),
@@ -177,13 +177,13 @@ const foreignStage = ({ fullPrecision, uniformSamples, rewrites }: ForeignNeeds)
   ...rewrites,
 ];
 
-/** 3. The code that matters, as the author wrote it. The lints and the planner of post chains read this. */
+/** 3. The live code, as the author wrote it. The lints and the planner of post chains read this. */
 const LIVE_CODE: Pipeline = [INLINE, ...SIMPLIFY];
 
-/** 4. A foreign stage as the DSL must say it, if it samples where the DSL cannot. */
+/** 4. A foreign stage to be translated to the DSL, if it samples where the DSL cannot. */
 const SPECULATED: Pipeline = [DROP_MEDIUMP, INLINE, NARROW_LOCALS, ...SIMPLIFY];
 
-/** 5. Any other foreign stage as the DSL can say it. Its functions stay, unless they read the stage's inputs. */
+/** 5. Any other foreign stage to be translated to the DSL. Its functions stay, unless they read the stage's inputs. */
 const READABLE: Pipeline = [
   DROP_MEDIUMP,
   pass('inline-input-readers', (module) =>
@@ -199,13 +199,13 @@ export function optimise(recorded: Program, context: PipelineContext): Program {
     runPasses(STAGE, module, canHoistFrom(module, context) ? context : { ...context, hoister: undefined });
   if (recorded.compute) return { compute: finish(check(recorded.compute)) };
 
-  // The fragment stage goes first, since what it does not read the vertex stage need not compute.
+  // The fragment stage is optimised first, since the vertex stage need not compute varyings that nothing reads.
   const [vertex, fragment] = [check(recorded.vertex), check(recorded.fragment)];
   const linked = traced('link-varyings', linkVaryings({ vertex, fragment: finish(fragment) }), context);
   return traced('pack-varyings', packVaryings({ ...linked, vertex: finish(linked.vertex) }), context);
 }
 
-/** It keeps its inputs and outputs. */
+/** A foreign stage keeps its inputs and outputs. */
 export const optimiseForeign = (recorded: Module, needs: ForeignNeeds, context: PipelineContext): Module =>
   runPasses(foreignStage(needs), recorded, context);
 
@@ -230,7 +230,7 @@ function traced<Stages extends Program>(name: string, program: Stages, { trace }
   return program;
 }
 
-/** What moves depends on what else a stage computes, and an invariant position must come out alike in every pass. */
+/** Hoisting depends on the rest of the stage, and an invariant position must be exactly the same in every pass. */
 function canHoistFrom({ stage, body }: Module, { parameters }: PipelineContext): boolean {
   const isInvariant =
     stage === 'vertex' &&

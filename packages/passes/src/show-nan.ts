@@ -44,7 +44,7 @@ const SWALLOWING: readonly BuiltinName[] = ['min', 'max', 'clamp', 'step', 'smoo
 const [NAN_BITS, INFINITY_BITS, ALL_BUT_SIGN] = [0x7fc0_0000, 0x7f80_0000, 0x7fff_ffff];
 const MAGENTA = [1, 0, 1, 1];
 
-/** By its bits, since a compiler may assume that `isnan` is false. */
+/** This tests the bits, since a compiler may assume that `isnan` is always false. */
 function isNan(builder: Builder, value: Value): Value {
   const bits = builder.apply('floatBitsToUint', value);
   return compared(builder, 'gt', builder.apply('bitAnd', bits, filled(bits.type, ALL_BUT_SIGN)), INFINITY_BITS);

@@ -20,7 +20,7 @@ export interface Facts {
 export function factsOf({ variants, combinations }: ShaderReport): Facts {
   const keyed = variants.map((variant) => new Map(itemsOf(variant).map((item) => [JSON.stringify(item), item])));
   const common = new Map([...(keyed[0] ?? [])].filter(([key]) => keyed.every((items) => items.has(key))));
-  const saving = `${counted(variants.length, 'variant')}, where one for each combination of switches would be ${combinations}`;
+  const saving = `${counted(variants.length, 'variant')}, where one for each permutation of the switches would be ${combinations}`;
   return {
     common: [...(combinations > variants.length && variants.length > 0 ? [{ text: saving }] : []), ...common.values()],
     byVariant: variants.map(({ name }, index) => ({

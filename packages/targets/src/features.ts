@@ -45,7 +45,7 @@ const FEATURES: Readonly<Record<FeatureName, Feature>> = {
   pointCoord: { name: '`gl_PointCoord`', isUsedBy: (access) => stageVariableOf(access)?.slot === 'pointCoord' },
   noperspective: { name: '`noperspective`', isUsedBy: (access) => stageVariableOf(access)?.linear === true },
   invariantVaryings: {
-    name: '`invariant` on another output than the position',
+    name: '`invariant` on an output other than the position',
     isUsedBy: (access) => stageVariableOf(access)?.invariant === true && stageVariableOf(access)?.slot !== 'position',
   },
   centroid: { name: '`centroid`', isUsedBy: (access) => stageVariableOf(access)?.centroid === true },
@@ -62,7 +62,7 @@ const FEATURES: Readonly<Record<FeatureName, Feature>> = {
     isUsedBy: clashes((read, earlier) => read.texture === earlier.texture && read.sampler !== earlier.sampler),
   },
   samplerThatAlsoCompares: {
-    name: 'one sampler both to compare and to sample',
+    name: 'one sampler for both comparisons and plain samples',
     isUsedBy: clashes(
       (read, earlier) => read.sampler === earlier.sampler && read.texture.depth !== earlier.texture.depth,
     ),

@@ -21,13 +21,13 @@ import { countSamples } from '../costs/sample-counts.js';
 const CHANNELS = 'rgba';
 const ALPHA = 0b1000;
 
-/** A texture that could take others in, or move into one. */
+/** A texture whose channels could be packed with another's. */
 interface Usage {
   readonly texture: Texture;
   readonly sampler: string | undefined;
   /** One bit for each channel that is read. */
   channels: number;
-  /** Where it is read. Equal coordinates are one value by now. */
+  /** The coordinates at which it is read. Equal coordinates have been merged into one value by now. */
   readonly coordinates: Set<Value>;
 }
 
@@ -73,7 +73,7 @@ function fitTogether(group: readonly Usage[]): boolean {
   return encoded === 0 ? all <= 4 : encoded <= 3 && all - encoded <= 1;
 }
 
-/** Only textures that are read at the same place save a sample too. */
+/** Packing saves a sample only for textures that are read at the same coordinates. */
 const sharesCoordinates = (group: readonly Usage[], { coordinates }: Usage): boolean =>
   [...group[0]!.coordinates].some((value) => coordinates.has(value));
 
@@ -82,7 +82,7 @@ function hasRoom(group: readonly Usage[], usage: Usage): boolean {
   return sampler === usage.sampler && texture.dimension === usage.texture.dimension && fitTogether([...group, usage]);
 }
 
-/** Narrow textures join their neighbours, as an artist would have them. Then what is left over fills spare channels. */
+/** Textures with few channels join their neighbours, as an artist would pack them. The rest fill spare channels. */
 function packTogether(usages: readonly Usage[], mustSaveSamples: boolean): Usage[][] {
   let groups: Usage[][] = [];
   for (const usage of usages.toSorted((a, b) => widthOf([a]) - widthOf([b]))) {
@@ -94,13 +94,13 @@ function packTogether(usages: readonly Usage[], mustSaveSamples: boolean): Usage
   for (const [leader] of groups.toSorted((a, b) => widthOf(a) - widthOf(b))) {
     const leaving = groups.find((group) => group[0] === leader)!;
     const staying = groups.filter((group) => group !== leaving);
-    groups = rehouse(leaving, staying, mustSaveSamples) ?? groups;
+    groups = fillSpareChannels(leaving, staying, mustSaveSamples) ?? groups;
   }
   return groups.filter((group) => group.length > 1);
 }
 
-/** Undefined unless all find room. A colour's alpha comes before a normal map's, which compresses badly with one. */
-function rehouse(
+/** Undefined unless all fit. A colour's alpha is used before a normal map's, which compresses badly with alpha. */
+function fillSpareChannels(
   usages: readonly Usage[],
   groups: readonly Usage[][],
   mustSaveSamples: boolean,
@@ -118,7 +118,7 @@ function rehouse(
   return homes;
 }
 
-/** How far the most samples of a pixel fall, found by reading each group from one texture and merging what is then equal. */
+/** The samples that a pixel would save at most. This reads each group from one texture, and merges equal samples. */
 function samplesSaved({ passes, materialBlock }: BuiltVariant, groups: readonly Usage[][]): number {
   const { body } = mainStageOf(passes.find(({ pass }) => pass.name === MAIN_PASS)!.stages).module;
   const homes = new Map(

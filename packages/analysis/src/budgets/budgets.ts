@@ -43,7 +43,7 @@ export function budgetOf(
   { tier, budget }: Variant,
   budgets: Rules['budgets'] = {},
 ): Budget {
-  // A tier's limits are for work that every frame does again.
+  // A tier's limits are for work that runs in every frame, so they do not apply to a bake.
   const configured = kind === 'bake' ? {} : limitsFor(BUDGET_KEYS, budgets, tier);
   const limits = new Map<string, number>();
   for (const [name, limit] of [budget, configured].flatMap((one) => Object.entries<number | undefined>({ ...one })))
@@ -53,7 +53,7 @@ export function budgetOf(
 
 interface Budgeted {
   readonly code: DiagnosticCode;
-  /** What a variant does, given the amount and what takes it, such as `a pixel`. */
+  /** The words for a variant's cost, given the amount and its unit, such as `a pixel`. */
   does(amount: string, each: string): string;
   readonly fix: string;
 }
@@ -77,7 +77,7 @@ const BUDGETED = {
   registers: {
     code: 'register-budget',
     does: (amount, each) => `needs an estimated ${amount} registers ${each}`,
-    fix: 'Keep fewer values alive across loops and samples, or leave an effect out.',
+    fix: 'Keep fewer values live across loops and samples, or leave an effect out.',
   },
   uniformBytes: {
     code: 'uniform-budget',
@@ -86,7 +86,7 @@ const BUDGETED = {
   },
 } satisfies Record<Exclude<keyof Budget, 'variants'>, Budgeted>;
 
-const UNBOUNDED_FIX = 'Give the count of each `loop` a bound, by the range of a parameter or with `min`.';
+const UNBOUNDED_FIX = 'Bound the count of each `loop`, with a parameter's range or with `min`.';
 
 const CHAIN_FIX = "Do less in a pass, drop one from this tier, or lower the chain's `fusion`.";
 
@@ -106,7 +106,7 @@ interface Subject {
   readonly built: BuiltVariant;
 }
 
-/** Each step of a post chain that is over a budget gets a fault of its own. */
+/** Each step of a post chain that is over a budget gets its own error. */
 function subjectsOf(built: BuiltVariant, name: BudgetName): Subject[] {
   const { shader, variant, passes } = built;
   if (shader.kind !== 'post-steps' || name === 'textures' || name === 'uniformBytes')

@@ -43,7 +43,7 @@ export interface Placed {
 const locationsNeeded = (variables: readonly StageVariable[]): number =>
   Math.max(0, ...variables.map(({ slot }) => (typeof slot === 'number' ? slot + 1 : 0)));
 
-/** Where each stage has a table of its own, the slots that the engine withholds are gone from it too. */
+/** Where each stage has its own slot table, the slots that the engine reserves count as taken in each. */
 function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }: Placed): number {
   const own = pass.resources[RESOURCES_IN[kind]].filter(({ stages }) => stages.includes(stage));
   if (tables?.scope !== 'stage') return own.length;
@@ -55,7 +55,7 @@ function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }
   ]).size;
 }
 
-/** Of a texture and a sampler. Only a foreign shader can have more pairs than textures. */
+/** Counts pairs of a texture and a sampler. Only a foreign shader can have more pairs than textures. */
 function countPairs({ pass, stage }: Placed): number {
   const { module } = pass.stages[stage]!;
   const samplers = new Map(interfaceOf(module).textures.map((texture) => [texture, new Set<Sampler>()]));
@@ -86,7 +86,7 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
   },
   buffers: {
     unit: 'buffers in one stage',
-    fix: 'Join uniform blocks. On Metal, vertex data takes a buffer too.',
+    fix: 'Merge uniform blocks. On Metal, vertex data takes a buffer too.',
     measure: (_, placed) => slotsTaken('buffers', placed),
   },
   blockBytes: {
@@ -118,12 +118,12 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
   },
   storageBuffers: {
     unit: 'storage buffers',
-    fix: 'Join buffers into one of structs, or split the kernel.',
+    fix: 'Merge buffers into one buffer of structs, or split the kernel.',
     measure: ({ storageBuffers }) => storageBuffers.length,
   },
   storageTextures: {
     unit: 'storage textures',
-    fix: 'Write the layers of one array, or split the kernel.',
+    fix: 'Write to the layers of one array texture, or split the kernel.',
     measure: ({ storageTextures }) => storageTextures.length,
   },
   workgroupThreads: {
@@ -195,7 +195,7 @@ export function checkLimits(
   });
 }
 
-/** What a platform refuses of a variant that is within its limits. */
+/** Finds what a platform refuses in a variant, other than exceeding its limits. */
 export const checkPlatform = (built: BuiltVariant, platform: Platform): Diagnostic[] => [
   ...checkRestrictions(built, platform),
   ...(platform.tables ? built.passes.flatMap((pass) => checkSlots(pass, assignSlots(pass, platform), platform)) : []),

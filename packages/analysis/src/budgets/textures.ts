@@ -1,4 +1,4 @@
-/** Which textures a variant binds, and who brought each. */
+/** Which textures a variant binds, and which part of the material needs each. */
 
 import {
   eachStage,
@@ -31,7 +31,7 @@ export function reportTextures(built: BuiltVariant): TextureReport[] {
   }
   return [...reads].map(([name, found]) => {
     const origins = found.flatMap((read) => read.origins);
-    const broughtBy = [...new Set(origins.flatMap(({ owner }) => bringers(owner, name, built)))];
+    const broughtBy = [...new Set(origins.flatMap(({ owner }) => usersOf(owner, name, built)))];
     return located(
       { name, owner: engineTexturesOf(built.shader).includes(name) ? 'engine' : 'material', broughtBy } as const,
       origins,
@@ -40,7 +40,7 @@ export function reportTextures(built: BuiltVariant): TextureReport[] {
 }
 
 /** The atlas samples on behalf of the effects whose masks are in the texture. */
-function bringers(owner: Owner, texture: string, { shader, variant }: BuiltVariant): string[] {
+function usersOf(owner: Owner, texture: string, { shader, variant }: BuiltVariant): string[] {
   if (owner.kind !== 'atlas') return [owner.name];
   const masks = masksOf(shader)
     .filter((mask) => mask.texture === texture)

@@ -32,7 +32,7 @@ const tally = (float: number, transcendental = 0, integer = 0, logic = 0): Tally
 ];
 const scaled = (one: Tally, count: number): Tally => one.map((operations) => operations * count);
 
-/** For one component of floats, where that is not a single operation of the built-in's class. */
+/** The cost of one float component, where that is more or less than one operation of the built-in's class. */
 // prettier-ignore
 const SEQUENCES: Partial<Record<BuiltinName, Tally>> = {
   mix: tally(2), sign: tally(2), step: tally(0, 0, 0, 2), fwidth: tally(5), dFdx: tally(2), dFdy: tally(2),
@@ -94,7 +94,7 @@ export class Operations {
     return scaled(hasKnownEdges ? tally(4) : ofScalar(builtin, scalar), count);
   }
 
-  /** An addition joins a multiplication before it, and a clamp from 0 to 1 is a flag on the operation before it. */
+  /** An addition fuses with a multiplication before it, and a clamp to 0..1 is a free modifier on an operation. */
   private isFused({ builtin, operands, type }: Apply): boolean {
     if (scalarOf(type) !== 'f32') return false;
     const isOnlyHere = (value: Value): value is Apply => this.uses.get(value) === 1;

@@ -1,4 +1,4 @@
-/** The most scalars that are alive at once, with the instructions in the order in which they ship. */
+/** Register pressure: the most scalars that are live at once, with the instructions in their final order. */
 
 import {
   componentCount,
@@ -19,36 +19,36 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** One scalar, which holds a register from `first` until just before `last`. */
-interface Life {
+/** The live range of one scalar, which holds a register from `first` until just before `last`. */
+interface LiveRange {
   readonly first: number;
   last: number;
 }
 
 /** Undefined for a constant or a uniform, which an instruction reads from elsewhere. */
-type Cells = readonly (Life | undefined)[];
+type Cells = readonly (LiveRange | undefined)[];
 
 /** A pixel keeps its two barycentric coordinates, from which it interpolates varyings. */
 const BARYCENTRICS = 2;
 
 export function peakRegisters(module: Module): number {
   const peaks = new Map<Signature, number>();
-  for (const { signature, body } of module.functions) peaks.set(signature, new Lifetimes(body, peaks).peak());
-  return new Lifetimes(module.body, peaks).peak() + (module.stage === 'fragment' ? BARYCENTRICS : 0);
+  for (const { signature, body } of module.functions) peaks.set(signature, new LiveRangetimes(body, peaks).peak());
+  return new LiveRangetimes(module.body, peaks).peak() + (module.stage === 'fragment' ? BARYCENTRICS : 0);
 }
 
 interface OpenLoop {
   readonly start: number;
-  /** What comes from before it and is read in it, and so lives through all its iterations. */
-  readonly carried: Set<Life>;
+  /** Values from before the loop that are read in it, and so stay live through all its iterations. */
+  readonly carried: Set<LiveRange>;
 }
 
-class Lifetimes {
-  private readonly lives: Life[] = [];
+class LiveRangetimes {
+  private readonly lives: LiveRange[] = [];
   private readonly results = new InstructionMap<Cells>();
   private readonly held = new Map<Variable, Cells>();
   private readonly loops: OpenLoop[] = [];
-  /** What a call takes on top of what is alive across it. */
+  /** The registers that each call needs, on top of those that are live across it. */
   private readonly calls = new Map<number, number>();
   private now = 0;
 
@@ -79,7 +79,7 @@ class Lifetimes {
     }
   }
 
-  /** Taking a value apart or putting one together moves nothing. */
+  /** Extracting from a value, or constructing one, needs no new register. */
   private partsOf(instruction: Instruction): Cells | undefined {
     const whole = instruction.operands[0]!;
     switch (instruction.op) {
@@ -138,7 +138,7 @@ class Lifetimes {
     }
   }
 
-  private fresh(count: number): Life[] {
+  private fresh(count: number): LiveRange[] {
     return times(count, () => {
       const life = { first: this.now, last: this.now };
       this.lives.push(life);

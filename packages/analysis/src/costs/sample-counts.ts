@@ -19,6 +19,6 @@ class OneIterationPaths extends Paths {
   }
 }
 
-/** The most, with one iteration of each loop that has no bound. */
+/** The most samples, counting one iteration of each loop that has no bound. */
 export const countOneIterationSamples = (body: Block, rangeOfLoad: RangeOfLoad): number =>
   totalOf(new OneIterationPaths(body, rangeOfLoad, 1, weigh).extent()[1]);

@@ -24,12 +24,12 @@ import { NO_OPERATIONS, OPERATION_CLASSES, Operations } from './operations.js';
 import { peakRegisters } from './registers.js';
 import { countOneIterationSamples, countSamples } from './sample-counts.js';
 
-/** A core of Arm's Bifrost and Valhall GPUs keeps all its threads up to the first, and half up to the second. Then it spills. */
+/** An Arm Bifrost or Valhall core runs all its threads up to the first count, half up to the second, then spills. */
 const [FULL_OCCUPANCY_REGISTERS, MOST_REGISTERS] = [32, 64];
 
 interface BodyCost {
   readonly extent: Extent;
-  /** In the text, with each call written out. */
+  /** The static count of operations, with each call inlined. */
   readonly operations: number;
   readonly halfOperations: number;
   readonly instructions: number;

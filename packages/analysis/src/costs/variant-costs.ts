@@ -74,7 +74,7 @@ export const STAGE_MEASURES = {
   registers: ({ estimates }) => estimates.registers,
 } satisfies Record<string, (cost: StageCost) => number>;
 
-/** As `Totals`, with `Infinity` where there is no bound. Each is worked out when it is asked for. */
+/** The same figures as `Totals`, with `Infinity` where there is no bound. Each is computed on demand. */
 export const MEASURES = {
   textures({ passes, shader }) {
     const names = passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name));

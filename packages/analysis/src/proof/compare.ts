@@ -20,7 +20,7 @@ export interface AddedSample extends Where {
   readonly added: ScheduledSample;
   /** The baseline's sample that comes nearest to covering it. */
   readonly nearest: ScheduledSample | undefined;
-  /** When it runs and the baseline's does not. */
+  /** The parameter values for which the sample runs and the baseline's does not. */
   readonly setting: Setting;
 }
 
@@ -138,7 +138,7 @@ function explainUnmerged(added: ScheduledSample, baseline: readonly ScheduledSam
   return { reason, added, nearest: equal[0] ?? sameTexture[0], setting: settingThatShows(added, equal) };
 }
 
-/** Gives each sample a baseline sample of its own, by augmenting paths. Two that had merged there cannot both claim it. */
+/** Bipartite matching by augmenting paths: each sample needs its own baseline sample, which no other may claim. */
 class Pairing {
   private readonly choices = new Map<ScheduledSample, readonly ScheduledSample[]>();
   private readonly claimants = new Map<ScheduledSample, ScheduledSample>();

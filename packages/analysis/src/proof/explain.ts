@@ -1,4 +1,4 @@
-/** Puts a broken parasitic claim into words. */
+/** The diagnostics for a parasitic claim that does not hold. */
 
 import {
   MAIN_PASS,
@@ -32,7 +32,7 @@ const WORDING: Record<Reason, { fault(texture: string): string; nearest?(owner: 
     fix: 'Read a texture or mask that an ordinary effect uses in this tier and pass,',
   },
   'other-coordinates': {
-    fault: (texture) => `this sample of ${texture} has other coordinates than any that the material takes`,
+    fault: (texture) => `this sample of ${texture} has different coordinates from every sample that the material takes`,
     nearest: (owner) => `\`${owner}\` samples it here.`,
     fix: 'Sample it at exactly the same coordinates and in the same way,',
   },
@@ -43,16 +43,16 @@ const WORDING: Record<Reason, { fault(texture: string): string; nearest?(owner: 
     fix: 'Take the other sample outside its switch, or ask for a mask, which is always sampled,',
   },
   'was-dead': {
-    fault: (texture) => `this sample of ${texture} is dead in the baseline and comes alive`,
-    fix: 'Leave what depends on it unread, at least in this pass,',
+    fault: (texture) => `this sample of ${texture} is dead code without the effect, and live with it`,
+    fix: 'Do not read what depends on it, at least in this pass,',
   },
   'runs-more-often': {
     fault: (texture) => `this sample of ${texture} may run more often than in the baseline`,
-    fix: 'Leave alone what decides whether it runs,',
+    fix: 'Do not change what decides whether it runs,',
   },
   split: {
     fault: (texture) => `this sample of ${texture} no longer merges with an equal one, as it does in the baseline`,
-    fix: 'Leave alone what its coordinates depend on,',
+    fix: 'Do not change what its coordinates depend on,',
   },
 };
 

@@ -12,7 +12,7 @@ type Diagram =
 /** Values for some of the unknowns. The others do not matter. */
 export type Setting = readonly { readonly test: Term; readonly holds: boolean }[];
 
-/** Past these the question is given up, and what cannot be shown fails. */
+/** Past these limits the solver gives up, and a claim that it cannot prove fails. */
 const MAX_STEPS = 200_000;
 const MAX_DEPTH = 500;
 

@@ -76,13 +76,13 @@ describe('a claim fails for', () => {
 
   test('the same texture at other coordinates', () => {
     const shine = parasitic('shine', ({ surface, uv }) => glow(surface, image.sample(uv.mul(2))));
-    expectFailure(prove([ordinary('owner', always()), shine]), /other coordinates/);
+    expectFailure(prove([ordinary('owner', always()), shine]), /different coordinates/);
   });
 
   test('other coordinates, even if the old sample dies and the count stays the same', () => {
     const shine = parasitic('shine', ({ surface, uv }) => void (surface.emissive = image.sample(uv.mul(2)).rgb));
     const result = prove([ordinary('owner', always()), shine]);
-    expectFailure(result, /other coordinates/);
+    expectFailure(result, /different coordinates/);
     expect(result.variant.samples).toEqual({ min: 1, max: 1 });
   });
 
@@ -103,14 +103,17 @@ describe('a claim fails for', () => {
 
   test('a mask whose owner asks for it and never uses it', () => {
     const shine = parasitic('shine', ({ surface, masks }) => glow(surface, vec3(masks.silk)), { masks: ['silk'] });
-    expectFailure(prove([ordinary('owner', () => {}, { masks: ['silk'] }), shine]), /`masks0` is dead in the baseline/);
+    expectFailure(
+      prove([ordinary('owner', () => {}, { masks: ['silk'] }), shine]),
+      /`masks0` is dead code without the effect/,
+    );
   });
 
   test('a dead sample that it reaches through the surface', () => {
     const plain = base('plain', { engine: defaultEngine(), surface: ({ uv }) => ({ roughness: image.sample(uv).r }) });
     expectFailure(
       prove([parasitic('shine', ({ surface }) => glow(surface, vec3(surface.roughness)))], { base: plain }),
-      /is dead in the baseline/,
+      /is dead code without the effect/,
     );
   });
 
@@ -122,14 +125,14 @@ describe('a claim fails for', () => {
         where.set(where.get().add(0.1));
       });
     });
-    expectFailure(prove([ordinary('owner', always()), shine]), /other coordinates/);
+    expectFailure(prove([ordinary('owner', always()), shine]), /different coordinates/);
   });
 
   test("a sample that it takes through one of the engine's hooks, while one of the engine's own dies", () => {
     const palette = texture2d('palette');
     for (const [read, reason] of [
       [palette, /no ordinary part of the material samples `palette`/],
-      [image, /other coordinates/],
+      [image, /different coordinates/],
     ]) {
       const own = engine('own', {
         attributes: { position: vec3, uv: vec2 },
@@ -195,7 +198,7 @@ describe('a claim fails for', () => {
     expectFailure(prove([copy, show], { base: plain }), /but together/, [{ copy: false, show: false }]);
   });
 
-  test('a sample that comes alive in the shadow pass', () => {
+  test('a dead sample that becomes live in the shadow pass', () => {
     const caster = base('caster', {
       engine: defaultEngine(),
       surface: () => ({}),

@@ -64,7 +64,7 @@ class Scheduler {
   /** By location, or by built-in name. */
   readonly outputs = new Map<number | string, Term>();
   private readonly terms = new Map<Value | Signature, Term>();
-  /** For each local, every store so far, each with its condition, latest outermost. That determines what a load gives. */
+  /** For each local, all stores so far with their conditions, the latest outermost. They decide what a load gives. */
   private readonly histories = new Map<Variable, Term>();
   private readonly formulas = new Map<Formula, Term>();
   private readonly loops: OpenLoop[] = [];
@@ -178,8 +178,8 @@ class Scheduler {
   }
 
   /**
-   * An effect that moves vertices changes what each pixel receives, so a varying is what the vertex stage made it. That
-   * also keeps it the same wherever it has been packed.
+   * An effect that moves vertices changes what each pixel receives, so a varying's term is the vertex stage's output.
+   * That also keeps the term the same however the varying is packed.
    */
   private input({ name, slot, type, flat }: StageVariable): Term {
     const position = this.vertexOutputs?.get('position');

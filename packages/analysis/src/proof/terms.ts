@@ -4,9 +4,9 @@ export interface Term {
   readonly label: string;
   /** Loops make cycles, so parts may be added after the term is made. */
   readonly parts: Term[];
-  /** Equal for equal terms. It gives the operands of a commutative operation one order in both builds. */
+  /** Equal terms have equal hashes. That gives the operands of a commutative operation one order in both builds. */
   readonly hash: number;
-  /** Of a parameter: its name. Of a constant: its value. For showing a switch setting. */
+  /** A parameter's name or a constant's value, for showing a switch setting. */
   readonly text?: string | undefined;
   readonly isToggle?: boolean;
 }
@@ -25,8 +25,8 @@ export const not = (operand: Term): Term => term('not bool', operand);
 export const and = (a: Term, b: Term): Term => (a === TRUE ? b : b === TRUE ? a : term('and bool', a, b));
 
 /**
- * Whether two terms are the same computation. A pair that comes round again is taken to be equal: in a cycle it
- * stands for an earlier iteration of a loop, so this is induction on the iterations.
+ * Whether two terms are the same computation. A pair that is met again is assumed equal: in a cycle it stands for an
+ * earlier iteration of a loop, so this is induction on the iterations.
  */
 export function sameTerm(first: Term, second: Term): boolean {
   const assumed = new Map<Term, Set<Term>>();

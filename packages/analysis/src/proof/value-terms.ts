@@ -19,7 +19,7 @@ export function componentsOf(vector: Term, count: number): readonly Term[] {
   return vector.label === 'vector' ? vector.parts : times(count, (index) => term(`.${index}`, vector));
 }
 
-/** What only moves components about, or tests a bool that was stored as a number. */
+/** The term of an instruction that only moves components, or tests a bool that was stored as a number. */
 export function rearrange(instruction: Instruction, parts: readonly Term[]): Term | undefined {
   const ofOperand = (position: number): readonly Term[] =>
     componentsOf(parts[position]!, componentCount(instruction.operands[position]!.type));

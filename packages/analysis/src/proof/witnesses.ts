@@ -1,4 +1,4 @@
-/** The samples that a parasitic effect reuses, and who pays for each. */
+/** The samples that a parasitic effect reuses, and the part of the material that pays for each. */
 
 import type { Stage } from '@mordant/format';
 import { eachStage, isSample, masksOf, walk, type BuiltVariant, type EffectSummary, type Sample } from '@mordant/ir';

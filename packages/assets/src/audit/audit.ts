@@ -60,7 +60,7 @@ export async function auditAssets({ path, material, screen, budget }: AuditReque
     ...unreadable.map((file): Diagnostic => ({
       code: 'unread-image',
       message: `${file} is in a format that is not audited.`,
-      fix: 'Audit what you export from it.',
+      fix: 'Export it to another format, and audit that.',
     })),
   ];
   return { formatVersion: AUDIT_FORMAT_VERSION, ok: diagnostics.length === 0, ...figures, diagnostics, warnings };

@@ -132,7 +132,7 @@ function* constantWaste(name: string, { channels, constants }: Image, use: Subje
     : canDropAlpha
       ? 'Save it without alpha.'
       : use
-        ? 'Paint it, unless one value is meant.'
+        ? 'Paint it, unless it is meant to be constant.'
         : 'Pack another mask there.';
   yield { code: 'constant-channel', message: `In ${name}, ${values.join(' and ')}.`, fix };
 }
@@ -154,7 +154,7 @@ function* colorSpaceFaults(subject: Subject): Generator<Diagnostic> {
   if (use?.isMixed)
     yield fault(
       `${name} is read both as sRGB colour and as linear data: ${use.name}.`,
-      'Give each an image of its own.',
+      'Use a separate image for each.',
     );
   else if (use && named && (named === 'color') !== isColor)
     yield fault(

@@ -33,7 +33,7 @@ export function addAssetCommands(mordant: Command): void {
     .argument('<path>', 'a folder of images, or a .gltf or .glb')
     .option('--material <file>', 'a TypeScript module that exports the material which reads them')
     .option('--shader <name>', 'which one, if the module exports several')
-    .option('--tier <name>', "whose samples and budget count (default: the material's first)")
+    .option('--tier <name>', "the tier whose samples and budget apply (default: the material's first)")
     .addOption(lockOption())
     .option('--json', 'print the report as JSON')
     .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))

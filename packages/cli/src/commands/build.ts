@@ -27,7 +27,7 @@ export async function build(
 ): Promise<number> {
   const config = await findConfig(paths, options);
   const out = options.out ?? (config.out && (displayPath(config.out) || '.'));
-  if (!out) throw new UsageError('Say where the bundles go, with --out or as `out` in mordant.config.ts.');
+  if (!out) throw new UsageError('Name the output folder, with --out or as `out` in mordant.config.ts.');
   const addLibraries = await metalStep(options, config);
   let written = '';
   const result = await runJob(paths, options, config, async (locked, compileOptions) => {

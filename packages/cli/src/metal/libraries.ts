@@ -55,7 +55,7 @@ const refusal = (task: string, complaint: string): ShaderError =>
     code: 'metal-toolchain',
     message: `Apple's tools could not ${task}.`,
     notes: [{ message: complaint }],
-    fix: 'Build without --metallib to read the MSL. If the fault is in that code, it is a bug in Mordant: please report it.',
+    fix: 'Build without --metallib to read the MSL. If the error is in that code, it is a bug in Mordant: please report it.',
   });
 
 /** After a failure it starts nothing more, and waits for what is running, which still uses the scratch folder. */

@@ -14,7 +14,7 @@ export function checkingPurity<T>(shader: RecordableShader, variant: Variant, bu
   if (describeBaseline(shader, variant) === before) return built;
   throw new ShaderError({
     code: 'impure-callback',
-    message: `\`${shader.name}\` records other code each time, so its callbacks are not pure, and nothing can be proved of it.`,
+    message: `\`${shader.name}\` records different code each time, so its callbacks are not pure, and nothing can be proved about it.`,
     position: shader.site.position(),
     fix: 'Find the state that a parasitic effect changes, and that outlives its callback. Share values through the surface instead.',
   });

@@ -46,7 +46,7 @@ export function checkFileNames(shaders: readonly (Shader | PostSteps)[]): Diagno
     code: 'duplicate-name',
     message: `The ${kind} \`${a.name}\` and \`${b.name}\` would be written to the same files.`,
     position: site.position(),
-    fix: 'Give each a name of its own, that differs in more than case.',
+    fix: 'Give them names that differ in more than case.',
   });
   return [
     ...shaders.flatMap(checkLength),

@@ -36,7 +36,7 @@ export function adviseOnBandwidth(steps: readonly Step[], display: Display, save
       bytes: savedBy(wide, { format: 'rg11b10ufloat' }),
     },
     {
-      change: `Blur at a lower size: give ${listed(blurs)} \`scale: 1 / 4\``,
+      change: `Blur at a lower resolution: give ${listed(blurs)} \`scale: 1 / 4\``,
       bytes: savedBy(blurs, { scale: BLUR_SCALE }),
     },
     { change: "Remove the chain's `fusion` option", bytes: savedByFusion },

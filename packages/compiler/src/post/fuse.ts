@@ -70,7 +70,7 @@ function refusal(
 ): string | undefined {
   if (fusion === 'none') return 'fusion is off';
   if (others.length > 0) return `${others.length + 1} steps read it`;
-  if (node.scale !== group.node.scale) return 'its reader has another size';
+  if (node.scale !== group.node.scale) return 'its reader has a different size';
   // A derivative at an odd side looks past the edge, where a stored image repeats and a computed one would not.
   if ([group.node, ...group.inlined].some(({ reads, measuresSlopes }) => measuresSlopes && reads.has(node.name)))
     return 'its reader takes derivatives';

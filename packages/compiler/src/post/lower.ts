@@ -75,7 +75,7 @@ function fetchTargetsOf({ chain: { fetchOn }, site }: PostChainShader): Target[]
     return able.filter((target) => fetchOn?.includes(target) ?? descriptorOf(target).framebufferFetch === 'by default');
   throw new ShaderError({
     code: 'bad-option',
-    message: `\`framebufferFetch\` names \`${stray}\`, which is no target with framebuffer fetch.`,
+    message: `\`framebufferFetch\` names \`${stray}\`, which is not a target with framebuffer fetch.`,
     position: site.position(),
     fix: `Use one of: ${able.join(', ')}.`,
   });

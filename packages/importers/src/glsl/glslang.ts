@@ -76,7 +76,7 @@ function toLines(tokens: readonly Token[]): Token[][] {
     if (kind === 'stray' || kind === 'string' || text[0] === '#')
       fault(
         'syntax',
-        `GLSL has no use for ${JSON.stringify(text)} here.`,
+        `GLSL does not allow ${JSON.stringify(text)} here.`,
         position,
         'Remove it, or move it into a comment.',
       );
@@ -85,7 +85,7 @@ function toLines(tokens: readonly Token[]): Token[][] {
         'too-deep',
         `Brackets nest more than ${MAX_BRACKET_DEPTH} deep here.`,
         position,
-        'Give inner parts names of their own.',
+        'Put the inner expressions in variables.',
       );
     const first = lines.at(-1)?.[0]!.position;
     if (first?.line !== position.line || first.file !== position.file) lines.push([]);

@@ -96,7 +96,7 @@ function typeOf({ name, type }: Slot, { sampled, compared }: Facts): ForeignPara
   checkCrossing(type, name);
   if (type.kind !== 'texture') return isData(type) ? type.ir : VOID;
   if (sampled.has(name) && compared.has(name)) {
-    const message = `\`${name.text}\` is both compared with a depth and read for a colour.`;
+    const message = `\`${name.text}\` is used both for depth comparisons and for colour samples.`;
     fail('type-mismatch', message, name, 'Use a texture for each.');
   }
   return { kind: 'texture', dimension: type.dimension, depth: compared.has(name) };

@@ -112,7 +112,7 @@ test.each([
   ['x = texCUBE(t, v);', 'type-mismatch: `texCUBE` needs a cube texture, but is given sampler2D.', 'sampler2D t;'],
   [
     'x = t.Sample(s, v) + t.SampleCmp(s, v, x);',
-    'type-mismatch: `t` is both compared with a depth and read for a colour.',
+    'type-mismatch: `t` is used both for depth comparisons and for colour samples.',
     'Texture2D t; sampler s;',
   ],
   ['{', 'syntax: This `{` is never closed.'],

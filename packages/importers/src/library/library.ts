@@ -185,7 +185,7 @@ function checkHasEffect({ name, hasState }: ForeignFunction, { signature, body }
   if (hasState && signature.result === VOID && !contains(body, ({ op }) => op === 'discard'))
     importHooks.fail(
       'unsupported',
-      `\`${name}\` only sets variables of its source, which start afresh in each call from the DSL.`,
+      `\`${name}\` only sets variables of its source, which are reset in each call from the DSL.`,
       'Write one function in the source that calls this one and then those that read the variables, and import that.',
     );
 }

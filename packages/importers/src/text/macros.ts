@@ -68,7 +68,7 @@ export class Macros {
   spend(count: number, at: Token): void {
     if ((this.work += count) <= MAX_TOKENS) return;
     const message = `With its macros and includes expanded, this source has more than ${MAX_TOKENS} tokens.`;
-    fault('too-large', message, at.position, 'Look for a macro or an include that multiplies itself.');
+    fault('too-large', message, at.position, 'Look for a macro or an include that expands to many copies of itself.');
   }
 
   expand(tokens: readonly Scanned[], depth = 0): Token[] {

@@ -88,7 +88,7 @@ test('faulty includes are named', () => {
     'wide.h': Buffer.from('\uFEFFa', 'utf16le'),
   });
   expect(['a.h', 'none.h', 'wide.h'].map((name) => faultOf(`#include "${name}"`, {}, main))).toEqual([
-    'b.h:2 This file ends up including itself, without end.',
+    'b.h:2 This file includes itself recursively.',
     'main.hlsl:1 There is no file none.h to include.',
     'wide.h:1 This file has zero bytes in it, as one saved in UTF-16 does.',
   ]);

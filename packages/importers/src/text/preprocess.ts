@@ -190,9 +190,7 @@ function endlessIncludes(includers: readonly Token[]): ShaderError {
   return new ShaderError({
     code: 'too-deep',
     message:
-      repeat < 0
-        ? `Includes nest more than ${MAX_INCLUDE_DEPTH} deep here.`
-        : 'This file ends up including itself, without end.',
+      repeat < 0 ? `Includes nest more than ${MAX_INCLUDE_DEPTH} deep here.` : 'This file includes itself recursively.',
     position: last.position,
     notes:
       repeat < 0

@@ -20,7 +20,7 @@ export function fault(code: DiagnosticCode, message: string, position: SourcePos
 export const unsupported = (
   feature: string,
   position: SourcePosition | undefined,
-  fix = 'Do without it, or keep this shader in its own language.',
+  fix = 'Remove it, or keep this shader in its own language.',
 ): Diagnostic => ({
   code: 'unsupported',
   message: `This shader uses ${feature}, which Mordant cannot translate.`,

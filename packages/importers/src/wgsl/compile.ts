@@ -90,7 +90,7 @@ function explainCrash(code: Source, error: unknown): never {
       'Split its longest expression.',
     );
   refuseWord(code, /\btexture_external\b/, 'an external texture', 'Copy the frame into a `texture_2d<f32>`.');
-  const fix = 'Remove declarations until it reads, and write the one at fault in another way.';
+  const fix = 'Remove declarations until it translates, and rewrite the one that fails.';
   return fault('unsupported', 'naga accepts this WGSL, but cannot translate something in it.', code.start, fix);
 }
 
@@ -103,7 +103,7 @@ function checkDepth(source: Source): void {
         'too-deep',
         `Brackets nest more than ${MAX_DEPTH} deep here.`,
         positionAt(source, index),
-        'Give inner parts names of their own.',
+        'Put the inner expressions in variables.',
       );
   }
 }

@@ -1,11 +1,11 @@
-/** GLSL ES 3.00 cannot count or find bits, so front ends write those out. All take and give unsigned words. */
+/** GLSL ES 3.00 cannot count or find bits, so front ends expand those operations. All of these work on `u32`. */
 
 import type { Builder } from '../builder.js';
 import { filled } from '../constants.js';
 import type { Value } from '../instructions.js';
 import type { BuiltinName } from './table.js';
 
-/** Applies a built-in, giving each number the type of the first value that is not a `select`'s test. */
+/** Applies a built-in. Each literal takes the type of the first value operand, not counting a `select`'s test. */
 export type Arithmetic = (name: BuiltinName, ...operands: (Value | number)[]) => Value;
 
 export const arithmeticOf =
@@ -18,7 +18,7 @@ export const arithmeticOf =
     );
   };
 
-/** Every other run of 1, 2, 4, 8 and 16 bits. */
+/** Masks of alternate runs of 1, 2, 4, 8 and 16 bits. */
 const RUNS = [0x55_55_55_55, 0x33_33_33_33, 0x0f_0f_0f_0f, 0x00_ff_00_ff, 0x00_00_ff_ff];
 
 /** Joins neighbouring runs of bits, from single ones up to halves of the word. */
@@ -44,7 +44,7 @@ export function highestBit(apply: Arithmetic, word: Value): Value {
   return apply('sub', countBits(apply, smeared), 1);
 }
 
-/** The highest that differs from the sign bit. */
+/** The highest bit that differs from the sign bit. */
 export const highestSignedBit = (apply: Arithmetic, word: Value): Value =>
   highestBit(apply, apply('bitXor', word, apply('sub', 0, apply('shiftRight', word, 31))));
 

@@ -1,4 +1,4 @@
-/** Built-ins that treat each component alone. What each computes is in the runtime, whose packing program needs it too. */
+/** Component-wise built-ins. Their definitions are in `format`, since the packing program needs them too. */
 
 import { SCALAR_OPERATIONS, type ScalarOperation, type ScalarOperationName } from '@mordant/format';
 import { SCALARS, vectorType, type Scalar } from '../types.js';

@@ -9,7 +9,7 @@ export interface Overload {
 /** `move` is usually free, `transcendental` runs on the slow unit, and `compound` is several instructions. */
 export type CostClass = 'move' | 'simple' | 'transcendental' | 'compound';
 
-/** The built-ins that treat each component alone. */
+/** The component-wise built-ins. */
 export type ComponentwiseName = ScalarOperationName | 'dFdx' | 'dFdy' | 'fwidth';
 
 /**
@@ -29,9 +29,9 @@ export interface Builtin {
   readonly cost: CostClass;
   /** It compares neighbouring pixels, so it needs the fragment stage and uniform control flow. */
   readonly derivative?: boolean;
-  /** Of a component-wise built-in: its value on each type of scalar that it takes. */
+  /** For a component-wise built-in: its definition for each scalar type that it takes. */
   readonly scalars?: ScalarOperation;
-  /** Of any other: its value, from the flattened components of its operands. */
+  /** For any other built-in: its definition, from the flattened components of its operands. */
   readonly define?: <T>(math: ScalarMath<T>, operands: readonly (readonly T[])[], overload: Overload) => T[];
 }
 

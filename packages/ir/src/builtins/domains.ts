@@ -4,7 +4,7 @@ import type { Apply } from '../instructions.js';
 import { printFloat } from '../print.js';
 import { scalarOf } from '../types.js';
 
-/** What is wrong with an operation that its constant operands make undefined, if anything. */
+/** Describes the error in an operation whose constant operands make it undefined, if there is one. */
 export function outsideDomain({ builtin, operands, type }: Apply): Omit<Diagnostic, 'position'> | undefined {
   const code = 'undefined-constant';
   const [a, b, c] = operands.map((operand) => (operand.op === 'constant' ? operand.components : undefined));

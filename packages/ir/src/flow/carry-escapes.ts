@@ -4,7 +4,7 @@ import { isStructured, type Block, type Value } from '../instructions.js';
 import type { LocalVariable } from '../resources.js';
 import { rewrite } from '../rewrite.js';
 
-/** Passes through a local each value that is used after its block has ended. The result needs `initialiseLocals`. */
+/** Stores in a local each value that is used after its block has ended. The result needs `initialiseLocals`. */
 export function carryEscapes(body: Block): Block {
   const carriers = findEscapes(body);
   if (carriers.size === 0) return body;

@@ -7,8 +7,9 @@ import { contains, needsDerivatives, variablesStoredIn } from '../walk.js';
 import { isOpenEnded } from './endless.js';
 
 /**
- * Emits both arms of a branch for every pixel, each on its own copies of the locals that it changes, and then chooses.
- * The branch must not jump out of a loop or scope, nor write an output. The result needs `initialiseLocals`.
+ * If-conversion: emits both arms of a branch for every pixel, each on its own copies of the locals that it changes, and
+ * then selects. The branch must not jump out of a loop or scope, nor write an output. The result needs
+ * `initialiseLocals`.
  */
 export function flattenBranch(builder: Builder, branch: Branch): void {
   const test = branch.operands[0]!;

@@ -19,7 +19,7 @@ export interface Case {
   /** Empty for the default. */
   readonly values: readonly Value[];
   readonly isDefault: boolean;
-  /** Control runs on into the next case unless it leaves. */
+  /** Control falls through to the next case unless this one jumps. */
   build(): void;
 }
 
@@ -47,22 +47,22 @@ export class FlowBuilder extends Builder {
     label.add(this.emit(draft('break', VOID, [], this.origins)));
   }
 
-  /** Runs once. */
+  /** A scope runs once, and a jump to its label skips the rest of it. */
   scope(build: (end: Label) => void): void {
     const end: Label = new Set();
     const block = this.nested(() => build(end));
     this.append(end.size === 0 ? block : guardJumps(liftOutOfLoops(block, end), (jump) => end.has(jump)));
   }
 
-  /** Runs until something leaves it. For `continue`, put a scope around the part that it skips. */
+  /** A loop that runs until a jump leaves it. For `continue`, put a scope around the part that it skips. */
   repeat(buildBody: (end: Label) => void): void {
     const end: Label = new Set();
     const body = this.nested(() => buildBody(end));
-    // A jump to a label is a `break` already, and means that once it is in no deeper loop.
+    // A jump to a label is already a `break`, which is right once the jump is not inside a deeper loop.
     this.loop(ENDLESS, { op: 'parameter', type: I32, name: 'iteration' }, liftOutOfLoops(body, end));
   }
 
-  /** The body of a function, in place. `build` is given the way to return. The result is undefined for `VOID`. */
+  /** Inlines a function's body. `build` gets a callback that returns from it. The result is undefined for `VOID`. */
   routine(type: Type, build: (leave: (result?: Value) => void) => void): Value | undefined {
     const result: LocalVariable = { space: 'local', name: 'result', type };
     this.scope((end) =>
@@ -83,7 +83,7 @@ export class FlowBuilder extends Builder {
         .reduce((a, b) => this.apply('or', a, b), filled(BOOL, 0));
     let entered: Value | undefined;
     arms.forEach(({ values, isDefault, block }, position) => {
-      // Each earlier case has left by now, or runs on into this one. So a default at the end needs no test.
+      // Each earlier case has jumped away by now, or falls through to this one. So a default at the end needs no test.
       if (isDefault && position === arms.length - 1) return this.append(block);
       const others = (): Value[] => arms.flatMap((arm) => (arm.isDefault ? [] : arm.values));
       const matches = isDefault ? this.apply('not', equalsAny(others())) : equalsAny(values);

@@ -5,7 +5,7 @@ import { endsInJump, type Block, type Branch, type Instruction } from '../instru
 import type { LocalVariable } from '../resources.js';
 import { BOOL } from '../types.js';
 
-/** Guards nest this deep, as an author would write them. Further ones stand side by side, and test a flag. */
+/** Guards nest up to this depth, as an author would write them. Further guards follow each other, and test a flag. */
 export const MAX_NESTED_GUARDS = 6;
 
 /**

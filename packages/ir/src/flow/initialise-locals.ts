@@ -5,8 +5,8 @@ import type { Variable } from '../resources.js';
 import { walk } from '../walk.js';
 
 /**
- * Sets every local to zero at the start. Other languages need not write one before they read it, and turning a jump into
- * a flag opens paths that seem not to. Dead-code removal then drops all but the stores that such paths need.
+ * Initialises every local to zero. Other languages may read one before writing it, and replacing a jump with a flag
+ * creates paths that appear to do so. Dead code elimination then drops all but the stores that such paths need.
  */
 export function initialiseLocals(body: Block): Block {
   const locals = new Set<Variable>();

@@ -17,16 +17,16 @@ import {
 export const allComponents = ({ type }: { readonly type: Value['type'] }): number =>
   type.kind === 'vector' ? (1 << type.size) - 1 : 1;
 
-/** An index that is out of range counts as any, so that its store lives until the checks report it. */
+/** An out-of-range index may mean any component, so that its store survives until the checks report it. */
 function componentsAt(index: Value | undefined, variable: Variable): number {
   const position = index?.op === 'constant' ? index.components[0]! : -1;
   return position >= 0 && position < componentCount(variable.type) ? 1 << position : allComponents(variable);
 }
 
-/** Which components of each vector, and of each local that holds one, can affect anything. One bit stands for each. */
+/** Demanded-components analysis: a bit mask of the components of each vector or local that can affect an output. */
 export class Demand {
   private readonly masks = new InstructionMap<number>();
-  /** Of locals and parameters, which hold values that come from elsewhere. */
+  /** The masks of locals and parameters, whose values come from elsewhere. */
   private readonly heldMasks = new Map<Parameter | Variable, number>();
   private learnt = false;
 

@@ -1,9 +1,10 @@
 /**
- * Which results may be rounded differently. One may, if it leads only to a colour that is looked at, and only through
- * slopes so gentle that all such changes together stay within 2⁻¹⁰ of that colour, or of 1 if it is smaller.
+ * Decides which results may be rounded differently. A result may if it only reaches a colour that is displayed, and all
+ * such changes together stay within 2⁻¹⁰ of that colour (or of 1, if the colour is smaller).
  *
- * All else is exact by default: what leads to a test, an integer, a sample, a derivative, a call, half precision, a later
- * iteration or another stage. `41 * (1 / 41)` is less than 1, and any of those could make a whole step of that.
+ * Everything else stays exact: any value that reaches a test, an integer, a sample, a derivative, a call, half
+ * precision, a later iteration or another stage. `41 * (1 / 41)` is less than 1, and each of those could magnify that
+ * difference.
  */
 
 import {
@@ -25,13 +26,13 @@ import {
 } from '@mordant/ir';
 import { SLOPES, type Gain } from './slopes.js';
 
-/** Whether no later pass and no test of coverage reads what the pass draws. */
+/** Whether the pass's output is only displayed: no later pass and no coverage test reads it. */
 export const isOnlySeen = ({ kind }: RecordableShader, { state }: Pass): boolean =>
   kind !== 'post-steps' && kind !== 'bake' && !state.alphaToCoverage;
 
 /**
- * Errors are counted in roundings of the colour, 2⁻²³ each. A reordered operation errs by at most four times its count.
- * The limit for one keeps a single steep value from taking all.
+ * Errors are counted in roundings of the colour, 2⁻²³ each. A reordered operation is off by at most four times its
+ * count. Each value has a limit too, so that one sensitive value cannot use up the whole budget.
  */
 const TOTAL = 2 ** 11;
 const MAX_EACH = 2 ** 9;
@@ -47,13 +48,13 @@ export class ErrorBudget {
   private readonly tolerant = new Set<Value>();
   private left = TOTAL;
 
-  /** It goes backwards, so that each value's users have all been seen by the time that it is reached. */
+  /** The analysis runs backwards, so that it sees all the users of a value before the value itself. */
   constructor(
     module: Module,
     private readonly ranges: Ranges,
   ) {
     const colors = interfaceOf(module).outputs.filter(({ slot }) => typeof slot === 'number');
-    // Several targets hold data for a later pass.
+    // A pass with several render targets writes data for a later pass.
     for (const output of interfaceOf(module).outputs)
       this.add(output, colors.length === 1 && output === colors[0] ? COLOR : {});
     const carried = carriedStores(module.body);
@@ -65,12 +66,12 @@ export class ErrorBudget {
     }
   }
 
-  /** Whether its last bits may change. */
+  /** Whether the value's last bits may change. */
   tolerates(value: Value): boolean {
     return this.tolerant.has(value);
   }
 
-  /** Allows a value to be off by a rounding of a number of this size, if the budget has room for that. */
+  /** Lets a value be off by one rounding error of a number of this size, if the budget has room for it. */
   allowRoundingOf(size: number, value: Value): boolean {
     return this.spend(size * this.gainOf(value).absolute);
   }
@@ -106,7 +107,7 @@ export class ErrorBudget {
     return MOVES.has(op) ? operands.map((part, position) => (operands.indexOf(part) === position ? gain : NONE)) : [];
   }
 
-  /** A changed operand changes how the result rounds, so that is paid for too: adding 2²³ rounds to a whole number. */
+  /** A changed operand also changes how the result rounds, which counts too: adding 2²³ rounds to a whole number. */
   private throughBuiltin(operation: Apply, { absolute, relative: given }: Gain): readonly Partial<Gain>[] {
     const slope = SLOPES[operation.builtin];
     // Slopes hold only for small errors, however much a later factor shrinks them.
@@ -123,7 +124,7 @@ export class ErrorBudget {
 const tighter = (a: number, b: number): number =>
   Math.min(Number.isNaN(a) ? Infinity : a, Number.isNaN(b) ? Infinity : b);
 
-/** The stores that a later iteration may read. An error there is multiplied by the slope of each iteration in turn. */
+/** The stores that a later iteration may read. Every iteration multiplies an error in them by its slope. */
 function carriedStores(block: Block, carried = new Set<Instruction>()): Set<Instruction> {
   for (const instruction of block) {
     if (instruction.op === 'if') for (const arm of instruction.blocks) carriedStores(arm, carried);

@@ -1,4 +1,4 @@
-/** Which values the host could compute, knowing only the material's parameters. */
+/** Finds the values that the host could compute from the material's parameters alone. */
 
 import {
   BUILTINS,
@@ -15,13 +15,13 @@ import {
 import { readsBlock } from './parameter-reads.js';
 
 export interface ParameterRate {
-  /** The loop whose index it also depends on. It then has one value for each iteration. */
+  /** The index of the loop that the value also depends on. The value then differs in each iteration. */
   readonly index: Value | undefined;
-  /** False for what follows from constants and a loop's index alone. */
+  /** False for a value that depends only on constants and a loop's index. */
   readonly readsParameter: boolean;
-  /** Whether it reads a list at that index. */
+  /** Whether the value reads a list at that index. */
   readonly readsList: boolean;
-  /** Roughly, the scalar instructions that computing it takes. What two operands share counts twice. */
+  /** An estimate of the scalar instructions that compute the value. Work that two operands share counts twice. */
   readonly cost: number;
 }
 
@@ -55,7 +55,7 @@ export function costOf(instruction: Instruction): number {
   );
 }
 
-/** Whether the host could do it, given its operands. The author's own `select` is to stay in the shader. */
+/** Whether the host could run the instruction, given its operands. An author's own `select` stays in the shader. */
 export function isHostWork(instruction: Instruction): boolean {
   const { op } = instruction;
   if (op !== 'apply') return op === 'construct' || op === 'extract' || op === 'swizzle' || op === 'pick';
@@ -76,7 +76,7 @@ export class ParameterRates {
     walk(body, (instruction) => this.of(instruction));
   }
 
-  /** Undefined if only the GPU can compute it. Asking in program order keeps this from recursing far. */
+  /** Undefined if only the GPU can compute the value. Call it in program order, which keeps the recursion shallow. */
   of(value: Value): ParameterRate | undefined {
     if (!isInstruction(value)) return value.op === 'constant' ? CONSTANT : rateOfIndex(value);
     const known = this.rates.get(value);
@@ -86,7 +86,7 @@ export class ParameterRates {
     return rate;
   }
 
-  /** Whether it changes with the parameters, and at most with one list's element besides. */
+  /** Whether the value depends on parameters, and on nothing else but the element of one list. */
   isHoistable(value: Value): boolean {
     const rate = this.of(value);
     return rate !== undefined && rate.readsParameter && (rate.index === undefined || rate.readsList);

@@ -41,7 +41,7 @@ export function slotsReadBy(
   return concatMap(starts, (start) => block.slots[position]!.slice(start, start + count));
 }
 
-/** What the declarations promise about a load. Every element of a list has the same promise. */
+/** The declared range of a load from the material's block. All elements of a list have the same range. */
 export function declaredRanges(block: ParameterBlock): RangeOfLoad {
   return (load, components) => {
     if (!readsBlock(load, block)) return undefined;
@@ -51,10 +51,10 @@ export function declaredRanges(block: ParameterBlock): RangeOfLoad {
   };
 }
 
-/** No target is this wide. */
+/** No render target is this wide. */
 const PIXELS: Range = [0, 2 ** 16];
 
-/** As `declaredRanges`, with what is known of a pixel's place, and of an invocation's in its workgroup. */
+/** As `declaredRanges`, plus the ranges of the pixel's coordinates and of the invocation's id in its workgroup. */
 export function knownRanges(block: ParameterBlock, { workgroupSize = [] }: Module): RangeOfLoad {
   const declared = declaredRanges(block);
   return (load, components) => {

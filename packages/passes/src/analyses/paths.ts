@@ -2,16 +2,16 @@
 
 import { Ranges, type Block, type Instruction, type Loop, type Range, type RangeOfLoad } from '@mordant/ir';
 
-/** Counts of a few kinds of thing. Of two paths, the shorter is the one whose counts have the lower sum. */
+/** One count for each kind of thing. The shorter of two paths is the one whose counts have the lower sum. */
 export type Tally = readonly number[];
 
 /** A count that has no known bound is `Infinity`. */
 export type Extent = readonly [shortest: Tally, longest: Tally];
 
-/** The ways in which control can leave a block, each with what it takes to get there. */
+/** The ways in which control can leave a block, each with the cost of getting there. */
 type Outcomes = Partial<Record<'through' | 'continue' | 'break' | 'discard', Extent | undefined>>;
 
-/** A bound this large comes from the range of an int, halved or less by some arithmetic, and says nothing. */
+/** A bound this large only reflects the range of an int, perhaps after a division, so it counts as no bound. */
 const UNBOUNDED = 2 ** 24;
 
 const JUMPS = ['continue', 'break', 'discard'] as const;
@@ -20,7 +20,7 @@ export const totalOf = (tally: Tally): number => tally.reduce((sum, count) => su
 
 export const addTallies = (a: Tally, b: Tally): Tally => a.map((count, kind) => count + b[kind]!);
 
-/** Nothing in an iteration is nothing in all, even if the iterations have no bound. */
+/** A count of zero stays zero, even if the number of iterations has no bound. */
 const scaled = (tally: Tally, iterations: number): Tally =>
   tally.map((count) => (count === 0 || iterations === 0 ? 0 : count * iterations));
 
@@ -56,7 +56,7 @@ export class Paths {
     return either(through, discard) ?? this.nothing;
   }
 
-  /** What its count may be. It can leave earlier. */
+  /** The range of a loop's count. A `break` can end the loop earlier. */
   iterationsOf({ operands: [count] }: Loop): Range {
     const [min, max] = (this.ranges ??= new Ranges(this.body, this.rangeOfLoad)).of(count!);
     return [Math.max(min, 0), max >= UNBOUNDED ? Infinity : Math.max(max, 0)];

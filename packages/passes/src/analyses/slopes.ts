@@ -1,17 +1,17 @@
 /**
- * How far an error in an operand can move a result. This is a list of what is known to be safe: a built-in or an operand
- * that is not here is taken to have a jump or an unbounded slope.
+ * How much an error in an operand can change a result. The table lists only what is known to be safe: any other
+ * built-in or operand is assumed to be discontinuous, or to have an unbounded slope.
  */
 
 import { isWithin, sizesOf, type BuiltinName, type Range } from '@mordant/ir';
 
-/** The most that the colour can move for each unit of error in a value: as an amount, and as a share of the value. */
+/** The most that the colour can change for each unit of error in a value, for absolute and for relative errors. */
 export interface Gain {
   readonly absolute: number;
   readonly relative: number;
 }
 
-/** From the gain of the result and the ranges of the operands, the gain of each. Either bound may be left out. */
+/** Gives each operand's gain, from the result's gain and the operands' ranges. Either bound may be left out. */
 type Slope = (result: Gain, a: Range, b: Range, c: Range) => readonly Partial<Gain>[];
 
 const least = (range: Range): number => sizesOf(range)[0];
@@ -19,7 +19,7 @@ const greatest = (range: Range): number => sizesOf(range)[1];
 const negated = ([min, max]: Range): Range => [-max, -min];
 const haveOneSign = (a: Range, b: Range): boolean => (a[0] >= 0 && b[0] >= 0) || (a[1] <= 0 && b[1] <= 0);
 
-/** A term is no larger than the sum and the other term together, nor than the sum alone if nothing cancels. */
+/** A term is at most as large as the sum plus the other term, and at most as large as the sum if nothing cancels. */
 const ofTerm = ({ absolute, relative }: Gain, term: Range, other: Range): Gain => ({
   absolute,
   relative: haveOneSign(term, other) ? relative : relative + absolute * greatest(other),

@@ -11,11 +11,11 @@ import {
 
 type Subject = Value | Variable | Signature;
 
-/** All that the operands of some instructions are computed from, through variables and calls. */
+/** A backward slice: all that the operands of some instructions depend on, through variables and calls too. */
 export function sourcesOf(module: Module, isSink: (instruction: Instruction) => boolean): ReadonlySet<Subject> {
   const sources = new Set<Subject>();
   if (!bodiesOf(module).some((body) => contains(body, isSink))) return sources;
-  // What flows other than through operands.
+  // Dependencies that are not operands.
   const inputsOf = new Map<Subject, Subject[]>();
   const feed = (subject: Subject, inputs: readonly Subject[]): void => {
     if (!inputsOf.has(subject)) inputsOf.set(subject, []);

@@ -1,4 +1,4 @@
-/** Which values can differ between the pixels of a draw, and which instructions only some pixels reach. */
+/** Uniformity analysis: which values can differ between the pixels of a draw, and which code only some pixels reach. */
 
 import {
   InstructionMap,
@@ -34,7 +34,7 @@ interface Control {
  */
 export class Uniformity {
   private readonly sources = new InstructionMap<Instruction>();
-  /** Of variables, and of loops' indices. */
+  /** The sources of variables and of loop indices. */
   private readonly heldSources = new Map<Variable | Parameter, Instruction>();
   private readonly divergences = new InstructionMap<Divergence>();
   private readonly unevenLoops = new Map<Loop, Structured>();
@@ -51,7 +51,7 @@ export class Uniformity {
     } while (this.learnt);
   }
 
-  /** Where a value gets its variation: an input, a sample, a derivative, or a branch. Undefined if it is uniform. */
+  /** The cause that makes a value non-uniform: an input, sample, derivative or branch. Undefined if it is uniform. */
   sourceOf(value: Value): Instruction | undefined {
     return value.op === 'parameter' ? this.heldSources.get(value) : this.sources.get(value);
   }

@@ -32,13 +32,13 @@ export const COMMUTATIVE = new Set<BuiltinName>([
 const NEVER_STORED = -1;
 
 /**
- * Gives two values the same number when they are the same computation on the same operands, wherever they stand.
- * So a sample inside a branch can be recognised as equal to one after it.
+ * Global value numbering: two values get the same number when they are the same operation on the same operands,
+ * anywhere in the body. So a sample inside a branch can be recognised as equal to one after the branch.
  */
 export class ValueNumbers {
   private readonly numbers = new InstructionMap<number>();
   private readonly byStructure = new TupleMap<number>();
-  /** Of operations, types and resources. */
+  /** Numbers for operations, types and resources. */
   private readonly symbols = new Numbering();
   /** A local gets a new version at each point where it may have changed, and loads are equal within a version. */
   private readonly versions = new Map<Variable, number>();
@@ -98,7 +98,7 @@ export class ValueNumbers {
       : [this.symbols.of(value)];
   }
 
-  /** What it does, and then the numbers of its operands. */
+  /** The key is the operation, followed by the numbers of its operands. */
   private keyOf(instruction: Instruction): number[] {
     const { operands } = instruction;
     const key = Array<number>(2 + operands.length);

@@ -5,7 +5,7 @@ import { explain } from './uniform-tests.js';
 
 const isSameInWorkgroup = ({ slot }: StageVariable): boolean => slot === 'workgroupId' || slot === 'workgroupCount';
 
-/** Refuses a barrier that some of a workgroup may skip, which can hang a GPU. */
+/** Refuses a barrier that some invocations of a workgroup may skip, since that can hang a GPU. */
 export function checkBarriers(module: Module): void {
   if (module.stage !== 'compute') return;
   let uniformity: Uniformity | undefined;

@@ -15,7 +15,7 @@ import { checkEach } from './findings.js';
 
 type Fault = Omit<Diagnostic, 'position'>;
 
-/** Refuses live operations that their constant operands make undefined. WGSL would not load with any of them. */
+/** Refuses live operations whose constant operands make them undefined. WGSL would not load such a shader. */
 export function checkConstants(module: Module): void {
   checkEach(module, (instruction) => {
     const fault = findFault(instruction);

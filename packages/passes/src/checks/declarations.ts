@@ -10,7 +10,7 @@ import {
   type UniformBlock,
 } from '@mordant/ir';
 
-/** By the words for each aspect, in a message. */
+/** The properties of a declaration, each under the name that a message gives it. */
 type Meaning = Readonly<Record<string, unknown>>;
 
 /** Hosts bind by name, so declarations that share a name must mean the same thing. */
@@ -64,7 +64,7 @@ export class DeclarationCheck {
     const key = `${kind} ${aspects[0]} ${name}`;
     const first = this.seen.get(key);
     if (!first) return void this.seen.set(key, { meaning, site });
-    // A base may give the one declaration its own neutral colour.
+    // A base may give the same declaration its own neutral colour.
     const differing =
       site && site === first.site ? undefined : aspects.find((aspect) => meaning[aspect] !== first.meaning[aspect]);
     if (!differing) return;

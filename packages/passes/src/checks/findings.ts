@@ -1,6 +1,6 @@
 import { ShaderError, walkModule, type Diagnostic, type Instruction, type Module } from '@mordant/ir';
 
-/** An unrolled JavaScript loop repeats one fault many times, and finding each position is slow. */
+/** An unrolled JavaScript loop repeats one error many times, and finding each position is slow. */
 const MAX_REPORTED = 20;
 
 export class Findings {

@@ -9,7 +9,7 @@ import {
   type Module,
 } from '@mordant/ir';
 
-/** The DSL limits what is written; inlining and guards can deepen that. */
+/** The DSL limits the nesting that an author writes, but inlining and guards can make it deeper. */
 export function checkNesting(module: Module): void {
   for (const body of bodiesOf(module)) checkBlock(body, 1);
 }

@@ -16,8 +16,8 @@ import { forwardStores } from '../optimise/forward-stores.js';
 type Contents = Map<Variable, Value | undefined>;
 
 /**
- * Turns a `when` that only picks between values of the parameters, by a test on the parameters, into a choice that the
- * packing program can make. A colour conversion with six branches then leaves the shader whole.
+ * If-conversion for the host: a `when` whose test and arms depend only on parameters becomes selects, which the packing
+ * program can compute. A colour conversion with six branches can then be hoisted out of the shader entirely.
  */
 export function chooseOnHost(body: Block, block: ParameterBlock): Block {
   const rates = new ParameterRates(block);
@@ -52,7 +52,7 @@ class Chooser {
     private readonly resolve: (value: Value) => Value,
   ) {}
 
-  /** Runs both arms, and leaves in `contents` what each variable then holds. False if the host could not. */
+  /** Emits both arms, and leaves each variable's final value in `contents`. False if the host could not run them. */
   choose({ blocks, origins }: Branch, test: Value, contents: Contents): boolean {
     const arms = blocks.map(() => new Map(contents));
     if (!blocks.every((arm, index) => arm.every((instruction) => this.run(instruction, arms[index]!)))) return false;

@@ -40,7 +40,7 @@ const FORMULA_MATH: ScalarMath<Formula> = {
   fromHalfBits: gpuOnly,
 };
 
-/** Turns values that depend only on parameters into formulas, one for each component, for one turn of their loop. */
+/** Converts values that depend only on parameters to formulas, one for each component, for one loop iteration. */
 export class Formulas {
   private readonly known = new InstructionMap<readonly Formula[]>();
 
@@ -50,7 +50,7 @@ export class Formulas {
     private readonly iteration = 0,
   ) {}
 
-  /** Operands come first, from a stack of its own, since a chain can be too long to recurse. */
+  /** Operands are converted first, with an explicit stack, since a chain can be too long for recursion. */
   of(root: Instruction): readonly Formula[] {
     const isUnknown = (value: Value): value is Instruction => isInstruction(value) && !this.known.has(value);
     const pending = [root];
@@ -87,7 +87,7 @@ export class Formulas {
     }
   }
 
-  /** An index that the iteration does not decide becomes a choice among all the elements. */
+  /** An index that is not constant within the iteration becomes a choice among all the elements. */
   private load(load: Load, chosen: readonly Value[]): readonly Formula[] {
     if (chosen.length === load.operands.length)
       return slotsReadBy(withOperands(load, chosen), this.block).map(({ formula }) => formula);

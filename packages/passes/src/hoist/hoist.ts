@@ -1,4 +1,4 @@
-/** Moves what depends only on the material's parameters into the packing program, and reads the result as a uniform. */
+/** Uniform hoisting: the packing program computes what depends only on parameters, and the shader reads a uniform. */
 
 import {
   arrayType,
@@ -38,7 +38,7 @@ import { groupIntoRows } from './table-rows.js';
 /** The smallest platform's limit on a block. */
 const MAX_BLOCK_BYTES = 16_384;
 
-/** A slot has to be loaded and takes a register, so it must save an instruction for each vector's worth of bytes. */
+/** A hoisted value costs a load and a register, so it must save at least one instruction for each 16 bytes. */
 const MAX_BYTES_PER_INSTRUCTION = 16;
 
 /** The most instructions that one variant may ask the host to run, counting each iteration of a loop. */
@@ -51,7 +51,7 @@ export class Hoister {
   private workLeft = MAX_HOST_WORK;
 
   constructor(private readonly declared: ParameterBlock) {
-    // As if every parameter stayed, with room to spare for alignment.
+    // Assume that every parameter stays in the block, and leave some room for alignment.
     this.bytesLeft = MAX_BLOCK_BYTES - sizeOf(declared.variable.type) - 16;
   }
 
@@ -67,7 +67,7 @@ export class Hoister {
       if (worthwhile.length === 0) continue;
       ranges ??= new Ranges(body, declaredRanges(this.declared));
       const context = { rates, ranges, replacements };
-      // Plain reads of a list join its table, which then takes one address to read, and leaves the list unused.
+      // Plain reads of a list move into its table too. One address then serves all reads, and the list is unused.
       if (index)
         this.addTable(
           values.filter((value) => pays(value, rates) || savingOf(value, rates) === 0),
@@ -121,7 +121,7 @@ export class Hoister {
     });
   }
 
-  /** The host reads at an index that comes from a parameter by testing it against each element in turn. */
+  /** For an index that comes from a parameter, the host compares the index with every position in the list. */
   private workOf(values: readonly Instruction[], rates: ParameterRates): number {
     const readWork = (load: Load): number =>
       2 * slotsReadBy(load, this.declared, (index) => (rates.of(index)!.readsParameter ? undefined : [0])).length - 1;
@@ -151,7 +151,7 @@ interface Context {
   readonly replacements: InstructionMap<(builder: Builder) => Value>;
 }
 
-/** The largest values that the host can compute: those that something which it cannot compute uses. */
+/** The largest expressions that the host can compute: those used by an instruction that it cannot compute. */
 function frontierOf(body: Block, rates: ParameterRates): Instruction[] {
   const used = new Set<Value>();
   walk(body, (instruction) => {
@@ -160,7 +160,7 @@ function frontierOf(body: Block, rates: ParameterRates): Instruction[] {
   const frontier: Instruction[] = [];
   for (const value of used) {
     if (!isInstruction(value) || !rates.of(value)) continue;
-    // Putting parts together is free on the GPU, and would store a repeated scalar or a constant needlessly.
+    // A constructor is free on the GPU, and storing its result could waste space on a repeated scalar or a constant.
     const isStorable = value.op !== 'construct' && (value.type.kind === 'vector' || value.type.kind === 'matrix');
     if (isStorable && rates.isHoistable(value)) frontier.push(value);
     else for (const operand of value.operands) used.add(operand);
@@ -192,7 +192,7 @@ function slotsOf(value: Instruction, formulas: Formulas, ranges: Ranges): Slot[]
   return formulas.of(value).map((formula) => ({ formula, range }));
 }
 
-/** The author's name for it, or else for the first parameter that it comes from. */
+/** The author's name for the value, or else the name of the first parameter that it comes from. */
 function nameOf(value: Instruction): string {
   const isPart = (part: Value): part is Instruction => part.op === 'extract' || part.op === 'swizzle';
   const whole = isPart(value) && value.name === undefined ? (value.operands[0] as Instruction) : value;

@@ -13,7 +13,7 @@ import { hermite } from '../legalise/definitions.js';
 const isCandidate = (instruction: Instruction): boolean =>
   instruction.op === 'apply' && instruction.builtin === 'smoothstep' && !instruction.relaxed;
 
-/** Writes out a `smoothstep` between parameters, so that the host can compute its width. The result keeps its bits. */
+/** Expands a `smoothstep` whose edges are parameters, so that the host can compute its width. The result is exact. */
 export function openSmoothsteps(body: Block, block: ParameterBlock): Block {
   if (!contains(body, isCandidate)) return body;
   const rates = new ParameterRates(block, body);

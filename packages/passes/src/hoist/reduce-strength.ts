@@ -1,7 +1,7 @@
 /**
- * Reshapes arithmetic that mixes parameters with per-pixel values, so that more of it depends on parameters alone.
- * It pays only if that part is then hoisted. This is the one pass that changes how results round, and it does so only
- * where the `ErrorBudget` allows.
+ * Strength reduction and reassociation: rearranges arithmetic that mixes parameters with per-pixel values, so that more
+ * of it depends on parameters alone. That pays only if the new part is then hoisted. This is the only pass that changes
+ * how results round, and it does so only where the `ErrorBudget` allows.
  */
 
 import {
@@ -62,7 +62,7 @@ export const REDUCTIONS: Partial<Record<BuiltinName, Reduction>> = {
   },
   mul: (reducer, builder, { operands: [a, b] }) =>
     reducer.rates.of(a!) ? reducer.joined(builder, b!, a!) : reducer.joined(builder, a!, b!),
-  // A GPU takes `exp` as `exp2` of a multiple, and that factor can join the chain.
+  // A GPU computes `exp(x)` as `exp2(x * log2(e))`, and that factor can join the chain.
   exp(reducer, builder, { operands: [chain], type }) {
     const operand = reducer.collapsed(builder, chain!, filled(type, Math.fround(Math.LOG2E)));
     return operand && builder.apply('exp2', operand);
@@ -73,7 +73,7 @@ export const REDUCTIONS: Partial<Record<BuiltinName, Reduction>> = {
   clamp: ofMultiplyAdd,
 };
 
-/** For a fragment stage whose colour is only looked at. Only the entry point reads parameters. */
+/** Use it only on a fragment stage whose colour is only displayed. Only the entry point reads parameters. */
 export function reduceStrength(module: Module, block: ParameterBlock): Block {
   const reducer = new Reducer(module, block);
   return rewrite(module.body, (instruction, rewriter, original) => {
@@ -104,7 +104,7 @@ class Reducer {
 
   adopt(result: Value, original: Instruction): void {
     if (isInstruction(result)) this.originals.set(result, original);
-    // Asked in program order, so that it never recurses far.
+    // Rates are computed in program order, which keeps the recursion shallow.
     this.rates.of(result);
   }
 
@@ -126,7 +126,7 @@ class Reducer {
     return joins ? builder.apply('mul', link.varying, builder.apply('mul', link.known, factor)) : undefined;
   }
 
-  /** A chain over parameters, times any `factor`, as one multiply-add, if that is shorter. */
+  /** Rewrites a chain over parameters, times `factor` if there is one, as one multiply-add, if that is shorter. */
   collapsed(builder: Builder, chain: Value, factor?: Value): Value | undefined {
     if (!this.isChainOverParameters(chain)) return undefined;
     const form = this.affineOf(builder, chain, 0);

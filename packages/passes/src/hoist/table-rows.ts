@@ -3,7 +3,7 @@
 import { componentCount, scalarOf, times, vectorType, type Member } from '@mordant/ir';
 
 export interface Row extends Member {
-  /** The fields in it, in order: each one's position among all the fields, and the components that it takes. */
+  /** The row's fields in order, each with its position among all the fields and the components that it takes. */
   readonly fields: readonly { readonly position: number; readonly components: readonly number[] }[];
 }
 
@@ -12,7 +12,7 @@ const ROW_WIDTH = 4;
 /** Integers and matrices keep a row each, so a count or a switch stays a member that a reader can find. */
 const sharesRow = ({ type }: Member): boolean => type.kind === 'vector' && scalarOf(type) === 'f32';
 
-/** Widest first, each into the first row with room. */
+/** First-fit packing: the widest field comes first, and each goes into the first row that has room. */
 export function groupIntoRows(fields: readonly Member[]): Row[] {
   const widthOf = (position: number): number => componentCount(fields[position]!.type);
   const groups: { positions: number[]; room: number }[] = [];

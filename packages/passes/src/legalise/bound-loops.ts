@@ -24,12 +24,12 @@ import {
 
 const MAX_ITERATIONS = 1024;
 
-/** The scalar locals whose values are the same on every path to some place. */
+/** The scalar locals that have the same known value on every path to a point in the program. */
 type Known = Map<Variable, number>;
 
 /**
- * Gives a count to an endless loop that constants alone bring to an end, whatever its form: `i < 64 && t < far`,
- * `do … while`, `i++ < n` or `i *= 2`. Its tests stay, and may end it sooner.
+ * Trip count analysis by simulation: bounds a loop that constants alone bring to an end, whatever its form: `i < 64 &&
+ * t < far`, `do … while`, `i++ < n` or `i *= 2`. The loop keeps its tests, which may end it sooner.
  */
 export function boundLoops(body: Block): Block {
   if (!contains(body, (instruction) => instruction.op === 'loop' && isEndless(instruction))) return body;
@@ -72,21 +72,21 @@ function constantsAfter(block: Block, wanted: ReadonlySet<Variable>): Known {
 const agreed = (a: Known | undefined, b: Known | undefined): Known | undefined =>
   a && b ? new Map([...a].filter(([variable, value]) => b.get(variable) === value)) : (a ?? b);
 
-/** Those that every GPU computes alike. */
+/** The built-ins that give the same result on every GPU. */
 // prettier-ignore
 const EXACT = new Set<BuiltinName>([
   'add', 'sub', 'mul', 'shiftLeft', 'shiftRight', 'lt', 'le', 'gt', 'ge', 'eq', 'ne', 'not', 'and', 'or',
 ]);
 
-/** Runs a loop on what is known, along every path that it may take. */
+/** Runs a loop on its known values, along every path that it may take. */
 class Simulation {
   private readonly values = new Map<Value, number | undefined>();
   private continued: Known | undefined;
   private hasEffect = false;
-  /** Without a comparison of known values, no later iteration could know that it is the last. */
+  /** If an iteration compares no known values, no later iteration can be known to be the last. */
   private hasCompared = false;
 
-  /** Nothing after the loop sees a variable that `isOwn`. */
+  /** `isOwn` is true for a variable that nothing reads after the loop. */
   constructor(private readonly isOwn: (variable: Variable) => boolean) {}
 
   countIterations(iteration: Block, start: Known): number | undefined {
@@ -102,7 +102,7 @@ class Simulation {
     return undefined;
   }
 
-  /** Undefined if no path reaches its end. */
+  /** Returns undefined if no path reaches the end of the block. */
   private run(block: Block, start: Known): Known | undefined {
     let known: Known | undefined = start;
     for (let index = 0; known && index < block.length; index++) known = this.step(block[index]!, known);

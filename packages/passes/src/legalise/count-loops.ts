@@ -44,8 +44,8 @@ interface Induction {
 }
 
 /**
- * Gives a count to the `for` and `while` loops of other languages, which arrive as endless loops with a test. Budgets
- * and proofs then know their bounds, and their indices have ranges.
+ * Induction variable analysis: the `for` and `while` loops of other languages arrive as endless loops with a test, and
+ * this gives them a count. Budgets and proofs then know their bounds, and their indices have ranges.
  */
 export function countLoops(body: Block): Block {
   if (!contains(body, (instruction) => instruction.op === 'loop' && isEndless(instruction))) return body;
@@ -62,7 +62,7 @@ export function countLoops(body: Block): Block {
   });
 }
 
-/** What stands before the first branch runs at least once, so the part of it that never changes may precede the loop. */
+/** The code before the first branch runs at least once, so its loop-invariant part may move before the loop. */
 function invariantsOf(loop: Loop): { moved: Set<Instruction>; holds: (value: Value) => boolean } {
   const iteration = loop.blocks[0]!;
   const [inside, changing, moved] = [new Set<Value>(iteration), variablesStoredIn(loop), new Set<Instruction>()];
@@ -94,7 +94,7 @@ function findInduction(
   const isMirrored = isInvariant(test.operands[0]!);
   const [counter, limit] = (isMirrored ? test.operands.toReversed() : test.operands) as [Value, Value];
   if (counter.op !== 'load' || !isScalar(counter.variable.type) || !isInvariant(limit)) return undefined;
-  // A value loaded before the loop stays as it was, however its variable steps.
+  // A value loaded before the loop is no counter: it stays the same when its variable changes.
   if (isInvariant(counter)) return undefined;
   const [step, another] = iteration.filter((statement) => variablesStoredIn(statement).has(counter.variable));
   if (step?.op !== 'store' || another || iteration.indexOf(step) < iteration.indexOf(exit)) return undefined;
@@ -118,7 +118,7 @@ function emitCounted(builder: Builder, loop: Loop, iteration: Block, induction: 
   const iterations = simulateIterations(start, induction) ?? computeIterations(builder, start, induction);
   if (!iterations) return builder.loop(loop.operands[0]!, loop.index, iteration);
 
-  // Where the last, failing test does something besides, it stays, and takes an iteration of its own.
+  // If the last, failing test has side effects, it stays in the loop and takes one more iteration.
   const isBare = exit.blocks.flat().length === 1 && iteration.find(({ type }) => type === VOID) === exit;
   const count = isBare
     ? iterations
@@ -148,7 +148,7 @@ function simulateIterations(start: Value, { comparison, limit, stride }: Inducti
   return undefined;
 }
 
-/** For an integer that moves towards its limit by one. */
+/** The trip count of an integer counter that moves towards its limit in steps of one. */
 function computeIterations(
   builder: Builder,
   start: Value,

@@ -31,9 +31,9 @@ import {
 import { defineOperation } from './definitions.js';
 
 /**
- * Gives one meaning to the operands on which targets disagree. An index, a texel or a layer out of range is clamped, a write
- * outside a kernel's memory is dropped, and built-ins get their `DEFINITIONS`. Where ranges show that it cannot happen,
- * nothing is added.
+ * Defines the edge cases on which targets disagree. An index, texel or layer that is out of range is clamped, a write
+ * outside a kernel's memory is dropped, and built-ins follow `DEFINITIONS`. Nothing is added where range analysis shows
+ * that the case cannot happen.
  */
 export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
   let ranges: Ranges | undefined;
@@ -64,7 +64,7 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
   });
 }
 
-/** A foreign shader reads zeros outside a texture, which WebGL promises it. */
+/** A foreign shader reads zeros outside a texture, as WebGL guarantees. */
 function fetchWithin(builder: Builder, fetch: TextureRead): Value {
   const { texture, offset, origins } = fetch;
   const { coordinates, level } = textureOperands(fetch) as Required<TextureOperands>;
@@ -91,7 +91,7 @@ function fetchWithin(builder: Builder, fetch: TextureRead): Value {
   return apply('select', builder.splat(exists, 4), texel, 0);
 }
 
-/** Workgroups come whole, so most dispatches have invocations past the end. Clamping would let them spoil the last element. */
+/** A dispatch rounds up to whole workgroups. Clamping would let the extra invocations overwrite the last element. */
 function writeWithin(builder: Builder, write: Write, rangeAt: (position: number) => Range): void {
   const { memory } = write;
   const path = pathOf(write);

@@ -1,4 +1,4 @@
-/** One value for each built-in where the targets give it none, or disagree. The evaluator computes the same. */
+/** Defines each built-in where the targets leave it undefined, or disagree. The evaluator computes the same values. */
 
 import {
   arithmeticOf,
@@ -24,13 +24,13 @@ interface Context {
   readonly operation: Apply;
   readonly builder: Builder;
   readonly apply: Arithmetic;
-  /** Of an operand, by its position. */
+  /** The range of the operand at this position. */
   rangeAt(this: void, position: number): Range;
-  /** Of each value that an operand is put together from. */
+  /** The range of each part that the operand is constructed from. */
   partsAt(this: void, position: number): Range[];
 }
 
-/** Gives nothing where the ranges show that the operation is defined as it stands. */
+/** It returns undefined where the ranges show that the operation needs no change. */
 type Definition = (context: Context, a: Value, b: Value, c: Value) => Value | undefined;
 
 const includes = ([min, max]: Range, number: number): boolean => min <= number && number <= max;
@@ -48,7 +48,7 @@ const saturating =
 const shift: Definition = ({ operation: { builtin }, apply, rangeAt }, bits, count) =>
   isWithin(rangeAt(1), [0, 31]) ? undefined : apply(builtin, bits, apply('bitAnd', count, 31));
 
-/** As in WGSL, 1 stands in for a divisor that has no quotient. */
+/** As in WGSL, the divisor becomes 1 where the quotient would be undefined. */
 function safeDivisor({ apply, rangeAt }: Context, dividend: Value, divisor: Value): Value {
   const [least] = SCALAR_RANGES.i32;
   const mayBeZero = divisor.op === 'constant' ? divisor.components.includes(0) : includes(rangeAt(1), 0);
@@ -87,7 +87,7 @@ const remainder: Definition = (context, dividend, given) => {
   return apply('select', apply('and', apply('ne', rest, 0), signsDiffer), apply('add', rest, divisor), rest);
 };
 
-/** GPUs take `exp2(exponent * log2(base))`. Whole exponents get C's result, and any other takes the base's size. */
+/** GPUs compute `exp2(exponent * log2(base))`. Whole exponents give C's result here, and others use `abs(base)`. */
 const pow: Definition = ({ apply, rangeAt }, base, exponent) => {
   const mayBeNegative = rangeAt(0)[0] < 0;
   const mayBeBothZero = includes(rangeAt(0), 0) && includes(rangeAt(1), 0);
@@ -111,7 +111,7 @@ const atan2: Definition = ({ apply, rangeAt }, y, x) =>
       )
     : undefined;
 
-/** The least of `high - low`, for the operands at a position and the next. */
+/** The lower bound of `high - low`, where those are the operands at this position and the next. */
 function leastGap({ operation: { operands }, rangeAt }: Context, position: number): number {
   const [low, high] = operands.slice(position) as [Value, Value];
   return low.op === 'constant' && high.op === 'constant'
@@ -125,7 +125,7 @@ export function hermite(apply: Arithmetic, along: Value, width: Value): Value {
   return apply('mul', apply('mul', t, t), apply('sub', 3, apply('mul', 2, t)));
 }
 
-/** Its formula falls where the edges do. In half precision, edges that are close may round to one. */
+/** The formula also works for descending edges. In half precision, two close edges may round to the same value. */
 const smoothstep: Definition = (context, low, high, x) => {
   const { operation, builder, apply, rangeAt } = context;
   const margin = isHalf(operation) ? 2 ** -9 * Math.max(sizesOf(rangeAt(1))[1], 2 ** -4) : 0;
@@ -140,14 +140,14 @@ const smoothstep: Definition = (context, low, high, x) => {
   );
 };
 
-/** It leaves half precision, where a squared length below 2⁻¹⁴ is zero. */
+/** `normalize` runs in full precision, since in half precision a squared length below 2⁻¹⁴ is zero. */
 const normalize: Definition = ({ operation, builder, apply, partsAt }, vector) => {
   const shortest = isHalf(operation) ? 2 ** -7 : Math.sqrt(LEAST_SQUARED_LENGTH);
   if (partsAt(0).some((range) => sizesOf(range)[0] > shortest)) return undefined;
   builder.relaxed = false;
   const squared = apply('dot', vector, vector);
   const repeated = (scalar: Value): Value => builder.splat(scalar, componentCount(vector.type));
-  // A foreign shader keeps the last bits that its GPU gave it, which a hash can show. That takes a choice for each component.
+  // A foreign shader keeps its GPU's exact bits, since a hash can expose them. That takes a select for each component.
   return operation.origins[0]?.owner.kind === 'foreign'
     ? apply('select', repeated(apply('gt', squared, LEAST_SQUARED_LENGTH)), apply('normalize', vector), 0)
     : apply('div', vector, repeated(apply('sqrt', apply('max', squared, LEAST_SQUARED_LENGTH))));
@@ -189,7 +189,7 @@ export function defineOperation(
       return (whole.op === 'construct' ? whole.operands : [whole]).map(rangeOf);
     },
   };
-  // A choice that the author did not write may move to the host.
+  // A select that the author did not write may be hoisted to the host.
   builder.origins = operation.origins.map((origin) => ({ ...origin, standsForBranch: true }));
   const defined = definition(context, ...(operation.operands as [Value, Value, Value]));
   if (defined) builder.name(defined, operation.name);

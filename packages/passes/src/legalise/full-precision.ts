@@ -12,8 +12,8 @@ import {
 import { sourcesOf } from '../analyses/sources.js';
 
 /**
- * Takes half precision away from all that leads to texture coordinates, a position, a depth, an integer or a derivative.
- * A half cannot address the texels of a large texture. A vertex's outputs may become coordinates later.
+ * Precision promotion: restores full precision to every value that reaches texture coordinates, a position, a depth, an
+ * integer or a derivative. A half cannot address a large texture's texels. Vertex outputs may become coordinates.
  */
 export function keepCoordinatesFull(module: Module): Module {
   if (!bodiesOf(module).some((body) => contains(body, ({ relaxed }) => relaxed === true))) return module;

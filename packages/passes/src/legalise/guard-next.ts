@@ -14,8 +14,8 @@ import { Uniformity } from '../analyses/uniformity.js';
 const isContinue = ({ op }: Instruction): boolean => op === 'continue';
 
 /**
- * In a loop that needs derivatives, turns a per-pixel `continue` into a branch around the rest of the turn. Pixels
- * then start each iteration together, which WGSL demands of a sample and every GPU needs for the right mip level.
+ * In a loop that needs derivatives, replaces a per-pixel `continue` with a branch around the rest of the body. Pixels
+ * then start each iteration together, which WGSL requires for a sample and every GPU needs for the right mip level.
  */
 export function guardNext(body: Block): Block {
   if (!contains(body, isContinue)) return body;

@@ -24,9 +24,9 @@ import { Uniformity, type Divergence } from '../analyses/uniformity.js';
 import { Findings } from '../checks/findings.js';
 
 /**
- * Moves whatever needs derivatives out of per-pixel control flow, to just before it. It stays under any uniform branch
- * that it was under. This is the one pass that makes a sample run more often than it was written, so it lists what it
- * moved. What cannot move is an error.
+ * Moves each instruction that needs derivatives out of non-uniform control flow, to just before that flow. It stays
+ * under any uniform branch that it was under. This is the only pass that makes a sample run more often than the author
+ * wrote, so it lists what it moved. An instruction that cannot move is an error.
  */
 export function hoistDerivatives(body: Block): { body: Block; moved: MovedSample[] } {
   if (!body.some((instruction) => isStructured(instruction) && contains([instruction], needsDerivatives)))
@@ -52,7 +52,7 @@ export function hoistDerivatives(body: Block): { body: Block; moved: MovedSample
   };
 }
 
-/** Something that needs derivatives under per-pixel control flow, and what holds it there. */
+/** An instruction that needs derivatives in non-uniform control flow, and the reason why it cannot move out. */
 export interface Stuck {
   readonly instruction: Instruction;
   readonly divergence: Divergence;
@@ -80,7 +80,7 @@ export function planMoves(body: Block): {
 /** What runs before a divergent region: a copy of the values that its derivatives need, and of its uniform branches. */
 class Prelude {
   private readonly needed = new Set<Value>();
-  /** For each value that cannot be computed before the region, what holds it there: a loop, or a load of a changed local. */
+  /** For each value that cannot be computed before the region, the reason: a loop, or a load of a changed local. */
   private readonly anchors = new Map<Value, Instruction>();
   /** For each instruction, the innermost branch around it that can be copied. */
   private readonly guards = new Map<Value, Instruction | undefined>();
@@ -93,7 +93,7 @@ class Prelude {
     this.survey([region], undefined);
   }
 
-  /** Returns what holds the instruction in the region, if anything does. */
+  /** Returns what keeps the instruction inside the region, or undefined if it can move. */
   include(instruction: Instruction): Instruction | undefined {
     const pending: (Value | undefined)[] = [instruction];
     while (pending.length > 0) {
@@ -105,7 +105,7 @@ class Prelude {
     return this.anchors.get(instruction);
   }
 
-  /** Samples and derivatives leave their results in new locals. Arithmetic is simply done twice, until it merges. */
+  /** Samples and derivatives store their results in new locals. Arithmetic is duplicated, and merged again later. */
   emit(builder: Builder, resolve: (value: Value) => Value, results: Map<Instruction, LocalVariable>): void {
     const copies = new Map<Value, Value>();
     const declarations = new Builder();
@@ -163,7 +163,7 @@ function cannotMove(instruction: Instruction, { region, cause }: Divergence, anc
     cause.op === 'loop'
       ? 'Pixels run this loop different numbers of times.'
       : region === cause
-        ? 'Pixels take this branch differently.'
+        ? 'Pixels diverge at this branch.'
         : 'Pixels leave the loop at different iterations through this branch.';
   const isForeign = instruction.origins[0]?.owner.kind === 'foreign';
   const [byLevel, byGradient] = isForeign ? ['`textureLod`', '`textureGrad`'] : ['`sampleLevel`', '`sampleGrad`'];

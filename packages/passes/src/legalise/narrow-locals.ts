@@ -19,7 +19,7 @@ import {
 } from '@mordant/ir';
 import { sourceOf } from '../optimise/composites.js';
 
-/** The components of a vector that one statement changes, in a local of their own, and the others as they were before. */
+/** A new local for the components of a vector that one statement changes, and the earlier values of the others. */
 interface Narrowed {
   readonly part: LocalVariable;
   readonly changed: readonly number[];
@@ -27,8 +27,8 @@ interface Narrowed {
 }
 
 /**
- * Machine-made code keeps unrelated things in the components of one temporary. Where a branch or loop changes only some,
- * they get a local of their own, and the rest become plain values. It expects stores that are not yet forwarded.
+ * Scalar replacement, in part. Generated code keeps unrelated values in the components of one temporary. Where a branch
+ * or loop changes only some, those get their own local and the rest become plain values. Run it before `forwardStores`.
  */
 export function narrowLocals(body: Block): Block {
   return rewrite(body, (instruction, rewriter, original) => {
@@ -77,7 +77,7 @@ function joined(builder: Builder, { part, changed, before }: Narrowed): Value {
   return builder.construct(before.type, components);
 }
 
-/** Of each vector local. One that is given a computed index counts as changed throughout. */
+/** The changed components of each vector local. A store at a computed index counts as changing all of them. */
 function componentsChangedIn(statement: Instruction): Map<Variable, Set<number>> {
   const changes = new Map<Variable, Set<number>>();
   const inside = new Set<Value>();

@@ -16,8 +16,8 @@ import { Uniformity } from '../analyses/uniformity.js';
 const isDiscard = (instruction: Instruction): boolean => instruction.op === 'discard';
 
 /**
- * Delays per-pixel discards until after the last derivative. In WGSL a discarded pixel goes on helping its neighbours;
- * in GLSL ES and Vulkan it may stop, and their mip levels are then undefined along every cut-out edge.
+ * Delays per-pixel discards until after the last derivative. In WGSL a discarded pixel stays on as a helper invocation.
+ * In GLSL ES and Vulkan it may stop, and its neighbours' mip levels are then undefined along every cut-out edge.
  */
 export function sinkDiscards(body: Block): Block {
   if (!contains(body, isDiscard)) return body;

@@ -27,18 +27,19 @@ import { guardNext } from './guard-next.js';
 import { planMoves } from './hoist-derivatives.js';
 
 /**
- * GLSL lets a shader sample under any branch, and WGSL does not. Where a sample cannot move out alone, its whole branch
- * runs for every pixel, and a loop runs all its iterations. Only a loop whose iterations have no common bound is left as it is.
+ * Speculation by if-conversion. GLSL lets a shader sample under any branch, and WGSL does not. Where a sample cannot
+ * move out alone, its whole branch runs for every pixel, and a loop runs all its iterations. A loop stays as it is only
+ * if its count has no bound that holds for all pixels.
  */
 export const speculate: IrPass<Traced> = modulePass('speculate', (original, context) => {
   let module = original;
-  // Each round opens one level, and a loop takes two.
+  // Each round flattens one level of nesting, and a loop takes two rounds.
   for (let round = 0; round < 2 * MAX_NESTING; round++) {
     const { uniformity, stuck } = planMoves(guardNext(module.body));
     const canOpen = (region: Instruction): boolean =>
       region.op !== 'loop' || !(isEndless(region) || uniformity.sourceOf(region.operands[0]!));
     if (!stuck.some(({ divergence }) => canOpen(divergence.region))) break;
-    // A loop inside a call could not be kept from the pixels that would not have made the call.
+    // A loop inside a call would also run for the pixels that should not have made the call, so it is inlined.
     const inlined = inlineFunctions(module, (body) => contains(body, isOpenEnded));
     module = simplifyToFixpoint.run({ ...inlined, body: openRegions(guardNext(inlined.body)) }, context);
   }

@@ -1,4 +1,4 @@
-/** Local identities. Each gives the same bits as the operation that it replaces, for every finite operand but -0. */
+/** Algebraic simplification. Each identity gives the same bits as the original, for every finite operand except -0. */
 
 import {
   BUILTINS,
@@ -103,11 +103,11 @@ const SEE_SPECIAL_VALUES = new Set<BuiltinName>([
   'atan2', 'floatBitsToInt', 'floatBitsToUint', 'packHalf2x16', 'isnan', 'isinf',
 ]);
 
-/** Whether it tells -0 from 0, or makes an ordinary value of a NaN: `atan2(-0, -1)` is a whole turn from `atan2(0, -1)`. */
+/** Whether it tells -0 from 0, or makes an ordinary value of a NaN: `atan2(-0, -1)` and `atan2(0, -1)` differ by 2π. */
 export const seesSpecialValues = (instruction: Instruction): boolean =>
   instruction.op === 'apply' && SEE_SPECIAL_VALUES.has(instruction.builtin);
 
-/** A cheaper form of the operation, if there is one. `isStrict` where it leads to one that `seesSpecialValues`. */
+/** Returns a cheaper form of the operation, if any. `isStrict` means that it reaches one that `seesSpecialValues`. */
 export function simplifyAlgebra(instruction: Apply, builder: Builder, isStrict: boolean): Value | undefined {
   if (instruction.precise) return undefined;
   const emitted = builder.instructions.length;
@@ -129,7 +129,7 @@ function firstOf(table: Identities, { builtin, operands }: Apply, builder: Build
   return undefined;
 }
 
-/** An operation on vectors that each repeat one scalar is done once. */
+/** An operation whose operands are all splats is computed once, on the scalars. */
 function onScalars({ builtin, operands, type }: Apply, builder: Builder): Value | undefined {
   if (type.kind !== 'vector' || type.size === 1 || !operands.every(repeatsScalar) || !BUILTINS[builtin].scalars)
     return undefined;

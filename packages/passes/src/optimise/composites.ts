@@ -1,4 +1,4 @@
-/** Sees through values that are taken apart and put together again. */
+/** Folds extracts and swizzles of constructed values, and constructors of extracted parts. */
 
 import {
   componentCount,
@@ -75,7 +75,7 @@ function shuffle(builder: Builder, vector: Value, components: readonly number[])
       sources[0]!.value,
       sources.map(({ index }) => index),
     );
-  // Taking the parts afresh lets those that are not taken die, along with any sample behind them.
+  // A new constructor lets the unused parts become dead code, along with any sample behind them.
   return builder.construct(
     vectorType(scalarOf(vector.type), sources.length),
     sources.map(({ value, index }) => take(builder, value, [index])),

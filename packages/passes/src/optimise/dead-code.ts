@@ -13,7 +13,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** Removes what cannot affect an output: values, stores that nothing reads, branches and loops, and functions. */
+/** Dead code elimination: removes the values, stores, branches, loops and functions that cannot affect an output. */
 export function removeDeadCode(module: Module): Module {
   const swept = mapBodies(module, removeDeadInstructions);
   if (swept.functions.length === 0) return swept;
@@ -27,7 +27,7 @@ export function removeDeadCode(module: Module): Module {
     : { ...swept, functions: swept.functions.filter(({ signature }) => called.has(signature)) };
 }
 
-/** Sweeping finds all that is dead in one go, and most bodies are swept several times with no change between. */
+/** One sweep removes all dead code, and most bodies are swept several times with no change in between. */
 const clean = new WeakSet<Block>();
 
 export function removeDeadInstructions(body: Block): Block {
@@ -43,9 +43,9 @@ export function removeDeadInstructions(body: Block): Block {
   return swept;
 }
 
-/** What lies ahead of a point in the program. */
+/** What is live after a point in the program. */
 interface Future {
-  /** The locals whose present value may yet be read. */
+  /** The locals whose current value may still be read. */
   readonly reads: Set<Variable>;
   /** Whether anything live remains in this iteration of the innermost loop, which a `continue` would skip. */
   hasWork: boolean;
@@ -59,7 +59,7 @@ interface LoopFutures {
   hasBreak: boolean;
 }
 
-/** Works backwards from the outputs. A loop's end leads to its start, so the walk repeats until nothing is learnt. */
+/** Liveness analysis, backwards from the outputs. A loop's end leads to its start, so it repeats to a fixpoint. */
 class Liveness {
   readonly live = new InstructionSet();
   /** How many instructions there are. */
@@ -75,7 +75,7 @@ class Liveness {
     } while (this.learnt);
   }
 
-  /** Turns `future` into the future of the block's start. Returns whether the block holds anything live. */
+  /** Updates `future` to what is live at the block's start. Returns whether the block holds anything live. */
   private block(block: Block, future: Future, loop: LoopFutures | undefined): boolean {
     let anyLive = false;
     this.seen += block.length;

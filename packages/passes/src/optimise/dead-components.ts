@@ -15,7 +15,7 @@ import {
 } from '@mordant/ir';
 import { Demand } from '../analyses/demand.js';
 
-/** Computes only the components of a vector that are used, and puts zero in the rest. Folding then tidies up. */
+/** Dead component elimination: computes only the used components of a vector. The rest become zero, and fold away. */
 export function removeDeadComponents(body: Block): Block {
   const demand = new Demand(body);
   return rewrite(body, (instruction, rewriter, original) => {

@@ -6,16 +6,16 @@ import { foldModule } from './fold.js';
 import { mergeValues } from './merge-values.js';
 import { shareSamples } from './share-samples.js';
 
-/** Each of these passes makes work for the others. Real shaders settle in two or three rounds. */
+/** Each of these passes creates work for the others. Real shaders reach a fixpoint in two or three rounds. */
 const MAX_ROUNDS = 12;
 
-/** Dead samples go before merging, so that a live one under a switch never merges into a dead one outside it. */
+/** Dead samples are removed before merging, so that a live one under a switch never merges into a dead one outside. */
 const SWEEP = [modulePass('fold', foldModule), modulePass('remove-dead-code', removeDeadCode)];
 const MERGE = [bodyPass('merge-values', shareAndMerge)];
 
 const settled = new WeakSet<Module>();
 
-/** Whether no pass has changed it since `simplifyToFixpoint`. */
+/** Whether no pass has changed the module since `simplifyToFixpoint`. */
 export const isAtFixpoint = (module: Module): boolean => settled.has(module);
 
 /** Constant folding, dead code elimination and common subexpression elimination, until they change nothing. */
@@ -24,7 +24,7 @@ export const simplifyToFixpoint: IrPass<Traced> = modulePass('simplify-to-fixpoi
   let module = original;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const swept = runPasses(SWEEP, module, context);
-    // Merging finds all that it can in one go, so it has nothing to add when the others have changed nothing.
+    // One run of `mergeValues` finds everything, so it has nothing to add if the other passes changed nothing.
     if (round > 0 && swept === module) break;
     const merged = runPasses(MERGE, swept, context);
     if (merged === module) break;

@@ -17,9 +17,9 @@ import { forwardStores } from './forward-stores.js';
 const settled = new WeakSet<Block>();
 
 /**
- * Computes what depends only on constants, takes the known arm of a branch, and applies local identities. Stores are
- * forwarded in the same walk, because a forwarded constant can decide a branch whose store decides the next.
- * `strict` are the values whose NaNs and signs of zero must stay as they are.
+ * Constant folding, branch folding and algebraic simplification. Stores are forwarded in the same walk, because a
+ * forwarded constant can decide a branch whose store decides the next. `strict` holds the values whose NaNs and signs
+ * of zero must not change.
  */
 export function fold(body: Block, strict: ReadonlySet<unknown> = new Set()): Block {
   if (settled.has(body)) return body;

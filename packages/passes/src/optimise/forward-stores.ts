@@ -13,7 +13,10 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** A rule for one body. It replaces each load of a local with the value last stored to it, wherever that is the same on every path. */
+/**
+ * Store-to-load forwarding, as a rule for one body: each load of a local becomes the value last stored to it, wherever
+ * that is the same on every path.
+ */
 export function forwardStores(known = new Map<Variable, Value | undefined>()): Rule {
   return (instruction, rewriter) => {
     if (instruction.op === 'load') {

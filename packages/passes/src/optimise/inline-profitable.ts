@@ -12,15 +12,15 @@ import { Demand } from '../analyses/demand.js';
 import { costOf, isHostWork, ParameterRates } from '../analyses/parameter-rates.js';
 import { foldModule } from './fold.js';
 
-/** Of instructions copied for one function. Past this, the driver can decide for itself. */
+/** The most instructions that inlining one function may copy. Past this, the driver decides. */
 const MAX_GROWTH = 4000;
 
-/** An inlined function may in turn call one that is worth inlining. */
+/** An inlined function may itself call one that is worth inlining. */
 const MAX_DEPTH = 4;
 
 /**
- * Inlines the functions that would otherwise hide something: part of the result goes unused, or part of the work
- * depends only on parameters. `block` is absent when nothing is to be hoisted. Other functions keep their names.
+ * Inlines a function where that enables other passes: part of its result is unused, or part of its work depends only on
+ * parameters. `block` is absent when nothing is to be hoisted. Other functions keep their names.
  */
 export function inlineProfitable(original: Module, block: ParameterBlock | undefined): Module {
   let module = original;

@@ -8,7 +8,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** Drops the varyings that the fragment stage does not read, and gives the rest locations from 0. */
+/** Dead varying elimination: drops those that the fragment stage does not read, and numbers the rest from 0. */
 export function linkVaryings({ vertex, fragment }: Drawn<Module>): Drawn<Module> {
   const read = interfaceOf(fragment).inputs.flatMap(({ slot }) => (typeof slot === 'number' ? [slot] : []));
   return { vertex: renumber(vertex, 'output', read), fragment: renumber(fragment, 'input', read) };

@@ -16,8 +16,8 @@ import {
 import { costOf } from '../analyses/parameter-rates.js';
 
 /**
- * Computes before a loop what every iteration would compute alike. Work under a branch stays there, since the branch may be
- * rare. A sample moves only if the loop is sure to reach it.
+ * Loop-invariant code motion. Work under a branch stays there, since the branch may rarely be taken. A sample moves
+ * only if the loop is sure to reach it.
  */
 export function hoistLoopInvariants(body: Block): Block {
   if (!contains(body, ({ op }) => op === 'loop')) return body;
@@ -51,7 +51,7 @@ function findMovable(loop: Loop, iteration: Block): Set<Value> {
       moving.add(instruction);
     isCertain &&= !contains([instruction], isJump);
   }
-  // Loads and swizzles are free where they are, so they move only with what needs them.
+  // Loads and swizzles cost nothing inside the loop, so they move only with an instruction that needs them.
   for (const value of moving) if (isInstruction(value)) for (const operand of value.operands) moving.add(operand);
   return iteration.some((instruction) => moving.has(instruction)) ? moving : new Set();
 }

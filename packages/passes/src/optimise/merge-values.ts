@@ -10,34 +10,34 @@ import {
 } from '@mordant/ir';
 import { ValueNumbers } from '../analyses/value-numbers.js';
 
-/** What a value inherits from those that merge into it. */
-interface Legacy {
+/** The origins and the name that a value inherits from its duplicates. */
+interface Inherited {
   readonly origins: Set<Origin>;
   name: string | undefined;
 }
 
-/** Replaces each value, samples included, with an equal one that has already been computed on every path to it. */
+/** Common subexpression elimination: replaces each value, samples included, with an equal one that dominates it. */
 export function mergeValues(body: Block, numbers = new ValueNumbers(body)): Block {
   if (!numbers.hasRepeats) return body;
-  const { leaders, legacies } = findMerges(body, numbers);
+  const { leaders, inheritances } = findMerges(body, numbers);
   if (leaders.size === 0) return body;
   return rewrite(body, (instruction, rewriter, original) => {
     const leader = leaders.get(original);
     if (leader) return rewriter.resolve(leader);
-    const legacy = legacies.get(original);
-    if (!legacy) return rewriter.keep(instruction);
-    return rewriter.emit(revise(instruction, { origins: [...legacy.origins], name: legacy.name }));
+    const inherited = inheritances.get(original);
+    if (!inherited) return rewriter.keep(instruction);
+    return rewriter.emit(revise(instruction, { origins: [...inherited.origins], name: inherited.name }));
   });
 }
 
 interface Merges {
-  /** For each repeated value, the first that equals it and is visible from it. */
+  /** For each repeated value, the first equal value that dominates it. */
   readonly leaders: InstructionMap<Instruction>;
-  readonly legacies: InstructionMap<Legacy>;
+  readonly inheritances: InstructionMap<Inherited>;
 }
 
 function findMerges(body: Block, numbers: ValueNumbers): Merges {
-  const merges: Merges = { leaders: new InstructionMap(), legacies: new InstructionMap() };
+  const merges: Merges = { leaders: new InstructionMap(), inheritances: new InstructionMap() };
   const visible = Array<Instruction | undefined>(numbers.count);
   const visit = (block: Block): void => {
     const added: number[] = [];
@@ -56,10 +56,10 @@ function findMerges(body: Block, numbers: ValueNumbers): Merges {
   return merges;
 }
 
-function addMerge({ leaders, legacies }: Merges, repeat: Instruction, leader: Instruction): void {
-  const legacy = legacies.get(leader) ?? { origins: new Set(leader.origins), name: leader.name };
-  for (const origin of repeat.origins) legacy.origins.add(origin);
-  legacy.name ??= repeat.name;
-  legacies.set(leader, legacy);
+function addMerge({ leaders, inheritances }: Merges, repeat: Instruction, leader: Instruction): void {
+  const inherited = inheritances.get(leader) ?? { origins: new Set(leader.origins), name: leader.name };
+  for (const origin of repeat.origins) inherited.origins.add(origin);
+  inherited.name ??= repeat.name;
+  inheritances.set(leader, inherited);
   leaders.set(repeat, leader);
 }

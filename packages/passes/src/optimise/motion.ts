@@ -1,4 +1,4 @@
-/** Moves a value, with the operands that it needs, to an earlier place. */
+/** Code motion: moves a value, with the operands that it needs, to an earlier place. */
 
 import { isInstruction, rewrite, walk, type Block, type Instruction, type Value } from '@mordant/ir';
 

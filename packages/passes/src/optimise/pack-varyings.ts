@@ -22,7 +22,7 @@ interface Seat {
 const sizeOf = (variables: readonly StageVariable[]): number =>
   variables.reduce((sum, { type }) => sum + componentCount(type), 0);
 
-/** Lets short varyings share a location, if they are of one scalar type and interpolate alike. It expects them linked. */
+/** Varying packing: short varyings of one scalar type and interpolation share a location. Run `linkVaryings` first. */
 export function packVaryings(program: Drawn<Module>): Drawn<Module> {
   const varyings = interfaceOf(program.fragment).inputs.filter(({ slot }) => typeof slot === 'number');
   const groups: StageVariable[][] = [];

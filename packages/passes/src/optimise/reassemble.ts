@@ -1,4 +1,4 @@
-/** Puts together again what other compilers take apart. Neither pass changes what runs. */
+/** Reverses two things that other compilers do, so that imported code reads well. Neither pass changes what runs. */
 
 import {
   componentCount,

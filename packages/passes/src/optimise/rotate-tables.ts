@@ -22,12 +22,13 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** Moving more registers than this each iteration costs more than choosing among them. */
+/** Past this length, shifting the registers in each iteration costs more than selecting among them. */
 const MAX_LENGTH = 8;
 
 /**
- * Where a loop reads element `i` of a few per-pixel numbers, such as masks, keeps them in a queue that moves up one place
- * each iteration. GPUs cannot index registers, so otherwise each read is a chain of comparisons, or a trip through memory.
+ * Register rotation. Where a loop reads element `i` of a few per-pixel numbers, such as masks, this keeps them in a
+ * queue that shifts once in each iteration. GPUs cannot index registers, so each read would otherwise be a chain of
+ * comparisons or a memory access.
  */
 export function rotateTables(body: Block, rangeOfLoad: RangeOfLoad): Block {
   const reads = findReads(body);

@@ -3,9 +3,9 @@ import { ValueNumbers } from '../analyses/value-numbers.js';
 import { Motion } from './motion.js';
 
 /**
- * Where a branch or loop takes a sample that is taken again after it on every path, moves the later one in front, so
- * that the two can merge. It runs no more often there. Its operands can move with it, because the same computation
- * inside the branch shows that nothing they depend on changes on the way.
+ * Partial redundancy elimination for samples. Where a branch or loop takes a sample that every path takes again after
+ * it, the later one moves in front so that the two can merge. It runs no more often there. Its operands can move with
+ * it, because the equal computation inside the branch shows that nothing they depend on changes on the way.
  */
 export function shareSamples(body: Block, numbers = new ValueNumbers(body)): Block {
   if (!numbers.hasRepeatedSamples) return body;
@@ -17,7 +17,7 @@ export function shareSamples(body: Block, numbers = new ValueNumbers(body)): Blo
 function planBlock(block: Block, numbers: ValueNumbers, motion: Motion): void {
   if (!block.some(isStructured)) return;
   const positions = new Map<Instruction, number>();
-  /** For each sample, the first statement that holds it and that every path gets past. */
+  /** For each sample, the first statement that contains it and that no path jumps out of. */
   const holders = new Map<number, Instruction>();
   for (const instruction of block) {
     positions.set(instruction, positions.size);

@@ -106,7 +106,7 @@ function alsoHeldBy(configs: Configs, targets: readonly Target[]): Map<FoundConf
 
 const noteConfig = (fault: Diagnostic, { file }: FoundConfig): Diagnostic => ({
   ...fault,
-  notes: [{ message: `It is held to the config ${displayPath(file!)}.` }, ...(fault.notes ?? [])],
+  notes: [{ message: `It uses the config ${displayPath(file!)}.` }, ...(fault.notes ?? [])],
 });
 
 /** Where a run has several configs, the reader needs to know which one to look in. */

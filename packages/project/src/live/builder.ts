@@ -92,6 +92,6 @@ function idle(child: ChildProcess): ChildProcess {
 
 const describeStop = (reason: unknown): Diagnostic => ({
   code: 'module',
-  message: `The build stopped before its end (${String(reason)}).`,
+  message: `The build stopped early (${String(reason)}).`,
   fix: 'Look for a module that exits, or that runs out of memory.',
 });

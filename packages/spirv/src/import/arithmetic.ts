@@ -137,7 +137,7 @@ export function operate(builder: Builder, operation: number, result: Type, value
   if (expansion) return expansion(builder, values as Operands, result);
   if (operation === Op.Bitcast && values[0]?.type === result) return values[0];
 
-  // An operation has the signs of its opcode, whatever those of its operands and its result.
+  // The opcode decides whether an operation is signed, whatever the types of its operands and result.
   const meanings = meaningsOf(operation);
   const fitting = meanings.filter(
     (meaning) =>

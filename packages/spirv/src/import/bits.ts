@@ -11,7 +11,7 @@ import {
 } from '@mordant/ir';
 import { withSign } from '../read/images.js';
 
-/** Its operands are unsigned, and so are its results unless they say otherwise. */
+/** These operations take unsigned operands, and return unsigned results unless they say otherwise. */
 export class Bits {
   readonly apply: Arithmetic;
 
@@ -73,7 +73,7 @@ export class Bits {
     return apply('mul', apply('mul', float, power(half)), power(apply('sub', whole, half)));
   }
 
-  /** A shift by 32 does nothing, so a full mask is chosen apart. */
+  /** A shift by 32 does nothing, so a full mask is a special case. */
   private mask(word: Value, count: Value): Value {
     const width = this.like(word, count);
     return this.apply(

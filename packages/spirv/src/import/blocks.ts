@@ -30,7 +30,7 @@ const ROW = 16;
 /** No platform has a larger block. */
 const MAX_BLOCK_BYTES = 2 ** 20;
 
-/** One member of the block that ships. It has a `type` if it is one member of the source, as that was declared. */
+/** One member of the emitted block. It has a `type` if it is exactly one member of the source. */
 interface Span {
   readonly indices: readonly number[];
   readonly start: number;
@@ -86,7 +86,7 @@ const asRows = (indices: readonly number[], start: number, end: number): Span =>
   end: roundUp(end, ROW),
 });
 
-/** In bytes. The computed part is a multiple of `step`. */
+/** An offset in bytes. The computed part is a multiple of `step`. */
 interface Offset {
   readonly fixed: number;
   readonly computed: Value | undefined;

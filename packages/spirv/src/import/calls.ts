@@ -1,6 +1,6 @@
 /**
- * Functions of the IR take and give values, and share no variable. So one that takes a texture, writes through a pointer
- * or touches a global is read again at each call. The others stay functions.
+ * IR functions take and return values, and share no variables. So a function that takes a texture, writes through a
+ * pointer or touches a global is inlined at each call. The others stay functions.
  */
 
 import {
@@ -26,13 +26,13 @@ interface Standalone extends ShaderFunction {
 }
 
 export class Calls {
-  /** Each comes after those that it calls. Some may have no call left. */
+  /** Each function comes after those that it calls. Some may no longer be called. */
   readonly functions: ShaderFunction[] = [];
   private readonly standalone = new Map<RawFunction, Standalone | undefined>();
   private readonly open: RawFunction[] = [];
   private readonly reads = new Map<RawFunction, Map<number, number>>();
 
-  /** Calls from fewer than `inlinedDepth` functions deep are always read in place. */
+  /** Calls that are fewer than `inlinedDepth` functions deep are always inlined. */
   constructor(
     private readonly raw: ReadonlyMap<number | undefined, RawFunction>,
     private readonly operations: ForeignOperations,
@@ -62,7 +62,7 @@ export class Calls {
     return result.type === VOID ? undefined : result;
   }
 
-  /** Its parameters are bound already. */
+  /** The callee's parameters must already be bound. */
   inline(callee: RawFunction): Value | undefined {
     const { operations } = this;
     if (this.open.includes(callee)) refuse('a function calls itself');

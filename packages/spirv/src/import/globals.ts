@@ -1,4 +1,4 @@
-/** The variables outside functions. Each is opened when it is first used, so one that is unused cannot be a fault. */
+/** Global variables. Each is declared when it is first used, so an unused one cannot cause an error. */
 
 import type { Stage } from '@mordant/format';
 import { structType, type Builder, type LocalVariable, type Placement, type Type, type Variable } from '@mordant/ir';
@@ -16,7 +16,7 @@ import { computedPointer, Location } from './pointers.js';
 /** A stage cannot see the other's bindings, so both put push constants where neither is likely to have any. */
 const PUSH_CONSTANT_BINDING = 127;
 
-/** Puts a caller's own things in place of a module's variables, by their names. */
+/** Lets the caller replace a module's global variables with its own, by name. */
 export interface Outside {
   local(name: string, type: Type): LocalVariable | undefined;
   handle(name: string, type: HandleType): Handle;

@@ -18,7 +18,7 @@ import type { ForeignOperations } from './operations.js';
 export interface EntryPoint {
   readonly id: number;
   readonly name: string;
-  /** Undefined for one that the IR lacks. */
+  /** Undefined for a stage that the IR lacks. */
   readonly stage: Stage | undefined;
   readonly model: number;
 }
@@ -35,7 +35,7 @@ export const entryPointsIn = (head: readonly RawInstruction[]): EntryPoint[] =>
 
 const statesMode = (opcode: number): boolean => opcode === Op.ExecutionMode || opcode === Op.ExecutionModeId;
 
-/** OpenCL's, in 32 and 64 bits. */
+/** OpenCL's addressing models, for 32 and 64 bits. */
 const PHYSICAL_ADDRESSING = [1, 2];
 
 export function checkEntryPoint(head: readonly RawInstruction[], { id, stage, model }: EntryPoint): Stage {
@@ -96,7 +96,7 @@ const DECORATIONS: Readonly<Record<number, number>> = {
   [Op.MemberDecorateString]: Op.MemberDecorate,
 };
 
-/** Besides declarations and decorations. Any other may change what the module means, and so cannot be passed over. */
+/** The opcodes that may appear besides declarations and decorations. Any other may change what the module means. */
 const KNOWN_OPCODES = new Set<number>([
   ...HARMLESS_OPCODES,
   Op.Name,
@@ -112,7 +112,7 @@ const declaresValue = (opcode: number): boolean =>
   (opcode >= Op.ConstantTrue && opcode <= Op.ConstantComposite) ||
   [Op.ConstantNull, Op.SpecConstantOp, Op.Undef, Op.Variable].some((known) => known === opcode);
 
-/** Returns the keys of `given` that name a constant. A declaration that fails is a fault only once it is used. */
+/** Returns the keys of `given` that name a constant. An unsupported declaration is an error only once it is used. */
 export function readHead(
   head: readonly RawInstruction[],
   operations: ForeignOperations,

@@ -92,7 +92,7 @@ export class StageInterface {
     }
   }
 
-  /** Each takes the line at which the code so far has last written it, which a fault in it is then shown at. */
+  /** Each store gets the source line that last wrote the output, so that an error in it is reported there. */
   storeOutputs(builder: Builder): void {
     const { origins } = builder;
     const written = new Map<Variable, readonly Origin[]>();
@@ -145,7 +145,7 @@ export class StageInterface {
       if (type.kind === 'vector') {
         const slot = location ?? refuse(`\`${words.join('.')}\` has no location`);
         if (slot >= MAX_LOCATIONS) unsupported(`a location past ${MAX_LOCATIONS - 1}`);
-        if (type.scalar === 'bool') refuse('a bool crosses between stages');
+        if (type.scalar === 'bool') refuse('a bool is passed between stages');
         const { flat, linear, centroid } = qualifiersAt(annotations, isVarying ? targets : []);
         const interpolation = flat || (isVarying && type.scalar !== 'f32') ? { flat: true } : { linear, centroid };
         const invariant = space === 'output' && qualifiersAt(annotations, targets).invariant === true;

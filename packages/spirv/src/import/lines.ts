@@ -3,8 +3,8 @@ import { HEADER_WORDS, Op } from '../grammar.js';
 import { splitInstructions, type RawInstruction } from '../read/stream.js';
 
 /**
- * Turns each call of the named function into an `OpLine`, of the line that its argument is. A function's first also
- * holds for what comes before it, such as the loads of an entry point's inputs.
+ * Replaces each call of the named function with an `OpLine` for the line in its argument. The first one in a function
+ * also covers the code before it, such as the loads of an entry point's inputs.
  */
 export function callsToLines(words: Uint32Array, name: string): Uint32Array {
   const instructions = splitInstructions({ words, origins: new Map() });

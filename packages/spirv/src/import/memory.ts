@@ -40,7 +40,7 @@ export function openBuffer(layout: Layout, declared: Omit<StorageBuffer, 'space'
   const memory: StorageBuffer = { space: 'buffer', type: arrayType(U32, length), ...declared };
   return Object.assign(new Words(memory, layout, 0, undefined), {
     length(builder: Builder): Value {
-      if (length !== UNSIZED || tail.stride === 0) refuse('it measures a buffer whose length is fixed');
+      if (length !== UNSIZED || tail.stride === 0) refuse('it asks for the length of a buffer whose length is fixed');
       const words = builder.apply('sub', builder.extent(memory), filled(U32, tail.offset / 4));
       return builder.apply('div', words, filled(U32, tail.stride / 4));
     },

@@ -229,7 +229,7 @@ const notesOnExtensions = (head: readonly RawInstruction[]): Note[] =>
       message: `It may belong to \`${decodeString(operands, 0)}\`, which the module asks for.`,
     }));
 
-/** The builder trusts its caller, so words that make no sense may fail anywhere in it. */
+/** The builder trusts its caller, so malformed SPIR-V may fail anywhere in it. */
 function guarded<T>(reading: { builder: FlowBuilder; head: readonly RawInstruction[] } | undefined, read: () => T): T {
   try {
     return read();

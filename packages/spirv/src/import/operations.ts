@@ -1,4 +1,4 @@
-/** The instructions inside a block as any compiler writes them. Nothing about them is trusted. */
+/** Reads the instructions inside a block, as any compiler writes them. The input is not trusted. */
 
 import { floatToBits } from '@mordant/format';
 import {
@@ -32,12 +32,12 @@ import { Bits } from './bits.js';
 import type { Globals } from './globals.js';
 import { computedPointer, Location, withPart } from './pointers.js';
 
-/** Branches, loops and calls inside each other, before `else if` chains are shortened. */
+/** The deepest nesting of branches, loops and calls, before `else if` chains are shortened. */
 export const MAX_FOREIGN_NESTING = 256;
 
 const UNDEFINED_COMPONENT = 0xffffffff;
 
-/** Those that have no result type to check, or no meaning here. */
+/** The opcodes that have no result type to check, or no meaning here. */
 const STRUCTURAL = new Set<number>([
   Op.Load,
   Op.Store,
@@ -63,7 +63,7 @@ export interface Surroundings {
   readonly sets: { readonly standard: number | undefined; readonly ignored: ReadonlySet<number | undefined> };
   /** Whether the elements of an array of textures may take bindings of their own. */
   readonly spreadsArrays: boolean;
-  /** naga guards each loop against running for ever, which a shader does not mean. */
+  /** naga adds a counter to each loop so that it cannot run for ever. That counter is no part of the shader. */
   readonly isFromNaga: boolean;
   /** For compilers whose decoration of `Fma` does not say what the author wrote. */
   readonly isFmaPrecise: boolean | undefined;
@@ -176,13 +176,13 @@ export class ForeignOperations extends OperationReader {
           : unsupported("a vendor's instruction set");
       default:
         if (STRUCTURAL.has(opcode) || readsImage(opcode) || isKnownOperation(opcode)) return super.read(instruction);
-        // What it works on may say more exactly which feature it is.
+        // The operand's own error may name the unsupported feature more exactly.
         this.throwFaultOf(first);
         return unsupported(nameOfOperation(opcode));
     }
   }
 
-  /** An id has one if it cannot be declared, or has a decoration that cannot be passed over. */
+  /** An id has an error if it cannot be declared, or has a decoration that cannot be ignored. */
   throwFaultOf(id: number | undefined): void {
     const fault = this.declarations.faults.get(id);
     if (fault) throw fault;
@@ -295,7 +295,7 @@ export class ForeignOperations extends OperationReader {
     );
   }
 
-  /** Between structs that are alike but for their names. */
+  /** Converts between structs that differ only in their names. */
   private convert(value: Value, type: Type): Value {
     if (value.type === type || (type.kind !== 'struct' && type.kind !== 'array')) return value;
     const parts = times(partCount(type), (index) =>

@@ -30,7 +30,7 @@ export const loadByParts = (builder: Builder, whole: Pointer): Value =>
     times(partCount(whole.type), (index) => whole.part(builder, indexConstant(index)).load(builder)),
   );
 
-/** One that can only be read, in some other way than by a plain load. */
+/** A read-only pointer whose value is computed instead of loaded. */
 export const computedPointer = (
   type: Type,
   part: (builder: Builder, index: Value, position: number) => Pointer,
@@ -41,7 +41,7 @@ export const computedPointer = (
   load(builder) {
     return load ? load(builder) : loadByParts(builder, this);
   },
-  store: () => refuse('it writes what can only be read'),
+  store: () => refuse('it writes to read-only memory'),
 });
 
 export function withPart(builder: Builder, whole: Value, position: number, part: Value): Value {

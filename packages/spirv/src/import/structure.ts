@@ -6,7 +6,7 @@ import { refuse, type RawInstruction } from '../read/stream.js';
 import { StructureReader, type Next } from '../read/structure.js';
 import type { ForeignOperations } from './operations.js';
 
-/** The blocks of one `case`, and the case that they run on into. */
+/** The blocks of one `case`, and the case that they fall through to. */
 interface Arm {
   readonly values: Value[];
   readonly isDefault: boolean;
@@ -73,7 +73,7 @@ export class ForeignStructure extends StructureReader {
     );
   }
 
-  /** A choice with no merge block of its own leaves some construct on at least one side. */
+  /** A conditional branch with no merge block leaves an enclosing construct on at least one side. */
   protected override terminate(label: number, terminator: RawInstruction, end: Next): Next {
     if (terminator.opcode !== Op.BranchConditional) return super.terminate(label, terminator, end);
     const [test, ifTrue = 0, ifFalse = 0] = terminator.operands;
@@ -101,7 +101,7 @@ export class ForeignStructure extends StructureReader {
       if (!arms.has(target)) arms.set(target, { values: [], isDefault: false, block: [], next: undefined });
       arms.get(target)!.values.push(constant(selector.type, [selector.type === I32 ? literal | 0 : literal]));
     }
-    // A case that is fallen into writes its phis again.
+    // A case that is reached by fall-through writes its phis again.
     for (const target of arms.keys()) this.edge(label, target);
     this.readArms(arms);
     const cases = inOrderOfFalling(arms).map((arm): Case => ({ ...arm, build: () => this.builder.append(arm.block) }));
@@ -118,7 +118,7 @@ export class ForeignStructure extends StructureReader {
       arm.block = this.builder.nested(() =>
         this.builder.scope((end) => {
           fall = (target) => {
-            arm.next = (arm.next ?? target) === target ? target : refuse('a case falls into two others');
+            arm.next = (arm.next ?? target) === target ? target : refuse('a case falls through to two others');
             this.builder.leave(end);
           };
           this.run(start, undefined);
@@ -137,9 +137,9 @@ function inOrderOfFalling(arms: ReadonlyMap<Next, Arm>): Arm[] {
   const ordered = new Set<Arm>();
   for (const [start, first] of [...others, fallback!]) {
     for (let arm = fallenInto.has(start) ? undefined : first; arm; arm = arms.get(arm.next)) {
-      if (ordered.has(arm)) refuse('two cases fall into one');
+      if (ordered.has(arm)) refuse('two cases fall through to the same one');
       ordered.add(arm);
     }
   }
-  return ordered.size === arms.size ? [...ordered] : refuse('cases fall into each other');
+  return ordered.size === arms.size ? [...ordered] : refuse('cases fall through to each other');
 }

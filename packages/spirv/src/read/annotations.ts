@@ -8,7 +8,7 @@ import { IdTable, unsupported, type RawInstruction } from './stream.js';
 
 const KNOWN_DECORATIONS = new Set<number>([...Object.values(Decoration), ...HARMLESS_DECORATIONS]);
 
-/** At zero, these say what holds without them. */
+/** With a value of zero, these decorations only state the default. */
 const [COMPONENT, INDEX] = [31, 32];
 
 export class Annotations {
@@ -19,7 +19,7 @@ export class Annotations {
   /** By id and decoration, or by a struct's id, member and decoration. */
   private readonly decorations = new TupleMap<number>();
 
-  /** `rename` may give an empty name, which is none. */
+  /** `rename` may return an empty string, which means no name. */
   constructor(private readonly rename: (name: string) => string = (name) => name) {}
 
   read({ opcode, operands }: RawInstruction): void {
@@ -62,7 +62,7 @@ export class Annotations {
   }
 }
 
-/** A decoration can change what a program means, so one that is unknown cannot be passed over. */
+/** A decoration can change what a program means, so an unknown one cannot be ignored. */
 function checkDecoration(decoration: number, operand: number | undefined): number {
   const isIdle = (decoration === COMPONENT || decoration === INDEX) && operand === 0;
   if (isIdle || KNOWN_DECORATIONS.has(decoration)) return decoration;

@@ -58,7 +58,7 @@ export class Declarations {
   readonly globals = new Map<number | undefined, Global>();
   readonly types: Types;
 
-  /** Our own modules are not limited in the size of their types, since the compiler adds to blocks. */
+  /** The size of types is not limited in our own modules, since the compiler adds members to blocks. */
   constructor(
     readonly annotations = new Annotations(),
     { isLimited = false } = {},
@@ -66,7 +66,7 @@ export class Declarations {
     this.types = new Types(annotations, this.faults, (id) => this.componentsOf(id)[0]!, isLimited);
   }
 
-  /** It passes over what declares nothing. */
+  /** Ignores an instruction that declares nothing. */
   read(instruction: RawInstruction): void {
     const { opcode, operands } = instruction;
     const [type, id = 0, third = 0] = operands;

@@ -9,7 +9,7 @@ const FINE_DERIVATIVE = 'a fine derivative';
 export const fixForFeature = (feature: string): string =>
   feature === FINE_DERIVATIVE
     ? 'The derivatives of GLSL ES and MSL may be coarse. If that will do, use the plain form, such as `dFdx` or `dpdx`.'
-    : 'Do without it, or keep this shader in its own language.';
+    : 'Remove it, or keep this shader in its own language.';
 
 const OPERATIONS: readonly (readonly [first: number, last: number, name: string])[] = [
   [39, 39, 'a buffer reference'],
@@ -41,7 +41,7 @@ export const nameOfOperation = (operation: number): string =>
   OPERATIONS.find(([first, last]) => operation >= first && operation <= last)?.[2] ??
   (operation < EXTENDED ? `opcode ${operation}` : `GLSL.std.450 instruction ${operation - EXTENDED}`);
 
-/** Those that change what a shader means. */
+/** The decorations that change what a shader means. */
 export const UNSUPPORTED_DECORATIONS: Names = {
   15: 'tessellation',
   17: 'interpolation by sample',
@@ -58,7 +58,7 @@ export const UNSUPPORTED_DECORATIONS: Names = {
   5356: 'a buffer reference',
 };
 
-/** Hints and promises, which a reader may pass over. */
+/** Hints and promises, which a reader may ignore. */
 // prettier-ignore
 export const HARMLESS_DECORATIONS = Object.values({
   GLSLShared: 8, GLSLPacked: 9, Restrict: 19, Uniform: 26, UniformId: 27, NoSignedWrap: 4469, NoUnsignedWrap: 4470,
@@ -66,8 +66,8 @@ export const HARMLESS_DECORATIONS = Object.values({
 });
 
 /**
- * What may stand outside functions and say nothing about what they compute. A capability or an extension only allows
- * other things, each of which is refused where it is used.
+ * Global instructions that do not affect what functions compute. A capability or extension only enables other features,
+ * each of which is refused where it is used.
  */
 // prettier-ignore
 export const HARMLESS_OPCODES = Object.values({
@@ -75,7 +75,7 @@ export const HARMLESS_OPCODES = Object.values({
   Capability: 17, ModuleProcessed: 330, ExtInstWithForwardRefs: 4433,
 });
 
-/** Of a load or store: all but `Volatile`, of those that the core specification has. */
+/** The memory operands of a load or store that can be ignored: all in the core specification except `Volatile`. */
 export const HARMLESS_MEMORY_OPERANDS = 0x3e;
 
 export const UNSUPPORTED_MODES: Names = {
@@ -83,9 +83,9 @@ export const UNSUPPORTED_MODES: Names = {
   9: '`early_fragment_tests`',
   11: 'transform feedback',
   4446: '`post_depth_coverage`',
-  4459: 'a choice of how denormals are treated',
-  4460: 'a choice of how denormals are treated',
-  4461: 'a demand that infinities, NaNs and the sign of zero are kept',
+  4459: 'control over denormals',
+  4460: 'control over denormals',
+  4461: 'strict preservation of infinities, NaNs and the sign of zero',
   4462: 'a rounding mode',
   4463: 'a rounding mode',
   5027: '`gl_FragStencilRefARB`',

@@ -102,7 +102,7 @@ function readImageOperands(
 ): TextureOperands & { offset: readonly number[] | undefined } {
   const { Bias, Lod, Grad, ConstOffset } = ImageOperand;
   if (mask & ~(Bias | Lod | Grad | ConstOffset))
-    unsupported('a computed texel offset, a sample index or a least mip level');
+    unsupported('a computed texel offset, a sample index or a minimum mip level');
   const [bias, level, dx, dy, shift] = [Bias, Lod, Grad, Grad, ConstOffset].map((flag) =>
     mask & flag ? reader.value(ids.shift()) : undefined,
   );

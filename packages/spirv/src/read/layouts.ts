@@ -19,11 +19,11 @@ import { refuse } from './stream.js';
 
 export interface Layout {
   readonly type: Type;
-  /** Of a struct, its members. Of anything else but a scalar, its one kind of part. */
+  /** A struct's members, or the element, column or component of any other composite. */
   readonly parts: readonly Layout[];
-  /** Within the struct that it is a member of. */
+  /** The offset within the enclosing struct. */
   readonly offset: number;
-  /** From one part to the next, unless it is a struct. */
+  /** The bytes from one part to the next. A struct has no stride. */
   readonly stride: number;
 }
 
@@ -68,7 +68,7 @@ function vectorLayout(type: Type, offset: number, stride: number): Layout {
   return { type, parts: type.size > 1 ? [vectorLayout(partType(type, 0), 0, 4)] : [], offset, stride };
 }
 
-/** From its first byte to its last. */
+/** The size of a layout, from its first byte to its last. */
 export function extentOf({ type, parts, stride }: Layout): number {
   if (type.kind === 'struct') return Math.max(...parts.map((member) => member.offset + extentOf(member)));
   return parts[0] ? (partCount(type) - 1) * stride + extentOf(parts[0]) : 4;

@@ -19,7 +19,7 @@ import { IdTable, refuse, unsupported, type RawInstruction } from './stream.js';
 
 export class OperationReader {
   readonly signatures = new IdTable<Signature>('a function that is defined before its use');
-  /** Values that only spelt part of another instruction, and that may now have no use. */
+  /** Values that were only a part of how another instruction was written, and may now be unused. */
   readonly absorbed = new Set<Value>();
 
   constructor(

@@ -2,11 +2,11 @@ import { typeAtPath, type Builder, type Read, type Type, type Value, type Variab
 
 /** The IR has no pointers. One of these stands for where a load or a store goes. */
 export interface Pointer {
-  /** Of the value that a load gives. */
+  /** The type of the value that a load returns. */
   readonly type: Type;
   /** The variable that it leads into, where that can be written. */
   readonly variable?: Variable | undefined;
-  /** Of a whole storage buffer: the length of the array that it ends in. */
+  /** For a whole storage buffer: the length of the array at its end. */
   length?(builder: Builder): Value;
   part(builder: Builder, index: Value): Pointer;
   load(builder: Builder): Value;
@@ -37,7 +37,7 @@ export class Place implements Pointer {
   }
 }
 
-/** The same, into a kernel's memory. */
+/** A pointer into a kernel's memory. */
 export const memoryPointer = (memory: Read['memory'], path: readonly Value[] = []): Pointer => ({
   type: typeAtPath(memory.type, path),
   part: (_, index) => memoryPointer(memory, [...path, index]),

@@ -14,7 +14,7 @@ export function builtinAt(annotations: Annotations, target: readonly number[]): 
   );
 }
 
-/** What any of the targets is decorated with. */
+/** The qualifiers that any of these decoration targets has. */
 export function qualifiersAt(
   annotations: Annotations,
   targets: readonly (readonly number[])[],

@@ -1,7 +1,7 @@
 import type { Origin, SpirvModule } from '@mordant/ir';
 import { HEADER_WORDS, MAGIC, Op } from '../grammar.js';
 
-/** The words are corrupt, or with `feature` use something that the IR does not have. */
+/** The SPIR-V is corrupt or, if `feature` is set, uses something that the IR does not have. */
 export class SpirvError extends Error {
   override readonly name = 'SpirvError';
 
@@ -53,7 +53,7 @@ export interface RawFunction {
   /** The id of its result's type. */
   readonly result: number;
   readonly parameters: { readonly type: number; readonly id: number }[];
-  /** From its first label on. */
+  /** The function's instructions, from its first label on. */
   readonly code: RawInstruction[];
 }
 

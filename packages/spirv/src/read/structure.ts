@@ -6,7 +6,7 @@ import { nameOfOperation } from './features.js';
 import type { OperationReader } from './operations.js';
 import { refuse, unsupported, type RawInstruction } from './stream.js';
 
-/** Without its label. The last instruction is the terminator. */
+/** A block's instructions, without its label. The last is the terminator. */
 export type BasicBlock = readonly RawInstruction[];
 
 /** The label at which reading goes on, if control gets there. */

@@ -31,19 +31,19 @@ export interface HandleType {
   readonly count?: number;
 }
 
-/** Arrays and structs inside each other. WebGL allows four structs. */
+/** The deepest nesting of arrays and structs. WebGL allows four levels of structs. */
 const MAX_TYPE_DEPTH = 16;
 
 const MAX_BUFFER_WORDS = 2 ** 25;
 
 export class Types {
-  /** As values have them, without a layout. */
+  /** The types of values, which have no layout. */
   readonly values: IdTable<Type>;
   readonly handles: IdTable<HandleType>;
   readonly pointers: IdTable<{ readonly storageClass: number; readonly pointee: number }>;
   /** The ids of an aggregate's members, or of its one element or column. */
   readonly parts = new IdTable<readonly number[]>('an aggregate');
-  /** Too large for a value, or of no fixed length. Only a buffer can hold one. */
+  /** Types that are too large for a value, or have no fixed length. Only a buffer can hold one. */
   private readonly oversized = new IdTable<Type>('a type');
   private readonly depths = new IdTable<number>('an aggregate');
 

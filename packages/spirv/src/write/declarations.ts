@@ -138,7 +138,7 @@ export class Declarations {
     );
   }
 
-  /** In Vulkan a barrier makes writes to storage visible only if that is `Coherent`. */
+  /** In Vulkan, a barrier makes writes to storage visible only if the storage is `Coherent`. */
   declareMemory(memory: Memory, isCoherent: boolean): void {
     if (memory.space === 'workgroup')
       return void this.declareGlobal(memory, StorageClass.Workgroup, this.type(memory.type));

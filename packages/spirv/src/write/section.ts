@@ -1,6 +1,6 @@
 /** A run of instructions. A module is several of these, in the order that the specification fixes. */
 export class Section {
-  /** Signed, so that the engine keeps them as small integers. */
+  /** The words are signed, so that the JavaScript engine keeps them as small integers. */
   readonly words: number[] = [];
 
   add(opcode: number, operands: readonly number[]): void {

@@ -38,7 +38,7 @@ export function checkInlineSampler(context: Context, { bound }: TextureTerm, { n
   const spelt = new Set(wrap).size === 1 ? `'${wrap[0]}'` : `['${wrap.join("', '")}']`;
   context.fail(
     'bad-option',
-    `\`${name!.text}\` samples otherwise than the texture \`${bound.texture.name}\`, which brings its own sampler.`,
+    `\`${name!.text}\` has a different sampler state from the texture \`${bound.texture.name}\`, which has its own sampler.`,
     `Declare the texture with \`{ filter: '${filter}', wrap: ${spelt} }\`, or rename the sampler.`,
   );
 }

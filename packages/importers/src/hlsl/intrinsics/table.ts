@@ -11,8 +11,8 @@ export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
 );
 
 const REFUSED: readonly (readonly [RegExp, string])[] = [
-  [/^(?:Wave|Quad)[A-Z]|^Interlocked|MemoryBarrier/, 'Imported code cannot talk to other threads.'],
-  [/^(?:EvaluateAttribute|GetRenderTarget|Process\w+TessFactors)/, 'Pass what it gives as a parameter.'],
+  [/^(?:Wave|Quad)[A-Z]|^Interlocked|MemoryBarrier/, 'Imported code cannot communicate with other threads.'],
+  [/^(?:EvaluateAttribute|GetRenderTarget|Process\w+TessFactors)/, 'Pass its result as a parameter.'],
   [/^dd[xy]_fine$/, 'The derivatives of GLSL ES and MSL may be coarse. If that will do, use `ddx` or `ddy`.'],
   [/^tex1D/, 'Use a 2D texture of one row.'],
   [/^(?:fma|asdouble)$/, 'It is for doubles. For floats, use `mad` or `asfloat`.'],

@@ -186,7 +186,7 @@ const legacy =
     const [texture, ...rest] = args as [Term, Term];
     if (texture.kind !== 'texture' || texture.type.dimension !== dimension) {
       const message = `\`${context.token.text}\` needs a ${dimension} texture, but is given ${texture.type.name}.`;
-      return context.fail('type-mismatch', message, 'Use the function that suits it.');
+      return context.fail('type-mismatch', message, 'Use the function for this kind of texture.');
     }
     const axes = axesOf(texture);
     const sampled = (mode: TextureMode, operands: Value[]): Term =>
