@@ -86,7 +86,7 @@ const BUDGETED = {
   },
 } satisfies Record<Exclude<keyof Budget, 'variants'>, Budgeted>;
 
-const UNBOUNDED_FIX = 'Bound the count of each `loop`, with a parameter's range or with `min`.';
+const UNBOUNDED_FIX = 'Bound the count of each `loop`, with the range of a parameter or with `min`.';
 
 const CHAIN_FIX = "Do less in a pass, drop one from this tier, or lower the chain's `fusion`.";
 
