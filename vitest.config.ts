@@ -1,17 +1,10 @@
-import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-
-const packages = fileURLToPath(new URL('packages', import.meta.url));
+import { ENTRY_POINTS } from './tools/build/entry-points.js';
 
 export default defineConfig({
   resolve: {
     // Examples import the published names. Tests give them the source, so that they need no build.
-    alias: [
-      { find: /^mordant$/, replacement: `${packages}/dsl/src/index.ts` },
-      { find: /^mordant\/three$/, replacement: `${packages}/engines/src/three.ts` },
-      { find: /^mordant\/import$/, replacement: `${packages}/importers/src/index.ts` },
-      { find: /^mordant\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` },
-    ],
+    alias: Object.entries(ENTRY_POINTS).map(([name, replacement]) => ({ find: new RegExp(`^${name}$`), replacement })),
   },
   test: {
     include: ['{packages,tools,tests,examples}/**/*.test.ts'],

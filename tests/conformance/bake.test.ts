@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { bake, f32, fullscreen, i32, lookupTable, param, sin, texture2d, uniformBlock, vec3, vec4 } from 'mordant';
 import { compile, render } from 'mordant/compiler';
 import { bakedMakeup, environmentBakes, splitSumTable } from 'mordant/materials';
-import { encodeTexels } from 'mordant/runtime';
+import { encodeTexels } from '@mordant/format';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { face, layers, liveFace } from '../../examples/makeup.js';
 import { launchChromium } from '../../tools/conformance/chromium.js';

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { cross, crossToTypeScript, TARGETS } from 'mordant/compiler';
+import { TARGETS } from '@mordant/targets';
+import { cross, crossToTypeScript } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { drawShipped } from '../../tools/conformance/cpu.js';
 import { glslProgram, WIDTH } from '../random/glsl.js';

@@ -1,7 +1,7 @@
 import { linkSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as ktx from 'ktx-parse';
-import { halfBitsToFloat } from 'mordant/runtime';
+import { halfBitsToFloat } from '@mordant/format';
 import sharp from 'sharp';
 import { HalfFloatType, LinearSRGBColorSpace, SRGBColorSpace, UnsignedByteType } from 'three';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';

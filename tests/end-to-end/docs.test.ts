@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as dsl from 'mordant';
-import { LINT_NAMES, PROFILES } from 'mordant/compiler';
+import { LINT_NAMES } from '@mordant/analysis';
+import { PROFILES } from '@mordant/targets';
 import * as library from 'mordant/materials';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { f32, fn, fullscreen, isinf, material, vec4 } from 'mordant';
-import { compile, TARGETS } from 'mordant/compiler';
+import { TARGETS } from '@mordant/targets';
+import { compile } from 'mordant/compiler';
 import { unlit } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import dress from '../../examples/dress.js';

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { DEFAULT_TARGETS } from 'mordant/compiler';
+import { DEFAULT_TARGETS } from '@mordant/targets';
 import { pack } from 'mordant/runtime';
 import { expect, test } from 'vitest';
 import { Project, ROOT } from '../support/project.js';

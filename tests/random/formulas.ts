@@ -9,7 +9,7 @@ import { draw, Framebuffer, Resources } from '@mordant/evaluator';
 import { interfaceOf, packingProgramOf } from '@mordant/ir';
 import * as fc from 'fast-check';
 import * as dsl from 'mordant';
-import { runPackingProgram, toCells } from 'mordant/runtime';
+import { runPackingProgram, toCells } from '@mordant/format';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
 import { drawCallOf } from '../../packages/evaluator/src/render/scene.js';
 import { record } from '../support/shaders.js';

@@ -1,7 +1,7 @@
 /** Programs and parameter values for the tests of the packing hosts. */
 
 import * as fc from 'fast-check';
-import { floatToBits, rangeOfNumber, SCALAR_OPERATIONS } from 'mordant/runtime';
+import { floatToBits, rangeOfNumber, SCALAR_OPERATIONS } from '@mordant/format';
 import { encodePackingFile } from '../../packages/format/src/packing-file.js';
 import { COMPONENTWISE } from '../../packages/ir/src/builtins/componentwise.js';
 import { calls } from '../../tools/conformance/packing/host.js';

@@ -7,6 +7,7 @@ test.each([
   ['packages/dsl/src/a.ts', "export * from '@mordant/spirv';"],
   ['packages/dsl/src/a.ts', "await import('@mordant/targets');"],
   ['packages/materials/src/a.ts', "import type { Type } from '@mordant/ir';"],
+  ['packages/materials/src/a.ts', "import { importHooks } from '@mordant/dsl';"],
   ['packages/materials/src/a.ts', "import { wrap } from '@mordant/dsl/src/values/objects.js';"],
   ['packages/materials/src/a.ts', "import { wrap } from '../../dsl/src/values/objects.js';"],
   ['packages/compiler/src/a.ts', "import { readFileSync } from 'node:fs';"],

@@ -48,6 +48,8 @@ export function findBrokenArrows(file: string, source: string): string[] {
     if (isBuiltin(specifier)) return MAY_USE_NODE.test(file);
     if (!/^@?mordant(?:\/|$)/.test(specifier)) return true;
     const [, name = '', path] = /^@mordant\/(\w+)(\/.+)?$/.exec(specifier) ?? [];
+    // The library is ordinary user code, so it sees only the names that users see.
+    if (own === 'materials') return specifier === '@mordant/dsl/public';
     return allowed.includes(name) && IMPORTED_BY_FILE.has(name) === (path !== undefined);
   };
   return importsOf(file, source)

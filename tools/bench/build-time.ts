@@ -1,7 +1,8 @@
 /** Warm build times of the installed package, beside three.js TSL's for the same material in the same run. */
 
 import type { Shader } from 'mordant';
-import { compile, DEFAULT_TARGETS, type Target } from 'mordant/compiler';
+import { DEFAULT_TARGETS } from '@mordant/targets';
+import { compile, type Target } from 'mordant/compiler';
 import { commercialMaster } from 'mordant/materials';
 import { declareDye } from './dye-material.js';
 import { buildWithTsl } from './peers/tsl.js';

@@ -1,7 +1,8 @@
 /** What 13 layers of make-up cost a GPU, live and baked. */
 
 import { compile } from 'mordant/compiler';
-import { encodeTexels, openBundle } from 'mordant/runtime';
+import { encodeTexels } from '@mordant/format';
+import { openBundle } from 'mordant/runtime';
 import { face, liveFace, makeup } from '../../examples/makeup.js';
 import { paintFace } from '../../examples/scenes/face.js';
 import { SETTINGS } from './dye/gpu-times.js';

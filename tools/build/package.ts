@@ -28,7 +28,7 @@ const PROGRAMS = {
 };
 
 /** A package that has one of these files is a library, unless it is one of the programs. */
-const LIBRARY_ENTRIES = ['index.ts', 'three.ts', 'three-web.ts', 'install-hooks.ts'];
+const LIBRARY_ENTRIES = ['index.ts', 'public.ts', 'three.ts', 'three-web.ts', 'install-hooks.ts'];
 
 const SHARED_OPTIONS = { bundle: true, format: 'esm', target: 'es2023', logLevel: 'error' } as const;
 

@@ -10,7 +10,7 @@ import {
   type Drawn,
   type Module,
 } from '@mordant/ir';
-import { runPackingProgram, toCells } from 'mordant/runtime';
+import { runPackingProgram, toCells } from '@mordant/format';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
 import { drawCallOf } from '../../packages/evaluator/src/render/scene.js';
 import { colorTargetCount, depthAsColor } from './page/shapes.js';

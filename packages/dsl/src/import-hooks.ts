@@ -18,8 +18,6 @@ import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import { typeOfSchema } from './values/schema.js';
 
-export type { Evaluable } from './evaluable.js';
-
 /** What `mordant/import` needs in order to put the IR of another language into a recording. Authors never call these. */
 export const importHooks = {
   CALL_ON_PLAIN,

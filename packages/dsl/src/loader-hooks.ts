@@ -10,8 +10,6 @@ import { checkChange, isWatched, isWatching, noteMade, type Writer } from './jav
 import { nameValue } from './values/objects.js';
 import { VariableObject } from './variable.js';
 
-export type { Writer };
-
 /** A bound function adds no frame to a stack. */
 const bound = (method: unknown, self: unknown): unknown =>
   typeof method === 'function' ? Function.prototype.bind.call(method, self) : method;

@@ -1,8 +1,13 @@
-/** `mordant/three` in Node, where shaders are built. It loads three.js only for those who draw. Apps get `web.ts`. */
+/**
+ * Builds materials for three.js's lights, and draws them with a `WebGLRenderer`.
+ * @module mordant/three
+ */
+
+// This is the entry point in Node. It loads three.js only when something is drawn. Apps get `three-web.ts`.
 
 import type * as Web from './three-web.js';
 
-export * from './three/engine/three-engine.js';
+export { threeEngine, type ThreeEngineOptions } from './three/engine/three-engine.js';
 export type { MaterialOptions, MordantMaterial, ThreeRuntime, ThreeRuntimeOptions } from './three-web.js';
 
 /** Lets a `WebGLRenderer` draw Mordant's materials. */

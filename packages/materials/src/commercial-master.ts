@@ -6,7 +6,7 @@ import {
   type Effect,
   type MaterialDefinition,
   type Shader,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { pbr, type PbrOptions } from './bases/pbr.js';
 import { dye, type DyeOptions } from './effects/dye.js';
 import { flow } from './effects/flow.js';

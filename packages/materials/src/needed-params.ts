@@ -1,4 +1,4 @@
-import type { Params } from '@mordant/dsl';
+import type { Params } from '@mordant/dsl/public';
 
 /**
  * Leaves out the parameters that the chosen options give nothing to do, so that artists see no dead control. The type

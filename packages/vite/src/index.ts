@@ -1,4 +1,7 @@
-/** `mordant/vite`: `import dress from './dress.mordant'` gives what `dress.ts` compiles to. */
+/**
+ * The Vite plugin: `import dress from './dress.mordant'` gives what `dress.ts` compiles to.
+ * @module mordant/vite
+ */
 
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
@@ -44,6 +47,7 @@ interface Imported {
   codeModules?: ReadonlyMap<string, string>;
 }
 
+/** Compiles the shader modules that an app imports, and checks their JavaScript under vitest. */
 export default function mordant(options: PluginOptions = {}): Plugin[] {
   return [shaderImports(options), testChecks(options), threeCheck()];
 }

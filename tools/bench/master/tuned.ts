@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { srgbToLinear } from 'mordant/runtime';
+import { srgbToLinear } from '@mordant/format';
 
 /** It runs from the repository's root, and leaves the SPIR-V in `directory`. */
 export function compileTuned(directory: string): Uint8Array {

@@ -3,7 +3,7 @@
 import { Resources, runKernel } from '@mordant/evaluator';
 import { interfaceOf, packingProgramOf } from '@mordant/ir';
 import { dispatch, type DispatchOptions } from 'mordant/compiler';
-import { runPackingProgram, toCells } from 'mordant/runtime';
+import { runPackingProgram, toCells } from '@mordant/format';
 import type { BrowserRig } from '../browser.js';
 import { toImages } from '../cpu.js';
 import { dispatchWithVkd3d } from '../direct3d/rig.js';

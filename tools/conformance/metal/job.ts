@@ -1,6 +1,7 @@
 /** The bytes that runtime.cpp reads. */
 
-import { srgbToLinear, type Binding, type Bindings, type Stage, type TextureBinding } from 'mordant/runtime';
+import { srgbToLinear } from '@mordant/format';
+import { type Binding, type Bindings, type Stage, type TextureBinding } from 'mordant/runtime';
 import { type PreparedRun } from '../kernels/run.js';
 import { depthAsColor, levelSize } from '../page/shapes.js';
 import type { PreparedDraw, TextureData } from '../scene.js';

@@ -11,7 +11,7 @@ import {
   vec2,
   vec4,
 } from 'mordant';
-import { PROFILES, TARGETS } from 'mordant/compiler';
+import { PROFILES, TARGETS } from '@mordant/targets';
 import { expect, test } from 'vitest';
 import { bundleOf, faultsOf, screen, variantOf } from '../../../../tests/support/shaders.js';
 

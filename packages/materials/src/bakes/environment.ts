@@ -21,7 +21,7 @@ import {
   type Params,
   type ParamValues,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { environmentDiffuse, environmentSpecular } from '../engines/blocks.js';
 import { around, facetAround, mean } from './sampling.js';
 

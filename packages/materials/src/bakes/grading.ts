@@ -10,7 +10,7 @@ import {
   type Params,
   type ParamValues,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 export interface GradingTableOptions<P extends Params> {
   /** Texels a side. Default: 16. */

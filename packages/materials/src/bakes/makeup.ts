@@ -20,7 +20,7 @@ import {
   type Texture2d,
   type Vec3,
   type Vec4,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { blend, type BlendMode } from '../functions/blend.js';
 
 export interface MakeupLayer {

@@ -19,7 +19,7 @@ import {
   type Vec2,
   type Vec3,
   type Vec4,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { safeNormalize } from '../functions/normals.js';
 
 /** The mean over points that a Fibonacci lattice spreads evenly on the unit square. */

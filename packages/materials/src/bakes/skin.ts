@@ -17,7 +17,7 @@ import {
   vec3,
   type F32,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 /** d'Eon and Luebke's profile (GPU Gems 3, chapter 14): each Gaussian's variance in mm², and its weight by channel. */
 const PROFILE = [

@@ -1,4 +1,4 @@
-import { dot, lookupTable, reflect, saturate, sqrt, vec2, vec3, vec4, type F32, type Vec2 } from '@mordant/dsl';
+import { dot, lookupTable, reflect, saturate, sqrt, vec2, vec3, vec4, type F32, type Vec2 } from '@mordant/dsl/public';
 import { grazing, smithDivisor } from '../functions/brdf.js';
 import { facetAround, mean } from './sampling.js';
 

@@ -15,7 +15,7 @@ import {
   type Geometry,
   type Texture2d,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { defaultEngine } from '../engines/default-engine.js';
 import { halfway } from '../functions/brdf.js';
 import { safeNormalize, tangentFrame } from '../functions/normals.js';

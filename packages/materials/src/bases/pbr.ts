@@ -17,7 +17,7 @@ import {
   type Surface,
   type Texture2d,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { skinTable } from '../bakes/skin.js';
 import { defaultEngine } from '../engines/default-engine.js';
 import { DIELECTRIC_REFLECTANCE, halfway, reflectance, splitSumFit, type Halfway } from '../functions/brdf.js';

@@ -17,7 +17,7 @@ import {
   type PassDefinition,
   type Texture2d,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { bendNormal } from '../functions/normals.js';
 import { neededParams } from '../needed-params.js';
 

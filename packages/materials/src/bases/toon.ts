@@ -22,7 +22,7 @@ import {
   type Vec4,
   type VertexContext,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { defaultEngine } from '../engines/default-engine.js';
 import { neededParams } from '../needed-params.js';
 import {

@@ -1,4 +1,4 @@
-import { base, type Base } from '@mordant/dsl';
+import { base, type Base } from '@mordant/dsl/public';
 import { defaultEngine } from '../engines/default-engine.js';
 import {
   ALPHA_MODES,

@@ -1,6 +1,6 @@
 /** The dye's curve for editors and checks. It runs no shader code, so a page can have it without the language. */
 
-import type { F32 } from '@mordant/dsl';
+import type { F32 } from '@mordant/dsl/public';
 
 export interface DyeCurve<Value = F32> {
   readonly gamma: Value;

@@ -1,6 +1,6 @@
 /** How the cloth's own brightness carries over into the dyed colour. */
 
-import { exp, f32, max, mix, param, pow, smoothstep, type F32 } from '@mordant/dsl';
+import { exp, f32, max, mix, param, pow, smoothstep, type F32 } from '@mordant/dsl/public';
 import { DARKEST, DEFAULTS, NARROWEST_EDGE, type DyeCurve } from './dye-curve-values.js';
 
 export const CURVE_PARAMS = {

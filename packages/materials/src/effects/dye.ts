@@ -22,7 +22,7 @@ import {
   type Params,
   type ParamValues,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { hsvToRgb, largestChannel, linearToSrgb, rgbToHsv, srgbToLinear } from '../functions/color.js';
 import { checkDyeCurve, type DyeCurve } from './dye-curve-values.js';
 import { CURVE_PARAMS, dyeCurve } from './dye-curve.js';

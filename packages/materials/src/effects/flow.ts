@@ -1,4 +1,4 @@
-import { effect, fract, param, texture2d, uniformIf, type Effect, type F32, type Vec2 } from '@mordant/dsl';
+import { effect, fract, param, texture2d, uniformIf, type Effect, type F32, type Vec2 } from '@mordant/dsl/public';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
 /** The second sample is this much coarser. No small whole numbers have this ratio, so the two seldom line up. */

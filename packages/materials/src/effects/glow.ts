@@ -1,4 +1,4 @@
-import { cos, effect, fract, param, uniformIf, type Effect } from '@mordant/dsl';
+import { cos, effect, fract, param, uniformIf, type Effect } from '@mordant/dsl/public';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
 /** Masked, tinted emission that can pulse. It needs the engine's `time`. */

@@ -1,4 +1,4 @@
-import { checkKeys } from '@mordant/dsl';
+import { checkKeys } from '@mordant/dsl/public';
 
 /** Give a second instance of an effect another name, and it has parameters of its own. */
 export interface MaskedEffectOptions {

@@ -18,7 +18,7 @@ import {
   type ParamValues,
   type PixelContext,
   type Vec2,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 type Pixel = Omit<PixelContext<None>, 'params'>;
 

@@ -25,7 +25,7 @@ import {
   type Texture2d,
   type Vec3,
   type Vec4,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { blend, type BlendMode } from '../functions/blend.js';
 import { colorRamp, shiftHue, type ColorStops } from '../functions/color.js';
 import { bendNormal, derivedFrame, reorientNormal } from '../functions/normals.js';

@@ -1,4 +1,4 @@
-import { dot, effect, half, param, pow, saturate, select, uniformIf, type Effect } from '@mordant/dsl';
+import { dot, effect, half, param, pow, saturate, select, uniformIf, type Effect } from '@mordant/dsl/public';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
 /**

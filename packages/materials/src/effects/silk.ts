@@ -1,4 +1,4 @@
-import { cos, dot, effect, half, mix, param, radians, sin, uniformIf, vec3, type Effect } from '@mordant/dsl';
+import { cos, dot, effect, half, mix, param, radians, sin, uniformIf, vec3, type Effect } from '@mordant/dsl/public';
 import { tangentFrame } from '../functions/normals.js';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 

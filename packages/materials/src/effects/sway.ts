@@ -1,4 +1,4 @@
-import { cos, dot, effect, fract, param, sin, uniformIf, vec4, type Effect } from '@mordant/dsl';
+import { cos, dot, effect, fract, param, sin, uniformIf, vec4, type Effect } from '@mordant/dsl/public';
 import { safeNormalize } from '../functions/normals.js';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 

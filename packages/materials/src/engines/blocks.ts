@@ -14,7 +14,7 @@ import {
   vec2,
   vec3,
   vec4,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 export const MAX_POINT_LIGHTS = 16;
 export const MAX_JOINTS = 128;

@@ -11,7 +11,7 @@ import {
   vec4,
   type Engine,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { splitSumTable } from '../bakes/split-sum.js';
 import { linearToSrgb } from '../functions/color.js';
 import { directionOf } from '../functions/normals.js';

@@ -22,7 +22,7 @@ import {
   type U32,
   type Vec3,
   type Vertex,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { reorientNormal, safeNormalize } from '../functions/normals.js';
 import { draw, instances, MAX_ACTIVE_MORPHS, morph, morphTargets, skin } from './blocks.js';
 

@@ -1,6 +1,6 @@
 /** The textures of split-sum image lighting, baked on the CPU evaluator. */
 
-import { checkKeys, type Bindings, type Table } from '@mordant/dsl';
+import { checkKeys, type Bindings, type Table } from '@mordant/dsl/public';
 import { environmentBakes, type EnvironmentOptions, type Sky } from '../bakes/environment.js';
 import { splitSumTable } from '../bakes/split-sum.js';
 

@@ -20,7 +20,7 @@ import {
   type Geometry,
   type Light,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 import { splitSumTable } from '../bakes/split-sum.js';
 import { environmentDiffuse, environmentSpecular, frame, MAX_POINT_LIGHTS, shadowMap } from './blocks.js';
 

@@ -1,6 +1,6 @@
 /** The separable blend modes of the W3C's Compositing and Blending, and the two sums that paint programs add. */
 
-import { abs, max, min, select, sqrt, type Vec3 } from '@mordant/dsl';
+import { abs, max, min, select, sqrt, type Vec3 } from '@mordant/dsl/public';
 
 type Blend = (below: Vec3, above: Vec3) => Vec3;
 

@@ -16,7 +16,7 @@ import {
   type F32,
   type Surface,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 /** The reflectance of a dielectric with an index of refraction of 1.5, seen head on. */
 export const DIELECTRIC_REFLECTANCE = 0.04;

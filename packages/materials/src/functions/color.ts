@@ -21,7 +21,7 @@ import {
   type F32,
   type I32,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 /** The value of HSV. */
 export const largestChannel = (color: Vec3): F32 => max(color.r, max(color.g, color.b));

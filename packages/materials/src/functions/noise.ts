@@ -18,7 +18,7 @@ import {
   type F32,
   type IVec2,
   type Vec2,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 /** Two numbers from 0 up to 1 for each cell: `pcg2d` of Jarzynski and Olano, "Hash Functions for GPU Rendering" (2020). */
 export const hash = fn('hash', {

@@ -11,7 +11,7 @@ import {
   type Geometry,
   type Vec2,
   type Vec3,
-} from '@mordant/dsl';
+} from '@mordant/dsl/public';
 
 /** Unlike `normalize`, it is finite for a vector of length zero, which it leaves as it is. */
 export const safeNormalize = (vector: Vec3): Vec3 => fadingNormalize(vector, 1e-30);

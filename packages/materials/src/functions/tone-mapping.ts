@@ -1,6 +1,6 @@
 /** From linear light of any strength to linear colour from 0 to 1. */
 
-import { max, min, mix, saturate, select, vec3, type Vec3 } from '@mordant/dsl';
+import { max, min, mix, saturate, select, vec3, type Vec3 } from '@mordant/dsl/public';
 import { largestChannel } from './color.js';
 
 /** Hable's curve, from "Uncharted 2: HDR Lighting" (2010), with its constants as he gives them. */

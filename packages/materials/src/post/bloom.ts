@@ -1,5 +1,5 @@
-import { checkChoice, checkImage, checkKeys, max, param, postPass, vec2, vec4 } from '@mordant/dsl';
-import type { ImageReader, PostImage, PostPassOptions, Vec2, Vec4 } from '@mordant/dsl';
+import { checkChoice, checkImage, checkKeys, max, param, postPass, vec2, vec4 } from '@mordant/dsl/public';
+import type { ImageReader, PostImage, PostPassOptions, Vec2, Vec4 } from '@mordant/dsl/public';
 import { largestChannel } from '../functions/color.js';
 import { blur } from './blur.js';
 

@@ -1,5 +1,5 @@
-import { checkImage, checkInteger, checkKeys, postPass, vec2 } from '@mordant/dsl';
-import type { PostImage, PostPassOptions, Vec4 } from '@mordant/dsl';
+import { checkImage, checkInteger, checkKeys, postPass, vec2 } from '@mordant/dsl/public';
+import type { PostImage, PostPassOptions, Vec4 } from '@mordant/dsl/public';
 
 export interface BlurOptions extends Omit<PostPassOptions, 'switchable'> {
   /** Its passes are `NAMEX` and `NAMEY`. Default: `blur`. */

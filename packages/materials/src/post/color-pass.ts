@@ -1,5 +1,5 @@
-import { checkImage, checkKeys, postPass, vec4 } from '@mordant/dsl';
-import type { Params, PostImage, PostPassContext, PostPassOptions, Vec3 } from '@mordant/dsl';
+import { checkImage, checkKeys, postPass, vec4 } from '@mordant/dsl/public';
+import type { Params, PostImage, PostPassContext, PostPassOptions, Vec3 } from '@mordant/dsl/public';
 
 export interface ColorPassOptions extends Omit<PostPassOptions, 'scale'> {
   /** Of the pass, and so of its parameters. Default: that of the function. */

@@ -1,7 +1,7 @@
 /** The faults of a lens. */
 
-import { checkChoice, length, param, smoothstep, vec3 } from '@mordant/dsl';
-import type { F32, ImageReader, PostImage, Vec2, Vec3 } from '@mordant/dsl';
+import { checkChoice, length, param, smoothstep, vec3 } from '@mordant/dsl/public';
+import type { F32, ImageReader, PostImage, Vec2, Vec3 } from '@mordant/dsl/public';
 import { colorPass, type ColorPassOptions } from './color-pass.js';
 
 /** Darkens the picture from `start` outwards, where 0 is the centre and 1 a corner. */

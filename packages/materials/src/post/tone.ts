@@ -1,7 +1,7 @@
 /** From the scene's light to the colours of the screen. */
 
-import { checkChoice, max, mix, param, saturate, vec3 } from '@mordant/dsl';
-import type { PostImage, Texture3d, Vec3 } from '@mordant/dsl';
+import { checkChoice, max, mix, param, saturate, vec3 } from '@mordant/dsl/public';
+import type { PostImage, Texture3d, Vec3 } from '@mordant/dsl/public';
 import { linearToSrgb, luminance } from '../functions/color.js';
 import { toneMap, type ToneMapping } from '../functions/tone-mapping.js';
 import { colorPass, type ColorPassOptions } from './color-pass.js';

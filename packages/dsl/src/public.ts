@@ -1,0 +1,285 @@
+/**
+ * The shader language: values, built-ins, resources, and the parts of a material.
+ * @module mordant
+ */
+
+export type { Bindings, ImageData } from '@mordant/evaluator';
+export type { ColorValue } from '@mordant/format';
+export type { Budget, MaterialShader, ParameterFinding, PlainShader, PostChainShader, Shader } from '@mordant/ir';
+export { bake, type BakeDefinition } from './bake/bake.js';
+export type { Bake } from './bake/baked.js';
+export { lookupTable, type LookupTable, type LookupTableDefinition } from './bake/lookup-table.js';
+export type { BakeInputs } from './bake/on-cpu.js';
+export type { TableInput } from './bake/table-axes.js';
+export type { BakeTexel } from './bake/texel.js';
+export {
+  modf,
+  matrixCompMult,
+  radians,
+  degrees,
+  sin,
+  cos,
+  tan,
+  asin,
+  acos,
+  sinh,
+  cosh,
+  tanh,
+  asinh,
+  acosh,
+  atanh,
+  atan,
+  pow,
+  exp,
+  log,
+  exp2,
+  log2,
+  sqrt,
+  inversesqrt,
+  abs,
+  sign,
+  floor,
+  ceil,
+  trunc,
+  fract,
+  roundEven,
+  round,
+  mod,
+  rem,
+  min,
+  max,
+  clamp,
+  mix,
+  step,
+  smoothstep,
+  isnan,
+  isinf,
+  saturate,
+  floatBitsToInt,
+  floatBitsToUint,
+  intBitsToFloat,
+  uintBitsToFloat,
+  packSnorm2x16,
+  packUnorm2x16,
+  packHalf2x16,
+  unpackSnorm2x16,
+  unpackUnorm2x16,
+  unpackHalf2x16,
+  length,
+  distance,
+  dot,
+  normalize,
+  cross,
+  reflect,
+  refract,
+  faceforward,
+  transpose,
+  determinant,
+  inverse,
+  outerProduct,
+  lessThan,
+  lessThanEqual,
+  greaterThan,
+  greaterThanEqual,
+  equal,
+  notEqual,
+  any,
+  all,
+  not,
+  dFdx,
+  dFdy,
+  fwidth,
+} from './builtins.js';
+export { compute, type ComputeDefinition, type KernelInputs } from './compute/kernel.js';
+export {
+  storageBuffer,
+  type ReadonlyStorageBuffer,
+  type StorageBuffer,
+  type StorageBufferOptions,
+} from './compute/storage-buffer.js';
+export {
+  storageTexture2d,
+  storageTexture2dArray,
+  storageTexture3d,
+  type StorageTexture2d,
+  type StorageTexture2dArray,
+  type StorageTexture3d,
+  type StorageTextureOptions,
+} from './compute/storage-texture.js';
+export { barrier, type WorkgroupVariables } from './compute/workgroup-memory.js';
+export { discard, loop, select, uniformIf, when, type LoopControls } from './control.js';
+export { checkChoice, checkInteger, checkKeys, checkList } from './declarations.js';
+export { evaluateEffect, type EffectInputs, type EffectResult } from './evaluate-effect.js';
+export { evaluate, type Plain } from './evaluate.js';
+export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
+export { full, half } from './half.js';
+export { loaderHooks } from './loader-hooks.js';
+export {
+  base,
+  type Base,
+  type BaseDefinition,
+  type PassContext,
+  type PassDefinition,
+  type PixelContext,
+  type SurfaceContext,
+  type VertexContext,
+} from './material/base.js';
+export type { MaskPin, MaskPins } from './material/channel-map.js';
+export { effect, type Effect, type EffectContext, type EffectDefinition } from './material/effect.js';
+export {
+  engine,
+  type Engine,
+  type EngineDefinition,
+  type EnginePixel,
+  type Lighting,
+  type RowOrder,
+} from './material/engine.js';
+export { material, type MaterialDefinition } from './material/material.js';
+export type {
+  BuildContext,
+  Environment,
+  FrameContext,
+  Geometry,
+  InstanceColor,
+  Light,
+  PlacedVertex,
+  Surface,
+  Vertex,
+} from './material/surface.js';
+export type { Tier } from './material/variants.js';
+export {
+  param,
+  type ByRate,
+  type CompleteValues,
+  type HostValues,
+  type Leaf,
+  type ListValue,
+  type Param,
+  type Params,
+  type ParamValues,
+} from './param.js';
+export { postChain, type PostChainDefinition } from './post/chain.js';
+export {
+  checkImage,
+  postPass,
+  type ImageReader,
+  type PostImage,
+  type PostPassContext,
+  type PostPassDefinition,
+  type PostPassOptions,
+} from './post/pass.js';
+export type { SamplerOptions } from './sampler.js';
+export { fullscreen, type FullscreenDefinition, type FullscreenInputs } from './shaders/fullscreen.js';
+export { program, type None, type ProgramDefinition } from './shaders/program.js';
+export type { StateOptions, StencilOptions } from './shaders/render-state.js';
+export { flat, type Flat, type FragmentOutputs } from './shaders/stages.js';
+export { tabulate, type Table, type TableSize, type Texel } from './tabulate.js';
+export {
+  checkTexture,
+  depthTexture2d,
+  depthTexture2dArray,
+  depthTextureCube,
+  texture2d,
+  texture2dArray,
+  texture3d,
+  textureCube,
+  withNeutral,
+  type AnyTexture,
+  type DepthTexture2d,
+  type DepthTexture2dArray,
+  type DepthTextureCube,
+  type DepthTextureOptions,
+  type Texture2d,
+  type Texture2dArray,
+  type Texture3d,
+  type TextureCube,
+  type TextureOptions,
+} from './texture.js';
+export { uniformBlock, type UniformBlockDefinition } from './uniform-block.js';
+export { array, arrayOf, struct, type ArrayConstructor, type StructConstructor } from './values/aggregates.js';
+export type {
+  F32,
+  Vec2,
+  Vec3,
+  Vec4,
+  I32,
+  IVec2,
+  IVec3,
+  IVec4,
+  U32,
+  UVec2,
+  UVec3,
+  UVec4,
+  Bool,
+  BVec2,
+  BVec3,
+  BVec4,
+  Mat2,
+  Mat3,
+  Mat4,
+} from './values/aliases.js';
+export {
+  f32,
+  vec2,
+  vec3,
+  vec4,
+  i32,
+  ivec2,
+  ivec3,
+  ivec4,
+  u32,
+  uvec2,
+  uvec3,
+  uvec4,
+  bool,
+  bvec2,
+  bvec3,
+  bvec4,
+  mat2,
+  mat2x3,
+  mat2x4,
+  mat3x2,
+  mat3,
+  mat3x4,
+  mat4x2,
+  mat4x3,
+  mat4,
+  type VectorConstructor,
+  type MatrixConstructor,
+} from './values/constructors.js';
+export type { Infer, InputsOf, Schema, ShapeIn, ShapesIn, ValuesOf } from './values/schema.js';
+export type {
+  ArrayShape,
+  ArrayValue,
+  Fitting,
+  Index,
+  Input,
+  IntegerScalar,
+  Joined,
+  Matrix,
+  MatrixShape,
+  NumericScalar,
+  Operand,
+  Operators,
+  Rate,
+  RateOf,
+  Scalar,
+  ScalarOf,
+  ScalarValue,
+  Shape,
+  ShapeOf,
+  Size,
+  SizeOf,
+  StructShape,
+  StructValue,
+  Typed,
+  ValueOf,
+  Vector,
+  Vector2,
+  Vector3,
+  Vector4,
+  VectorShape,
+  VectorSize,
+  Widest,
+} from './values/types.js';
+export { variable, type Variable, type VariableOf } from './variable.js';
