@@ -58,7 +58,7 @@ export interface PreparedScene extends Required<Omit<Scene, 'draws'>> {
 export async function buildBundle(shaders: readonly Shader[], target: Target): Promise<Bundle> {
   // The host of a foreign shader binds its comparison samplers, which A8 cannot do.
   const profiles = shaders.some(({ kind }) => kind === 'foreign') ? ({ msl: 'metal-a11' } as const) : {};
-  const { report, bundles } = await compile(shaders, { targets: [target], profiles, instrumented: true });
+  const { report, bundles } = await compile(shaders, { targets: [target], profiles, instrumented: true, verify: true });
   const bundle = bundles[target];
   if (!bundle) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
   return bundle;
