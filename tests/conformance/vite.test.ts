@@ -31,6 +31,19 @@ describe('vite build', () => {
     );
   });
 
+  test("the starter's material can be renamed, and its parameters keep their types", () => {
+    const project = starter();
+    project.write({
+      'src/satin.ts': project.read('src/satin.ts').replace("'satin'", "'velvet'"),
+      'src/use.ts': `import type { View } from './view.js';
+declare const { material }: View;
+material.params.set({ rim: { power: 2 } });
+material.params.set({ rim: { powr: 2 } });`,
+    });
+    expect(build(project).status).toBe(0);
+    expect(typeErrors(project)).toEqual([expect.stringContaining('src/use.ts(4,')]);
+  });
+
   test('exports a table that the module only reads', () => {
     const project = starter({
       'src/cheek.ts': `import { material } from 'mordant';

@@ -1,6 +1,6 @@
 /** No command loses a file, and none leaves half of its output. */
 
-import { existsSync, linkSync, lstatSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
 import sharp from 'sharp';
@@ -178,6 +178,34 @@ test('a file beside our model is kept once it has been changed', async () => {
   expect(optimize().status).toBe(0);
   project.write({ 'o/a.bin': 'by hand' });
   expect(optimize()).toMatchObject(REFUSED);
+});
+
+test.each(['a.gltf', 'a.glb'])('our own %s is valid, and is kept once it has been edited', async (name) => {
+  const project = new Project(await sourcesAt(1));
+  const optimize = () => project.run('assets', 'optimize', 'model.glb', '--out', name);
+  expect(optimize().status).toBe(0);
+  const path = join(project.folder, name);
+  expect((await new NodeIO().read(path)).getRoot().listAccessors()[0].getElement(1, [])).toEqual([1, 0, 0]);
+  const edited = Buffer.from(readFileSync(path, 'latin1').replace(/("mode": ?)4/, '$11'), 'latin1');
+  project.write({ [name]: edited });
+  expect(optimize()).toMatchObject(REFUSED);
+  expect(readFileSync(path)).toEqual(edited);
+});
+
+test('other line ends are no edit of a glTF', async () => {
+  const project = new Project(await sourcesAt(1));
+  const optimize = () => project.run('assets', 'optimize', 'model.glb', '--out', 'a.gltf');
+  expect(optimize().status).toBe(0);
+  project.write({ ...(await sourcesAt(2)), 'a.gltf': project.read('a.gltf').replaceAll('\n', '\r\n') });
+  expect(optimize().status).toBe(0);
+});
+
+test('a bundle whose manifest a merge has spoilt is kept, and the refusal says to delete it whole', async () => {
+  const project = new Project(await sourcesAt(1));
+  const build = () => project.run('build', 'coat.ts', '--target', 'wgsl', '--out', 'o');
+  expect(build().status).toBe(0);
+  project.write({ 'o/wgsl/manifest.json': `<<<<<<< HEAD\n${project.read('o/wgsl/manifest.json')}` });
+  expect(build()).toMatchObject({ status: 2, stderr: expect.stringMatching(/lost or damaged.*delete o.wgsl\./) });
 });
 
 test('code of our own is kept while it is included', async () => {

@@ -6,8 +6,10 @@ import type { OutputFile } from './write-files.js';
 
 export const WRITER = 'Mordant';
 
+const DIGEST_LENGTH = 16;
+
 const digestOf = (content: string | Uint8Array): string =>
-  createHash('sha256').update(content).digest('hex').slice(0, 16);
+  createHash('sha256').update(content).digest('hex').slice(0, DIGEST_LENGTH);
 
 /** For what people go on to paint or edit. The digest tells when they have. */
 const sealOf = (content: string | Uint8Array): string => `${WRITER} ${digestOf(content)}`;
@@ -89,15 +91,47 @@ export const ktx2File = (path: string, content: Uint8Array): OutputFile => ({
 
 const GENERATOR = new RegExp(`"generator": ?"${WRITER}[^"]*`);
 
-/** The model comes last. Its generator names Mordant, and has the seals of the buffers and images beside it. */
+/** A model's own digest is taken with this in its place. */
+const BLANK = '0'.repeat(DIGEST_LENGTH);
+
+/** Where a GLB gives the lengths of the file and of its JSON. */
+const GLB_LENGTH_OFFSETS = [8, 12];
+
+const isGlb = (model: Buffer): boolean => model.toString('latin1', 0, 4) === 'glTF';
+
+/** Its `end` is the offset of the closing quote. A GLB's binary chunk can be too long for a string. */
+function generatorOf(model: Buffer): { text: string; end: number } | undefined {
+  const jsonEnd = isGlb(model) && model.length > 20 ? 20 + model.readUInt32LE(12) : model.length;
+  const found = GENERATOR.exec(model.toString('latin1', 0, jsonEnd));
+  return found ? { text: found[0], end: found.index + found[0].length } : undefined;
+}
+
+function sealedModel(plain: Buffer, beside: readonly Uint8Array[]): Buffer {
+  const { end } = generatorOf(plain)!;
+  // A GLB has nothing beside it, so it grows by 20 bytes, which keeps its chunks aligned.
+  const seals = `${beside.map((content) => `; ${digestOf(content)}`).join('')}; [${BLANK}]`;
+  const model = Buffer.concat([plain.subarray(0, end), Buffer.from(seals), plain.subarray(end)]);
+  if (isGlb(model)) for (const at of GLB_LENGTH_OFFSETS) model.writeUInt32LE(model.readUInt32LE(at) + seals.length, at);
+  model.write(digestOf(model), end + seals.lastIndexOf(BLANK));
+  return model;
+}
+
+function isSealedModel(present: Buffer): boolean {
+  const model = Buffer.from(isGlb(present) ? present : textOf(present));
+  const generator = generatorOf(model);
+  const [, digest] = /\[(\w+)\]$/.exec(generator?.text ?? '') ?? [];
+  if (!generator || !digest) return false;
+  model.write(BLANK, generator.end - digest.length - 1);
+  return digestOf(model) === digest;
+}
+
+/** The model comes last. Its generator names Mordant, and has the digests of the buffers and images beside it, and its own. */
 export function modelFiles(files: ReadonlyMap<string, Uint8Array>, presentModel: Buffer | undefined): OutputFile[] {
-  const generator = GENERATOR.exec(presentModel?.toString('latin1') ?? '')?.[0];
-  const [beside, [path, model]] = [[...files].slice(0, -1), [...files].at(-1)!];
-  const seals = beside.map(([, content]) => `; ${digestOf(content)}`).join('');
-  const content = seals === '' ? model : new TextDecoder().decode(model).replace(GENERATOR, `$&${seals}`);
-  const isSealed = (present: Buffer): boolean => generator?.includes(digestOf(present)) ?? false;
+  const generator = presentModel && generatorOf(presentModel);
+  const [beside, [path, model]] = [new Map([...files].slice(0, -1)), [...files].at(-1)!];
+  const isListed = (present: Buffer): boolean => generator?.text.includes(digestOf(present)) ?? false;
   return [
-    ...beside.map(([name, bytes]) => ({ path: name, content: bytes, isOurs: isSealed })),
-    { path, content, isOurs: () => generator !== undefined },
+    ...[...beside].map(([name, content]) => ({ path: name, content, isOurs: isListed })),
+    { path, content: sealedModel(Buffer.from(model), [...beside.values()]), isOurs: isSealedModel },
   ];
 }

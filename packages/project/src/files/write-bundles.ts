@@ -21,6 +21,7 @@ import {
 import { dirname, join } from 'node:path';
 import type { Compilation } from '@mordant/compiler';
 import { MANIFEST_FILE, type Bundle } from '@mordant/export';
+import { displayPath } from '../display-path.js';
 import { exchange, linkOrCopy, recoverFolder } from './exchange.js';
 import { previousBundle } from './previous-bundle.js';
 import { putInPlace, removeStagings, type Transaction } from './transaction.js';
@@ -81,10 +82,16 @@ function inspect(folder: string, bundle: Bundle): Update {
   for (const [name, content] of bundle.files) {
     const isRenamed = foldedStale.has(folded(name)) && !readdirSync(folder).includes(name);
     if (!isRenamed && holds(join(folder, name), content)) continue;
-    if (!isRenamed && entryOf(name) && !isOurs(name)) refuseOverwrite(join(folder, name), 'no earlier build lists it');
+    if (!isRenamed && entryOf(name) && !isOurs(name)) refuseUnlisted(folder, name, previous.size > 0);
     changed.set(name, content);
   }
   return { folder, bundle, changed, stale };
+}
+
+function refuseUnlisted(folder: string, name: string, hasManifest: boolean): never {
+  // Otherwise the user would be sent away once for each file of that bundle.
+  const fix = `Write somewhere else. If this is a bundle whose manifest is lost or damaged, restore that, or delete ${displayPath(folder)}.`;
+  refuseOverwrite(join(folder, name), 'no earlier build lists it', hasManifest ? undefined : fix);
 }
 
 const folded = (name: string): string => name.normalize().toLowerCase();
