@@ -1,6 +1,6 @@
 import { bake, f32, lookupTable, param, texture2d, vec3, vec4 } from 'mordant';
 import { bakedMakeup, environmentBakes, skinTable, splitSumTable } from 'mordant/materials';
-import { computedLevelsOf, encodeTexels } from 'mordant/runtime';
+import { computedLevelsOf, encodeTexels } from '@mordant/format';
 import { describe, expect, test } from 'vitest';
 import { layers } from '../../examples/makeup.js';
 import { toImages } from '../../tools/conformance/cpu.js';
