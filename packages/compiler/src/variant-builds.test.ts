@@ -1,4 +1,5 @@
-import { compile, TARGETS } from 'mordant/compiler';
+import { TARGETS } from '@mordant/targets';
+import { compile } from 'mordant/compiler';
 import { commercialMaster } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import { imported } from '../../../tests/support/foreign.js';
