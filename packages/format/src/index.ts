@@ -14,7 +14,7 @@ export * from './presets.js';
 export * from './scalar-operations.js';
 export type * from './state.js';
 export type * from './texture-types.js';
-export { findNamed, named } from './value-path.js';
+export { describeChoices, findNamed, named } from './value-path.js';
 export { componentsOf, scalarOf } from './attributes.js';
 export { formatMaskLock, decodeMaskLock, spellChannel, type MaskLock, type Refuse } from './mask-lock.js';
 export { checksum, encodePackingFile, packingFileName } from './packing-file.js';

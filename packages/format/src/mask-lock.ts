@@ -1,6 +1,7 @@
 /** The record of where each material's masks are painted, which users commit. See docs/materials.md. */
 
 import type { MaskChannel } from './manifest.js';
+import { isRecord } from './value-path.js';
 
 const FORMAT_VERSION = 1;
 const CHANNEL = /^(masks(?:0|[1-9]\d{0,2}))\.([rgba])$/;
@@ -9,9 +10,6 @@ const CHANNEL = /^(masks(?:0|[1-9]\d{0,2}))\.([rgba])$/;
 export type MaskLock = ReadonlyMap<string, readonly MaskChannel[]>;
 
 export const spellChannel = ({ texture, channel }: MaskChannel): string => `${texture}.${channel}`;
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** The message goes on from the words "The lock file". Without a `fix`, the file should be restored. */
 export type Refuse = (message: string, fix?: string) => never;

@@ -1,9 +1,10 @@
 import { BAKE_SLICE, computedLevelsOf, levelCountOf, type BakeManifest } from '@mordant/format';
 import type { CompiledShader, ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
+import { POLL_MILLISECONDS } from '../webgl2/program.js';
 import { WebGl2Renderer } from '../webgl2/renderer.js';
 import type { WebGl2Material } from '../webgl2/runtime.js';
-import { kindOf } from '../webgl2/textures.js';
+import { faceOf, isDeep, kindOf } from '../webgl2/textures.js';
 import { BakeJob, requireBake } from './job.js';
 
 type Gl = WebGL2RenderingContext;
@@ -12,8 +13,6 @@ type Texture = WebGLTexture | TextureImage;
 export type WebGl2Bake<Types extends ShaderTypes = ShaderTypes> = BakeJob<Types, Texture, WebGLTexture>;
 
 const FORMATS = { rgba8unorm: 'RGBA8', 'rgba8unorm-srgb': 'SRGB8_ALPHA8', rgba16float: 'RGBA16F' } as const;
-
-const POLL_MILLISECONDS = 4;
 
 /** The renderer, and bakes as fragment passes. Its results serve any runtime on the same context. */
 export class WebGl2Baker extends WebGl2Renderer {
@@ -95,8 +94,6 @@ export class WebGl2Baker extends WebGl2Renderer {
   }
 }
 
-const isDeep = ({ dimension }: BakeManifest): boolean => dimension === '3d' || dimension === '2d-array';
-
 function allocate(gl: Gl, layout: BakeManifest): WebGLTexture {
   const { dimension, width, height, layers, format } = layout;
   const largest = gl.getParameter(dimension === 'cube' ? gl.MAX_CUBE_MAP_TEXTURE_SIZE : gl.MAX_TEXTURE_SIZE) as number;
@@ -113,7 +110,7 @@ function allocate(gl: Gl, layout: BakeManifest): WebGLTexture {
 }
 
 function attach(gl: Gl, layout: BakeManifest, texture: WebGLTexture, level: number, layer: number): void {
-  const face = layout.dimension === 'cube' ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer : gl.TEXTURE_2D;
+  const face = faceOf(gl, layout, layer);
   if (isDeep(layout)) gl.framebufferTextureLayer(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, texture, level, layer);
   else gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, face, texture, level);
 }

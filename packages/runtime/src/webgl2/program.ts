@@ -26,7 +26,7 @@ async function failIfLost(gl: Gl): Promise<void> {
   throw new Error('The context was lost.');
 }
 
-const POLL_MILLISECONDS = 4;
+export const POLL_MILLISECONDS = 4;
 
 /** Asking for a status waits for the compiler, so nothing asks until the driver has finished. */
 async function whenLinked(gl: Gl, program: WebGLProgram): Promise<void> {

@@ -12,10 +12,12 @@ const KINDS = {
 
 export const kindOf = (gl: Gl, dimension: TextureDimension): number => gl[KINDS[dimension]];
 
-export const isDeep = ({ dimension }: TextureUse): boolean => dimension === '3d' || dimension === '2d-array';
+type HasDimension = Pick<TextureUse, 'dimension'>;
+
+export const isDeep = ({ dimension }: HasDimension): boolean => dimension === '3d' || dimension === '2d-array';
 
 /** Of the texture that is bound. */
-export const faceOf = (gl: Gl, { dimension }: TextureUse, layer: number): number =>
+export const faceOf = (gl: Gl, { dimension }: HasDimension, layer: number): number =>
   dimension === 'cube' ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer : gl.TEXTURE_2D;
 
 /** It uses the active texture unit. */
