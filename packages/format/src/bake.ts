@@ -37,7 +37,7 @@ export const levelsOf = (bake: BakeManifest): BakeLevel[] =>
     height: Math.max(bake.height >> level, 1),
   }));
 
-/** Those that the bake's own code fills. */
+/** The mip levels that the bake's own code fills. */
 export const computedLevelsOf = (bake: BakeManifest): BakeLevel[] =>
   levelsOf(bake).slice(0, bake.mipmaps === 'computed' ? undefined : 1);
 

@@ -160,8 +160,8 @@ function pickedColor(value: unknown): unknown[] | undefined {
   const { h, s, v, a = 1 } = value;
   if (typeof h !== 'number' || typeof s !== 'number' || typeof v !== 'number') return undefined;
   const rgb = [0, 2 / 3, 1 / 3].map((shift) => {
-    const turn = h + shift - Math.floor(h + shift);
-    const pure = Math.min(Math.max(Math.abs(turn * 6 - 3) - 1, 0), 1);
+    const hue = h + shift - Math.floor(h + shift);
+    const pure = Math.min(Math.max(Math.abs(hue * 6 - 3) - 1, 0), 1);
     return v * (1 - s * (1 - pure));
   });
   return [...rgb, a];

@@ -13,7 +13,7 @@ export type DrawStage = 'vertex' | 'fragment';
 export type Stage = DrawStage | 'compute';
 export interface Manifest {
   readonly formatVersion: number;
-  /** Of the Mordant that built it. A bundle from 0.1.0 has none. */
+  /** The version of Mordant that built it. A bundle from 0.1.0 has none. */
   readonly mordantVersion?: string;
   /** Such as `msl`. */
   readonly target: string;

@@ -54,7 +54,7 @@ const TERNARY: ReadonlySet<string> = new Set<ScalarOperationName>(['select', 'cl
 interface Operation {
   readonly result: number;
   readonly compute: ScalarFunction;
-  /** Three, of which it may use fewer. */
+  /** There are always three, and the operation may use fewer. */
   readonly operands: readonly [number, number, number];
   /**
    * An integer that is undefined, such as a quotient by zero, is 0. Processors disagree on the bits of a NaN that they

@@ -39,7 +39,7 @@ export function withDefaults(parameter: Parameter, value: unknown): unknown {
     : own;
 }
 
-/** Those of the values that a declaration allows. */
+/** The values that a declaration allows. The others are dropped. */
 export function allowedValues(parameter: Parameter, value: unknown): unknown {
   if (parameter.kind === 'group' && isRecord(value))
     return mapFields(parameter, (field, name) => allowedValues(field, childOf(value, name)));
@@ -55,7 +55,7 @@ export function allowedValues(parameter: Parameter, value: unknown): unknown {
   }
 }
 
-/** A list cannot leave one out, and JSON would write undefined as a null, which no preset may hold. */
+/** A list cannot omit an element, and JSON would write undefined as a null, which no preset may hold. */
 const unsetElement = (element: Parameter): unknown => (element.kind === 'group' ? {} : element.default);
 
 /** Fields that come out undefined are left out. */

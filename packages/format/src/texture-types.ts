@@ -1,5 +1,5 @@
 export type TextureDimension = '2d' | '2d-array' | 'cube' | '3d';
 export type ColorSpace = 'srgb' | 'linear';
 
-/** Those that a kernel can write on every target, by WebGPU's names. */
+/** The formats that a kernel can write on every target, by WebGPU's names. */
 export type StorageFormat = 'rgba8unorm' | 'rgba8snorm' | 'rgba16float' | 'rgba32float' | 'r32float';

@@ -54,7 +54,7 @@ export class ValuePath {
   checkKeys(value: unknown, fields: readonly Named[]): asserts value is object {
     if (!isRecord(value)) this.refuse('an object', value);
     for (const key in value) {
-      // A preset's file says these of itself.
+      // In a preset file, these keys are metadata.
       if (named(fields, key) || (this.#depth === 0 && (key === '$material' || key === '$schema'))) continue;
       this.enter(value, key);
       throw new ParameterError(describeChoices(this.#kind, this.#spell(), fields));

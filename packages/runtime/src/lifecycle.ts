@@ -49,7 +49,7 @@ export abstract class MaterialLifecycle<Types extends ShaderTypes = ShaderTypes,
     this.#shader.watchers[isOn ? 'add' : 'delete'](this.reload);
   }
 
-  /** Whether a texture is a bake that has not been set. The neutral colour is no picture of a bake. */
+  /** Whether a texture is a bake that has not been set. The neutral colour cannot stand in for one. */
   lacksBake(name: string): boolean {
     return this.#bakes.includes(name) && !this.textures.has(name);
   }

@@ -36,7 +36,7 @@ function collect(body: Block, pick: (instruction: Instruction) => readonly Value
   return values;
 }
 
-/** The last half-precision operations on the way to a sample or a position. Another part's colour is no fault of its own. */
+/** The last half-precision operations on the way to a sample or a position. A colour from another part is not reported. */
 export function findHalfCoordinates(body: Block): Set<Value> {
   const sinks = collect(body, (instruction) => {
     const isPosition =

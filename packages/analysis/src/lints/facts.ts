@@ -52,7 +52,7 @@ export interface Known {
 
 const LARGEST_SIDE = 16_384;
 
-/** A bound that still moves after this many rounds is given up. */
+/** A bound that still moves after this many rounds is widened to infinity. */
 const ROUNDS_BEFORE_WIDENING = 3;
 
 const hasSlots = (type: Type): boolean => (type.kind === 'vector' ? type.size > 1 : type.kind === 'struct');

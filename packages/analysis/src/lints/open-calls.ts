@@ -1,10 +1,10 @@
 import { inlineFunctions, mapBodies, walk, type Block, type Module, type Signature } from '@mordant/ir';
 import { foldModule, mergeValues, removeDeadCode, totalOf } from '@mordant/passes';
 
-/** Calls within calls can double a stage at each level. Past this, each function is judged once, on all that it is given. */
+/** Calls within calls can double a stage at each level. Past this, each function is checked once, for all its arguments. */
 const MAX_OPENED_SIZE = 20_000;
 
-/** Writes out every call, so that each is judged by its own arguments, the tests around it and the use of its result. */
+/** Inlines every call, so that each is checked with its own arguments, the tests around it and the use of its result. */
 export function openCalls(module: Module): Module {
   if (module.functions.length === 0) return module;
   const sizes = new Map<Signature, number>();

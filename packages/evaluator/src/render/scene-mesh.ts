@@ -23,7 +23,7 @@ export function meshFor(passes: readonly BuiltPass[], given: Mesh | ModelName = 
   return read.length === 0 && given.attributes && given.vertexCount === undefined ? SCREEN : given;
 }
 
-/** A draw checks the rest. These would cost a game time, or suit one, but here they can only spoil the picture. */
+/** A draw checks the rest. A game may skip these checks for speed, but here a failure would only spoil the picture. */
 function checkMesh(mesh: Mesh, read: readonly string[]): void {
   for (const key of Object.keys(mesh)) choose('mesh field', FIELDS, key);
   const { attributes = {}, indices, vertexCount, instanceCount } = mesh;

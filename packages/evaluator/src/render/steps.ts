@@ -9,7 +9,7 @@ import type { ImageData } from '../textures/image.js';
 import { neutralTexturesOf, resourcesFor } from './resources.js';
 import type { Rendering, RenderOptions } from './scene.js';
 
-/** Runs a chain's plan on the CPU. Targets hold floats, cut to their format's range but not rounded to it. */
+/** Runs a chain's plan on the CPU. Targets hold floats, clamped to their format's range but not rounded to it. */
 export function drawSteps(built: BuiltVariant, plan: PostPlan, options: RenderOptions, size: Size): Rendering {
   const { half, params } = options;
   const used = new Set(built.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));

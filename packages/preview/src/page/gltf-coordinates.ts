@@ -30,7 +30,7 @@ export function placementsOf(material: GLTF.IMaterial | undefined): { uv: Placem
   return { uv, uv2: occlusionTexture && placementOf(occlusionTexture) };
 }
 
-/** Scaled, then turned anticlockwise in a picture whose `v` runs down, then moved. */
+/** Scaled, then rotated anticlockwise in a picture whose `v` runs down, then moved. */
 export function placed([u, v]: readonly number[], { offset, rotation, scale }: Placement): number[] {
   const [x, y, cos, sin] = [u! * scale[0], v! * scale[1], Math.cos(rotation), Math.sin(rotation)];
   return [cos * x + sin * y + offset[0], cos * y - sin * x + offset[1]];

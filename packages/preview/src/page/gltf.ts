@@ -89,10 +89,10 @@ function meshOf(primitive: Primitive, matrix: Float32Array, material: GLTF.IMate
       data.set(change(accessor?.getElement(index, [...rest]) ?? rest), index * rest.length);
     return data;
   };
-  const [turn, handedness] = [mat3.fromMat4(matrix), Math.sign(mat4.determinant(matrix))];
-  const turnNormal = mat3.transpose(mat3.inverse(turn));
+  const [linear, handedness] = [mat3.fromMat4(matrix), Math.sign(mat4.determinant(matrix))];
+  const normalMatrix = mat3.transpose(mat3.inverse(linear));
   const indices = trianglesOf(primitive, count);
-  // A mirror turns the winding round.
+  // A mirror reverses the winding.
   if (handedness < 0) indices.reverse();
   const position = read('POSITION', [0, 0, 0], (point) => vec3.transformMat4(point, matrix));
   const placements = placementsOf(material);
@@ -100,10 +100,10 @@ function meshOf(primitive: Primitive, matrix: Float32Array, material: GLTF.IMate
     read(`TEXCOORD_${placement.texCoord}`, [0, 0], (own) => placed(own, placement));
   const uv = coordinates(placements.uv);
   const normal = primitive.getAttribute('NORMAL')
-    ? read('NORMAL', [0, 0, 1], (own) => vec3.normalize(vec3.transformMat3(own, turnNormal)))
+    ? read('NORMAL', [0, 0, 1], (own) => vec3.normalize(vec3.transformMat3(own, normalMatrix)))
     : normalsOf(position, indices);
   const tangent = primitive.getAttribute('TANGENT')
-    ? read('TANGENT', [1, 0, 0, 1], (own) => [...vec3.normalize(vec3.transformMat3(own, turn)), own[3]! * handedness])
+    ? read('TANGENT', [1, 0, 0, 1], (own) => [...vec3.normalize(vec3.transformMat3(own, linear)), own[3]! * handedness])
     : tangentsOf({ position, normal, uv }, indices);
   const second = primitive.getAttribute('TEXCOORD_1') ? read('TEXCOORD_1', [0, 0]) : uv;
   const uv2 = placements.uv2 ? coordinates(placements.uv2) : second;

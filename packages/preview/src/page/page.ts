@@ -8,7 +8,7 @@ import { budgetPanel } from './panels/budget.js';
 import { codePanel } from './panels/code.js';
 import { Controls } from './panels/controls.js';
 import { textureSlot } from './panels/textures.js';
-import type { Dressing } from './view/dressing.js';
+import type { ViewInputs } from './view/inputs.js';
 import { hostBlocksOf } from './view/engine-values.js';
 import { Orbit } from './view/orbit.js';
 import { STAGES, type Backend } from './view/stages.js';
@@ -33,7 +33,7 @@ const panel = { tab: 'Budget', file: 'fragment.metal' };
 /** Besides the build's faults: what went wrong in this page, by its cause. */
 const problems = new Map<'link' | 'action' | 'compile' | 'draw', string>();
 let subject: Subject | undefined;
-let dressing: Dressing | undefined;
+let inputs: ViewInputs | undefined;
 
 function note(cause: Parameters<typeof problems.get>[0], problem: unknown): void {
   const text = problem instanceof Error ? problem.message : (problem as string | undefined);
@@ -142,7 +142,7 @@ function showTextures(): void {
 function dress(): void {
   const { model, values, scene, shader, view, images } = bench;
   const mask = shader.masks.find(({ name }) => view === `mask ${name}`);
-  dressing = {
+  inputs = {
     model,
     values,
     valuesOfBake: (bake) => bench.valuesOf(bake),
@@ -232,7 +232,7 @@ acceptDrops(document.body, (files) => void act(() => bench.open(files)));
 requestAnimationFrame(function frame(milliseconds) {
   requestAnimationFrame(frame);
   try {
-    if (dressing) viewport.draw(milliseconds / 1000, dressing);
+    if (inputs) viewport.draw(milliseconds / 1000, inputs);
     note('draw', undefined);
   } catch (error) {
     note('draw', error);

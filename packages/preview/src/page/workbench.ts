@@ -77,7 +77,7 @@ export class Workbench {
     );
   }
 
-  /** Those that an artist supplies, in any tier. A bake's inputs stand for its result. */
+  /** The textures that an artist supplies, in any tier. A bake's inputs stand for its result. */
   get textures(): TextureBinding[] {
     const bakes = bakesUnder(this.shader, this.shaders);
     const all = [this.shader, ...bakes]

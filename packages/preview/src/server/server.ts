@@ -43,7 +43,7 @@ export class PreviewServer {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/`;
   }
 
-  /** Pages hear of it, unless it is what they have. */
+  /** It is sent to the open pages, unless it has not changed. */
   publish({ name, text }: EncodedPart): void {
     this.answers.set(`/parts/${name}`, { type: 'application/json', body: text });
     this.versions.set(name, createHash('sha256').update(text).digest('hex'));

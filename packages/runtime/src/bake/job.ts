@@ -30,11 +30,11 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
   #changes = 0;
   #startedAt = -1;
   #running: Promise<void> | undefined;
-  /** Counts losses of the context, so that a bake from before one is dropped. */
-  #era = 0;
+  /** A bake that started before a loss of the context is dropped. */
+  #contextLosses = 0;
   #hasFailed = false;
   /** Whether the app has asked for a bake, or been told that it must. */
-  #isTended = false;
+  #isRequested = false;
   #isDisposed = false;
 
   constructor(inputs: Material<Types, Texture, PreparedPass>, backend: BakeBackend<Result>) {
@@ -86,25 +86,25 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
 
   /** For every frame. It starts a bake if an input has changed and none is under way, and never waits. */
   update(): void {
-    this.#isTended = true;
+    this.#isRequested = true;
     for (const source of this.sources.values()) if (source.isPending) return;
     if (!this.#running) this.#start()?.catch(reportError);
   }
 
   /** Resolves when `texture` has the present inputs, those of the bakes that it reads included, or when the context is lost. */
   async finish(): Promise<void> {
-    this.#isTended = true;
+    this.#isRequested = true;
     await Promise.all([this.#inputs.ready, ...[...this.sources.values()].map((source) => source.finish())]);
     if (this.#hasFailed) this.invalidate();
     while (this.#running ?? this.#start()) await this.#running;
   }
 
-  /** The app may still call `update` later in the same frame, so the verdict waits until its code yields. */
+  /** The app may still call `update` later in the same frame, so the check waits until its code yields. */
   missed(): void {
-    if (this.#isTended) return;
+    if (this.#isRequested) return;
     queueMicrotask(() => {
-      if (this.#isTended) return;
-      this.#isTended = true;
+      if (this.#isRequested) return;
+      this.#isRequested = true;
       const { name } = this.#inputs.manifest;
       reportError(new Error(`The bake ${name} is read, but has never run. Call its job's \`finish\` or \`update\`.`));
     });
@@ -112,7 +112,7 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
 
   /** The baker calls it when the context is lost, and the result with it. */
   forget(): void {
-    this.#era++;
+    this.#contextLosses++;
     this.#changes++;
     this.#publish(undefined);
   }
@@ -145,14 +145,14 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
   }
 
   async #run(): Promise<void> {
-    const era = this.#era;
+    const losses = this.#contextLosses;
     const made = await this.#backend.fill(this.#inputs.manifest.bake!).catch((cause: Error) => {
       // If the inputs have changed meanwhile, the next bake decides. A loss counts as a change.
       if (this.#isDisposed || this.#version() !== this.#startedAt) return undefined;
       this.#hasFailed = true;
       throw new Error(`Cannot bake ${this.#inputs.manifest.name}. ${cause.message}`, { cause });
     });
-    const isWanted = made !== undefined && era === this.#era;
+    const isWanted = made !== undefined && losses === this.#contextLosses;
     const unwanted = isWanted ? this.texture : made;
     if (isWanted) this.#publish(made);
     if (unwanted) this.#backend.destroy(unwanted);

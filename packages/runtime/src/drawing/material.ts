@@ -30,7 +30,7 @@ export interface Lease<Pass> {
 export interface MaterialHost<Pass> {
   readonly target: Target;
   lease(pass: PassManifest, code: Readonly<Record<DrawStage, string>>): Lease<Pass>;
-  /** Counts a material that shares a texture or block. With -1, `frees` lets the last one take it along. */
+  /** Counts a material that shares a texture or block. With `frees`, it is freed when the count reaches 0. */
   count(shared: object, change: 1 | -1, frees?: boolean): void;
   /** Forgets the material, and frees the buffer of its parameters. */
   remove(): void;
@@ -48,7 +48,7 @@ export interface TextureSource {
 export interface MaterialOptions<Types extends ShaderTypes> {
   /** With any static options joined on by `-`. Default: the first. */
   readonly tier?: Types['tiers'];
-  /** Those to compile. Default: all. */
+  /** The passes to compile. Default: all. */
   readonly passes?: readonly Types['passes'][];
 }
 
@@ -77,7 +77,7 @@ export class Material<
     void this.setTier(options.tier);
   }
 
-  /** Undefined brings back the neutral one. */
+  /** Passing undefined restores the neutral colour. */
   setTexture(name: Types['textures'], texture: Texture | undefined): void {
     if (!this.textures.has(name))
       findNamed(
@@ -88,7 +88,7 @@ export class Material<
     this.#replace(this.textures, name, texture);
   }
 
-  /** What a draw binds. Undefined stands for the neutral colour, which is no stand-in for a bake that nobody runs. */
+  /** The texture to bind, or undefined for the neutral colour. It throws for a bake that no job fills. */
   textureFor(name: string): unknown {
     const given = this.textures.get(name);
     if (given) return given;
@@ -171,7 +171,7 @@ export class Material<
     else items.delete(name);
   }
 
-  /** Of every tier, so that a name stays valid in one that does not use it. */
+  /** The passes of every tier, so that a name stays valid in a tier that does not use it. */
   #allPasses(): PassManifest[] {
     return this.manifest.variants.flatMap(({ passes }) => passes);
   }

@@ -12,7 +12,7 @@ interface Shared<Pass> {
   users: number;
 }
 
-/** What the back ends have in common: who uses what, and building it all again after a loss. */
+/** What the back ends have in common: reference counting, and rebuilding after a lost context. */
 export abstract class Runtime<Pass extends PreparedPass, Texture, Options extends object = object> {
   readonly #target: Target;
   protected readonly resources = new Resources();

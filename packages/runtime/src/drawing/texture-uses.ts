@@ -31,5 +31,5 @@ export function textureUsesOf({ textures, samplers }: Bindings): TextureUse[] {
   });
 }
 
-/** Of its neutral texture. */
+/** The number of layers in its neutral texture. */
 export const layersOf = ({ dimension }: TextureUse): number => (dimension === 'cube' ? 6 : 1);

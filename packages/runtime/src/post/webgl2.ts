@@ -69,7 +69,7 @@ export class WebGl2PostRenderer extends WebGl2Renderer {
     return super.prepare(manifest, code);
   }
 
-  /** A shader cuts its result to its format's range, so a wider format can stand in for one that cannot be drawn into. */
+  /** A shader clamps its result to its format's range, so a wider format can stand in for one that cannot be drawn into. */
   #storageOf(format: PostFormat): number {
     const { gl } = this;
     if (!format.endsWith('float') || gl.getExtension('EXT_color_buffer_float')) return gl[STORAGE[format]];

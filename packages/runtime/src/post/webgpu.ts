@@ -56,7 +56,7 @@ export class WebGpuPostRenderer extends WebGpuRenderer {
     return { attachments: { colors: [format] }, vertexBuffers: undefined };
   }
 
-  /** A shader cuts its result to its format's range, so a wider format can stand in for one that cannot be drawn into. */
+  /** A shader clamps its result to its format's range, so a wider format can stand in for one that cannot be drawn into. */
   #drawable(format: PostFormat): PostFormat {
     return format === 'rg11b10ufloat' && !this.device.features.has('rg11b10ufloat-renderable') ? 'rgba16float' : format;
   }

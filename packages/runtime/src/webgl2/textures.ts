@@ -16,7 +16,7 @@ type HasDimension = Pick<TextureUse, 'dimension'>;
 
 export const isDeep = ({ dimension }: HasDimension): boolean => dimension === '3d' || dimension === '2d-array';
 
-/** Of the texture that is bound. */
+/** The upload target for one layer of the bound texture. */
 export const faceOf = (gl: Gl, { dimension }: HasDimension, layer: number): number =>
   dimension === 'cube' ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer : gl.TEXTURE_2D;
 
@@ -35,7 +35,7 @@ export function createNeutral(gl: Gl, use: TextureUse): WebGLTexture {
   return texture;
 }
 
-/** The app may have left any of these set for its own uploads. Each is plain at 0, but for the alignment. */
+/** The app may have left any of these set for its own uploads. 0 turns each off, except the alignment. */
 const UNPACKING = [
   'FLIP_Y_WEBGL',
   'PREMULTIPLY_ALPHA_WEBGL',

@@ -3,7 +3,7 @@ interface Branch {
   group?: GPUBindGroup;
 }
 
-/** The bind groups of one layout, one for each set of resources that it has met. A group goes when any of those does. */
+/** The bind groups of one layout, cached for each set of resources. A group is dropped with any of its resources. */
 export class BindGroups {
   readonly #device: GPUDevice;
   readonly #layout: GPUBindGroupLayout;

@@ -56,7 +56,7 @@ export class WebGpuRuntime<Texture = NativeTexture> extends Runtime<WebGpuPass, 
   #frame = 0;
   /** The render pass of the last draw, until the app's code yields. */
   #drawing: GPURenderPassEncoder | undefined;
-  /** The one that was open when it last did. */
+  /** The render pass that was open when the app's code last yielded. */
   #interrupted: GPURenderPassEncoder | undefined;
   readonly #commands: GPUCommandBuffer[] = [];
 

@@ -27,7 +27,7 @@ import { writeCamera, writeOutput } from './view.js';
 interface SharedBlock {
   readonly values: EngineBlock;
   readonly buffer: UniformBuffer;
-  /** The count of gatherings at which the scene was last written into it. */
+  /** How often the scene had been read when it was last written into this block. */
   gathering?: number;
 }
 

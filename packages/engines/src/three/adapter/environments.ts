@@ -6,7 +6,7 @@ import type { EngineBlock } from './engine-block.js';
 
 type Target = ReturnType<three.PMREMGenerator['fromCubemap']>;
 
-const [rotation, turn] = [new three.Matrix3(), new three.Matrix4()];
+const [rotation, rotation4] = [new three.Matrix3(), new three.Matrix4()];
 
 /** three.js reads cubes that were loaded from images mirrored, and those that it drew as they are. */
 const MIRROR = new three.Matrix3(-1, 0, 0, 0, 1, 0, 0, 0, 1);
@@ -57,7 +57,7 @@ export class Environments {
 export function writeEnvironment(block: EngineBlock, scene: three.Scene, filtered: three.Texture | null): void {
   block.set('environmentIntensity', filtered ? scene.environmentIntensity : 0);
   if (!filtered) return;
-  rotation.setFromMatrix4(turn.makeRotationFromEuler(scene.environmentRotation)).transpose();
+  rotation.setFromMatrix4(rotation4.makeRotationFromEuler(scene.environmentRotation)).transpose();
   block.set('environmentRotation', filtered.isRenderTargetTexture ? rotation : rotation.premultiply(MIRROR));
   // A compressed cube keeps its levels with each face.
   const { mipmaps } = 'isCompressedCubeTexture' in filtered ? (filtered.image as three.Texture[])[0]! : filtered;

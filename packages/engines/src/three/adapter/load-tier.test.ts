@@ -7,5 +7,5 @@ test.each([
   ['post', 'post chain'],
 ])('a shader of the kind %s is refused', async (kind, noun) => {
   const loaded = { manifest: { name: 'odd', kind } } as LoadedShader;
-  await expect(loadTier(loaded, undefined)).rejects.toThrow(`odd is a ${noun}, which a mesh cannot wear.`);
+  await expect(loadTier(loaded, undefined)).rejects.toThrow(`odd is a ${noun}, which cannot be a mesh's material.`);
 });

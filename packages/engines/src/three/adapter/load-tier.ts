@@ -21,7 +21,7 @@ export async function loadTier(loaded: LoadedShader, wanted: string | undefined)
   const { manifest: shader, read } = loaded;
   if (shader.kind === 'compute' || shader.kind === 'post')
     throw new Error(
-      `${shader.name} is a ${shader.kind === 'post' ? 'post chain' : 'kernel'}, which a mesh cannot wear.`,
+      `${shader.name} is a ${shader.kind === 'post' ? 'post chain' : 'kernel'}, which cannot be a mesh's material.`,
     );
   const tiers = shader.variants.map(({ tier }) => ({ name: tier }));
   const { name } = findNamed(tiers, 'tier', wanted ?? tiers[0]?.name);

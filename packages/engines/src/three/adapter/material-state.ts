@@ -8,7 +8,7 @@ import { loadTier, type LoadedTier } from './load-tier.js';
 import { MaterialTextures } from './material-textures.js';
 import { Variant } from './variant.js';
 
-/** All that lies behind one material. What it holds on the GPU is made on first use, and again after `release`. */
+/** The state of one material. Its GPU objects are made on first use, and again after `release`. */
 export class MaterialState extends MaterialLifecycle<ShaderTypes, Texture> {
   tier!: LoadedTier;
   /** Is called when another tier or build has taken effect. */

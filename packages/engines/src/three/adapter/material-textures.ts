@@ -74,7 +74,7 @@ function asDeclared(given: three.Texture, binding: TextureBinding, { samplers }:
   return Object.assign(given.clone(), settings, { source, needsUpdate: true });
 }
 
-/** Takes up new texels in the same image, as of a canvas, without making a new copy. */
+/** Uploads new texels of the same image, such as a canvas, without making a new copy. */
 function refresh(bound: Bound): boolean {
   const { texture, given } = bound;
   if (!texture || !given || texture === given || texture.image !== given.image) return false;

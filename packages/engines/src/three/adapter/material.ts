@@ -10,7 +10,7 @@ type WithoutOptions<Variant> = Variant extends `${infer Rest}-${StaticOption}` ?
 /** Each mesh picks its own static options, so a tier is named without them. */
 export type TierOf<Types extends ShaderTypes> = WithoutOptions<Types['tiers']>;
 
-/** Those that hold something on the GPU or listen for a new build. */
+/** The materials that hold GPU objects or listen for a new build. */
 export type LiveMaterials = Set<MordantMaterial>;
 
 /** It stands in the scene and is sorted like any material. The runtime then draws its passes in its place. */
@@ -25,8 +25,8 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
   ) {
     super({ name: state.manifest.name, glslVersion: three.GLSL3, fog: true, forceSinglePass: true });
     this.params = state.params as ParameterValues<Types['params']>;
-    state.onChange = () => this.takeUpTier();
-    this.takeUpTier();
+    state.onChange = () => this.applyTier();
+    this.applyTier();
     this.wake();
   }
 
@@ -68,7 +68,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
       );
   }
 
-  private takeUpTier(): void {
+  private applyTier(): void {
     const { tier } = this.state;
     const { passes } = tier.variants[0];
     this.transparent = passes.some(({ state }) => state.blend !== null);

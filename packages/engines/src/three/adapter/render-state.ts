@@ -70,7 +70,7 @@ const FACTORS: Record<BlendFactor, three.BlendingSrcFactor> = {
   'src-alpha-saturated': three.SrcAlphaSaturateFactor,
 };
 
-/** `BackSide` would swap the winding, and so turn `frontFacing` round. `overrideState` culls front faces instead. */
+/** `BackSide` would swap the winding, and so invert `frontFacing`. `overrideState` culls front faces instead. */
 const sideOf = ({ cull }: RenderState): three.Side => (cull === 'none' ? three.DoubleSide : three.FrontSide);
 
 /** three.js casts shadows from back faces. Its lights therefore have no bias by default, and front faces would speckle. */
@@ -122,7 +122,7 @@ const stencilling = ({ front, reference, readMask, writeMask }: StencilState): t
 const masksSomeChannels = ({ colorWrite }: RenderState, material: three.Material): boolean =>
   material.colorWrite && colorWrite !== 'rgba';
 
-/** Sets what a material cannot say. The renderer skips the settings that it believes are in force, so these last. */
+/** Sets the state that a three.js material cannot express. The renderer's state cache skips it, so it stays set. */
 export function overrideState({ renderer, gl }: Host, state: RenderState, material: three.Material): void {
   const { cull, colorWrite, stencil } = state;
   if (cull === 'front') renderer.state.setCullFace(three.CullFaceFront);
@@ -141,7 +141,7 @@ export function overrideState({ renderer, gl }: Host, state: RenderState, materi
   setBackStencil(gl, stencil, stencil.back);
 }
 
-/** Makes the renderer's belief true again. */
+/** Restores the GL state that the renderer has cached. */
 export function restoreState({ renderer, gl }: Host, state: RenderState, material: three.Material): void {
   if (state.cull === 'front') renderer.state.setCullFace(three.CullFaceBack);
   if (masksSomeChannels(state, material)) gl.colorMask(true, true, true, true);

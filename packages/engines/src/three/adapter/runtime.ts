@@ -10,7 +10,7 @@ import { Painter } from './painter.js';
 export interface ThreeRuntimeOptions {
   /** The seconds that moving effects see, read once a frame. Default: the time since the runtime was made. */
   readonly time?: () => number;
-  /** Hears once of each thing in a scene that cannot be shown. Default: `console.error`. */
+  /** Is called once for each thing in a scene that cannot be shown. Default: `console.error`. */
   readonly onError?: (error: Error) => void;
 }
 
@@ -76,7 +76,7 @@ export class ThreeRuntime {
     else this.drawPlainly.call(this.host.renderer, camera, scene, geometry, material, object, group);
   };
 
-  /** What a lost context took is made again on first use. */
+  /** After a lost context, GPU objects are made again on first use. */
   private readonly release = (): void => {
     for (const { state } of this.materials) state.release();
     this.inputs.dispose();

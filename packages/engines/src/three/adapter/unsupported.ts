@@ -64,7 +64,7 @@ export function obstacleTo({ renderer }: Host, { mesh }: Draw): string | undefin
   return undefined;
 }
 
-/** A bake's neutral colour is no picture of it. One that has been given, and is still loading, is not missing. */
+/** The neutral colour cannot stand in for a bake. A texture that has been set, and is still loading, is not missing. */
 export function missingBake({ state, name }: MordantMaterial, { passes }: VariantManifest): string | undefined {
   const missing = passes.flatMap(({ textures }) => textures).find((texture) => state.lacksBake(texture.name))?.name;
   if (missing === undefined) return undefined;

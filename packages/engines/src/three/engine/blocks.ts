@@ -9,7 +9,7 @@ export const view = uniformBlock(BLOCKS.view, {
   fields: {
     /** To clip space with depth from 0 to 1. */
     viewProjection: mat4,
-    /** The camera's position and 1, or for an orthographic camera the way to it and 0. */
+    /** The camera's position and 1, or for an orthographic camera the direction to it and 0. */
     eye: vec4,
     /** Its product with a point is the depth in front of the camera. */
     depthPlane: vec4,
@@ -34,7 +34,7 @@ export const view = uniformBlock(BLOCKS.view, {
 });
 
 const Light = struct('SceneLight', {
-  /** A position and 1, or for a directional light the way to it and 0. */
+  /** A position and 1, or for a directional light the direction to it and 0. */
   source: vec4,
   color: vec3,
   /** One over the distance at which it has faded out, or 0 for no limit. */
@@ -71,7 +71,7 @@ export const lights = uniformBlock(BLOCKS.lights, {
 export const Shadow = struct('SceneShadow', {
   /** From the world to the map's coordinates and depth, or for a cube to the offset from the light. */
   matrix: mat4,
-  /** Of the filter, in the map's coordinates. */
+  /** The filter's radius, in the map's coordinates. */
   radius: vec2,
   bias: f32,
   normalBias: f32,

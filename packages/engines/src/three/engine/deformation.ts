@@ -115,7 +115,7 @@ function skinned({ position, normal, tangent, color }: Point, { skinIndex, skinW
   const shareOf = (part: number): Mat4 => matrixIn(recordAt(bones, i32(skinIndex.at(part)), 4)).mul(weights.at(part));
   // Each bone is added before the next is read, since four matrices at once would not fit a phone's registers.
   const skin = [1, 2, 3].reduce((sum, part) => sum.add(shareOf(part)), shareOf(0)).named('skin');
-  // As in three.js, a normal turns like any direction, which is exact unless a bone is scaled unevenly.
+  // As in three.js, a normal rotates like any direction, which is exact unless a bone is scaled unevenly.
   const turned = (direction: Vec3): Vec3 => linearPart(skin).mul(linearPart(draw.bindMatrix).mul(direction));
   return {
     position: skin.mul(draw.bindMatrix.mul(vec4(position, 1))).xyz,
@@ -129,7 +129,7 @@ function instanced({ position, normal, tangent, color }: Point, instanceIndex: I
   const texel = recordAt(instances, instanceIndex, TEXELS_PER_INSTANCE);
   const matrix = matrixIn(texel).named('instance');
   const [x, y, z] = [0, 1, 2].map((column) => matrix.at(column).xyz) as [Vec3, Vec3, Vec3];
-  // The cofactors keep a normal upright under uneven scale, but a mirror turns them round.
+  // The cofactors keep a normal upright under uneven scale, but a mirror flips them.
   const cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
   const handedness = select(dot(x, cofactors.at(0)).lt(0), -1, 1);
   return {

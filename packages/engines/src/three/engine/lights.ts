@@ -47,7 +47,7 @@ export function addLights(
   loop(min(lights.lightCount, MAX_LIGHTS), (index) => {
     const { direction, color } = lightAt(index, position);
     const passing = (blocked: Vec4): F32 => dot(blocked, lights.lights.at(index).shadowChannel).oneMinus();
-    // The map holds the faces that are turned away, so their test is a tie. A base that paints shadows would show that.
+    // The shadow map holds back faces, so their depth test is a tie. A base that paints shadows would show that.
     const visibility = select(dot(normal, direction).lt(0), passing(shade.deepest), passing(shade.here));
     const light = { direction, color: color.mul(passing(shade.here)), shadow: { color, visibility } };
     total.set(total.get().add(direct(light)));

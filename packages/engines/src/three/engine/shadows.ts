@@ -42,7 +42,7 @@ const TAP_COUNT = 5;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /**
- * Points that cover the unit disc evenly, turned for each pixel so that a wide filter shows grain instead of bands
+ * Points that cover the unit disc evenly, rotated for each pixel so that a wide filter shows grain instead of bands
  * (Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014).
  */
 function tapsAt(pixel: Vec2): Vec2[] {
@@ -51,8 +51,8 @@ function tapsAt(pixel: Vec2): Vec2[] {
   const across = vec2(cos(angle), sin(angle));
   const up = vec2(across.y.neg(), across.x);
   return Array.from({ length: TAP_COUNT }, (_, tap) => {
-    const [reach, turn] = [Math.sqrt((tap + 0.5) / TAP_COUNT), tap * GOLDEN_ANGLE];
-    return across.mul(reach * Math.cos(turn)).add(up.mul(reach * Math.sin(turn)));
+    const [reach, angle] = [Math.sqrt((tap + 0.5) / TAP_COUNT), tap * GOLDEN_ANGLE];
+    return across.mul(reach * Math.cos(angle)).add(up.mul(reach * Math.sin(angle)));
   });
 }
 

@@ -2,7 +2,7 @@ import type { Values } from '@mordant/evaluator';
 import type { WebCode } from '@mordant/export';
 import { allowedValues, type ShaderManifest, type TextureBinding } from '@mordant/format';
 import { openBundle } from '@mordant/runtime';
-import type { Dressing } from './dressing.js';
+import type { ViewInputs } from './inputs.js';
 import { fillBlocks } from './engine-values.js';
 import type { AnyBake, Stage } from './stages.js';
 
@@ -12,7 +12,7 @@ const ROUGHEST_SIDE = 4;
 export const texturesOf = ({ variants }: ShaderManifest): TextureBinding[] =>
   variants.flatMap(({ passes }) => passes.flatMap(({ textures }) => textures));
 
-/** Those that the shader reads, directly or through another. */
+/** The bakes that the shader reads, directly or through another bake. */
 export function bakesUnder(shader: ShaderManifest, all: readonly ShaderManifest[]): ShaderManifest[] {
   const readers = new Set([shader]);
   for (const reader of readers)
@@ -25,14 +25,14 @@ interface Entry {
   readonly manifest: ShaderManifest;
   readonly job: AnyBake;
   /** The one whose values it has. */
-  dressing?: Dressing;
+  inputs?: ViewInputs;
 }
 
 /** The bakes that the subject reads, kept up with the images and values that the user chooses. */
 export class Bakes {
   failure: Error | undefined;
   private readonly jobs = new Map<string, Entry>();
-  private dressing: Dressing | undefined;
+  private inputs: ViewInputs | undefined;
 
   /** For the engine's blocks, where the module bakes a sky of its own. */
   get values(): Values {
@@ -57,21 +57,21 @@ export class Bakes {
     return this.jobs.get(name)?.job.texture;
   }
 
-  update(dressing: Dressing, studio: Values): void {
-    if (dressing !== this.dressing) this.failure = undefined;
-    this.dressing = dressing;
+  update(inputs: ViewInputs, studio: Values): void {
+    if (inputs !== this.inputs) this.failure = undefined;
+    this.inputs = inputs;
     for (const entry of this.jobs.values()) {
       const { manifest, job } = entry;
       const isAwaited = ({ name }: TextureBinding): boolean =>
         name !== manifest.name && this.jobs.has(name) && !this.resultOf(name);
       if (texturesOf(manifest).some(isAwaited)) continue;
-      const isNew = dressing !== entry.dressing;
-      entry.dressing = dressing;
-      if (isNew) job.params.reset(allowedValues(manifest.parameters, dressing.valuesOfBake(manifest)) as object);
-      fillBlocks({ variant: manifest.variants[0]!, block: (name) => job.block(name) }, studio, dressing.uniforms);
+      const isNew = inputs !== entry.inputs;
+      entry.inputs = inputs;
+      if (isNew) job.params.reset(allowedValues(manifest.parameters, inputs.valuesOfBake(manifest)) as object);
+      fillBlocks({ variant: manifest.variants[0]!, block: (name) => job.block(name) }, studio, inputs.uniforms);
       for (const { name } of texturesOf(manifest))
-        job.setTexture(name, dressing.imageFor(name, dressing.model.parts[0]?.images.get(name)) ?? this.resultOf(name));
-      // Only `finish` hands a failure to its caller, and a new dressing is what brings one.
+        job.setTexture(name, inputs.imageFor(name, inputs.model.parts[0]?.images.get(name)) ?? this.resultOf(name));
+      // Only `finish` hands a failure to its caller, and only new inputs can cause one.
       if (isNew) job.finish().catch((error: Error) => (this.failure = error));
       else job.update();
     }

@@ -7,7 +7,7 @@ import type { AnyMaterial } from './stages.js';
 export const hostBlocksOf = ({ passes }: VariantManifest): BlockBinding[] =>
   passes.flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
 
-/** `given` is by block, and has the last word. What neither has stays zero. */
+/** `given` is keyed by block, and overrides the studio. A member that is in neither stays zero. */
 export function fillBlocks(
   material: Pick<AnyMaterial, 'variant' | 'block'>,
   studio: Values,

@@ -4,35 +4,35 @@ import { allowedValues, type MaskChannel } from '@mordant/format';
 import { openBundle } from '@mordant/runtime';
 import type { Parts } from '../../parts.js';
 import { Bakes } from './bakes.js';
-import type { Dressing } from './dressing.js';
+import type { ViewInputs } from './inputs.js';
 import { fillBlocks } from './engine-values.js';
 import type { Orbit } from './orbit.js';
 import { SHADOW_SIDE, STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
 
-/** What takes a compiler to change. */
+/** What the viewport shows. Changing any of it needs new materials. */
 export interface Subject {
   readonly backend: Backend;
   readonly studio: Parts['studio'];
   readonly code: WebCode;
-  /** Where the bakes come from, which marks for NaN would spoil. */
+  /** Where the bakes come from, without the marks for NaN, which would spoil them. */
   readonly plainCode: WebCode;
   readonly shader: string;
   readonly tier: string;
 }
 
-const CAST = ['backdrop', 'floor', 'mask', 'subject'] as const;
+const ROLES = ['backdrop', 'floor', 'mask', 'subject'] as const;
 
-type Cast = Record<(typeof CAST)[number], AnyMaterial>;
+type Materials = Record<(typeof ROLES)[number], AnyMaterial>;
 
 /** Brighter than in a rendered picture, to match the backdrop. */
 const AMBIENT_COLOR = [0.22, 0.23, 0.27];
 
 const FLOOR = { attributes: { position: [-3, -3, -3, 3, 3, -3, 3, 3] }, indices: [0, 1, 2, 2, 1, 3] };
 
-/** Draws the subject in the studio. A new one replaces the old only once it can draw, so a fault never takes the picture. */
+/** Draws the subject in the studio. A new one replaces the old only once it can draw, so an error leaves the last picture. */
 export class Viewport {
   private shown:
-    { readonly subject: Subject; readonly stage: Stage; readonly cast: Cast; readonly bakes: Bakes } | undefined;
+    { readonly subject: Subject; readonly stage: Stage; readonly byRole: Materials; readonly bakes: Bakes } | undefined;
   private latestRequest = 0;
   private lastTime = 0;
 
@@ -48,22 +48,22 @@ export class Viewport {
     const bakes = new Bakes();
     const [loaded, ...made] = await Promise.allSettled([
       bakes.load(stage, subject.plainCode, subject.shader),
-      ...CAST.map(async (role) => createMaterial(stage, subject, role)),
+      ...ROLES.map(async (role) => createMaterial(stage, subject, role)),
     ]);
     const materials = made.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
-    const isGood = request === this.latestRequest && loaded.status === 'fulfilled' && materials.length === CAST.length;
+    const isGood = request === this.latestRequest && loaded.status === 'fulfilled' && materials.length === ROLES.length;
     const retired = isGood
-      ? this.shown && { stage: this.shown.stage, materials: [...Object.values(this.shown.cast), this.shown.bakes] }
+      ? this.shown && { stage: this.shown.stage, materials: [...Object.values(this.shown.byRole), this.shown.bakes] }
       : { stage, materials: [...materials, bakes] };
     if (isGood)
       this.shown = {
         subject,
         stage,
         bakes,
-        cast: Object.fromEntries(CAST.map((role, index) => [role, materials[index]])) as Cast,
+        byRole: Object.fromEntries(ROLES.map((role, index) => [role, materials[index]])) as Materials,
       };
     if (isGood && needsStage) this.container.replaceChildren(stage.canvas);
-    // The new cast takes its textures at its first frame, and would upload them again if they were freed before that.
+    // The new materials take their textures at their first frame, and would upload them again if they were freed before that.
     requestAnimationFrame(() => retired?.materials.forEach((material) => material.dispose()));
     if (retired && retired.stage !== this.shown?.stage) retired.stage.dispose();
     for (const result of [loaded, ...made])
@@ -73,15 +73,15 @@ export class Viewport {
   /** For a shader that has no picture, so that the last one's does not stand in for it. */
   clear(): void {
     this.latestRequest++;
-    for (const material of Object.values(this.shown?.cast ?? {})) material.dispose();
+    for (const material of Object.values(this.shown?.byRole ?? {})) material.dispose();
     this.shown?.stage.dispose();
     this.shown = undefined;
     this.container.replaceChildren();
   }
 
-  draw(time: number, dressing: Dressing): void {
+  draw(time: number, inputs: ViewInputs): void {
     if (!this.shown) return;
-    const { stage, cast, bakes, subject } = this.shown;
+    const { stage, byRole, bakes, subject } = this.shown;
     const { canvas } = stage;
     const viewport = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.max(Math.round(side * devicePixelRatio), 1),
@@ -93,10 +93,10 @@ export class Viewport {
     const view = studioValues(canvas, { camera: this.orbit, shadowSide: SHADOW_SIDE });
     const { textures, environmentMaxLevel } = subject.studio;
     const studio = { ...view, ambientColor: AMBIENT_COLOR, time, environmentMaxLevel };
-    bakes.update(dressing, studio);
+    bakes.update(inputs, studio);
     const frame = new Frame(
-      cast,
-      dressing,
+      byRole,
+      inputs,
       { ...studio, ...bakes.values },
       { ...textures, shadowMap: stage.shadowMap },
       bakes,
@@ -110,7 +110,11 @@ export class Viewport {
   }
 }
 
-function createMaterial(stage: Stage, { studio, code, shader, tier }: Subject, role: keyof Cast): Promise<AnyMaterial> {
+function createMaterial(
+  stage: Stage,
+  { studio, code, shader, tier }: Subject,
+  role: keyof Materials,
+): Promise<AnyMaterial> {
   const { manifest, files } = (role === 'subject' ? code : studio.code)[stage.target]!;
   const bundle = openBundle({ manifest, read: (file) => files[file]! });
   return role === 'subject'
@@ -120,38 +124,38 @@ function createMaterial(stage: Stage, { studio, code, shader, tier }: Subject, r
 
 class Frame {
   constructor(
-    private readonly cast: Cast,
-    private readonly dressing: Dressing,
+    private readonly byRole: Materials,
+    private readonly inputs: ViewInputs,
     private readonly studio: Values,
     private readonly engineTextures: Readonly<Record<string, object>>,
     private readonly bakes: Bakes,
   ) {
-    cast.subject.params.reset(allowedValues(cast.subject.manifest.parameters, dressing.values) as object);
+    byRole.subject.params.reset(allowedValues(byRole.subject.manifest.parameters, inputs.values) as object);
   }
 
   drawShadows(draw: Draw): void {
-    const castsShadow = this.cast.subject.passes.some(({ name }) => name === 'shadow');
+    const castsShadow = this.byRole.subject.passes.some(({ name }) => name === 'shadow');
     if (castsShadow) this.drawSubject(draw, { ...this.studio, viewProjection: this.studio['shadowMatrix'] }, 'shadow');
   }
 
   drawPicture(draw: Draw): void {
-    const { cast, dressing, studio } = this;
+    const { byRole, inputs, studio } = this;
     const { viewProjection, shadowMatrix } = studio;
-    draw(cast.backdrop);
-    if (cast.subject.variant.passes.every(({ attributes }) => attributes.length === 0)) {
+    draw(byRole.backdrop);
+    if (byRole.subject.variant.passes.every(({ attributes }) => attributes.length === 0)) {
       return this.drawSubject((material) => draw(material), studio);
     }
-    cast.floor.params.set({ viewProjection, shadowMatrix, height: dressing.model.bottom - 0.01 });
-    cast.floor.setTexture('shadowMap', this.engineTextures['shadowMap']);
-    draw(cast.floor, FLOOR);
-    if (dressing.mask) this.drawMask(draw, dressing.mask);
+    byRole.floor.params.set({ viewProjection, shadowMatrix, height: inputs.model.bottom - 0.01 });
+    byRole.floor.setTexture('shadowMap', this.engineTextures['shadowMap']);
+    draw(byRole.floor, FLOOR);
+    if (inputs.mask) this.drawMask(draw, inputs.mask);
     else this.drawSubject(draw, studio);
   }
 
   private drawSubject(draw: Draw, studio: Values, pass?: string): void {
     const {
-      cast: { subject },
-      dressing: { model, uniforms, imageFor },
+      byRole: { subject },
+      inputs: { model, uniforms, imageFor },
     } = this;
     fillBlocks(subject, studio, uniforms);
     for (const { mesh, images } of model.parts) {
@@ -166,8 +170,8 @@ class Frame {
 
   private drawMask(draw: Draw, { texture, channel }: MaskChannel): void {
     const {
-      cast: { mask },
-      dressing: { model, imageFor },
+      byRole: { mask },
+      inputs: { model, imageFor },
     } = this;
     mask.params.set({
       viewProjection: this.studio['viewProjection'],

@@ -3,7 +3,7 @@ import type { TextureImage } from '@mordant/runtime';
 import type { Model } from '../models.js';
 
 /** What can change from one frame to the next. */
-export interface Dressing {
+export interface ViewInputs {
   readonly model: Model;
   readonly values: object;
   /** What the user last set while that bake was the subject. */
