@@ -122,7 +122,7 @@ export interface Binding {
   /** WebGPU's bind group and Vulkan's descriptor set. */
   readonly group: number;
   readonly binding: number;
-  /** MSL: the index in the table of each of its stages. GLSL ES: the texture unit, or the block's binding point. */
+  /** MSL: the index in the table of each of its stages. GLSL ES: the texture unit, or the block's binding point. HLSL: the register. */
   readonly slot?: number;
   /** GLSL ES: the name to give `getUniformBlockIndex` or `getUniformLocation`. */
   readonly identifier?: string;
