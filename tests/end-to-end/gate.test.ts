@@ -65,7 +65,7 @@ export default fullscreen('blur', {
     project.write({ 'blur.ts': blurWith('map.sample(uv.add(f32(i))).add(map.sample(uv.sub(f32(i))))') });
     expect(project.run('report', 'blur.ts', '--baseline', 'old.json')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('samples of one turn in main fragment from 1 to 2'),
+      stderr: expect.stringContaining('samples of one iteration in main fragment from 1 to 2'),
     });
   });
 

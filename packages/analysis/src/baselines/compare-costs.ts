@@ -59,7 +59,7 @@ function figuresOf(variant: BaselineVariant, other: BaselineVariant): Figures {
     const otherStages = other.passes?.find((pass) => pass.name === name)?.stages;
     for (const [stage, { samples, oneTurnSamples, estimates }] of Object.entries(stages)) {
       if (oneTurnSamples !== undefined && otherStages?.[stage]?.oneTurnSamples !== undefined)
-        add(`samples of one turn in ${name} ${stage}`, 'samples', oneTurnSamples);
+        add(`samples of one iteration in ${name} ${stage}`, 'samples', oneTurnSamples);
       if (name !== 'main' || stage !== 'fragment') add(`samples in ${name} ${stage}`, 'samples', samples.max);
       add(`arithmetic in ${name} ${stage}`, 'arithmetic', estimates.arithmetic.longest.total);
       // Arithmetic with no bound would hide any rise. The length of the code counts each loop once.
