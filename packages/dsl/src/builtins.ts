@@ -1,4 +1,4 @@
-/** The built-in functions of GLSL ES 3.00, under their GLSL names. */
+/** The built-in functions of GLSL ES 3.00, under their GLSL names. Most work on each component of a vector. */
 
 import { BUILTINS, F32, writeOut, type BuiltinName } from '@mordant/ir';
 import { noteMade } from './javascript/state.js';
@@ -28,30 +28,46 @@ import type {
 /** An operand that can stand beside the earlier operands `X`. */
 type Beside<S extends Scalar, X> = Operand<Extract<ScalarOf<X, S>, S>, Fitting<SizeOf<X>>>;
 type SquareShape = MatrixShape<2, 2> | MatrixShape<3, 3> | MatrixShape<4, 4>;
+type Float = Operand<'f32'>;
+type Combined<X> = Joined<ScalarOf<X>, X>;
 type Like<A> = Operand<'f32', SizeOf<A>>;
 
-export type Unary<S extends Scalar = 'f32'> = <A extends Operand<S>>(x: A) => Joined<ScalarOf<A>, A>;
-export type Binary<S extends Scalar = 'f32'> = <A extends Operand<S>, B extends Beside<S, A>>(
-  a: A,
-  b: B,
-) => Joined<ScalarOf<A | B>, A | B>;
-export type Ternary<S extends Scalar = 'f32'> = <
-  A extends Operand<S>,
-  B extends Beside<S, A>,
-  C extends Beside<S, A | B>,
+type Unary<S extends Scalar = 'f32'> = <A extends Operand<S>>(x: A) => Combined<A>;
+type Binary<S extends Scalar> = <A extends Operand<S>, B extends Beside<S, A>>(a: A, b: B) => Combined<A | B>;
+type Remainder = <A extends Operand<NumericScalar>, B extends Beside<NumericScalar, A>>(
+  dividend: A,
+  divisor: B,
+) => Combined<A | B>;
+type Angle = <A extends Float, B extends Beside<'f32', A>>(y: A, x: B) => Combined<A | B>;
+type Power = <A extends Float, B extends Beside<'f32', A>>(base: A, exponent: B) => Combined<A | B>;
+type Step = <A extends Float, B extends Beside<'f32', A>>(edge: A, x: B) => Combined<A | B>;
+type Clamp = <
+  A extends Operand<NumericScalar>,
+  B extends Beside<NumericScalar, A>,
+  C extends Beside<NumericScalar, A | B>,
 >(
-  a: A,
-  b: B,
-  c: C,
-) => Joined<ScalarOf<A | B | C>, A | B | C>;
-export type Comparison<S extends Scalar = NumericScalar> = <A extends Operand<S>, B extends Beside<S, A>>(
+  x: A,
+  low: B,
+  high: C,
+) => Combined<A | B | C>;
+type Mix = <A extends Float, B extends Beside<'f32', A>, C extends Beside<'f32', A | B>>(
+  from: A,
+  to: B,
+  amount: C,
+) => Combined<A | B | C>;
+type Smoothstep = <A extends Float, B extends Beside<'f32', A>, C extends Beside<'f32', A | B>>(
+  edge0: A,
+  edge1: B,
+  x: C,
+) => Combined<A | B | C>;
+type Comparison<S extends Scalar = NumericScalar> = <A extends Operand<S>, B extends Beside<S, A>>(
   a: A,
   b: B,
 ) => Joined<'bool', A | B>;
-export type Retyping<From extends Scalar, To extends Scalar> = <A extends Operand<From>>(x: A) => Joined<To, A>;
-export type Derivative = <A extends Operand<'f32'>>(x: A) => Vector<'f32', SizeOf<A>, Rate>;
-export type Measure = <A extends Operand<'f32'>, B extends Like<A>>(a: A, b: B) => Vector<'f32', 1, RateOf<A | B>>;
-export type Fixed<From extends Scalar, Takes extends Size, To extends Scalar, Gives extends Size> = <
+type Retyping<From extends Scalar, To extends Scalar> = <A extends Operand<From>>(x: A) => Joined<To, A>;
+type Derivative = <A extends Float>(x: A) => Vector<'f32', SizeOf<A>, Rate>;
+type Measure = <A extends Float, B extends Like<A>>(a: A, b: B) => Vector<'f32', 1, RateOf<A | B>>;
+type Fixed<From extends Scalar, Takes extends Size, To extends Scalar, Gives extends Size> = <
   A extends Operand<From, Takes>,
 >(
   x: A,
@@ -93,10 +109,10 @@ export const acosh = builtin<Unary>('acosh');
 export const atanh = builtin<Unary>('atanh');
 /** The angle of `y / x`; with two operands, of the point (x, y). */
 export const atan = ((...operands: unknown[]) =>
-  wrap(operate(operands.length === 2 ? 'atan2' : 'atan', operands, 'atan'))) as Unary & Binary;
+  wrap(operate(operands.length === 2 ? 'atan2' : 'atan', operands, 'atan'))) as Unary & Angle;
 
 /** Undefined for a negative base. */
-export const pow = builtin<Binary>('pow');
+export const pow = builtin<Power>('pow');
 export const exp = builtin<Unary>('exp');
 export const log = builtin<Unary>('log');
 export const exp2 = builtin<Unary>('exp2');
@@ -114,23 +130,23 @@ export const roundEven = builtin<Unary>('roundEven');
 /** Halves go to the even neighbour on every target. */
 export const round = builtin<Unary>('roundEven', 'round');
 /** The remainder with the sign of the divisor. */
-export const mod = builtin<Binary<NumericScalar>>('mod');
+export const mod = builtin<Remainder>('mod');
 /** The remainder with the sign of the dividend. */
-export const rem = builtin<Binary<NumericScalar>>('rem');
+export const rem = builtin<Remainder>('rem');
 export const min = builtin<Binary<NumericScalar>>('min');
 export const max = builtin<Binary<NumericScalar>>('max');
-export const clamp = builtin<Ternary<NumericScalar>>('clamp');
-export const mix = builtin<Ternary>('mix');
-export const step = builtin<Binary>('step');
+export const clamp = builtin<Clamp>('clamp');
+export const mix = builtin<Mix>('mix');
+export const step = builtin<Step>('step');
 /** Undefined unless the first edge is below the second. */
-export const smoothstep = builtin<Ternary>('smoothstep');
+export const smoothstep = builtin<Smoothstep>('smoothstep');
 export const isnan = builtin<Retyping<'f32', 'bool'>>('isnan');
 export const isinf = builtin<Retyping<'f32', 'bool'>>('isinf');
 export const saturate = ((...operands: unknown[]) =>
   wrap<never>(operate('clamp', [...operands, 0, 1], 'saturate'))) as Unary;
 
 /** Splits a number into its whole and fractional parts, both with its sign. */
-export function modf<A extends Operand<'f32'>>(x: A): { whole: Joined<'f32', A>; fraction: Joined<'f32', A> } {
+export function modf<A extends Float>(x: A): { whole: Joined<'f32', A>; fraction: Joined<'f32', A> } {
   const whole = wrap<Joined<'f32', A>>(operate('trunc', [x], 'modf'));
   return noteMade({ whole, fraction: wrap(operate('sub', [x, whole], 'modf')) });
 }
@@ -156,10 +172,10 @@ export const cross =
     <A extends Typed<VectorShape<'f32', 3>>, B extends Typed<VectorShape<'f32', 3>>>(a: A, b: B) => Joined<'f32', A | B>
   >('cross');
 export const reflect =
-  geometric<<A extends Operand<'f32'>, B extends Like<A>>(incident: A, normal: B) => Joined<'f32', A | B>>('reflect');
+  geometric<<A extends Float, B extends Like<A>>(incident: A, normal: B) => Joined<'f32', A | B>>('reflect');
 export const refract =
   geometric<
-    <A extends Operand<'f32'>, B extends Like<A>, C extends Operand<'f32', 1>>(
+    <A extends Float, B extends Like<A>, C extends Operand<'f32', 1>>(
       incident: A,
       normal: B,
       eta: C,
@@ -167,7 +183,7 @@ export const refract =
   >('refract');
 export const faceforward =
   geometric<
-    <A extends Operand<'f32'>, B extends Like<A>, C extends Like<A>>(
+    <A extends Float, B extends Like<A>, C extends Like<A>>(
       normal: A,
       incident: B,
       reference: C,

@@ -115,7 +115,7 @@ export function discard(): void {
 }
 
 export interface LoopControls {
-  /** Skips the rest of this turn. */
+  /** Skips the rest of this iteration. */
   next(this: void): void;
   /** Leaves the loop. */
   exit(this: void): void;
@@ -141,11 +141,11 @@ export function loop<Count extends Index>(
   body: (index: Vector<ScalarOf<Count, 'i32'> & IntegerScalar, 1, RateOf<Count>>, controls: LoopControls) => void,
 ): void {
   const recorder = requireRecorder('`loop`');
-  const turns = count === Infinity ? ENDLESS : toInteger(count, 'The count of `loop`');
+  const iterations = count === Infinity ? ENDLESS : toInteger(count, 'The count of `loop`');
   checkCallback('loop', body);
   const origin = recorder.newOrigin();
   const loops = loopsOf(recorder);
-  const index: Parameter = { op: 'parameter', type: turns.type, name: 'ijk'[loops.length] ?? 'index' };
+  const index: Parameter = { op: 'parameter', type: iterations.type, name: 'ijk'[loops.length] ?? 'index' };
   const open: OpenLoop = { outerScope: recorder.scope, afterwards: [] };
   const controls = { next: () => jump(open, 'continue'), exit: () => jump(open, 'break') };
   loops.push(open);
@@ -153,7 +153,7 @@ export function loop<Count extends Index>(
     refuseResult(body(wrap(index), controls), '`loop`', origin.site, RESULT_FIX),
   );
   loops.pop();
-  recorder.withOrigin(origin, () => recorder.loop(turns, index, block));
+  recorder.withOrigin(origin, () => recorder.loop(iterations, index, block));
   for (const resume of open.afterwards) resume();
 }
 

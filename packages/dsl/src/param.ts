@@ -16,8 +16,7 @@ import type { Site } from '@mordant/ir';
 import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
 import { authorPosition, captureStack } from './site.js';
-import type { Bool, F32, I32, Mat3, Mat4, U32, Vec2, Vec3, Vec4 } from './values/aliases.js';
-import type { Index, Rate, RateOf } from './values/types.js';
+import type { Bool, F32, I32, Index, Mat3, Mat4, Rate, RateOf, U32, Vec2, Vec3, Vec4 } from './values/types.js';
 
 const DESCRIPTION: unique symbol = Symbol('parameter');
 

@@ -5,7 +5,7 @@ import { fail } from './errors.js';
 import { toType } from './recording/operands.js';
 import { builder } from './recording/recorder.js';
 import { compileQuad } from './recording/run.js';
-import type { I32, Vec2, Vec3, Vec4 } from './values/aliases.js';
+import type { I32, Vec2, Vec3, Vec4 } from './values/types.js';
 import { i32 } from './values/constructors.js';
 import { wrap } from './values/objects.js';
 

@@ -7,9 +7,8 @@ import { toType } from './recording/operands.js';
 import { requireRecorder } from './recording/recorder.js';
 import { resolveSamplerState, SAMPLER_OPTIONS, samplerFor, type SamplerOptions } from './sampler.js';
 import { captureSite } from './site.js';
-import type { F32, Vec4 } from './values/aliases.js';
 import { wrap } from './values/objects.js';
-import type { Operand, RateOf, Typed, Vector, VectorShape } from './values/types.js';
+import type { F32, Operand, RateOf, Typed, Vec4, Vector, VectorShape } from './values/types.js';
 
 export interface TextureOptions extends SamplerOptions {
   /** How the texels are encoded: `srgb` for colour that artists paint, `linear` (the default) for data. */

@@ -14,7 +14,7 @@ import type { ParameterLayout } from '../shaders/parameter-block.js';
 import type { None } from '../shaders/program.js';
 import type { Table } from '../tabulate.js';
 import type { TextureOptions } from '../texture.js';
-import type { Vec4 } from '../values/aliases.js';
+import type { Vec4 } from '../values/types.js';
 import { i32, vec2 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { variable } from '../variable.js';

@@ -5,7 +5,7 @@ import type { Owner, Program, RecordRequest } from '@mordant/ir';
 import { max, min, pow } from '../builtins.js';
 import { recordKernel } from '../compute/kernel.js';
 import { storageTexture2d, storageTexture2dArray, storageTexture3d } from '../compute/storage-texture.js';
-import type { IVec3, Vec4 } from '../values/aliases.js';
+import type { IVec3, Vec4 } from '../values/types.js';
 import { i32, ivec3, vec2, vec4 } from '../values/constructors.js';
 import { levelOnGpu, type Whereabouts } from './texel.js';
 

@@ -4,7 +4,7 @@ import { packingProgramOf } from '@mordant/ir';
 import { floor, saturate } from '../builtins.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { tabulate, type Table } from '../tabulate.js';
-import type { Vec4 } from '../values/aliases.js';
+import type { Vec4 } from '../values/types.js';
 import { i32, vec2 } from '../values/constructors.js';
 import type { Whereabouts } from './texel.js';
 

@@ -3,7 +3,7 @@
 import { clamp } from '../builtins.js';
 import { checkInteger, checkKeys } from '../declarations.js';
 import { describe, fail } from '../errors.js';
-import type { F32 } from '../values/aliases.js';
+import type { F32 } from '../values/types.js';
 
 export interface TableInput {
   /** Default: 0. */

@@ -5,7 +5,7 @@ import { encodeTexels, halfBitsToFloat } from '@mordant/format';
 import type { TableError } from '@mordant/ir';
 import { fract } from '../builtins.js';
 import { tabulate, type Table } from '../tabulate.js';
-import type { Vec3, Vec4 } from '../values/aliases.js';
+import type { Vec3, Vec4 } from '../values/types.js';
 import { vec3 } from '../values/constructors.js';
 
 const PROBES = 2048;

@@ -6,7 +6,7 @@ import type { Params, ParamValues } from '../param.js';
 import { checkTexture, type Texture2d } from '../texture.js';
 import { uniformBlock } from '../uniform-block.js';
 import { array } from '../values/aggregates.js';
-import type { I32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
+import type { I32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { i32, ivec2, vec2, vec3 } from '../values/constructors.js';
 
 export interface BakeTexel<P extends Params> {

@@ -18,9 +18,9 @@ test.each([
   [
     'an exit after it',
     ({ localIndex }) =>
-      m.loop(m.u32(4), (turn, { exit }) => {
+      m.loop(m.u32(4), (iteration, { exit }) => {
         m.barrier();
-        m.when(turn.eq(localIndex), exit);
+        m.when(iteration.eq(localIndex), exit);
       }),
     'the input `localIndex`',
   ],

@@ -19,7 +19,7 @@ import { plainShader } from '../shaders/plain-shader.js';
 import type { None } from '../shaders/program.js';
 import { builtinVariable, readInput } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
-import type { U32 as U32Value, UVec3 } from '../values/aliases.js';
+import type { U32 as U32Value, UVec3 } from '../values/types.js';
 import type { Schemas } from '../values/schema.js';
 import { declareWorkgroupMemory, openWorkgroupMemory, type WorkgroupVariables } from './workgroup-memory.js';
 

@@ -3,9 +3,8 @@ import { texelAddress, vectorType, type StorageTexture } from '@mordant/ir';
 import { checkChoice, checkKeys, checkName } from '../declarations.js';
 import { toType } from '../recording/operands.js';
 import { captureSite } from '../site.js';
-import type { Vec4 } from '../values/aliases.js';
 import { wrap } from '../values/objects.js';
-import type { Operand, Typed, Vector, VectorShape } from '../values/types.js';
+import type { Operand, Typed, Vec4, Vector, VectorShape } from '../values/types.js';
 import { inKernel } from './workgroup-memory.js';
 
 export interface StorageTextureOptions {

@@ -5,7 +5,7 @@ import { loop, when } from '../control.js';
 import { checkName } from '../declarations.js';
 import { fail } from '../errors.js';
 import { requireRecorder, type Recorder } from '../recording/recorder.js';
-import type { U32 } from '../values/aliases.js';
+import type { U32 } from '../values/types.js';
 import { u32 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { typeOfSchema, type Schemas, type ShapeIn } from '../values/schema.js';
@@ -64,5 +64,5 @@ function clear({ type }: WorkgroupMemory, variable: VariableObject, { localIndex
   if (type.kind !== 'array') return when(localIndex.eq(0), () => variable.set(wrap(filled(type, 0))));
   const clearAt = (index: U32): void => variable.at(index).set(wrap(filled(type.element, 0)));
   if (type.length <= threads) clearAt(localIndex);
-  else loop(u32(Math.ceil(type.length / threads)), (turn) => clearAt(turn.mul(threads).add(localIndex)));
+  else loop(u32(Math.ceil(type.length / threads)), (iteration) => clearAt(iteration.mul(threads).add(localIndex)));
 }

@@ -28,7 +28,7 @@ import type {
   VertexInputs,
   VertexOutputs,
 } from '../shaders/stages.js';
-import type { F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
+import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { mutableRecord } from '../variable.js';

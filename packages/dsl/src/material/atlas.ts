@@ -4,7 +4,7 @@ import type { MaskChannel } from '@mordant/format';
 import type { Owner, Site } from '@mordant/ir';
 import type { Recorder } from '../recording/recorder.js';
 import { texture2d, type Texture2d } from '../texture.js';
-import type { F32, Vec2 } from '../values/aliases.js';
+import type { F32, Vec2 } from '../values/types.js';
 import { assignChannels, type MaskPins } from './channel-map.js';
 import type { Effect } from './effect.js';
 

@@ -7,7 +7,7 @@ import { resolveRenderState, type StateOptions } from '../shaders/render-state.j
 import type { FragmentOutputs } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import { checkTexture, type Texture2d } from '../texture.js';
-import type { Vec2, Vec3, Vec4 } from '../values/aliases.js';
+import type { Vec2, Vec3, Vec4 } from '../values/types.js';
 import type { Engine } from './engine.js';
 import type {
   BuildContext,

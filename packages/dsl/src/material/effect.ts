@@ -5,7 +5,7 @@ import { describe, fail } from '../errors.js';
 import { describeParams, type CompleteValues, type Params } from '../param.js';
 import type { None } from '../shaders/program.js';
 import { captureSite } from '../site.js';
-import type { F32, Vec3 } from '../values/aliases.js';
+import type { F32, Vec3 } from '../values/types.js';
 import { typeOfSchema, type Schemas, type ValuesOf } from '../values/schema.js';
 import type { SurfaceContext, VertexContext } from './base.js';
 

@@ -10,7 +10,7 @@ import {
 } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { AnyTexture } from '../texture.js';
-import type { F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
+import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import type { BuildContext, Environment, Geometry, InstanceColor, Light, PlacedVertex, Surface } from './surface.js';
 
 /** Each flag is a member of one of the engine's blocks: 1 for bottom row first, and otherwise 0. */

@@ -4,8 +4,7 @@ import { constant, F32 as F32_TYPE, filled, vectorType, type Value } from '@mord
 import { fail } from '../errors.js';
 import { toType, toValue } from '../recording/operands.js';
 import { termOf } from '../recording/term.js';
-import type { Bool, F32, Vec2, Vec3, Vec4 } from '../values/aliases.js';
-import type { Index, Operand, ShapeOf, Typed, ValueOf } from '../values/types.js';
+import type { Bool, F32, Index, Operand, ShapeOf, Typed, ValueOf, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 
 /** Which variant and pass is being recorded. These are plain JavaScript values, for use in a plain `if`. */

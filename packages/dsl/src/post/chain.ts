@@ -16,7 +16,7 @@ import { declareShader, DEFAULT_TIER, plainVariant } from '../shaders/plain-shad
 import { resolveRenderState } from '../shaders/render-state.js';
 import { recordStages } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
-import type { Vec2 } from '../values/aliases.js';
+import type { Vec2 } from '../values/types.js';
 import { gatherParams, placeImages, type PlacedImage } from './graph.js';
 import { checkFormat, checkImage, PostImage } from './pass.js';
 import { declareScreen, StepRecorder } from './step.js';

@@ -5,7 +5,7 @@ import { describe, fail } from '../errors.js';
 import { describeParams, param, type Params, type ParamValues } from '../param.js';
 import type { None } from '../shaders/program.js';
 import { captureSite } from '../site.js';
-import type { Vec2, Vec4 } from '../values/aliases.js';
+import type { Vec2, Vec4 } from '../values/types.js';
 
 /** How a pass reads an image. Past its edge, the edge repeats. */
 export interface ImageReader {

@@ -12,7 +12,7 @@ import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
 import type { Recorder, Scope } from '../recording/recorder.js';
 import { uniformBlock } from '../uniform-block.js';
-import type { Bool, U32, Vec2, Vec4 } from '../values/aliases.js';
+import type { Bool, U32, Vec2, Vec4 } from '../values/types.js';
 import { ivec2, u32, vec2, vec3, vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { variable } from '../variable.js';

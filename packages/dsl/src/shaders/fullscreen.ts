@@ -1,7 +1,7 @@
 import type { PlainShader } from '@mordant/ir';
 import { checkKeys } from '../declarations.js';
 import type { Params, ParamValues } from '../param.js';
-import type { Vec2, Vec4 } from '../values/aliases.js';
+import type { Vec2, Vec4 } from '../values/types.js';
 import { uvec2, vec2, vec4 } from '../values/constructors.js';
 import { program, type None } from './program.js';
 import type { StateOptions } from './render-state.js';

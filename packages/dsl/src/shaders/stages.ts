@@ -23,10 +23,19 @@ import { recordModule } from '../recording/module.js';
 import { toType, toValue } from '../recording/operands.js';
 import type { Recorder } from '../recording/recorder.js';
 import { place, termOf } from '../recording/term.js';
-import type { Bool, U32 as U32Value, Vec4 } from '../values/aliases.js';
 import { expose } from '../values/objects.js';
 import { typeOfSchema, type Schema, type ValuesOf } from '../values/schema.js';
-import type { NumericScalar, Operand, ShapeOf, Typed, ValueOf, VectorShape } from '../values/types.js';
+import type {
+  Bool,
+  NumericScalar,
+  Operand,
+  ShapeOf,
+  Typed,
+  U32 as U32Value,
+  ValueOf,
+  Vec4,
+  VectorShape,
+} from '../values/types.js';
 
 export type Attributes = { readonly [name: string]: Schema<VectorShape<NumericScalar>> };
 

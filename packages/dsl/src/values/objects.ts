@@ -80,7 +80,7 @@ function partOf(whole: Term, index: Value): Term {
   return isVector ? computed(builder().pick(use(whole), index)) : placeOfPart(spill(whole), computed(index));
 }
 
-/** A computed index needs a variable. It is filled where the value was made, so not once per turn of a later loop. */
+/** A computed index needs a variable. It is filled where the value was made, not in each iteration of a later loop. */
 function spill(term: Term): Place {
   const recorder = requireRecorder('A computed index');
   const value = use(term);

@@ -67,7 +67,7 @@ interface Shaped<D> {
 
 export type ShapeOf<X> =
   X extends Shaped<infer D> ? D : X extends boolean ? VectorShape<'bool', 1> : VectorShape<'f32', 1>;
-export type RateOf<X> = X extends { readonly [rate]: infer R } ? R & Rate : 'uniform';
+export type RateOf<X> = X extends { readonly [rate]: infer R extends Rate } ? R : 'uniform';
 export type SizeOf<X> = X extends Shaped<VectorShape<Scalar, infer N>> ? N : 1;
 
 type ScalarsOf<X> = X extends Shaped<VectorShape<infer S>> ? S : never;
@@ -80,12 +80,15 @@ export type Widest<N extends Size> = [N] extends [1] ? 1 : Exclude<N, 1>;
 /** The sizes that can meet operands of size `N`. */
 export type Fitting<N extends Size> = [N] extends [1] ? Size : N | 1;
 
-export type Vector<S extends Scalar, N extends Size, R extends Rate> = {
-  1: ScalarValue<S, R | 'uniform'>;
-  2: Vector2<S, R | 'uniform'>;
-  3: Vector3<S, R | 'uniform'>;
-  4: Vector4<S, R | 'uniform'>;
-}[N];
+// Going through the aliases makes an editor show `Vec3`, and not the interface behind it.
+interface Vectors<R extends Rate> {
+  f32: { 1: F32<R>; 2: Vec2<R>; 3: Vec3<R>; 4: Vec4<R> };
+  i32: { 1: I32<R>; 2: IVec2<R>; 3: IVec3<R>; 4: IVec4<R> };
+  u32: { 1: U32<R>; 2: UVec2<R>; 3: UVec3<R>; 4: UVec4<R> };
+  bool: { 1: Bool<R>; 2: BVec2<R>; 3: BVec3<R>; 4: BVec4<R> };
+}
+
+export type Vector<S extends Scalar, N extends Size, R extends Rate> = Vectors<R>[S][N];
 
 /** The result of a component-wise operation on the operands `X`. */
 export type Joined<S extends Scalar, X> = Vector<S, Widest<SizeOf<X>>, RateOf<X>>;
@@ -151,19 +154,20 @@ type Words<Letter extends string> = {
   4: `${Letter}${Letter}${Letter}${Letter}`;
 };
 
-type Swizzles<Axis extends string, Channel extends string, N extends Size, Result> = {
-  readonly [Name in Words<Axis>[N] | Words<Channel>[N]]: Result;
+type Swizzles<Axis extends string, Channel extends string, N extends Size, S extends Scalar, R extends Rate> = {
+  readonly [Name in Words<Axis>[N] | Words<Channel>[N]]: Vector<S, N, R>;
 };
 
 type AllSwizzles<Axis extends string, Channel extends string, S extends Scalar, R extends Rate> = Swizzles<
   Axis,
   Channel,
   1,
-  ScalarValue<S, R>
+  S,
+  R
 > &
-  Swizzles<Axis, Channel, 2, Vector2<S, R>> &
-  Swizzles<Axis, Channel, 3, Vector3<S, R>> &
-  Swizzles<Axis, Channel, 4, Vector4<S, R>>;
+  Swizzles<Axis, Channel, 2, S, R> &
+  Swizzles<Axis, Channel, 3, S, R> &
+  Swizzles<Axis, Channel, 4, S, R>;
 
 interface Indexable<Part, R extends Rate> {
   /** A computed index is clamped to the range; a constant one must be in it. */
@@ -207,3 +211,27 @@ export interface ArrayValue<Element, R extends Rate> extends Typed<ArrayShape<El
 export type StructValue<Fields, R extends Rate> = Typed<StructShape<Fields>, R> & {
   readonly [Name in keyof Fields]: ValueOf<Fields[Name], R>;
 };
+
+export type F32<R extends Rate = Rate> = ScalarValue<'f32', R | 'uniform'>;
+export type Vec2<R extends Rate = Rate> = Vector2<'f32', R | 'uniform'>;
+export type Vec3<R extends Rate = Rate> = Vector3<'f32', R | 'uniform'>;
+export type Vec4<R extends Rate = Rate> = Vector4<'f32', R | 'uniform'>;
+
+export type I32<R extends Rate = Rate> = ScalarValue<'i32', R | 'uniform'>;
+export type IVec2<R extends Rate = Rate> = Vector2<'i32', R | 'uniform'>;
+export type IVec3<R extends Rate = Rate> = Vector3<'i32', R | 'uniform'>;
+export type IVec4<R extends Rate = Rate> = Vector4<'i32', R | 'uniform'>;
+
+export type U32<R extends Rate = Rate> = ScalarValue<'u32', R | 'uniform'>;
+export type UVec2<R extends Rate = Rate> = Vector2<'u32', R | 'uniform'>;
+export type UVec3<R extends Rate = Rate> = Vector3<'u32', R | 'uniform'>;
+export type UVec4<R extends Rate = Rate> = Vector4<'u32', R | 'uniform'>;
+
+export type Bool<R extends Rate = Rate> = ScalarValue<'bool', R | 'uniform'>;
+export type BVec2<R extends Rate = Rate> = Vector2<'bool', R | 'uniform'>;
+export type BVec3<R extends Rate = Rate> = Vector3<'bool', R | 'uniform'>;
+export type BVec4<R extends Rate = Rate> = Vector4<'bool', R | 'uniform'>;
+
+export type Mat2<R extends Rate = Rate> = Matrix<2, 2, R | 'uniform'>;
+export type Mat3<R extends Rate = Rate> = Matrix<3, 3, R | 'uniform'>;
+export type Mat4<R extends Rate = Rate> = Matrix<4, 4, R | 'uniform'>;

@@ -66,9 +66,9 @@ export function addLights(start: Vec3, first: Light, position: Vec3, direct: (li
   const [direction, color] = [variable(first.direction, 'lightDirection'), variable(first.color, 'lightColor')];
   const unshadowed = variable(first.shadow?.color ?? first.color, 'unshadowed');
   const visibility = variable(first.shadow?.visibility ?? f32(1), 'lightVisibility');
-  loop(clamp(frame.pointLightCount, 0, MAX_POINT_LIGHTS).add(1), (turn) => {
-    uniformIf(turn.gt(0), () => {
-      const light = pointLight(turn.sub(1), position);
+  loop(clamp(frame.pointLightCount, 0, MAX_POINT_LIGHTS).add(1), (iteration) => {
+    uniformIf(iteration.gt(0), () => {
+      const light = pointLight(iteration.sub(1), position);
       direction.set(light.direction);
       color.set(light.color);
       unshadowed.set(light.color);
