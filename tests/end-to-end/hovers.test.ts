@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../support/project.js';
 
 const HOVERS = {
-  uv: 'Vec2<Rate>',
+  uv: 'Vec2',
   'uv.x': 'F32<Rate>',
   'uv.xyx': 'Vec3<Rate>',
   'params.amount': 'F32<"uniform">',
@@ -13,6 +13,8 @@ const HOVERS = {
   'vec3(1).mul(uv.x)': 'Vec3<Rate>',
   'm.mix(vec3(0), vec3(1), uv.x)': 'Vec3<Rate>',
   'm.dot(uv, uv)': 'F32<Rate>',
+  'm.reflect(uv, uv.yx)': 'Vec2<Rate>',
+  'm.length(uv.add(uv.x))': 'F32<Rate>',
   'm.sin(1)': 'F32<"uniform">',
   'm.dFdx(params.amount)': 'F32<Rate>',
   'uv.gt(0)': 'BVec2<Rate>',
@@ -63,7 +65,7 @@ const service = ts.createLanguageService({
 test('an editor shows the types that authors write', () => {
   const shown = Object.keys(HOVERS).map((text, index) => {
     const { displayParts } = service.getQuickInfoAtPosition(FILE, SOURCE.indexOf(`value${index} =`));
-    return [text, ts.displayPartsToString(displayParts).replace(/^const \w+: /, '')];
+    return [text, ts.displayPartsToString(displayParts).replace(/^const \w+: |\bm\./g, '')];
   });
   expect(Object.fromEntries(shown)).toEqual(HOVERS);
 });

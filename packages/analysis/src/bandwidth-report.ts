@@ -30,6 +30,7 @@ export interface BandwidthReport extends Traffic {
   readonly advice: readonly string[];
 }
 
+/** The memory traffic of one frame. */
 export interface Traffic {
   /** The bytes that are read and written in one frame. */
   readonly bytes: number;
@@ -38,6 +39,7 @@ export interface Traffic {
   readonly transfers: { readonly full: number; readonly small: number };
 }
 
+/** The memory traffic of one step of a post chain. */
 export interface StepTraffic {
   /** The passes that are fused into the step, or the name of an input. */
   readonly computes: readonly string[];

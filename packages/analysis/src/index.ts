@@ -1,5 +1,5 @@
 export type { BandwidthReport, Display, StepTraffic, Traffic } from './bandwidth-report.js';
-export type { Baseline, BaselineStage, BaselineVariant } from './baselines/baseline.js';
+export type { Baseline } from './baselines/baseline.js';
 export { checkValues, type ValueFault } from './baselines/check-values.js';
 export { compareWithBaseline, PARTIAL_BASELINE } from './baselines/compare.js';
 export { interfaceOfChain, interfaceOfShader, interfaceOfVariant } from './baselines/describe-interface.js';

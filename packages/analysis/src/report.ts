@@ -15,6 +15,7 @@ export const REPORT_HEAD = {
   costModel: COST_MODEL,
 } as const;
 
+/** What a build found: its faults, and the figures of each shader. */
 export interface Report {
   readonly formatVersion: number;
   /** Of the Mordant that wrote it. A report from 0.1.0 has neither this nor the next. */
@@ -32,6 +33,7 @@ export interface Report {
   readonly presets?: readonly PresetReport[];
 }
 
+/** The verdict on one preset file. */
 export interface PresetReport {
   readonly file: string;
   /** Null where the file could not be read that far. */
@@ -39,6 +41,7 @@ export interface PresetReport {
   readonly ok: boolean;
 }
 
+/** One difference from a baseline. */
 export interface Change {
   readonly shader: string;
   /** Left out for a change to the whole shader. */
@@ -59,6 +62,7 @@ export const PART_KINDS = [
   'parameter', 'preset', 'bake', 'pass', 'texture', 'attribute', 'block', 'member', 'storage', 'pin', 'input', 'output',
 ] as const;
 
+/** What a part of an interface is. */
 export type PartKind = (typeof PART_KINDS)[number];
 
 /** Null where a range has no bound. A list is given as its JSON. */
@@ -74,6 +78,7 @@ export interface InterfacePart {
   readonly parts?: readonly InterfacePart[];
 }
 
+/** One shader's part of the report. */
 export interface ShaderReport {
   readonly name: string;
   readonly kind: ShaderManifest['kind'];
@@ -89,6 +94,7 @@ export interface ShaderReport {
   readonly variants: readonly VariantReport[];
 }
 
+/** The texture that a bake fills. */
 export interface BakeReport extends BakeManifest {
   /** Of the texture, with its mipmaps. */
   readonly bytes: number;
@@ -96,6 +102,7 @@ export interface BakeReport extends BakeManifest {
   readonly table?: TableReport;
 }
 
+/** What a lookup table loses in accuracy, and saves in arithmetic. */
 export interface TableReport {
   /** Absolute, at the default parameters. Null where the function or the table is not finite. */
   readonly largestError: Bound;
@@ -104,6 +111,7 @@ export interface TableReport {
   readonly arithmeticSaved: Bound;
 }
 
+/** One variant's part of the report. */
 export interface VariantReport {
   readonly name: string;
   readonly tier: string;
@@ -139,11 +147,13 @@ export type Bound = number | null;
 
 export const toBound = (figure: number): Bound => (Number.isFinite(figure) ? figure : null);
 
+/** The least and the most that a figure can be. */
 export interface Bounds {
   readonly min: number;
   readonly max: Bound;
 }
 
+/** The costs and slots of one pass. */
 export interface PassReport {
   readonly name: string;
   /** Vertex and fragment, or compute. */
@@ -152,6 +162,7 @@ export interface PassReport {
   readonly slots: readonly SlotMap[];
 }
 
+/** The costs of one stage. */
 export interface StageCost {
   readonly samples: Bounds;
   /** Where `samples` has no bound: the most with one turn of each loop that has none, so that a new one still shows. */
@@ -167,6 +178,7 @@ export interface StageCost {
   readonly estimates: Estimates;
 }
 
+/** A loop, and how many iterations it may run. */
 export interface LoopReport {
   readonly owner: string;
   /** What its count may be. */
@@ -199,6 +211,7 @@ export interface Arithmetic {
   readonly logic: Bound;
 }
 
+/** The slots that a pass uses on one target. */
 export interface SlotMap {
   readonly target: Target;
   /** `free` is negative past the limit. */
@@ -243,6 +256,7 @@ export interface EffectCosts {
   readonly shared: Totals;
 }
 
+/** A texture that a variant reads. */
 export interface TextureReport {
   readonly name: string;
   readonly owner: 'material' | 'engine';
@@ -252,6 +266,7 @@ export interface TextureReport {
   readonly position: SourcePosition | undefined;
 }
 
+/** What a variant uses of one platform's limits. */
 export interface PlatformReport {
   readonly target: Target;
   readonly profile: string;
@@ -261,6 +276,7 @@ export interface PlatformReport {
   readonly limits: Readonly<Record<LimitName, { readonly used: number; readonly limit: number | null }>>;
 }
 
+/** Whether an effect's claim to add no sample holds. */
 export interface ProofReport {
   readonly effect: string;
   readonly holds: boolean;
@@ -268,6 +284,7 @@ export interface ProofReport {
   readonly witnesses: readonly Witness[];
 }
 
+/** A sample that a parasitic effect reuses. */
 export interface Witness {
   readonly texture: string;
   readonly mask?: string;
@@ -279,6 +296,7 @@ export interface Witness {
   readonly position: SourcePosition | undefined;
 }
 
+/** Work that the packing program does in the shader's place. */
 export interface HoistedReport {
   /** The member of the material's block that holds it. An array holds one set of values for each turn of a loop. */
   readonly member: string;
@@ -290,11 +308,13 @@ export interface HoistedReport {
   readonly saves: number;
 }
 
+/** A `when` that is still a branch. */
 export interface BranchReport {
   readonly owner: string;
   readonly position: SourcePosition | undefined;
 }
 
+/** A sample that was moved out of per-pixel control flow. */
 export interface MovedSampleReport {
   readonly texture: string;
   readonly position: SourcePosition | undefined;

@@ -25,6 +25,7 @@ export interface Rules extends PlatformRules {
 /** How much a figure may rise over the baseline's: by a number, or by a share such as `5%`. */
 export type Allowance = number | `${number}%`;
 
+/** How much each figure may rise over the baseline. */
 export type Tolerance = {
   readonly [
     Name in 'samples' | 'slots' | 'uniformBytes' | 'arithmetic' | 'registers' | 'variants' | 'bandwidth'

@@ -9,6 +9,7 @@ import { ShaderCompiler, type Output } from './compile-shader.js';
 import type { CompileOptions } from './options.js';
 import { RuleGroups } from './rule-groups.js';
 
+/** The result of `compile`. */
 export interface Compilation {
   readonly report: Report;
   /** Empty unless `report.ok`. */

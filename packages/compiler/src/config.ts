@@ -2,7 +2,7 @@
 
 import type { Rules, Tolerance } from '@mordant/analysis';
 
-/** Paths are relative to the file. */
+/** The contents of `mordant.config.ts`. Paths are relative to that file. */
 export interface Config extends Rules {
   /** Modules and folders, for a command that is given none. */
   readonly inputs?: readonly string[];

@@ -10,6 +10,7 @@ import { assess } from './assess/assess.js';
 import { settingsOf } from './settings.js';
 import { VariantBuilds } from './variant-builds.js';
 
+/** The result of `cross`. */
 export interface Crossed {
   readonly code: string | Uint8Array;
   /** Its entry point, inputs and bindings, as a bundle would describe them. The other stage there is a stand-in. */
@@ -25,7 +26,10 @@ function refuseAny(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.length > 0) throw new ShaderError(...diagnostics);
 }
 
-/** Throws a `ShaderError` if the target cannot express the shader, or its platform could not load it. */
+/**
+ * Translates a shader from `importShaders`. Throws a `ShaderError` if the target cannot express it, or its platform
+ * could not load it.
+ */
 export async function cross(
   given: Shader,
   target: Target,

@@ -1,6 +1,7 @@
 import { decodeMaskLock, type MaskChannel, type MaskLock } from '@mordant/format';
 import { masksOf, ShaderError, type Shader } from '@mordant/ir';
 
+/** The result of `keepToLock`. */
 export interface Locked<Given extends Shader = Shader> {
   /** With its masks where the lock has them. */
   readonly shader: Given;

@@ -15,6 +15,7 @@ import type { BuiltVariant, RecordableShader, Shader, Variant } from '@mordant/i
 import { buildVariant } from './build-variant.js';
 import { lowerChain } from './post/lower.js';
 
+/** The options of `dispatch`. */
 export interface DispatchOptions extends Bindings {
   /** How many in X, Y and Z. What is left out is 1. */
   readonly workgroups: readonly number[];

@@ -4,7 +4,7 @@ import type { CacheStore } from './cache/variant-cache.js';
 import type { Observation } from './observer.js';
 import type { VariantOptions } from './settings.js';
 
-/** What `compile`, `inspect` and `analyse` take. */
+/** The options of `compile` and `analyse`. */
 export interface CompileOptions extends VariantOptions, Observation {
   /** Overrides a shader's rules, but for `targets`. A bake that is only read has those of its first reader. */
   readonly rulesOf?: ((shader: Shader) => Rules | undefined) | undefined;

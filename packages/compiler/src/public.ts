@@ -11,8 +11,6 @@ export {
   type BakeReport,
   type BandwidthReport,
   type Baseline,
-  type BaselineStage,
-  type BaselineVariant,
   type BindingRules,
   type Bound,
   type BoundResource,
@@ -61,18 +59,22 @@ export type { Bundle } from '@mordant/export';
 export { formatMaskLock, type MaskLock, type Mesh } from '@mordant/format';
 export {
   ShaderError,
+  type AssetBudget,
   type Diagnostic,
   type DiagnosticCode,
+  type Fusion,
   type Note,
+  type Placement,
   type Shader,
   type SourcePosition,
 } from '@mordant/ir';
-export type { Profile, SlotRules, Target } from '@mordant/targets';
+export type { LimitName, Profile, SlotKind, SlotRules, Target } from '@mordant/targets';
 export type { Digest } from './cache/fingerprint.js';
 export type { CacheStore } from './cache/variant-cache.js';
 export { analyse, compile, type Compilation } from './compile.js';
 export { defineConfig, type Config } from './config.js';
 export { cross, crossToTypeScript, type Crossed } from './cross.js';
 export { keepToLock, parseMaskLock, type Locked } from './mask-lock.js';
+export type { Dump } from './observer.js';
 export { dispatch, render, type DispatchOptions } from './on-cpu.js';
 export type { CompileOptions } from './options.js';

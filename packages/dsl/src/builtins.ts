@@ -66,7 +66,7 @@ type Comparison<S extends Scalar = NumericScalar> = <A extends Operand<S>, B ext
 ) => Joined<'bool', A | B>;
 type Retyping<From extends Scalar, To extends Scalar> = <A extends Operand<From>>(x: A) => Joined<To, A>;
 type Derivative = <A extends Float>(x: A) => Vector<'f32', SizeOf<A>, Rate>;
-type Measure = <A extends Float, B extends Like<A>>(a: A, b: B) => Vector<'f32', 1, RateOf<A | B>>;
+type Measure = <A extends Float, B extends Like<A>>(a: A, b: B) => Vector<'f32', 1, RateOf<A> | RateOf<B>>;
 type Fixed<From extends Scalar, Takes extends Size, To extends Scalar, Gives extends Size> = <
   A extends Operand<From, Takes>,
 >(
@@ -94,54 +94,88 @@ function geometric<Signature>(name: BuiltinName): Signature {
   }) as Signature;
 }
 
+/** Converts an angle from degrees to radians. */
 export const radians = builtin<Unary>('radians');
+/** Converts an angle from radians to degrees. */
 export const degrees = builtin<Unary>('degrees');
+/** The sine of an angle in radians. */
 export const sin = builtin<Unary>('sin');
+/** The cosine of an angle in radians. */
 export const cos = builtin<Unary>('cos');
+/** The tangent of an angle in radians. */
 export const tan = builtin<Unary>('tan');
+/** The angle, from -π/2 to π/2, whose sine is `x`. `x` must be from -1 to 1. */
 export const asin = builtin<Unary>('asin');
+/** The angle, from 0 to π, whose cosine is `x`. `x` must be from -1 to 1. */
 export const acos = builtin<Unary>('acos');
+/** The hyperbolic sine. */
 export const sinh = builtin<Unary>('sinh');
+/** The hyperbolic cosine. */
 export const cosh = builtin<Unary>('cosh');
+/** The hyperbolic tangent. */
 export const tanh = builtin<Unary>('tanh');
+/** The inverse hyperbolic sine. */
 export const asinh = builtin<Unary>('asinh');
+/** The inverse hyperbolic cosine. `x` must be at least 1. */
 export const acosh = builtin<Unary>('acosh');
+/** The inverse hyperbolic tangent. `x` must be between -1 and 1. */
 export const atanh = builtin<Unary>('atanh');
-/** The angle of `y / x`; with two operands, of the point (x, y). */
+/** The angle whose tangent is `x`. With two operands, the angle of the point (x, y), from -π to π. */
 export const atan = ((...operands: unknown[]) =>
   wrap(operate(operands.length === 2 ? 'atan2' : 'atan', operands, 'atan'))) as Unary & Angle;
 
-/** Undefined for a negative base. */
+/** Raises `base` to `exponent`. For a negative base and an exponent that is not whole, it raises the magnitude. */
 export const pow = builtin<Power>('pow');
+/** e to the power of `x`. */
 export const exp = builtin<Unary>('exp');
+/** The natural logarithm. `x` must be above 0. */
 export const log = builtin<Unary>('log');
+/** 2 to the power of `x`. */
 export const exp2 = builtin<Unary>('exp2');
+/** The logarithm to base 2. `x` must be above 0. */
 export const log2 = builtin<Unary>('log2');
+/** The square root. `x` must not be negative. */
 export const sqrt = builtin<Unary>('sqrt');
+/** 1 over the square root. `x` must be above 0. */
 export const inversesqrt = builtin<Unary>('inversesqrt');
 
+/** The absolute value. */
 export const abs = builtin<Unary<'f32' | 'i32'>>('abs');
+/** -1, 0 or 1, by the sign of `x`. */
 export const sign = builtin<Unary<'f32' | 'i32'>>('sign');
+/** Rounds down to a whole number. */
 export const floor = builtin<Unary>('floor');
+/** Rounds up to a whole number. */
 export const ceil = builtin<Unary>('ceil');
+/** Rounds towards zero, to a whole number. */
 export const trunc = builtin<Unary>('trunc');
+/** The fractional part: `x - floor(x)`. */
 export const fract = builtin<Unary>('fract');
+/** Rounds to the nearest whole number. A half goes to the even one. */
 export const roundEven = builtin<Unary>('roundEven');
-/** Halves go to the even neighbour on every target. */
+/** The same as `roundEven`, on every target. */
 export const round = builtin<Unary>('roundEven', 'round');
-/** The remainder with the sign of the divisor. */
+/** The remainder of `dividend / divisor`, with the sign of the divisor. */
 export const mod = builtin<Remainder>('mod');
-/** The remainder with the sign of the dividend. */
+/** The remainder of `dividend / divisor`, with the sign of the dividend. */
 export const rem = builtin<Remainder>('rem');
+/** The smaller of `a` and `b`. */
 export const min = builtin<Binary<NumericScalar>>('min');
+/** The larger of `a` and `b`. */
 export const max = builtin<Binary<NumericScalar>>('max');
+/** Keeps `x` from `low` to `high`. If the bounds cross, the result is `high`. */
 export const clamp = builtin<Clamp>('clamp');
+/** Interpolates linearly: `from` where `amount` is 0, and `to` where it is 1. */
 export const mix = builtin<Mix>('mix');
+/** 0 where `x` is below `edge`, and otherwise 1. */
 export const step = builtin<Step>('step');
-/** Undefined unless the first edge is below the second. */
+/** Goes smoothly from 0 to 1 as `x` goes from `edge0` to `edge1`. Equal edges give a step. */
 export const smoothstep = builtin<Smoothstep>('smoothstep');
+/** Whether `x` is NaN. */
 export const isnan = builtin<Retyping<'f32', 'bool'>>('isnan');
+/** Whether `x` is infinite. */
 export const isinf = builtin<Retyping<'f32', 'bool'>>('isinf');
+/** Keeps `x` from 0 to 1. */
 export const saturate = ((...operands: unknown[]) =>
   wrap<never>(operate('clamp', [...operands, 0, 1], 'saturate'))) as Unary;
 
@@ -151,28 +185,44 @@ export function modf<A extends Float>(x: A): { whole: Joined<'f32', A>; fraction
   return noteMade({ whole, fraction: wrap(operate('sub', [x, whole], 'modf')) });
 }
 
+/** The bits of a float, as a signed integer. */
 export const floatBitsToInt = builtin<Retyping<'f32', 'i32'>>('floatBitsToInt');
+/** The bits of a float, as an unsigned integer. */
 export const floatBitsToUint = builtin<Retyping<'f32', 'u32'>>('floatBitsToUint');
+/** The float that has the bits of a signed integer. */
 export const intBitsToFloat = builtin<Retyping<'i32', 'f32'>>('intBitsToFloat');
+/** The float that has the bits of an unsigned integer. */
 export const uintBitsToFloat = builtin<Retyping<'u32', 'f32'>>('uintBitsToFloat');
+/** Packs two floats from -1 to 1 into 16 bits each. The first takes the low bits. */
 export const packSnorm2x16 = builtin<Fixed<'f32', 2, 'u32', 1>>('packSnorm2x16');
+/** Packs two floats from 0 to 1 into 16 bits each. The first takes the low bits. */
 export const packUnorm2x16 = builtin<Fixed<'f32', 2, 'u32', 1>>('packUnorm2x16');
+/** Packs two floats as half floats. The first takes the low bits. */
 export const packHalf2x16 = builtin<Fixed<'f32', 2, 'u32', 1>>('packHalf2x16');
+/** The inverse of `packSnorm2x16`. */
 export const unpackSnorm2x16 = builtin<Fixed<'u32', 1, 'f32', 2>>('unpackSnorm2x16');
+/** The inverse of `packUnorm2x16`. */
 export const unpackUnorm2x16 = builtin<Fixed<'u32', 1, 'f32', 2>>('unpackUnorm2x16');
+/** The inverse of `packHalf2x16`. */
 export const unpackHalf2x16 = builtin<Fixed<'u32', 1, 'f32', 2>>('unpackHalf2x16');
 
+/** The length of a vector. */
 export const length = geometric<Fixed<'f32', Size, 'f32', 1>>('length');
+/** The distance between two points. */
 export const distance = geometric<Measure>('distance');
+/** The dot product. */
 export const dot = geometric<Measure>('dot');
-/** Undefined for a vector of length zero. */
+/** The unit vector in the direction of `x`. The zero vector stays zero. */
 export const normalize = geometric<Unary>('normalize');
+/** The cross product. */
 export const cross =
   builtin<
     <A extends Typed<VectorShape<'f32', 3>>, B extends Typed<VectorShape<'f32', 3>>>(a: A, b: B) => Joined<'f32', A | B>
   >('cross');
+/** Mirrors `incident`, which points at the surface, about a unit `normal`. */
 export const reflect =
   geometric<<A extends Float, B extends Like<A>>(incident: A, normal: B) => Joined<'f32', A | B>>('reflect');
+/** Bends the unit vector `incident` by `eta`, the ratio of the indices of refraction. Total reflection gives zero. */
 export const refract =
   geometric<
     <A extends Float, B extends Like<A>, C extends Operand<'f32', 1>>(
@@ -181,6 +231,7 @@ export const refract =
       eta: C,
     ) => Joined<'f32', A | B | C>
   >('refract');
+/** `normal` where `dot(reference, incident)` is negative, and otherwise its negation. */
 export const faceforward =
   geometric<
     <A extends Float, B extends Like<A>, C extends Like<A>>(
@@ -190,15 +241,19 @@ export const faceforward =
     ) => Joined<'f32', A | B | C>
   >('faceforward');
 
+/** Swaps a matrix's rows and columns. */
 export const transpose =
   builtin<
     <Columns extends VectorSize, Rows extends VectorSize, R extends Rate>(
       matrix: Matrix<Columns, Rows, R>,
     ) => Matrix<Rows, Columns, R>
   >('transpose');
+/** The determinant of a square matrix. */
 export const determinant =
   builtin<<R extends Rate>(matrix: Typed<SquareShape, R>) => Vector<'f32', 1, R>>('determinant');
+/** The inverse of a square matrix. Its determinant must not be 0. */
 export const inverse = builtin<<M extends Typed<SquareShape>>(matrix: M) => M>('inverse');
+/** The matrix that is `column` times `row`. */
 export const outerProduct =
   builtin<
     <Rows extends VectorSize, Columns extends VectorSize, R extends Rate, Q extends Rate>(
@@ -207,6 +262,7 @@ export const outerProduct =
     ) => Matrix<Columns, Rows, R | Q>
   >('outerProduct');
 
+/** Multiplies two matrices component by component. */
 export function matrixCompMult<Columns extends VectorSize, Rows extends VectorSize, R extends Rate, Q extends Rate>(
   a: Matrix<Columns, Rows, R>,
   b: Matrix<Columns, Rows, Q>,
@@ -214,14 +270,23 @@ export function matrixCompMult<Columns extends VectorSize, Rows extends VectorSi
   return wrap(byColumns('mul', a, [b], 'matrixCompMult'));
 }
 
+/** `a < b`, for each component. */
 export const lessThan = builtin<Comparison>('lt', 'lessThan');
+/** `a <= b`, for each component. */
 export const lessThanEqual = builtin<Comparison>('le', 'lessThanEqual');
+/** `a > b`, for each component. */
 export const greaterThan = builtin<Comparison>('gt', 'greaterThan');
+/** `a >= b`, for each component. */
 export const greaterThanEqual = builtin<Comparison>('ge', 'greaterThanEqual');
+/** `a == b`, for each component. */
 export const equal = builtin<Comparison<Scalar>>('eq', 'equal');
+/** `a != b`, for each component. */
 export const notEqual = builtin<Comparison<Scalar>>('ne', 'notEqual');
+/** Whether any component is true. */
 export const any = builtin<Fixed<'bool', VectorSize, 'bool', 1>>('any');
+/** Whether every component is true. */
 export const all = builtin<Fixed<'bool', VectorSize, 'bool', 1>>('all');
+/** The logical negation of each component. */
 export const not = builtin<Retyping<'bool', 'bool'>>('not');
 
 /** Derivatives keep the author's line, since the compiler may have to report on them. */
@@ -232,7 +297,9 @@ function derivative(name: BuiltinName): Derivative {
   };
 }
 
+/** How much `x` changes from one pixel to the next on its right. */
 export const dFdx = derivative('dFdx');
-/** Y runs down the screen on every target. */
+/** How much `x` changes from one pixel to the next below it. Y runs down the screen on every target. */
 export const dFdy = derivative('dFdy');
+/** `abs(dFdx(x)) + abs(dFdy(x))`: about how much `x` changes over one pixel. */
 export const fwidth = derivative('fwidth');

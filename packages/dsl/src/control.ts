@@ -114,6 +114,7 @@ export function discard(): void {
   recorder.withOrigin(recorder.newOrigin('other'), () => recorder.jump('discard'));
 }
 
+/** The second argument of a loop's body. */
 export interface LoopControls {
   /** Skips the rest of this iteration. */
   next(this: void): void;

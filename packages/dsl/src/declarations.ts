@@ -26,7 +26,7 @@ export function checkFileName(kind: string, name: string, { dashes = false } = {
   );
 }
 
-/** A misspelt option would otherwise be ignored, and its default used in silence. */
+/** Fails at the caller's line if `options` has an unknown key or lacks a required one. It suggests the nearest key. */
 export function checkKeys(
   subject: string,
   options: unknown,
@@ -56,16 +56,19 @@ export function checkSpelling(subject: string, object: unknown, known: readonly 
   }
 }
 
+/** Returns `value` if it is one of the choices. Otherwise it fails at the caller's line. */
 export function checkChoice<const T>(subject: string, value: T, choices: readonly T[]): T {
   if (choices.includes(value)) return value;
   return fail('bad-option', `${subject} cannot be ${describe(value)}.`, `Use one of: ${choices.join(', ')}.`);
 }
 
+/** Returns `list` if it is an array. Otherwise it fails at the caller's line. */
 export function checkList<T>(subject: string, list: readonly T[]): readonly T[] {
   if (Array.isArray(list)) return list;
   return fail('bad-option', `${subject} must be a list, but is ${describe(list)}.`, 'Put it in square brackets.');
 }
 
+/** Returns `value` if it is a whole number from `min` to `max`. Otherwise it fails at the caller's line. */
 export function checkInteger(subject: string, value: number, min: number, max = MAX_COMPONENTS): number {
   if (Number.isInteger(value) && value >= min && value <= max) return value;
   return fail('bad-option', `${subject} cannot be ${describe(value)}.`, `Use a whole number from ${min} to ${max}.`);

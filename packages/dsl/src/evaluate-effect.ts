@@ -27,6 +27,7 @@ import { mutableRecord } from './variable.js';
 
 type Numbers = readonly number[];
 
+/** The plain values on which `evaluateEffect` runs an effect. */
 export interface EffectInputs extends Bindings {
   /** As for `pack`. What is left out takes its default. */
   readonly params?: object;
@@ -48,6 +49,7 @@ export interface EffectInputs extends Bindings {
   readonly viewport?: Numbers;
 }
 
+/** What an effect left in the vertex, the surface and the lit colour. */
 export interface EffectResult {
   readonly vertex: Record<keyof Vertex, number[]>;
   readonly surface: Record<'albedo' | 'normal' | 'emissive', number[]> &

@@ -19,13 +19,15 @@ import type { Input, RateOf, ValueOf } from './values/types.js';
 
 export const SIGNATURE: unique symbol = Symbol('signature');
 
+/** What `fn` takes. */
 export interface FunctionDefinition<Params extends Schemas, Returns extends Schema | undefined> {
   readonly params: Params;
   readonly returns?: Returns;
+  /** Receives the arguments by name. */
   body(args: ValuesOf<Params>): Returns extends Schema ? Input<ShapeIn<Returns>> : void;
 }
 
-/** Arguments go by name, as they are declared. The result has the rate of the arguments. */
+/** A function that `fn` made. It takes its arguments by name, and its result has their rate. */
 export interface ShaderFn<Params extends Schemas, Returns extends Schema | undefined> {
   <Args extends InputsOf<Params>>(
     ...args: keyof Params extends never ? [args?: Args] : [args: Args]

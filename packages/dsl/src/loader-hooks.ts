@@ -143,6 +143,7 @@ class Hooks {
   }
 }
 
+/** What Mordant's loader weaves into modules, to check their JavaScript. Authors never call it. */
 export const loaderHooks = {
   /** Puts the hooks of each writer into a global, which a module of any kind can reach before its imports have run. */
   install(): void {

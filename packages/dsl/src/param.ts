@@ -23,18 +23,20 @@ const DESCRIPTION: unique symbol = Symbol('parameter');
 declare const shaderSide: unique symbol;
 declare const hostSide: unique symbol;
 
-/** `Reads` gives what the shader sees at each rate: an element of a list is varying when its index is. */
+/** A declared parameter. `Reads` is what the shader sees, and `Host` is what a host gives. */
 export interface Param<out Reads extends ByRate = ByRate, out Host = unknown> {
   readonly [DESCRIPTION]: Parameter;
   readonly [shaderSide]: Reads;
   readonly [hostSide]: Host;
 }
 
+/** A parameter's type in the shader at each rate. An element of a list is varying when its index is. */
 export interface ByRate<Uniform = unknown, Varying = unknown> {
   readonly uniform: Uniform;
   readonly varying: Varying;
 }
 
+/** Declared parameters, by name. */
 export type Params = { readonly [name: string]: Param };
 
 /** What a callback receives as `params`. */
@@ -58,6 +60,7 @@ export type CompleteValues<P> = {
   readonly [Name in keyof P]: P[Name] extends Param<ByRate, infer Host> ? Complete<Host> : never;
 };
 
+/** A `param.list`, as a shader reads it. */
 export interface ListValue<Reads extends ByRate> {
   /** How many elements the host supplied. */
   readonly count: I32<'uniform'>;
@@ -65,11 +68,13 @@ export interface ListValue<Reads extends ByRate> {
   at<I extends Index>(index: I): Reads['varying' extends RateOf<I> ? 'varying' : 'uniform'];
 }
 
+/** The values that a host may give to a parameter. */
 export interface Range {
   readonly min?: number;
   readonly max?: number;
 }
 
+/** A `Param` with its three types spelt out: uniform, varying and on the host. */
 export type Leaf<Uniform, Varying, Host> = Param<ByRate<Uniform, Varying>, Host>;
 type Numbers = readonly number[];
 
@@ -130,6 +135,7 @@ function number<T>(
   return declare({ kind: 'number', scalar, columns, rows, default: initial, ...range });
 }
 
+/** The options of a colour parameter. */
 export interface ColorOptions {
   /** How the host's values are encoded. `srgb`, the default, is what colour pickers give; `linear` may exceed 1. */
   readonly colorSpace?: ColorSpace;
@@ -169,10 +175,13 @@ function canBeElement(parameter: Parameter): boolean {
 const identity = (size: number): number[] =>
   Array.from({ length: size * size }, (_, index) => Number(index % (size + 1) === 0));
 
+/** Declares parameters, each with its default. A host sets them at run time, and callbacks read them from `params`. */
 export const param = {
+  /** A float. `range` limits what a host may set. */
   float: (value: number, range?: Range): Leaf<F32<'uniform'>, F32, number> => number('f32', 1, 1, value, range),
   int: (value: number, range?: Range): Leaf<I32<'uniform'>, I32, number> => number('i32', 1, 1, value, range),
   uint: (value: number, range?: Range): Leaf<U32<'uniform'>, U32, number> => number('u32', 1, 1, value, range),
+  /** A switch. Test it with `uniformIf`. */
   toggle: (value: boolean): Leaf<Bool<'uniform'>, Bool, boolean> => declare({ kind: 'toggle', default: value }),
   vec2: (value: Numbers, range?: Range): Leaf<Vec2<'uniform'>, Vec2, Numbers> => number('f32', 1, 2, value, range),
   vec3: (value: Numbers, range?: Range): Leaf<Vec3<'uniform'>, Vec3, Numbers> => number('f32', 1, 3, value, range),
@@ -183,6 +192,7 @@ export const param = {
   /** The shader reads it as linear colour. */
   color: (value: ColorValue, options: ColorOptions = {}): Leaf<Vec3<'uniform'>, Vec3, ColorValue> =>
     color(3, value, options),
+  /** The same as `color`, with a fourth channel. */
   colorWithAlpha: (value: ColorValue, options: ColorOptions = {}): Leaf<Vec4<'uniform'>, Vec4, ColorValue> =>
     color(4, value, options),
 

@@ -3,9 +3,18 @@
  * @module mordant
  */
 
-export type { Bindings, ImageData } from '@mordant/evaluator';
+export type { Bindings, ImageData, StorageImage } from '@mordant/evaluator';
 export type { ColorValue } from '@mordant/format';
-export type { Budget, MaterialShader, ParameterFinding, PlainShader, PostChainShader, Shader } from '@mordant/ir';
+export type {
+  BakeShader,
+  BandwidthBudget,
+  Budget,
+  MaterialShader,
+  ParameterFinding,
+  PlainShader,
+  PostChainShader,
+  Shader,
+} from '@mordant/ir';
 export { bake, type BakeDefinition } from './bake/bake.js';
 export type { Bake } from './bake/baked.js';
 export { lookupTable, type LookupTable, type LookupTableDefinition } from './bake/lookup-table.js';
@@ -109,6 +118,7 @@ export {
 export { barrier, type WorkgroupVariables } from './compute/workgroup-memory.js';
 export { discard, loop, select, uniformIf, when, type LoopControls } from './control.js';
 export { checkChoice, checkInteger, checkKeys, checkList } from './declarations.js';
+export type { Evaluable } from './evaluable.js';
 export { evaluateEffect, type EffectInputs, type EffectResult } from './evaluate-effect.js';
 export { evaluate, type Plain } from './evaluate.js';
 export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
@@ -135,21 +145,25 @@ export {
   type RowOrder,
 } from './material/engine.js';
 export { material, type MaterialDefinition } from './material/material.js';
+export type { Presets } from './material/presets.js';
 export type {
   BuildContext,
   Environment,
+  ExtendedSurface,
   FrameContext,
   Geometry,
   InstanceColor,
   Light,
   PlacedVertex,
   Surface,
+  SurfaceFields,
   Vertex,
 } from './material/surface.js';
 export type { Tier } from './material/variants.js';
 export {
   param,
   type ByRate,
+  type ColorOptions,
   type CompleteValues,
   type HostValues,
   type Leaf,
@@ -157,6 +171,7 @@ export {
   type Param,
   type Params,
   type ParamValues,
+  type Range,
 } from './param.js';
 export { postChain, type PostChainDefinition } from './post/chain.js';
 export {
@@ -172,7 +187,17 @@ export type { SamplerOptions } from './sampler.js';
 export { fullscreen, type FullscreenDefinition, type FullscreenInputs } from './shaders/fullscreen.js';
 export { program, type None, type ProgramDefinition } from './shaders/program.js';
 export type { StateOptions, StencilOptions } from './shaders/render-state.js';
-export { flat, type Flat, type FragmentOutputs } from './shaders/stages.js';
+export {
+  flat,
+  type Attributes,
+  type Flat,
+  type FragmentInputs,
+  type FragmentOutputs,
+  type Interpolated,
+  type Varyings,
+  type VertexInputs,
+  type VertexOutputs,
+} from './shaders/stages.js';
 export { tabulate, type Table, type TableSize, type Texel } from './tabulate.js';
 export {
   checkTexture,
@@ -226,7 +251,7 @@ export {
   type VectorConstructor,
   type MatrixConstructor,
 } from './values/constructors.js';
-export type { Infer, InputsOf, Schema, ShapeIn, ShapesIn, ValuesOf } from './values/schema.js';
+export type { Infer, InputsOf, Schema, Schemas, ShapeIn, ShapesIn, ValuesOf } from './values/schema.js';
 export type {
   ArrayShape,
   ArrayValue,

@@ -3,6 +3,7 @@ import type { Sampler } from '@mordant/ir';
 import { checkChoice, checkInteger } from './declarations.js';
 import { fail } from './errors.js';
 
+/** How a texture is filtered and wrapped. */
 export interface SamplerOptions {
   /** Default: `linear`. */
   readonly filter?: SamplerState['filter'];

@@ -9,6 +9,7 @@ import type { I32, Vec2, Vec3, Vec4 } from './values/types.js';
 import { i32 } from './values/constructors.js';
 import { wrap } from './values/objects.js';
 
+/** The size of a table, in texels. */
 export interface TableSize {
   readonly width: number;
   /** Default: the width. */
@@ -17,12 +18,14 @@ export interface TableSize {
   readonly layers?: number;
 }
 
+/** What the callback of `tabulate` receives. */
 export interface Texel {
   /** Its centre, so that a sample at the same `uv` reads it back. */
   readonly uv: Vec2;
   readonly layer: I32;
 }
 
+/** An image that was computed on the CPU. */
 export interface Table extends ImageData {
   readonly layers: number;
   /** Linear RGBA, with rows from the top. */

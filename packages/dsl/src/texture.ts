@@ -10,6 +10,7 @@ import { captureSite } from './site.js';
 import { wrap } from './values/objects.js';
 import type { F32, Operand, RateOf, Typed, Vec4, Vector, VectorShape } from './values/types.js';
 
+/** The options of a colour or data texture. */
 export interface TextureOptions extends SamplerOptions {
   /** How the texels are encoded: `srgb` for colour that artists paint, `linear` (the default) for data. */
   readonly colorSpace?: ColorSpace;
@@ -17,6 +18,7 @@ export interface TextureOptions extends SamplerOptions {
   readonly neutral?: readonly [number, number, number, number];
 }
 
+/** The options of a depth texture. */
 export interface DepthTextureOptions extends SamplerOptions {
   /** A comparison passes where `reference` stands in this relation to the texel. Default: `less-equal`. */
   readonly compare?: CompareFunction;
@@ -32,6 +34,7 @@ type Offset<N extends 2 | 3> = [
   options?: { readonly offset?: N extends 2 ? readonly [number, number] : readonly [number, number, number] },
 ];
 
+/** What every sampled texture has. */
 export interface AnyTexture<N extends 2 | 3 = 2 | 3> {
   readonly name: string;
   readonly dimension: TextureDimension;
@@ -43,8 +46,11 @@ export interface AnyTexture<N extends 2 | 3 = 2 | 3> {
 interface Sampled<N extends 2 | 3, Where extends unknown[], Options extends unknown[]> {
   /** Chooses the mip level from the neighbouring pixels, so it needs the fragment stage. */
   sample(coordinates: Floats<N>, ...rest: [...Where, ...Options]): Vec4;
+  /** Adds `bias` to the mip level that `sample` would choose. */
   sampleBias(coordinates: Floats<N>, ...rest: [...Where, bias: Float, ...Options]): Vec4;
+  /** Reads a given mip level. It works in every stage. */
   sampleLevel(coordinates: Floats<N>, ...rest: [...Where, level: Float, ...Options]): Vec4;
+  /** Chooses the mip level from given derivatives of the coordinates. */
   sampleGrad(coordinates: Floats<N>, ...rest: [...Where, dx: Floats<N>, dy: Floats<N>, ...Options]): Vec4;
 }
 
@@ -63,12 +69,19 @@ interface Layered {
   layers(): Vector<'i32', 1, 'uniform'>;
 }
 
+/** A 2D texture. */
 export interface Texture2d extends AnyTexture<2>, Sampled<2, [], Offset<2>>, Fetched<2, []> {}
+/** An array of 2D textures. Each read takes a layer after its coordinates. */
 export interface Texture2dArray extends AnyTexture<2>, Sampled<2, Layer, Offset<2>>, Fetched<2, Layer>, Layered {}
+/** A 3D texture. */
 export interface Texture3d extends AnyTexture<3>, Sampled<3, [], Offset<3>>, Fetched<3, []> {}
+/** A cube map, which is sampled by direction. */
 export interface TextureCube extends AnyTexture<2>, Sampled<3, [], []> {}
+/** A 2D depth texture, such as a shadow map. */
 export interface DepthTexture2d extends AnyTexture<2>, Compared<2, [], Offset<2>> {}
+/** An array of depth textures. Each read takes a layer after its coordinates. */
 export interface DepthTexture2dArray extends AnyTexture<2>, Compared<2, Layer, Offset<2>>, Layered {}
+/** A cube of depth textures, which is sampled by direction. */
 export interface DepthTextureCube extends AnyTexture<2>, Compared<3, [], []> {}
 
 const METHOD_MODES = {
@@ -199,22 +212,29 @@ export function checkTexture(subject: string, texture: unknown, holds: 'color' |
     );
 }
 
-/** For a library's option in which white would be no neutral colour. One that the author has stated stays. */
+/** The same texture with another neutral colour, unless its author has stated one. It is for a library's options. */
 export function withNeutral(given: Texture2d, neutral: NonNullable<TextureOptions['neutral']>): Texture2d {
   const declared = declaredTextures.get(given);
   if (declared?.texture.neutral !== WHITE || bakeOf(declared.texture)) return given;
   return expose({ ...declared.texture, neutral }, declared.sampler);
 }
 
+/** Declares a 2D texture. A host binds it by `name`. */
 export const texture2d = (name: string, options: TextureOptions = {}): Texture2d => declare(name, '2d', false, options);
+/** Declares an array of 2D textures. */
 export const texture2dArray = (name: string, options: TextureOptions = {}): Texture2dArray =>
   declare(name, '2d-array', false, options);
+/** Declares a 3D texture. */
 export const texture3d = (name: string, options: TextureOptions = {}): Texture3d => declare(name, '3d', false, options);
+/** Declares a cube map. */
 export const textureCube = (name: string, options: TextureOptions = {}): TextureCube =>
   declare(name, 'cube', false, options);
+/** Declares a 2D depth texture, which is read by comparison. */
 export const depthTexture2d = (name: string, options: DepthTextureOptions = {}): DepthTexture2d =>
   declare(name, '2d', true, options);
+/** Declares an array of depth textures. */
 export const depthTexture2dArray = (name: string, options: DepthTextureOptions = {}): DepthTexture2dArray =>
   declare(name, '2d-array', true, options);
+/** Declares a cube of depth textures. */
 export const depthTextureCube = (name: string, options: DepthTextureOptions = {}): DepthTextureCube =>
   declare(name, 'cube', true, options);

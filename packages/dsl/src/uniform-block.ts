@@ -16,6 +16,7 @@ import { checkAggregate, membersOf } from './values/aggregates.js';
 import { expose } from './values/objects.js';
 import type { Schemas, ValuesOf } from './values/schema.js';
 
+/** What `uniformBlock` takes. */
 export interface UniformBlockDefinition<Fields extends Schemas> {
   /** By convention 0 for the frame and 2 for the draw. The material's own resources go in 1. */
   readonly group: number;

@@ -41,6 +41,7 @@ type FieldShapes<D> = D extends StructShape<infer Fields> ? Fields : never;
 /** A variable that holds a `V`, such as `Variable<Vec3>`. */
 export type Variable<V> = VariableOf<ShapeOf<V>>;
 
+/** A variable that holds a value of the shape `D`. */
 export interface VariableOf<D> {
   /** The value at this moment. Later calls of `set` do not change it. */
   get(): ValueOf<D>;

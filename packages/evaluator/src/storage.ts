@@ -12,6 +12,7 @@ import {
 } from '@mordant/ir';
 import { EvaluationError } from './plain-values.js';
 
+/** The texels of a storage texture, which a kernel writes in place. */
 export interface StorageImage {
   readonly width: number;
   readonly height: number;

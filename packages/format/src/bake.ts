@@ -5,11 +5,13 @@ import type { TextureDimension } from './texture-types.js';
 /** By WebGPU's names. Each can be drawn into and filtered, and all but the sRGB one can be a kernel's target. */
 export const BAKE_FORMATS = ['rgba8unorm', 'rgba8unorm-srgb', 'rgba16float'] as const;
 
+/** The format of a baked texture, by WebGPU's name. */
 export type BakeFormat = (typeof BAKE_FORMATS)[number];
 
 /** The block through which a host tells a bake the `layer` and the `level` that it is filling. */
 export const BAKE_SLICE = 'BakeSlice';
 
+/** The texture that a bake fills. */
 export interface BakeManifest {
   readonly dimension: TextureDimension;
   readonly width: number;

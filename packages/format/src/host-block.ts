@@ -41,7 +41,7 @@ export class HostBlock<Values extends object = object> implements Uniforms {
   #binding: BlockBinding;
   version = 0;
   bytes!: ArrayBuffer;
-  /** Equal for blocks that can stand for each other. */
+  /** Equal for blocks that can stand for each other. @internal */
   signature!: string;
   #struct: Struct = { members: [] };
   #floats!: Float32Array;
@@ -70,7 +70,7 @@ export class HostBlock<Values extends object = object> implements Uniforms {
     return copy;
   }
 
-  /** Takes the layout of a new build. Members that still have their type keep their values. */
+  /** Takes the layout of a new build. Members that still have their type keep their values. @internal */
   adopt(binding: BlockBinding): void {
     const signature = JSON.stringify([binding.byteLength, binding.members]);
     if (signature === this.signature) return;

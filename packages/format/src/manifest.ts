@@ -9,8 +9,11 @@ import type { ColorSpace, StorageFormat, TextureDimension } from './texture-type
 
 export const FORMAT_VERSION = 1;
 
+/** A stage of a pass. */
 export type DrawStage = 'vertex' | 'fragment';
+/** A stage of a pass, or a kernel. */
 export type Stage = DrawStage | 'compute';
+/** A bundle's `manifest.json`: all that a host needs in order to draw. */
 export interface Manifest {
   readonly formatVersion: number;
   /** The version of Mordant that built it. A bundle from 0.1.0 has none. */
@@ -38,6 +41,7 @@ export interface MetalOptions {
   readonly libraries?: { readonly [Sdk in MetalSdk]?: string };
 }
 
+/** One shader of a bundle. */
 export interface ShaderManifest {
   readonly name: string;
   readonly kind: 'material' | 'program' | 'fullscreen' | 'compute' | 'post';
@@ -57,6 +61,7 @@ export interface MaskChannel {
   readonly channel: 'r' | 'g' | 'b' | 'a';
 }
 
+/** One tier of a shader, with one set of static options. */
 export interface VariantManifest {
   readonly name: string;
   readonly tier: string;
@@ -77,6 +82,7 @@ export interface Bindings {
   readonly samplers: readonly SamplerBinding[];
 }
 
+/** One kernel: its code and its resources. */
 export interface KernelManifest extends Bindings {
   readonly name: string;
   readonly stage: StageManifest;
@@ -86,6 +92,7 @@ export interface KernelManifest extends Bindings {
   readonly storageTextures: readonly StorageTextureBinding[];
 }
 
+/** One pass: its code, render state and resources. */
 export interface PassManifest extends Bindings {
   readonly name: string;
   readonly state: RenderState;
@@ -101,6 +108,7 @@ export interface PassManifest extends Bindings {
   readonly writesDepth: boolean;
 }
 
+/** Where the code of one stage is. */
 export interface StageManifest {
   readonly file: string;
   /** In an MSL bundle, no two are the same. */
@@ -109,6 +117,7 @@ export interface StageManifest {
   readonly fastMath?: boolean;
 }
 
+/** An attribute or a colour target. */
 export interface LocatedValue {
   readonly name: string;
   readonly location: number;
@@ -116,6 +125,7 @@ export interface LocatedValue {
   readonly type: string;
 }
 
+/** Where a resource is bound. */
 export interface Binding {
   readonly name: string;
   readonly stages: readonly Stage[];
@@ -128,6 +138,7 @@ export interface Binding {
   readonly identifier?: string;
 }
 
+/** A uniform block, and where it is bound. */
 export interface BlockBinding extends Binding {
   /** The packing program fills the material's block. The host fills the others, by `members`. */
   readonly owner: 'material' | 'host';
@@ -147,6 +158,7 @@ export interface BlockMember {
   readonly members?: readonly BlockMember[];
 }
 
+/** A sampled texture, and where it is bound. */
 export interface TextureBinding extends Binding {
   readonly owner: 'material' | 'engine';
   readonly dimension: TextureDimension;
@@ -159,6 +171,7 @@ export interface TextureBinding extends Binding {
   readonly sampler: string | null;
 }
 
+/** A sampler, and where it is bound. */
 export interface SamplerBinding extends Binding {
   readonly state: SamplerState;
 }

@@ -62,7 +62,7 @@ function parseEntry(material: string, masks: unknown, refuse: Refuse): MaskChann
   });
 }
 
-/** One mask to a line and in a fixed order, so that it merges well. */
+/** The text of a lock file. It has one mask on each line, in a fixed order, so that it merges well. */
 export function formatMaskLock(lock: MaskLock): string {
   const masks = [...lock.keys()]
     .toSorted()

@@ -17,6 +17,7 @@ export type PackingStep =
       readonly operands: readonly number[];
     };
 
+/** Stores the result of one step at a byte offset of the block. */
 export interface PackingWrite {
   readonly offset: number;
   readonly scalar: NumericScalar;

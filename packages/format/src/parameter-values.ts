@@ -13,6 +13,7 @@ export interface Uniforms {
 export class ParameterValues<Values extends object = object> implements Uniforms {
   version = 0;
   declaration!: GroupParameter;
+  /** @internal */
   current!: CellWriter;
   /** Takes each change first, so that one which is refused leaves no trace. */
   #draft!: CellWriter;
@@ -33,7 +34,10 @@ export class ParameterValues<Values extends object = object> implements Uniforms
     this.#change(values, false);
   }
 
-  /** Moves to another tier, or to another build. If that declares other parameters, they start at their defaults. */
+  /**
+   * Moves to another tier, or to another build. If that declares other parameters, they start at their defaults.
+   * @internal
+   */
   adopt(parameters: GroupParameter, packing: PackingProgram): void {
     this.#packer = new Packer(packing, cellCountOf(parameters));
     this.#touch();

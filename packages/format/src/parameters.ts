@@ -2,6 +2,7 @@
 
 export type NumericScalar = 'f32' | 'i32' | 'u32';
 
+/** The declaration of a scalar, a vector or a matrix. */
 export interface NumberParameter {
   readonly kind: 'number';
   readonly scalar: NumericScalar;
@@ -13,6 +14,7 @@ export interface NumberParameter {
   readonly max?: number;
 }
 
+/** The declaration of a switch. */
 export interface ToggleParameter {
   readonly kind: 'toggle';
   readonly default: boolean;
@@ -30,8 +32,10 @@ export interface ThreeColor {
   readonly b: number;
 }
 
+/** A colour, as a host gives it. */
 export type ColorValue = PlainColor | ThreeColor;
 
+/** The declaration of a colour. */
 export interface ColorParameter {
   readonly kind: 'color';
   readonly channels: 3 | 4;
@@ -40,11 +44,13 @@ export interface ColorParameter {
   readonly default: PlainColor;
 }
 
+/** The declaration of parameters that belong together. */
 export interface GroupParameter {
   readonly kind: 'group';
   readonly fields: readonly { readonly name: string; readonly parameter: Parameter }[];
 }
 
+/** The declaration of a list of up to `max` elements. */
 export interface ListParameter {
   readonly kind: 'list';
   readonly element: Parameter;
@@ -52,6 +58,7 @@ export interface ListParameter {
   readonly default: readonly unknown[];
 }
 
+/** The declaration of a parameter, as a manifest stores it. */
 export type Parameter = NumberParameter | ToggleParameter | ColorParameter | GroupParameter | ListParameter;
 
 /** A parameter value that its declaration does not allow. The message names the parameter. */

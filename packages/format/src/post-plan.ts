@@ -14,6 +14,7 @@ export const POST_FORMATS = {
   r8unorm: { bytes: 1, channels: 1, signed: false, largest: 1 },
 } as const;
 
+/** The format of an image of a post chain, by WebGPU's name. */
 export type PostFormat = keyof typeof POST_FORMATS;
 
 /**
@@ -25,12 +26,14 @@ export const SCREEN_BLOCK = 'Screen';
 /** The static option of a variant that uses framebuffer fetch. */
 export const FETCH_OPTION = 'fetch';
 
+/** How a host runs a post chain. */
 export interface PostPlan {
   readonly targets: readonly PostTarget[];
   /** In the order in which they run. The last is the pass `main`, which draws the output. */
   readonly steps: readonly PostStep[];
 }
 
+/** A render target of a post chain. */
 export interface PostTarget {
   readonly name: string;
   /** The host draws an `input` before the chain runs. An `intermediate` holds nothing from one frame to the next. */

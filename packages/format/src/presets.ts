@@ -5,7 +5,7 @@ import type { ParameterValues } from './parameter-values.js';
 import type { GroupParameter, Parameter } from './parameters.js';
 import { isRecord } from './value-path.js';
 
-/** The values that have been set. */
+/** The values that have been set, as a preset. */
 export const presetOf = <Values extends object>({ declaration, current }: ParameterValues<Values>): Values =>
   (givenValues(declaration, current, 0) ?? {}) as Values;
 

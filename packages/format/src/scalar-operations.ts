@@ -117,4 +117,5 @@ export const SCALAR_OPERATIONS = {
   isinf: { f32: (a) => +(Math.abs(a) === Infinity) },
 } satisfies Record<string, ScalarOperation>;
 
+/** An operation of a packing program. */
 export type ScalarOperationName = keyof typeof SCALAR_OPERATIONS;

@@ -3,8 +3,10 @@
 export type CompareFunction =
   'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';
 
+/** What a sampler reads outside 0 to 1. */
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 
+/** How a sampler filters and wraps. */
 export interface SamplerState {
   readonly filter: 'linear' | 'nearest';
   /** `none` reads level 0 alone. */
@@ -16,6 +18,7 @@ export interface SamplerState {
   readonly compare?: CompareFunction;
 }
 
+/** A factor of blending, by WebGPU's name. */
 export type BlendFactor =
   | 'zero'
   | 'one'
@@ -29,20 +32,24 @@ export type BlendFactor =
   | 'one-minus-dst-alpha'
   | 'src-alpha-saturated';
 
+/** How the colour or the alpha is blended. */
 export interface BlendComponent {
   readonly operation: 'add' | 'subtract' | 'reverse-subtract' | 'min' | 'max';
   readonly srcFactor: BlendFactor;
   readonly dstFactor: BlendFactor;
 }
 
+/** How a pass blends with its target. */
 export interface BlendState {
   readonly color: BlendComponent;
   readonly alpha: BlendComponent;
 }
 
+/** What a stencil test does to the stored value. */
 export type StencilOperation =
   'keep' | 'zero' | 'replace' | 'invert' | 'increment-clamp' | 'decrement-clamp' | 'increment-wrap' | 'decrement-wrap';
 
+/** The stencil test of front or back faces. */
 export interface StencilFace {
   readonly compare: CompareFunction;
   readonly failOp: StencilOperation;
@@ -50,6 +57,7 @@ export interface StencilFace {
   readonly passOp: StencilOperation;
 }
 
+/** The stencil test of a pass. */
 export interface StencilState {
   readonly front: StencilFace;
   readonly back: StencilFace;
@@ -58,6 +66,7 @@ export interface StencilState {
   readonly writeMask: number;
 }
 
+/** The fixed-function state of a pass. */
 export interface RenderState {
   /** Front faces wind counter-clockwise. */
   readonly cull: 'none' | 'front' | 'back';

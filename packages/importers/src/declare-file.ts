@@ -12,8 +12,10 @@ const LANGUAGES: readonly { tag: string; extensions: readonly string[]; compile:
   { tag: 'glsl', extensions: ['.glsl'], compile: compileFunctions },
 ];
 
+/** The file extensions that `declareFile` takes. */
 export const LIBRARY_EXTENSIONS = LANGUAGES.flatMap(({ extensions }) => extensions);
 
+/** The options of `declareFile`. */
 export interface DeclareOptions extends PreprocessorOptions {
   /** Where the module will lie, since its paths are relative to that. */
   readonly folder: string;

@@ -28,6 +28,7 @@ import type { PreprocessorOptions } from './text/preprocess.js';
 import { decodeSource, fault, positionAt, readBytes, readSource, type Source } from './text/source.js';
 import { compileWgsl } from './wgsl/compile.js';
 
+/** The options of `importShaders`. */
 export interface ShaderOptions extends PreprocessorOptions {
   /** In place of the file's own. */
   readonly content?: string | Uint8Array | undefined;

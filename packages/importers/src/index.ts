@@ -3,9 +3,11 @@
  * @module mordant/import
  */
 
+export type { ForeignShader } from '@mordant/ir';
 export { declareFile, LIBRARY_EXTENSIONS, type DeclareOptions } from './declare-file.js';
 export { importShaders, type ShaderOptions } from './foreign-shader.js';
 export { glsl, hlsl } from './languages.js';
+export type { GeneratedModule } from './library/generate.js';
 export type { Language } from './library/language.js';
 export type { Declaration, ImportedFn, Library } from './library/library.js';
 export { math, type Formula, type Interpolated } from './math.js';

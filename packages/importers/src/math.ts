@@ -18,11 +18,14 @@ import { callerPosition, partsOfTemplate } from './library/language.js';
 import { templateSource } from './text/template.js';
 import { tokenize } from './text/tokens.js';
 
+/** What may be interpolated into a formula. */
 export type Interpolated = Typed | AnyTexture | number | boolean;
 
 type JoinedRate<Value> = Value extends AnyTexture ? Rate : RateOf<Value>;
 
-/** The result has the rate of the interpolated values, and is varying if one is a texture. */
+/**
+ * The tag that `math` returns. The result has the rate of the interpolated values, and is varying if one is a texture.
+ */
 export type Formula<D> = <Values extends readonly Interpolated[]>(
   text: TemplateStringsArray,
   ...values: Values

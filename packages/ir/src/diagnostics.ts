@@ -1,6 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { DiagnosticCode } from './diagnostic-codes.js';
 
+/** A place in a source file. */
 export interface SourcePosition {
   readonly file: string;
   /** Lines and columns count from 1. */
@@ -13,11 +14,13 @@ export interface Site {
   position(): SourcePosition | undefined;
 }
 
+/** A message about a place in the source. */
 export interface Note {
   readonly message: string;
   readonly position?: SourcePosition | undefined;
 }
 
+/** An error or a warning, with its place and its fix. */
 export interface Diagnostic extends Note {
   /** A stable name for the kind of fault, such as `texture-budget`. */
   readonly code: DiagnosticCode;

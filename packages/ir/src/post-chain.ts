@@ -9,6 +9,7 @@ import type { RecordRequest } from './variant.js';
 /** `pixel` fuses a pass only into readers of its own pixel. `full` may also run it again at each of a reader's taps. */
 export const FUSIONS = ['none', 'pixel', 'full'] as const;
 
+/** How far the passes of a post chain are fused into steps. */
 export type Fusion = (typeof FUSIONS)[number];
 
 /** The most memory traffic that one frame may cause. */

@@ -26,18 +26,21 @@ export type RecordableShader = Exclude<Shader, PostChainShader> | PostSteps;
 export interface DeclaredShader {
   readonly [SHADER]: true;
   readonly name: string;
+  /** @internal */
   readonly site: Site;
   readonly parameters: GroupParameter;
-  /** Every declared parameter as a member. The compiler prunes it, adds to it and chooses the layout. */
+  /** Every declared parameter as a member. The compiler prunes it, adds to it and chooses the layout. @internal */
   readonly parameterBlock: ParameterBlock;
+  /** @internal */
   readonly variants: readonly Variant[];
-  /** Where the parameter with this path is declared. */
+  /** Where the parameter with this path is declared. @internal */
   siteOfParameter(path: readonly string[]): Site;
 }
 
 interface Recordable extends DeclaredShader {
+  /** @internal */
   readonly passes: readonly Pass[];
-  /** Runs the author's callbacks. Throws a `ShaderError` if they are at fault. */
+  /** Runs the author's callbacks. Throws a `ShaderError` if they are at fault. @internal */
   record(request: RecordRequest): Program;
 }
 
@@ -47,15 +50,21 @@ export interface MaterialShader extends Recordable {
   /** Named sets of parameter values, complete and within their ranges. */
   readonly presets: ShaderManifest['presets'];
   readonly masks: readonly MaskChannel[];
-  /** The channels of its base's textures that artists paint separately, such as roughness. */
+  /** The channels of its base's textures that artists paint separately, such as roughness. @internal */
   readonly packed: readonly MaskChannel[];
-  /** The engine's textures, in its order. They count against the platform, but not against the material's budget. */
+  /**
+   * The engine's textures, in its order. They count against the platform, but not against the material's budget.
+   * @internal
+   */
   readonly engineTextures: readonly string[];
   /** Runs the effects' own checks. Throws a `ParameterError` for values that the declarations refuse. */
   check(values: unknown): ParameterFinding[];
-  /** Finds the surface fields that are given a value which no variant reads. Throws a `ShaderError` for a sure mistake. */
+  /**
+   * Finds the surface fields that are given a value which no variant reads. Throws a `ShaderError` for a sure mistake.
+   * @internal
+   */
   findUnreadFields(instrumented: boolean): Diagnostic[];
-  /** The same material, with these masks where they are given, and no other in their channels. */
+  /** The same material, with these masks where they are given, and no other in their channels. @internal */
   withMasks(painted: readonly MaskChannel[]): MaterialShader;
 }
 
@@ -71,13 +80,14 @@ export interface BakeShader extends Recordable {
   readonly bake: BakeManifest;
   /** It runs on the CPU, with the evaluator's bindings, and gives one of the evaluator's images. */
   evaluate(bindings: object): object;
-  /** For a lookup table: measures its error and cost. This bakes the table on the CPU, which is slow. */
+  /** For a lookup table: measures its error and cost. This bakes the table on the CPU, which is slow. @internal */
   tryTable?(): TableTrial;
 }
 
 /** Full-screen passes, which the compiler fuses into steps. */
 export interface PostChainShader extends DeclaredShader {
   readonly kind: 'post';
+  /** @internal */
   readonly chain: PostChain;
 }
 

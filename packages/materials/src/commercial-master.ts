@@ -14,13 +14,14 @@ import { glow } from './effects/glow.js';
 import { shine } from './effects/shine.js';
 import { silk } from './effects/silk.js';
 
+/** The options of `commercialMaster`. */
 export interface CommercialMasterOptions extends Omit<MaterialDefinition, 'base' | 'effects'> {
   /** Default: `commercialMaster`. */
   readonly name?: string;
-  /** Beside its three textures. It casts a shadow unless you say otherwise. */
+  /** The options of its base, besides the three textures. It casts a shadow unless you say otherwise. */
   readonly pbr?: PbrOptions;
   readonly dye?: Omit<DyeOptions, 'name'>;
-  /** Your own, which run after the five. */
+  /** Your own effects, which run after its five. */
   readonly effects?: readonly Effect[];
 }
 

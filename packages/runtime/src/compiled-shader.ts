@@ -25,6 +25,7 @@ export interface BundleSource {
   read(this: void, file: string): string | Promise<string>;
 }
 
+/** One shader's manifest for one target, and a way to read its files. */
 export interface LoadedShader extends Pick<BundleSource, 'read'> {
   readonly manifest: ShaderManifest;
   /** The other bakes of its bundle. A texture with one of these names has no picture until that bake has run. */
@@ -41,17 +42,20 @@ type SourceOf = (target: Target) => BundleSource | Promise<BundleSource>;
 
 /** A shader of a bundle, from which a runtime makes materials. */
 export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {
-  /** Only for `tsc`. */
+  /** Only for `tsc`. @internal */
   declare readonly types?: Types;
-  /** Each is called when the shader has been built anew. */
+  /** Each is called when the shader has been built anew. @internal */
   readonly watchers = new Set<() => void>();
 
-  /** Moves values to a variant that `load` gave. A hot update replaces it with one that matches them by name. */
+  /**
+   * Moves values to a variant that `load` gave. A hot update replaces it with one that matches them by name. @internal
+   */
   adoptInto = (values: ParameterValues, { parameters }: ShaderManifest, { packing }: VariantManifest): void =>
     values.adopt(parameters, packing);
 
   constructor(
     readonly name: string,
+    /** @internal */
     public sourceOf: SourceOf,
   ) {}
 
@@ -66,12 +70,13 @@ export class CompiledShader<Types extends ShaderTypes = ShaderTypes> {
 
 type AnyShaders = Readonly<Record<string, ShaderTypes>>;
 
+/** A bundle, from which shaders are taken by name. */
 export interface OpenBundle<Shaders extends Record<keyof Shaders, ShaderTypes> = AnyShaders> {
   readonly manifest: Manifest;
   shader<Name extends keyof Shaders & string>(name: Name): CompiledShader<Shaders[Name]>;
 }
 
-/** For a bundle whose files the app fetches, or already holds. */
+/** Opens a bundle whose files the app fetches itself, or already holds. */
 export function openBundle<Shaders extends Record<keyof Shaders, ShaderTypes> = AnyShaders>(
   source: BundleSource,
 ): OpenBundle<Shaders> {

@@ -12,7 +12,7 @@ export abstract class MaterialLifecycle<Types extends ShaderTypes = ShaderTypes,
   variant!: VariantManifest;
   /** Settles when the latest change of tier, build or context has taken effect. */
   ready!: Promise<void>;
-  /** Those that the app has set, by name. */
+  /** Those that the app has set, by name. @internal */
   readonly textures = new Map<string, Texture>();
   /** Once this is set, nothing that loads takes effect. */
   protected isDisposed = false;
@@ -24,7 +24,7 @@ export abstract class MaterialLifecycle<Types extends ShaderTypes = ShaderTypes,
   /** Counts loads, so that a slow one cannot replace a later one. */
   #loads = 0;
 
-  /** Loads the present tier again. If that fails, the last good build stays in place. */
+  /** Loads the present tier again. If that fails, the last good build stays in place. @internal */
   readonly reload: () => void;
 
   /** Nobody waits for a reload, so its errors go to `onError`. */
@@ -44,12 +44,12 @@ export abstract class MaterialLifecycle<Types extends ShaderTypes = ShaderTypes,
     return (this.ready = this.#load(++this.#loads));
   }
 
-  /** Starts or stops following hot updates. While it follows them, the shader keeps it alive. */
+  /** Starts or stops following hot updates. While it follows them, the shader keeps it alive. @internal */
   watch(isOn: boolean): void {
     this.#shader.watchers[isOn ? 'add' : 'delete'](this.reload);
   }
 
-  /** Whether a texture is a bake that has not been set. The neutral colour cannot stand in for one. */
+  /** Whether a texture is a bake that has not been set. The neutral colour cannot stand in for one. @internal */
   lacksBake(name: string): boolean {
     return this.#bakes.includes(name) && !this.textures.has(name);
   }

@@ -1,5 +1,6 @@
 /** What the devices of a platform are sure to offer. */
 
+/** A limit of a platform. */
 export type LimitName =
   | 'textures'
   | 'samplers'
@@ -25,6 +26,7 @@ export type Restriction =
   /** A texture counts once for each sampler that it is read with. */
   | 'countsPairs';
 
+/** The limits of one platform. */
 export interface Profile {
   readonly name: string;
   /** Guaranteed, for each stage. */

@@ -43,6 +43,7 @@ export type FeatureName =
   | 'twoSamplersOnOneTexture'
   | 'samplerThatAlsoCompares';
 
+/** A kind of slot. */
 export type SlotKind = 'textures' | 'samplers' | 'buffers';
 
 export type StorageKind = 'readBuffers' | 'writableBuffers' | 'textures';

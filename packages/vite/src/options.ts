@@ -1,3 +1,4 @@
+/** The options of the plugin. */
 export interface PluginOptions {
   /** Default: those of the two that the config lists, or both. */
   readonly targets?: readonly ('glsl-es' | 'wgsl')[];

@@ -18,6 +18,7 @@ export interface BaselineShader {
   readonly variants: readonly BaselineVariant[];
 }
 
+/** What is compared of a variant. */
 export interface BaselineVariant {
   readonly name: string;
   readonly materialTextures: number;
@@ -36,6 +37,7 @@ export interface BaselineVariant {
     { readonly bytes: number; readonly display: { readonly width: number; readonly height: number } } | undefined;
 }
 
+/** What is compared of a stage. */
 export interface BaselineStage {
   readonly samples: { readonly max: Bound };
   readonly oneTurnSamples?: number | undefined;

@@ -1,6 +1,7 @@
 import { ParameterError, toCells, type Parameter } from '@mordant/format';
 import type { ParameterFinding, Shader } from '@mordant/ir';
 
+/** One fault that `checkValues` found. */
 export interface ValueFault extends Omit<ParameterFinding, 'parameter'> {
   readonly code: 'unknown-key' | 'bad-value' | 'parameter-check';
   /** The keys and indices that lead to it. */

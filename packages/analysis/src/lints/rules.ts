@@ -32,6 +32,7 @@ export const LINT_NAMES = [
   'unread-parameter',
 ] as const;
 
+/** The name of a lint, which is also its diagnostic code. */
 export type LintName = (typeof LINT_NAMES)[number];
 
 export interface Complaint {

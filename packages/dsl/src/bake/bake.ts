@@ -26,13 +26,14 @@ import { bakeOnCpu, bindParameters, type BakeInputs } from './on-cpu.js';
 import { Sources } from './sources.js';
 import { describeTexel, layerOnGpu, levelOnGpu, sizeAt, type BakeTexel, type Whereabouts } from './texel.js';
 
+/** What `bake` takes. */
 export interface BakeDefinition<P extends Params, D extends TextureDimension> extends BakeLayout<D> {
   readonly params?: P | undefined;
   /** For the bake's own textures, samples and arithmetic. */
   readonly budget?: Budget | undefined;
   /** How other shaders sample the result, and what stands in for it until the first bake is done. */
   readonly texture?: Omit<TextureOptions, 'colorSpace'> | undefined;
-  /** Linear RGBA, whatever the format. */
+  /** Returns the texel as linear RGBA, whatever the format. */
   texel(texel: BakeTexel<P>): Vec4;
 }
 

@@ -20,6 +20,7 @@ import { measureError, roundedToHalves } from './table-error.js';
 
 type Floats = Schema<VectorShape<'f32'>>;
 
+/** What `lookupTable` takes. */
 export interface LookupTableDefinition<Name extends string, Returns extends Floats, P extends Params> {
   /** One to three, in the order of the texture's axes. */
   readonly inputs: Readonly<Record<Name, TableInput>>;
@@ -32,6 +33,7 @@ export interface LookupTableDefinition<Name extends string, Returns extends Floa
   body(inputs: Readonly<Record<Name, F32>>, params: ParamValues<P>): Input<ShapeIn<Returns>>;
 }
 
+/** A baked function. Call its `lookup` in a shader. */
 export interface LookupTable<Name extends string, Returns extends Floats> extends Bake<'2d' | '3d'> {
   /** One sample. An input outside its bounds counts as the nearer bound. */
   lookup(inputs: Readonly<Record<Name, Operand<'f32', 1>>>): Infer<Returns>;

@@ -8,6 +8,7 @@ import type { Vec4 } from '../values/types.js';
 import { i32, vec2 } from '../values/constructors.js';
 import type { Whereabouts } from './texel.js';
 
+/** The parameters and resources of a bake that runs on the CPU. */
 export interface BakeInputs extends Bindings {
   /** As for `pack`. */
   readonly params?: object | undefined;

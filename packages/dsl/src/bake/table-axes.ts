@@ -5,6 +5,7 @@ import { checkInteger, checkKeys } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import type { F32 } from '../values/types.js';
 
+/** The range and resolution of one input of a lookup table. */
 export interface TableInput {
   /** Default: 0. */
   readonly min?: number;

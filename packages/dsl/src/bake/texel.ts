@@ -9,6 +9,7 @@ import { array } from '../values/aggregates.js';
 import type { I32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { i32, ivec2, vec2, vec3 } from '../values/constructors.js';
 
+/** What a bake's `texel` receives. */
 export interface BakeTexel<P extends Params> {
   readonly params: ParamValues<P>;
   /** Its column and row, from 0. */

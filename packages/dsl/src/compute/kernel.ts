@@ -23,9 +23,11 @@ import type { U32 as U32Value, UVec3 } from '../values/types.js';
 import type { Schemas } from '../values/schema.js';
 import { declareWorkgroupMemory, openWorkgroupMemory, type WorkgroupVariables } from './workgroup-memory.js';
 
+/** What a kernel's `main` receives, besides `params` and `workgroup`. */
 export interface KernelInputs {
   /** `workgroupId * workgroupSize + localId`. */
   readonly globalId: UVec3;
+  /** The invocation's position in its workgroup. */
   readonly localId: UVec3;
   /** `localId` as one number, counted along X first. */
   readonly localIndex: U32Value;
@@ -33,6 +35,7 @@ export interface KernelInputs {
   readonly workgroupCount: UVec3;
 }
 
+/** What `compute` takes. */
 export interface ComputeDefinition<P extends Params, W extends Schemas> {
   readonly params?: P;
   /** Invocations in X, Y and Z. What is left out is 1. */
@@ -41,6 +44,7 @@ export interface ComputeDefinition<P extends Params, W extends Schemas> {
   readonly workgroup?: W;
   /** False saves clearing them, where `main` writes each part before anything reads it. Default: true. */
   readonly zeroWorkgroup?: boolean;
+  /** Runs once for each invocation. */
   main(inputs: KernelInputs & { readonly params: ParamValues<P>; readonly workgroup: WorkgroupVariables<W> }): void;
 }
 

@@ -20,6 +20,7 @@ import { typeOfSchema, type Schema } from '../values/schema.js';
 import type { Index, Input, ValueOf } from '../values/types.js';
 import { inKernel } from './workgroup-memory.js';
 
+/** What `storageBuffer` takes. */
 export interface StorageBufferOptions<D, Access> {
   readonly element: Schema<D>;
   /** In elements. The host binds at least this many. */
@@ -28,6 +29,7 @@ export interface StorageBufferOptions<D, Access> {
   readonly access?: Access;
 }
 
+/** A storage buffer that a kernel reads. */
 export interface ReadonlyStorageBuffer<D> {
   readonly name: string;
   readonly length: number;
@@ -37,6 +39,7 @@ export interface ReadonlyStorageBuffer<D> {
   get(index: Index): ValueOf<D>;
 }
 
+/** A storage buffer that a kernel reads and writes. */
 export interface StorageBuffer<D> extends ReadonlyStorageBuffer<D> {
   /** A write out of range is dropped. */
   set(index: Index, value: Input<D>): void;

@@ -7,6 +7,7 @@ import { wrap } from '../values/objects.js';
 import type { Operand, Typed, Vec4, Vector, VectorShape } from '../values/types.js';
 import { inKernel } from './workgroup-memory.js';
 
+/** What a storage texture's declaration takes. */
 export interface StorageTextureOptions {
   readonly format: StorageFormat;
 }
@@ -19,11 +20,14 @@ interface Stored<N extends 2 | 3, Where extends unknown[]> {
   store(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, color: Vec4]): void;
 }
 
+/** A 2D texture that a kernel writes. */
 export type StorageTexture2d = Stored<2, []>;
+/** An array of 2D textures that a kernel writes. */
 export interface StorageTexture2dArray extends Stored<2, [layer: Operand<'i32', 1>]> {
   /** The number of layers. */
   layers(): Vector<'i32', 1, 'uniform'>;
 }
+/** A 3D texture that a kernel writes. */
 export type StorageTexture3d = Stored<3, []>;
 
 const FORMATS: readonly StorageFormat[] = ['rgba8unorm', 'rgba8snorm', 'rgba16float', 'rgba32float', 'r32float'];
@@ -55,9 +59,12 @@ function declare<T>(name: string, dimension: StorageTexture['dimension'], option
   } as T;
 }
 
+/** Declares a 2D texture that a kernel writes. */
 export const storageTexture2d = (name: string, options: StorageTextureOptions): StorageTexture2d =>
   declare(name, '2d', options);
+/** Declares an array of 2D textures that a kernel writes. */
 export const storageTexture2dArray = (name: string, options: StorageTextureOptions): StorageTexture2dArray =>
   declare(name, '2d-array', options);
+/** Declares a 3D texture that a kernel writes. */
 export const storageTexture3d = (name: string, options: StorageTextureOptions): StorageTexture3d =>
   declare(name, '3d', options);

@@ -11,6 +11,7 @@ import { wrap } from '../values/objects.js';
 import { typeOfSchema, type Schemas, type ShapeIn } from '../values/schema.js';
 import { VariableObject, type VariableOf } from '../variable.js';
 
+/** A kernel's `workgroup`: a shared variable for each one that it declares. */
 export type WorkgroupVariables<W> = { readonly [Name in keyof W]: VariableOf<ShapeIn<W[Name]>> };
 
 /** Runs `emit` with the author's line as its origin. `subject` names what only a kernel can do. */

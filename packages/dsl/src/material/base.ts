@@ -21,9 +21,12 @@ import type {
   Vertex,
 } from './surface.js';
 
+/** What a base's `surface` receives. Every other callback for a pixel receives it too. */
 export interface PixelContext<P> extends BuildContext, FrameContext {
+  /** The values of this base's or effect's own parameters. */
   readonly params: ParamValues<P>;
   readonly geometry: Geometry;
+  /** The same as `geometry.uv`. */
   readonly uv: Vec2;
   /** The unit vector from the surface to the eye. */
   readonly view: Vec3;
@@ -31,15 +34,20 @@ export interface PixelContext<P> extends BuildContext, FrameContext {
   readonly instanceColor: InstanceColor | undefined;
 }
 
+/** What `direct`, `ambient`, `unlit`, `apply` and `finish` receive. */
 export interface SurfaceContext<P, Fields> extends PixelContext<P> {
+  /** The standard fields of `Surface`, and those that the base adds. */
   readonly surface: ExtendedSurface<Fields>;
 }
 
+/** What the `vertex` of an effect or a pass receives. */
 export interface VertexContext<P> extends BuildContext, FrameContext {
   readonly params: ParamValues<P>;
+  /** Assign to its fields to change the vertex. */
   readonly vertex: Vertex;
 }
 
+/** What a pass's `fragment` receives. */
 export interface PassContext<P, Fields> extends SurfaceContext<P, Fields> {
   /** Runs the lighting, the effects' `finish` and the engine's `output`. */
   shade(this: void): Vec3;
@@ -47,16 +55,18 @@ export interface PassContext<P, Fields> extends SurfaceContext<P, Fields> {
   output(this: void, color: Vec3): Vec3;
 }
 
+/** One pass of a base. */
 export interface PassDefinition<P, Fields> {
   readonly state?: StateOptions;
   /** Runs after the effects have moved the vertex. */
   vertex?(context: VertexContext<P>): void;
   /** The position in clip space. Default: the engine's `project` of the vertex's. */
-  position?(context: VertexContext<P> & { project(this: void, position: Vec3): Vec4 }): Vec4;
+  position?(context: VertexContext<P> & { readonly project: (position: Vec3) => Vec4 }): Vec4;
   /** Default: the shaded colour with the surface's alpha. A pass that never calls `shade` has no lighting in it. */
   fragment?(context: PassContext<P, Fields>): FragmentOutputs;
 }
 
+/** What `base` takes. */
 export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> {
   /** Used by materials that name no engine. */
   readonly engine?: Engine;
@@ -67,8 +77,9 @@ export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> 
   readonly packed?: readonly { readonly texture: Texture2d; readonly channels: readonly string[] }[];
   /** The surface before any effect. Standard fields that it leaves out take defaults; other fields are its own. */
   surface(context: PixelContext<P>): Fields;
-  /** The light that reaches the eye from one light. */
+  /** Returns the light that reaches the eye from one `light`. The engine calls it for each of its lights. */
   direct?(context: SurfaceContext<P, Fields> & { readonly light: Light }): Vec3;
+  /** Returns the light that reaches the eye from all around, which it reads from `environment`. */
   ambient?(context: SurfaceContext<P, Fields> & { readonly environment: Environment }): Vec3;
   /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
   unlit?(context: SurfaceContext<P, Fields>): Vec3;
@@ -87,6 +98,7 @@ export class Base {
   ) {}
 }
 
+/** Declares a base: the surface of a material, its response to light, and its passes. */
 export function base<Fields extends SurfaceFields, P extends Params = None>(
   name: string,
   definition: BaseDefinition<P, Fields>,

@@ -12,6 +12,7 @@ export interface MaskPin {
   readonly channel: MaskChannel['channel'];
 }
 
+/** The masks whose channels the author chooses, by name. */
 export type MaskPins = { readonly [mask: string]: MaskPin };
 
 const CHANNELS = ['r', 'g', 'b', 'a'] as const;

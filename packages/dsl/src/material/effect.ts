@@ -9,12 +9,15 @@ import type { F32, Vec3 } from '../values/types.js';
 import { typeOfSchema, type Schemas, type ValuesOf } from '../values/schema.js';
 import type { SurfaceContext, VertexContext } from './base.js';
 
+/** What each of an effect's shader callbacks receives, besides its vertex or surface context. */
 export interface EffectContext<Mask extends string> {
+  /** The value of each mask that the effect declares, from 0 to 1. */
   readonly masks: { readonly [Name in Mask]: F32 };
   /** Whether the tier lists this effect under `simplify`. It is a JavaScript value, for a plain `if`. */
   readonly simple: boolean;
 }
 
+/** What `effect` takes. */
 export interface EffectDefinition<P extends Params, Mask extends string, Fields extends Schemas> {
   /** Claims that the effect adds no texture sample. The build fails unless the compiler can prove it. */
   readonly parasitic?: boolean;
@@ -48,6 +51,7 @@ export class Effect {
   }
 }
 
+/** Declares an effect: a part of a material that changes the vertex, the surface or the lit colour. */
 export function effect<P extends Params = None, const Mask extends string = never, Fields extends Schemas = None>(
   name: string,
   definition: EffectDefinition<P, Mask, Fields>,

@@ -13,7 +13,7 @@ import type { AnyTexture } from '../texture.js';
 import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import type { BuildContext, Environment, Geometry, InstanceColor, Light, PlacedVertex, Surface } from './surface.js';
 
-/** Each flag is a member of one of the engine's blocks: 1 for bottom row first, and otherwise 0. */
+/** Says which images are stored bottom row first. Each flag is a member of an engine's block: 1 if so, and otherwise 0. */
 export interface RowOrder {
   /** For maps: the reads whose coordinates are the mesh's `uv` or `uv2`, moved, scaled or turned. */
   readonly maps: F32<'uniform'>;
@@ -21,12 +21,14 @@ export interface RowOrder {
   images(names: readonly string[]): Readonly<Record<string, F32<'uniform'>>>;
 }
 
+/** What an engine's `output` receives, besides `color`. */
 export interface EnginePixel<V> extends BuildContext {
   readonly geometry: Geometry;
   readonly surface: Readonly<Surface>;
   readonly varyings: Interpolated<V>;
 }
 
+/** What an engine's `light` receives. */
 export interface Lighting<V> extends EnginePixel<V> {
   /** The base's response to one light. */
   direct(this: void, light: Light): Vec3;
@@ -34,6 +36,7 @@ export interface Lighting<V> extends EnginePixel<V> {
   ambient(this: void, environment: Environment): Vec3;
 }
 
+/** What `engine` takes. */
 export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   readonly attributes: A;
   /** These count against the platform's limits, but not against a material's budget. They are bound in group 0. */
@@ -71,6 +74,7 @@ export class Engine {
   ) {}
 }
 
+/** Declares an engine: the vertex format, uniforms and lights of a renderer. */
 export function engine<A extends Attributes, V extends Varyings = None>(
   name: string,
   definition: EngineDefinition<A, V>,

@@ -17,6 +17,7 @@ import { withUprightRows } from './row-order.js';
 import { FieldUses } from './unread-fields.js';
 import { listVariants, type VariantOptions } from './variants.js';
 
+/** What `material` takes. */
 export interface MaterialDefinition extends VariantOptions {
   /** Default: the base's. */
   readonly engine?: Engine;

@@ -7,7 +7,7 @@ import { describe, diagnose, fail } from '../errors.js';
 import { storable } from '../param.js';
 import type { Effect } from './effect.js';
 
-/** By name. Each is what a host would give to `pack`. */
+/** Sets of parameter values, by name. Each is what a host would give to `pack`. */
 export type Presets = { readonly [name: string]: object };
 
 type Values = Readonly<Record<string, unknown>>;

@@ -10,6 +10,7 @@ import { mutableRecord } from '../variable.js';
 /** Which variant and pass is being recorded. These are plain JavaScript values, for use in a plain `if`. */
 export interface BuildContext {
   readonly tier: string;
+  /** The static options of the variant, such as `skinning`. */
   readonly options: readonly string[];
   readonly pass: string;
 }
@@ -25,6 +26,7 @@ export interface FrameContext {
 /** One of the colours that the instance being drawn has of its own: linear, with its strength as alpha. */
 export type InstanceColor = (slot: Index) => Vec4;
 
+/** A vertex in world space. */
 export interface Vertex {
   position: Vec3;
   normal: Vec3;
@@ -37,13 +39,16 @@ export interface Vertex {
   color: Vec4;
 }
 
+/** What an engine's `vertex` returns. It may leave out `uv2` and `color`. */
 export type PlacedVertex = Omit<Vertex, 'uv2' | 'color'> & Partial<Vertex>;
 
-/** The interpolated vertex, before any normal map. */
+/** The interpolated vertex, before any normal map. Callbacks for a pixel receive it as `geometry`. */
 export interface Geometry extends Readonly<Vertex> {
   /** The unit vector from the surface to the eye. */
   readonly view: Vec3;
+  /** The pixel's centre, counted from the top left of the viewport, then its depth and 1 / w. */
   readonly fragCoord: Vec4;
+  /** Whether the triangle faces the eye. */
   readonly frontFacing: Bool;
 }
 
@@ -68,23 +73,26 @@ export interface Surface {
 /** What a base returns: any standard fields, and any of its own. */
 export type SurfaceFields = { readonly [name: string]: Typed | Operand };
 
+/** The standard fields of a surface, and those that its base adds. */
 export type ExtendedSurface<Fields> = Surface & {
   -readonly [Name in Exclude<keyof Fields, keyof Surface>]: ValueOf<ShapeOf<Fields[Name]>>;
 };
 
+/** One light, as a base's `direct` receives it. */
 export interface Light {
   /** The unit vector from the surface to the light. */
   readonly direction: Vec3;
   /** The light that falls on a surface which faces it, after falloff and shadow. */
   readonly color: Vec3;
-  /** For bases that paint their own shadows: the colour without the shadow, and the share of it that gets past. */
+  /** For a base that paints its own shadows: the colour without the shadow, and the share that gets past it. */
   readonly shadow?: { readonly color: Vec3; readonly visibility: F32 } | undefined;
 }
 
-/** Light from all around, as radiance. */
+/** The light from all around, as radiance. A base's `ambient` receives it as `environment`. */
 export interface Environment {
   /** The cosine-weighted mean around a normal. */
   diffuse(normal: Vec3): Vec3;
+  /** The radiance from a direction, blurred for a roughness. */
   specular(direction: Vec3, roughness: F32): Vec3;
   /** The scale and bias of the split sum, from an engine that has a table of them. */
   splitSum?(nDotV: F32, roughness: F32): Vec2;

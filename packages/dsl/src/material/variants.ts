@@ -5,6 +5,7 @@ import { DEFAULT_TIER } from '../shaders/plain-shader.js';
 import { Effect } from './effect.js';
 import type { Engine } from './engine.js';
 
+/** One quality level of a material. */
 export interface Tier {
   /** Effects that this tier leaves out. They leave no code and no binding. */
   readonly without?: readonly (Effect | string)[];

@@ -21,8 +21,9 @@ import { gatherParams, placeImages, type PlacedImage } from './graph.js';
 import { checkFormat, checkImage, PostImage } from './pass.js';
 import { declareScreen, StepRecorder } from './step.js';
 
+/** What `postChain` takes. */
 export interface PostChainDefinition<Input extends string, Tier extends string> {
-  /** Of each image that names none. Default: `rgba16float`. */
+  /** The format of each image that states none. Default: `rgba16float`. */
   readonly format?: PostFormat;
   /** What the host draws first, at the size of the screen. Default: `scene`, in the chain's format. */
   readonly inputs?: { readonly [Name in Input]: PostFormat };

@@ -21,17 +21,19 @@ export interface ImageReader {
 
 export type PostInputs = { readonly [name: string]: PostImage };
 
+/** What a post pass's `fragment` receives. */
 export interface PostPassContext<I extends PostInputs = PostInputs, P extends Params = Params> {
   readonly inputs: { readonly [Name in keyof I]: ImageReader };
   readonly params: ParamValues<P>;
   /** The centre of the pixel, from (0, 0) at the top left to (1, 1) at the bottom right. */
   readonly uv: Vec2;
-  /** Of what the pass draws, in pixels. */
+  /** The size of the image that the pass draws, in pixels. */
   readonly size: Vec2<'uniform'>;
 }
 
+/** The options that every post pass has. */
 export interface PostPassOptions {
-  /** Of each side of the screen: 1, 1/2, 1/4 and so on to 1/64. Default: that of the first input, or 1. */
+  /** Its resolution, as a fraction of the screen's: 1, 1/2, 1/4 and so on to 1/64. Default: the first input's, or 1. */
   readonly scale?: number | undefined;
   /** Default: the chain's. */
   readonly format?: PostFormat | undefined;
@@ -39,12 +41,14 @@ export interface PostPassOptions {
   readonly switchable?: boolean | undefined;
 }
 
+/** What `postPass` takes. */
 export interface PostPassDefinition<I extends PostInputs, P extends Params> extends PostPassOptions {
   readonly inputs?: I;
   /** `srgb` if its result is encoded for a screen already. Default: as its first input, and a chain's are `linear`. */
   readonly colorSpace?: ColorSpace | undefined;
   /** The host sets them under the pass's name. */
   readonly params?: P;
+  /** Returns the pixel's colour. */
   fragment(context: PostPassContext<I, P>): Vec4;
 }
 
@@ -75,6 +79,7 @@ const SCALES = [1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64];
 export const checkFormat = (subject: string, format: PostFormat): PostFormat =>
   checkChoice(subject, format, Object.keys(POST_FORMATS) as PostFormat[]);
 
+/** Returns `image` if it is an image of a post chain. Otherwise it fails at the caller's line. */
 export function checkImage(subject: string, image: unknown): PostImage {
   if (image instanceof PostImage) return image;
   return fail(

@@ -7,17 +7,21 @@ import { program, type None } from './program.js';
 import type { StateOptions } from './render-state.js';
 import type { FragmentOutputs, VertexInputs, VertexOutputs } from './stages.js';
 
+/** What the `fragment` of a `fullscreen` shader receives. */
 export interface FullscreenInputs<P extends Params> {
   readonly params: ParamValues<P>;
   /** From (0, 0) at the top left to (1, 1) at the bottom right. */
   readonly uv: Vec2;
+  /** The pixel's centre counted from the top left, its depth, and 1 / w. */
   readonly fragCoord: Vec4;
 }
 
+/** What `fullscreen` takes. */
 export interface FullscreenDefinition<P extends Params> {
   readonly params?: P;
   /** Default: no culling and no depth. */
   readonly state?: StateOptions;
+  /** Returns the pixel's colour. */
   fragment(inputs: FullscreenInputs<P>): FragmentOutputs;
 }
 

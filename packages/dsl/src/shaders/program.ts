@@ -17,8 +17,10 @@ import {
   type VertexOutputs,
 } from './stages.js';
 
+/** An object with no fields, as for a shader without parameters. */
 export type None = Record<never, never>;
 
+/** What `program` takes. */
 export interface ProgramDefinition<P extends Params, A extends Attributes, V extends Varyings> {
   readonly params?: P;
   readonly attributes?: A;
@@ -30,7 +32,7 @@ export interface ProgramDefinition<P extends Params, A extends Attributes, V ext
   fragment?(inputs: FragmentInputs<V> & { readonly params: ParamValues<P> }): FragmentOutputs;
 }
 
-/** A free pair of vertex and fragment stages. */
+/** Declares a vertex and a fragment stage, with no base, effects or engine. */
 export function program<P extends Params = None, A extends Attributes = None, V extends Varyings = None>(
   name: string,
   definition: ProgramDefinition<P, A, V>,

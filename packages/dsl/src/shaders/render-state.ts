@@ -11,11 +11,13 @@ import { checkChoice, checkInteger, checkKeys } from '../declarations.js';
 import { fail } from '../errors.js';
 import { COMPARE_FUNCTIONS } from '../sampler.js';
 
+/** The stencil test of a pass. It holds for both faces, except as `back` says. */
 export interface StencilOptions extends Partial<StencilFace>, Partial<Omit<StencilState, 'front' | 'back'>> {
   /** Where back faces differ from front faces. */
   readonly back?: Partial<StencilFace>;
 }
 
+/** The render state of a pass. */
 export interface StateOptions {
   /** Default: `back`. */
   readonly cull?: RenderState['cull'];

@@ -37,8 +37,10 @@ import type {
   VectorShape,
 } from '../values/types.js';
 
+/** The types of a vertex's attributes, by name. */
 export type Attributes = { readonly [name: string]: Schema<VectorShape<NumericScalar>> };
 
+/** What the `vertex` of a program or an engine receives. */
 export interface VertexInputs<A extends Attributes> {
   /** Their locations follow the order of their declaration. */
   readonly attributes: ValuesOf<A>;
@@ -46,6 +48,7 @@ export interface VertexInputs<A extends Attributes> {
   readonly instanceIndex: U32Value;
 }
 
+/** A varying that `flat` has marked. */
 export class Flat<V> {
   constructor(readonly value: V) {}
 }
@@ -53,19 +56,22 @@ export class Flat<V> {
 /** A varying that is not interpolated. Targets differ on which vertex it comes from, so give all three the same. */
 export const flat = <V extends Operand<NumericScalar>>(value: V): Flat<V> => new Flat(value);
 
-/** Integers are always flat. */
+/** What a vertex stage hands to the fragment stage, by name. Integers are always flat. */
 export type Varyings = { readonly [name: string]: Operand<NumericScalar> | Flat<Operand<NumericScalar>> };
 
+/** The varyings, as the fragment stage reads them. */
 export type Interpolated<V> = {
   readonly [Name in keyof V]: ValueOf<ShapeOf<V[Name] extends Flat<infer Inner> ? Inner : V[Name]>>;
 };
 
+/** What a program's `vertex` returns. */
 export interface VertexOutputs<V extends Varyings> {
   /** In clip space, with Y up and depth from 0 to 1. */
   readonly position: Vec4;
   readonly varyings?: V;
 }
 
+/** What a program's `fragment` receives, besides `params`. */
 export interface FragmentInputs<V> {
   readonly varyings: Interpolated<V>;
   /** The pixel's centre counted from the top left, its depth, and 1 / w. */

@@ -26,12 +26,14 @@ import type {
   Typed,
 } from './types.js';
 
+/** Makes structs of one type, and stands for that type in declarations. */
 export interface StructConstructor<Fields extends Schemas> extends Schema<StructShape<ShapesIn<Fields>>> {
   <Values extends InputsOf<Fields>>(
     values: Values,
   ): StructValue<ShapesIn<Fields>, RateOf<Values[keyof Values]> | 'uniform'>;
 }
 
+/** Makes arrays of one type, and stands for that type in declarations. */
 export interface ArrayConstructor<Element> extends Schema<ArrayShape<Element>> {
   <Item extends Input<Element>>(elements: readonly Item[]): ArrayValue<Element, RateOf<Item> | 'uniform'>;
 }

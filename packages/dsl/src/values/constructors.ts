@@ -45,6 +45,7 @@ type Filling<Parts extends readonly unknown[], N extends Size> = number extends 
     ? unknown
     : { readonly componentsMustNumber: N };
 
+/** Takes scalars and vectors whose components add up to its size, or one scalar for all. It converts their types. */
 export interface VectorConstructor<S extends Scalar, N extends Size> extends Schema<VectorShape<S, N>> {
   <Parts extends readonly Operand[]>(...parts: Parts & Filling<Parts, N>): Vector<S, N, RateOf<Parts[number]>>;
 }
@@ -144,32 +145,57 @@ function matrix<Columns extends VectorSize, Rows extends VectorSize>(
   return schema(type, (...parts: unknown[]) => wrap(constructMatrix(type, parts)));
 }
 
+/** Makes a float, or converts a scalar to one. */
 export const f32 = vector('f32', 1);
+/** Makes a vector of two floats. */
 export const vec2 = vector('f32', 2);
+/** Makes a vector of three floats. */
 export const vec3 = vector('f32', 3);
+/** Makes a vector of four floats. */
 export const vec4 = vector('f32', 4);
 
+/** Makes a signed integer, or converts a scalar to one. */
 export const i32 = vector('i32', 1);
+/** Makes a vector of two signed integers. */
 export const ivec2 = vector('i32', 2);
+/** Makes a vector of three signed integers. */
 export const ivec3 = vector('i32', 3);
+/** Makes a vector of four signed integers. */
 export const ivec4 = vector('i32', 4);
 
+/** Makes an unsigned integer, or converts a scalar to one. */
 export const u32 = vector('u32', 1);
+/** Makes a vector of two unsigned integers. */
 export const uvec2 = vector('u32', 2);
+/** Makes a vector of three unsigned integers. */
 export const uvec3 = vector('u32', 3);
+/** Makes a vector of four unsigned integers. */
 export const uvec4 = vector('u32', 4);
 
+/** Makes a bool. A number is true unless it is 0. */
 export const bool = vector('bool', 1);
+/** Makes a vector of two bools. */
 export const bvec2 = vector('bool', 2);
+/** Makes a vector of three bools. */
 export const bvec3 = vector('bool', 3);
+/** Makes a vector of four bools. */
 export const bvec4 = vector('bool', 4);
 
+/** Makes a matrix of two columns and two rows. */
 export const mat2 = matrix(2, 2);
+/** Makes a matrix of two columns and three rows. */
 export const mat2x3 = matrix(2, 3);
+/** Makes a matrix of two columns and four rows. */
 export const mat2x4 = matrix(2, 4);
+/** Makes a matrix of three columns and two rows. */
 export const mat3x2 = matrix(3, 2);
+/** Makes a matrix of three columns and three rows. */
 export const mat3 = matrix(3, 3);
+/** Makes a matrix of three columns and four rows. */
 export const mat3x4 = matrix(3, 4);
+/** Makes a matrix of four columns and two rows. */
 export const mat4x2 = matrix(4, 2);
+/** Makes a matrix of four columns and three rows. */
 export const mat4x3 = matrix(4, 3);
+/** Makes a matrix of four columns and four rows. */
 export const mat4 = matrix(4, 4);

@@ -12,15 +12,20 @@ export interface Schema<out D = Shape> {
   readonly [describes]: D;
 }
 
+/** Schemas by name, such as the fields of a struct. */
 export type Schemas = { readonly [name: string]: Schema };
 
+/** The shape that a schema stands for. */
 export type ShapeIn<T> = T extends Schema<infer D> ? D : never;
+/** The shapes of a set of schemas, by name. */
 export type ShapesIn<T> = { readonly [Name in keyof T]: ShapeIn<T[Name]> };
 
 /** The value type of a schema: `Infer<typeof Light>`. */
 export type Infer<T extends Schema, R extends Rate = Rate> = ValueOf<ShapeIn<T>, R>;
 
+/** The values of a set of schemas, by name. */
 export type ValuesOf<T, R extends Rate = Rate> = { readonly [Name in keyof T]: ValueOf<ShapeIn<T[Name]>, R> };
+/** What may be given for each of a set of schemas. */
 export type InputsOf<T> = { readonly [Name in keyof T]: Input<ShapeIn<T[Name]>> };
 
 export function schema<T extends Schema>(type: Type, construct: (...operands: never[]) => unknown): T {

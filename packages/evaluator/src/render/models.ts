@@ -92,4 +92,5 @@ export const MODELS = {
   plane: () => meshOf((u, v) => [2 * u - 1, 1 - 2 * v, 0], 16, 16),
 } satisfies Record<string, () => Mesh>;
 
+/** The name of a built-in model. */
 export type ModelName = keyof typeof MODELS;

@@ -12,6 +12,7 @@ import { neutralTexturesOf, resourcesFor } from './resources.js';
 import { meshFor } from './scene-mesh.js';
 import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
 
+/** The options of `render`. */
 export interface RenderOptions extends Bindings, Partial<Size> {
   /** A tier, with any static options joined on by `-`. Default: the first. */
   readonly variant?: string | undefined;
@@ -30,12 +31,14 @@ export interface RenderOptions extends Bindings, Partial<Size> {
   readonly instrumented?: boolean;
 }
 
+/** Textures and uniform values for what the caller does not give. */
 export interface StandIns {
   readonly textures?: Bindings['textures'];
   /** For the members of any block, by their names. */
   readonly values?: Values;
 }
 
+/** The picture that `render` drew. */
 export interface Rendering extends Size {
   /** What the shader wrote over the background, as RGBA with rows from the top. */
   readonly pixels: Float32Array;

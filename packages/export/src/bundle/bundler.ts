@@ -15,6 +15,7 @@ import { hostCode } from './host-code.js';
 
 export const MANIFEST_FILE = 'manifest.json';
 
+/** One target's files, in memory. */
 export interface Bundle {
   readonly manifest: Manifest;
   /** By name, the manifest included. */

@@ -5,6 +5,7 @@ import type { PreprocessorOptions } from '../text/preprocess.js';
 import type { ForeignFunction, ForeignParameter, FrontEnd } from './front-end.js';
 import { spellDeclaration, spellFields, spellType } from './signatures.js';
 
+/** The module that `declareFile` wrote, with a warning for each function that it left out. */
 export interface GeneratedModule {
   /** Its first line is the same in every such module. */
   readonly text: string;

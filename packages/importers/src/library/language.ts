@@ -11,7 +11,10 @@ import { libraryOf, type Library } from './library.js';
 
 export type Compile = (source: Source, options: PreprocessorOptions) => FrontEnd;
 
-/** Paths are relative to the module that gives them. */
+/**
+ * A tag for source in one language, with other ways to give that source. Paths are relative to the module that gives
+ * them.
+ */
 export interface Language {
   /** Interpolated numbers and booleans become literals. */
   (text: TemplateStringsArray, ...values: readonly (number | boolean)[]): Library;

@@ -28,6 +28,7 @@ type Inputs = { readonly [name: string]: Schema | TextureKind };
 type Outputs = { readonly [name: string]: Schema };
 type Nothing = Record<never, never>;
 
+/** The signature of an imported function, as the DSL sees it. */
 export interface Declaration<
   Params extends Inputs,
   Written extends Outputs,
@@ -70,7 +71,7 @@ type PlainResultOf<Written, Returns> = keyof Written extends never
   ? Plain<ShapeIn<Returns>>
   : PlainOf<Returns extends Schema ? Written & { returned: Returns } : Written>;
 
-/** Arguments go by name. With outputs, the result has each of them, and `returned`. */
+/** An imported function. Arguments go by name. With outputs, the result has each of them, and `returned`. */
 export type ImportedFn<Params, Written, Returns, Optional = Nothing> = Evaluable<
   PlainOf<Params> & Partial<PlainOf<Optional>>,
   PlainResultOf<Written, Returns>

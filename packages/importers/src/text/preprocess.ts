@@ -7,6 +7,7 @@ import { Macros } from './macros.js';
 import { fault, readSource, type Source } from './source.js';
 import { spell, tokenize, type Token } from './tokens.js';
 
+/** The macros and include paths with which a source is read. */
 export interface PreprocessorOptions {
   /** Macros to start with, as in `{ QUALITY: 2, USE_FOG: true }`. One that is `false` is not defined. */
   readonly defines?: Readonly<Record<string, string | number | boolean>> | undefined;

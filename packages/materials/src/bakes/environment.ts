@@ -28,20 +28,22 @@ import { around, facetAround, mean } from './sampling.js';
 /** The linear radiance that comes from a direction. It may sample textures, at an explicit level. */
 export type Sky<P extends Params = None> = (direction: Vec3, params: ParamValues<P>) => Vec3;
 
+/** The options of `environmentBakes`. */
 export interface EnvironmentOptions<P extends Params = None> {
   /** The side of the sharpest specular level: a power of two. Default: 64. */
   readonly size?: number | undefined;
-  /** For each texel. A sky with a small, bright sun needs more. Default: 128. */
+  /** The number of samples for each texel. A sky with a small, bright sun needs more. Default: 128. */
   readonly samples?: number | undefined;
-  /** The sky's, such as the time of day. Both bakes have them. */
+  /** The sky's parameters, such as the time of day. Both bakes have them. */
   readonly params?: P;
 }
 
+/** The bakes that fill the default engine's environment textures. */
 export interface EnvironmentBakes {
   /** They have the names of the default engine's textures. */
   readonly diffuse: Bake<'cube'>;
   readonly specular: Bake<'cube'>;
-  /** For the member of `Frame`. */
+  /** The value for the member of `Frame` that has this name. */
   readonly environmentMaxLevel: number;
 }
 
@@ -54,6 +56,7 @@ const DIFFUSE_SIDE = 8;
 /** The level that holds a roughness of 1, in a specular cube of this side. */
 export const environmentMaxLevelOf = (side: number): number => Math.max(Math.log2(side / SMALLEST_SIDE), 0);
 
+/** Prefilters a sky into the diffuse and specular cubes of image lighting, as two bakes. */
 export function environmentBakes<P extends Params = None>(
   sky: Sky<P>,
   options: EnvironmentOptions<P> = {},

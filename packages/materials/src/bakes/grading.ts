@@ -12,6 +12,7 @@ import {
   type Vec3,
 } from '@mordant/dsl/public';
 
+/** The options of `gradingTable`. */
 export interface GradingTableOptions<P extends Params> {
   /** Texels a side. Default: 16. */
   readonly size?: number;
@@ -20,6 +21,7 @@ export interface GradingTableOptions<P extends Params> {
   grade(color: Vec3, params: ParamValues<P>): Vec3;
 }
 
+/** A baked colour grade. */
 export interface GradingTable {
   /** It is built with each shader that applies it. */
   readonly table: Bake;
@@ -27,7 +29,10 @@ export interface GradingTable {
   apply(this: void, color: Vec3): Vec3;
 }
 
-/** The table maps square roots to square roots: shadows get more texels, and a grade that changes nothing is exact. */
+/**
+ * Bakes a colour grade to a 3D table. The table maps square roots to square roots, so shadows get more texels, and a
+ * grade that changes nothing is exact.
+ */
 export function gradingTable<P extends Params = None>(name: string, options: GradingTableOptions<P>): GradingTable {
   checkKeys('`gradingTable`', options, ['size', 'params', 'grade'], ['grade']);
   checkChoice('The type of `grade`', typeof options.grade, ['function']);

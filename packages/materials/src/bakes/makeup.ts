@@ -23,6 +23,7 @@ import {
 } from '@mordant/dsl/public';
 import { blend, type BlendMode } from '../functions/blend.js';
 
+/** One layer of makeup. */
 export interface MakeupLayer {
   /** Default: `normal`. */
   readonly blend?: BlendMode;
@@ -35,6 +36,7 @@ export interface MakeupLayer {
 /** From the bottom up. Each has a texture of its own name, whose colour is tinted and whose alpha is its mask. */
 export type MakeupLayers = Readonly<Record<string, MakeupLayer>>;
 
+/** The options of `bakedMakeup`. */
 export interface MakeupOptions {
   /** The bare skin. Declare it with `colorSpace: 'srgb'`. */
   readonly baseColor: Texture2d;
@@ -44,6 +46,7 @@ export interface MakeupOptions {
   readonly budget?: BakeDefinition<never, '2d'>['budget'];
 }
 
+/** The most layers that makeup may have. */
 export const MAX_MAKEUP_LAYERS = 13;
 
 const layerParams = ({ color = [1, 1, 1], opacity = 1 }: MakeupLayer) =>
@@ -78,7 +81,7 @@ function stackOf(layers: MakeupLayers): Stack {
   };
 }
 
-/** Give its `texture` to a base as `baseColor`, and a made-up face costs what a bare one does. */
+/** Bakes layers of makeup over skin. Give its `texture` to a base as `baseColor`, and the layers cost nothing to draw. */
 export function bakedMakeup(name: string, options: MakeupOptions): Bake<'2d'> {
   checkKeys('`bakedMakeup`', options, ['baseColor', 'layers', 'size', 'budget'], ['baseColor', 'layers']);
   const { baseColor, layers, size = 1024, budget } = options;
@@ -96,7 +99,7 @@ export function bakedMakeup(name: string, options: MakeupOptions): Bake<'2d'> {
   });
 }
 
-/** The same layers over the surface's colour, at a sample each for every pixel. */
+/** Blends layers of makeup over the surface's colour, at one sample a layer for each pixel. */
 export function liveMakeup(options: Pick<MakeupOptions, 'layers'>): Effect {
   checkKeys('`liveMakeup`', options, ['layers'], ['layers']);
   const { params, over } = stackOf(options.layers);

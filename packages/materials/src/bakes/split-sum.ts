@@ -8,7 +8,7 @@ const SAMPLES = 1024;
 /** Half a texel in from each end, which avoids the pole at 0 and makes each input its own coordinate. */
 const AXIS = { min: 0.5 / SIDE, max: 1 - 0.5 / SIDE, size: SIDE };
 
-/** The default engine reads it under image lighting. It is the same for every sky. */
+/** The scale and bias of the split sum, which the default engine reads under image lighting. It suits every sky. */
 export const splitSumTable = lookupTable('splitSumTable', {
   inputs: { nDotV: AXIS, roughness: AXIS },
   returns: vec2,

@@ -33,7 +33,7 @@ import {
   type SurfacePass,
 } from './surface-options.js';
 
-/** By default hair is double-sided, and its `alpha` is `layered`: an opaque core with a blended fringe. */
+/** The options of `hair`. By default it is double-sided, and `alpha` is `layered`: an opaque core with a blended fringe. */
 export interface HairOptions extends SurfaceOptions<AlphaMode | 'layered'> {
   /** Red moves the highlights along each strand, and 0.5 leaves them. */
   readonly shift?: Texture2d | undefined;
@@ -41,7 +41,7 @@ export interface HairOptions extends SurfaceOptions<AlphaMode | 'layered'> {
   readonly flow?: Texture2d | undefined;
 }
 
-/** Kajiya and Kay's model (1989), with the two shifted highlights of Scheuermann's "Hair Rendering and Shading" (2004). */
+/** A base for hair: Kajiya and Kay (1989), with the two highlights of Scheuermann's "Hair Rendering and Shading" (2004). */
 export function hair(options: HairOptions = {}): Base {
   checkSurfaceOptions('hair', options, { shift: 'data', flow: 'data' }, ['layered', ...ALPHA_MODES]);
   const { alpha = 'layered', doubleSided = true } = options;

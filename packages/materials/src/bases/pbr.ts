@@ -31,6 +31,7 @@ import {
   type SurfaceOptions,
 } from './surface-options.js';
 
+/** The options of `pbr`. */
 export interface PbrOptions extends SurfaceOptions {
   /** Occlusion, roughness and metalness in red, green and blue. */
   readonly orm?: Texture2d | undefined;

@@ -21,9 +21,10 @@ import {
 import { bendNormal } from '../functions/normals.js';
 import { neededParams } from '../needed-params.js';
 
+/** How a base treats alpha. */
 export type AlphaMode = 'opaque' | 'test' | 'blend';
 
-/** Whatever is left out costs nothing. */
+/** The options of every base in the library. Whatever is left out costs nothing. */
 export interface SurfaceOptions<Mode = AlphaMode> {
   /** Declare it with `colorSpace: 'srgb'`. */
   readonly baseColor?: Texture2d | undefined;

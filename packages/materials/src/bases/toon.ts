@@ -36,6 +36,7 @@ import {
   type SurfaceParams,
 } from './surface-options.js';
 
+/** The options of `toon`. */
 export interface ToonOptions extends SurfaceOptions {
   /** What `outlineWidth` is measured in: world units, the default, or pixels. With `none` there is no outline pass. */
   readonly outline?: 'world' | 'screen' | 'none' | undefined;

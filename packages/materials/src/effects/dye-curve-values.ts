@@ -2,6 +2,7 @@
 
 import type { F32 } from '@mordant/dsl/public';
 
+/** How the cloth's own brightness carries over into the dyed colour. */
 export interface DyeCurve<Value = F32> {
   readonly gamma: Value;
   readonly midpoint: Value;

@@ -11,7 +11,7 @@ export const CURVE_PARAMS = {
   edgeMax: param.float(DEFAULTS.edgeMax, { min: 0, max: 1 }),
 };
 
-/** The dark part is a sigmoid, which keeps shadows from crushing to black. */
+/** The dye's curve at a brightness. Its dark part is a sigmoid, which keeps shadows from crushing to black. */
 export function dyeCurve(value: F32, { gamma, midpoint, slope, edgeMin, edgeMax }: DyeCurve): F32 {
   const dark = f32(1)
     .div(exp(slope.neg().mul(value.sub(midpoint))).add(1))

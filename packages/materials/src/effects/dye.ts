@@ -27,6 +27,7 @@ import { hsvToRgb, largestChannel, linearToSrgb, rgbToHsv, srgbToLinear } from '
 import { checkDyeCurve, type DyeCurve } from './dye-curve-values.js';
 import { CURVE_PARAMS, dyeCurve } from './dye-curve.js';
 
+/** The most regions that one `dye` may have. */
 export const MAX_DYE_REGIONS = 8;
 
 /** A region whose mask is below this is skipped. */
@@ -46,10 +47,11 @@ export function dyeColor(color: Vec3, target: Vec3, gradient: F32, curve?: DyeCu
   return tint.mul(dyedValue(value, targetValue, gradient, curve)).named('dyed');
 }
 
+/** A change of hue, saturation and value. */
 export interface DyeShift {
-  /** In turns. */
+  /** The rotation of the hue, where 1 is the full circle. */
   readonly hue: F32;
-  /** Factors. */
+  /** The factor on the saturation, as `value` is on the value. */
   readonly saturation: F32;
   readonly value: F32;
 }
@@ -61,6 +63,7 @@ export function shiftColor(color: Vec3, shift: DyeShift, gradient: F32, curve?: 
   return hsvToRgb({ hsv: vec3(own.x.add(shift.hue), saturate(own.y.mul(shift.saturation)), value) }).named('dyed');
 }
 
+/** The options of `dye`. */
 export interface DyeOptions {
   /** Default: `dye`. Its masks are named after it, as `dye0`, `dye1`, … and `dyeGradient`. */
   readonly name?: string;

@@ -1,6 +1,6 @@
 import { checkKeys } from '@mordant/dsl/public';
 
-/** Give a second instance of an effect another name, and it has parameters of its own. */
+/** The options of an effect with one mask. A second instance needs another name, and has parameters of its own. */
 export interface MaskedEffectOptions {
   readonly name?: string;
   /** The mask that it reads. Default: its name. */

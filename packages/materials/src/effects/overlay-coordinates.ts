@@ -32,6 +32,7 @@ const SPACES = {
   worldZY: ({ geometry }) => geometry.position.zy.neg(),
 } satisfies Record<string, (pixel: Pixel) => Vec2>;
 
+/** The coordinates in which an overlay's layer is placed. */
 export type OverlaySpace = keyof typeof SPACES;
 
 export const OVERLAY_SPACES = Object.keys(SPACES) as OverlaySpace[];

@@ -39,6 +39,7 @@ import {
   type Placement,
 } from './overlay-coordinates.js';
 
+/** The most layers that one `overlays` may have. */
 export const MAX_OVERLAY_LAYERS = 6;
 const MAX_RAMP_STOPS = 16;
 
@@ -66,6 +67,7 @@ export interface OverlayLayer extends Partial<Placement> {
   readonly ramp?: readonly ColorValue[];
 }
 
+/** The options of `overlays`. */
 export interface OverlayOptions {
   /** Default: `overlays`. */
   readonly name?: string;

@@ -16,12 +16,16 @@ import {
   vec4,
 } from '@mordant/dsl/public';
 
+/** The most point lights that the default engine adds up. */
 export const MAX_POINT_LIGHTS = 16;
+/** The most joints that a skeleton has in the default engine. */
 export const MAX_JOINTS = 128;
+/** The most morph targets that the default engine blends at once. */
 export const MAX_ACTIVE_MORPHS = 8;
+/** How many colours of its own an instance has in the default engine. */
 export const INSTANCE_COLORS = 8;
 
-/** As many as fit the 16 KiB that a block may have on every platform, rounded down to a power of two. */
+/** The most instances in a draw: the largest power of two that fits the 16 KiB that every platform gives a block. */
 export const MAX_INSTANCES = 64;
 
 const PointLight = struct('PointLight', {

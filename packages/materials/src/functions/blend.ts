@@ -37,4 +37,5 @@ export const blend = {
   subtract: (below, above) => max(below.sub(above), 0),
 } satisfies Record<string, Blend>;
 
+/** The name of a function in `blend`. */
 export type BlendMode = keyof typeof blend;

@@ -23,13 +23,13 @@ import {
   type Vec3,
 } from '@mordant/dsl/public';
 
-/** The value of HSV. */
+/** The largest of the three channels, which is the value of HSV. */
 export const largestChannel = (color: Vec3): F32 => max(color.r, max(color.g, color.b));
 
-/** By the weights of ITU-R BT.709. */
+/** The luminance of a linear colour, by the weights of ITU-R BT.709. */
 export const luminance = (color: Vec3): F32 => dot(color, vec3(0.2126, 0.7152, 0.0722));
 
-/** Hue wraps, so -0.1 is 0.9. */
+/** Converts hue, saturation and value to RGB. The hue wraps, so -0.1 is 0.9. */
 export const hsvToRgb = fn('hsvToRgb', {
   params: { hsv: vec3 },
   returns: vec3,
@@ -43,6 +43,7 @@ export const hsvToRgb = fn('hsvToRgb', {
 /** Keeps the divisions of grey and black finite. Their dividends are 0 too, which gives a hue and saturation of 0. */
 const TINY = 1e-12;
 
+/** Converts RGB to hue, saturation and value. The hue runs from 0 to 1. */
 export const rgbToHsv = fn('rgbToHsv', {
   params: { color: vec3 },
   returns: vec3,
@@ -62,7 +63,7 @@ export const rgbToHsv = fn('rgbToHsv', {
 export const shiftHue = (color: Vec3, turns: F32): Vec3 =>
   hsvToRgb({ hsv: rgbToHsv({ color }).add(vec3(turns, 0, 0)) });
 
-/** IEC 61966-2-1. */
+/** Encodes linear colour as sRGB, by IEC 61966-2-1. */
 export const linearToSrgb = fn('linearToSrgb', {
   params: { color: vec3 },
   returns: vec3,
@@ -75,6 +76,7 @@ export const linearToSrgb = fn('linearToSrgb', {
   },
 });
 
+/** Decodes sRGB to linear colour. */
 export const srgbToLinear = fn('srgbToLinear', {
   params: { color: vec3 },
   returns: vec3,
@@ -114,7 +116,7 @@ const OKLAB = {
   ),
 };
 
-/** Lightness and two opponent axes, in which a mix of two colours looks evenly spaced. */
+/** Converts RGB to Oklab: lightness and two opponent axes, in which a mix of two colours looks evenly spaced. */
 export const rgbToOklab = fn('rgbToOklab', {
   params: { color: vec3 },
   returns: vec3,
@@ -126,6 +128,7 @@ export const rgbToOklab = fn('rgbToOklab', {
   },
 });
 
+/** Converts Oklab to RGB. */
 export const oklabToRgb = fn('oklabToRgb', {
   params: { lab: vec3 },
   returns: vec3,
@@ -135,7 +138,7 @@ export const oklabToRgb = fn('oklabToRgb', {
   },
 });
 
-/** A `param.list` of colours is one. */
+/** The colours of a ramp, such as a `param.list` of colours. */
 export interface ColorStops {
   readonly count: I32;
   at(index: I32): Vec3;

@@ -37,11 +37,13 @@ export const hash = fn('hash', {
   },
 });
 
+/** The options of every noise. */
 export interface NoiseOptions {
   /** The pattern repeats after this many cells, across and down, so that a texture made of it tiles. */
   readonly period?: number | readonly [number, number] | undefined;
 }
 
+/** A noise over a grid of unit cells, from 0 to 1. */
 export type Noise = (point: Vec2, options?: NoiseOptions) => F32;
 
 function hashOf(cell: IVec2, options: NoiseOptions): Vec2 {
@@ -61,10 +63,10 @@ function betweenCorners(point: Vec2, options: NoiseOptions, valueOf: (random: Ve
   return mix(mix(corner(0, 0), corner(1, 0), eased.x), mix(corner(0, 1), corner(1, 1), eased.x), eased.y);
 }
 
-/** Smooth, from 0 to 1. */
+/** Smooth noise from 0 to 1, with a random value at each corner of a cell. */
 export const valueNoise: Noise = (point, options = {}) => betweenCorners(point, options, (random) => random.x);
 
-/** Smooth, from 0 to 1, and one half at every corner. It shows its grid less than `valueNoise`. */
+/** Smooth noise from 0 to 1, which is one half at every corner. It shows its grid less than `valueNoise`. */
 export const gradientNoise: Noise = (point, options = {}) =>
   betweenCorners(point, options, (random, offset) => dot(random.sub(0.5), offset)).add(0.5);
 
@@ -83,6 +85,7 @@ export const cellNoise: Noise = (point, options = {}) => {
   return sqrt(nearest.get());
 };
 
+/** The options of `fractalNoise`. */
 export interface FractalOptions extends NoiseOptions {
   /** Default: 4. */
   readonly octaves?: number;

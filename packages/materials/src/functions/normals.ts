@@ -28,7 +28,7 @@ export interface TangentFrame {
   readonly up: Vec3;
 }
 
-/** From the mesh's tangents. */
+/** The tangent frame that the mesh's tangents give. */
 export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
   // Interpolation leaves the tangent a little off the surface.
   const onSurface = tangent.xyz.sub(normal.mul(dot(normal, tangent.xyz)));
@@ -37,7 +37,7 @@ export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
   return { right, up: cross(normal, right).mul(tangent.w).named('bitangent') };
 }
 
-/** For any coordinates, from their derivatives across and down the screen. The mesh needs no tangents. */
+/** The tangent frame of any coordinates, from their derivatives across and down the screen. It needs no tangents. */
 export function derivedFrame({ position, normal }: Geometry, across: Vec2, down: Vec2): TangentFrame {
   const [stepAcross, stepDown] = [dFdx(position), dFdy(position)];
   const [dualAcross, dualDown] = [cross(stepDown, normal), cross(normal, stepAcross)];

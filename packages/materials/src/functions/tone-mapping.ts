@@ -38,6 +38,7 @@ const ofLight =
   (color: Vec3): Vec3 =>
     curve(max(color, 0)).named('toneMapped');
 
+/** Curves from linear light of any strength to linear colour from 0 to 1. */
 export const toneMap = {
   reinhard: ofLight((light) => light.div(light.add(1))),
   uncharted2: ofLight((light) => saturate(hable(light.mul(HABLE_EXPOSURE)).div(hable(vec3(HABLE_WHITE))))),
@@ -45,4 +46,5 @@ export const toneMap = {
   neutral: ofLight(neutral),
 };
 
+/** The name of a curve in `toneMap`. */
 export type ToneMapping = keyof typeof toneMap;

@@ -3,12 +3,13 @@ import type { ImageReader, PostImage, PostPassOptions, Vec2, Vec4 } from '@morda
 import { largestChannel } from '../functions/color.js';
 import { blur } from './blur.js';
 
+/** The options of `bloom`. */
 export interface BloomOptions extends Omit<PostPassOptions, 'scale'> {
-  /** Of the pass that adds the glow. The others are `NAMEBright`, `NAMEBlurX` and `NAMEBlurY`. Default: `bloom`. */
+  /** The name of the last pass. The others are `NAMEBright`, `NAMEBlurX` and `NAMEBlurY`. Default: `bloom`. */
   readonly name?: string;
-  /** Of the glow, against the image. Default: 1/4. */
+  /** Resolution of the glow, as a fraction of the image's. Default: 1/4. */
   readonly scale?: number;
-  /** Of its blur. */
+  /** Radius of the blur, in pixels of the glow. */
   readonly radius?: number;
 }
 

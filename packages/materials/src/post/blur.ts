@@ -1,6 +1,7 @@
 import { checkImage, checkInteger, checkKeys, postPass, vec2 } from '@mordant/dsl/public';
 import type { PostImage, PostPassOptions, Vec4 } from '@mordant/dsl/public';
 
+/** The options of `blur`. */
 export interface BlurOptions extends Omit<PostPassOptions, 'switchable'> {
   /** Its passes are `NAMEX` and `NAMEY`. Default: `blur`. */
   readonly name?: string | undefined;

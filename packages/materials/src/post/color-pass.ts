@@ -1,8 +1,9 @@
 import { checkImage, checkKeys, postPass, vec4 } from '@mordant/dsl/public';
 import type { Params, PostImage, PostPassContext, PostPassOptions, Vec3 } from '@mordant/dsl/public';
 
+/** The options of a post pass that only changes colours. */
 export interface ColorPassOptions extends Omit<PostPassOptions, 'scale'> {
-  /** Of the pass, and so of its parameters. Default: that of the function. */
+  /** The name of the pass, and so of its parameters. Default: the function's name. */
   readonly name?: string;
 }
 

@@ -21,11 +21,13 @@ export function splitColors(image: ImageReader, uv: Vec2, amount: F32, read: 'ne
   return vec3(image[read](uv.add(shift)).r, image.color.g, image[read](uv.sub(shift)).b);
 }
 
+/** The options of `chromaticAberration`. */
 export interface ChromaticAberrationOptions extends ColorPassOptions {
   /** Shifts by parts of a pixel, which shows on a coarse screen, but keeps the pass before it from fusing. Default: false. */
   readonly smooth?: boolean;
 }
 
+/** Moves red and blue apart towards the corners of the picture, as a lens does. */
 export function chromaticAberration(image: PostImage, options: ChromaticAberrationOptions = {}): PostImage {
   const smooth = checkChoice('`smooth`', options.smooth ?? false, [false, true]);
   return colorPass('chromaticAberration', image, options, {

@@ -6,6 +6,7 @@ import { linearToSrgb, luminance } from '../functions/color.js';
 import { toneMap, type ToneMapping } from '../functions/tone-mapping.js';
 import { colorPass, type ColorPassOptions } from './color-pass.js';
 
+/** The options of `toneMapping`. */
 export interface ToneMappingOptions extends ColorPassOptions {
   /** Default: `aces`. */
   readonly curve?: ToneMapping;
@@ -13,6 +14,7 @@ export interface ToneMappingOptions extends ColorPassOptions {
   readonly output?: 'srgb' | 'linear';
 }
 
+/** A post pass from the scene's linear light to the colours of the screen. */
 export function toneMapping(image: PostImage, options: ToneMappingOptions = {}): PostImage {
   const curve = toneMap[checkChoice('`curve`', options.curve ?? 'aces', Object.keys(toneMap) as ToneMapping[])];
   const encoding = checkChoice('`output`', options.output ?? 'srgb', ['srgb', 'linear'] as const);
@@ -27,6 +29,7 @@ export function toneMapping(image: PostImage, options: ToneMappingOptions = {}):
   });
 }
 
+/** The options of `grading`. */
 export interface GradingOptions extends ColorPassOptions {
   /** Comes last: a 3D texture with red across, green down and blue in depth, or any function of the colour. */
   readonly look?: Texture3d | ((color: Vec3) => Vec3);
@@ -39,7 +42,7 @@ function lookUp(table: Texture3d, color: Vec3): Vec3 {
   return table.sampleLevel(color.mul(size.sub(1)).add(0.5).div(size), 0).rgb;
 }
 
-/** It takes and gives colour from 0 to 1, so it comes after tone mapping. Its defaults change nothing. */
+/** A post pass that grades colour from 0 to 1, so it comes after tone mapping. Its defaults change nothing. */
 export function grading(image: PostImage, options: GradingOptions = {}): PostImage {
   const { look } = options;
   return colorPass('grading', image, options, {

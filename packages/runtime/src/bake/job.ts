@@ -46,6 +46,7 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
     return this.#inputs.params;
   }
 
+  /** @internal */
   get sources(): Map<string, TextureSource> {
     return this.#inputs.sources;
   }
@@ -99,7 +100,7 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
     while (this.#running ?? this.#start()) await this.#running;
   }
 
-  /** The app may still call `update` later in the same frame, so the check waits until its code yields. */
+  /** The app may still call `update` later in the same frame, so the check waits until its code yields. @internal */
   missed(): void {
     if (this.#isRequested) return;
     queueMicrotask(() => {
@@ -110,7 +111,7 @@ export class BakeJob<Types extends ShaderTypes, Texture, Result> implements Text
     });
   }
 
-  /** The baker calls it when the context is lost, and the result with it. */
+  /** The baker calls it when the context is lost, and the result with it. @internal */
   forget(): void {
     this.#contextLosses++;
     this.#changes++;

@@ -10,6 +10,7 @@ import { BakeJob, requireBake } from './job.js';
 type Gl = WebGL2RenderingContext;
 type Texture = WebGLTexture | TextureImage;
 
+/** A bake that runs on WebGL2. */
 export type WebGl2Bake<Types extends ShaderTypes = ShaderTypes> = BakeJob<Types, Texture, WebGLTexture>;
 
 const FORMATS = { rgba8unorm: 'RGBA8', 'rgba8unorm-srgb': 'SRGB8_ALPHA8', rgba16float: 'RGBA16F' } as const;

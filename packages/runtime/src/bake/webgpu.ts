@@ -11,6 +11,7 @@ import { BakeTarget } from './webgpu-target.js';
 type Texture = NativeTexture | TextureImage;
 type Inputs = WebGpuMaterial<ShaderTypes, Texture>;
 
+/** A bake that runs on WebGPU. */
 export type WebGpuBake<Types extends ShaderTypes = ShaderTypes> = BakeJob<Types, Texture, GPUTexture>;
 
 /** The renderer, and bakes as kernels. Its results serve any runtime on the same device. */

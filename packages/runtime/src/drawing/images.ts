@@ -14,6 +14,7 @@ export interface Texels {
   readonly mipmaps?: readonly ArrayLike<number>[] | undefined;
 }
 
+/** A decoded image that a browser can upload. */
 export type Picture = ImageBitmap | HTMLCanvasElement | OffscreenCanvas;
 
 /** A list of pictures gives layers or faces. */

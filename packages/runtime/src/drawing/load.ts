@@ -6,7 +6,7 @@ async function download(url: string | URL): Promise<Response> {
   return response;
 }
 
-/** From the URL of one target's folder. A stage's file is fetched when a material first needs it. */
+/** Opens a bundle from the URL of one target's folder. A stage's file is fetched when a material first needs it. */
 export async function loadBundle<Shaders extends Record<keyof Shaders, ShaderTypes> = Record<string, ShaderTypes>>(
   folder: string | URL,
 ): Promise<OpenBundle<Shaders>> {

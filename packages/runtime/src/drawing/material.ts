@@ -45,6 +45,7 @@ export interface TextureSource {
   finish(): Promise<void>;
 }
 
+/** The options of `createMaterial`. */
 export interface MaterialOptions<Types extends ShaderTypes> {
   /** With any static options joined on by `-`. Default: the first. */
   readonly tier?: Types['tiers'];
@@ -64,7 +65,7 @@ export class Material<
   readonly #options: MaterialOptions<Types>;
   /** Empty while the context is lost. */
   passes: readonly Pass[] = [];
-  /** The jobs that are attached, by the texture that each fills. */
+  /** The jobs that are attached, by the texture that each fills. @internal */
   readonly sources = new Map<string, TextureSource>();
   readonly #blocks = new Map<string, HostBlock>();
   #leases: readonly Lease<Pass>[] = [];
@@ -88,7 +89,7 @@ export class Material<
     this.#replace(this.textures, name, texture);
   }
 
-  /** The texture to bind, or undefined for the neutral colour. It throws for a bake that no job fills. */
+  /** The texture to bind, or undefined for the neutral colour. It throws for a bake that no job fills. @internal */
   textureFor(name: string): unknown {
     const given = this.textures.get(name);
     if (given) return given;
@@ -113,7 +114,7 @@ export class Material<
     return this.passes.length === 0 ? undefined : findNamed(this.passes, 'pass', name);
   }
 
-  /** The bytes behind one of a pass's blocks. */
+  /** The bytes behind one of a pass's blocks. @internal */
   uniformsOf({ owner, name }: BlockBinding): Uniforms {
     return owner === 'material' ? this.params : this.#blocks.get(name)!;
   }

@@ -2,6 +2,7 @@
 
 import { scalarOf, type LocatedValue, type Mesh, type PassManifest } from '@mordant/format';
 
+/** The options of a renderer's `draw`. */
 export interface DrawOptions<PassName extends string = string> {
   /** Default: every pass but `shadow`, in order. */
   readonly pass?: PassName;

@@ -7,6 +7,7 @@ import { linkProgram } from './program.js';
 import { createSampler, stateSetterOf } from './state.js';
 import { createNeutral, kindOf } from './textures.js';
 
+/** A linked program, with its samplers and render state. */
 export interface WebGl2Pass extends PreparedPass {
   readonly program: WebGLProgram;
   readonly textures: readonly (TextureUse & { readonly samplerObject: WebGLSampler })[];
@@ -15,6 +16,7 @@ export interface WebGl2Pass extends PreparedPass {
   applyState(toTexture: boolean): void;
 }
 
+/** A material of a `WebGl2Runtime`. */
 export type WebGl2Material<Types extends ShaderTypes = ShaderTypes, Texture = WebGLTexture> = Material<
   Types,
   Texture,

@@ -18,6 +18,7 @@ import { UniformBuffers } from './uniform-buffers.js';
 
 export type * from './flags.js';
 
+/** The attachments and vertex buffers for which pipelines are made. */
 export interface WebGpuOptions {
   /** Default: the canvas's preferred format, and `depth24plus`. */
   readonly attachments?: Attachments;
@@ -27,6 +28,7 @@ export interface WebGpuOptions {
   readonly vertexBuffers?: readonly VertexBuffer[];
 }
 
+/** A pipeline, with its layouts and samplers. */
 export interface WebGpuPass extends PreparedPass, PipelineSettings {
   readonly pipeline: GPURenderPipeline;
   /** By group. */
@@ -38,6 +40,7 @@ export interface WebGpuPass extends PreparedPass, PipelineSettings {
 
 export type NativeTexture = GPUTexture | GPUTextureView;
 
+/** A material of a `WebGpuRuntime`. */
 export type WebGpuMaterial<Types extends ShaderTypes = ShaderTypes, Texture = NativeTexture> = Material<
   Types,
   Texture,

@@ -13,13 +13,15 @@ export type TierOf<Types extends ShaderTypes> = WithoutOptions<Types['tiers']>;
 /** The materials that hold GPU objects or listen for a new build. */
 export type LiveMaterials = Set<MordantMaterial>;
 
-/** It stands in the scene and is sorted like any material. The runtime then draws its passes in its place. */
+/**
+ * A material of three.js that draws a Mordant shader. It is sorted like any other, and the runtime draws its passes.
+ */
 export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends three.RawShaderMaterial {
   readonly isMordantMaterial = true;
   readonly params: ParameterValues<Types['params']>;
 
   constructor(
-    /** For the runtime. */
+    /** @internal */
     readonly state: MaterialState,
     private readonly live: LiveMaterials,
   ) {
@@ -44,12 +46,13 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
     return this.state.setTier(name);
   }
 
-  /** For the runtime. Like any material of three.js, this one can be drawn again after `dispose`. */
+  /** Undoes `dispose`, before a draw. @internal */
   wake(): void {
     this.live.add(this as MordantMaterial);
     this.state.watch(true);
   }
 
+  /** Frees its GPU resources. Like any material of three.js, it can be drawn again afterwards. */
   override dispose(): void {
     this.live.delete(this as MordantMaterial);
     this.state.watch(false);
@@ -57,10 +60,12 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
     super.dispose();
   }
 
+  /** A material with the same values, textures and tier. */
   override clone(): this {
     return new MordantMaterial<Types>(this.state.clone(), this.live).copy(this) as this;
   }
 
+  /** @internal */
   override onBeforeRender(renderer: three.WebGLRenderer): void {
     if (renderer !== this.state.host.renderer)
       this.state.host.report(

@@ -7,6 +7,7 @@ import { MordantMaterial, type LiveMaterials, type TierOf } from './material.js'
 import { MaterialState } from './material-state.js';
 import { Painter } from './painter.js';
 
+/** The options of `createThreeRuntime`. */
 export interface ThreeRuntimeOptions {
   /** The seconds that moving effects see, read once a frame. Default: the time since the runtime was made. */
   readonly time?: () => number;
@@ -14,6 +15,7 @@ export interface ThreeRuntimeOptions {
   readonly onError?: (error: Error) => void;
 }
 
+/** The options of `createMaterial`. */
 export interface MaterialOptions<Types extends ShaderTypes = ShaderTypes> {
   /** Default: the first. */
   readonly tier?: TierOf<Types>;
@@ -22,8 +24,9 @@ export interface MaterialOptions<Types extends ShaderTypes = ShaderTypes> {
 type DrawCall = three.WebGLRenderer['renderBufferDirect'];
 
 /**
- * A material of three.js is one program, drawn once, and has no say in its shadow. So the runtime wraps the method
- * through which every draw goes, and draws its own materials' passes there. All other draws go through unchanged.
+ * Draws Mordant's materials with a `WebGLRenderer`. A material of three.js is one program, drawn once, and has no say
+ * in its shadow. So the runtime wraps the method through which every draw goes, and draws its own materials' passes
+ * there. All other draws go through unchanged.
  */
 export class ThreeRuntime {
   private readonly host: Host;

@@ -7,7 +7,7 @@ import { addLights, LIGHTING_TEXTURES, surroundings } from './lights.js';
 import { finish } from './output.js';
 import { cubeShadowMap, flatShadowMap, shadeAt, type ShadowMap } from './shadows.js';
 
-/** Each shadow that a material can receive takes a texture. There may be four in all. */
+/** The options of `threeEngine`. Each shadow that a material can receive takes a texture. There may be four in all. */
 export interface ThreeEngineOptions {
   /** From directional and spot lights. Default: 2. */
   readonly shadows?: number;

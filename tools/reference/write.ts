@@ -1,0 +1,3 @@
+import { REFERENCE_FOLDER, writeReference } from './reference.js';
+
+await writeReference(REFERENCE_FOLDER);
