@@ -1,4 +1,4 @@
-/** Reading, so that a fault is clear. */
+/** Reads files, and gives clear errors. */
 
 import { readFileSync, statSync } from 'node:fs';
 import { ShaderError, type DiagnosticCode } from '@mordant/ir';

@@ -8,7 +8,7 @@ import { extensionOf, findImages, isReadable, matchName, stemOf } from './images
 import { decodePixels, encodePng, type Pixels } from './images/pixels.js';
 
 export interface PackRequest {
-  /** Those of the textures to write. */
+  /** The channels of the textures to write. */
   readonly channels: readonly MaskChannel[];
   /** The material's other names, whose images must not be taken for these. */
   readonly otherNames: readonly string[];
@@ -19,7 +19,7 @@ export interface PackRequest {
 }
 
 export interface PackedTexture {
-  /** Where it belongs. Writing it is up to the caller. */
+  /** The path that the texture belongs at. The caller writes it. */
   readonly file: string;
   readonly png: Uint8Array;
   readonly width: number;
@@ -109,7 +109,7 @@ async function packOne(sources: readonly Source[]): Promise<{ width: number; hei
   return { width, height, png: await encodePng(data, width, height, stride) };
 }
 
-/** Colour or transparency could each mean several things, so neither is guessed at. */
+/** Colour and transparency could each mean several things in a mask, so both are refused. */
 function copyGrey({ data, width }: Pixels, file: string, target: Uint8Array, stride: number): void {
   for (let pixel = 0; 4 * pixel < data.length; pixel++) {
     const green = data[4 * pixel + 1]!;

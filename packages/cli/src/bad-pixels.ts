@@ -40,7 +40,7 @@ const TEXEL_FAULTS = [
   { code: 'infinite-pixels', what: 'more than a half float holds', isBad: overflowsHalf, fix: 'Keep it within 65504.' },
 ] as const;
 
-/** Of the first level that has any. A bake of 8 bits has clamped its texels already. */
+/** Checks the levels up to the first with a bad texel. A bake of 8 bits has clamped its texels already. */
 export function checkTexels({ name, site }: Bake, { width, height, data, mipmaps = [] }: Table): Diagnostic[] {
   for (const [level, rgba] of [data, ...mipmaps].entries()) {
     const size = { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };

@@ -10,7 +10,7 @@ import { collect, lockOption, withConfigOptions, withDisplayOptions } from './op
 
 // Authors debug with console.log, and standard output belongs to the report.
 globalThis.console = new Console(process.stderr);
-// A reader such as `head` may stop early, which is no fault.
+// A reader such as `head` may stop early, which is not an error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? undefined : fail(error)));
 
 function addTarget(name: string, earlier: readonly Target[] = []): Target[] {

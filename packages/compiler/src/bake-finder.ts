@@ -12,22 +12,22 @@ import type { ResourceName } from './checks/unused-rules.js';
 /** Finds the bakes that a build's shaders read, in the recordings that the build makes anyway. */
 export class BakeFinder {
   private readonly recorded = new Set<BakeShader>();
-  /** Each with the first shader that reads it. */
+  /** Each bake, with the first shader that reads it. */
   private readonly shipped = new Map<BakeShader, Shader>();
 
-  /** The same shader, with its recordings looked through. */
+  /** Returns the same shader, but searches each of its recordings for bakes. */
   watch(shader: RecordableShader): RecordableShader {
     return { ...shader, record: (request) => this.note(shader.record(request)) };
   }
 
-  /** Given what a variant binds, so that a bake whose sample is dead stays out. */
+  /** Keeps only the bakes that a variant binds, so that one whose sample is dead code stays out. */
   keep(reader: Shader, resources: readonly ResourceName[]): void {
     for (const bake of this.recorded)
       if (!this.shipped.has(bake) && resources.some(({ kind, name }) => kind === 'textures' && name === bake.name))
         this.shipped.set(bake, reader);
   }
 
-  /** A copy of a bake has its site, and stands for it. */
+  /** A copy of a bake has the same site, and counts as the same bake. */
   besides(known: readonly Shader[]): BakeShader[] {
     return [...this.shipped.keys()].filter((bake) => !known.some(({ site }) => site === bake.site));
   }

@@ -20,7 +20,7 @@ import { resourcesOf } from './bind/resources.js';
 import { traceOf, type Observer } from './observer.js';
 
 export interface BuildOptions extends Pick<RecordRequest, 'instrumented' | 'without'> {
-  /** Default: true. */
+  /** Whether to hoist work into the packing program. Default: true. */
   readonly hoist?: boolean;
   readonly bindings?: BindingRules | undefined;
   /** Only a foreign shader depends on them. Default: those of a build that names none. */
@@ -29,12 +29,12 @@ export interface BuildOptions extends Pick<RecordRequest, 'instrumented' | 'with
   readonly observe?: Observer | undefined;
 }
 
-/** Takes one variant as far as SPIR-V, and reads that back: all later stages start from the words that ship. */
+/** Compiles one variant to SPIR-V and reads that back, so that all later stages start from the code that ships. */
 export function buildVariant(shader: RecordableShader, variant: Variant, options: BuildOptions): BuiltVariant {
   try {
     return build(shader, variant, options, false);
   } catch (error) {
-    // Most instructions are recorded without their line. One that is at fault gets it from a second, slower recording.
+    // Most instructions are recorded without their line. One with an error gets it from a second, slower recording.
     const lacksLine = error instanceof ShaderError && error.diagnostics.some(({ position }) => !position);
     if (!lacksLine) throw error;
     return build(shader, variant, { ...options, observe: undefined }, true);

@@ -38,10 +38,10 @@ export interface Output {
   readonly despiteFaults: boolean;
 }
 
-/** A position that has not been read holds on to its whole recording. Past this many variants, copying reads them. */
+/** An unread position keeps its whole recording alive. Past this many variants, reports are copied to free them. */
 const MAX_LAZY_REPORTS = 32;
 
-/** It serves one build, and gathers that build's faults. */
+/** One of these serves one build, and collects that build's errors. */
 export class ShaderCompiler {
   readonly diagnostics = new Diagnostics();
   readonly warnings = new Diagnostics();
@@ -97,7 +97,7 @@ export class ShaderCompiler {
       options.cache && !options.dump && !options.verify ? new VariantCache(options.cache, shader) : undefined;
     return (variant, settings) => {
       const passNames = shader.passes.map((pass) => this.namePass(pathOfPass(shader, variant, pass)));
-      // After a fault no bundle is written, so only the report is wanted.
+      // After an error no bundle is written, so only the report is needed.
       const needsCode = output !== undefined && (output.despiteFaults || this.diagnostics.isEmpty);
       const emission = needsCode ? { ...output, passNames } : undefined;
       const observe = observerOf(shader, variant, options);

@@ -16,7 +16,7 @@ export interface CompiledVariant {
   readonly emitted: EmittedVariant | undefined;
 }
 
-/** Plain data, but for positions that are worked out when they are read. */
+/** Plain data, except for positions, which are resolved when they are read. */
 export interface VariantFindings {
   readonly report: VariantReport;
   readonly lints: Linted | undefined;
@@ -54,7 +54,7 @@ export function compileVariant(
   return { findings, diagnostics, emitted: Object.fromEntries(entries) };
 }
 
-/** The lints read live code before work moves to the host, where a faulty operation would fail too. */
+/** The lints read live code before any work is hoisted, since a faulty operation would fail on the host too. */
 function lint(shader: RecordableShader, variant: Variant, { instrumented, lints }: Settings): Linted {
   const lintWith = (allSites: boolean): Linted => {
     const recorded = shader.passes.map((pass) => shader.record({ variant, pass, without: [], instrumented, allSites }));

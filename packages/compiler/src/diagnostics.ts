@@ -1,6 +1,6 @@
 import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
 
-/** The faults of one build. Variants of a shader tend to share theirs, and each is kept once. */
+/** The diagnostics of one build. A shader's variants tend to repeat them, so each is kept once. */
 export class Diagnostics {
   private readonly byText = new Map<string, Diagnostic>();
 

@@ -21,7 +21,7 @@ export interface Observation {
   readonly verify?: boolean | undefined;
 }
 
-/** `moment` is such as `as recorded` or `after fold`. */
+/** `moment` is a phrase such as `as recorded` or `after fold`. */
 export type Observer = (pass: Pass, moment: string, module: Module) => void;
 
 export function observerOf(

@@ -12,7 +12,7 @@ import {
   type Type,
 } from '@mordant/ir';
 
-/** The caller's own input is at fault. */
+/** An error in the caller's own input. */
 export class EvaluationError extends Error {
   override readonly name = 'EvaluationError';
 }

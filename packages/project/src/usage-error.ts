@@ -5,7 +5,7 @@ export class UsageError extends Error {
   override readonly name = 'UsageError';
 }
 
-/** The same, where the fault has a place in a file such as the config. */
+/** A usage error that has a position in a file, such as the config. */
 export class FaultyInput extends UsageError {
   constructor(readonly diagnostics: readonly Diagnostic[]) {
     super(diagnostics.map(({ message }) => message).join('\n'));

@@ -1,4 +1,4 @@
-/** An audit as a person reads it, but for its faults and warnings. */
+/** An audit in readable form, without its errors and warnings. */
 
 import { megabytes, percentage } from '@mordant/analysis';
 import type { AuditReport, TextureBandwidth } from '@mordant/assets';

@@ -1,4 +1,4 @@
-/** A report as a person reads it, before it takes a form. All text here is plain, and each form escapes it. */
+/** A report's content, independent of its output format. All text here is plain, and each format escapes it. */
 
 import type { Bound, Bounds } from '@mordant/analysis';
 import type { SourcePosition } from '@mordant/ir';

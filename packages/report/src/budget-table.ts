@@ -4,7 +4,7 @@ import { spellBound, spellBounds, table, type Block, type Text } from './blocks.
 
 const HEAD = ['Shader', 'Variant', 'Textures', 'Samples', 'Bytes', 'All textures', 'Samplers', 'Buffers'];
 
-/** A figure beside its limit. The mark says what colour does, for where there is none. */
+/** A figure beside its limit. The mark repeats what the colour says, for output that has no colour. */
 export function against(used: Bound, limit: Bound | undefined, shown = spellBound(used)): Text {
   if (limit === undefined || limit === null) return { text: shown };
   return (used ?? Infinity) > limit ? { text: `${shown} / ${limit} !`, tone: 'bad' } : { text: `${shown} / ${limit}` };
@@ -19,7 +19,7 @@ export function budgetTable({ shaders }: Report): Block[] {
 
 function cellsOf(variant: VariantReport): Text[] {
   const { materialTextures, budget, uniformBytes, platforms, mostSamples: samples = variant.samples } = variant;
-  // Of the chosen targets, the one that leaves least room.
+  // The limit of the chosen target that leaves the least room.
   const tightest = (name: LimitName): Text => {
     const room = ({ used, limit }: { used: number; limit: Bound }): number => (limit ?? Infinity) - used;
     const [first] = platforms.map(({ limits }) => limits[name]).toSorted((a, b) => room(a) - room(b));

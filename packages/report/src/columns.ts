@@ -22,7 +22,7 @@ export function shortened(text: string, width: number): string {
   }
 }
 
-/** Breaks at spaces, and within a word that is longer than a line. Later lines stand in by two more. */
+/** Breaks at spaces, and within a word that is longer than a line. Later lines are indented by two more. */
 export function wrapped(text: string, indent: number): string[] {
   const lines: string[] = [];
   let line = ' '.repeat(indent);

@@ -56,7 +56,7 @@ const KERNEL_LIMITS = {
 
 const isKernel = ([first]: VariantReport['platforms']): boolean => Boolean(first?.limits.workgroupThreads.used);
 
-/** Against the least that any chosen target allows. */
+/** Workgroup figures, against the lowest limits of the chosen targets. */
 function workgroupLines(platforms: VariantReport['platforms']): string[] {
   if (!isKernel(platforms)) return [];
   const figures = (Object.keys(KERNEL_LIMITS) as (keyof typeof KERNEL_LIMITS)[]).map((name) => {
@@ -89,7 +89,7 @@ function witnessLine({ texture, mask, channel, owner, pass, stage, position }: W
   return `it reuses ${reused}${where}, owned by ${owner}${at(position)}`;
 }
 
-/** A fault or warning, for the forms that have no standard error. */
+/** An error or warning as an item, for the formats that have no standard error. */
 function diagnosticItem(
   severity: 'error' | 'warning',
   { code, message, position, notes = [], advice = [], fix }: Diagnostic,

@@ -1,4 +1,4 @@
-/** The report for a pull request: the verdict, faults and changes first, with the rest folded away. */
+/** The report for a pull request: the verdict, errors and changes first, with the rest folded away. */
 
 import type { Report } from '@mordant/analysis';
 import { markdownTable } from 'markdown-table';
@@ -9,7 +9,7 @@ import { diagnosticItems, verdictOf } from './facts.js';
 import { gateBlocks, shaderBlocks } from './outline.js';
 import { printable } from './text.js';
 
-/** What would be markup, a link, a mention or an emoji. Within backticks nothing is, but a bar still ends a cell. */
+/** Escapes what would be markup, a link, a mention or an emoji. Within backticks only a bar matters: it ends a cell. */
 function escaped(text: string): string {
   const plain = (part: string): string =>
     part

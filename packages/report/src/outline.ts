@@ -6,7 +6,7 @@ import { budgetTable } from './budget-table.js';
 import { effectTable, ESTIMATES_NOTE, stageTables } from './cost-tables.js';
 import { factsOf, maskItems } from './facts.js';
 
-/** The whole report but for its faults and warnings. */
+/** The whole report, without its errors and warnings. */
 export const outline = (report: Report): Block[] => [
   ...budgetTable(report),
   ...bandwidthBlocks(report),
@@ -31,7 +31,7 @@ function blocksOf(shader: ShaderReport, all: readonly ShaderReport[]): Block[] {
   ];
 }
 
-/** What the baseline and the presets gave. */
+/** The results of the baseline comparison and of the preset checks. */
 export function gateBlocks({ changes, presets, warnings }: Report): Block[] {
   const faulty = presets?.filter(({ ok }) => !ok).length;
   const text = `${counted(presets?.length ?? 0, 'file')} checked, ${faulty || 'none'} with faults`;

@@ -35,7 +35,7 @@ function renderTable({ head, nameColumns, rows }: Table, toned: (cell: Text, tex
     row.map(toText).map(({ text, tone }) => ({ text: printable(text).replace(/\s/g, ' '), tone })),
   );
   const widths = head.map((_, column) => cells.reduce((most, row) => Math.max(most, widthOf(row[column]!.text)), 0));
-  // Each column has a bar and two spaces. The widest name gives way, a letter at a time.
+  // Each column has a bar and two spaces. The widest name is shortened, one letter at a time.
   for (let excess = widths.reduce((sum, width) => sum + width + 3, 1) - COLUMNS; excess > 0; excess--) {
     const widest = Math.max(...widths.slice(0, nameColumns));
     if (widest > NARROWEST_NAME) widths[widths.indexOf(widest)]!--;

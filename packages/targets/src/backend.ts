@@ -1,6 +1,6 @@
 import type { ByStage, Sampler, ShippedStage, Traced } from '@mordant/ir';
 
-/** A resource's index in a target that has flat tables. Blocks go by the name of their type. */
+/** Each resource's index, in a target that has flat tables. Blocks are keyed by the name of their type. */
 export interface SlotTable {
   readonly blocks: ReadonlyMap<string, number>;
   readonly textures: ReadonlyMap<string, number>;
@@ -24,7 +24,7 @@ export interface BackendInput extends Traced {
   readonly stages: ByStage<ShippedStage>;
   readonly slots: SlotTable;
   readonly constantSamplers: ConstantSamplers;
-  /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host is written already. */
+  /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host already exists. */
   readonly isVerbatim?: boolean;
 }
 

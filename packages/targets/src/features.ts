@@ -1,4 +1,4 @@
-/** What imported code may use that some target cannot express. The DSL has none of it. */
+/** Features of imported code that some target cannot express. The DSL has none of them. */
 
 import {
   eachStage,
@@ -21,7 +21,7 @@ import type { FeatureName, Language, TargetDescriptor } from './target.js';
 interface Feature {
   readonly name: string;
   readonly fix?: string;
-  /** `reads` are those before the instruction. */
+  /** `reads` are the texture reads that come before the instruction. */
   isUsedBy(instruction: Instruction, reads: ReadonlySet<TextureRead>): boolean;
 }
 
@@ -80,7 +80,7 @@ export function findLacking(module: Module, languages: readonly Language[], amon
   const found = new Map<FeatureName, Instruction>();
   const reads = new Set<TextureRead>();
   walkModule(module, (instruction) => {
-    // `precise` spreads backwards, so the last operation that has it is the nearest to the word.
+    // `precise` propagates backwards, so the last operation that has it is the nearest to the keyword.
     for (const feature of relevant)
       if ((feature === 'precise' || !found.has(feature)) && FEATURES[feature].isUsedBy(instruction, reads))
         found.set(feature, instruction);
@@ -94,7 +94,7 @@ export function findLacking(module: Module, languages: readonly Language[], amon
   }));
 }
 
-/** GL and Direct3D number each kind of resource apart. Other targets may not. */
+/** GL and Direct3D number each kind of resource separately. Other targets may not. */
 function findSharedBinding(module: Module, targets: readonly TargetDescriptor[]): Diagnostic[] {
   const { blocks, textures, samplers, storageBuffers, storageTextures } = interfaceOf(module);
   const uniforms = blocks

@@ -1,14 +1,14 @@
-/** From the targets, profiles and slots that a config chooses to the platforms of a build. */
+/** Resolves the targets, profiles and slots that a config chooses into the platforms of a build. */
 
 import type { Profile } from './profile.js';
 import { DEFAULT_TARGETS, descriptorOf, TARGETS, type ProfileOf, type SlottedTarget, type Target } from './registry.js';
 import type { SlotKind, SlotModel } from './target.js';
 
-/** The slots of a target with flat tables that are the engine's to decide. */
+/** The slots that the engine decides, on a target with flat tables. */
 export interface SlotRules {
-  /** The compiler puts nothing there. */
+  /** Slots that the compiler leaves empty. */
   readonly reserved?: { readonly [Kind in SlotKind]?: readonly number[] };
-  /** By the names in the manifest. Nothing else goes there, even in a pass that lacks the resource. */
+  /** Fixed slots, by the resources' names in the manifest. Nothing else goes there, even in a pass that lacks one. */
   readonly pinned?: { readonly [Kind in SlotKind]?: Readonly<Record<string, number>> };
   /** On Metal, the buffer slots of the vertex stage that hold vertex data. Default: the highest that is free. */
   readonly vertexBuffers?: readonly number[];

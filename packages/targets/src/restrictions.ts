@@ -1,4 +1,4 @@
-/** What a foreign shader may use that its target can express, but the smallest profile of that target cannot load. */
+/** Features of a foreign shader that its target can express, but that the target's smallest profile cannot load. */
 
 import { positionOf, walk, type BuiltVariant, type Diagnostic, type Instruction } from '@mordant/ir';
 import type { Platform } from './platforms.js';

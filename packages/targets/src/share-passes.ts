@@ -1,9 +1,9 @@
-/** Variants often ship a pass word for word alike. A target whose text depends on those words alone prints it once. */
+/** Variants often have passes with identical SPIR-V. A target whose text depends only on that prints it once. */
 
 import { eachStage } from '@mordant/ir';
 import type { Backend, BackendOutput } from './backend.js';
 
-/** Variants that are alike are built one after another, so a short memory finds them and keeps a large build small. */
+/** Similar variants are built one after another, so a small cache finds them and keeps a large build's memory low. */
 const REMEMBERED = 32;
 
 const areEqual = (a: Uint32Array, b: Uint32Array | undefined): boolean =>
@@ -12,7 +12,7 @@ const areEqual = (a: Uint32Array, b: Uint32Array | undefined): boolean =>
 export function sharingPasses(backend: Backend): Backend {
   const recent: { readonly words: readonly Uint32Array[]; readonly output: BackendOutput }[] = [];
   return (input) => {
-    // A trace wants every pass's rewrites. A foreign shader's words are printed with other conventions.
+    // A trace must show every pass's rewrites. A foreign shader is printed with other conventions.
     if (input.trace || input.isVerbatim) return backend(input);
     const words = eachStage(input.stages).map(({ spirv }) => spirv.words);
     const known = recent.find((earlier) => words.every((own, index) => areEqual(own, earlier.words[index])));

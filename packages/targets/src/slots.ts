@@ -74,7 +74,7 @@ function storageTableOf({ storage }: Tables, resource: Storage): StorageTable | 
   return storage?.[resource.space === 'image' ? 'textures' : resource.isWritable ? 'writableBuffers' : 'readBuffers'];
 }
 
-/** The storage of a pass that has its slots in one table. */
+/** The storage resources of a pass that have their slots in one table. */
 export function storageIn(
   table: SlotKind | StorageTable,
   { resources }: BuiltPass,
@@ -120,7 +120,7 @@ class Table {
   assign<T>(used: readonly Used<T>[], statedSlot?: (resource: T) => number | undefined): Map<string, number> {
     const fixedSlot = ({ name, resource }: Used<T>): number | undefined =>
       statedSlot?.(resource) ?? pinOf(this.tables, this.kind, name);
-    // Those that both stages use go before the rest, or they would leave holes in one table or the other.
+    // Resources that both stages use are placed first, or they would leave holes in one table or the other.
     const urgency = (one: Used<T>): number =>
       fixedSlot(one) === undefined ? one.stages.length : DRAW_STAGES.length + 1;
     const slots = new Map<string, number>();
@@ -133,7 +133,7 @@ class Table {
     return slots;
   }
 
-  /** Negative if there is none. */
+  /** Negative if no slot is free. */
   highestFreeForVertices(): number {
     let slot = this.tables.sizes[this.kind]! - 1;
     while (this.occupied.vertex.has(slot)) slot--;

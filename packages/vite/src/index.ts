@@ -37,7 +37,7 @@ const SHADER_SUFFIX = '.mordant';
 interface Imported {
   files: ReadonlyMap<string, string>;
   hasFailed: boolean;
-  /** Stops the build that is under way, whose module may be one that never ends. */
+  /** Stops the build that is under way, which may never end. */
   building?: AbortController;
   /** Settles when that build has ended. */
   built?: Promise<unknown>;

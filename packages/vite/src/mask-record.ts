@@ -1,4 +1,4 @@
-/** Vite keeps no bundle to compare with, so a module's declarations say where its masks were at the last build. */
+/** Vite keeps no bundle to compare with, so a module's declarations record where its masks were at the last build. */
 
 import { existsSync, readFileSync } from 'node:fs';
 import { parseMaskLock } from '@mordant/compiler';

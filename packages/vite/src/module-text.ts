@@ -52,7 +52,7 @@ async function sourceOf(target) {
 let shaders = new Map(${quote(names)}.map((name) => [name, new CompiledShader(name, sourceOf)]));
 
 if (import.meta.hot) {
-  // Importers hold the first objects, so those take the new code. Other exports need the importers to run again.
+  // Importers hold the original objects, so those are updated in place. Other exports need the importers to run again.
   const { data } = import.meta.hot;
   data.hasOtherExports = data.shape !== undefined && data.shape !== ${shape};
   if (data.shape === ${shape}) {

@@ -19,7 +19,7 @@ interface VitestConfig {
 export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
   return {
     name: 'mordant:test-checks',
-    // Not by the variable VITEST, which a dev server that a test starts inherits.
+    // This does not test the variable VITEST, since a dev server that a test starts inherits it.
     apply: ({ plugins }) => hasVitest(plugins),
 
     config({ root = '.', test }: VitestConfig): object {

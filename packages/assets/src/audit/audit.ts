@@ -32,10 +32,10 @@ interface Found {
   read(): Uint8Array;
 }
 
-/** At one texel a pixel, the cache leaves one of the nearer mip level to fetch, and a quarter of the next. */
+/** At one texel per pixel, the cache fetches one texel of the nearer mip level and a quarter of the next. */
 const TEXELS_PER_SAMPLE = 1.25;
 
-/** An image that cannot be read is a fault in the report, and the rest are still audited. */
+/** An image that cannot be read is an error in the report, and the rest are still audited. */
 export async function auditAssets({ path, material, screen, budget }: AuditRequest): Promise<AuditReport> {
   const model = isModel(path) ? await readModel(path) : undefined;
   const found = model ? imagesOf(model) : imagesIn(path);
@@ -88,7 +88,7 @@ function imagesIn(folder: string): Found[] {
   return files.map((name) => ({ name, read: () => readBytes(join(folder, name)) }));
 }
 
-/** An image that only stands in for a WebP or KTX2 one is left out, since a loader takes one of the two. */
+/** A fallback for a WebP or KTX2 image is left out, since a loader takes only one of the two. */
 function imagesOf({ document, json }: Model): Found[] {
   const fallbacks = new Set(json.textures?.map((one) => (preferredImageOf(one) === undefined ? -1 : one.source)));
   return document
@@ -111,7 +111,7 @@ const mostTexturesIn = (model: Document): number =>
     .listMaterials()
     .reduce((most, material) => Math.max(most, listTextureInfoByMaterial(material).length), 0);
 
-/** One at a time, so that only one is ever decoded. */
+/** Images are audited one at a time, so that only one is ever decoded in memory. */
 async function auditEach(
   found: readonly Found[],
   uses: readonly TextureUse[],

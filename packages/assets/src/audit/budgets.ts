@@ -1,4 +1,4 @@
-/** What is said of the assets as a whole: against the team's budget, and against what suits a phone. */
+/** Checks the assets as a whole: against the team's budget, and against what suits a phone. */
 
 import type { AssetBudget, Diagnostic } from '@mordant/ir';
 import type { Degenerate } from '../gltf/measure.js';

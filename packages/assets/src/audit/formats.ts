@@ -10,7 +10,7 @@ export interface Shape {
   readonly width: number;
   readonly height: number;
   readonly depth: number;
-  /** Of an array or a cube. Unlike slices, they do not shrink from level to level. */
+  /** The layers of an array or a cube. Unlike slices, they do not shrink from level to level. */
   readonly layers: number;
 }
 

@@ -1,4 +1,4 @@
-/** What an image is, before anything is said about it. */
+/** The plain facts about an image, before any advice. */
 
 import { createHash } from 'node:crypto';
 import { isKtx2, readKtx2, type Ktx2Image } from '../images/ktx2.js';
@@ -6,7 +6,7 @@ import { decodePixels } from '../images/pixels.js';
 import { RGBA8 } from './formats.js';
 
 export interface Image extends Omit<Ktx2Image, 'rgba' | 'isSrgb' | 'hasMipmaps'> {
-  /** Only a KTX2 file says these two. For the others, the loader chooses. */
+  /** Only a KTX2 file states these two. For other formats, the loader chooses. */
   readonly isSrgb?: boolean;
   readonly hasMipmaps?: boolean;
   readonly hasProfile: boolean;

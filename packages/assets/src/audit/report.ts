@@ -6,15 +6,15 @@ export const AUDIT_FORMAT_VERSION = 1;
 
 export interface AuditReport {
   readonly formatVersion: number;
-  /** Of the Mordant that wrote it. An audit from 0.1.0 has none. */
+  /** The version of Mordant that wrote the audit. An audit from 0.1.0 has none. */
   readonly mordantVersion?: string;
   readonly ok: boolean;
   readonly textures: readonly TextureAudit[];
-  /** In bytes, of all the textures. */
+  /** The memory of all the textures, in bytes. */
   readonly memory: Memory;
   /** Absent where nothing says how many samples a pixel takes. */
   readonly bandwidth?: TextureBandwidth;
-  /** Of a glTF. */
+  /** Present for a glTF. */
   readonly geometry?: Geometry;
   readonly budget: AssetBudget;
   readonly diagnostics: readonly Diagnostic[];
@@ -23,7 +23,7 @@ export interface AuditReport {
 
 export interface Memory {
   readonly asIs: number;
-  /** In the advised format and size, with mipmaps. Nothing for a duplicate. */
+  /** The bytes in the advised format and size, with mipmaps. Zero for a duplicate. */
   readonly advised: number;
   /** The same in ETC2, for GPUs that lack ASTC. */
   readonly fallback: number;
@@ -49,7 +49,7 @@ export interface Screen {
   readonly width: number;
   readonly height: number;
   readonly fps: number;
-  /** In GB/s. */
+  /** The memory bus, in GB/s. */
   readonly bus: number;
 }
 
@@ -57,7 +57,7 @@ export interface TextureBandwidth {
   readonly screen: Screen;
   readonly samples: number;
   readonly texelsPerSample: number;
-  /** An estimate, in bytes a frame. */
+  /** An estimate, in bytes per frame. */
   readonly asIs: number;
   readonly advised: number;
 }
@@ -65,7 +65,7 @@ export interface TextureBandwidth {
 export interface Geometry {
   readonly drawCalls: number;
   readonly triangles: number;
-  /** Of the area, from 0 to 1. */
+  /** The share of the area that is double-sided, from 0 to 1. */
   readonly doubleSidedShare: number;
   readonly zeroNormals: number;
   readonly zeroTangents: number;

@@ -12,7 +12,7 @@ export interface Subject {
   readonly image: Image;
   readonly use: (TextureUse & { readonly isMixed?: boolean }) | undefined;
   readonly boundTo: string | undefined;
-  /** An earlier one with the same pixels. */
+  /** An earlier texture with the same pixels. */
   readonly duplicateOf: string | undefined;
 }
 
@@ -30,7 +30,7 @@ const letters = (channels: string, passes: (letter: string) => boolean): string 
 const roleOf = ({ name, use }: Subject): Role | undefined =>
   use ? (use.isNormal ? 'normal' : use.colorSpace === 'srgb' ? 'color' : 'data') : roleNamed(stemOf(name));
 
-/** To read any colour of a grey image is to read them all. */
+/** Reading any colour channel of a grey image counts as reading all three. */
 const isRead = (letter: string, { isGrey }: Image, { channels }: TextureUse): boolean =>
   isGrey && letter !== 'a' ? /[rgb]/.test(channels) : channels.includes(letter);
 
@@ -38,7 +38,7 @@ function needsAlpha({ image, use }: Subject): boolean {
   return image.channels.includes('a') && image.constants?.get('a') !== 255 && (use?.channels.includes('a') ?? true);
 }
 
-/** Floats stay, since ASTC's range is 0 to 1 on most phones. So does whatever is smaller already. */
+/** A float format stays, since ASTC's range is 0 to 1 on most phones. So does a format that is already smaller. */
 function adviceFor(subject: Subject, candidate: Format): Format {
   const { format, isFloat, depth } = subject.image;
   return isFloat || depth > 1 || bytesPerTexel(format) <= bytesPerTexel(candidate) ? format : candidate;

@@ -30,7 +30,7 @@ const ROLE_WORDS: Record<Role, readonly string[]> = {
   color: ['baseColor', 'emissive', 'emission'],
 };
 
-/** Going by the last word of a name, apart from a number or a qualifier. */
+/** Guesses the role from the last word of a name, ignoring a number or a qualifier. */
 export function roleNamed(stem: string): Role | undefined {
   const found = matchName(unqualified(stem).replace(/\d+$/, ''), Object.values(ROLE_WORDS).flat())?.name;
   return (Object.keys(ROLE_WORDS) as Role[]).find((role) => ROLE_WORDS[role].includes(found ?? ''));

@@ -21,9 +21,9 @@ export interface Ktx2Image extends Shape {
   readonly isFloat: boolean;
   /** False if it has one level, and does not ask the loader to make the rest. */
   readonly hasMipmaps: boolean;
-  /** How many it stores. Zero where the loader makes them. */
+  /** The number of mip levels that are stored. Zero where the loader makes them. */
   readonly levels: number;
-  /** The letters of `rgba` that it has. */
+  /** The letters of `rgba` that the file has. */
   readonly channels: string;
   readonly digest: string;
   /** The first level, if it is plain RGBA8. */
@@ -34,7 +34,7 @@ const MAGIC = Buffer.from('«KTX 20»\r\n\x1a\n', 'latin1');
 
 export const isKtx2 = (bytes: Uint8Array): boolean => MAGIC.equals(bytes.subarray(0, MAGIC.length));
 
-/** By Vulkan's numbers, as first, last, name and channels. */
+/** Formats by Vulkan's numbers: the first number, the last number, the name and the channels. */
 // prettier-ignore
 const FORMATS: readonly (readonly [number, number, string, string])[] = [
   [4, 4, 'RGB565', 'rgb'], [9, 15, 'R8', 'r'], [16, 22, 'RG8', 'rg'], [23, 29, 'RGB8', 'rgb'], [37, 43, 'RGBA8', 'rgba'],

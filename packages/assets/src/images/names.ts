@@ -7,7 +7,7 @@ import { refuse } from '../files.js';
 
 const READABLE = ['png', 'jpg', 'jpeg', 'webp', 'tif', 'tiff', 'avif', 'ktx2'];
 
-/** They are looked for, so that a message can say why they are not read. */
+/** These formats are looked for too, so that a message can say why they are not read. */
 const UNREADABLE = ['tga', 'psd', 'exr', 'hdr', 'dds', 'bmp', 'ktx', 'astc', 'pvr'];
 
 export const extensionOf = (file: string): string => extname(file).slice(1).toLowerCase();
@@ -41,7 +41,7 @@ const SYNONYMS = new Map([
 
 const QUALIFIER = /(?:[_.\- ]?(?:open_?gl|direct_?x|map)|[_.\- ](?:gl|dx|\d+k)|(?<=normal)(?:gl|dx))$/i;
 
-/** `Robe_Normal_OpenGL`, `normalMap` and `rock_normal_2k` all end in `normal` then. */
+/** Drops qualifiers, so that `Robe_Normal_OpenGL`, `normalMap` and `rock_normal_2k` all end in `normal`. */
 export const unqualified = (stem: string): string =>
   QUALIFIER.test(stem) ? unqualified(stem.replace(QUALIFIER, '')) : stem;
 
@@ -51,7 +51,7 @@ export interface Match {
   readonly isExact: boolean;
 }
 
-/** The name that a file's ends with, whatever its case and separators. The longest wins. */
+/** Finds the name that a file's name ends with, whatever its case and separators. The longest wins. */
 export function matchName(stem: string, names: readonly string[]): Match | undefined {
   const words = wordsOf(stem);
   const folded = names.map((name) => wordsOf(name).join(''));

@@ -26,8 +26,8 @@ function checkKind({ width, height, space, depth, format }: Metadata, name: stri
 }
 
 /**
- * No profile, gamma or premultiplying touches them, since masks and normals are data. They are turned as EXIF says, which is
- * how their painter saw them.
+ * No profile, gamma or premultiplication is applied, since masks and normals are data. The EXIF orientation is applied,
+ * since that is how the artist saw them.
  */
 export async function decodePixels(bytes: Uint8Array, name: string): Promise<Pixels> {
   const failed = (error: Error): never =>

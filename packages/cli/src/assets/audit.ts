@@ -42,7 +42,7 @@ export async function audit(path: string, options: AuditOptions): Promise<number
   });
 }
 
-/** So that each form shows it, and no page of an earlier audit stays. */
+/** Makes a report of the error, so that each format shows it and no page of an earlier audit remains. */
 function reportFault(error: unknown): AuditReport {
   if (error instanceof ShaderError) return failedAudit(error.diagnostics);
   throw error;

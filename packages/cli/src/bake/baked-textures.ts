@@ -8,7 +8,7 @@ type Textures = NonNullable<Bindings['textures']>;
 
 export const isBake = (shader: Shader): shader is Bake => shader.kind === 'bake';
 
-/** Those among the shaders, and those that they read. */
+/** The bakes among the shaders, and the bakes that they read. */
 export const bakesAround = (shaders: readonly Shader[]): Bake[] =>
   [...shaders, ...bakesReadBy(shaders, { instrumented: true })].filter(isBake);
 

@@ -54,7 +54,7 @@ function namesPng(out: string): boolean {
   return extension === '.png';
 }
 
-/** Those that are only read count when none of the exported ones will do. */
+/** A bake that is only read, and not exported, counts when no exported one matches. */
 function chooseBake(shaders: readonly Shader[], name: string | undefined, file: string): Bake {
   const exported = shaders.filter(isBake);
   const bakes = exported.some((one) => one.name === (name ?? one.name)) ? exported : bakesAround(shaders);

@@ -2,7 +2,7 @@ import { ShaderError, type Diagnostic } from '@mordant/ir';
 import { EXIT } from '@mordant/project/usage-error';
 import { painterFor } from '@mordant/report/text';
 
-/** Prints a shader's warnings and faults, if it has any, and gives the exit status. */
+/** Prints a shader's warnings and errors, if it has any, and returns the exit status. */
 export async function printDiagnostics(
   faults: readonly Diagnostic[],
   warnings: readonly Diagnostic[] = [],
@@ -15,7 +15,7 @@ export async function printDiagnostics(
   return faults.length === 0 ? EXIT.success : EXIT.faultyShader;
 }
 
-/** Runs work that returns or throws its faults, and may add warnings to the list that it is given. */
+/** Runs work that returns or throws its errors and may add warnings to a list, and then prints them all. */
 export async function runAndPrintDiagnostics(
   work: (warnings: Diagnostic[]) => Promise<readonly Diagnostic[]>,
 ): Promise<number> {

@@ -1,4 +1,4 @@
-/** What every command that prints a report does alike. */
+/** The output options of every command that prints a report. */
 
 import { displayPath } from '@mordant/project/display-path';
 import { textFile } from '@mordant/project/files/signatures';
@@ -15,7 +15,7 @@ export interface FormOptions {
   readonly out?: string | undefined;
 }
 
-/** Each is made only if it is asked for. */
+/** Each format is rendered only if it is asked for. */
 export interface Forms {
   readonly json: object;
   /** A list that this command's JSON has, and no other file of ours. */
@@ -55,7 +55,7 @@ export async function publish(options: FormOptions, forms: Forms): Promise<void>
 
 const markupFile = (path: string, text: string): OutputFile => textFile(path, text, (words) => `<!-- ${words} -->`);
 
-/** It is known by its shape, since a formatter may have been over it, and 0.1.0 left no mark. */
+/** Our JSON is recognised by its shape, since a formatter may have changed it and 0.1.0 wrote no marker. */
 function jsonFile(path: string, { json, listKey }: Forms): OutputFile {
   const isOurs = (present: Buffer): boolean => {
     try {

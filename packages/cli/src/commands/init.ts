@@ -18,7 +18,7 @@ import {
 const TEMPLATE = join(PACKAGE, 'examples', 'starter');
 const CONFIG = /^(\w+\.config\.)[cm]?[jt]s$/;
 
-/** By its name in the project. Its content is made only if it is needed. */
+/** Files by their names in the project. Each one's content is made only if it is needed. */
 type Files = Map<string, () => string | Uint8Array>;
 
 export async function init(folder: string): Promise<number> {
@@ -29,7 +29,7 @@ export async function init(folder: string): Promise<number> {
   return EXIT.success;
 }
 
-/** Returns what there is to say of it. */
+/** Returns the lines to print. */
 async function writeProject(folder: string): Promise<string[]> {
   const packagePath = join(folder, 'package.json');
   const hasPackage = existsSync(packagePath);

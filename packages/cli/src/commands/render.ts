@@ -79,7 +79,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   });
 }
 
-/** One scene may serve several materials, so a texture of its that this one lacks is no fault. */
+/** One scene may serve several materials, so it may have textures that this material lacks. */
 function standInsFor(
   missing: readonly string[],
   { textures = {} }: Scene,

@@ -8,7 +8,7 @@ export interface BuildRequest {
   readonly options: Parameters<typeof build>[1];
 }
 
-/** `build --watch`. A fault never ends it, and leaves the last bundle as it was. */
+/** `build --watch`. An error never ends it, and leaves the last bundle as it was. */
 export function watchAndBuild(request: BuildRequest): void {
   let status: number | undefined;
   keepBuilding<BuildRequest, number>(request.paths, new URL('build-task.js', import.meta.url), request, {

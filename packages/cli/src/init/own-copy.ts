@@ -14,7 +14,7 @@ const manifest = JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8'))
   files: string[];
 };
 
-/** Its place in a project. */
+/** The tarball's path in a project. */
 export const TARBALL = `vendor/mordant-${manifest.version}.tgz`;
 
 /** It packs a copy with no scripts. npm 10 runs `prepare` even when told not to, and only a checkout has what that needs. */

@@ -11,7 +11,7 @@ import { checkToolchain, xcrun } from './xcrun.js';
 
 const libraryFile = (sdk: MetalSdk): string => `${sdk}.metallib`;
 
-/** Throws if the tools are missing. What it gives adds a library for each SDK to an MSL bundle. */
+/** Throws if the tools are missing. It returns a function that adds a library for each SDK to an MSL bundle. */
 export async function prepareLibraries(sdkNames: readonly string[]): Promise<(bundle: Bundle) => Promise<Bundle>> {
   const sdks = sdksNamed(sdkNames);
   for (const sdk of sdks) await checkToolchain(sdk);
@@ -62,14 +62,14 @@ const refusal = (task: string, complaint: string): ShaderError =>
 async function forEachInParallel<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
   const waiting = items.toReversed();
   const failures: unknown[] = [];
-  async function takeTurns(): Promise<void> {
+  async function runWorker(): Promise<void> {
     try {
       while (waiting.length > 0 && failures.length === 0) await work(waiting.pop()!);
     } catch (error) {
       failures.push(error);
     }
   }
-  await Promise.all(Array.from({ length: availableParallelism() }, takeTurns));
+  await Promise.all(Array.from({ length: availableParallelism() }, runWorker));
   if (failures.length > 0) throw failures[0];
 }
 

@@ -10,7 +10,7 @@ Build without --metallib to get the .metal files, which Xcode or the app can com
 const HOW_TO_INSTALL = `Install Xcode, and choose it with \`sudo xcode-select --switch /Applications/Xcode.app\`.
 From Xcode 26 on, also run \`xcodebuild -downloadComponent MetalToolchain\`.`;
 
-/** Gives what the tool said if it failed, and undefined if it did not. */
+/** Returns the tool's output if it failed, and undefined if it succeeded. */
 export function xcrun(sdk: MetalSdk, args: readonly string[], cwd?: string): Promise<string | undefined> {
   return new Promise((resolve, reject) => {
     execFile('xcrun', ['--sdk', sdk, ...args], { cwd, maxBuffer: Infinity }, (error, stdout, stderr) => {

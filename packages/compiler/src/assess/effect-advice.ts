@@ -2,7 +2,7 @@ import { listed, type Excess } from '@mordant/analysis';
 import type { BuiltVariant } from '@mordant/ir';
 import { VariantBuilds } from '../variant-builds.js';
 
-/** So many choices are enough to read. */
+/** The most choices that the advice lists. */
 const MAX_CHOICES = 3;
 
 /** Effects that are left out, and the figure without them. */
@@ -27,7 +27,7 @@ export function adviseOnEffects(builds: VariantBuilds, { measure, limit }: Exces
     .map(({ name }) => trial([name]))
     .toSorted((a, b) => Number(a.amount > b.amount) - Number(a.amount < b.amount));
   const enough = singles.filter(({ amount }) => amount <= limit);
-  // The least that will do comes first.
+  // The smallest saving that is enough comes first.
   if (enough.length > 0) return enough.toReversed().slice(0, MAX_CHOICES).map(say);
   for (let count = 2; count <= singles.length; count++) {
     const several = trial(singles.slice(0, count).flatMap(({ names }) => names));
@@ -36,7 +36,7 @@ export function adviseOnEffects(builds: VariantBuilds, { measure, limit }: Exces
   return [];
 }
 
-/** Effects that save only together rank no higher than those that save nothing, so both kinds get chosen. */
+/** Effects that save only together rank no higher than useless ones, so this puts back each that can stay. */
 function spareWhatCanStay(enough: Trial, trial: (chosen: readonly string[]) => Trial, limit: number): Trial {
   return enough.names.reduce((best, name) => {
     const fewer = trial(best.names.filter((other) => other !== name));
@@ -44,7 +44,7 @@ function spareWhatCanStay(enough: Trial, trial: (chosen: readonly string[]) => T
   }, enough);
 }
 
-/** A parasitic effect goes with the last ordinary one that pays for its mask. */
+/** A parasitic effect is removed with the last ordinary effect that pays for its mask. */
 function withDependants({ variant: { effects } }: BuiltVariant, chosen: readonly string[]): string[] {
   const paidFor = effects
     .filter(({ name, parasitic }) => !parasitic && !chosen.includes(name))

@@ -24,7 +24,7 @@ export function attributeCosts(builds: VariantBuilds): EffectCosts {
   const savings = names.map((name) => {
     const without = names.length === 1 ? base : figuresOf([name]);
     const isHidden = (measure: Measure): boolean => without[measure] === Infinity && total[measure] === Infinity;
-    // Beside another's loop with no bound, removing it shows nothing. What it adds to the base does.
+    // Next to another effect's unbounded loop, removing this one shows no saving. So measure what it adds to the base.
     const alone = MEASURE_NAMES.some(isHidden) ? figuresOf(names.filter((other) => other !== name)) : total;
     return figuresFrom((measure) =>
       isHidden(measure) ? alone[measure] - base[measure] : total[measure] - without[measure],

@@ -37,7 +37,7 @@ export function proveParasiticEffects(builds: VariantBuilds): Proofs {
     const unowned = effect.masks.filter((mask) => ownersOfMask(shipped, mask).length === 0);
     return unowned.length > 0 ? unowned.map((mask) => explainUnownedMask(effect, mask, variant)) : faultsOf([effect]);
   });
-  // An effect that fails alone would fail in company too, and take the blameless ones with it.
+  // An effect that fails alone would also fail together with others, and innocent effects would be blamed.
   const sound = claimants.filter((_, index) => alone[index]!.length === 0);
   const together = sound.length > 1 ? faultsOf(sound) : [];
   const proofs = claimants.map((effect) => {

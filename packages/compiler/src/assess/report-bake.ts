@@ -3,7 +3,7 @@ import { bytesPerTexelOf, levelsOf } from '@mordant/format';
 import type { BakeShader, PlainShader, TableTrial } from '@mordant/ir';
 import { buildVariant } from '../build-variant.js';
 
-/** Trying a table means baking it, which a plain build does not wait for. */
+/** Measuring a table means baking it, which a plain build does not wait for. */
 export function reportBake(shader: BakeShader, triesTable: boolean): BakeReport {
   const { bake } = shader;
   const texels = levelsOf(bake).reduce((sum, { width, height }) => sum + width * height * bake.layers, 0);

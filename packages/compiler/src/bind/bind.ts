@@ -143,7 +143,7 @@ class Bindings {
     );
   }
 
-  /** Each pin serves once, since a texture and a block may have one name. */
+  /** Each pin is used once, since a texture and a block may have the same name. */
   take(name: string, group: number): Placement {
     const pin = this.pins.get(name);
     if (pin && this.pins.delete(name)) return pin;

@@ -11,7 +11,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** Keeps what some stage of some pass reads, of the declared parameters and of the hoisted values after them. */
+/** Keeps the declared parameters, and after them the hoisted values, that some stage of some pass reads. */
 export function layOutMaterialBlock(parts: readonly ParameterBlock[], modules: readonly Module[]): MaterialBlock {
   const positions = new Map<Variable, Map<number, number>>(parts.map(({ variable }) => [variable, new Map()]));
   for (const module of modules) {

@@ -8,10 +8,10 @@ import type { Site } from '@mordant/ir';
 /** A cryptographic hash of the parts, one after the other. */
 export type Digest = (...parts: readonly (string | Uint8Array)[]) => string;
 
-/** The graph holds something whose behaviour its fields do not settle, such as a function. */
+/** The graph holds something whose behaviour its fields do not determine, such as a function. */
 export class OpaqueValue extends Error {}
 
-/** The DSL's own ways into a shader. What they do is seen in what they record, or is no part of a variant's result. */
+/** A shader's own methods. Their behaviour shows in what they record, or is no part of a variant's result. */
 const SHADER_METHODS = new Set(['record', 'read', 'check', 'findUnreadFields', 'siteOfParameter', 'withMasks']);
 
 const Tag = { null: 0, undefined: 1, boolean: 2, number: 3, string: 4, list: 5, object: 6, site: 7, seen: 8, end: 9 };
@@ -20,7 +20,7 @@ const TAG_COUNT = 10;
 const isSite = (value: object): value is Site => typeof (value as Partial<Site>).position === 'function';
 
 export class Fingerprint {
-  /** In the order in which they were met. Their positions are left out, so code that only moves keeps its key. */
+  /** The sites in the order in which they were met. Positions are left out, so code that only moves keeps its key. */
   readonly sites: Site[] = [];
   private readonly objects = new Map<object, number>();
   private readonly strings = new Map<string, number>();
@@ -42,7 +42,7 @@ export class Fingerprint {
     return this;
   }
 
-  /** Of all that has been added to this one so far. */
+  /** The digest of all that has been added to this fingerprint so far. */
   digest(digest: Digest): string {
     const { tokens, numbers, strings } = this;
     return digest(

@@ -1,7 +1,7 @@
 import type { Program, RecordableShader, RecordRequest, Site, Variant } from '@mordant/ir';
 import { Fingerprint, OpaqueValue, type Digest } from './fingerprint.js';
 
-/** A request as it can be stored: the variant goes without saying, and the pass by its number. */
+/** A request as it is stored: the variant is implied, and the pass is given by its index. */
 export type StoredRequest = Omit<RecordRequest, 'variant' | 'pass'> & { readonly pass: number };
 
 /** All that the compiler has learnt from one variant's callbacks. Each request is recorded once. */

@@ -10,7 +10,7 @@ import { Fingerprint, OpaqueValue, type Digest } from './fingerprint.js';
 import { withPositions, withSiteIds } from './site-ids.js';
 import { Transcript, type StoredRequest } from './transcript.js';
 
-/** Where results wait between builds. It must give back only what this very build of Mordant stored, and whole. */
+/** Stores results between builds. It must return only complete entries that this exact build of Mordant wrote. */
 export interface CacheStore {
   readonly digest: Digest;
   read(key: string): unknown;
@@ -22,7 +22,7 @@ interface Entry {
   /** Every recording that the result came from, the proof's included, and their digest. */
   readonly requests: readonly StoredRequest[];
   readonly digest: string;
-  /** With the ids of sites in place of positions. */
+  /** The findings, with the ids of sites in place of positions. */
   readonly findings: unknown;
   readonly emitted: CompiledVariant['emitted'];
 }
@@ -31,7 +31,7 @@ export interface CachedWork {
   readonly instrumented: boolean;
   /** All that the result depends on besides the shader. */
   readonly settings: unknown;
-  /** Whether a result without code will not do. */
+  /** Whether the caller needs code, so that a result without it is a miss. */
   readonly needsCode: boolean;
   compile(shader: RecordableShader): CompiledVariant;
 }
@@ -45,12 +45,12 @@ export class VariantCache {
     private readonly shader: RecordableShader,
   ) {}
 
-  /** A faulty variant is never stored, and nor is one that holds what a key cannot describe. */
+  /** A variant with errors is never stored, and nor is one that holds something that a key cannot describe. */
   obtain(variant: Variant, work: CachedWork): CompiledVariant {
     try {
       return this.findOrCompile(variant, work);
     } catch (error) {
-      // Only a build of its own gives every fault in a recording its line.
+      // Only a full build gives every error in a recording its line.
       if (error instanceof OpaqueValue || error instanceof ShaderError) return work.compile(this.shader);
       throw error;
     }

@@ -10,12 +10,12 @@ interface Saving {
   readonly bytes: number;
 }
 
-/** A pass that gathers more texels than two filtered taps do is taken for a blur. */
+/** A pass that reads more texels than two filtered taps do is assumed to be a blur. */
 const SHARP_TEXELS = 8;
 
 const BLUR_SCALE = 1 / 4;
 
-/** Less would print as nothing. */
+/** A smaller saving would print as zero. */
 const LEAST_SAVING = 50_000;
 
 const listed = (images: readonly SurveyedNode[]): string => images.map(({ name }) => `\`${name}\``).join(', ');

@@ -10,7 +10,7 @@ export interface Group {
   /** The one whose image is stored. */
   readonly node: SurveyedNode;
   readonly inlined: SurveyedNode[];
-  /** Why it is not inlined in its turn. */
+  /** Why the group is not itself inlined into its reader. */
   readonly keptBecause: string | undefined;
 }
 
@@ -29,7 +29,7 @@ interface Runs {
 
 const totalOf = ({ ownPixel, elsewhere }: Runs): number => Number(ownPixel) + elsewhere;
 
-/** Each group comes after all that it reads. */
+/** Each group comes after all the groups that it reads. */
 export function fuse(survey: Survey, fusion: Fusion, parameters: ParameterBlock): Group[] {
   const groups: Group[] = [];
   const placed = new Map<SurveyedNode, Runs & { readonly group: Group }>();
@@ -71,7 +71,7 @@ function refusal(
   if (fusion === 'none') return 'fusion is off';
   if (others.length > 0) return `${others.length + 1} steps read it`;
   if (node.scale !== group.node.scale) return 'its reader has a different size';
-  // A derivative at an odd side looks past the edge, where a stored image repeats and a computed one would not.
+  // On an odd-sized image a derivative reads past the edge, where a stored image repeats and a computed one would not.
   if ([group.node, ...group.inlined].some(({ reads, measuresSlopes }) => measuresSlopes && reads.has(node.name)))
     return 'its reader takes derivatives';
   if (runs.elsewhere === 0) return undefined;
@@ -81,7 +81,7 @@ function refusal(
   return totalOf(runs) > MAX_RUNS ? `it would run ${totalOf(runs)} times for each pixel` : undefined;
 }
 
-/** What the fused shader would have too much of. */
+/** The limit that the fused shader would exceed, if any. */
 function excess(
   survey: Survey,
   node: SurveyedNode,

@@ -104,7 +104,7 @@ function shaderOf(
   };
 }
 
-/** Of the render pass that a step is drawn in. */
+/** The colour formats of the render pass that a step is drawn in. */
 export function colorFormatsOf({ steps, targets }: PostPlan, index: number): PostFormat[] {
   const { fetches, target } = steps[index + 1]?.fetches ? steps[index + 1]! : steps[index]!;
   const names = fetches ? [fetches.target, target] : [target];

@@ -29,7 +29,7 @@ export function planOf(steps: readonly Step[]): PostPlan {
   return { targets: [...new Set(targets.values())], steps: steps.map(describe) };
 }
 
-/** A target goes by the first image in it. The host's own are never drawn over, since it may want them afterwards. */
+/** A target is named after its first image. The host's targets are never reused, since it may need them later. */
 function assignTargets(steps: readonly Step[]): Map<SurveyedNode, PostTarget> {
   const targets = new Map<SurveyedNode, PostTarget>();
   const create = ({ name, format, scale }: SurveyedNode, role: PostTarget['role']): PostTarget => ({

@@ -6,9 +6,9 @@ import type { Survey, SurveyedNode } from './survey.js';
 export interface Step extends Group {
   /** The stored images that it reads, a fetched one included. */
   readonly reads: readonly SurveyedNode[];
-  /** Drawn by the step before it, or by the host if it is the first. */
+  /** The image that it fetches, which the step before it draws, or the host if this is the first step. */
   readonly fetched: SurveyedNode | undefined;
-  /** It is needed when all the switches of any one list are on. */
+  /** The step runs when all the switches of any one list are on. */
   readonly runsWhen: Condition;
 }
 
@@ -46,7 +46,7 @@ function readsOf({ nodes }: Survey, group: Group): SurveyedNode[] {
   return [...nodes.values()].filter((node) => isRead(node) && !group.inlined.includes(node));
 }
 
-/** The two share a render pass, so they must have one size and run in the same frames. Two attachments are the most. */
+/** The two steps share a render pass, so they need the same size and the same frames. At most two attachments fit. */
 function fetchableBy(
   survey: Survey,
   step: Omit<Step, 'fetched'>,
@@ -60,7 +60,7 @@ function fetchableBy(
   return readsNeighbours(step, image) ? undefined : image;
 }
 
-/** By a tap of its own, or through an inlined pass that runs at other pixels. */
+/** Whether the group reads an image at other pixels, by its own tap or through an inlined pass. */
 function readsNeighbours(group: Group, { name }: SurveyedNode): boolean {
   return membersOf(group).some((reader) => {
     const taps = reader.reads.get(name);
@@ -68,7 +68,7 @@ function readsNeighbours(group: Group, { name }: SurveyedNode): boolean {
   });
 }
 
-/** A pass that is switched off reads only the image that it hands on. */
+/** A pass that is switched off reads only the image that it passes through. */
 function conditionsOf({ nodes, output }: Survey): Map<string, Condition> {
   const conditions = new Map<string, Condition>([[output.name, [[]]]]);
   for (const { name, reads, bypass } of [...nodes.values()].toReversed()) {
@@ -81,7 +81,7 @@ function conditionsOf({ nodes, output }: Survey): Map<string, Condition> {
   return conditions;
 }
 
-/** A list adds nothing beside one that asks for less. */
+/** A list of switches is redundant if another list is a subset of it. */
 function simplest(lists: Condition): Condition {
   const kept: (readonly string[])[] = [];
   for (const list of lists.toSorted((a, b) => a.length - b.length))

@@ -20,20 +20,20 @@ import {
 import { Demand, liveCode } from '@mordant/passes';
 
 export interface SurveyedNode extends PostNode {
-  /** Only what its result depends on. */
+  /** Only the reads that its result depends on. */
   readonly reads: ReadonlyMap<string, Taps>;
   readonly isAlphaRead: boolean;
   /** It compares neighbouring pixels, so it can run only at the pixel that is being drawn. */
   readonly takesDerivatives: boolean;
-  /** It does so for more than the choice of a mip level. */
+  /** It uses derivatives for more than the choice of a mip level. */
   readonly measuresSlopes: boolean;
 }
 
 export interface Survey {
-  /** Those that the output depends on, by name. Each comes after all that it reads. */
+  /** The nodes that the output depends on, by name, in dependency order. */
   readonly nodes: ReadonlyMap<string, SurveyedNode>;
   readonly output: SurveyedNode;
-  /** The passes that it does not depend on. */
+  /** The passes that the output does not depend on. */
   readonly dead: readonly string[];
   readonly opaque: readonly string[];
   /** The live fragment code of a step that might be made. */
@@ -42,7 +42,7 @@ export interface Survey {
 
 const ALPHA = 1 << 3;
 
-/** It works back from the output, since what a pass needs depends on whether its own alpha is wanted. */
+/** The survey works back from the output, since what a pass needs depends on whether its own alpha is read. */
 export function surveyChain(shader: PostChainShader, variant: Variant, instrumented: boolean): Survey {
   const { graphs, keepsAlpha, record } = shader.chain;
   const declared = graphs.get(variant.tier)!.nodes;
@@ -86,7 +86,7 @@ export function surveyChain(shader: PostChainShader, variant: Variant, instrumen
 
 const isSlope = (instruction: Instruction): boolean => instruction.op === 'apply' && needsDerivatives(instruction);
 
-/** By texture, with a bit for each channel. */
+/** The channels that are read of each texture, as a bit mask. */
 function channelsRead(fragment: Module): Map<string, number> {
   const demand = new Demand(fragment.body);
   const channels = new Map<string, number>();

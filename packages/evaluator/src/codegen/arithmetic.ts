@@ -15,8 +15,8 @@ const test =
     `+(${a} ${operator} ${b})`;
 
 /**
- * The commonest operations, in line. Everything else calls its function in the table of built-ins; an engine inlines
- * only so many of those.
+ * The commonest operations, written inline. The rest call their function in the table of built-ins, and a JavaScript
+ * engine inlines only a limited number of such calls.
  */
 const ON_ANY: Partial<Record<ComponentwiseName, Spelling>> = {
   lt: test('<'),

@@ -21,7 +21,7 @@ import { MemoryWriter } from './memory.js';
 import type { Source } from './source.js';
 import type { ValueWriter } from './values.js';
 
-/** The label of the statement that a lane leaves to jump in a loop of the quad's. Undefined in a loop of its own. */
+/** The label that a lane breaks from to jump in a loop that the whole quad runs. Undefined in a lane's own loop. */
 type Exit = string | undefined;
 
 export class ControlWriter {
@@ -115,7 +115,7 @@ export class ControlWriter {
       laneBlock(instruction.blocks[1]!, exit);
       source.line('}');
     } else if (instruction.op === 'loop') {
-      // An inactive lane's count may be one that a test was there to keep out.
+      // An inactive lane may have a count that an enclosing test was meant to exclude.
       const index = source.newName('i');
       source.line(`for (let ${index} = 0; on && ${index} < ${source.read(instruction.operands[0]!)[0]}; ${index}++) {`);
       source.define(instruction.index, [index]);
@@ -131,7 +131,7 @@ export class ControlWriter {
 }
 
 function jump({ op }: Jump, exit: Exit): string {
-  // As in WGSL, a discarded pixel runs on for its neighbours' sake.
+  // As in WGSL, a discarded pixel continues as a helper invocation.
   if (op === 'discard') return 'Q.discarded |= on << l;';
   if (exit === undefined) return `${op};`;
   return `${op === 'break' ? 'Q.exited |= on << l; ' : ''}on = 0; Q.active &= ~(1 << l); break ${exit};`;

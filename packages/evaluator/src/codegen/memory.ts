@@ -56,7 +56,7 @@ export class MemoryWriter {
     return Math.floor(this.storage.cells(memory).length / componentCount(type.element));
   }
 
-  /** Where a path leads once its indices are clamped, and whether they needed no clamping. */
+  /** The address that a path gives with its indices clamped, and whether they were in range. */
   private address(memory: Read['memory'], path: readonly Value[]): { first: string; isInside: string } {
     const [terms, tests] = [['0'], ['true']];
     let type: Type = memory.type;

@@ -8,7 +8,7 @@ import { ControlWriter } from './control.js';
 
 const isBarrier = ({ op }: Instruction): boolean => op === 'barrier';
 
-/** Whether it may jump in the loop around it. */
+/** Whether the instruction may `break` or `continue` the enclosing loop. */
 const jumps = (instruction: Instruction): boolean =>
   instruction.op === 'break' ||
   instruction.op === 'continue' ||

@@ -2,7 +2,7 @@ import type { ShadedVertex } from './vertices.js';
 
 const positionOf = (vertex: ShadedVertex): readonly number[] => vertex.get('position')!;
 
-/** Each is at least 0 inside: in front of the near plane, behind the far one, and in front of the eye. */
+/** Distances to the clip planes, each at least 0 inside: the near plane, the far plane and the eye's plane. */
 const DISTANCES: readonly ((position: readonly number[]) => number)[] = [
   ([, , z]) => z!,
   ([, , z, w]) => w! - z!,

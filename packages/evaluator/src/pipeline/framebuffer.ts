@@ -8,7 +8,7 @@ const saturate = (value: number): number => (value > 0 ? Math.min(value, 1) : 0)
 
 /** Colour targets that start as 0, a depth buffer that starts as 1, and a stencil buffer. Rows run from the top. */
 export class Framebuffer implements Size {
-  /** RGBA for each pixel of each target in turn. */
+  /** RGBA for each pixel, one target after another. */
   readonly colors: Float32Array;
   /** How many samples were taken for each pixel. */
   readonly samples: Uint32Array;
@@ -28,7 +28,7 @@ export class Framebuffer implements Size {
     this.stencils = new Uint8Array(width * height);
   }
 
-  /** Takes what the fragment stage gave for a footprint. */
+  /** The output merger: applies the fragment stage's results for a footprint to the targets. */
   merge(
     footprint: Footprint,
     state: RenderState,

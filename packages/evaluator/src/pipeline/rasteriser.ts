@@ -13,7 +13,7 @@ export interface Size {
 
 /** A 2×2 square of which a triangle covers at least one pixel. */
 export interface Footprint {
-  /** Of its top left pixel. */
+  /** The coordinates of its top left pixel. */
   readonly x: number;
   readonly y: number;
   /** One bit for each pixel. The others run only as helpers. */
@@ -94,7 +94,7 @@ export class Rasteriser {
     }
   }
 
-  /** The result writes one lane's inputs, and returns its depth. */
+  /** Returns a function that writes one lane's inputs and returns its depth. */
   private interpolator(
     corners: Triple<Corner>,
     provoking: ShadedVertex,
@@ -150,7 +150,7 @@ const isInside = (from: Corner, to: Corner, x: number, y: number): boolean => {
 /** The step between 24-bit depths. */
 const DEPTH_STEP = 2 ** -24;
 
-/** Its corners run clockwise on the screen. */
+/** A triangle whose corners run clockwise on the screen. */
 class Triangle {
   readonly bias: number;
   private readonly area: number;

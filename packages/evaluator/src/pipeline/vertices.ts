@@ -3,7 +3,7 @@ import { componentCount } from '@mordant/ir';
 import { EvaluationError } from '../plain-values.js';
 import type { Ports } from '../quad.js';
 
-/** One that suits a vertex stage, with how many vertices or indices an instance takes. */
+/** A mesh that suits a vertex stage, with how many vertices or indices an instance takes. */
 export type CountedMesh = Mesh & { readonly vertexCount: number };
 
 /** It refuses the meshes that the web's renderers do. */

@@ -1,4 +1,4 @@
-/** Between directions and the faces of a cube (OpenGL ES 3.0, table 3.21). */
+/** Converts between directions and the faces of a cube (OpenGL ES 3.0, table 3.21). */
 
 export type Vector3 = readonly [number, number, number];
 

@@ -2,7 +2,7 @@ import { stagesIn, type Manifest } from '@mordant/format';
 import type { Target } from '@mordant/targets';
 import type { Bundle } from './bundler.js';
 
-/** Of each target, what a page needs: the manifest, and the text of each stage by its file. */
+/** What a page needs for each target: the manifest, and the text of each stage by its file. */
 export type WebCode = Partial<Record<Target, { readonly manifest: Manifest; readonly files: Record<string, string> }>>;
 
 /** A target whose stages are binary is left out. */

@@ -6,7 +6,7 @@ export class Constants {
   readonly declarations: string[] = [];
   private readonly names = new Map<string, string>();
 
-  /** Gives its address. */
+  /** Declares one constant, and returns its address. */
   one(type: string, stem: string, initialiser: string): string {
     return `&${this.declare(type, stem, ` = ${initialiser}`)}`;
   }

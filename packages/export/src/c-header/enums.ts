@@ -22,7 +22,7 @@ export interface Enum<Word extends string> {
   readonly constants: Readonly<Record<Word, string>>;
 }
 
-/** The values are a record, so that a word which the manifest gains and this file lacks fails `tsc`. */
+/** The values are a record, so that `tsc` fails if the manifest gains a word that this file lacks. */
 function cEnum<Word extends string>(type: string, prefix: string, values: Record<Word, number>): Enum<Word> {
   const constantOf = (word: string): string => `MORDANT_${prefix}_${word.toUpperCase().replaceAll('-', '_')}`;
   const lines = Object.entries(values).map(([word, value]) => `  ${constantOf(word)} = ${value}`);

@@ -15,7 +15,7 @@ export function cHeader({ target, metal, shaders }: Omit<Manifest, 'files'>, str
   const body = `${structs}MORDANT_FUNCTION const MordantBundleInfo *MORDANT_NAME(${BUNDLE_FUNCTION})(void) {
 ${tablesOf(target, metal, shaders)}
 }`;
-  // A plain include guard would drop a second bundle in silence. This one tells it from the first one included again.
+  // A plain include guard would silently drop a second bundle. This one tells that from the same bundle included twice.
   const identity = `0x${checksum(new TextEncoder().encode(body)).toString(16)}u`;
   return `/*
  * Written by \`mordant build\`, which replaces it each time. C99 or C++11.

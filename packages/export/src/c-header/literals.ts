@@ -1,6 +1,6 @@
 /** Values as C99 and C++ both spell them. */
 
-/** All else is escaped: `?` could start a trigraph, `*` could end a comment, and compilers differ on what is not ASCII. */
+/** Other characters are escaped: `?` could start a trigraph, `*` end a comment, and compilers differ beyond ASCII. */
 const UNSAFE = /[^\w .,:;()<>[\]+=#-]/gu;
 
 const utf8 = new TextEncoder();

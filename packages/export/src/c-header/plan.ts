@@ -5,7 +5,7 @@ import type { Constants } from './constants.js';
 import { ENUMS } from './enums.js';
 import { braced, cFloat, cString } from './literals.js';
 
-/** Gives its address. */
+/** Declares the plan, and returns its address. */
 export function declarePlan(constants: Constants, { targets, steps }: PostPlan): string {
   const stepRows = steps.map((step) => stepRow(constants, step, targets));
   const initialiser = braced(

@@ -9,7 +9,7 @@ export interface ValueType {
   readonly rows: number;
 }
 
-/** Of a scalar, a vector or a matrix. */
+/** Parses the name of a scalar, vector or matrix type. */
 export function parseValueType(name: string): ValueType {
   const [, columns, rows] = /^mat(\d)x(\d)$/.exec(name) ?? [];
   if (columns) return { scalar: 'f32', columns: Number(columns), rows: Number(rows) };

@@ -4,7 +4,7 @@ import { evaluateInteger } from '../text/conditions.js';
 import { fault } from '../text/source.js';
 import { nestingOf, splitAtCommas, tokenize, type Token } from '../text/tokens.js';
 
-/** Up to its `;`, or for a function to the end of its body. */
+/** Each item runs up to its `;`, or for a function to the end of its body. */
 export function splitTopLevel(tokens: readonly Token[]): Token[][] {
   const items: Token[][] = [[]];
   let [depth, isFunction] = [0, false];
@@ -17,13 +17,13 @@ export function splitTopLevel(tokens: readonly Token[]): Token[][] {
   return items.filter((item) => item.length > 0);
 }
 
-/** Makes tokens that stand at the place of another. */
+/** Makes tokens that have the source position of another token. */
 export const tokensAt = ({ position }: Token, text: string): Token[] =>
   tokenize({ text, start: position }).flatMap((line) => line.map((token) => ({ ...token, position })));
 
 export interface Declarator {
   readonly name: Token;
-  /** With the name, any array size and any initialiser. */
+  /** The declarator's tokens: the name, any array size and any initialiser. */
   readonly tokens: readonly Token[];
 }
 
@@ -31,7 +31,7 @@ export interface Declaration {
   /** What stands inside `layout(…)`, between the commas. */
   readonly layout: readonly (readonly Token[])[];
   readonly qualifiers: readonly Token[];
-  /** With its precision, and the braces of a struct or block. */
+  /** The type's tokens, with its precision and the braces of a struct or block. */
   readonly type: readonly Token[];
   readonly declarators: readonly Declarator[];
 }
@@ -54,7 +54,7 @@ export function skipBrackets(tokens: readonly Token[], start: number): number {
   return end;
 }
 
-/** Of variables, a block or a parameter, without a closing `;`. */
+/** Parses a declaration of variables, a block or a parameter, without a closing `;`. */
 export function parseDeclaration(tokens: readonly Token[]): Declaration {
   const [layout, qualifiers, type]: [Token[][], Token[], Token[]] = [[], [], []];
   let next = 0;
@@ -105,7 +105,7 @@ export class Constants {
     return evaluateInteger('This size', at, literal);
   }
 
-  /** Of an array, or else 1. */
+  /** The length of an array, or 1 for any other type. */
   lengthOf({ type }: Declaration, declarator: Declarator | undefined): number {
     const sized = [type, declarator?.tokens ?? []].find((part) => part.at(-1)?.text === ']');
     return sized

@@ -13,13 +13,13 @@ interface Glslang {
 
 type Print = (line: string) => void;
 
-/** Brackets of any kind. WebGL allows expressions 256 deep. */
+/** The deepest nesting of brackets of any kind. WebGL allows expressions 256 deep. */
 export const MAX_BRACKET_DEPTH = 200;
 
 let glslang: Glslang | undefined;
 let log: string[] = [];
 
-/** Its factory gives the module at once, and must not be awaited. It also adds handlers that would end the process. */
+/** glslang's factory returns the module at once, and must not be awaited. It also adds handlers that would exit. */
 function load(): Glslang {
   const create = createRequire(import.meta.url)('@webgpu/glslang') as (options: {
     print: Print;
@@ -56,7 +56,7 @@ export function compileGlsl(
   } catch {
     const errors = log.flatMap((line) => toDiagnostics(line, (number) => lines[number - header.length - 1], rename));
     if (errors.length > 0) throw new ShaderError(...errors);
-    // Without a message it has run out of stack or memory, and cannot be used again.
+    // A failure with no message means that glslang ran out of stack or memory, and cannot be used again.
     glslang = undefined;
     return fault(
       'too-large',

@@ -11,7 +11,7 @@ import { needsPlacing, placeDeclarations, type Placed } from './webgl.js';
 
 export const VULKAN_HEADER = '#version 450';
 
-/** Those of WebGL 1 that a shader may ask about. Later versions have what they offer built in. */
+/** The extensions of WebGL 1 that a shader may ask about. Later versions have their features built in. */
 const OLD_EXTENSIONS = [
   'GL_OES_standard_derivatives',
   'GL_EXT_shader_texture_lod',

@@ -1,4 +1,4 @@
-/** Features of GL that glslang's build takes for mistakes, since Vulkan's GLSL lacks them or is newer than that build. */
+/** Features of GL that glslang reports as errors, since Vulkan's GLSL lacks them or they are newer than its build. */
 
 import { ShaderError } from '@mordant/ir';
 import { unsupported } from '../text/source.js';
@@ -19,7 +19,7 @@ const FEATURES: readonly (readonly [word: RegExp, name: string])[] = [
   [/^gl_(?:(?:Multi)?TexCoord\d?|(?:Front)?Color|Vertex|Normal|\w+Matrix\w*|LightSource)$/, 'fixed-function state'],
 ];
 
-/** Throws if a line that glslang has refused holds such a feature. Elsewhere its word may be a name of the author's. */
+/** Throws if a line that glslang has refused uses such a feature. Elsewhere the keyword may be an author's name. */
 export function refuseFeatureIn(line: readonly Token[], complaint: string): void {
   if (complaint.includes("cannot use 'inout' at global scope"))
     throw new ShaderError(unsupported('framebuffer fetch', line[0]?.position));

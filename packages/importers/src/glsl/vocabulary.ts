@@ -32,14 +32,14 @@ const SINCE_310 = words(`
   memoryBarrierImage groupMemoryBarrier imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr
   atomicXor atomicExchange atomicCompSwap`);
 
-/** What desktop GL and ES 3.10 add that is refused by name, rather than as a word that nothing declares. */
+/** Words of desktop GL and ES 3.10 that are reported as unsupported features, rather than as undeclared names. */
 const FURTHER =
   /^(?:noperspective|double|d(?:vec|mat)[234x]+|[iu]?(?:sampler|image)(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?)$/;
 
 /** The texture functions of version 1.00 and its extensions, as in `texture2DProjLodEXT`. */
 const OLD_SAMPLE = /^texture(?:2D|Cube)((?:Proj)?(?:Lod|Grad)?)(?:EXT)?$/;
 
-/** What WebGL always offers. */
+/** The number of draw buffers that WebGL guarantees. */
 export const DRAW_BUFFERS = 4;
 
 const SPELLINGS = new Map([
@@ -49,7 +49,7 @@ const SPELLINGS = new Map([
   ['gl_MaxDrawBuffers', String(DRAW_BUFFERS)],
 ]);
 
-/** These may be a vector's components, and none is a word of any version. */
+/** These may be swizzles, and none is a keyword in any version. */
 const SWIZZLE = /^(?:[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4})$/;
 
 const MARK = 'mordant0';

@@ -20,7 +20,7 @@ import {
 } from './declarations.js';
 import { DRAW_BUFFERS, marked, unmarked } from './vocabulary.js';
 
-/** Each stage is translated apart, so each has bindings and a block of its own. */
+/** Each stage is translated separately, so each has its own bindings and its own block. */
 const STAGE_RESOURCES = {
   fragment: { firstBinding: 0, block: 'Uniforms' },
   compute: { firstBinding: 0, block: 'Uniforms' },
@@ -74,7 +74,7 @@ class Placer {
     const [early, afresh, late]: [Token[], Token[], Token[]] = [[], [], []];
     for (const { item, declaration } of items) {
       if (item[0]!.text === 'precision' && item.length === 4) {
-        // It holds from here on in both parts, and the later part starts afresh.
+        // A precision statement applies from here on in both parts, and the later part starts afresh.
         this.precisions.set(item[2]!.text, item[1]!);
         early.push(...item);
         late.push(...item);
@@ -93,7 +93,7 @@ class Placer {
     return { tokens: declareOldOutputs([...early, ...afresh, ...gathered, ...late]), varyings: this.varyings };
   }
 
-  /** Notes sizes, and the places that the author has chosen. */
+  /** Records sizes, and the locations and bindings that the author has chosen. */
   private survey(declaration: Declaration): void {
     this.constants.note(declaration);
     const { type, declarators } = declaration;
@@ -108,7 +108,7 @@ class Placer {
       reserve(this.taken[direction], location, this.locationsOf(declaration, declarators[0]));
   }
 
-  /** Undefined for one that can stay as it is. */
+  /** Returns undefined for a declaration that can stay as it is. */
   private placeOne(declaration: Declaration): Token[] | undefined {
     const { type, declarators } = declaration;
     const direction = this.directionOf(declaration);
@@ -235,7 +235,7 @@ export const needsPlacing = (tokens: readonly Token[]): boolean =>
     return has(declaration, 'in', 'out', 'attribute', 'varying') && needsLocation(declaration) && !states('location');
   });
 
-/** Not so a mode of the whole stage, or a built-in that is declared again. */
+/** A mode of the whole stage needs no location, and nor does a built-in that is declared again. */
 const needsLocation = (declaration: Declaration): boolean =>
   declaration.type.length > 0 &&
   ![typeNameOf(declaration), declaration.declarators[0]?.name.text].some((name) => name?.startsWith('gl_'));
@@ -253,7 +253,7 @@ const isLoose = (declaration: Declaration): boolean =>
 const namesTypes = (declaration: Declaration, [first]: readonly Token[]): boolean =>
   has(declaration, 'const') || (first!.text === 'struct' && declaration.declarators.length === 0);
 
-/** More than any platform has of locations or bindings. */
+/** More locations or bindings than any platform has. */
 const MAX_PLACES = 1024;
 
 function reserve(taken: Set<number>, first: number, count: number): number {
@@ -270,7 +270,7 @@ function takeFree(taken: Set<number>, lowest: number, count: number): number {
 
 const STORAGE = new Set(['uniform', 'attribute', 'varying', 'in', 'out']);
 
-/** The layout qualifiers that placing states anew. All others stay, for glslang or the reader of SPIR-V to judge. */
+/** The layout qualifiers that this file rewrites. All others stay, for glslang or the SPIR-V reader to check. */
 const RESTATED = /^(?:location|binding|std140|shared|packed|(?:row|column)_major|)$/;
 
 function respell(

@@ -48,7 +48,7 @@ export function foreignFunction(
     work.restart();
     const unit = new Unit(false, builder);
     const termFor = (slot: Slot): Term => bind(unit, slot, args[given.indexOf(slot)]);
-    // Known from the start, it has every call lowered in place, where `propagatePrecise` can follow it.
+    // When this is known from the start, every call is inlined, so that `propagatePrecise` can follow it.
     unit.facts.hasPrecise = facts.hasPrecise;
     let value: Value | undefined;
     const body = builder.nested(() =>
@@ -83,7 +83,7 @@ function bind(unit: Unit, { name, type, direction, isWritable, initial }: Slot, 
 function describeAll(slots: readonly Slot[], facts: Facts): ForeignParameter[] {
   const taken = new Set<string>();
   return slots.map((slot) => {
-    // A parameter may hide a uniform that a function further in reads.
+    // A parameter may shadow a uniform that a callee reads.
     let name = slot.name.text;
     while (taken.has(name)) name += 'Uniform';
     taken.add(name);

@@ -1,4 +1,4 @@
-/** Types are checked while IR is emitted. This is what that needs to know of the function or formula that it is in. */
+/** Types are checked while IR is emitted. The context is what that needs to know about the function or formula. */
 
 import {
   filled,
@@ -22,14 +22,14 @@ export interface Operand<T extends DataType = DataType> {
   readonly value: Value;
 }
 
-/** Data that has been named but not yet read. */
+/** An lvalue: data that has been named but not yet read. */
 export interface Reference {
   readonly kind: 'data';
   readonly type: DataType;
   read(): Value;
   /** Absent where it cannot be assigned to. */
   readonly write?: ((value: Value) => void) | undefined;
-  /** Where the IR can reach it with one load. */
+  /** Present where the IR can reach it with one load. */
   readonly address?: { readonly variable: LocalVariable; readonly path: readonly Value[] };
 }
 
@@ -45,7 +45,7 @@ export interface TextureTerm {
 export interface SamplerTerm {
   readonly kind: 'sampler';
   readonly type: typeof SAMPLER;
-  /** The name of one that is declared at the top of the file, and is no texture's own. */
+  /** The name of a sampler that is declared at file scope, and does not belong to a texture. */
   readonly name?: Token;
 }
 
@@ -57,22 +57,22 @@ export type Term = Reference | TextureTerm | SamplerTerm | typeof NO_TERM;
 
 export const termOf = ({ type, value }: Operand): Reference => ({ kind: 'data', type, read: () => value });
 
-/** The search for a name that was meant takes time too. */
+/** Searching for a spelling suggestion counts against the work limit too. */
 const NAMES_PER_STEP = 20;
 const LONGEST_HINT = 100;
 
 export abstract class Context {
   /** A formula has no assignments, truncates no vector, and divides as floats. */
   abstract readonly isFormula: boolean;
-  /** The counter of a loop is a constant for now. */
+  /** Whether a loop is being unrolled, which makes its counter a constant. */
   abstract readonly isUnrolling: boolean;
-  /** A loop is being lowered on trial, to learn whether it unrolls. Its counter may yet become a constant. */
+  /** Whether a loop is being lowered as a trial, to see if it unrolls. Its counter may still become a constant. */
   abstract readonly isSizingUp: boolean;
 
   constructor(
     readonly builder: Builder,
     readonly work: Work,
-    /** What is being lowered, and so where a fault is. */
+    /** The token that is being lowered, at which an error is reported. */
     public token: Token,
   ) {}
 
@@ -81,11 +81,11 @@ export abstract class Context {
   abstract knowsFunction(name: string): boolean;
   /** Undefined if the source has no function of that name, or `hasIntrinsic` and none that suits the arguments. */
   abstract callFunction(name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined;
-  /** Those that a misspelt one may have meant. */
+  /** The names to suggest for a misspelt one. */
   abstract knownNames(): string[];
-  /** Throws the faults of a definition that could not be parsed, if the name stands in one. */
+  /** Throws the errors of a definition that could not be parsed, if the name appears in one. */
   abstract explainMissing(name: string): void;
-  /** A variable that holds an array, which a computed index needs. */
+  /** Spills an array to a variable, which a computed index needs. */
   abstract spill(array: Value): LocalVariable;
   abstract noteRead(texture: TextureTerm, compares: boolean): void;
   abstract discardIf(test: Value): void;
@@ -121,7 +121,7 @@ export abstract class Context {
     return this.typeNamed(syntax) ?? this.failUnknown('type', syntax.token, ['float', 'float2', 'float3', 'float4']);
   }
 
-  /** A number takes the type of the last value that is not a test. */
+  /** A literal takes the type of the last operand that is not a test. */
   apply(name: BuiltinName, ...operands: (Value | number)[]): Value {
     const like = operands.findLast((operand) => typeof operand !== 'number' && scalarOf(operand.type) !== 'bool');
     const values = operands.map((operand) =>

@@ -84,7 +84,7 @@ function localFor(frame: Frame, modifiers: readonly string[], declarator: Declar
   const isConst = modifiers.includes('const');
   if (isConst && !initialiser) fail('read-only', `The constant \`${name.text}\` has no value.`, name, 'Give it one.');
   const value = initialiser && frame.unit.attempt(() => lowerInitialiser(frame, initialiser, type));
-  // What uses a faulty constant, such as the size of an array, would only fail in turn.
+  // Code that uses an invalid constant, such as the size of an array, would only give follow-up errors.
   if (isConst && !value) throw new ShaderError();
   frame.locate(name);
   if (isConst && isConstant(value!)) return termOf({ type, value });

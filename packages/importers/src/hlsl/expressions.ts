@@ -17,7 +17,7 @@ export function lowerExpression(context: Context, node: Expression): Term {
   return context.work.descend(node.token, () => lowerNode(context, node));
 }
 
-/** Reads it now, since what is evaluated next may change it. It can still be written to. */
+/** Reads an lvalue now, since what is evaluated next may change it. It can still be written to. */
 function settle(term: Term): Term {
   if (term.kind !== 'data') return term;
   const value = term.read();
@@ -36,7 +36,7 @@ function lowerInOrder(context: Context, nodes: readonly Expression[], parent: To
   return terms;
 }
 
-/** One operand has failed, so the others are lowered only for their own faults. */
+/** One operand has failed, so the others are lowered only to find their own errors. */
 function withFaultsOf(context: Context, others: readonly Expression[], error: unknown): ShaderError {
   const faults = new Faults();
   faults.add(recoverable(error));
@@ -165,7 +165,7 @@ function lowerUnary(context: Context, { kind, token, operand }: Unary): Term {
   return termOf(kind === 'prefix' ? after : before);
 }
 
-/** `a + b + c + …` leans to the left, and is walked without recursion. */
+/** `a + b + c + …` is a left-deep tree, and is walked without recursion. */
 function lowerChain(context: Context, last: Binary): Term {
   const links: Binary[] = [];
   let first: Expression = last;

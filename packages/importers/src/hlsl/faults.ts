@@ -17,18 +17,18 @@ export function fail(code: DiagnosticCode, message: string, { position }: Token,
   throw new ShaderError({ code, message, position, fix });
 }
 
-/** The faults of an error after which checking can go on. Past a limit it cannot, so that error is thrown again. */
+/** The diagnostics of an error after which checking can go on. The error for an exceeded limit is thrown again. */
 export function recoverable(error: unknown): readonly Diagnostic[] {
   if (!(error instanceof ShaderError) || error.diagnostics.some(({ code }) => /^too-(?:deep|large)$/.test(code)))
     throw error;
   return error.diagnostics;
 }
 
-/** The first few, each once: code is visited again when it is unrolled, and a misspelt name is one fault. */
+/** Keeps the first few errors, each once: unrolling visits code again, and a misspelt name is one error. */
 export class Faults {
   private readonly found = new Map<string, Diagnostic>();
 
-  /** In the order of each file. */
+  /** The errors in source order within each file. */
   get all(): Diagnostic[] {
     const found = [...this.found.values()];
     const files = found.map(({ position }) => position?.file);

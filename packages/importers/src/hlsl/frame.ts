@@ -6,7 +6,7 @@ import { Scope } from './scope.js';
 import { isData, NOTHING, type HlslType } from './types.js';
 import type { Shared, Unit } from './unit.js';
 
-/** What stands at the top of a file. */
+/** The definitions at file scope. */
 export interface FileScope {
   readonly work: Work;
   findValue(frame: Frame, name: Token): Term | undefined;
@@ -19,7 +19,7 @@ export interface FileScope {
   staticFor(name: Token, make: () => Shared): Shared;
 }
 
-/** The context of one function's body, or of one definition at the top of a file. */
+/** The context of one function's body, or of one definition at file scope. */
 export class Frame extends Context {
   declare readonly builder: FlowBuilder;
   readonly isFormula = false;

@@ -35,13 +35,13 @@ import { assign } from './values/references.js';
 export interface Checked {
   readonly facts: Facts;
   readonly syntax: BlockSyntax | undefined;
-  /** Of a plain function. */
+  /** Only a plain function has a signature. */
   readonly signature: Signature | undefined;
 }
 
 interface Family {
   readonly overloads: readonly Overload[];
-  /** Of those whose signatures cannot be imported, which are not among the others. */
+  /** The errors of the overloads whose signatures cannot be imported. Those overloads are not in the list. */
   readonly faults: readonly Diagnostic[];
 }
 
@@ -121,7 +121,7 @@ export class Functions {
     return new Frame(this.file, unit, name, definition.order);
   }
 
-  /** It sees the top of the file, and neither the caller nor the other parameters. */
+  /** A default value sees file scope, but neither the caller nor the other parameters. */
   defaultOf(unit: Unit, overload: Overload, { fallback, type }: FormalParameter): Value {
     return lowerInitialiser(this.frameFor(unit, overload), fallback!, type as DataType);
   }
@@ -169,9 +169,9 @@ export class Functions {
   private resolve(caller: Frame, name: Token, args: readonly Term[], hasIntrinsic: boolean): Overload | undefined {
     const { overloads, faults } = this.familyOf(name);
     if (overloads.length === 0 && faults.length > 0 && !hasIntrinsic) throw new ShaderError(...faults);
-    // A call cannot mean an overload that comes later, but a function that is only defined later will do.
+    // A call cannot resolve to an overload that is declared later, but it can to one that is only defined later.
     const earlier = overloads.filter(({ knownFrom }) => knownFrom <= caller.order);
-    // One that adds to an intrinsic often calls it.
+    // An overload that extends an intrinsic often calls that intrinsic.
     const others = earlier.filter(({ definition }) => definition.order !== caller.order);
     const candidates = hasIntrinsic ? others : earlier.length > 0 ? earlier : overloads;
     return candidates.length === 0 ? undefined : chooseOverload(name, candidates, args, hasIntrinsic);

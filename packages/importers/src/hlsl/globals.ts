@@ -1,4 +1,4 @@
-/** The types, constants, static variables and uniforms at the top of a file. */
+/** The types, constants, static variables and uniforms at file scope. */
 
 import { contains, filled, isConstant, type Value } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
@@ -67,7 +67,7 @@ function typeOf(frame: Frame, { variables, declarator }: NameDefinition): HlslTy
   return declarator ? declaredType(frame, base, declarator) : base;
 }
 
-/** Only the variables that a function reaches are set up for it, so the first value of one must not change another. */
+/** Only the variables that a function reaches are initialised for it, so an initialiser must not change another. */
 function checkChangesNothing(name: Token, initial: (unit: Unit) => Value): void {
   const unit = new Unit(false);
   const body = unit.builder.nested(() => initial(unit));

@@ -1,6 +1,6 @@
 /** Sizes past which HLSL is refused. They lie well above real use, and well below the end of the JavaScript stack. */
 
-/** Brackets, statements, and operators that group to the right, inside each other. */
+/** The deepest nesting of brackets, statements and right-associative operators. */
 export const MAX_SYNTAX_DEPTH = 64;
 
 /**
@@ -11,7 +11,7 @@ export const MAX_TOTAL_DEPTH = 160;
 
 export const MAX_CALL_DEPTH = 32;
 
-/** Expressions and statements that one function comes to, with its loops unrolled and its calls inlined. */
+/** The most expressions and statements in one function, with its loops unrolled and its calls inlined. */
 export const MAX_STEPS = 500_000;
 
 export const MAX_UNROLLED_ITERATIONS = 1024;
@@ -19,5 +19,5 @@ export const MAX_UNROLLED_ITERATIONS = 1024;
 /** WebGL refuses deeper structs. Arrays have the same limit on their dimensions. */
 export const MAX_TYPE_DEPTH = 4;
 
-/** Reported at once. */
+/** The most errors that are reported at once. */
 export const MAX_FAULTS = 20;

@@ -30,7 +30,7 @@ export class LoopLowering {
     private readonly lowerBody: () => void,
   ) {}
 
-  /** It has the shape by which the compiler finds a count. */
+  /** Emits a real loop, in the shape that lets the compiler find its trip count. */
   roll(): void {
     this.frame.locate(this.loop.token);
     this.frame.builder.repeat((end) => this.iteration(end));
@@ -53,7 +53,7 @@ export class LoopLowering {
     return this.knowing(counters, () =>
       builder.scope((end) => {
         for (let iteration = 0; iteration < iterations; iteration++) this.iteration(end);
-        // The test that ends the loop may have effects of its own.
+        // The test that ends the loop may have side effects.
         if (iterations < most && !this.testsLast) this.test();
       }),
     );
@@ -134,7 +134,7 @@ export class LoopLowering {
     }
   }
 
-  /** By running the test and the step on constants. Undefined if they need more, or if only a jump ends the loop. */
+  /** Runs the test and the step on constants. Undefined if they need other values, or if only a jump ends the loop. */
   private countIterations(most: number): number | undefined {
     const { unit, builder } = this.frame;
     const state = (): string => [...unit.known.values()].map(({ components }) => components).join();

@@ -2,7 +2,7 @@ import { ShaderError } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
 import { fail, recoverable } from './faults.js';
 
-/** Works out each definition once, when it is first needed, and notices one that needs itself. */
+/** Resolves each definition once, when it is first needed, and detects one that depends on itself. */
 export class Memo<Key, T> {
   private readonly results = new Map<Key, T | ShaderError>();
   private readonly open = new Set<Key>();

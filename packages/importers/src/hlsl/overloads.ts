@@ -1,4 +1,4 @@
-/** The signatures of functions, and the choice among them. */
+/** Function signatures, and overload resolution. */
 
 import { MAX_PARAMETERS, ShaderError } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
@@ -70,7 +70,7 @@ export const spellOverload = ({ name, parameters }: Overload): string =>
 const typesAsWritten = ({ definition }: Overload): string =>
   definition.head.parameters.map(({ type }) => type.token.text).join();
 
-/** Joins each prototype with its definition. Of two that differ only as `half` and `fixed` do, the first serves. */
+/** Joins each prototype with its definition. Of two that differ only in `half` against `fixed`, the first is used. */
 export function mergeDeclarations(declarations: readonly Overload[]): Overload[] {
   const merged = new Map<string, Overload>();
   for (const next of declarations) {
@@ -108,7 +108,7 @@ function conversionCost(from: HlslType, to: HlslType): number {
   return RESHAPING_COSTS[reshaping] * dropped + elementCost(from.element, to.element);
 }
 
-/** Infinite where the arguments do not suit it. */
+/** The cost is infinite where the arguments do not match the overload. */
 function costOf({ parameters }: Overload, args: readonly Term[]): number {
   if (args.length > parameters.length) return Infinity;
   return parameters.reduce((sum, { type, direction, fallback }, index) => {
@@ -119,7 +119,7 @@ function costOf({ parameters }: Overload, args: readonly Term[]): number {
   }, 0);
 }
 
-/** Beside an intrinsic of the same name, an overload is chosen only for arguments of its own shapes and kinds. */
+/** Where an intrinsic has the same name, an overload is chosen only for arguments of its own shapes and kinds. */
 export function chooseOverload(
   name: Token,
   overloads: readonly Overload[],

@@ -2,7 +2,7 @@
 
 const TEXTURE_KINDS = { '2D': 'Texture2D', '2D_ARRAY': 'Texture2DArray', '3D': 'Texture3D', CUBE: 'TextureCube' };
 
-/** Those of the scriptable pipelines, in which a texture and its sampler are declared and passed apart. */
+/** The macros of the scriptable pipelines, in which a texture and its sampler are declared and passed separately. */
 function separateMacros([kind, type]: [string, string]): [string, string][] {
   const [place, coordinates] = kind === '2D_ARRAY' ? ['uv, layer', 'float3(uv, layer)'] : ['uv', 'uv'];
   const texel = kind === '2D_ARRAY' ? 'int4(uv, layer' : kind === '2D' ? 'int3(uv' : 'int4(uv';
@@ -28,7 +28,7 @@ function separateMacros([kind, type]: [string, string]): [string, string][] {
   });
 }
 
-/** Those of the built-in pipeline, in which a sampler is named after its texture. */
+/** The macros of the built-in pipeline, in which a sampler is named after its texture. */
 const pairedMacros = ([kind, type]: [string, string], stem = `TEX${kind.replace('_', '')}`): [string, string][] =>
   Object.entries({
     [`UNITY_DECLARE_${stem}(t)`]: `${type} t; SamplerState sampler##t`,

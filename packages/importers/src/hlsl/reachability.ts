@@ -47,7 +47,7 @@ function jumps(statement: Statement | undefined, jump: 'break' | 'continue'): bo
   }
 }
 
-/** A `break` that follows a `return` is a common habit, and goes nowhere. */
+/** A `break` after a `return` is a common habit, and is unreachable. */
 function anyJumps(statements: readonly Statement[], jump: 'break' | 'continue'): boolean {
   const end = statements.findIndex(({ kind }) => kind === 'return');
   return statements.slice(0, end < 0 ? undefined : end).some((statement) => jumps(statement, jump));

@@ -3,7 +3,7 @@ import type { Token } from '../text/tokens.js';
 import type { Term } from './context.js';
 import type { HlslType } from './types.js';
 
-/** A name whose declaration had a fault. To use it stops the statement, with no second message. */
+/** A name whose declaration had an error. Using it stops the statement, with no second message. */
 export const FAULTY = Symbol('faulty');
 
 export type Meaning = { readonly term: Term } | { readonly type: HlslType } | typeof FAULTY;

@@ -14,7 +14,7 @@ const ATTRIBUTES: Partial<Record<Statement['kind'], readonly string[]>> = {
   switch: ['branch', 'flatten', 'forcecase', 'call'],
 };
 
-/** A longer `else if` chain is built as a row of tests, so that its length costs no depth. */
+/** A longer `else if` chain is built as a sequence of tests, so that its length adds no nesting. */
 const MAX_NESTED_ARMS = 12;
 
 export function lowerStatements(frame: Frame, statements: readonly Statement[]): void {
@@ -85,7 +85,7 @@ function lowerReturn(frame: Frame, expression: Expression | undefined): void {
   frame.exits.return!(value);
 }
 
-/** A faulty test does not keep the arms from being checked. */
+/** An error in a test does not stop the arms from being checked. */
 const testOf = (frame: Frame, { test }: Arm): Value =>
   frame.unit.attempt(() => lowerTest(frame, test)) ?? filled(BOOL, 0);
 

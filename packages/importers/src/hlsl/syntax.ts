@@ -1,4 +1,4 @@
-/** The syntax tree. Each node has the token at which a fault in it is shown. */
+/** The syntax tree. Each node has the token at which its errors are reported. */
 
 import type { Token } from '../text/tokens.js';
 
@@ -32,7 +32,7 @@ export type Expression =
   | (Node<'method'> & { readonly whole: Expression; readonly args: readonly Expression[] })
   | (Node<'index'> & { readonly whole: Expression; readonly index: Expression });
 
-/** Of an array, from the outermost. Empty brackets give undefined. */
+/** An array's sizes, outermost first. Empty brackets give undefined. */
 export type Sizes = readonly (Expression | undefined)[];
 
 export type Initialiser = Expression | (Node<'list'> & { readonly items: readonly Initialiser[] });
@@ -69,7 +69,7 @@ export interface Arm {
 /** A chain of `else if` is one node, so its length costs no depth. */
 export type If = Node<'if'> & { readonly arms: readonly Arm[]; readonly otherwise: Statement | undefined };
 
-/** Any of the three, which its token tells apart. */
+/** A `for`, `while` or `do` loop. Its token says which. */
 export interface LoopSyntax extends Node<'loop'> {
   readonly start?: Statement | undefined;
   readonly test: Expression | undefined;

@@ -1,4 +1,4 @@
-/** HLSL's types. Those of data carry the IR type that holds them. */
+/** HLSL's types. A data type carries the IR type that holds it. */
 
 import {
   arrayType,
@@ -16,7 +16,7 @@ import type { Token } from '../text/tokens.js';
 import { fail } from './faults.js';
 import { MAX_TYPE_DEPTH } from './limits.js';
 
-/** In the order of promotion. A literal ranks just below the types whose place it can take, so it widens none of them. */
+/** Element types in order of promotion. A literal ranks just below the types that it fits, so it widens none. */
 export const ELEMENTS = ['bool', 'whole literal', 'int', 'uint', 'real literal', 'half', 'float'] as const;
 
 export type Element = (typeof ELEMENTS)[number];
@@ -81,7 +81,7 @@ const SCALARS: Record<Element, Scalar> = {
 export const scalarFor = (element: Element): Scalar => SCALARS[element];
 export const isReal = (element: Element): boolean => SCALARS[element] === 'f32';
 
-/** The IR has matrices only of floats, so the caller sees to that. */
+/** The IR has only matrices of floats, which the caller must ensure. */
 export function numeric(element: Element, columns = 1, rows = 1): Numeric {
   const stem = element === 'whole literal' ? 'int' : element === 'real literal' ? 'float' : element;
   const name = rows > 1 ? `${stem}${rows}x${columns}` : `${stem}${columns > 1 ? columns : ''}`;

@@ -18,13 +18,13 @@ export interface Shared {
 /** What checking finds out about code, and about all that it uses. */
 export class Facts {
   readonly faults = new Faults();
-  /** Each comes after those that its initial value reads. */
+  /** Each variable comes after those that its initial value reads. */
   readonly shared = new Set<Shared>();
   /** The names in the declarations of textures that are read for a colour, and for a comparison of depths. */
   readonly sampled = new Set<Token>();
   readonly compared = new Set<Token>();
   discards = false;
-  /** Something in it is `precise`, which reaches back through every call that gives that thing its value. */
+  /** The code has a `precise` value, which propagates back through every call that contributes to it. */
   hasPrecise = false;
   callDepth = 0;
 
@@ -61,7 +61,7 @@ export class Unit {
     readonly builder = new FlowBuilder(),
   ) {}
 
-  /** Unless it `isWritable`, only its first value can be given, with `store`. */
+  /** A reference that is not `isWritable` can only be initialised, with `store`. */
   reference(variable: LocalVariable, type: DataType, isWritable: boolean): Reference {
     const reference: Reference = {
       kind: 'data',
@@ -101,7 +101,7 @@ export class Unit {
     return variable;
   }
 
-  /** Emits what `build` does, after filling the constant tables that it indexes, so that no loop fills one in each iteration. */
+  /** Emits what `build` does, after filling the constant tables that it indexes, so that no loop refills one. */
   withTables<T>(build: () => T): T {
     const { builder } = this;
     let result: T | undefined;
@@ -111,7 +111,7 @@ export class Unit {
     return result as T;
   }
 
-  /** Notes the faults of a part, and lets checking go on after it. */
+  /** Records the errors in a part of the code, and lets checking continue after it. */
   attempt<T>(lower: () => T): T | undefined {
     const { instructions } = this.builder;
     try {

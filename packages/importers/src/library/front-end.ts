@@ -38,7 +38,7 @@ export interface ForeignFunction {
   readonly position: SourcePosition;
   readonly parameters: readonly ForeignParameter[];
   readonly result: Type;
-  /** It uses a variable outside itself that can change, and that starts afresh in each call from the DSL. */
+  /** Whether it uses a mutable global, which is reset in each call from the DSL. */
   readonly hasState: boolean;
   /** Emits the body in place, with one argument for each parameter. The result is undefined for `VOID`. */
   emit(builder: FlowBuilder, args: readonly Argument[]): Value | undefined;
@@ -47,7 +47,7 @@ export interface ForeignFunction {
 }
 
 export interface FrontEnd {
-  /** Of the functions that the source defines, in its order. */
+  /** The names of the functions that the source defines, in its order. */
   readonly names: readonly string[];
   /** Checks the functions of that name, and what they use. It throws a `ShaderError` with all their faults. */
   overloadsOf(name: string): readonly ForeignFunction[];

@@ -1,4 +1,4 @@
-/** Makes IR functions of a foreign one, for given textures. */
+/** Builds the IR functions for a foreign function, specialised to the given textures. */
 
 import {
   completeBody,

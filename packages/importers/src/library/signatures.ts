@@ -30,7 +30,7 @@ type ParameterType = ForeignParameter['type'];
 
 export interface Declared {
   readonly params: ReadonlyMap<string, ParameterType>;
-  /** Those of the `params` that a call may leave out. */
+  /** The names of the `params` that a call may leave out. */
   readonly optional: readonly string[];
   readonly outputs: ReadonlyMap<string, ParameterType>;
   readonly returns: ParameterType;
@@ -49,7 +49,7 @@ export const spellTextureKind = (shape: Omit<TextureShape, 'kind'>): string =>
 
 const VECTOR_PREFIXES = { f32: '', i32: 'i', u32: 'u', bool: 'b' };
 
-/** As the DSL writes it. */
+/** Spells a type as the DSL writes it. */
 export function spellType(type: ParameterType): string {
   switch (type.kind) {
     case 'texture':

@@ -7,7 +7,7 @@ const MAX_DEPTH = 200;
 
 type Operator = (a: number, b: number) => number | boolean;
 
-/** From the loosest to the tightest. */
+/** Operators by precedence, from the lowest to the highest. */
 const LEVELS: readonly Readonly<Record<string, Operator>>[] = [
   { '||': (a, b) => a !== 0 || b !== 0 },
   { '&&': (a, b) => a !== 0 && b !== 0 },

@@ -3,10 +3,10 @@
 import { fault } from './source.js';
 import { spell, tokenize, type Token } from './tokens.js';
 
-/** That one source may produce or scan, its includes counted. */
+/** The most tokens that one source may produce or scan, counting its includes. */
 export const MAX_TOKENS = 2_000_000;
 
-/** Macros inside each other's bodies or arguments. */
+/** The deepest nesting of macros in each other's bodies or arguments. */
 export const MAX_MACRO_DEPTH = 200;
 
 const VARIADIC = '__VA_ARGS__';
@@ -26,7 +26,7 @@ interface Lineage {
 
 interface Scanned extends Token {
   readonly lineage?: Lineage | undefined;
-  /** It named a macro within that macro's own replacement, and stays a plain word from then on. */
+  /** The token named a macro inside that macro's own replacement, so it is never expanded again. */
   readonly isFinal?: boolean;
 }
 
@@ -47,7 +47,7 @@ export class Macros {
     this.defined.delete(name);
   }
 
-  /** From what follows `#define`. */
+  /** Defines a macro from the tokens after `#define`. */
   define(name: Token, rest: readonly Token[]): void {
     if (rest[0]?.text !== '(' || rest[0].followsSpace)
       return void this.defined.set(name.text, { parameters: undefined, body: rest });

@@ -10,7 +10,7 @@ export interface Source {
   readonly anchors?: ReadonlyMap<number, SourcePosition>;
 }
 
-/** Of one file. The largest shader libraries have a twentieth of this. */
+/** The largest size of one file. The largest shader libraries have a twentieth of this. */
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
 
 export function fault(code: DiagnosticCode, message: string, position: SourcePosition | undefined, fix: string): never {
@@ -28,7 +28,7 @@ export const unsupported = (
   fix,
 });
 
-/** Of a character in a whole file. */
+/** The position of a character in a whole file. */
 export function positionAt({ text, start }: Source, index: number): SourcePosition {
   const lines = text.slice(0, index).split('\n');
   return { ...start, line: lines.length, column: lines.at(-1)!.length + 1 };

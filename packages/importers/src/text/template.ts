@@ -17,7 +17,7 @@ export function templateSource(parts: readonly string[], fillers: readonly strin
   return { text, start, anchors };
 }
 
-/** Where each starts. A frame may point at the tag or at the backtick, and does not tell how long an interpolation is. */
+/** Finds where each part starts. A stack frame may point at the tag or the backtick, and gives no lengths. */
 function findParts(parts: readonly string[], { file, line, column }: SourcePosition): SourcePosition[] {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return [];
   const lines = new TextDecoder().decode(readFileSync(file)).split(/\r\n|[\r\n]/);

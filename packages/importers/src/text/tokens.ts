@@ -4,10 +4,10 @@ import type { SourcePosition } from '@mordant/ir';
 import { fault, type Source } from './source.js';
 
 export interface Token {
-  /** A `stray` is a character that no token has. It is a fault only if it outlasts the preprocessor. */
+  /** A `stray` is a character that belongs to no token. It is an error only if it survives the preprocessor. */
   readonly kind: 'word' | 'number' | 'string' | 'symbol' | 'stray';
   readonly text: string;
-  /** Of a token from a macro's body, where the macro is used. */
+  /** For a token from a macro's body, this is where the macro is used. */
   readonly position: SourcePosition;
   readonly followsSpace: boolean;
 }
@@ -56,7 +56,7 @@ export function tokenize({ text, start, anchors }: Source): Token[][] {
   return lines.filter((tokens) => tokens.length > 0);
 }
 
-/** As they were written, apart from comments and the width of spaces. */
+/** Spells tokens as they were written, apart from comments and the width of spaces. */
 export const spell = (tokens: readonly Token[]): string =>
   tokens.map(({ text, followsSpace }, index) => (followsSpace && index > 0 ? ` ${text}` : text)).join('');
 

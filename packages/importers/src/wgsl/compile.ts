@@ -33,7 +33,7 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
   checkDepth(code);
   const text = withoutOverrides(source, code.text, constants);
   try {
-    // Faults are found in the text as it was written, whose columns are the author's.
+    // Errors are found in the text as it was written, whose columns are the author's.
     withModule(naga, text, () => checkHasEntryPoint(code));
     const flags = { debug: true, adjustCoordinateSpace: false, clampFragDepth: false };
     const marked = markLines(blankComments(text));

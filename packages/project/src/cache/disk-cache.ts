@@ -1,4 +1,4 @@
-/** The cache as files. It is only ever a saving: whatever goes wrong with it, the build carries on without. */
+/** The cache on disk. It is only an optimisation: whatever goes wrong with it, the build continues without it. */
 
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
@@ -13,7 +13,7 @@ const SHARDS = 16;
 
 const CHECKSUM_BYTES = 32;
 
-/** An entry, or one that a build was still writing. Nothing else is ever removed. */
+/** Matches an entry, or one that a build was still writing. No other file is ever removed. */
 const OUR_FILE = /^[\da-f]{64}\.(?:entry|[\da-f-]{36})$/;
 
 function sha256(parts: readonly (string | Uint8Array)[]): Buffer {
@@ -54,7 +54,7 @@ export class DiskCache implements CacheStore {
     });
   }
 
-  /** An entry appears whole or not at all, so builds may run side by side without the cost of a lock. */
+  /** Entries are written atomically, so builds may run side by side without the cost of a lock. */
   write(key: string, entry: unknown): void {
     const { name, shard, file } = this.locate(key);
     const draft = join(shard, `${name}.${randomUUID()}`);
@@ -72,7 +72,7 @@ export class DiskCache implements CacheStore {
     });
   }
 
-  /** Removes the entries that have gone unused longest, until the cache fits its size again. */
+  /** Evicts the least recently used entries, until the cache fits its size again. */
   trim(): void {
     for (const shard of this.grown) attempt(() => trimShard(shard, this.maxBytes / SHARDS));
   }

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { digest, DiskCache } from './disk-cache.js';
 
-/** Undefined where there is no place for a cache, or no telling which compiler this is. */
+/** Undefined where there is no place for a cache, or where this compiler's identity cannot be found. */
 export function openCache(folder: string | undefined): DiskCache | undefined {
   try {
     return new DiskCache(resolve(folder || (projectCache(process.cwd()) ?? userCache())), compilerIdentity());
@@ -13,7 +13,7 @@ export function openCache(folder: string | undefined): DiskCache | undefined {
   }
 }
 
-/** Where other build tools keep theirs, and version control already looks away. */
+/** The folder where other build tools keep their caches, and which version control already ignores. */
 function projectCache(folder: string): string | undefined {
   if (existsSync(join(folder, 'node_modules')) && existsSync(join(folder, 'package.json')))
     return join(folder, 'node_modules', '.cache', 'mordant');
@@ -26,8 +26,8 @@ function userCache(): string {
 }
 
 /**
- * The code itself, since a patched copy or one from git keeps its version number. The JavaScript engine counts too:
- * constants are folded with its arithmetic, and entries are in its format.
+ * A digest of the compiler's code, since a patched copy or one from git keeps its version number. The JavaScript engine
+ * counts too: constants are folded with its arithmetic, and entries are in its format.
  */
 function compilerIdentity(): string {
   const pathOf = (specifier: string): string => fileURLToPath(import.meta.resolve(specifier));

@@ -9,7 +9,7 @@ import { globSync } from 'tinyglobby';
 import { positionAt } from '../position.js';
 import { UsageError } from '../usage-error.js';
 
-/** Far above any costume's, and small enough that no nesting in it is slow. */
+/** Far above the size of any real preset, and small enough that no nesting in it is slow. */
 const MAX_BYTES = 2 ** 20;
 
 export function findPresets(folder: string): string[] {
@@ -96,7 +96,7 @@ class PresetFile {
     return JSON.parse(this.source) as Record<string, unknown>;
   }
 
-  /** A host would take the last and drop the first without a word. */
+  /** A host would take the last value and silently drop the first. */
   private refuseRepeatedKeys(root: Node): void {
     const nodes = [root];
     for (const { type, children = [] } of nodes) {

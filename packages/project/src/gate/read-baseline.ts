@@ -92,7 +92,7 @@ export function readBaseline(file: string): Baseline {
     : refuse('has no variant: it is the report of a build that failed.');
 }
 
-/** From assignments such as `samples=1` and `arithmetic=5%`. */
+/** Parses assignments such as `samples=1` and `arithmetic=5%`. */
 export function parseTolerance(assignments: readonly string[]): Tolerance {
   const entries = assignments.map((assignment) => {
     const [name, amount = ''] = assignment.split('=');

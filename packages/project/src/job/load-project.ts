@@ -44,7 +44,7 @@ export async function loadProject(
   };
 }
 
-/** For a command that takes one module. `choose` picks the one shader that it is about. */
+/** Loads one shader, for a command that takes one module. `choose` picks it. */
 export async function loadLocked(
   file: string,
   options: LockOptions & ConfigOption,
@@ -64,7 +64,7 @@ async function loadInputs(
   const shaders = new Map(loaded?.shaders);
   const exporters = new Map(loaded?.exporters);
   for (const path of foreign) {
-    // Files of one name may lie in several folders, so a report goes by their paths.
+    // Files in several folders may have the same name, so a report names them by their paths.
     const named = (await loadForeign(path, options!)).map((shader) => ({
       ...shader,
       name: shader.name.replace(basename(path), () => displayPath(resolve(path))),

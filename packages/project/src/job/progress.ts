@@ -2,7 +2,7 @@
 
 type Stream = Pick<NodeJS.WriteStream, 'isTTY' | 'write'>;
 
-/** Milliseconds before the first word, and between words. A log gets few, since it keeps them all. */
+/** Milliseconds before the first update, and between updates. A log gets few, since it keeps them all. */
 const PACE = { terminal: { first: 500, next: 100 }, log: { first: 10_000, next: 10_000 } };
 
 const ERASE_LINE = '\u001B[K';

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import type { Diagnostic } from '@mordant/ir';
 import type { Inputs } from '../load/inputs.js';
 
-/** It hands each result over as soon as it has it, and throws a `ShaderError` or a `UsageError` for what is wrong. */
+/** A task hands over each result as soon as it has it. It reports errors by a `ShaderError` or a `UsageError`. */
 export type Task<Request, Result> = (request: Request, send: (result: Result) => Promise<void>) => Promise<void>;
 
 export interface Outcome {
@@ -21,14 +21,14 @@ export type Message = { readonly result: unknown } | { readonly inputs: Inputs }
 
 export interface RunOptions<Result> {
   onResult?(this: void, result: Result): void;
-  /** Hears what the task has looked at so far. */
+  /** Receives the files and folders that the task has read so far. */
   onInputs?(this: void, inputs: Inputs): void;
   /** Stops the task, unless it has called `runToEnd`. */
   readonly signal?: AbortSignal;
 }
 
 export class Builder<Request, Result> {
-  /** It has loaded the compiler by the time that it is needed. */
+  /** A process that is started early, so that it has loaded the compiler by the time that it is needed. */
   private spare: ChildProcess | undefined;
   private readonly running = new Set<ChildProcess>();
 
@@ -70,12 +70,12 @@ export class Builder<Request, Result> {
   }
 }
 
-/** A task calls it once the author's code has run and before it writes, so that being stopped leaves nothing half done. */
+/** A task calls this after the author's code has run and before it writes, so that it is never stopped half way. */
 export function runToEnd(): void {
   process.on('SIGTERM', () => {});
 }
 
-// The flags of the process that asks, such as a debugger's port, are not for the build.
+// The parent process's flags, such as a debugger's port, must not reach the build.
 const start = (entry: URL): ChildProcess =>
   fork(fileURLToPath(entry), {
     serialization: 'advanced',
@@ -83,7 +83,7 @@ const start = (entry: URL): ChildProcess =>
     stdio: ['ignore', 1, 2, 'ipc'],
   });
 
-/** So that it keeps nothing waiting. It ends when its parent does. */
+/** An idle child must not keep its parent running. It ends when the parent does. */
 function idle(child: ChildProcess): ChildProcess {
   child.unref();
   child.channel?.unref();

@@ -13,20 +13,20 @@ export async function serveTask<Request, Result>(task: Task<Request, Result>): P
   process.once('disconnect', () => process.exit());
   startBundler();
   const [{ request }] = (await once(process, 'message')) as [{ request: Request }];
-  // The author's code may never end, so the watcher has to know before it runs which edits can mend that.
+  // The author's code may never end, so the watcher must know beforehand which files' edits could fix that.
   let notice: NodeJS.Immediate | undefined;
   inputEvents.addEventListener('input', () => {
     clearImmediate(notice);
     notice = setImmediate(() => void send({ inputs }));
   });
-  // An open channel would hide that a module waits for something which never comes.
+  // An open channel would keep the process alive while a module awaits a promise that never settles.
   process.channel!.unref();
   const faults = await task(request, (result) => send({ result })).then(() => [], faultsOf);
   await send({ inputs, faults });
   process.exit();
 }
 
-/** It waits, since a long message leaves only while the task is not computing. */
+/** Sending is awaited, since a long message is only written while the task is not computing. */
 const send = (message: Message): Promise<void> => new Promise((resolve) => process.send!(message, () => resolve()));
 
 function faultsOf(error: unknown): Diagnostic[] {

@@ -10,7 +10,7 @@ const SETTLE_MILLISECONDS = 40;
 
 const isHidden = (path: string): boolean => /^(?:\..|node_modules$)/.test(basename(path));
 
-/** Says when what a build looked at has changed. */
+/** Reports when a file that a build has read changes. */
 class Watcher {
   /** An editor's save replaces the file, so it is the files' folders that are watched. */
   private readonly beside = watch([], { depth: 0 });
@@ -76,11 +76,11 @@ class Watcher {
 
 export interface Listener<Result> {
   onResult(this: void, result: Result): void;
-  /** Says whether the build succeeded. It does not hear of one that a change has overtaken. */
+  /** Receives the outcome of each build, except of one that a later change has made obsolete. */
   onEnd(this: void, outcome: Outcome): Promise<boolean>;
 }
 
-/** Runs a task now and after each change, one run at a time. A change stops a run, whose module may be one that never ends. */
+/** Runs a task now and after each change, one run at a time. A change stops the current run, which may never end. */
 export function keepBuilding<Request, Result>(
   paths: readonly string[],
   entry: URL,

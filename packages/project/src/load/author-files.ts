@@ -9,7 +9,7 @@ export const MORDANT_FOLDER = fileURLToPath(new URL('../..', import.meta.url));
  * `import` in a thread of their own, so there are two of these, which keep each other up to date.
  */
 export class AuthorFiles {
-  /** Each with whether it is still to be instrumented, as a bundle is not. */
+  /** For each file, whether it still needs instrumenting. A bundle does not. */
   private readonly files = new Map<string, boolean>();
 
   constructor(private readonly twin: MessagePort) {}
@@ -24,7 +24,7 @@ export class AuthorFiles {
     return this.files.has(file);
   }
 
-  /** What an author's file loads is the author's too. */
+  /** A file that an author's file loads counts as the author's too. */
   noteLoad(file: string, loader: string): void {
     if (file !== '' && this.has(loader) && !file.startsWith(MORDANT_FOLDER)) this.add(file, true);
   }

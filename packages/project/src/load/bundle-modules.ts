@@ -68,7 +68,7 @@ const authorModules = (leftovers: Leftovers): Plugin => ({
       external(fileURLToPath(import.meta.resolve(path)), kind),
     );
 
-    // Installed JavaScript loads from where it lies, since it may have native code or files of its own.
+    // Installed JavaScript is not bundled, since it may have native code or files of its own.
     bundler.onResolve({ filter: /^[^./]/ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
       if (pluginData === IS_RESOLVING || isBuiltin(path)) return undefined;
       const found = await bundler.resolve(path, { kind, importer, resolveDir, pluginData: IS_RESOLVING });

@@ -1,20 +1,20 @@
-/** What this process's build has looked at, so that a watcher knows when to run it again. */
+/** The files that this process's build has read, so that a watcher knows when to run it again. */
 
 import { statSync } from 'node:fs';
 
 export interface Inputs {
-  /** Each with its stamp from before it was read. One that was looked for in vain is here too. */
+  /** Each file with its stamp from before it was read. Files that were looked for but not found are here too. */
   readonly files: Map<string, string>;
-  /** Those that were searched for modules. */
+  /** The folders that were searched for modules. */
   readonly folders: Set<string>;
 }
 
 export const inputs: Inputs = { files: new Map(), folders: new Set() };
 
-/** Hears `input` for each file that is noted. */
+/** Fires `input` for each file that is noted. */
 export const inputEvents = new EventTarget();
 
-/** It changes with a file's content, and is empty where there is no file. */
+/** A stamp changes with a file's content, and is empty where there is no file. */
 export function stampOf(file: string): string {
   const found = statSync(file, { throwIfNoEntry: false });
   return found ? `${found.mtimeMs} ${found.size} ${found.ino}` : '';

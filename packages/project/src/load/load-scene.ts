@@ -9,7 +9,7 @@ const KEYS = ['mesh', 'textures', 'uniforms', 'params'] as const;
 
 export type Scene = Pick<RenderOptions, (typeof KEYS)[number]>;
 
-/** The module's default export, or what that returns for the shader. */
+/** Returns the module's default export, or if that is a function, what it returns for the shader. */
 export async function loadScene(path: string, shader: Shader): Promise<Scene> {
   const files = await findModules([path]);
   const [exports] = files.length === 1 ? await importModules(files) : [];

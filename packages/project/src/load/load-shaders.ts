@@ -15,7 +15,7 @@ importHooks.onInput = noteInput;
 loaderHooks.install();
 
 export interface LoadedShaders {
-  /** Each with the first module that exports it. */
+  /** Each shader, with the first module that exports it. */
   readonly shaders: ReadonlyMap<Shader, string>;
   /** The exports of each module. */
   readonly modules: readonly object[];
@@ -30,7 +30,7 @@ export async function loadShaders(paths: readonly string[], exclude?: readonly s
   const modules = await importModules(files);
   const exported = files.map((file, index) => [file, Object.values(modules[index]!).flat().filter(isShader)] as const);
   const exporters = new Map(exported.filter(([, some]) => some.length > 0));
-  // By name, so that the order of the arguments does not decide which lock file a shader has.
+  // Sorted by name, so that the order of the arguments does not decide which lock file a shader has.
   for (const [file, some] of exporters)
     for (const shader of some) if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
   if (shaders.size > 0) return { shaders, modules, exporters };
@@ -39,7 +39,7 @@ export async function loadShaders(paths: readonly string[], exclude?: readonly s
   );
 }
 
-/** The exports of each. */
+/** Imports the modules, and returns the exports of each. */
 export async function importModules(files: readonly string[]): Promise<object[]> {
   const folder = mkdtempSync(join(realpathSync(tmpdir()), 'mordant-'));
   const bundle = join(folder, 'shaders.mjs');
@@ -60,7 +60,7 @@ export async function importModules(files: readonly string[]): Promise<object[]>
   }
 }
 
-/** With nothing left that could settle a module's `await`, Node would exit without a word. */
+/** With nothing left that could settle a module's `await`, Node would exit silently. */
 async function failWhenIdle(signal: AbortSignal): Promise<never> {
   await once(process, 'beforeExit', { signal });
   throw new ShaderError({

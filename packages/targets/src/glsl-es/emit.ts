@@ -38,11 +38,11 @@ export const emitGlslEs: Backend = (input) => {
   const modules = eachStage(stages).map(({ module }) => module);
   if (isVerbatim) for (const module of modules) keepOutsideNames(names, module);
 
-  // Some hosts bind attributes by name, and the manifest has no identifier for one, so they get the first choice.
+  // Some hosts bind attributes by name, and the manifest has no identifier for one, so they choose their names first.
   for (const attribute of stages.vertex ? interfaceOf(stages.vertex.module).inputs : [])
     printers.vertex!.global(attribute);
 
-  // Hosts look these up by name, so they get the next.
+  // Hosts look these up by name, so they choose their names next.
   const identifiers = { blocks: new Map<string, string>(), textures: new Map<string, string>() };
   const printer = mainStageOf(printers);
   for (const { blocks, textures } of modules.map(interfaceOf)) {
@@ -55,7 +55,7 @@ export const emitGlslEs: Backend = (input) => {
 /** Unlike C++, GLSL lets a name start or end with an underscore. */
 const LEGAL = /^(?!gl_|_?webgl_|.*__)[A-Za-z_]\w{0,200}$/;
 
-/** The host and the other stage are written already, and go by these names. */
+/** The host and the other stage already exist, and rely on these names. */
 function keepOutsideNames(names: Names, module: Module): void {
   const { inputs, outputs, textures, blocks } = interfaceOf(module);
   const keep = (owner: string, name: string): void => {

@@ -39,7 +39,7 @@ export const GLSL_SPELLINGS: Spellings = {
   and: logical('&&'),
   or: logical('||'),
   not: (type) => (isScalar(type) ? unary('!') : named('not')),
-  // ES 3.00 has mix by bools for floats alone.
+  // ES 3.00 has `mix` with a bool selector only for floats.
   select: (type) => (scalarOf(type) === 'f32' ? mixByBool : isScalar(type) ? ternary : byComponents),
   atan2: named('atan'),
   min: named('min', [1]),
@@ -48,7 +48,7 @@ export const GLSL_SPELLINGS: Spellings = {
   mix: named('mix', [2]),
   step: named('step', [0]),
   smoothstep: named('smoothstep', [0, 1]),
-  // Drivers that assume finite maths fold GLSL's own to false, as Metal does.
+  // Drivers that assume finite maths fold GLSL's `isnan` and `isinf` to false, as Metal does.
   isnan: comparedWithInfinity('gt'),
   isinf: comparedWithInfinity('eq'),
   ...sameNames(

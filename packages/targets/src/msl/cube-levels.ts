@@ -35,7 +35,7 @@ function levelOf(builder: Builder, texture: Texture, direction: Value, gradients
   const halfSide = builder.apply('mul', builder.apply('toF32', builder.extract(size, 0)), filled(F32, 0.5));
   const texelsPerUnit = builder.splat(builder.apply('div', halfSide, major), 3);
   const squares = gradients.map((gradient) => {
-    // What a gradient moves along the direction itself reaches no other texel.
+    // The part of a gradient that is parallel to the direction does not move to another texel.
     const outwards = builder.apply('mul', direction, builder.splat(builder.apply('div', majorOf(gradient), major), 3));
     const texels = builder.apply('mul', builder.apply('sub', gradient, outwards), texelsPerUnit);
     return builder.apply('dot', texels, texels);

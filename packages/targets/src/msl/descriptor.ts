@@ -48,7 +48,7 @@ export const MSL = {
     declaresComparisons: true,
     spell: (kind, slot) => `${TABLE_NAMES[kind]}(${slot})`,
   },
-  // For `precise` it has only a pragma for a whole file or function, which the compilers of older devices pass over.
+  // For `precise`, MSL has only a pragma for a whole file or function, which the compilers of older devices ignore.
   lacks: ['precise', 'invariantVaryings', 'bufferLength'],
   framebufferFetch: 'by default',
   foreign: { keepsMediump: false, needsUniformSamples: false, clashes: () => false },

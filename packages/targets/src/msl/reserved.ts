@@ -27,7 +27,7 @@ const WORDS = wordSet(`
 const TYPES =
   /^(?:(?:packed_)?(?:bool|u?char|u?short|u?int|u?long|half|bfloat|float|double)(?:[234](?:x[234])?|8|16)?|u?int(?:8|16|32|64|ptr)_t|(?:texture|depth)(?:[123]d|cube|_buffer)(?:_ms)?(?:_array)?)$/;
 
-/** Families of functions. No name in them ends in an underscore or in a bare number, so a renamed one is free. */
+/** Families of functions. No name in them ends in an underscore or a bare number, so a renamed name never clashes. */
 const FAMILIES = /^(?:(?:un)?pack|atomic|simd|quad|is|get|threadgroup)_\w*(?:[A-Za-z]|[A-Za-z]x\d+)$/;
 
 export const isReservedInMsl = (name: string): boolean =>

@@ -7,7 +7,7 @@ const bitcast: Form = { print: (operands, resultType) => call(`as_type<${resultT
 const saturate: Form = { print: ([x]) => call('saturate', x!) };
 const select: Form = { print: ([test, ifTrue, ifFalse]) => call('select', ifFalse!, ifTrue!, test!) };
 
-/** Metal's `select` and `sign` are for numbers and for floats. */
+/** Metal's `select` takes only numbers, and its `sign` only floats. */
 const selectBools: Polyfill = {
   emit: (builder, [test, ifTrue, ifFalse]) =>
     builder.apply(

@@ -33,7 +33,7 @@ function storedType(type: Type): Type {
   return isSame ? type : structType(`Shared${type.name}`, members);
 }
 
-/** To a stored type, or back. */
+/** Converts a value to its stored type, or back. */
 function convert(builder: Builder, value: Value, type: Type): Value {
   if (value.type === type) return value;
   if (type.kind !== 'vector')

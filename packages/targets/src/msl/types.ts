@@ -75,7 +75,7 @@ export class MslTypes {
     return [`struct ${this.name(type)} {`, ...indent(members), '};'];
   }
 
-  /** The names of ours that spell a type. */
+  /** The generated names that appear in a type's spelling. */
   private namesIn(type: Type): string[] {
     if (type.kind === 'array') return [this.arrayTemplate, ...this.namesIn(type.element)];
     return type.kind === 'struct' ? [this.name(type)] : [];

@@ -61,7 +61,7 @@ function spellOutBody(body: Block, conversions: Conversions): Block {
   });
 }
 
-/** Parts of halves are halves, and so is a local that is given nothing else, which loses nothing. */
+/** Parts of halves are halves. So is a local that only ever holds halves, which loses no precision. */
 function findHalves(body: Block): Set<Value | Variable> {
   const wide = new Set<Variable>();
   for (;;) {
@@ -85,7 +85,7 @@ function findHalves(body: Block): Set<Value | Variable> {
             : (op === 'extract' || op === 'swizzle' || op === 'pick') && halves.has(operands[0]!);
       if (isHalf(instruction) || (inherits && isFloat(instruction))) halves.add(instruction);
     });
-    // One that is given only constants has no reason to be a half.
+    // A local that only holds constants has no reason to be a half.
     for (const variable of loaded) if (!halves.has(variable)) wide.add(variable);
     if (wide.size === before) return halves;
   }

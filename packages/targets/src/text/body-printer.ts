@@ -159,7 +159,7 @@ class BodyPrinter {
     return `for (${start}; ${test.text}; ${counter.name}++)`;
   }
 
-  /** A constant has no precision of its own, and takes that of its place. */
+  /** A constant has no precision of its own, and takes that of its context. */
   private expression(value: Value, isHalf = false): Expression {
     if (value.op === 'constant') return this.constant(value, isHalf);
     if (value.op === 'parameter') return primary(this.names.of(value, value.name));

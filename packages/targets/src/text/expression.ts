@@ -1,4 +1,4 @@
-/** Text that knows how tightly it binds, so that brackets appear only where they are needed. */
+/** An expression's text with its precedence, so that brackets appear only where they are needed. */
 export interface Expression {
   readonly text: string;
   readonly precedence: number;

@@ -10,12 +10,12 @@ export class Names {
     private readonly isTakenOutside: (name: string) => boolean = () => false,
   ) {}
 
-  /** For the entry point's own names, which must not hide anything declared here. */
+  /** A scope for the entry point's own names, which must not shadow anything declared here. */
   inner(): Names {
     return new Names(this.isReserved, (name) => this.has(name));
   }
 
-  /** For another function's. It touches no resource, so it may hide their names. */
+  /** A scope for another function's names. It touches no resource, so it may shadow their names. */
   innerWithoutResources(): Names {
     return new Names(this.isReserved, (name) => this.has(name) && !this.resources.has(name));
   }
@@ -26,7 +26,7 @@ export class Names {
     return name;
   }
 
-  /** For a struct's members, which must not hide the names that their own declarations need. */
+  /** A scope for a struct's members, which must not shadow the names that their own declarations need. */
   separate(needed: readonly string[] = []): Names {
     return new Names(this.isReserved, (name) => needed.includes(name));
   }
@@ -88,8 +88,8 @@ function toIdentifier(text: string): string {
 
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
-/** Those of C's library that the pattern below misses. */
+/** The macros of C's library that the pattern below misses. */
 const MACROS = wordSet('FP_ILOGB0 HUGE INFINITY MAXFLOAT M_LN2 M_LN10 M_PI_2 M_PI_4 M_SQRT2 M_SQRT1_2 NAN NULL');
 
-/** Such as `SIZE_MAX`. The pattern takes nothing that ends in an underscore or a digit, so a renamed one is free. */
+/** Matches names such as `SIZE_MAX`, but none that ends in an underscore or a digit, so renaming avoids a clash. */
 export const mayBeMacro = (name: string): boolean => MACROS.has(name) || /^[A-Z][A-Z\d]*_[A-Z\d_]*[A-Z]$/.test(name);

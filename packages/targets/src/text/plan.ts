@@ -27,15 +27,15 @@ export interface Plan {
 
 interface Statement {
   readonly instruction: Instruction;
-  /** The branch or loop around it, and which of its blocks. */
+  /** The enclosing branch or loop, and which of its blocks the statement is in. */
   readonly parent: Statement | undefined;
   readonly block: Block;
   /** Positions in program order: its own, and that of the last instruction inside it. */
   readonly start: number;
   end: number;
-  /** Those that stand in its text. */
+  /** The operands that appear in its text. */
   readonly operands: readonly Value[];
-  /** How many operands it is, and how many times it would be written out. */
+  /** How many times it is an operand, and how many times it would be written out. */
   mentions: number;
   uses: number;
   /** The last position at which its text would be evaluated, if it were written where it is used. */
@@ -90,7 +90,7 @@ export const isSplat = (value: Value): boolean =>
   value.operands.length === value.type.size &&
   value.operands.every((operand) => operand === value.operands[0]);
 
-/** It costs nothing and reads like a name, so it is written out at every use. */
+/** An alias costs nothing and reads like a name, so it is written out at every use. */
 const isAlias = (value: Instruction): boolean =>
   value.op === 'load' || value.op === 'extract' || value.op === 'swizzle' || isSplat(value);
 
@@ -137,7 +137,7 @@ function chooseNamed(ordered: readonly Statement[], statements: Statements): Ins
     if (isValue && statement.uses === 0) continue;
     const isStale = instruction.op === 'load' && statement.lastUse > (nextStores.get(instruction.variable) ?? Infinity);
     const canMove = isAlias(instruction) ? !isStale : statement.uses === 1 && !statement.usedInNestedBlock;
-    // The variable that it goes straight into already names it.
+    // A value that is stored straight into a variable needs no name of its own.
     const next = ordered[position + 1]?.instruction;
     const isOnlyStored =
       statement.uses === 1 && next?.op === 'store' && next.operands[0] === instruction && !isPinned(instruction);

@@ -36,7 +36,7 @@ const METHODS = new Set<BuiltinName>([
   'bitOr', 'bitXor', 'bitNot', 'shiftLeft', 'shiftRight', 'matrixMultiply',
 ]);
 
-/** What gives the same with the operands swapped. */
+/** The built-in that gives the same result with the operands swapped. */
 // prettier-ignore
 const SWAPPED: Partial<Record<BuiltinName, BuiltinName>> = {
   add: 'add', mul: 'mul', eq: 'eq', ne: 'ne', bitAnd: 'bitAnd', bitOr: 'bitOr', bitXor: 'bitXor',
@@ -84,7 +84,7 @@ export class Expressions {
     this.scope = surroundings.scope;
   }
 
-  /** With its type, so that it can stand anywhere. */
+  /** Prints a value with its type, so that it can stand anywhere. */
   typed(value: Value): string {
     if (value.op === 'constant') return this.constant(value);
     if (value.op === 'parameter')
@@ -92,7 +92,7 @@ export class Expressions {
     return this.plan.named.has(value) ? this.names.of(value, '') : this.compute(value);
   }
 
-  /** Where the DSL knows the type: there a number can stand bare, and a scalar for a vector of it. */
+  /** Prints a value where the DSL knows the type: a number can be bare there, and a scalar can stand for a vector. */
   loose(value: Value): string {
     const scalar = this.repeated(value) ?? value;
     return scalar.op === 'constant' && isScalar(scalar.type) ? literal(scalar) : this.typed(scalar);
@@ -216,7 +216,7 @@ export class Expressions {
     return this.repeated(value) !== undefined || (value.op === 'constant' && isScalar(value.type));
   }
 
-  /** One of them must show the type, unless it is the `f32` that bare numbers have. So must one that gets a method. */
+  /** One operand must show the type, unless it is `f32` as for bare numbers. So must the receiver of a method. */
   private operands(values: readonly Value[], isMethod: boolean): string[] {
     const { type } = values[0]!;
     const isShown =

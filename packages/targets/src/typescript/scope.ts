@@ -38,7 +38,7 @@ export function toCamelCase(name: string): string {
     .join('');
 }
 
-/** On one line if they fit in it. */
+/** Prints the entries on one line if they fit. */
 export function braces(entries: readonly string[]): string[] {
   const line = `{ ${entries.join(', ')} }`;
   return line.length <= 80 ? [line] : ['{', ...entries.map((entry) => `  ${entry},`), '}'];
@@ -53,7 +53,7 @@ export const between = (before: string, lines: readonly string[], after: string)
 export class ModuleScope {
   readonly names: Names;
   readonly members = new MemberNames(new Names(() => false));
-  /** Each stands after those that it mentions. */
+  /** Each declaration comes after those that it mentions. */
   readonly declarations: string[][] = [];
   private readonly imports = new Set<string>();
   private readonly declared = new Map<unknown, string>();
@@ -75,7 +75,7 @@ export class ModuleScope {
     return between('import ', braces([...this.imports].toSorted()), " from 'mordant';");
   }
 
-  /** Its constructor, which also stands for it. */
+  /** The name of a type's constructor, which in the DSL also stands for the type. */
   type(type: Type): string {
     switch (type.kind) {
       case 'vector':

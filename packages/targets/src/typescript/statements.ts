@@ -24,7 +24,7 @@ import { nameFor } from '../text/value-names.js';
 import { Expressions, type Surroundings } from './expressions.js';
 import { between, toCamelCase } from './scope.js';
 
-/** In the plan's measure, which is made for operators and not for methods. */
+/** The width as `planBody` measures it, which assumes operators and not methods. */
 const MAX_WIDTH = 64;
 
 /** The statements of one callback. What it writes to the stage's outputs is left for its `return`. */
@@ -121,7 +121,7 @@ export class Statements {
   }
 }
 
-/** The locals that are written once, and are there only to take a computed index. In the DSL any value can. */
+/** The locals that are written once, and exist only to take a computed index. In the DSL any value can take one. */
 function tablesIn(body: Block): Set<Variable> {
   const counts = new Map<Variable, number>();
   walk(body, (store) => store.op === 'store' && counts.set(store.variable, (counts.get(store.variable) ?? 0) + 1));

@@ -1,4 +1,4 @@
-/** What must change in a foreign stage before WGSL can say it, apart from its samples. */
+/** What must change in a foreign stage before WGSL can express it, apart from its samples. */
 
 import {
   interfaceOf,
@@ -10,7 +10,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 
-/** WebGPU has no combined samplers. A fixed distance gives one the same binding in every stage that has it. */
+/** WebGPU has no combined samplers. A fixed offset gives each sampler the same binding in every stage that has it. */
 export const SAMPLER_DISTANCE = 128;
 
 const isAt = (a: Placement | undefined, b: Placement | undefined): boolean =>

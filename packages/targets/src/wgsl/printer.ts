@@ -50,7 +50,7 @@ export class WgslPrinter implements Dialect {
 
   constructor(private readonly module: Module) {
     this.names.claim(ENTRY_POINT);
-    // Tools show resources by name, so they get the first choice.
+    // Tools show resources by name, so resources choose their names first.
     for (const resource of resourcesOf(module)) this.memory(resource);
     this.holders = { input: this.names.claim('in'), output: this.names.claim('out') };
   }

@@ -30,7 +30,7 @@ const PREDECLARED = wordSet(`
 const FAMILIES =
   /^(?:vec[234][fiu]?|mat[234]x[234]f|texture_(?:depth_|storage_)?(?:2d|2d_array|3d|cube)|(?:un)?pack2x16(?:snorm|unorm|float))$/;
 
-/** A struct's member hides nothing, so it has to avoid only these. */
+/** A struct's member shadows nothing, so it has to avoid only the keywords. */
 export const isWgslKeyword = (name: string): boolean => KEYWORDS.has(name);
 
 export const isReservedInWgsl = (name: string): boolean =>

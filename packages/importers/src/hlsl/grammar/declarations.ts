@@ -17,7 +17,7 @@ import type { Grammar, Rule } from './grammar.js';
 export interface DeclarationRules {
   readonly attributes: Rule<Attribute[]>;
   readonly variables: Rule<Variables>;
-  /** Anything at the top of a file, without a function's body. */
+  /** Any definition at file scope, without a function's body. */
   readonly definition: Rule<Variables | FunctionHead>;
 }
 
@@ -34,7 +34,7 @@ export function defineDeclarations(grammar: Grammar, rules: ExpressionRules): De
     return found;
   });
 
-  // They place a value in a pipeline or a register, which is the compiler's job here.
+  // Semantics place a value in a pipeline or a register, which is the compiler's job here.
   const semantics = grammar.rule('semantics', () =>
     parser.many(0, () => {
       grammar.take(':');

@@ -5,7 +5,7 @@ import { PRECEDENCE, type Kind } from './vocabulary.js';
 
 export interface ExpressionRules {
   readonly expression: Rule<Expression>;
-  /** An expression with no comma at its top. */
+  /** An expression with no top-level comma. */
   readonly assignment: Rule<Expression>;
   readonly argumentList: Rule<Expression[]>;
   readonly namedType: Rule<NamedType>;
@@ -150,7 +150,7 @@ const OPERAND_STARTS: readonly Kind[] = ['name', 'number', 'generic', '(', 'sign
 /** `(vector<float, 2>(…` or `(matrix<float, 2, 2>(…` */
 const seesConstructor = (grammar: Grammar): boolean => grammar.sees('(', grammar.peek(1)!.text === 'vector' ? 7 : 9);
 
-/** By precedence, and from the left. It does not recurse, so a chain may have any length. */
+/** Groups operators by precedence, from the left. It does not recurse, so a chain may have any length. */
 function group(first: Expression, rest: readonly (readonly [Token, Expression])[]): Expression {
   const operands = [first];
   const operators: Token[] = [];

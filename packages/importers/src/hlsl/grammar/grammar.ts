@@ -31,7 +31,7 @@ export interface Parser extends Pick<Embedded, 'input' | 'errors'> {
 export type Rule<T> = Chevrotain.ParserMethod<[], T>;
 
 export interface Parsed<T> {
-  /** Undefined if there are faults. */
+  /** Undefined if there are errors. */
   readonly tree: T | undefined;
   readonly faults: readonly Diagnostic[];
 }
@@ -79,7 +79,7 @@ export class Grammar {
     return this.parser.consume(occurrence, this.types.get(kind)!).payload as Token;
   }
 
-  /** Of the next token. */
+  /** The offset of the next token. */
   get offset(): number {
     const { startOffset } = this.parser.LA(1);
     return Number.isNaN(startOffset) ? this.tokens.length : startOffset;
@@ -112,7 +112,7 @@ export class Grammar {
     });
   }
 
-  /** After a fault, the parse goes on from the offset that `resume` gives. */
+  /** After an error, parsing continues from the offset that `resume` returns. */
   attempt<T>(rule: Rule<T>, resume: (start: number, fault: number) => number): T | undefined {
     const start = this.offset;
     try {
@@ -120,7 +120,7 @@ export class Grammar {
     } catch (error) {
       const isOurs = error instanceof ShaderError || !this.isMismatch(error as Error);
       this.faults.push(...(isOurs ? recoverable(error) : [this.describe(this.parser.errors.at(-1)!)]));
-      // Each attempt around this one then gives up in turn.
+      // Each enclosing attempt then gives up too.
       if (this.faults.length >= MAX_FAULTS) throw new ShaderError();
       // chevrotain copies this list whenever it is read.
       this.parser.errors = [];

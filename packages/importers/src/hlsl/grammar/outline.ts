@@ -1,17 +1,17 @@
-/** Cuts a file into its definitions by their braces alone, so that a fault in one does not reach the others. */
+/** Splits a file into definitions by braces alone, so that an error in one does not affect the others. */
 
 import { nestingOf, type Token } from '../../text/tokens.js';
 import { fail } from '../faults.js';
 
 export interface Piece {
-  /** All of it but a function's body. */
+  /** All of the definition except a function's body. */
   readonly head: readonly Token[];
   readonly body: readonly Token[] | undefined;
   /** The keyword of the namespace that it is in. */
   readonly namespace: Token | undefined;
 }
 
-/** What is in their braces counts as being at the top of the file. */
+/** Definitions inside the braces of these count as being at file scope. */
 const WRAPPERS = new Set(['cbuffer', 'tbuffer', 'namespace']);
 
 export function outline(tokens: readonly Token[]): Piece[] {
@@ -77,7 +77,7 @@ export function declaredTypeNames(tokens: readonly Token[]): Set<string> {
   return names;
 }
 
-/** Of a piece that cannot be parsed: the words that it may have meant to declare, and the last that looks like a function. */
+/** For a piece that cannot be parsed: the names that it may declare, and the last that looks like a function. */
 export function guessNames({ head }: Piece): { words: string[]; callable: string | undefined } {
   const words: string[] = [];
   let callable: string | undefined;

@@ -1,4 +1,4 @@
-/** The ways into the grammar. chevrotain is slow to load, so that waits for the first parse. */
+/** The parser's entry points. chevrotain is slow to load, so it is loaded at the first parse. */
 
 import type { Token } from '../../text/tokens.js';
 import type { BlockSyntax, Expression, FunctionHead, Variables } from '../syntax.js';

@@ -8,7 +8,7 @@ import type { Grammar, Rule } from './grammar.js';
 export function defineStatements(grammar: Grammar, rules: ExpressionRules & DeclarationRules): Rule<BlockSyntax> {
   const { parser } = grammar;
 
-  /** Up to a `}` or one of the `ends`. A faulty one is left out, so that those after it are read too. */
+  /** Parses up to a `}` or one of the `ends`. A statement with an error is skipped, so that the rest are read too. */
   const statementsUntil = (...ends: string[]): Statement[] =>
     parser.ACTION(() => {
       const statements: Statement[] = [];

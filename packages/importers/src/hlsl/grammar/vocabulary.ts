@@ -16,7 +16,7 @@ export const KINDS = [
 
 export type Kind = (typeof KINDS)[number];
 
-/** Kinds that play one part in the grammar. */
+/** Groups of token kinds that play the same part in the grammar. */
 export const GROUPS = {
   binary: ['infix', 'sign', '<', '>'],
   unary: ['sign', 'prefix', 'increment'],
@@ -26,12 +26,12 @@ export const GROUPS = {
 
 export type Group = keyof typeof GROUPS;
 
-/** From the loosest to the tightest. */
+/** Operators by precedence, from the lowest to the highest. */
 const LEVELS = ['||', '&&', '|', '^', '&', '== !=', '< <= > >=', '<< >>', '+ -', '* / %'];
 
 export const PRECEDENCE = new Map(LEVELS.flatMap((texts, level) => texts.split(' ').map((text) => [text, level])));
 
-/** Words of the features that are left out, each with what to do instead. */
+/** The keywords of unsupported features, each with what to do instead. */
 export const REFUSED_WORDS = new Map(
   Object.entries({
     'namespace using ::': 'Declare it at the top of the file, with a prefix to its name.',
@@ -64,7 +64,7 @@ const KIND_OF_TEXT = new Map<string, Kind>([
   ...OWN_KINDS.map((kind) => [kind, kind] as const),
 ]);
 
-/** These also serve as names. */
+/** These modifiers can also be used as names. */
 const SOFT_MODIFIERS = new Set(['linear', 'centroid', 'sample', 'shared']);
 
 const GENERIC =

@@ -14,11 +14,11 @@ const SAME_NAMES: readonly BuiltinName[] = [
 const areInOrder = (low: Value, high: Value): boolean =>
   isConstant(low) && isConstant(high) && low.components.every((number, index) => number < high.components[index]!);
 
-/** HLSL defines it for bounds in either order, and the targets do not. */
+/** HLSL defines `clamp` for bounds in either order, and the targets do not. */
 const clamp = (apply: Arithmetic, x: Value, low: Value, high: Value): Value =>
   areInOrder(low, high) ? apply('clamp', x, low, high) : apply('min', apply('max', x, low), high);
 
-/** Likewise: with its edges reversed, it falls. */
+/** HLSL also defines `smoothstep` for reversed edges, where it descends. */
 function smoothstep(apply: Arithmetic, low: Value, high: Value, x: Value): Value {
   if (areInOrder(low, high)) return apply('smoothstep', low, high, x);
   const t = apply('clamp', apply('div', apply('sub', x, low), apply('sub', high, low)), 0, 1);
@@ -54,7 +54,7 @@ const derivative = (name: BuiltinName): Intrinsic =>
 
 type Formula = (apply: Arithmetic, x: Value) => Value;
 
-/** One that writes to the arguments after its first. */
+/** An intrinsic that writes to the arguments after its first. */
 const withOutputs =
   (outputs: readonly Formula[], result?: Formula): Intrinsic =>
   (context, args) => {

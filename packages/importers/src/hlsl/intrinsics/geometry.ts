@@ -27,7 +27,7 @@ function onVectors(context: Context, operands: readonly Operand<Numeric>[], doma
 const ofVectors = (count: number, formula: Formula, domain = REALS): Intrinsic =>
   ofNumbers(count, (context, ...operands) => onVectors(context, operands, domain, formula));
 
-/** It takes vectors of one size alone, to which a scalar widens and a longer one is cut. */
+/** An intrinsic for one size of vector. A scalar is widened to it, and a longer vector is truncated. */
 const ofSize = (count: number, size: number, formula: Formula): Intrinsic =>
   ofNumbers(count, (context, ...operands) => {
     const sized = operands.map((operand) => resized(context, operand, size));
@@ -61,7 +61,7 @@ const reduction = (name: 'any' | 'all'): Intrinsic =>
     };
   });
 
-/** A vector is a row on the left and a column on the right. Where sizes differ, the larger is cut short. */
+/** A vector is a row on the left and a column on the right. Where sizes differ, the larger is truncated. */
 function mul(context: Context, left: Operand<Numeric>, right: Operand<Numeric>): Operand {
   const [a, b] = [left.type, right.type];
   if (isScalarType(a) || isScalarType(b)) return binary(context, '*', left, right);

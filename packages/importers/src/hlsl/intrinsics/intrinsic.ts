@@ -16,7 +16,7 @@ export function checkCount(context: Context, args: readonly Term[], ...counts: n
   context.fail('type-mismatch', message, `Give it ${wanted}.`);
 }
 
-/** One that takes and gives scalars, vectors or matrices. */
+/** An intrinsic that takes and returns scalars, vectors or matrices. */
 export const ofNumbers =
   (count: number, compute: (context: Context, ...operands: Operand<Numeric>[]) => Operand): Intrinsic =>
   (context, args) => {
@@ -24,7 +24,7 @@ export const ofNumbers =
     return termOf(compute(context, ...args.map((arg) => numericOf(context, arg))));
   };
 
-/** One that treats each component alone: a built-in of the IR, or a formula of those. */
+/** A component-wise intrinsic: a built-in of the IR, or a formula of built-ins. */
 export const each = (
   count: number,
   domain: Domain,

@@ -20,7 +20,7 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^(?:printf|errorf|abort)$/, 'Remove it.'],
 ];
 
-/** Does nothing unless HLSL has an intrinsic of that name, which is left out here. */
+/** Throws if the name is an HLSL intrinsic that is not supported here. */
 export function refuseIntrinsic(name: Token): void {
   const [, advice] = REFUSED.find(([pattern]) => pattern.test(name.text)) ?? [];
   if (advice) refuse(`the intrinsic \`${name.text}\``, name, advice);

@@ -45,7 +45,7 @@ export function reshapingOf(from: HlslType, to: HlslType): Reshaping | undefined
   return isScalarType(to) || (areAlike && from.rows >= to.rows && from.columns >= to.columns) ? 'truncate' : undefined;
 }
 
-/** As an assignment does. */
+/** An implicit conversion, as in an assignment. */
 export function convert(context: Context, operand: Operand, to: DataType, isCast = false): Value {
   const { type, value } = operand;
   const reshaping = reshapingOf(type, to);
@@ -109,7 +109,7 @@ export function cast(context: Context, operand: Operand, to: DataType): Value {
   return sizeOf(type) >= sizeOf(to) ? gather(context, [operand], to) : convert(context, operand, to);
 }
 
-/** Makes a value from the scalars of others in turn, of which there are enough. Parts that fit stay whole. */
+/** Makes a value from the scalars of the operands in order, which must be enough. Parts that fit stay whole. */
 export function gather(context: Context, operands: readonly Operand[], wanted: DataType): Value {
   const pending = operands.toReversed();
   const next = (fits: (type: DataType) => boolean): Operand => {
@@ -134,7 +134,7 @@ export function gather(context: Context, operands: readonly Operand[], wanted: D
   return take(wanted);
 }
 
-/** As a constructor or a list in braces does. */
+/** Builds a value as a constructor or an initialiser list does. */
 export function assemble(context: Context, operands: readonly Operand[], type: DataType): Value {
   const given = operands.reduce((sum, operand) => sum + sizeOf(operand.type), 0);
   if (given === sizeOf(type)) return gather(context, operands, type);
@@ -148,7 +148,7 @@ export function commonElement(types: readonly Numeric[], lowest: Element = 'bool
   return highest === 'real literal' && elements.some((element) => /^u?int$/.test(element)) ? 'float' : highest;
 }
 
-/** The type in which operands meet: scalars widen, and the longer of two vectors is cut short. */
+/** The common type of some operands: scalars widen, and the longer of two vectors is truncated. */
 export function commonType(context: Context, types: readonly Numeric[], element: Element): Numeric {
   const shaped = types.filter((type) => !isScalarType(type));
   if (shaped.length === 0) return numeric(element);

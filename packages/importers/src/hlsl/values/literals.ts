@@ -16,13 +16,13 @@ export function realLiteral(context: Context, number: number, element: Element =
   return context.fail('not-finite', `${number} is not a finite 32-bit number.`, 'The largest is 3.4028234e38.');
 }
 
-/** The first of `int`, `uint` and `float` that holds it. */
+/** A literal has the first of `int`, `uint` and `float` that holds it. */
 export function literalOf(context: Context, number: number): Operand<Numeric> {
   if (!Number.isInteger(number) || number < -(2 ** 31) || number >= 2 ** 32) return realLiteral(context, number);
   return scalarConstant(number < 2 ** 31 ? 'whole literal' : 'uint', number + 0);
 }
 
-/** The sign is taken here because the least `int` has no positive twin. */
+/** The sign is parsed here, because the negation of the smallest `int` does not fit in an `int`. */
 export function parseNumber(context: Context, text: string, sign: 1 | -1): Operand<Numeric> {
   const [, digits, suffix = ''] = WHOLE.exec(text) ?? [];
   if (digits) {

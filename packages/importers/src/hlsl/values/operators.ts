@@ -22,7 +22,7 @@ export const INTEGERS: Domain = (types, context) => {
   return context.fail('type-mismatch', message, 'Cast it to `int` or `uint`, or take its bits with `asuint`.');
 };
 
-/** A shift has the type of what is shifted, whatever that of its count. */
+/** A shift has the type of its left operand, whatever the type of its count. */
 const SHIFTED: Domain = (types, context) => INTEGERS(types, context) && INTEGERS(types.slice(0, 1), context);
 
 const QUOTIENTS: Domain = (types, context) => (context.isFormula ? REALS : NUMBERS)(types, context);

@@ -116,7 +116,7 @@ export function itemOf(context: Context, whole: Reference, given: Operand<Numeri
 
 const countOf = ({ rows, columns }: Numeric): number => (rows > 1 ? rows : columns);
 
-/** An iteration of an unrolled loop may guard an index that is out of range. If it does not, the compiler says so. */
+/** An iteration of an unrolled loop may guard an index that is out of range. If not, the compiler reports it. */
 function knownPosition(context: Context, index: Value, count: number, type: DataType): number | undefined {
   if (!isConstant(index)) return undefined;
   const position = index.components[0]!;

@@ -4,7 +4,7 @@ import { matrixType, times, vectorType, type Builder, type Value } from '@mordan
 import type { Operand } from '../context.js';
 import { numeric, type DataType, type Numeric } from '../types.js';
 
-/** Of anything but a scalar: its components, rows, items or fields. */
+/** The types of a composite's components, rows, items or fields. */
 export function partTypesOf(type: DataType): DataType[] {
   if (type.kind === 'struct') return type.fields.map((field) => field.type);
   if (type.kind === 'array') return times(type.length, () => type.item);

@@ -1,4 +1,4 @@
-/** Hooks on all that makes an object, so that the DSL can tell what a callback made from what it found. */
+/** Hooks on all syntax that creates an object, so that the DSL can tell a callback's own objects from older ones. */
 
 import type { ClassBody, Node } from 'oxc-parser';
 import type { Scope } from './scopes.js';
@@ -38,7 +38,7 @@ function weaveInFunction(weave: Weave, node: Node, owner: Node): void {
         weave.hook('made', node.arguments[0]);
       return;
     case 'ThisExpression':
-      // An instance must have its birth before its constructor writes to it.
+      // An instance's creation must be recorded before its constructor writes to it.
       if (isFunction(owner) && /^function\b/.test(weave.source.slice(owner.start, owner.start + 9)))
         weave.addToPrologue(owner, `if (new.target) ${weave.call('made', 'this')};`);
       return;
@@ -75,7 +75,7 @@ function weaveStatements(weave: Weave, statements: readonly Node[]): void {
   }
 }
 
-/** The class and each instance have their births before any of their fields. */
+/** The creation of the class, and of each instance, is recorded before any of their fields. */
 function weaveClass(weave: Weave, { start, body }: ClassBody): void {
   const accessors = body.flatMap((member) => {
     const name = member.type === 'AccessorProperty' ? staticName(member.key, member.computed) : undefined;

@@ -60,7 +60,7 @@ function weaveWrite(weave: Weave, pattern: Node, moment: Span, scope: Scope, isT
 
 function checkOfVariable(weave: Weave, name: string, moment: Span, scope: Scope): string | undefined {
   const owner = scope.ownerOf(name);
-  // A function's own variables are as new as its call. Its parameters' defaults cannot see its prologue.
+  // A function's own variables are created by its call. Its parameters' defaults cannot see its prologue.
   if (owner === scope.owner || (owner && isFunction(owner) && moment.start < owner.body!.start)) return undefined;
   const home = owner ? `__mordantHome${owner.start}` : JSON.stringify(weave.file);
   if (owner) weave.addToPrologue(owner, `const ${home} = ${weave.call('home')};`);

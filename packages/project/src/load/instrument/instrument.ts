@@ -1,4 +1,4 @@
-/** Weaves calls of the DSL's `loaderHooks` into a module, so that JavaScript which cannot mean what it says is an error. */
+/** Inserts calls of the DSL's `loaderHooks` into a module, so that JavaScript which would go wrong is an error. */
 
 import { basename } from 'node:path';
 import { ShaderError } from '@mordant/ir';
@@ -16,11 +16,11 @@ import { writerOf } from './writer.js';
 
 export type Weaver = (weave: Weave, node: Node, scope: Scope) => void;
 
-/** Where two hook the same expression, the earlier goes outside. */
+/** Where two weavers hook the same expression, the earlier goes outside. */
 const WEAVERS: readonly Weaver[] = [keepSyntax, weaveDecisions, weaveChanges, weaveNames, weaveNatives, weaveBirths];
 
 export interface InstrumentOptions extends Pick<ParserOptions, 'lang' | 'sourceType'> {
-  /** For what one loader alone needs. */
+  /** An extra weaver, for what only one loader needs. */
   readonly weaver?: Weaver;
 }
 

@@ -1,4 +1,4 @@
-/** Hooks that put a checking twin in the place of one of JavaScript's own functions, such as `push` or `Object.assign`. */
+/** Hooks that replace one of JavaScript's own functions, such as `push` or `Object.assign`, with a checked version. */
 
 import { loaderHooks } from '@mordant/dsl';
 import type { CallExpression, Node } from 'oxc-parser';

@@ -3,7 +3,7 @@
 import type { Node } from 'oxc-parser';
 import { childrenOf, isFunction, namesOf, targetsOf } from './syntax.js';
 
-/** What runs later than the code around it: a function, or the initialiser of an instance's field. */
+/** Whether a node runs later than the code around it: a function, or the initialiser of an instance's field. */
 const isDeferred = (node: Node): boolean =>
   isFunction(node) || ((node.type === 'PropertyDefinition' || node.type === 'AccessorProperty') && !node.static);
 

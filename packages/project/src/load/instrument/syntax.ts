@@ -22,7 +22,7 @@ export function childrenOf(node: Node): Node[] {
   return children;
 }
 
-/** Without the parentheses and type assertions around it, which mean nothing at run time. */
+/** A node without the parentheses and type assertions around it, which mean nothing at run time. */
 export function unwrapped(node: Node): Node {
   switch (node.type) {
     case 'ParenthesizedExpression':
@@ -62,7 +62,7 @@ export function lastOptionalLink(node: Node): Node | undefined {
 }
 
 export interface Target {
-  /** An identifier, or in an assignment also a member. */
+  /** The target is an identifier, or in an assignment it may be a member. */
   readonly node: Node;
   /** Whether it receives a new array or object, as `rest` does in `[first, ...rest]`. */
   readonly isRest: boolean;

@@ -16,7 +16,7 @@ interface Prologue {
   readonly statements: Set<string>;
 }
 
-/** Wraps nest as their spans do. Of two around the same span, the earlier goes outside. */
+/** Wrappers nest as their spans do. Of two around the same span, the earlier goes outside. */
 export class Weave {
   private readonly wraps: Wrap[] = [];
   private readonly prologues = new Map<Node, Prologue>();
