@@ -4,6 +4,7 @@ import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { polyfillIn } from '../text/spelling.js';
 import { deferConstantExpressions } from './constant-expressions.js';
+import { nameIndexedLoads } from './indexed-loads.js';
 import { ENTRY_POINT, WgslPrinter } from './printer.js';
 import { WGSL_SPELLINGS } from './spellings.js';
 import { WGSL_LAYOUT } from './types.js';
@@ -12,6 +13,7 @@ const REWRITES = [
   modulePass('match-block-layouts', (module) => matchBlockLayouts(module, WGSL_LAYOUT)),
   modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillIn(WGSL_SPELLINGS))),
   modulePass('defer-constant-expressions', deferConstantExpressions),
+  modulePass('name-indexed-loads', nameIndexedLoads),
 ];
 
 export const emitWgsl: Backend = ({ stages, trace }) => ({

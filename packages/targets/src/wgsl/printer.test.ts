@@ -85,3 +85,16 @@ test('no declaration can hide a function that a built-in is spelt with', () => {
   expect(words).toEqual(expect.arrayContaining(['saturate', 'bitcast', 'vec3u', 'pack2x16float']));
   expect(words.filter((word) => !isReservedInWgsl(word))).toEqual([]);
 });
+
+test('an element of a block that is used twice is read once', async () => {
+  const { lights } = m.uniformBlock('Host', { group: 0, binding: 0, fields: { lights: m.arrayOf(m.vec4, 4) } });
+  const code = await wgslOf(({ params, uv }) => {
+    const total = m.variable(0);
+    m.loop(params.count, (i) => {
+      const light = lights.at(i);
+      total.set(m.pow(total.get().add(uv.x.mul(light.x)), light.y));
+    });
+    return m.vec4(total.get());
+  });
+  expect(code.match(/host\.lights\[/g)).toHaveLength(1);
+});
