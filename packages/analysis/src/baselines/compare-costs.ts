@@ -7,9 +7,9 @@ import { inBoth, paired, type Baseline, type BaselineShader, type BaselineVarian
 const DEFAULT_TOLERANCE: Tolerance = { samples: 0, slots: 0, bandwidth: 0, arithmetic: '10%', registers: '10%' };
 
 /**
- * The most that another Mordant may make of the same source: so many times the figure, and so much more. Old figures
- * cannot be measured again, so this is what tells our changes from the author's. A test holds each built-in and the
- * library to it, against the figures of 0.1.0.
+ * The most that another version of Mordant may raise a figure for the same source: a factor, plus a constant. Old
+ * figures cannot be measured again, so this is what tells our changes from the author's. A test checks each built-in
+ * and the library against it, starting from the figures of 0.1.0.
  */
 export const DRIFT = {
   arithmetic: { factor: 4, extra: 200 },
@@ -30,7 +30,7 @@ type Figures = Map<string, Figure>;
 export const screenOf = ({ bandwidth }: BaselineVariant): string | undefined =>
   bandwidth && `${bandwidth.display.width}x${bandwidth.display.height}`;
 
-/** Of the stage that takes most, in any pass. */
+/** The samples of the stage that takes most, in any pass. */
 function mostSamplesOf({ samples, mostSamples = samples, passes = [] }: BaselineVariant): number {
   const ofStages = passes.flatMap(({ stages }) => Object.values(stages).map((stage) => stage.samples));
   return Math.max(...[mostSamples, ...ofStages].map(({ max }) => max ?? Infinity));

@@ -7,9 +7,9 @@ import { inBoth, paired, type BaselineShader, type BaselineVariant } from './bas
 type Breaks = (before: Trait, after: Trait) => boolean;
 
 interface Rule {
-  /** Whether a new one breaks a host, which does not supply it. */
+  /** Whether a new part of this kind breaks a host, which does not supply it. */
   readonly isRequired?: boolean;
-  /** Whether a host can go on supplying one that is gone. Hosts ask for all others by name, and fail without them. */
+  /** Whether a host can go on supplying a part that is gone. Hosts ask for all others by name, and would fail. */
   readonly isSpare?: boolean;
   /** A change to any other trait is only listed. */
   readonly traits: Readonly<Record<string, Breaks>>;
@@ -71,7 +71,7 @@ function compareParts(
   });
 }
 
-/** A change to a whole shader or variant goes by the name of that. */
+/** A change to a whole shader or variant is reported under its name. */
 const presenceOf = (part: Part): Pick<Change, 'subject'> & Partial<Change> =>
   part.kind === 'shader' || part.kind === 'variant'
     ? { [part.kind]: part.name, subject: `the ${part.kind}` }
@@ -91,7 +91,7 @@ function removed(part: Part, successor: Part | undefined, isKept: boolean): Diff
   return { ...presenceOf(part), before: valueOf(part), after: 'absent', regression, summary };
 }
 
-/** Of the new parts of its kind and type, the one that is most like it. */
+/** The new part of the same kind and type that is most like the one that is gone. */
 function takeSuccessor(gone: Part, candidates: Set<Part>): Part | undefined {
   const shared = (part: Part) => commonTraits(gone, part);
   const likeness = (part: Part): number => shared(part).filter(([, before, after]) => before === after).length;
@@ -139,7 +139,7 @@ function partsOfVariants(before: BaselineVariant, after: BaselineVariant): [read
   return [namesIn(before, after), namesIn(after, before)];
 }
 
-/** What has changed alike in every variant is said once, of the shader. */
+/** A change that is the same in every variant is reported once, for the shader. */
 function compareBindings(before: BaselineShader, after: BaselineShader, isWhole: boolean): Difference[] {
   const kept = bySubject(after.variants.flatMap((variant) => variant.interface ?? []));
   const lists = inBoth(before.variants, after.variants).map(([old, current]) => ({

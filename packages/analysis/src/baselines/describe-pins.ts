@@ -9,7 +9,7 @@ export type Pins = Pick<Rules, 'slots' | 'bindings'>;
 
 const pin = (name: string, traits: InterfacePart['traits']): InterfacePart => ({ kind: 'pin', name, traits });
 
-/** Those of every target, so that a run for fewer targets has the same ones. */
+/** The pins of every target, so that a run for fewer targets has the same ones. */
 export function describePins({ passes }: BuiltVariant, { slots = {}, bindings }: Pins): InterfacePart[] {
   const used = new Set(
     passes

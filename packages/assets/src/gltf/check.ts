@@ -1,4 +1,4 @@
-/** What the library would read without a word, or without end. Each fault is a plain `Error` with its cause. */
+/** Refuses what the library would read wrongly in silence, or never finish reading. Each error is a plain `Error`. */
 
 import { Accessor, GLB_BUFFER, Primitive, type Document, type GLTF, type JSONDocument } from '@gltf-transform/core';
 import { MAX_FILE_BYTES } from '../files.js';

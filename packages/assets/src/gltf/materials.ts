@@ -5,11 +5,11 @@ export const usersOf = (property: Property): Property[] =>
 
 const TRANSMITTING = ['KHR_materials_transmission', 'KHR_materials_diffuse_transmission', 'KHR_materials_volume'];
 
-/** It mixes with what lies behind it, so an engine sorts its draws by the centres of their bounds. */
+/** Whether it blends with what lies behind it, so that an engine sorts its draws by the centres of their bounds. */
 export const isSorted = (material: Material | null): boolean =>
   material !== null &&
   (material.getAlphaMode() === 'BLEND' || TRANSMITTING.some((name) => material.getExtension(name)));
 
-/** What lies behind it can show, be that its own far side. */
+/** Whether what lies behind it can show, including its own far side. */
 export const isSeeThrough = (material: Material | null): boolean =>
   isSorted(material) || material?.getAlphaMode() === 'MASK';

@@ -13,7 +13,7 @@ import { serialise } from './write.js';
 
 export { isModel } from './read.js';
 
-/** With neither, the model keeps every name, looks the same from everywhere, and takes no more draws. */
+/** Without either option, the model keeps every name, looks the same from everywhere, and takes no more draws. */
 export interface Permissions {
   /** Merge what differs only in name, and move geometry between nodes that have names. */
   readonly joinNamed?: boolean;

@@ -10,7 +10,7 @@ import { checkPrimitives, checkStructure } from './check.js';
 
 export interface Model {
   readonly document: Document;
-  /** As the file has it. */
+  /** The JSON as it is in the file. */
   readonly json: GLTF.IGLTF;
   /** The file, and those that it names. */
   readonly files: readonly string[];

@@ -21,7 +21,7 @@ export function restore({ json, textures }: Original, written: GLTF.IGLTF): void
   else delete written.samplers;
 }
 
-/** The library takes a matrix apart, which loses a shear, or the turn of what is flattened. Nodes keep their order. */
+/** The library decomposes a matrix, which loses a shear, or the rotation at zero scale. Nodes keep their order. */
 function restoreTransforms({ nodes = [] }: GLTF.IGLTF, written: GLTF.IGLTF): void {
   for (const [index, node] of (written.nodes ?? []).entries()) {
     for (const key of ['matrix', 'translation', 'rotation', 'scale'] as const) {

@@ -39,7 +39,7 @@ export const survives = (primitive: Primitive, matrix: Float64Array): boolean =>
   primitive.getAttribute('TANGENT') !== null || !readsTangents(primitive.getMaterial()) || keepsAngles(matrix);
 
 /** The direction keeps its length, so one that has none stays as it is. */
-function turn(direction: number[], matrix: Float64Array): Float64Array {
+function transformDirection(direction: number[], matrix: Float64Array): Float64Array {
   const turned = vec3d.transformMat3(direction, matrix);
   return vec3d.scale(turned, vec3d.length(direction) / (vec3d.length(turned) || 1));
 }
@@ -55,6 +55,6 @@ export function transform(primitive: Primitive, matrix: Float64Array): void {
     for (let at = 0; at < numbers.length; at += size) numbers.set(change([...numbers.subarray(at, at + 3)]), at);
   };
   rewrite('POSITION', (position) => vec3d.transformMat4(position, matrix));
-  rewrite('NORMAL', (normal) => turn(normal, inverseTranspose));
-  rewrite('TANGENT', (tangent) => turn(tangent, linear));
+  rewrite('NORMAL', (normal) => transformDirection(normal, inverseTranspose));
+  rewrite('TANGENT', (tangent) => transformDirection(tangent, linear));
 }

@@ -15,7 +15,7 @@ const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 /** 65,535 itself is kept for restarting a strip. */
 const MAX_SHORT_VERTICES = 65_535;
 
-/** Three vertices each. None for points and lines. */
+/** Three vertices for each triangle. Points and lines give none. */
 export function trianglesOf(primitive: Primitive): Uint32Array {
   const mode = primitive.getMode();
   const count = primitive.getAttribute('POSITION')?.getCount() ?? 0;
@@ -45,7 +45,7 @@ export interface Bounds {
   readonly most: vec3;
 }
 
-/** Of the vertices that they use, since a whole scene may share their accessor. */
+/** The bounds of the vertices that the pieces use, since a whole scene may share their accessor. */
 export function boundsOf(pieces: readonly Piece[]): Bounds {
   const { least, most }: Bounds = { least: [Infinity, Infinity, Infinity], most: [-Infinity, -Infinity, -Infinity] };
   const point = [0, 0, 0];
@@ -82,7 +82,7 @@ export function layoutOf(primitive: Primitive): string {
   return JSON.stringify([primitive, ...primitive.listTargets()].map(describe));
 }
 
-/** One primitive with the pieces' triangles in order, and only the vertices that they use. It takes after the first. */
+/** One primitive with the pieces' triangles in order, and only the vertices that they use. It copies the first. */
 export function assemble(document: Document, pieces: readonly Piece[]): Primitive {
   const kept = pieces.map(({ triangles }) => [...new Set(triangles)]);
   const count = kept.reduce((sum, vertices) => sum + vertices.length, 0);

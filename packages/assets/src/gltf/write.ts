@@ -55,7 +55,7 @@ export async function serialise(
   return new Map([...beside, [out, Buffer.from(`${JSON.stringify(json, null, 2)}\n`)]]);
 }
 
-/** After the output, since the input's own paths may lead anywhere, and back to its files. A GLB has one buffer. */
+/** Names resources after the output, since the input's paths may lead back to its files. A GLB has one buffer. */
 function nameResources(document: Document, stem: string): void {
   const root = document.getRoot();
   const [

@@ -100,7 +100,7 @@ export function fillBlock({ members }: StructType, studio: Values, given: object
   const filled = members
     .filter(({ name }) => known.has(name))
     .map(({ name, type }) => [name, padded(type, known.get(name))]);
-  // A stray name is kept, so that it is reported.
+  // An unknown name is kept, so that it is reported.
   return { ...given, ...Object.fromEntries(filled) };
 }
 

@@ -96,7 +96,7 @@ export class Hoister {
     const iterations = ranges.of(index)[1] + 1;
     const unordered = groupIntoRows(values.map((value) => ({ name: nameOf(value), type: storedType(value.type) })));
     const rows = tightOrder(unordered).map((position) => unordered[position]!);
-    const name = `${values[0]!.origins[0]?.owner.name ?? ''}Turns`;
+    const name = `${values[0]!.origins[0]?.owner.name ?? ''}Rows`;
     const element = structType(
       `${name[0]!.toUpperCase()}${name.slice(1, -1)}`,
       withDistinctNames(rows.map((row) => ({ name: row.name, type: row.type }))),

@@ -12,11 +12,11 @@ export interface ConfigOption {
   readonly config?: string | false | undefined;
 }
 
-/** With its paths made absolute. */
+/** A config with its paths made absolute. */
 export interface FoundConfig extends Config {
   /** Undefined where there is none. */
   readonly file?: string | undefined;
-  /** By an option, and so for every module. */
+  /** Whether an option chose the config, so that it applies to every module. */
   readonly isChosen?: boolean;
 }
 

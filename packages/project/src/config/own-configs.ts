@@ -12,9 +12,9 @@ import { UsageError } from '../usage-error.js';
 import { configAbove, configAt, folderOf, type FoundConfig } from './find-config.js';
 
 export interface ShaderConfigs {
-  /** What it is built with. */
+  /** The config that the shader is built with. */
   readonly own: FoundConfig;
-  /** Those of the other modules that export or declare it, whose budgets it must meet too. */
+  /** The configs of the other modules that export or declare it, whose budgets it must meet too. */
   readonly others: readonly FoundConfig[];
   /** The lock file that one of them names. */
   readonly lock: string | undefined;

@@ -1,4 +1,4 @@
-/** Gives each of two paths what the other has, in one step wherever the system can. */
+/** Swaps two paths, atomically wherever the system can. */
 
 import {
   constants,
@@ -19,7 +19,7 @@ interface NativeExtensions {
   swapSync(from: string, to: string): void;
 }
 
-/** Doing it again undoes it. */
+/** Calling it again undoes the swap. */
 export function exchange(draft: string, destination: string): void {
   if (exchangeNatively(draft, destination)) return;
   if (lstatSync(destination).isDirectory()) exchangeFolders(draft, destination);
@@ -34,7 +34,7 @@ function exchangeNatively(draft: string, destination: string): boolean {
     native.swapSync(draft, destination);
     return true;
   } catch {
-    // If the fault is in the paths, renaming them reports it.
+    // If the paths are the problem, renaming them will report it.
     return false;
   }
 }

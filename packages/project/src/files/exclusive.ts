@@ -33,7 +33,7 @@ export async function exclusively(folders: readonly string[], write: (renew: () 
   throw new UsageError(`Other runs have been writing in ${names} for a minute. Let them finish.`);
 }
 
-/** It takes all the locks or none, so two runs never wait for each other. */
+/** A run takes all the locks or none, so two runs never deadlock. */
 function runIfFree(lock: Lock, [folder, ...others]: readonly string[], work: () => void): boolean {
   if (folder === undefined) {
     work();

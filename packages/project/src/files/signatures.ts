@@ -11,7 +11,7 @@ const DIGEST_LENGTH = 16;
 const digestOf = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, DIGEST_LENGTH);
 
-/** For what people go on to paint or edit. The digest tells when they have. */
+/** A seal is a digest in a file that people may go on to paint or edit. It shows when they have. */
 const sealOf = (content: string | Uint8Array): string => `${WRITER} ${digestOf(content)}`;
 
 /** The last chunk of a PNG, which is empty. */
@@ -68,7 +68,7 @@ export function textFile(path: string, text: string, comment = (words: string): 
   return { path, content: sealed(text.endsWith('\n') ? text : `${text}\n`), isOurs };
 }
 
-/** One whose first line tells readers not to edit it. */
+/** A file whose first line tells readers not to edit it. */
 export const headedFile = (path: string, text: string): OutputFile => ({
   path,
   content: text,

@@ -1,6 +1,6 @@
 /**
- * Changes files all together or not at all. Each new file is first made whole under a hidden name, so a full disk changes
- * nothing. Then they take their places in order, and if one cannot, the others are taken back.
+ * Changes files all together or not at all. Each new file is first written in full under a hidden name, so a full disk
+ * changes nothing. Then they are renamed into place in order, and if one rename fails, the others are undone.
  */
 
 import { chmodSync, existsSync, lstatSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
@@ -12,7 +12,7 @@ import { exclusively } from './exclusive.js';
 
 const STAGING_PREFIX = '.mordant-staging';
 
-/** A change, which returns what undoes it. */
+/** A step makes a change, and returns a function that undoes it. */
 type Step = () => () => void;
 
 export class Transaction {
@@ -38,7 +38,7 @@ export class Transaction {
     }).catch((error: unknown) => Promise.reject(explain(error, folders.at(-1)!)));
   }
 
-  /** A free name on the same disk as `destination`. Whatever has it at the end is removed. */
+  /** A free name on the same disk as `destination`. Whatever is still under that name at the end is removed. */
   draftFor(destination: string): string {
     const folder = dirname(destination);
     if (!this.stagings.has(folder)) this.stagings.set(folder, mkdtempSync(join(folder, `${STAGING_PREFIX}-`)));
@@ -84,7 +84,7 @@ export class Transaction {
   }
 }
 
-/** Returns what undoes it. */
+/** Returns a function that undoes the change. */
 export function putInPlace(draft: string, destination: string): () => void {
   if (!existsSync(destination)) {
     renameSync(draft, destination);
@@ -94,7 +94,7 @@ export function putInPlace(draft: string, destination: string): () => void {
   return () => exchange(draft, destination);
 }
 
-/** Those of runs that were killed. */
+/** Removes the staging folders of runs that were killed. */
 export function removeStagings(folder: string): void {
   for (const name of readdirSync(folder)) if (name.startsWith(STAGING_PREFIX)) removeStaging(join(folder, name));
 }

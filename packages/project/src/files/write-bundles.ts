@@ -61,7 +61,7 @@ export function bundleOutputs(out: string, bundles: Compilation['bundles']): Out
   });
 }
 
-/** Not if it is a mount point, or lies in a folder that is read-only. */
+/** A folder cannot move if it is a mount point, or lies in a folder that is read-only. */
 function mayMove(folder: string): boolean {
   try {
     accessSync(dirname(folder), constants.W_OK);
@@ -89,7 +89,7 @@ function inspect(folder: string, bundle: Bundle): Update {
 }
 
 function refuseUnlisted(folder: string, name: string, hasManifest: boolean): never {
-  // Otherwise the user would be sent away once for each file of that bundle.
+  // Otherwise the user would get one error, and one more run, for each file of that bundle.
   const fix = `Write somewhere else. If this is a bundle whose manifest is lost or damaged, restore that, or delete ${displayPath(folder)}.`;
   refuseOverwrite(join(folder, name), 'no earlier build lists it', hasManifest ? undefined : fix);
 }
@@ -152,7 +152,7 @@ function bringBack(original: string, { folder, changed, stale }: Update, transac
     for (const name of readdirSync(original))
       if (!present.has(name)) renameSync(join(original, name), join(folder, name));
   } catch {
-    // Whichever of the two has the name is the new bundle, whole.
+    // Whichever of the two folders has the name holds the whole new bundle.
   }
 }
 

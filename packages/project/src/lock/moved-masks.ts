@@ -84,7 +84,7 @@ export function checkRename(placement: Placement, locks: ReadonlyMap<string, Mas
   ];
 }
 
-/** The material that has gone and shares the most masks with it, which is probably it under its old name. */
+/** The removed material that shares the most masks with this one, and is probably this one under its old name. */
 function likeliestOrigin<Old extends Painted>({ shader, hasGone }: Placement, before: readonly Old[]): Old | undefined {
   const names = new Set(shader.masks.map(({ name }) => name));
   const shared = (old: Painted): number => old.masks.filter(({ name }) => names.has(name)).length;

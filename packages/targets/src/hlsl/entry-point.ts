@@ -30,7 +30,7 @@ const SYSTEM_VALUES: Record<Exclude<BuiltinVariable, 'pointSize' | 'pointCoord' 
   workgroupId: 'SV_GroupID',
 };
 
-/** The last of a stage's 14 constant buffers, which the profile keeps from blocks. */
+/** The last of a stage's 14 constant buffers, which the profile reserves. */
 const DISPATCH_REGISTER = 13;
 
 interface Field {
@@ -68,7 +68,7 @@ export class EntryPoint {
     }
   }
 
-  /** The statement that ends it. */
+  /** The statement that ends the entry point. */
   get exit(): string {
     return this.structs.output ? 'return output;' : 'return;';
   }

@@ -1,4 +1,4 @@
-/** Small functions for what HLSL can say only in statements. A file has those that it calls. */
+/** Small functions for what HLSL can express only in statements. A file declares only those that it calls. */
 
 import { componentCount, times, type StorageTexture, type Texture, type Type } from '@mordant/ir';
 import { indent } from '../text/dialect.js';

@@ -27,7 +27,7 @@ const logical =
 
 const saturate: Form = { print: ([x]) => call('saturate', x!) };
 
-/** HLSL's gives signed integers, whatever it is given. */
+/** HLSL's `sign` returns signed integers, whatever its operand's type. */
 const sign: Spelling = (type, { relaxed }) =>
   scalarOf(type) === 'f32' ? { print: ([x]) => call(numericName(type, relaxed), call('sign', x!)) } : named('sign');
 
@@ -41,7 +41,7 @@ const asinh: Polyfill = {
   asFunction: true,
   emit(builder, [x]) {
     const apply = arithmeticOf(builder);
-    // It is odd, and for a negative operand the sum would cancel.
+    // `asinh` is an odd function, and for a negative operand the sum would cancel.
     const size = apply('log', apply('add', apply('abs', x!), apply('sqrt', apply('add', apply('mul', x!, x!), 1))));
     return apply('mul', apply('sign', x!), size);
   },

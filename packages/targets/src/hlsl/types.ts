@@ -32,7 +32,7 @@ function packedSizeOf(type: Type): number {
 }
 
 export class HlslTypes {
-  /** Of the types that have been spelt so far, each after those that it needs. */
+  /** The declarations of the types that have been spelt so far, each after those that it needs. */
   readonly declarations: string[][] = [];
   readonly members: MemberNames;
   private readonly valueTypes = new Map<Type, string>();

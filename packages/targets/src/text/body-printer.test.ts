@@ -18,31 +18,31 @@ test('brackets keep the order of the arithmetic, and appear nowhere else', async
 
 test('a load keeps its old value across a store, and a count across its loop', async () => {
   const text = await mainOf(({ params, uv }) => {
-    const [a, b, turns] = [variable(uv.x, 'a'), variable(uv.y, 'b'), variable(params.count, 'turns')];
-    uniformIf(params.on, () => turns.set(3));
-    loop(turns.get(), () => {
+    const [a, b, steps] = [variable(uv.x, 'a'), variable(uv.y, 'b'), variable(params.count, 'steps')];
+    uniformIf(params.on, () => steps.set(3));
+    loop(steps.get(), () => {
       const old = a.get();
       a.set(b.get());
       b.set(old);
-      turns.set(turns.get().add(1));
+      steps.set(steps.get().add(1));
     });
-    return vec4(a.get(), b.get(), f32(turns.get()), 1);
+    return vec4(a.get(), b.get(), f32(steps.get()), 1);
   });
   expect(text).toMatchInlineSnapshot(`
     "  float a = v_uv.x;
       float b = v_uv.y;
-      int turns = material.count;
+      int steps = material.count;
       if (material.on != 0u) {
-        turns = 3;
+        steps = 3;
       }
-      int turnsValue = turns;
-      for (int i = 0; i < turnsValue; i++) {
+      int stepsValue = steps;
+      for (int i = 0; i < stepsValue; i++) {
         float aValue = a;
         a = b;
         b = aValue;
-        turns = turns + 1;
+        steps = steps + 1;
       }
-      fragColor = vec4(a, b, float(turns), 1.0);"
+      fragColor = vec4(a, b, float(steps), 1.0);"
   `);
 });
 
