@@ -6,7 +6,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 
 const BENCHMARKS = [
   'shader-cost',
@@ -23,6 +23,16 @@ const BENCHMARKS = [
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
+/** `@mordant/NAME` would otherwise lead to TypeScript source, which Node cannot run. */
+const builtPackages: Plugin = {
+  name: 'built-packages',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^@mordant\/\w+$/ }, (request) => ({
+      path: `../../dist/${request.path.split('/')[1]}/src/index.js`,
+      external: true,
+    })),
+};
+
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = chosen.find((name) => !BENCHMARKS.includes(name));
 if (unknown) throw new Error(`There is no benchmark ${unknown}. The choices are: ${BENCHMARKS.join(', ')}.`);
@@ -36,6 +46,7 @@ for (const name of chosen) {
     format: 'esm',
     platform: 'node',
     packages: 'external',
+    plugins: [builtPackages],
     tsconfigRaw: {},
   });
   execFileSync(process.execPath, [outfile], { stdio: 'inherit', cwd: path('../..') });

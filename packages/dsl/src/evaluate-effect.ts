@@ -29,7 +29,7 @@ type Numbers = readonly number[];
 
 /** The plain values on which `evaluateEffect` runs an effect. */
 export interface EffectInputs extends Bindings {
-  /** As for `pack`. What is left out takes its default. */
+  /** Parameter values, as `pack` takes them. What is left out takes its default. */
   readonly params?: object;
   /** What is left out is 0. */
   readonly masks?: Readonly<Record<string, number>>;

@@ -39,7 +39,7 @@ export interface AnyTexture<N extends 2 | 3 = 2 | 3> {
   readonly name: string;
   readonly dimension: TextureDimension;
   readonly colorSpace: ColorSpace;
-  /** In texels at a mip level, by default 0. Of an array, the size of one layer. */
+  /** The size in texels at a mip level, by default 0. An array gives the size of one layer. */
   size<Level extends Integer = 0>(level?: Level): Vector<'i32', N, RateOf<Level>>;
 }
 

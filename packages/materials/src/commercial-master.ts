@@ -5,7 +5,7 @@ import {
   texture2d,
   type Effect,
   type MaterialDefinition,
-  type Shader,
+  type MaterialShader,
 } from '@mordant/dsl/public';
 import { pbr, type PbrOptions } from './bases/pbr.js';
 import { dye, type DyeOptions } from './effects/dye.js';
@@ -32,7 +32,7 @@ const TIERS = {
 };
 
 /** The master material for costumes: PBR, then dye, silk, Shine, glow and flowing light, in three tiers. */
-export function commercialMaster(options: CommercialMasterOptions = {}): Shader {
+export function commercialMaster(options: CommercialMasterOptions = {}): MaterialShader {
   checkKeys('`commercialMaster`', options, [
     'name',
     'pbr',

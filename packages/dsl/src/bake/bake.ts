@@ -29,7 +29,7 @@ import { describeTexel, layerOnGpu, levelOnGpu, sizeAt, type BakeTexel, type Whe
 /** What `bake` takes. */
 export interface BakeDefinition<P extends Params, D extends TextureDimension> extends BakeLayout<D> {
   readonly params?: P | undefined;
-  /** For the bake's own textures, samples and arithmetic. */
+  /** Limits the bake's own textures, samples and arithmetic. */
   readonly budget?: Budget | undefined;
   /** How other shaders sample the result, and what stands in for it until the first bake is done. */
   readonly texture?: Omit<TextureOptions, 'colorSpace'> | undefined;

@@ -19,7 +19,7 @@ export interface BakeLayout<D extends TextureDimension = TextureDimension> {
   readonly width: number;
   /** Default: the width. */
   readonly height?: number | undefined;
-  /** Of an array or a 3D texture. */
+  /** The number of layers of an array, or of slices of a 3D texture. */
   readonly layers?: number | undefined;
   /** Default: `rgba16float`, which clamps nothing. `rgba8unorm-srgb` suits painted colour. */
   readonly format?: BakeFormat | undefined;

@@ -10,7 +10,7 @@ import type { Whereabouts } from './texel.js';
 
 /** The parameters and resources of a bake that runs on the CPU. */
 export interface BakeInputs extends Bindings {
-  /** As for `pack`. */
+  /** Parameter values, as `pack` takes them. */
   readonly params?: object | undefined;
 }
 

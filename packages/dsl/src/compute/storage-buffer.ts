@@ -23,7 +23,7 @@ import { inKernel } from './workgroup-memory.js';
 /** What `storageBuffer` takes. */
 export interface StorageBufferOptions<D, Access> {
   readonly element: Schema<D>;
-  /** In elements. The host binds at least this many. */
+  /** The number of elements. The host binds at least this many. */
   readonly length: number;
   /** Default: `read`. */
   readonly access?: Access;

@@ -14,7 +14,7 @@ export interface StorageTextureOptions {
 
 interface Stored<N extends 2 | 3, Where extends unknown[]> {
   readonly name: string;
-  /** In texels. Of an array, the size of one layer. */
+  /** The size in texels. An array gives the size of one layer. */
   size(): Vector<'i32', N, 'uniform'>;
   /** Rows count from the top. A store outside the texture or its layers is dropped. */
   store(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, color: Vec4]): void;

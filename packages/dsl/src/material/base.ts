@@ -83,7 +83,7 @@ export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> 
   ambient?(context: SurfaceContext<P, Fields> & { readonly environment: Environment }): Vec3;
   /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
   unlit?(context: SurfaceContext<P, Fields>): Vec3;
-  /** In drawing order. `main` is always there, and comes first unless it is listed. */
+  /** The passes, in drawing order. `main` is always there, and comes first unless it is listed. */
   readonly passes?: { readonly [name: string]: NoInfer<PassDefinition<P, Fields>> };
 }
 

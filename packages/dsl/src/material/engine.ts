@@ -45,7 +45,7 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   readonly options?: readonly string[];
   /** Puts a vertex into world space. Its `varyings` reach `light` and `output`. */
   vertex(inputs: VertexInputs<A> & BuildContext): PlacedVertex & { readonly varyings?: V };
-  /** From world space, after effects have moved the vertex, to clip space. */
+  /** Takes a position from world space to clip space, after the effects have moved it. */
   project(inputs: BuildContext & { readonly position: Vec3 }): Vec4;
   /** The unit vector from a point to the eye. */
   view(inputs: BuildContext & { readonly position: Vec3 }): Vec3;
@@ -53,11 +53,11 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   light(lighting: Lighting<V>): Vec3;
   /** The last step: fog, tone mapping and encoding. */
   output?(pixel: EnginePixel<V> & { readonly color: Vec3 }): Vec3;
-  /** In seconds, for effects that move. */
+  /** The time in seconds, for effects that move. */
   time?(): F32<'uniform'>;
   /** The size of the target in pixels, for what is measured on the screen. */
   viewport?(): Vec2<'uniform'>;
-  /** For a host that draws into a part of its target: that part's top left pixel, from which `fragCoord` then counts. */
+  /** The top left pixel of the viewport, if the host draws into a part of its target. `fragCoord` counts from it. */
   viewportOrigin?(): Vec2<'uniform'>;
   /** For a host that stores some images bottom row first. The material's reads then make up for that. */
   readonly rowOrder?: RowOrder;

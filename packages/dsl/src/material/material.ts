@@ -102,7 +102,7 @@ export function material(name: string, definition: MaterialDefinition): Material
       for (const variant of declared.variants)
         for (const pass of base.passes)
           if (!fieldUses.areAllRead) record({ variant, pass, without: [], instrumented, allSites: false });
-      return fieldUses.conclude();
+      return fieldUses.reportUnread();
     }
     return { ...declared, masks: atlas.channels, record, findUnreadFields, withMasks };
   }

@@ -17,7 +17,7 @@ export interface BuildContext {
 
 /** What the engine knows of the frame. To call one that the engine lacks is an error. */
 export interface FrameContext {
-  /** In seconds. */
+  /** The time in seconds. */
   time(this: void): F32<'uniform'>;
   /** The size of the target, in pixels. */
   viewport(this: void): Vec2<'uniform'>;

@@ -44,7 +44,7 @@ export class FieldUses {
   }
 
   /** Returns the warnings, or throws the errors. */
-  conclude(): Diagnostic[] {
+  reportUnread(): Diagnostic[] {
     const found = [...this.gifts.values()].filter(({ isRead }) => !isRead).map(({ complaint }) => complaint());
     const among = (areSure: boolean): Diagnostic[] =>
       found.flatMap(({ isSure, ...diagnostic }) => (isSure === areSure ? [diagnostic] : []));

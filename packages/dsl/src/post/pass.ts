@@ -11,7 +11,7 @@ import type { Vec2, Vec4 } from '../values/types.js';
 export interface ImageReader {
   /** At the pixel that is being drawn. It is filtered if the image has another size. */
   readonly color: Vec4;
-  /** In pixels. */
+  /** The image's size in pixels. */
   readonly size: Vec2<'uniform'>;
   /** Filtered between the four nearest pixels. */
   sample(uv: Vec2): Vec4;

@@ -28,7 +28,7 @@ export const declareScreen = (): { readonly size: Vec2<'uniform'>; readonly enco
 export interface StepSources {
   readonly images: ReadonlyMap<string, PlacedImage>;
   readonly screen: ReturnType<typeof declareScreen>;
-  /** By pass. */
+  /** Keyed by the pass. */
   readonly params: Readonly<Record<string, ParamValues<Params>>>;
 }
 

@@ -98,16 +98,14 @@ export type Widest<N extends Size> = [N] extends [1] ? 1 : Exclude<N, 1>;
 /** The sizes that can meet operands of size `N`. */
 export type Fitting<N extends Size> = [N] extends [1] ? Size : N | 1;
 
-// Going through the aliases makes an editor show `Vec3`, and not the interface behind it.
-interface Vectors<R extends Rate> {
+/** The scalar or vector type with these components: `Vector<'f32', 3, Rate>` is `Vec3`. */
+export type Vector<S extends Scalar, N extends Size, R extends Rate> = {
+  // Going through the aliases makes an editor show `Vec3`, and not the interface behind it.
   f32: { 1: F32<R>; 2: Vec2<R>; 3: Vec3<R>; 4: Vec4<R> };
   i32: { 1: I32<R>; 2: IVec2<R>; 3: IVec3<R>; 4: IVec4<R> };
   u32: { 1: U32<R>; 2: UVec2<R>; 3: UVec3<R>; 4: UVec4<R> };
   bool: { 1: Bool<R>; 2: BVec2<R>; 3: BVec3<R>; 4: BVec4<R> };
-}
-
-/** The scalar or vector type with these components: `Vector<'f32', 3, Rate>` is `Vec3`. */
-export type Vector<S extends Scalar, N extends Size, R extends Rate> = Vectors<R | 'uniform'>[S][N];
+}[S][N];
 
 /** The result of a component-wise operation on the operands `X`. */
 export type Joined<S extends Scalar, X> = Vector<S, Widest<SizeOf<X>>, RateOf<X>>;

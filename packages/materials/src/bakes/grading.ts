@@ -17,7 +17,7 @@ export interface GradingTableOptions<P extends Params> {
   /** Texels a side. Default: 16. */
   readonly size?: number;
   readonly params?: P;
-  /** From a linear colour of 0 to 1, as tone mapping leaves it, to a linear colour. */
+  /** Maps a linear colour from 0 to 1, as tone mapping leaves it, to a linear colour. */
   grade(color: Vec3, params: ParamValues<P>): Vec3;
 }
 

@@ -33,7 +33,7 @@ export interface MakeupLayer {
   readonly opacity?: number;
 }
 
-/** From the bottom up. Each has a texture of its own name, whose colour is tinted and whose alpha is its mask. */
+/** Layers from the bottom up. Each has a texture of its own name, whose colour is tinted and whose alpha is its mask. */
 export type MakeupLayers = Readonly<Record<string, MakeupLayer>>;
 
 /** The options of `bakedMakeup`. */

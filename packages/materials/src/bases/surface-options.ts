@@ -28,7 +28,7 @@ export type AlphaMode = 'opaque' | 'test' | 'blend';
 export interface SurfaceOptions<Mode = AlphaMode> {
   /** Declare it with `colorSpace: 'srgb'`. */
   readonly baseColor?: Texture2d | undefined;
-  /** In tangent space. It needs the mesh's tangents. */
+  /** A normal map in tangent space. It needs the mesh's tangents. */
   readonly normal?: Texture2d | undefined;
   /** Multiplies the colour and alpha by the mesh's. Default: false. */
   readonly vertexColor?: boolean | undefined;

@@ -17,7 +17,7 @@ export function flow(options: MaskedEffectOptions = {}): Effect {
       color: param.color('#50c8ff'),
       intensity: param.float(2, { min: 0, max: 64 }),
       tiling: param.vec2([4, 4], { min: -256, max: 256 }),
-      /** Of the coordinates, in repeats of the pattern a second. */
+      /** How fast the coordinates move, in repeats of the pattern a second. */
       speed: param.vec2([0, 0.2], { min: -64, max: 64 }),
       secondSpeed: param.vec2([0.07, 0.11], { min: -64, max: 64 }),
     },

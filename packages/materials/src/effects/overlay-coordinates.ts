@@ -49,12 +49,12 @@ export const TRANSFORM_PARAMS = {
   pivot: param.vec2([0.5, 0.5]),
   /** In degrees. The picture turns anticlockwise. */
   rotation: param.float(0, { min: -360, max: 360 }),
-  /** Of the coordinates, so at 2 the picture is half the size. */
+  /** Scales the coordinates, so at 2 the picture is half the size. */
   scale: param.vec2([1, 1], { min: -4096, max: 4096 }),
   offset: param.vec2([0, 0]),
   /** Added to the offset each second. */
   scroll: param.vec2([0, 0], { min: -64, max: 64 }),
-  /** Of a radial warp: the coordinates grow by this much times the squared distance from the pivot. */
+  /** The strength of a radial warp: the coordinates grow by this much times the squared distance from the pivot. */
   bulge: param.float(1, { min: -16, max: 16 }),
 };
 

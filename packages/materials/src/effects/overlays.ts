@@ -71,7 +71,7 @@ export interface OverlayLayer extends Partial<Placement> {
 export interface OverlayOptions {
   /** Default: `overlays`. */
   readonly name?: string;
-  /** In the order in which they are blended. Each has a group of parameters under its name. */
+  /** The layers, in blending order. Each has a group of parameters under its name. */
   readonly layers: { readonly [name: string]: OverlayLayer };
 }
 

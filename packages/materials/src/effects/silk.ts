@@ -11,7 +11,7 @@ export function silk(options: MaskedEffectOptions = {}): Effect {
       roughness: param.float(0.55, { min: 0, max: 1 }),
       /** The share of the cloth's colour that its threads mirror, instead of scattering it evenly. */
       sheen: param.float(0.6, { min: 0, max: 1 }),
-      /** Of the highlights: from the cloth's own colour at 0 to white at 1. */
+      /** The colour of the highlights: the cloth's own at 0, and white at 1. */
       whiteness: param.float(0.03, { min: 0, max: 1 }),
       sharpness: param.float(4, { min: 0, max: 16 }),
       /** In degrees, anticlockwise from the texture's rows. Highlights run across the threads. */

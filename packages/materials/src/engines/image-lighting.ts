@@ -10,7 +10,7 @@ export interface ImageLightingOptions
 
 /** The result of `bakeImageLighting`. */
 export interface ImageLighting {
-  /** By the default engine's names. Upload them as half floats. */
+  /** The textures, under the default engine's names. Upload them as half floats. */
   readonly textures: Readonly<Record<'environmentDiffuse' | 'environmentSpecular' | 'splitSumTable', Table>>;
   /** The value for the member of `Frame` that has this name. */
   readonly environmentMaxLevel: number;

@@ -32,7 +32,7 @@ export interface TangentFrame {
 export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
   // Interpolation leaves the tangent a little off the surface.
   const onSurface = tangent.xyz.sub(normal.mul(dot(normal, tangent.xyz)));
-  // Of a tangent along the normal only rounding errors are left, which must not grow into a direction.
+  // A tangent along the normal leaves only rounding errors, which must not grow into a direction.
   const right = fadingNormalize(onSurface, 1e-9).named('tangent');
   return { right, up: cross(normal, right).mul(tangent.w).named('bitangent') };
 }
@@ -47,7 +47,7 @@ export function derivedFrame({ position, normal }: Geometry, across: Vec2, down:
   return { right: gradient('x'), up: gradient('y').neg() };
 }
 
-/** From a texel of a tangent-space normal map, with green up as in glTF, to a world-space normal. */
+/** Converts a texel of a tangent-space normal map, with green up as in glTF, to a world-space normal. */
 export function bendNormal(
   geometry: Geometry,
   texel: Vec3,

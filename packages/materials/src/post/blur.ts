@@ -5,7 +5,7 @@ import type { PostImage, PostPassOptions, Vec4 } from '@mordant/dsl/public';
 export interface BlurOptions extends Omit<PostPassOptions, 'switchable'> {
   /** Its passes are `NAMEX` and `NAMEY`. Default: `blur`. */
   readonly name?: string | undefined;
-  /** In pixels of the blur's own size, from 1 to 32. Default: 4, which takes five samples each way. */
+  /** The radius in pixels of the blurred image, from 1 to 32. Default: 4, which takes five samples each way. */
   readonly radius?: number | undefined;
 }
 
