@@ -35,6 +35,16 @@ test('the manual mentions everything that `mordant` and its library export', () 
   expect(Object.keys({ ...dsl, ...library }).filter((name) => !words.has(name) && !isConstructor(name))).toEqual([]);
 });
 
+test('each name that the manual places in an entry point is exported there', () => {
+  const claims = PAGES.flatMap((page) => [
+    ...squeezed(read(page)).matchAll(/((?:`\w+(?:\([^`]*\))?`(?:, | and )?)+) (?:in|from) `mordant\/(\w+)`/g),
+  ]).flatMap(([, names, entry]) => [...names.matchAll(/(?:^| )`(\w+)[(`]/g)].map(([, name]) => [entry, name]));
+  expect(claims.length).toBeGreaterThan(10);
+  const isExported = ([entry, name]) =>
+    new RegExp(`^### (?:type )?${name}$`, 'm').test(read(`docs/api/mordant.${entry}.md`));
+  expect(claims.filter((claim) => !isExported(claim))).toEqual([]);
+});
+
 // A parameter is declared only where the options give it work.
 const map = dsl.texture2d('map', { colorSpace: 'linear' });
 const surface = { normal: map, alpha: 'test' };
