@@ -27,7 +27,7 @@ test("an app's bundle holds the adapter and the runtime, and nothing else of Mor
     write: false,
   });
   const packages = Object.keys(metafile.inputs).flatMap((file) => /^dist\/(\w+)/.exec(file)?.[1] ?? []);
-  expect(new Set(packages)).toEqual(new Set(['three', 'runtime']));
+  expect(new Set(packages)).toEqual(new Set(['engines', 'format', 'runtime']));
 });
 
 test('Node loads three.js for the adapter, but not for the engine', () => {

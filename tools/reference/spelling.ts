@@ -40,8 +40,9 @@ const typeParametersOf = ({ typeParameters }: DeclarationReflection): string =>
 function parameterOf({ name, flags, defaultValue, type }: ParameterReflection): string[] {
   if (name === 'this') return [];
   if (flags.isRest && type?.type === 'tuple') return type.elements.map(String);
-  // A destructured parameter has no name of its own.
-  const title = name === '__namedParameters' ? '{ … }' : name;
+  // A destructured parameter has no name, so it takes that of its type.
+  const typeName = type?.type === 'reference' ? type.name.replace(/^./, (first) => first.toLowerCase()) : 'options';
+  const title = name === '__namedParameters' ? typeName : name;
   return [`${flags.isRest ? '...' : ''}${title}${flags.isOptional || defaultValue ? '?' : ''}: ${String(type)}`];
 }
 

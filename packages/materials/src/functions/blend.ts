@@ -19,7 +19,7 @@ function softLight(below: Vec3, above: Vec3): Vec3 {
   return below.add(above.mul(2).sub(1).mul(room));
 }
 
-/** Each gives the colour at full opacity. Apart from `normal`, `multiply` and `add`, they expect values from 0 to 1. */
+/** Blend modes, at full opacity. Apart from `normal`, `multiply` and `add`, they expect values from 0 to 1. */
 export const blend = {
   normal: (_, above) => above,
   multiply: (below, above) => below.mul(above),

@@ -13,7 +13,7 @@ import {
   type Vec3,
 } from '@mordant/dsl/public';
 
-/** Unlike `normalize`, it is finite for a vector of length zero, which it leaves as it is. */
+/** Scales a vector to length 1. A vector of length zero stays as it is. */
 export const safeNormalize = (vector: Vec3): Vec3 => fadingNormalize(vector, 1e-30);
 
 const fadingNormalize = (vector: Vec3, leastSquare: number): Vec3 =>

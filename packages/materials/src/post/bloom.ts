@@ -26,7 +26,7 @@ function reduced(source: ImageReader, uv: Vec2, size: Vec2, scale: number): Vec4
   return taps.reduce((sum, tap) => sum.add(tap)).div(taps.length);
 }
 
-/** Light above a threshold spreads to its neighbours. It takes and gives linear light. */
+/** Spreads light above a threshold to its neighbours. It takes and gives linear light. */
 export function bloom(image: PostImage, options: BloomOptions = {}): PostImage {
   checkImage('What `bloom` is given', image);
   checkKeys('`bloom`', options, ['name', 'scale', 'radius', 'format', 'switchable']);
