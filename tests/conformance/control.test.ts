@@ -145,23 +145,23 @@ testOnEveryRig([
     });
     return vec4(inner.get(), finished.get(), 0, 0);
   }),
-  pixel('loops that run no turns, or whose arms both jump', [0, 2, 0, 0], ({ one }) => {
-    const [never, turns] = [variable(0), variable(0)];
+  pixel('loops that run no iterations, or whose arms both jump', [0, 2, 0, 0], ({ one }) => {
+    const [never, iterations] = [variable(0), variable(0)];
     loop(i32(one).neg(), () => never.set(1));
     loop(5, (i, { next, exit }) => {
-      turns.set(turns.get().add(one));
+      iterations.set(iterations.get().add(one));
       when(i.lt(1), next, exit);
       never.set(2);
     });
-    return vec4(never.get(), turns.get(), 0, 0);
+    return vec4(never.get(), iterations.get(), 0, 0);
   }),
   pixel('a count that the loop changes is read once', [3, 6, 0, 0], ({ one }) => {
-    const [count, turns] = [variable(i32(one).mul(3)), variable(0)];
+    const [count, iterations] = [variable(i32(one).mul(3)), variable(0)];
     loop(count.get(), () => {
       count.set(count.get().add(1));
-      turns.set(turns.get().add(1));
+      iterations.set(iterations.get().add(1));
     });
-    return vec4(turns.get(), count.get(), 0, 0);
+    return vec4(iterations.get(), count.get(), 0, 0);
   }),
   pixel('components swap through a variable', [3, 2, 1, 4], ({ one }) => {
     const vector = variable(vec4(1, 2, 3, 4).mul(one));

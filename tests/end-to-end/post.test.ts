@@ -245,7 +245,9 @@ describe('bandwidth', () => {
       for (const figure of ['306.9 MB', '69.9 MB', '48.0 MB']) expect(text).toContain(figure);
     const failed = project.run('build', 'bloom.ts', '--out', 'out', '--fps', '120');
     expect(failed.status).toBe(1);
-    expect(failed.stderr).toMatch(/bandwidth-budget[^]*108\.3% of 34 GB\/s[^]*bloom\.ts:\d+[^]*Blur at a lower size/);
+    expect(failed.stderr).toMatch(
+      /bandwidth-budget[^]*108\.3% of 34 GB\/s[^]*bloom\.ts:\d+[^]*Blur at a lower resolution/,
+    );
     expect(project.run('report', 'bloom.ts', '--screen', '0x5').status).toBe(2);
   });
 });

@@ -31,7 +31,7 @@ function statement(depth, { inLoop, canBreak, canCall }) {
     fc
       .tuple(block(depth - 1, context), fc.option(fc.constantFrom(...jumpsOf(context)), { freq: 2 }))
       .map(([text, jump]) => `${text} ${depth % 2 && jump ? jump : ''}`);
-  const [arm, turn, option] = [{}, { inLoop: true, canBreak: true }, { canBreak: true }].map((more) =>
+  const [arm, iteration, option] = [{}, { inLoop: true, canBreak: true }, { canBreak: true }].map((more) =>
     body({ inLoop, canBreak, canCall, ...more }),
   );
   const [i, open] = [`i${depth}`, `«int|let» i${depth}`];
@@ -40,20 +40,20 @@ function statement(depth, { inLoop, canBreak, canCall }) {
     { weight: 3, arbitrary: simple },
     fc.tuple(test, arm, arm).map(([when, first, second]) => `if (${when}) { ${first} } else { ${second} }`),
     fc
-      .tuple(small, variable, turn)
+      .tuple(small, variable, iteration)
       .map(
         ([from, x, text]) => `for (${open} = ${from}; ${i} <= (${x} & 3); ${i}++) { c = (c + ${i}) & 255; ${text} }`,
       ),
     fc
-      .tuple(variable, small, turn)
+      .tuple(variable, small, iteration)
       .map(
         ([x, to, text]) => `{ ${open} = ${x} & 3; for (; ${i} >= ${to}; ${i}--) { ${text} } b = (b + ${i}) & 255; }`,
       ),
     fc
-      .tuple(small, turn)
+      .tuple(small, iteration)
       .map(([count, text]) => `for (${open} = 0; ${i} < ${2 * count}; ${i} += 2) { ${text} a = (a + ${i}) & 255; }`),
-    fc.tuple(test, turn).map(([when, text]) => `{ ${open} = 0; while (${i}++ < 3 && ${when}) { ${text} } }`),
-    fc.tuple(test, turn).map(([when, text]) => `{ ${open} = 0; do { ${text} } while (++${i} < 3 && ${when}); }`),
+    fc.tuple(test, iteration).map(([when, text]) => `{ ${open} = 0; while (${i}++ < 3 && ${when}) { ${text} } }`),
+    fc.tuple(test, iteration).map(([when, text]) => `{ ${open} = 0; do { ${text} } while (++${i} < 3 && ${when}); }`),
     fc
       .tuple(variable, fc.uniqueArray(fc.tuple(label, option), { selector: ([text]) => text, minLength: 1 }))
       .map(([x, cases]) => `switch (${x} & 7) { ${cases.map(([start, text]) => `${start} ${text}`).join(' ')} }`),

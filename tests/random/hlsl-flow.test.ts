@@ -26,7 +26,7 @@ function blocks(depth, counters, jumps) {
   const counter = `i${depth}`;
   const i = fc.constant(counter);
   const inner = blocks(depth - 1, counters, jumps);
-  const turn = blocks(depth - 1, [...counters, counter], [...jumps, 'break;', 'continue;']);
+  const iteration = blocks(depth - 1, [...counters, counter], [...jumps, 'break;', 'continue;']);
   const arm = text`${blocks(depth - 1, counters, [...jumps, 'break;'])} ${among('', 'break;', ...jumps)}`;
   const [hint, limit] = [
     among('', '[loop]', '[unroll]', '[unroll(5)]'),
@@ -36,10 +36,10 @@ function blocks(depth, counters, jumps) {
     mark,
     jump,
     text`${among('', '[flatten]')} if (${condition}) { ${inner} } else if (${condition}) { ${inner} ${among('', ...jumps)} } else { ${inner} }`,
-    text`${hint} for (int ${i} = 0; ${i} ${among('<', '<=', '!=')} ${limit}; ${i}++) { ${turn} }`,
-    text`${hint} for (int ${i} = ${limit}; ${i} >= 0; ${i} -= ${among('1', '2')}) { ${turn} }`,
-    text`{ int ${i} = 0; ${hint} while (${i}++ < ${limit}) { ${turn} } a += ${i}; }`,
-    text`{ int ${i} = 0; ${hint} do { ${turn} } while (++${i} < ${limit}); a += ${i}; }`,
+    text`${hint} for (int ${i} = 0; ${i} ${among('<', '<=', '!=')} ${limit}; ${i}++) { ${iteration} }`,
+    text`${hint} for (int ${i} = ${limit}; ${i} >= 0; ${i} -= ${among('1', '2')}) { ${iteration} }`,
+    text`{ int ${i} = 0; ${hint} while (${i}++ < ${limit}) { ${iteration} } a += ${i}; }`,
+    text`{ int ${i} = 0; ${hint} do { ${iteration} } while (++${i} < ${limit}); a += ${i}; }`,
     text`switch (${value} & 3) { case 0: ${arm} ${among('default:', 'case 1: case 3:')} ${arm} case 2: ${arm} }`,
   );
   return fc.array(statement, { minLength: 1, maxLength: 3 }).map((list) => list.join('\n'));

@@ -34,7 +34,7 @@ const COORDINATES = [
   ({ uv }) => uv,
   ({ uv }) => uv.mul(2),
   ({ surface }) => vec2(surface.roughness),
-  ({ uv, turn }) => uv.add(turn),
+  ({ uv, iteration }) => uv.add(iteration),
 ];
 
 /** Each runs `inner` under some condition, or some number of times. */
@@ -46,13 +46,13 @@ const GUARDS = [
   (context, inner) => when(context.uv.x.gt(0.5), () => inner(context)),
   (context, inner) => when(context.surface.roughness.gt(0.5), () => inner(context)),
   (context, inner) => when(context.surface.metallic.gt(context.params.amount), () => inner(context)),
-  (context, inner) => loop(context.params.turns, (i) => inner({ ...context, turn: f32(i) })),
+  (context, inner) => loop(context.params.iterations, (i) => inner({ ...context, iteration: f32(i) })),
   (context, inner) => loop(i32(context.surface.roughness.mul(3)), () => inner(context)),
   (context, inner) =>
     loop(3, (i, { next, exit }) => {
       when(context.surface.metallic.gt(0.7), exit);
       when(context.surface.roughness.lt(f32(i).mul(0.3)), next);
-      inner({ ...context, turn: f32(i) });
+      inner({ ...context, iteration: f32(i) });
     }),
   (context, inner) => {
     const flag = variable(false);
@@ -119,7 +119,7 @@ const effectOf = (action, maxLength) =>
     moves: fc.constantFrom(...Array(9).fill(false), true),
     order: fc.nat(9),
   });
-const values = fc.record({ enabled: fc.boolean(), amount: fc.constantFrom(0, 0.3, 0.6, 1), turns: fc.nat(3) });
+const values = fc.record({ enabled: fc.boolean(), amount: fc.constantFrom(0, 0.3, 0.6, 1), iterations: fc.nat(3) });
 
 export const materials = fc.record({
   ordinary: fc.array(effectOf(actionOf([0, 0, 0, 0, ...ALL_GUARDS], [...FIELDS, 'discard'], 'heeds'), 4), {
@@ -172,10 +172,10 @@ const cutOut = base('cutOut', {
 function declareEffect(name, { actions, moves }, parasitic, shared) {
   return effect(name, {
     parasitic,
-    params: { enabled: param.toggle(true), amount: param.float(0.5), turns: param.int(1, { min: 0, max: 3 }) },
+    params: { enabled: param.toggle(true), amount: param.float(0.5), iterations: param.int(1, { min: 0, max: 3 }) },
     masks: actions.filter(({ source }) => source === 'mask').map(({ image }) => MASKS[image]),
     vertex: ({ params, vertex }) => void (moves && (vertex.uv = vertex.uv.add(params.amount))),
-    apply: (context) => actions.forEach((action) => perform(action, { ...context, shared, turn: f32(0) })),
+    apply: (context) => actions.forEach((action) => perform(action, { ...context, shared, iteration: f32(0) })),
   });
 }
 

@@ -76,7 +76,7 @@ function building(shape: Shape, operations: number, expectedFault?: string): () 
 const REPEATS = LARGE / SMALL;
 
 const repeated = (build: () => Promise<void>) => async (): Promise<void> => {
-  for (let turn = 0; turn < REPEATS; turn++) await build();
+  for (let iteration = 0; iteration < REPEATS; iteration++) await build();
 };
 
 const rows: string[][] = [];

@@ -18,9 +18,9 @@ export const REPORT_HEAD = {
 /** What a build found: its faults, and the figures of each shader. */
 export interface Report {
   readonly formatVersion: number;
-  /** Of the Mordant that wrote it. A report from 0.1.0 has neither this nor the next. */
+  /** The version of Mordant that wrote the report. A report from 0.1.0 has neither this nor `costModel`. */
   readonly mordantVersion?: string;
-  /** It differs between two builds of Mordant that give one shader different figures. */
+  /** The version of the cost model. It differs between builds of Mordant that give one shader different figures. */
   readonly costModel?: string;
   readonly ok: boolean;
   readonly shaders: readonly ShaderReport[];
@@ -29,7 +29,7 @@ export interface Report {
   readonly warnings: readonly Diagnostic[];
   /** With a baseline: how this report differs from it. */
   readonly changes?: readonly Change[];
-  /** With a folder of presets: each file. Their faults are among the diagnostics. */
+  /** With a folder of presets: one entry for each file. Their errors are among the diagnostics. */
   readonly presets?: readonly PresetReport[];
 }
 
@@ -51,9 +51,9 @@ export interface Change {
   /** Null where a figure has no bound. */
   readonly before: number | string | null;
   readonly after: number | string | null;
-  /** Whether it fails the gate: as a break of the interface, or as a rise past the tolerance. */
+  /** Whether the change fails the gate: it breaks the interface, or a figure rises past the tolerance. */
   readonly regression: boolean;
-  /** Of a change to the interface: the same in words. */
+  /** For a change to the interface: a description of it. */
   readonly summary?: string;
 }
 
@@ -82,32 +82,32 @@ export interface InterfacePart {
 export interface ShaderReport {
   readonly name: string;
   readonly kind: ShaderManifest['kind'];
-  /** Of a shader in another language, the one stage that it is. The figures of the other stage mean nothing. */
+  /** For a shader in another language: its one stage. The figures of the other stage mean nothing. */
   readonly foreign?: Stage;
   readonly masks: readonly MaskChannel[];
   /** Its parameters, presets and baked texture. A report from 0.1.0 has none. */
   readonly interface?: readonly InterfacePart[];
   readonly bake?: BakeReport;
-  /** How many variants it would take to have one for each setting of the effects' switches. */
+  /** The number of permutations of the effects' switches: the variants that one for each would take. */
   readonly combinations: number;
-  /** Those that compiled, whether or not they kept to their budgets. */
+  /** The variants that compiled, whether or not they kept to their budgets. */
   readonly variants: readonly VariantReport[];
 }
 
 /** The texture that a bake fills. */
 export interface BakeReport extends BakeManifest {
-  /** Of the texture, with its mipmaps. */
+  /** The size of the texture, with its mipmaps. */
   readonly bytes: number;
-  /** Of a lookup table, when costs are asked for. */
+  /** Present for a lookup table, when costs are asked for. */
   readonly table?: TableReport;
 }
 
 /** What a lookup table loses in accuracy, and saves in arithmetic. */
 export interface TableReport {
-  /** Absolute, at the default parameters. Null where the function or the table is not finite. */
+  /** The absolute error, at the default parameters. Null where the function or the table is not finite. */
   readonly largestError: Bound;
   readonly meanError: Bound;
-  /** By each call: an estimate of the function's longest path, less the lookup's. */
+  /** The estimated operations that each call saves: the function's longest path, less the lookup's. */
   readonly arithmeticSaved: Bound;
 }
 
@@ -115,7 +115,7 @@ export interface TableReport {
 export interface VariantReport {
   readonly name: string;
   readonly tier: string;
-  /** Over all passes and stages, without the engine's. */
+  /** The textures that the material binds over all passes and stages, not counting the engine's. */
   readonly materialTextures: number;
   /** The limits in force. */
   readonly budget: Budget;
@@ -124,7 +124,7 @@ export interface VariantReport {
   readonly interface?: readonly InterfacePart[];
   /** What one pixel of the main pass executes, the engine's samples included. */
   readonly samples: Bounds;
-  /** Where another stage or pass can take more than that: the one that takes most. A budget holds for it too. */
+  /** The stage and pass with the most samples, where that is more than `samples`. A budget applies to it too. */
   readonly mostSamples?: Bounds & { readonly pass: string; readonly stage: Stage };
   readonly uniformBytes: number;
   readonly platforms: readonly PlatformReport[];
@@ -135,7 +135,7 @@ export interface VariantReport {
   readonly branches: readonly BranchReport[];
   /** Samples that were moved out of per-pixel control flow, and so run for every pixel. */
   readonly movedSamples: readonly MovedSampleReport[];
-  /** Of a post chain. */
+  /** Present for a post chain. */
   readonly bandwidth?: BandwidthReport;
   /** These two are there when costs are asked for, as `mordant report` does. */
   readonly passes?: readonly PassReport[];
@@ -158,22 +158,22 @@ export interface PassReport {
   readonly name: string;
   /** Vertex and fragment, or compute. */
   readonly stages: { readonly [Name in Stage]?: StageCost };
-  /** For each target. */
+  /** One slot map for each target. */
   readonly slots: readonly SlotMap[];
 }
 
 /** The costs of one stage. */
 export interface StageCost {
   readonly samples: Bounds;
-  /** Where `samples` has no bound: the most with one turn of each loop that has none, so that a new one still shows. */
+  /** Where `samples` has no bound: the most with one iteration of each unbounded loop, so that a new sample shows. */
   readonly oneTurnSamples?: number;
-  /** Samples, in the text, whose coordinates come from another sample. */
+  /** The static count of samples whose coordinates come from another sample. */
   readonly dependentReads: number;
   readonly branches: { readonly uniform: number; readonly divergent: number };
   readonly loops: readonly LoopReport[];
-  /** Of all the blocks that it reads. */
+  /** The size of all the uniform blocks that the stage reads. */
   readonly uniformBytes: number;
-  /** Those of them that no member fills. */
+  /** The bytes of those blocks that no member fills. */
   readonly paddingBytes: number;
   readonly estimates: Estimates;
 }
@@ -181,23 +181,23 @@ export interface StageCost {
 /** A loop, and how many iterations it may run. */
 export interface LoopReport {
   readonly owner: string;
-  /** What its count may be. */
+  /** The fewest and the most iterations that its count allows. */
   readonly turns: Bounds;
   readonly position: SourcePosition | undefined;
 }
 
-/** From a model of a GPU. A phone's compiler will differ. */
+/** Estimates from a model of a GPU. A phone's compiler will differ. */
 export interface Estimates {
   readonly arithmetic: { readonly shortest: Arithmetic; readonly longest: Arithmetic };
   /** The length of the machine code, with each loop once. */
   readonly instructions: number;
-  /** The most scalars that are alive at once. */
+  /** The most scalars that are live at once. */
   readonly registers: number;
   /** The share of its threads that a Mali core can keep with so many registers. */
   readonly occupancy: number;
-  /** Whether they are more than such a core has. */
+  /** Whether the stage needs more registers than such a core has. */
   readonly spills: boolean;
-  /** Of the arithmetic in the text, the share that may run in half precision. */
+  /** The share of the static arithmetic that may run in half precision. */
   readonly halfShare: number;
 }
 
@@ -224,7 +224,7 @@ export interface SlotMap {
   readonly vertexBuffers: readonly number[];
 }
 
-/** It has a `slot` on MSL and GLSL ES, and a `group` and `binding` elsewhere. */
+/** A resource has a `slot` on MSL, GLSL ES and HLSL, and a `group` and `binding` elsewhere. */
 export interface BoundResource {
   readonly kind: SlotKind;
   readonly name: string;
@@ -234,7 +234,7 @@ export interface BoundResource {
   readonly binding?: number;
 }
 
-/** Of the main pass, where it matters. All but the first two and the last are estimates. */
+/** Figures of the main pass, where the pass matters. All but the first two and the last are estimates. */
 export interface Totals {
   readonly textures: Bound;
   readonly samples: Bound;
@@ -248,11 +248,11 @@ export interface Totals {
 /** `base`, `effects` and `shared` add up to `total`. */
 export interface EffectCosts {
   readonly total: Totals;
-  /** With no effect: the base and the engine. */
+  /** The cost with no effect: the base and the engine. */
   readonly base: Totals;
-  /** What removing each saves, with the channel map held fixed. */
+  /** What removing each effect saves, with the channel map held fixed. */
   readonly effects: readonly (Totals & { readonly name: string })[];
-  /** What goes only when several effects do, such as a texture of masks. */
+  /** Cost that several effects share, such as a texture of masks. */
   readonly shared: Totals;
 }
 
@@ -289,7 +289,7 @@ export interface Witness {
   readonly texture: string;
   readonly mask?: string;
   readonly channel?: MaskChannel['channel'];
-  /** Who pays for the sample. */
+  /** The part of the material that pays for the sample. */
   readonly owner: string;
   readonly pass: string;
   readonly stage: Stage;
@@ -298,13 +298,13 @@ export interface Witness {
 
 /** Work that the packing program does in the shader's place. */
 export interface HoistedReport {
-  /** The member of the material's block that holds it. An array holds one set of values for each turn of a loop. */
+  /** The member of the material's block that holds it. An array holds one set of values for each loop iteration. */
   readonly member: string;
   readonly owner: string;
-  /** Those that it is computed from. */
+  /** The parameters that it is computed from. */
   readonly parameters: readonly string[];
   readonly bytes: number;
-  /** An estimate, in scalar instructions; for an array, in each turn. */
+  /** The estimated scalar instructions saved; for an array, in each iteration. */
   readonly saves: number;
 }
 

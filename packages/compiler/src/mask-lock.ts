@@ -3,7 +3,7 @@ import { masksOf, ShaderError, type Shader } from '@mordant/ir';
 
 /** The result of `keepToLock`. */
 export interface Locked<Given extends Shader = Shader> {
-  /** With its masks where the lock has them. */
+  /** The shader, with its masks where the lock file has them. */
   readonly shader: Given;
   /** Its masks that the lock does not have yet. */
   readonly added: readonly MaskChannel[];

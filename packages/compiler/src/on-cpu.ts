@@ -17,11 +17,11 @@ import { lowerChain } from './post/lower.js';
 
 /** The options of `dispatch`. */
 export interface DispatchOptions extends Bindings {
-  /** How many in X, Y and Z. What is left out is 1. */
+  /** The number of workgroups in X, Y and Z. An axis that is left out has 1. */
   readonly workgroups: readonly number[];
-  /** As for `pack`. */
+  /** Parameter values, as for `pack`. */
   readonly params?: object | undefined;
-  /** Default: the first. */
+  /** The name of a variant. Default: the first. */
   readonly variant?: string | undefined;
 }
 
@@ -45,7 +45,7 @@ export function render(shader: Shader, options: RenderOptions = {}): Rendering {
     return drawSteps(buildFor(steps, variant, options), plan, options, { width, height });
   }
   const built = buildFor(shader, variant, options);
-  // It throws for a misspelt surface field, as a build would. What is only doubtful is for `build` to print.
+  // This throws for a misspelt surface field, as a build would. Warnings are left for `build` to print.
   if (shader.kind === 'material') shader.findUnreadFields(instrumented);
   return drawScene(built, options, { width, height });
 }

@@ -6,7 +6,7 @@ import type { VariantOptions } from './settings.js';
 
 /** The options of `compile` and `analyse`. */
 export interface CompileOptions extends VariantOptions, Observation {
-  /** Overrides a shader's rules, but for `targets`. A bake that is only read has those of its first reader. */
+  /** Overrides a shader's rules, except for `targets`. A bake that is only read has the rules of its first reader. */
   readonly rulesOf?: ((shader: Shader) => Rules | undefined) | undefined;
   /** Keeps each variant's result for later builds. It changes no output, and `dump` and `verify` turn it off. */
   readonly cache?: CacheStore | undefined;

@@ -23,7 +23,7 @@ export interface StorageImage {
 }
 
 export interface StorageBindings {
-  /** By name. A kernel reads and writes their bytes in place. */
+  /** Storage buffers by name. A kernel reads and writes their bytes in place. */
   readonly storageBuffers?: Readonly<Record<string, ArrayBufferView>> | undefined;
   readonly storageTextures?: Readonly<Record<string, StorageImage>> | undefined;
 }

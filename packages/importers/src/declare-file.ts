@@ -17,7 +17,7 @@ export const LIBRARY_EXTENSIONS = LANGUAGES.flatMap(({ extensions }) => extensio
 
 /** The options of `declareFile`. */
 export interface DeclareOptions extends PreprocessorOptions {
-  /** Where the module will lie, since its paths are relative to that. */
+  /** The folder that the module will be written to, since its paths are relative to that. */
   readonly folder: string;
 }
 

@@ -30,7 +30,7 @@ import { compileWgsl } from './wgsl/compile.js';
 
 /** The options of `importShaders`. */
 export interface ShaderOptions extends PreprocessorOptions {
-  /** In place of the file's own. */
+  /** The source, to use instead of reading the file. */
   readonly content?: string | Uint8Array | undefined;
   /** The name of the entry point. Default: all of them. */
   readonly entry?: string | undefined;
@@ -99,7 +99,7 @@ function entryPointsOf(file: string, owner: Owner, options: ShaderOptions): Entr
   }));
 }
 
-/** The words that set a mode of the whole stage, for which SPIR-V has no line. */
+/** The keywords that set a mode of the whole stage. SPIR-V records no line for them. */
 const MODE =
   /\b(?:early_(?:fragment_tests|depth_test)|post_depth_coverage|pixel_center_integer|xfb_\w+|\w+_interlock_\w*ordered)\b/;
 

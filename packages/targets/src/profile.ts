@@ -1,4 +1,4 @@
-/** What the devices of a platform are sure to offer. */
+/** The limits that every device of a platform guarantees. */
 
 /** A limit of a platform. */
 export type LimitName =
@@ -19,7 +19,7 @@ export type LimitName =
 export type Restriction =
   /** No host can bind a comparison sampler. */
   | 'constantComparisons'
-  /** No varying is interpolated on the screen. */
+  /** No varying is interpolated without perspective. */
   | 'perspectiveOnly'
   /** The vertex and instance indices each take an attribute. */
   | 'countsIndices'
@@ -29,7 +29,7 @@ export type Restriction =
 /** The limits of one platform. */
 export interface Profile {
   readonly name: string;
-  /** Guaranteed, for each stage. */
+  /** The guaranteed limits, for each stage. */
   readonly limits: Readonly<Record<LimitName, number>>;
   readonly restrictions?: readonly Restriction[];
 }

@@ -11,7 +11,7 @@ export interface TargetDescriptor extends Language {
   readonly isDefault: boolean;
   /** Whether its hosts may be written in C, so that its bundle has a header and `.params` files. */
   readonly hasNativeHosts: boolean;
-  /** By name. The first is the smallest, and the default. */
+  /** Its profiles by name. The first is the smallest, and the default. */
   readonly profiles: Readonly<Record<string, Profile>>;
   /** Absent where resources go by group and binding. */
   readonly slots?: SlotModel;
@@ -30,7 +30,7 @@ export interface Language {
   readonly lacks: readonly FeatureName[];
 }
 
-/** What imported code may use, and the DSL has not. */
+/** Features that imported code may use, and that the DSL lacks. */
 export type FeatureName =
   | 'precise'
   | 'pointSize'
@@ -55,7 +55,7 @@ export type StorageTable = 'buffers' | 'textures' | 'writable';
 export interface SlotModel {
   /** Whether each stage has its own tables. Either way a resource has one slot. */
   readonly scope: 'stage' | 'program';
-  /** The tables that there are. A size of `limit` is the profile's limit of that name. */
+  /** The tables that the target has. A size of `limit` means the profile's limit of that name. */
   readonly sizes: { readonly [Kind in SlotKind]?: number | 'limit' };
   /** The table that each kind of storage goes in. Absent where buffers and textures each have one for storage alone. */
   readonly storage?: Readonly<Record<StorageKind, StorageTable>>;
@@ -69,9 +69,9 @@ export interface SlotModel {
   spell?(table: SlotKind | StorageTable, slot: number): string;
 }
 
-/** How the target takes a shader in another language, whose host is written already. */
+/** How the target handles a shader in another language, whose host already exists. */
 export interface ForeignRules {
-  /** False where the target's half precision is a demand, so that it cannot stand for `mediump`. */
+  /** False where the target's half type forces half precision, so that it cannot stand for `mediump`. */
   readonly keepsMediump: boolean;
   /** Whether samples must be in uniform control flow. */
   readonly needsUniformSamples: boolean;

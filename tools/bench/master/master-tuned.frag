@@ -160,7 +160,7 @@ void main() {
   vec3 headOn = albedo * metallic + dielectric * 0.04;
   vec3 scattered = albedo * (dielectric * 0.96);
 
-  // The sun is the loop's first light, so the BRDF is there once. Each turn ends by fetching the next light.
+  // The sun is the loop's first light, so the BRDF is there once. Each iteration ends by fetching the next light.
   vec3 light = frame.lightDirection.xyz;
   vec3 color = frame.lightColor.rgb * visibility;
   int count = min(frame.pointLightCount, 16);

@@ -6,7 +6,7 @@ export interface ValueFault extends Omit<ParameterFinding, 'parameter'> {
   readonly code: 'unknown-key' | 'bad-value' | 'parameter-check';
   /** The keys and indices that lead to it. */
   readonly path: readonly (string | number)[];
-  /** Of an unknown key: those that its group has. */
+  /** For an unknown key: the keys that its group has. */
   readonly choices?: readonly string[];
 }
 
@@ -15,7 +15,7 @@ type Path = ValueFault['path'];
 const spell = (path: Path): string =>
   path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
 
-/** Every fault in one set of parameter values. The effects' own checks run once the declarations have none to find. */
+/** Every error in one set of parameter values. The effects' own checks run only if the declarations find none. */
 export function checkValues(shader: Shader, values: unknown): ValueFault[] {
   const faults = findFaults(shader.parameters, values, []);
   if (faults.length > 0) return faults;

@@ -150,7 +150,7 @@ const DOMAINS: Partial<Record<BuiltinName, Domain>> = {
 /** A branch takes about this many instructions of its own. */
 const MAX_SELECT_OPERATIONS = 4;
 
-/** Past this, a bound comes from guards against zero or from no declaration at all, and says nothing. */
+/** A larger bound comes from a guard against zero, or from no declaration at all, and means nothing. */
 const MEANINGFUL = 1e12;
 
 const sizeOf = (value: Value, facts: Facts): number =>

@@ -14,9 +14,9 @@ import { fillBlock, SHADOW_MAP, studioValues, type Values } from './studio.js';
 
 /** The options of `render`. */
 export interface RenderOptions extends Bindings, Partial<Size> {
-  /** A tier, with any static options joined on by `-`. Default: the first. */
+  /** A tier, with any static options appended after `-`. Default: the first. */
   readonly variant?: string | undefined;
-  /** As for `pack`. */
+  /** Parameter values, as for `pack`. */
   readonly params?: object | undefined;
   /** Default: every pass but `shadow`, in order. */
   readonly passes?: readonly string[] | undefined;

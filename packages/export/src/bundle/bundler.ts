@@ -18,7 +18,7 @@ export const MANIFEST_FILE = 'manifest.json';
 /** One target's files, in memory. */
 export interface Bundle {
   readonly manifest: Manifest;
-  /** By name, the manifest included. */
+  /** The files by name, the manifest included. */
   readonly files: ReadonlyMap<string, string | Uint8Array>;
 }
 

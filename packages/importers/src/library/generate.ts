@@ -75,7 +75,7 @@ class ModuleWriter {
 
   /** Overloads are named after their parameters, so that a new one does not rename the others. */
   addOverloads(overloads: readonly ForeignFunction[]): void {
-    // Of those that the DSL's types do not tell apart, `fn` would choose the first.
+    // Among overloads that the DSL's types do not tell apart, `fn` would choose the first.
     const distinct = new Map<string, ForeignFunction>();
     for (const overload of overloads.toReversed()) distinct.set(spellDeclaration(overload), overload);
     for (const foreign of overloads.filter((overload) => [...distinct.values()].includes(overload))) {

@@ -37,7 +37,7 @@ export interface Declaration<
 > {
   /** Its `in` and `inout` parameters, and the uniforms that it reads. One with a default may be left out. */
   readonly params?: Params;
-  /** Those with a default that each call may give or leave out. */
+  /** Parameters with a default, which each call may give or leave out. */
   readonly optional?: Optional;
   /** Its `out` and `inout` parameters. */
   readonly outputs?: Written;
@@ -82,7 +82,7 @@ export type ImportedFn<Params, Written, Returns, Optional = Nothing> = Evaluable
 
 /** The functions of one source. */
 export interface Library {
-  /** One of them as a function of the DSL. The declaration is checked against the source, and chooses among overloads. */
+  /** Imports one function into the DSL. The declaration is checked against the source, and selects the overload. */
   fn<
     Params extends Inputs = Nothing,
     Written extends Outputs = Nothing,

@@ -34,7 +34,7 @@ interface Conditional {
   hasElse: boolean;
 }
 
-/** The sources are read in turn, as if each included the one before. */
+/** The sources are read in order, as if each included the one before. */
 export function preprocess(sources: readonly Source[], options: PreprocessorOptions): Preprocessed {
   const preprocessor = new Preprocessor(options, sources.at(-1)!.start);
   for (const source of sources) preprocessor.read(tokenize(source), []);
