@@ -9,6 +9,10 @@ const LONGEST_TYPE = 160;
 /** Authors only hand these on. Their members are for the compiler. */
 const OPAQUE = new Set(['Base', 'Effect', 'Engine', 'Flat', 'PostImage']);
 
+/** `tsc` orders a union by where it first met each member, so an unrelated change would make the pages stale. */
+const sortUnions = (code: string): string =>
+  code.replace(/"[^" ]*"(?: \| "[^" ]*")+/g, (union) => union.split(' | ').toSorted().join(' | '));
+
 const textOf = ({ comment }: Reflection): string => Comment.combineDisplayParts(comment?.summary).replaceAll('\n', ' ');
 
 /** A function's comment is on its signatures. */
@@ -41,7 +45,8 @@ function parameterOf({ name, flags, defaultValue, type }: ParameterReflection): 
   if (name === 'this') return [];
   if (flags.isRest && type?.type === 'tuple') return type.elements.map(String);
   // A destructured parameter has no name, so it takes that of its type.
-  const typeName = type?.type === 'reference' ? type.name.replace(/^./, (first) => first.toLowerCase()) : 'options';
+  const typeName =
+    type?.type === 'reference' && type.reflection ? type.name.replace(/^./, (first) => first.toLowerCase()) : 'options';
   const title = name === '__namedParameters' ? typeName : name;
   return [`${flags.isRest ? '...' : ''}${title}${flags.isOptional || defaultValue ? '?' : ''}: ${String(type)}`];
 }
@@ -59,7 +64,7 @@ function linesOf(reflection: DeclarationReflection): string[] {
 
 export const memberOf = (member: DeclarationReflection): string =>
   linesOf(member)
-    .map((line) => `\`${line.replaceAll('`', "'")}\``)
+    .map((line) => `\`${sortUnions(line).replaceAll('`', "'")}\``)
     .join('<br>');
 
 function codeOf(reflection: DeclarationReflection): string[] {
@@ -79,7 +84,7 @@ function codeOf(reflection: DeclarationReflection): string[] {
 
 export function declarationOf(reflection: DeclarationReflection): string {
   const lines = codeOf(reflection);
-  return lines.length > 0 ? ['```ts', ...lines, '```'].join('\n') : '';
+  return lines.length > 0 ? ['```ts', ...lines.map(sortUnions), '```'].join('\n') : '';
 }
 
 /** The other exports that its entry names. */
