@@ -10,16 +10,11 @@ const isBoundsTest = ({ origins }: Instruction): boolean => origins[0]?.id === u
 
 export function listBranches({ passes }: BuiltVariant): BranchReport[] {
   const branches = new Map<string, Origin>();
-  for (const { stages } of passes) {
-    for (const { module } of eachStage(stages)) {
-      walkModule(module, (instruction) => {
-        const origin =
-          instruction.op === 'if' && !instruction.uniform && !isBoundsTest(instruction)
-            ? instruction.origins[0]
-            : undefined;
-        if (origin) branches.set(`${module.stage} ${origin.id}`, origin);
-      });
-    }
+  for (const { module } of passes.flatMap(({ stages }) => eachStage(stages))) {
+    walkModule(module, (branch) => {
+      if (branch.op === 'if' && !branch.uniform && !isBoundsTest(branch))
+        branches.set(`${module.stage} ${branch.origins[0]!.id}`, branch.origins[0]!);
+    });
   }
   return [...branches.values()].map((origin) => located({ owner: origin.owner.name }, [origin]));
 }

@@ -1,7 +1,7 @@
 /** How a shader reads its own textures, for the tools that look at the images. */
 
-import { eachStage, engineTexturesOf, walk, type RecordableShader, type Texture } from '@mordant/ir';
-import { Demand } from '@mordant/passes';
+import { channelsSampledIn } from '@mordant/analysis';
+import { engineTexturesOf, getOrInsert, type RecordableShader, type Texture } from '@mordant/ir';
 import { buildVariant } from './build-variant.js';
 
 export interface TextureUse extends Required<Pick<Texture, 'name' | 'colorSpace' | 'dimension' | 'neutral'>> {
@@ -16,18 +16,13 @@ export function textureUsesOf(shader: RecordableShader, instrumented: boolean): 
   const passes = shader.variants.flatMap(
     (variant) => buildVariant(shader, variant, { instrumented, without: [] }).passes,
   );
-  for (const { stages, resources } of passes) {
-    for (const { body } of eachStage(stages).map(({ module }) => module)) {
-      const demand = new Demand(body);
-      walk(body, (read) => {
-        if (read.op !== 'texture' || read.mode === 'size' || engineTexturesOf(shader).includes(read.texture.name))
-          return;
-        const { name, resource: texture } = resources.textures.find((used) => used.name === read.texture.name)!;
-        const state = resources.samplers.find((used) => used.name === read.sampler?.name)?.resource.state;
-        const use = uses.get(name) ?? uses.set(name, { texture, bits: 0, wantsMipmaps: false }).get(name)!;
-        use.bits |= demand.of(read);
-        use.wantsMipmaps ||= state !== undefined && state.mipmap !== 'none';
-      });
+  for (const pass of passes) {
+    for (const { read, texture, channels } of channelsSampledIn(pass)) {
+      if (engineTexturesOf(shader).includes(texture.name)) continue;
+      const state = pass.resources.samplers.find((used) => used.name === read.sampler?.name)?.resource.state;
+      const use = getOrInsert(uses, texture.name, () => ({ texture, bits: 0, wantsMipmaps: false }));
+      use.bits |= channels;
+      use.wantsMipmaps ||= state !== undefined && state.mipmap !== 'none';
     }
   }
   return [...uses].map(([name, { texture, bits, wantsMipmaps }]) => ({

@@ -2,27 +2,20 @@
 
 import type { BlockMember, LocatedValue } from '@mordant/format';
 import type { BuiltPass } from './built.js';
+import type { TextureRead } from './instructions.js';
 import { offsetOfPart, strideOf } from './layout.js';
 import type { StageVariable, Texture } from './resources.js';
 import { eachStage } from './stages.js';
 import type { StructType } from './types.js';
-import { walk } from './walk.js';
+import { instructionsOf } from './walk.js';
 
 export const locatedValuesOf = (variables: readonly StageVariable[]): LocatedValue[] =>
   variables.flatMap(({ name, slot, type }) =>
     typeof slot === 'number' ? [{ name, location: slot, type: type.name }] : [],
   );
 
-export function samplersByTexture({ stages }: BuiltPass): Map<Texture['name'], string> {
-  const samplers = new Map<string, string>();
-  for (const { module } of eachStage(stages)) {
-    walk(module.body, (instruction) => {
-      if (instruction.op === 'texture' && instruction.sampler)
-        samplers.set(instruction.texture.name, instruction.sampler.name);
-    });
-  }
-  return samplers;
-}
+export const samplersByTexture = (pass: BuiltPass): Map<Texture['name'], string> =>
+  new Map(textureReadsOf(pass).flatMap(({ texture, sampler }) => (sampler ? [[texture.name, sampler.name]] : [])));
 
 export function describeMembers(struct: StructType): BlockMember[] {
   return struct.members.map(({ name, type }, index) => {
@@ -36,3 +29,7 @@ export function describeMembers(struct: StructType): BlockMember[] {
     };
   });
 }
+
+/** The reads of textures in all stages, in program order. */
+export const textureReadsOf = ({ stages }: BuiltPass): TextureRead[] =>
+  instructionsOf(...eachStage(stages).map(({ module }) => module.body)).filter((read) => read.op === 'texture');

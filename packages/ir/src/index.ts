@@ -22,6 +22,7 @@ export * from './instruction-map.js';
 export * from './instructions.js';
 export * from './layout.js';
 export * from './limits.js';
+export * from './maps.js';
 export * from './members.js';
 export * from './memory.js';
 export * from './parameter-block.js';

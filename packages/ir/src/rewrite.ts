@@ -34,7 +34,9 @@ export class Rewriter extends Builder {
 
   /** Emits an instruction as it is, applying the rule inside any blocks that it has. */
   keep(instruction: Instruction): Instruction {
-    return isStructured(instruction) ? this.keepStructured(instruction) : this.emit(instruction);
+    return isStructured(instruction)
+      ? this.keepBlocks(instruction, (block) => this.block(block))
+      : this.emit(instruction);
   }
 
   /** A branch or loop with the rule applied inside it, for the caller to emit in some other form. */
@@ -50,13 +52,7 @@ export class Rewriter extends Builder {
 
   block(block: Block): Block {
     if (block.length === 0) return block;
-    const { instructions, origins, relaxed, precise } = this;
-    const rewritten: Instruction[] = (this.instructions = []);
-    this.splice(block);
-    this.instructions = instructions;
-    this.origins = origins;
-    this.relaxed = relaxed;
-    this.precise = precise;
+    const rewritten = this.nested(() => this.splice(block));
     return sameItems(rewritten, block) ? block : rewritten;
   }
 
@@ -70,15 +66,6 @@ export class Rewriter extends Builder {
       const result = this.rule(this.withNewOperands(original), this, original);
       if (result && result !== original) this.replacements.set(original, result);
     }
-  }
-
-  private keepStructured(instruction: Structured): Instruction {
-    let blocks: Block[] | undefined;
-    for (let index = 0; index < instruction.blocks.length; index++) {
-      const block = this.block(instruction.blocks[index]!);
-      if (block !== instruction.blocks[index]) (blocks ??= instruction.blocks.slice())[index] = block;
-    }
-    return this.emit(blocks ? revise(instruction, { blocks }) : instruction);
   }
 
   private withNewOperands(instruction: Instruction): Instruction {

@@ -22,6 +22,13 @@ export function walk(block: Block, visit: (instruction: Instruction) => void): v
   }
 }
 
+/** In the order in which `walk` visits them. */
+export function instructionsOf(...blocks: readonly Block[]): Instruction[] {
+  const instructions: Instruction[] = [];
+  for (const block of blocks) walk(block, (instruction) => instructions.push(instruction));
+  return instructions;
+}
+
 export const bodiesOf = (module: Module): Block[] => [...module.functions.map(({ body }) => body), module.body];
 
 export function walkModule(module: Module, visit: (instruction: Instruction) => void): void {

@@ -1,6 +1,6 @@
 /** How a report differs from an earlier one, and which of the differences fail the gate. */
 
-import type { Diagnostic } from '@mordant/ir';
+import { append, type Diagnostic } from '@mordant/ir';
 import type { Change, Report } from '../report.js';
 import type { Tolerance } from '../rules.js';
 import type { Baseline } from './baseline.js';
@@ -79,7 +79,7 @@ function listFailures(changes: readonly Change[]): [string, string][] {
   const lists = new Map<string, string[]>();
   for (const { shader, variant, subject, before, after, summary } of changes.filter(({ regression }) => regression)) {
     const title = variant === undefined ? `\`${shader}\`` : `Variant \`${variant}\` of \`${shader}\``;
-    lists.set(title, [...(lists.get(title) ?? []), summary ?? `${subject} from ${before} to ${after ?? 'no bound'}`]);
+    append(lists, title, summary ?? `${subject} from ${before} to ${after ?? 'no bound'}`);
   }
   return [...lists].map(([title, list]) => [title, list.join('; ')]);
 }

@@ -3,16 +3,19 @@
 import {
   eachStage,
   engineTexturesOf,
+  getOrInsert,
+  instructionsOf,
+  isSample,
   MAIN_PASS,
   mainStageOf,
   masksOf,
   revise,
   rewrite,
-  walk,
   type Block,
+  type BuiltPass,
   type BuiltVariant,
+  type Sample,
   type Texture,
-  type TextureRead,
   type Value,
 } from '@mordant/ir';
 import { declaredRanges, Demand, mergeValues, shareSamples } from '@mordant/passes';
@@ -37,27 +40,29 @@ const widthOf = (group: readonly Usage[]): number => group.reduce((sum, { channe
 
 export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
+/** Each sample of a pass, with its texture as declared, and a bit for each channel that is used. */
+export const channelsSampledIn = ({
+  stages,
+  resources,
+}: BuiltPass): { read: Sample; texture: Texture; channels: number }[] =>
+  eachStage(stages).flatMap(({ module: { body } }) => {
+    const demand = new Demand(body);
+    return instructionsOf(body)
+      .filter(isSample)
+      .map((read) => ({
+        read,
+        texture: resources.textures.find(({ name }) => name === read.texture.name)!.resource,
+        channels: demand.of(read),
+      }));
+  });
+
 function usagesOf({ passes, shader }: BuiltVariant): Usage[] {
   const usages = new Map<string, Usage>();
-  for (const { stages, resources } of passes) {
-    for (const { body } of eachStage(stages).map(({ module }) => module)) {
-      const demand = new Demand(body);
-      const note = (read: TextureRead): void => {
-        const { resource: texture } = resources.textures.find(({ name }) => name === read.texture.name)!;
-        const usage = usages.get(texture.name) ?? {
-          texture,
-          sampler: read.sampler?.name,
-          channels: 0,
-          coordinates: new Set(),
-        };
-        usage.channels |= demand.of(read);
-        usages.set(texture.name, { ...usage, coordinates: usage.coordinates.add(read.operands[0]!) });
-      };
-      walk(
-        body,
-        (instruction) => void (instruction.op === 'texture' && instruction.mode !== 'size' && note(instruction)),
-      );
-    }
+  for (const { read, texture, channels } of passes.flatMap(channelsSampledIn)) {
+    const first = { texture, sampler: read.sampler?.name, channels, coordinates: new Set<Value>() };
+    const usage = getOrInsert(usages, texture.name, () => first);
+    usage.channels |= channels;
+    usage.coordinates.add(read.operands[0]!);
   }
   // The atlas is packed already, and its channels are locked.
   const fixed = new Set([...engineTexturesOf(shader), ...masksOf(shader).map(({ texture }) => texture)]);

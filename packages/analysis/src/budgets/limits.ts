@@ -2,12 +2,12 @@
 
 import type { Stage } from '@mordant/format';
 import {
+  instructionsOf,
   interfaceOf,
   packedLayout,
   roundUp,
   sizeOf,
   stagesOf,
-  walk,
   type BuiltPass,
   type BuiltVariant,
   type Diagnostic,
@@ -59,10 +59,8 @@ function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }
 function countPairs({ pass, stage }: Placed): number {
   const { module } = pass.stages[stage]!;
   const samplers = new Map(interfaceOf(module).textures.map((texture) => [texture, new Set<Sampler>()]));
-  walk(
-    module.body,
-    (read) => void (read.op === 'texture' && read.sampler && samplers.get(read.texture)!.add(read.sampler)),
-  );
+  for (const read of instructionsOf(module.body))
+    if (read.op === 'texture' && read.sampler) samplers.get(read.texture)!.add(read.sampler);
   return [...samplers.values()].reduce((sum, { size }) => sum + Math.max(size, 1), 0);
 }
 

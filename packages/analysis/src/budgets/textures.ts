@@ -1,10 +1,10 @@
 /** Which textures a variant binds, and which part of the material needs each. */
 
 import {
-  eachStage,
+  append,
   engineTexturesOf,
   masksOf,
-  walk,
+  textureReadsOf,
   type BuiltVariant,
   type Note,
   type Owner,
@@ -20,15 +20,7 @@ export function titleOf({ shader, variant }: BuiltVariant): string {
 /** In order of first use. */
 export function reportTextures(built: BuiltVariant): TextureReport[] {
   const reads = new Map<string, TextureRead[]>();
-  for (const { stages } of built.passes) {
-    for (const { module } of eachStage(stages)) {
-      walk(module.body, (instruction) => {
-        if (instruction.op !== 'texture') return;
-        if (!reads.has(instruction.texture.name)) reads.set(instruction.texture.name, []);
-        reads.get(instruction.texture.name)!.push(instruction);
-      });
-    }
-  }
+  for (const read of built.passes.flatMap(textureReadsOf)) append(reads, read.texture.name, read);
   return [...reads].map(([name, found]) => {
     const origins = found.flatMap((read) => read.origins);
     const broughtBy = [...new Set(origins.flatMap(({ owner }) => usersOf(owner, name, built)))];

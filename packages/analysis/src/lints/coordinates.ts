@@ -1,10 +1,11 @@
 /** Follows texture coordinates back to the operations that spoil them. */
 
 import {
+  append,
+  instructionsOf,
   needsDerivatives,
   scalarOf,
   storedValue,
-  walk,
   type Apply,
   type Block,
   type Instruction,
@@ -17,11 +18,8 @@ import { isFract } from './facts.js';
 /** Visits what the values are computed from, through variables, for as long as `goesOn` says so. */
 function traceBack(body: Block, starts: readonly Value[], goesOn: (instruction: Instruction) => boolean): void {
   const stored = new Map<Variable, Value[]>();
-  walk(starts.length > 0 ? body : [], (instruction) => {
-    if (instruction.op !== 'store') return;
-    if (!stored.has(instruction.variable)) stored.set(instruction.variable, []);
-    stored.get(instruction.variable)!.push(storedValue(instruction));
-  });
+  for (const store of starts.length > 0 ? instructionsOf(body) : [])
+    if (store.op === 'store') append(stored, store.variable, storedValue(store));
   const reached = new Set(starts);
   for (const value of reached) {
     if (value.op === 'constant' || value.op === 'parameter' || value.op === 'texture' || !goesOn(value)) continue;
@@ -30,21 +28,15 @@ function traceBack(body: Block, starts: readonly Value[], goesOn: (instruction: 
   }
 }
 
-function collect(body: Block, pick: (instruction: Instruction) => readonly Value[]): Value[] {
-  const values: Value[] = [];
-  walk(body, (instruction) => values.push(...pick(instruction)));
-  return values;
-}
-
 /** The last half-precision operations on the way to a sample or a position. A colour from another part is not reported. */
 export function findHalfCoordinates(body: Block): Set<Value> {
-  const sinks = collect(body, (instruction) => {
+  const sinks = instructionsOf(body).filter((instruction) => {
     const isPosition =
       instruction.op === 'store' &&
       instruction.variable.space === 'output' &&
       ['position', 'fragDepth'].includes(String(instruction.variable.slot));
-    return isPosition || instruction.op === 'texture' ? [instruction] : [];
-  }) as Instruction[];
+    return isPosition || instruction.op === 'texture';
+  });
   const ownerOf = ({ origins }: Instruction): string | undefined => origins[0]?.owner.name;
   const found = new Set<Value>();
   for (const owner of new Set(sinks.map(ownerOf))) {
@@ -66,7 +58,7 @@ export function findHalfCoordinates(body: Block): Set<Value> {
 
 /** Each `fract` or `mod` of a per-pixel value whose jump reaches a sample that chooses its own mip level. */
 export function findSeams(body: Block, uniformity: Uniformity): Set<Value> {
-  const coordinates = collect(body, (instruction) => {
+  const coordinates = instructionsOf(body).flatMap((instruction) => {
     if (instruction.op !== 'texture' || instruction.sampler?.state?.mipmap === 'none') return [];
     if (instruction.mode === 'gradient') return instruction.operands.slice(-2).flatMap(derivedFrom);
     return instruction.mode === 'implicit' || instruction.mode === 'bias' ? [instruction.operands[0]!] : [];

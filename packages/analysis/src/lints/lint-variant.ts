@@ -3,9 +3,9 @@
 import {
   bodiesOf,
   eachStage,
+  instructionsOf,
   mapStages,
   walk,
-  walkModule,
   type Block,
   type Instruction,
   type Module,
@@ -99,12 +99,7 @@ function lintStage(module: Module, facts: Facts, lints: readonly LintName[]): Fi
 }
 
 function parametersReadBy(programs: readonly Program[], block: ParameterBlock): string[] {
-  const paths = new Set<string>();
-  for (const module of programs.flatMap(eachStage)) {
-    walkModule(module, (instruction) => {
-      if (readsBlock(instruction, block))
-        for (const path of cellsBehind(slotsReadBy(instruction, block, () => [0]))) paths.add(path);
-    });
-  }
-  return [...paths];
+  const instructions = instructionsOf(...programs.flatMap(eachStage).flatMap(bodiesOf));
+  const loads = instructions.filter((instruction) => readsBlock(instruction, block));
+  return [...new Set(loads.flatMap((load) => cellsBehind(slotsReadBy(load, block, () => [0]))))];
 }

@@ -1,5 +1,6 @@
 /** Which triangles bound a solid and face out of it, so that nobody outside can see their backs. */
 
+import { getOrInsert } from '@mordant/ir';
 import { vec3d } from 'wgpu-matrix';
 
 /** Of the cube on the longest side. Less than this is a sheet with two faces. */
@@ -43,7 +44,7 @@ class Surface {
     this.isLeft.forEach((isLeft, triangle) => {
       for (const [from, to] of isLeft ? this.sidesOf(triangle) : []) {
         const key = this.keyOf(from, to);
-        const edge = this.edges.get(key) ?? this.edges.set(key, { triangles: [], remaining: 0 }).get(key)!;
+        const edge = getOrInsert(this.edges, key, () => ({ triangles: [], remaining: 0 }));
         edge.remaining = edge.triangles.push(triangle);
       }
     });

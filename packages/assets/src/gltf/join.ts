@@ -1,6 +1,7 @@
 /** Makes one draw of the primitives of a mesh that share a material. */
 
 import type { Document, Primitive } from '@gltf-transform/core';
+import { getOrInsert, Numbering } from '@mordant/ir';
 import { isSorted } from './materials.js';
 import { assemble, layoutOf, trianglesOf } from './triangles.js';
 
@@ -10,19 +11,10 @@ export const isOpaque = (primitive: Primitive): boolean =>
 
 export const isJoinable = (primitive: Primitive): boolean => isOpaque(primitive) && trianglesOf(primitive).length > 0;
 
-/** Gives each distinct object a number, so that it can be part of a key. */
-export class Numbering {
-  private readonly numbers = new Map<unknown, number>();
-
-  of(item: unknown): number {
-    return this.numbers.get(item) ?? this.numbers.set(item, this.numbers.size).get(item)!;
-  }
-
-  /** Primitives with the same key can be one draw. */
-  keyOf(primitive: Primitive): string {
-    const extras = [primitive.getExtras(), primitive.getIndices()?.getExtras() ?? {}];
-    return JSON.stringify([this.of(primitive.getMaterial()), extras, layoutOf(primitive)]);
-  }
+/** Primitives with the same key can be one draw. */
+export function keyOf(primitive: Primitive, numbering: Numbering): string {
+  const extras = [primitive.getExtras(), primitive.getIndices()?.getExtras() ?? {}];
+  return JSON.stringify([numbering.of(primitive.getMaterial()), extras, layoutOf(primitive)]);
 }
 
 export function joinWithinMeshes(document: Document): void {
@@ -30,8 +22,8 @@ export function joinWithinMeshes(document: Document): void {
   for (const mesh of document.getRoot().listMeshes()) {
     const groups = new Map<unknown, Primitive[]>();
     for (const primitive of mesh.listPrimitives()) {
-      const key = isJoinable(primitive) ? numbering.keyOf(primitive) : primitive;
-      (groups.get(key) ?? groups.set(key, []).get(key)!).push(primitive);
+      const key = isJoinable(primitive) ? keyOf(primitive, numbering) : primitive;
+      getOrInsert(groups, key, () => []).push(primitive);
       mesh.removePrimitive(primitive);
     }
     for (const primitives of groups.values()) mesh.addPrimitive(joined(document, primitives));

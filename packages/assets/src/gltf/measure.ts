@@ -2,6 +2,7 @@
 
 import type { Accessor, Document, Mesh, Node, Primitive } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
+import { getOrInsert } from '@mordant/ir';
 import { mat4, vec3 } from 'wgpu-matrix';
 import type { Geometry } from '../audit/report.js';
 import { trianglesOf } from './triangles.js';
@@ -70,7 +71,7 @@ class Sizes {
       scale.toPrecision(5),
       ...[0, 1, 2, 5, 6, 10].map((at) => Math.round((1e5 * metric[at]!) / scale)),
     ].join();
-    const own = this.known.get(primitive) ?? this.known.set(primitive, new Map()).get(primitive)!;
+    const own = getOrInsert(this.known, primitive, () => new Map());
     if (!own.has(stretch)) {
       const corners = trianglesOf(primitive);
       own.set(stretch, { triangles: corners.length / 3, area: areaOf(primitive, corners, matrix) });

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Document, GLTF, Material, Property, Texture } from '@gltf-transform/core';
 import type { Transform } from '@gltf-transform/extensions';
+import { getOrInsert } from '@mordant/ir';
 import { usersOf } from './materials.js';
 import { renumberTextures, withImages } from './textures.js';
 
@@ -19,7 +20,7 @@ function firstEquals<T>(items: readonly T[], keyOf: (item: T) => unknown[], equa
   const kept = new Map<string, T[]>();
   return items.map((item) => {
     const key = JSON.stringify(keyOf(item));
-    const rivals = kept.get(key) ?? kept.set(key, []).get(key)!;
+    const rivals = getOrInsert(kept, key, () => []);
     return rivals.find((rival) => equals(rival, item)) ?? rivals[rivals.push(item) - 1]!;
   });
 }

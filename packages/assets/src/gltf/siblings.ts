@@ -1,8 +1,9 @@
 /** Moves primitives to a sibling node that has one which they can join. */
 
 import { Node, Scene, type Document, type GLTF, type Primitive } from '@gltf-transform/core';
+import { getOrInsert, Numbering } from '@mordant/ir';
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { isJoinable, isOpaque, Numbering } from './join.js';
+import { isJoinable, isOpaque, keyOf } from './join.js';
 import { usersOf } from './materials.js';
 import { isTransformable, survives, transform } from './transform.js';
 import { assemble, boundsOf, trianglesOf } from './triangles.js';
@@ -77,8 +78,8 @@ function planMoves(nodes: readonly Node[]): Move[] {
     const owners = [...usersOf(from), from.getSkin()].map((owner) => numbering.of(owner));
     const movable = from.getMesh()!.listPrimitives().filter(isJoinable);
     return movable.flatMap((primitive) => {
-      const key = JSON.stringify([owners, spaceOf(from, primitive), numbering.keyOf(primitive)]);
-      const move = { primitive, from, to: homes.get(key) ?? homes.set(key, from).get(key)! };
+      const key = JSON.stringify([owners, spaceOf(from, primitive), keyOf(primitive, numbering)]);
+      const move = { primitive, from, to: getOrInsert(homes, key, () => from) };
       return move.to !== from && canMove(move) ? move : [];
     });
   });

@@ -9,6 +9,7 @@ import {
   type Primitive,
   type vec3,
 } from '@gltf-transform/core';
+import { getOrInsert } from '@mordant/ir';
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { findClosed } from './closed.js';
 import { isSeeThrough, usersOf } from './materials.js';
@@ -23,7 +24,7 @@ const SMALLEST_ROOM = 2;
 export function splitSides(document: Document): void {
   const singleSided = new Map<Material, Material>();
   const singleSidedForm = (material: Material): Material =>
-    singleSided.get(material) ?? singleSided.set(material, material.clone().setDoubleSided(false)).get(material)!;
+    getOrInsert(singleSided, material, () => material.clone().setDoubleSided(false));
   const occupants = document.getRoot().listNodes().flatMap(occupantAt);
   for (const mesh of document.getRoot().listMeshes()) splitMesh(document, mesh, occupants, singleSidedForm);
   // A material that no sheet needs changes in place, and so keeps its index.

@@ -1,7 +1,7 @@
 /** The options that `render` and `bake` share. */
 
 import { readFileSync } from 'node:fs';
-import type { Shader } from '@mordant/ir';
+import { append, type Shader } from '@mordant/ir';
 import { noteInput } from '@mordant/project/load/inputs';
 import { UsageError } from '@mordant/project/usage-error';
 
@@ -18,7 +18,7 @@ export function groupTextures(assignments: readonly string[]): Map<string, strin
   for (const assignment of assignments) {
     const [, name, file] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
     if (!name || !file) throw new UsageError(`--texture takes NAME=FILE, not ${assignment}.`);
-    files.set(name, [...(files.get(name) ?? []), file]);
+    append(files, name, file);
   }
   return files;
 }

@@ -5,6 +5,7 @@ import {
   expandBuiltin,
   findOverload,
   firstComponentOf,
+  getOrInsert,
   isHalf,
   needsDerivatives,
   offsetOfPart,
@@ -43,9 +44,7 @@ export class ValueWriter {
 
   /** The first register of a local, an input or an output. As many again follow it, for its committed copy. */
   registerOf(variable: Variable): number {
-    if (!this.variables.has(variable))
-      this.variables.set(variable, this.source.allocate(2 * componentCount(variable.type)));
-    return this.variables.get(variable)!;
+    return getOrInsert(this.variables, variable, () => this.source.allocate(2 * componentCount(variable.type)));
   }
 
   /** Where lanes may be inactive, only the active ones also write the committed copy. */

@@ -1,6 +1,7 @@
 /** The bundle's `index.ts`: the types of its shaders, and a `pack` that takes them. */
 
 import { passesAndKernelsOf, type BlockMember, type Parameter, type ShaderManifest } from '@mordant/format';
+import { getOrInsert } from '@mordant/ir';
 
 /** As a string literal, whatever the name holds. */
 const quote = (name: string): string => JSON.stringify(name);
@@ -49,7 +50,7 @@ export function declareShaderTypes(shaders: readonly ShaderManifest[]): string {
   const aliases = new Map<string, string>();
   const aliasOf = (members: readonly BlockMember[]): string => {
     const type = structType(members, '');
-    return aliases.get(type) ?? aliases.set(type, `Block${aliases.size + 1}`).get(type)!;
+    return getOrInsert(aliases, type, () => `Block${aliases.size + 1}`);
   };
   const entries = shaders.map(({ name, parameters, presets, variants }) => {
     const passes = variants.flatMap(passesAndKernelsOf);

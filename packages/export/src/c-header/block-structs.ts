@@ -1,7 +1,7 @@
 /** C structs with the std140 layout of the blocks that a host fills. The host's own compiler checks every offset. */
 
 import { passesAndKernelsOf, type BlockMember, type ShaderManifest } from '@mordant/format';
-import { roundUp } from '@mordant/ir';
+import { append, roundUp } from '@mordant/ir';
 import { Names } from '@mordant/targets';
 import { cString } from './literals.js';
 import { isReservedInC } from './reserved.js';
@@ -49,7 +49,7 @@ class Structs {
     for (const member of members) if (member.members) this.add(elementOf(member), member.members, shader);
     const struct = { name, members, shader };
     this.all.push(struct);
-    this.byName.set(name, [...(this.byName.get(name) ?? []), struct]);
+    append(this.byName, name, struct);
   }
 
   find(name: string, members: readonly BlockMember[]): Struct | undefined {

@@ -3,7 +3,16 @@
  * passes it global variables. Those, and the uniforms, are then bound to the caller's arguments.
  */
 
-import { FlowBuilder, VOID, type Block, type LocalVariable, type Signature, type Type, type Value } from '@mordant/ir';
+import {
+  FlowBuilder,
+  getOrInsert,
+  VOID,
+  type Block,
+  type LocalVariable,
+  type Signature,
+  type Type,
+  type Value,
+} from '@mordant/ir';
 import { SpirvRoutine, type Outside } from '@mordant/spirv';
 import type { Argument, ForeignFunction, ForeignParameter, FrontEnd, TextureArgument } from '../library/front-end.js';
 import type { Compile } from '../library/language.js';
@@ -52,12 +61,7 @@ export const compileFunctions: Compile = (source, options): FrontEnd => {
     names: [...defined].filter((name) => name !== 'main'),
     overloadsOf(name) {
       const own = headings.filter((heading) => unmarked(heading.name.text) === name);
-      if (!overloads.has(name))
-        overloads.set(
-          name,
-          own.map((heading) => open(heading, shared, items.length, uniforms)),
-        );
-      return overloads.get(name)!;
+      return getOrInsert(overloads, name, () => own.map((heading) => open(heading, shared, items.length, uniforms)));
     },
   };
 };

@@ -1,6 +1,6 @@
 /** From HLSL text to functions that a `Library` can call. */
 
-import { ShaderError } from '@mordant/ir';
+import { getOrInsert, ShaderError } from '@mordant/ir';
 import type { ForeignFunction, FrontEnd } from '../library/front-end.js';
 import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
 import type { Source } from '../text/source.js';
@@ -86,8 +86,7 @@ class HlslFile implements FrontEnd, FileScope {
   }
 
   staticFor(name: Token, make: () => Shared): Shared {
-    if (!this.statics.has(name)) this.statics.set(name, make());
-    return this.statics.get(name)!;
+    return getOrInsert(this.statics, name, make);
   }
 }
 

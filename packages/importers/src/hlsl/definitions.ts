@@ -1,6 +1,6 @@
 /** What a file defines, by name. Only the heads of functions are parsed here, and nothing is checked until it is used. */
 
-import { ShaderError, type Diagnostic } from '@mordant/ir';
+import { append, ShaderError, type Diagnostic } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
 import { unsupported } from './faults.js';
 import { declaredTypeNames, guessNames, outline, type Piece } from './grammar/outline.js';
@@ -24,11 +24,6 @@ export interface NameDefinition {
   readonly variables: Variables;
   /** Absent where the name is that of a struct. */
   readonly declarator?: Declarator;
-}
-
-function append<T>(table: Map<string, T[]>, { text }: Token, entry: T): void {
-  if (!table.has(text)) table.set(text, []);
-  table.get(text)!.push(entry);
 }
 
 /** What cannot be parsed is a fault only of the code that asks for one of its names. */
@@ -64,15 +59,15 @@ export class Definitions {
     if (!tree) return this.addFaulty(piece, faults);
     if (tree.kind === 'variables') return this.addVariables(tree, order);
     if (body) this.functionNames.add(tree.token.text);
-    return append(this.functions, tree.token, { order, head: tree, body });
+    return append(this.functions, tree.token.text, { order, head: tree, body });
   }
 
   private addVariables(variables: Variables, order: number): void {
     const { type, modifiers, declarators } = variables;
-    if (type.kind === 'struct' && type.name) append(this.types, type.name, { order, name: type.name, variables });
+    if (type.kind === 'struct' && type.name) append(this.types, type.name.text, { order, name: type.name, variables });
     const table = modifiers.includes('typedef') ? this.types : this.values;
     for (const declarator of declarators)
-      append(table, declarator.name, { order, name: declarator.name, variables, declarator });
+      append(table, declarator.name.text, { order, name: declarator.name, variables, declarator });
   }
 
   private addFaulty(piece: Piece, faults: readonly Diagnostic[]): void {

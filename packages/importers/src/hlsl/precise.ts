@@ -1,4 +1,5 @@
 import {
+  append,
   canBePrecise,
   isInstruction,
   revise,
@@ -25,8 +26,7 @@ function findSources(body: Block, variables: ReadonlySet<Variable>): Set<Value> 
   const pending = new Map<Variable, Store[]>();
   walk(body, (store) => {
     if (store.op !== 'store') return;
-    if (!pending.has(store.variable)) pending.set(store.variable, []);
-    pending.get(store.variable)!.push(store);
+    append(pending, store.variable, store);
   });
   const sources = new Set<Value>();
   const follow = (variable: Variable): void => {

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MANIFEST_FILE } from '@mordant/export';
 import type { Manifest, ShaderManifest } from '@mordant/format';
+import { getOrInsert } from '@mordant/ir';
 import { stampOf } from '../load/inputs.js';
 
 export type Painted = Pick<ShaderManifest, 'name' | 'masks'>;
@@ -23,8 +24,7 @@ export function previousBundle(folder: string): PreviousBundle {
   const file = join(folder, MANIFEST_FILE);
   try {
     const stamp = stampOf(file);
-    if (!known.has(stamp)) known.set(stamp, parse(new TextDecoder().decode(readFileSync(file))));
-    return known.get(stamp)!;
+    return getOrInsert(known, stamp, () => parse(new TextDecoder().decode(readFileSync(file))));
   } catch {
     // Without a manifest of ours, nothing in the folder is known to be ours.
     return NONE;

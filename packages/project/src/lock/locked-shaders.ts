@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { keepToLock, type Config } from '@mordant/compiler';
 import { spellChannel, type MaskLock } from '@mordant/format';
-import { ShaderError, type Diagnostic, type MaterialShader, type Shader } from '@mordant/ir';
+import { getOrInsert, ShaderError, type Diagnostic, type MaterialShader, type Shader } from '@mordant/ir';
 import { displayPath } from '../display-path.js';
 import type { Painted } from '../files/previous-bundle.js';
 import { writeTogether, type Output } from '../files/write-files.js';
@@ -91,8 +91,7 @@ export class LockedShaders {
   }
 
   private open(file: string): MaskLock {
-    if (!this.locks.has(file)) this.locks.set(file, readLock(file));
-    return this.locks.get(file)!;
+    return getOrInsert(this.locks, file, () => readLock(file));
   }
 }
 

@@ -1,20 +1,21 @@
 /** Prints a foreign shader as a module of the DSL. */
 
 import {
+  bodiesOf,
   componentCount,
   endsInJump,
   filled,
+  instructionsOf,
   interfaceOf,
   revise,
   rewriteModule,
+  scalarOf,
   ShaderError,
   times,
   vectorType,
-  scalarOf,
   VOID,
-  walkModule,
-  type Module,
   type Drawn,
+  type Module,
   type ShaderFunction,
   type Signature,
   type StageVariable,
@@ -69,16 +70,11 @@ function separateBlocks(modules: readonly (Module | undefined)[]): (Module | und
 /** A stage that is left out gets a stand-in. */
 export function printTypeScript(stages: Partial<Drawn<Module>>, name: string): string {
   const [vertex, fragment] = separateBlocks([prepare(stages.vertex), prepare(stages.fragment)]);
-  const builtins = new Set<string>();
-  for (const module of [vertex, fragment])
-    if (module)
-      walkModule(
-        module,
-        (instruction) => instruction.op === 'apply' && builtins.add(functionNameOf(instruction.builtin)),
-      );
-  const scope = new ModuleScope(builtins);
+  const modules = [vertex, fragment].filter((module) => module !== undefined);
+  const operations = instructionsOf(...modules.flatMap(bodiesOf)).filter((operation) => operation.op === 'apply');
+  const scope = new ModuleScope(new Set(operations.map(({ builtin }) => functionNameOf(builtin))));
   // Resources get their names first, so that no value hides one.
-  for (const { blocks, textures } of [vertex, fragment].flatMap((module) => (module ? [interfaceOf(module)] : []))) {
+  for (const { blocks, textures } of modules.map(interfaceOf)) {
     blocks.forEach((block) => scope.block(block));
     textures.forEach((texture) => scope.texture(texture));
   }
