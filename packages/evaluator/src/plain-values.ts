@@ -2,12 +2,13 @@
 
 import {
   componentCount,
-  firstComponentOf,
+  componentsOfPart,
   isScalar,
   partTypes,
   scalarLayout,
   scalarOf,
   sizeOf,
+  type Scalar,
   type StructType,
   type Type,
 } from '@mordant/ir';
@@ -56,10 +57,7 @@ function toScalar(type: Type, value: unknown): number | undefined {
 export function fromComponents(type: Type, components: readonly number[]): unknown {
   if (isScalar(type)) return scalarOf(type) === 'bool' ? components[0] === 1 : components[0];
   if (type.kind === 'matrix') return components;
-  const parts = partTypes(type).map((part, index) => {
-    const first = firstComponentOf(type, index);
-    return fromComponents(part, components.slice(first, first + componentCount(part)));
-  });
+  const parts = partTypes(type).map((part, index) => fromComponents(part, componentsOfPart(type, index, components)));
   return type.kind === 'struct'
     ? Object.fromEntries(type.members.map(({ name }, index) => [name, parts[index]]))
     : parts;
@@ -69,12 +67,13 @@ export function fromComponents(type: Type, components: readonly number[]): unkno
 export function toBlockBytes(type: StructType, value: unknown): ArrayBuffer {
   const components = toComponents(type, value, type.name);
   const bytes = new ArrayBuffer(sizeOf(type));
-  const views = {
-    f32: new Float32Array(bytes),
-    i32: new Int32Array(bytes),
-    u32: new Uint32Array(bytes),
-    bool: new Uint32Array(bytes),
-  };
+  const views = viewsOf(bytes);
   scalarLayout(type).forEach(({ offset, scalar }, index) => (views[scalar][offset / 4] = components[index]!));
   return bytes;
+}
+
+/** A block's words as each kind of scalar. */
+export function viewsOf(bytes: ArrayBuffer): Record<Scalar, Float32Array | Int32Array | Uint32Array> {
+  const words = new Uint32Array(bytes);
+  return { f32: new Float32Array(bytes), i32: new Int32Array(bytes), u32: words, bool: words };
 }

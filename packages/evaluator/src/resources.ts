@@ -1,6 +1,14 @@
 import type { SamplerState } from '@mordant/format';
-import { bakeOf, type BakeShader, type Scalar, type Texture, type TextureRead, type UniformBlock } from '@mordant/ir';
-import { EvaluationError, toBlockBytes } from './plain-values.js';
+import {
+  bakeOf,
+  getOrInsert,
+  type BakeShader,
+  type Scalar,
+  type Texture,
+  type TextureRead,
+  type UniformBlock,
+} from '@mordant/ir';
+import { EvaluationError, toBlockBytes, viewsOf } from './plain-values.js';
 import { Storage, type StorageBindings } from './storage.js';
 import { createImage, solidImage, type Image, type ImageData } from './textures/image.js';
 import { TextureUnit } from './textures/texture-unit.js';
@@ -42,26 +50,20 @@ export class Resources {
   }
 
   block({ type }: UniformBlock): Record<Scalar, ArrayLike<number>> {
-    if (!this.views.has(type.name)) {
+    return getOrInsert(this.views, type.name, () => {
       const given = own(this.bindings.uniforms, type.name) ?? {};
       const missing = given instanceof ArrayBuffer ? [] : type.members.filter(({ name }) => !(name in given));
       if (missing.length > 0) {
         const members = missing.map((member) => `${member.name} (${member.type.name})`).join(', ');
         throw new EvaluationError(`The uniform block ${type.name} needs values for: ${members}.`);
       }
-      const bytes = given instanceof ArrayBuffer ? given : toBlockBytes(type, given);
-      const words = new Uint32Array(bytes);
-      this.views.set(type.name, { f32: new Float32Array(bytes), i32: new Int32Array(bytes), u32: words, bool: words });
-    }
-    return this.views.get(type.name)!;
+      return viewsOf(given instanceof ArrayBuffer ? given : toBlockBytes(type, given));
+    });
   }
 
   textureUnit({ texture, sampler }: TextureRead): TextureUnit {
-    if (!this.images.has(texture.name)) this.images.set(texture.name, this.load(texture));
-    return new TextureUnit(
-      this.images.get(texture.name)!,
-      this.declared.samplers.find(({ name }) => name === sampler?.name)?.state,
-    );
+    const image = getOrInsert(this.images, texture.name, () => this.load(texture));
+    return new TextureUnit(image, this.declared.samplers.find(({ name }) => name === sampler?.name)?.state);
   }
 
   private load({ name, dimension }: Texture): Image {

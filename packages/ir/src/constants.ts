@@ -1,6 +1,6 @@
 import { expandBuiltin, findOverload, NUMBER_MATH } from './builtins/table.js';
 import type { Constant, Instruction, Value } from './instructions.js';
-import { componentCount, concatMap, firstComponentOf, I32, partCount, partType, times, type Type } from './types.js';
+import { componentCount, componentsOfPart, concatMap, I32, partCount, partType, times, type Type } from './types.js';
 
 export const constant = (type: Type, components: readonly number[]): Constant => ({ op: 'constant', type, components });
 
@@ -22,9 +22,7 @@ export function isFilledWith(value: Value, number: number): boolean {
 }
 
 export function partOfConstant({ type, components }: Constant, index: number): Constant {
-  const part = partType(type, index);
-  const first = firstComponentOf(type, index);
-  return constant(part, components.slice(first, first + componentCount(part)));
+  return constant(partType(type, index), componentsOfPart(type, index, components));
 }
 
 /**

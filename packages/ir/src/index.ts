@@ -3,6 +3,7 @@ export * from './builder.js';
 export type * from './built.js';
 export * from './builtins/bits.js';
 export type { Builtin, ComponentwiseName, CostClass, Overload, ScalarMath } from './builtins/definition.js';
+export * from './builtins/comparisons.js';
 export * from './builtins/domains.js';
 export * from './builtins/table.js';
 export * from './builtins/write-out.js';

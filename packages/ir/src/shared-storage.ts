@@ -7,7 +7,7 @@ export interface SharedStorage {
   readonly textures: boolean;
 }
 
-const isBarrier = ({ op }: Instruction): boolean => op === 'barrier';
+export const isBarrier = ({ op }: Instruction): boolean => op === 'barrier';
 
 const touchesWritableBuffer = (access: Instruction): boolean =>
   (access.op === 'read' || access.op === 'write') && access.memory.space === 'buffer' && access.memory.isWritable;

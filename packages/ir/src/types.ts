@@ -144,6 +144,12 @@ export function firstComponentOf(type: Type, index: number): number {
   return first;
 }
 
+/** Those of a value's components that make up one of its parts. */
+export function componentsOfPart<T>(type: Type, index: number, components: readonly T[]): T[] {
+  const first = firstComponentOf(type, index);
+  return components.slice(first, first + componentCount(partType(type, index)));
+}
+
 /** The scalar that a vector or matrix is made of. */
 export const scalarOf = (type: Type): Scalar => (type.kind === 'vector' ? type.scalar : 'f32');
 

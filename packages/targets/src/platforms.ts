@@ -46,20 +46,11 @@ export function platformsOf({ targets = DEFAULT_TARGETS, profiles, slots = {} }:
 }
 
 function tablesOf(model: SlotModel, { limits }: Profile, rules: SlotRules | undefined): Tables {
-  const { scope, sizes, storage, writableSlots, holdsVertexData, declaresComparisons } = model;
-  const entries = Object.entries(sizes).map(([kind, size]) => [
+  const sizes = Object.entries(model.sizes).map(([kind, size]) => [
     kind,
     size === 'limit' ? limits[kind as SlotKind] : size,
   ]);
-  return {
-    ...rules,
-    scope,
-    storage,
-    writableSlots,
-    holdsVertexData,
-    declaresComparisons,
-    sizes: Object.fromEntries(entries),
-  };
+  return { ...rules, ...model, sizes: Object.fromEntries(sizes) };
 }
 
 function checkAmong(kind: string, name: string, choices: readonly string[]): void {

@@ -9,7 +9,7 @@ import { LARGEST_FLOAT } from '@mordant/format';
 import {
   bodiesOf,
   componentCount,
-  firstComponentOf,
+  componentsOfPart,
   InstructionMap,
   partCount,
   scalarOf,
@@ -73,8 +73,7 @@ const everywhere = (value: Pick<Value, 'type'>, interval: Interval, isDirection 
 /** From an interval for each scalar of a value, in order. */
 function fromScalars(type: Type, scalars: readonly Interval[]): Known {
   if (!hasSlots(type)) return known([scalars.reduce(hull)]);
-  const starts = times(partCount(type), (part) => firstComponentOf(type, part));
-  return known(starts.map((start, part) => scalars.slice(start, starts[part + 1]).reduce(hull)));
+  return known(times(partCount(type), (part) => componentsOfPart(type, part, scalars).reduce(hull)));
 }
 
 export const overall = ({ components }: Known): Interval => components.reduce(hull);

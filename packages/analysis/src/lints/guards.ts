@@ -5,6 +5,8 @@ import {
   endsInJump,
   InstructionMap,
   isScalar,
+  MIRRORS,
+  OPPOSITES,
   scalarOf,
   type Block,
   type BuiltinName,
@@ -31,16 +33,6 @@ const MAX_DISTANCE = 4;
 type Subject = (side: Value, relation: BuiltinName, range: Interval, other?: Value) => Interval;
 
 const ZERO = between(0, 0);
-
-const NEGATIONS: Partial<Record<BuiltinName, BuiltinName>> = {
-  lt: 'ge',
-  le: 'gt',
-  gt: 'le',
-  ge: 'lt',
-  eq: 'ne',
-  ne: 'eq',
-};
-const MIRRORS: Partial<Record<BuiltinName, BuiltinName>> = { lt: 'gt', le: 'ge', gt: 'lt', ge: 'le' };
 
 /** A vector that only repeats a scalar stands for that scalar. */
 export const unrepeated = (value: Value): Value =>
@@ -151,12 +143,12 @@ export class Guards {
       const parts = operands.map((part) => this.implied(part, holds, subject, depth + 1));
       return parts.reduce((builtin === 'and') === holds ? overlap : hull);
     }
-    const relation = holds ? builtin : NEGATIONS[builtin];
-    if (!relation || !NEGATIONS[relation]) return ANYTHING;
+    const relation = holds ? builtin : OPPOSITES[builtin];
+    if (!relation || !OPPOSITES[relation]) return ANYTHING;
     const [left, right] = operands.map(unrepeated) as [Value, Value];
     return overlap(
       subject(left, relation, overall(this.facts.of(right)), right),
-      subject(right, MIRRORS[relation] ?? relation, overall(this.facts.of(left)), left),
+      subject(right, MIRRORS[relation]!, overall(this.facts.of(left)), left),
     );
   }
 }

@@ -2,6 +2,7 @@
 
 import {
   componentCount,
+  componentsOfPart,
   expandBuiltin,
   findOverload,
   firstComponentOf,
@@ -87,10 +88,8 @@ export class ValueWriter {
         return shared === undefined ? this.apply(instruction) : this.derivative(instruction, shared);
       case 'construct':
         return instruction.operands.flatMap((operand) => source.read(operand));
-      case 'extract': {
-        const first = firstComponentOf(instruction.operands[0]!.type, instruction.index);
-        return whole.slice(first, first + componentCount(instruction.type));
-      }
+      case 'extract':
+        return componentsOfPart(instruction.operands[0]!.type, instruction.index, whole);
       case 'swizzle':
         return instruction.components.map((index) => whole[index]!);
       case 'pick':

@@ -3,23 +3,16 @@
  * The branches and loops around a barrier go the same way for all, so the first lane decides them.
  */
 
-import { contains, isStructured, type Block, type Instruction, type Structured } from '@mordant/ir';
+import { contains, isBarrier, isStructured, jumpsOut, type Block, type Structured } from '@mordant/ir';
 import { ControlWriter } from './control.js';
-
-const isBarrier = ({ op }: Instruction): boolean => op === 'barrier';
-
-/** Whether the instruction may `break` or `continue` the enclosing loop. */
-const jumps = (instruction: Instruction): boolean =>
-  instruction.op === 'break' ||
-  instruction.op === 'continue' ||
-  (instruction.op === 'if' && instruction.blocks.some((arm) => arm.some(jumps)));
 
 export class WorkgroupWriter extends ControlWriter {
   sharedBlock(block: Block): void {
     for (const instruction of block) {
       this.source.endSegmentIfLong();
       if (isBarrier(instruction)) this.source.endSegment();
-      else if (!jumps(instruction) && !contains([instruction], isBarrier)) this.laneStatement(instruction, undefined);
+      else if (!jumpsOut(instruction) && !contains([instruction], isBarrier))
+        this.laneStatement(instruction, undefined);
       else if (isStructured(instruction)) this.sharedStatement(instruction);
       else this.source.quadLine(`${instruction.op};`);
     }

@@ -1,5 +1,5 @@
 import { countVertices, type Mesh } from '@mordant/format';
-import { componentCount } from '@mordant/ir';
+import { componentCount, locatedValuesOf } from '@mordant/ir';
 import { EvaluationError } from '../plain-values.js';
 import type { Ports } from '../quad.js';
 
@@ -8,9 +8,7 @@ export type CountedMesh = Mesh & { readonly vertexCount: number };
 
 /** It refuses the meshes that the web's renderers do. */
 export function counted(mesh: Mesh, { inputs }: Ports): CountedMesh {
-  const attributes = inputs.flatMap(({ variable: { name, slot, type } }) =>
-    typeof slot === 'number' ? [{ name, type: type.name }] : [],
-  );
+  const attributes = locatedValuesOf(inputs.map(({ variable }) => variable));
   try {
     return { ...mesh, vertexCount: countVertices(mesh, attributes) };
   } catch (error) {

@@ -6,8 +6,8 @@ import type { Size } from '../pipeline/rasteriser.js';
 import { EvaluationError } from '../plain-values.js';
 import type { Bindings } from '../resources.js';
 import type { ImageData } from '../textures/image.js';
-import { neutralTexturesOf, resourcesFor } from './resources.js';
-import type { Rendering, RenderOptions } from './scene.js';
+import { neutralTexturesOf } from './resources.js';
+import { drawCallOf, type Rendering, type RenderOptions } from './scene.js';
 
 /** Runs a chain's plan on the CPU. Targets hold floats, clamped to their format's range but not rounded to it. */
 export function drawSteps(built: BuiltVariant, plan: PostPlan, options: RenderOptions, size: Size): Rendering {
@@ -27,13 +27,7 @@ export function drawSteps(built: BuiltVariant, plan: PostPlan, options: RenderOp
     const images = reads.flatMap((read) => (drawn.has(read.target) ? [[read.texture, drawn.get(read.target)!]] : []));
     const textures = { ...given, ...Object.fromEntries(images) };
     const framebuffer = new Framebuffer(width, height, 'float');
-    const pass = built.passes[index]!;
-    draw(framebuffer, {
-      program: { vertex: pass.stages.vertex!.module, fragment: pass.stages.fragment!.module },
-      state: pass.pass.state,
-      resources: resourcesFor(built, pass, params, { half, textures, uniforms }),
-      mesh: SCREEN,
-    });
+    draw(framebuffer, drawCallOf(built, built.passes[index]!, params, { half, textures, uniforms }, SCREEN));
     drawn.set(target, { width, height, data: framebuffer.colors, mipmaps: [] });
   });
   const isDrawn = (name: string): boolean => plan.steps.some(({ pass }) => pass === name);

@@ -1,7 +1,7 @@
 import type { Builder } from '../builder.js';
 import { constant, filled } from '../constants.js';
 import type { Value } from '../instructions.js';
-import { componentCount, F32, firstComponentOf, isScalar, partTypes, vectorType, type Type } from '../types.js';
+import { componentsOfPart, F32, isScalar, partTypes, vectorType, type Type } from '../types.js';
 import type { ScalarMath } from './definition.js';
 import { expandBuiltin, type BuiltinName } from './table.js';
 
@@ -26,9 +26,6 @@ function scalarsOf(builder: Builder, value: Value): Value[] {
 
 function assemble(builder: Builder, type: Type, scalars: readonly Value[]): Value {
   if (isScalar(type)) return scalars[0]!;
-  const parts = partTypes(type).map((part, index) => {
-    const first = firstComponentOf(type, index);
-    return assemble(builder, part, scalars.slice(first, first + componentCount(part)));
-  });
+  const parts = partTypes(type).map((part, index) => assemble(builder, part, componentsOfPart(type, index, scalars)));
   return builder.construct(type, parts);
 }

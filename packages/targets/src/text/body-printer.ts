@@ -36,7 +36,7 @@ import {
 import { indent, type Dialect } from './dialect.js';
 import { call, infix, postfix, prefix, primary, signed, type Expression } from './expression.js';
 import type { Names } from './names.js';
-import { isSplat, planBody, type Plan } from './plan.js';
+import { isSplat, planBody, repeatedScalar, type Plan } from './plan.js';
 import { choose, type Form } from './spelling.js';
 import { C_SYNTAX, type Definition, type Syntax } from './syntax.js';
 import { nameFor } from './value-names.js';
@@ -288,13 +288,3 @@ class BodyPrinter {
 }
 
 const holdsHalves = (variable: Variable): boolean => variable.space === 'local' && variable.relaxed === true;
-
-/** The scalar that a vector has in every component, if there is one. */
-function repeatedScalar(value: Value): Value | undefined {
-  if (value.op !== 'constant') return value.op === 'construct' && isSplat(value) ? value.operands[0] : undefined;
-  const repeats =
-    value.type.kind === 'vector' &&
-    value.type.size > 1 &&
-    value.components.every((component) => Object.is(component, value.components[0]));
-  return repeats ? partOfConstant(value, 0) : undefined;
-}

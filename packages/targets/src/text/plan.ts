@@ -6,6 +6,7 @@ import {
   isInstruction,
   isStructured,
   needsDerivatives,
+  partOfConstant,
   VOID,
   type Block,
   type Instruction,
@@ -89,6 +90,16 @@ export const isSplat = (value: Value): boolean =>
   value.type.size > 1 &&
   value.operands.length === value.type.size &&
   value.operands.every((operand) => operand === value.operands[0]);
+
+/** The scalar that a vector has in every component, if there is one. */
+export function repeatedScalar(value: Value): Value | undefined {
+  if (value.op !== 'constant') return value.op === 'construct' && isSplat(value) ? value.operands[0] : undefined;
+  const repeats =
+    value.type.kind === 'vector' &&
+    value.type.size > 1 &&
+    value.components.every((component) => Object.is(component, value.components[0]));
+  return repeats ? partOfConstant(value, 0) : undefined;
+}
 
 /** An alias costs nothing and reads like a name, so it is written out at every use. */
 const isAlias = (value: Instruction): boolean =>

@@ -5,6 +5,8 @@ import {
   componentCount,
   isFilledWith,
   isScalar,
+  MIRRORS,
+  OPPOSITES,
   partCount,
   partOfConstant,
   pathOf,
@@ -26,7 +28,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import type { Names } from '../text/names.js';
-import { isSplat, type Plan } from '../text/plan.js';
+import { isSplat, repeatedScalar, type Plan } from '../text/plan.js';
 import { isMachineName } from './machine-names.js';
 import { entry, toCamelCase, type ModuleScope } from './scope.js';
 
@@ -39,17 +41,7 @@ const METHODS = new Set<BuiltinName>([
 /** The built-in that gives the same result with the operands swapped. */
 // prettier-ignore
 const SWAPPED: Partial<Record<BuiltinName, BuiltinName>> = {
-  add: 'add', mul: 'mul', eq: 'eq', ne: 'ne', bitAnd: 'bitAnd', bitOr: 'bitOr', bitXor: 'bitXor',
-  lt: 'gt', le: 'ge', gt: 'lt', ge: 'le',
-};
-
-const OPPOSITES: Partial<Record<BuiltinName, BuiltinName>> = {
-  lt: 'ge',
-  le: 'gt',
-  gt: 'le',
-  ge: 'lt',
-  eq: 'ne',
-  ne: 'eq',
+  ...MIRRORS, add: 'add', mul: 'mul', bitAnd: 'bitAnd', bitOr: 'bitOr', bitXor: 'bitXor',
 };
 
 const RENAMED: Partial<Record<BuiltinName, string>> = { atan2: 'atan', matrixMultiply: 'mul' };
@@ -164,13 +156,7 @@ export class Expressions {
   }
 
   private repeated(value: Value): Value | undefined {
-    if (value.op !== 'constant')
-      return value.op === 'construct' && isSplat(value) && !this.plan.named.has(value) ? value.operands[0] : undefined;
-    const repeats =
-      value.type.kind === 'vector' &&
-      !isScalar(value.type) &&
-      value.components.every((part) => Object.is(part, value.components[0]));
-    return repeats ? partOfConstant(value, 0) : undefined;
+    return this.plan.named.has(value) ? undefined : repeatedScalar(value);
   }
 
   private constant(value: Constant): string {
