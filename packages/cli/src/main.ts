@@ -6,7 +6,7 @@ import { printable } from '@mordant/report/text';
 import { DEFAULT_TARGETS, TARGETS, type Target } from '@mordant/targets';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { addAssetCommands } from './assets/commands.js';
-import { collect, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
+import { collect, lazily, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
 
 // Authors debug with console.log, and standard output belongs to the report.
 globalThis.console = new Console(process.stderr);
@@ -116,9 +116,7 @@ withForeignOptions(
     collect,
   )
   .option('--presets <folder>', 'check the JSON files of parameter values in a folder')
-  .action(async (files, options) => {
-    process.exitCode = await (await import('./commands/report.js')).report(files, options);
-  });
+  .action(lazily(async () => (await import('./commands/report.js')).report));
 
 withForeignOptions(mordant.command('cross'))
   .description('translate one shader from GLSL, WGSL or SPIR-V, with its uniform layout unchanged')
@@ -135,9 +133,7 @@ withForeignOptions(mordant.command('cross'))
   )
   .option('--profile <name>', "the platform whose limits it must fit (default: the target's smallest)", collect)
   .addHelpText('after', '\nExample:\n  mordant cross water.frag --to msl --out water.metal')
-  .action(async (file, options) => {
-    process.exitCode = await (await import('./commands/cross.js')).cross(file, options);
-  });
+  .action(lazily(async () => (await import('./commands/cross.js')).cross));
 
 mordant
   .command('render')
@@ -162,9 +158,7 @@ mordant
     'after',
     `\nExample:\n  mordant render dress.ts --out dress.png --texture baseColor=cloth.png --params '{"shine":{"power":2}}'`,
   )
-  .action(async (file, options) => {
-    process.exitCode = await (await import('./commands/render.js')).render(file, options);
-  });
+  .action(lazily(async () => (await import('./commands/render.js')).render));
 
 mordant
   .command('bake')
@@ -176,9 +170,7 @@ mordant
   .option('--texture <name=file>', 'an image for a texture; repeat a name for layers or cube faces', collect)
   .option('--uniforms <json>', 'values for uniform blocks, as for --params')
   .addHelpText('after', '\nExample:\n  mordant bake makeup.ts --out face.ktx2 --texture skin=skin.png')
-  .action(async (file, options) => {
-    process.exitCode = await (await import('./commands/bake.js')).bake(file, options);
-  });
+  .action(lazily(async () => (await import('./commands/bake.js')).bake));
 
 withConfigOptions(mordant.command('preview'))
   .description('serve a page that shows a shader with its controls, budget and code, and follows each save')
@@ -194,9 +186,7 @@ withMacroOptions(mordant.command('declare'))
   .argument('<file>', 'a file of functions, such as noise.hlsl or noise.glsl')
   .option('--out <file>', 'where the module goes (default: standard output)')
   .addHelpText('after', '\nExample:\n  mordant declare shaders/noise.hlsl --out shaders/noise.ts -D OCTAVES=4')
-  .action(async (file, options) => {
-    process.exitCode = await (await import('./commands/declare.js')).declare(file, options);
-  });
+  .action(lazily(async () => (await import('./commands/declare.js')).declare));
 
 addAssetCommands(mordant);
 
@@ -205,8 +195,6 @@ mordant
   .description('write a small Vite project that draws a material, and overwrite nothing')
   .argument('[folder]', 'where it goes', '.')
   .addHelpText('after', '\nExample:\n  mordant init my-game')
-  .action(async (folder) => {
-    process.exitCode = await (await import('./commands/init.js')).init(folder);
-  });
+  .action(lazily(async () => (await import('./commands/init.js')).init));
 
 await mordant.parseAsync().catch(fail);

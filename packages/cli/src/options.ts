@@ -17,3 +17,8 @@ export const withDisplayOptions = (command: Command): Command =>
     .option('--screen <size>', 'the screen size for bandwidth estimates (default: 1125x2436)')
     .option('--fps <rate>', 'likewise (default: 60)')
     .option('--bus <GB/s>', 'likewise (default: 34)');
+
+/** An action whose code loads only when it runs, and whose result is the exit status. */
+export function lazily<Given extends unknown[]>(load: () => Promise<(...given: Given) => Promise<number>>) {
+  return async (...given: Given): Promise<void> => void (process.exitCode = await (await load())(...given));
+}

@@ -4,18 +4,13 @@ import { megabytes, percentage } from '@mordant/analysis';
 import type { AuditReport, TextureBandwidth } from '@mordant/assets';
 import { counted, section, table, type Block } from './blocks.js';
 import { against } from './budget-table.js';
+import { verdictAbout } from './facts.js';
 
 const amount = (bytes: number): string =>
   bytes < 1e3 ? `${bytes} B` : bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : megabytes(bytes);
 
-export function auditVerdict({ ok, textures, diagnostics, warnings }: AuditReport): string {
-  const counts = [
-    counted(textures.length, 'texture'),
-    counted(diagnostics.length, 'error'),
-    counted(warnings.length, 'warning'),
-  ];
-  return `${ok ? 'Passed' : 'Failed'}: ${counts.join(', ')}`;
-}
+export const auditVerdict = (report: AuditReport): string =>
+  verdictAbout(report, counted(report.textures.length, 'texture'));
 
 export const auditBlocks = (report: AuditReport): Block[] => [
   ...memoryBlocks(report),

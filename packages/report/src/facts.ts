@@ -110,13 +110,15 @@ export const diagnosticItems = ({ diagnostics, warnings }: Pick<Report, 'diagnos
   ...warnings.map((warning) => diagnosticItem('warning', warning)),
 ];
 
-export function verdictOf({ ok, shaders, diagnostics, warnings }: Report): string {
-  const variants = shaders.reduce((sum, shader) => sum + shader.variants.length, 0);
-  const counts = [
-    counted(shaders.length, 'shader'),
-    counted(variants, 'variant'),
-    counted(diagnostics.length, 'error'),
-    counted(warnings.length, 'warning'),
-  ];
+export function verdictOf(report: Report): string {
+  const variants = report.shaders.flatMap((shader) => shader.variants);
+  return verdictAbout(report, counted(report.shaders.length, 'shader'), counted(variants.length, 'variant'));
+}
+
+export function verdictAbout(
+  { ok, diagnostics, warnings }: Pick<Report, 'ok' | 'diagnostics' | 'warnings'>,
+  ...subjects: string[]
+): string {
+  const counts = [...subjects, counted(diagnostics.length, 'error'), counted(warnings.length, 'warning')];
   return `${ok ? 'Passed' : 'Failed'}: ${counts.join(', ')}`;
 }

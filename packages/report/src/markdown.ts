@@ -2,11 +2,9 @@
 
 import type { Report } from '@mordant/analysis';
 import { markdownTable } from 'markdown-table';
-import { bandwidthBlocks } from './bandwidth.js';
-import { list, toText, type Block, type Text } from './blocks.js';
-import { budgetTable } from './budget-table.js';
-import { diagnosticItems, verdictOf } from './facts.js';
-import { gateBlocks, shaderBlocks } from './outline.js';
+import { toText, type Block, type Text } from './blocks.js';
+import { verdictOf } from './facts.js';
+import { shaderBlocks, summaryBlocks } from './outline.js';
 import { printable } from './text.js';
 
 /** Escapes what would be markup, a link, a mention or an emoji. Within backticks only a bar matters: it ends a cell. */
@@ -44,17 +42,8 @@ function renderBlock(block: Block): string {
 
 export function renderMarkdown(report: Report): string {
   const details = shaderBlocks(report).map(renderBlock);
-  const parts = [
-    `## Mordant. ${verdictOf(report)}`,
-    ...[
-      ...list(diagnosticItems(report)),
-      ...budgetTable(report),
-      ...bandwidthBlocks(report),
-      ...gateBlocks(report),
-    ].map(renderBlock),
-    ...(details.length > 0 ? ['<details>\n<summary>Costs and proofs</summary>', ...details, '</details>'] : []),
-  ];
-  return `${parts.join('\n\n')}\n`;
+  const folded = ['\n<details>\n<summary>Costs and proofs</summary>', ...details, '</details>\n'].join('\n\n');
+  return markdownOf(verdictOf(report), summaryBlocks(report)) + (details.length > 0 ? folded : '');
 }
 
 export const markdownOf = (verdict: string, blocks: readonly Block[]): string =>

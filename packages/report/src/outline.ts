@@ -4,7 +4,7 @@ import { bandwidthBlocks } from './bandwidth.js';
 import { counted, list, section, spellBound, table, type Block, type Item } from './blocks.js';
 import { budgetTable } from './budget-table.js';
 import { effectTable, ESTIMATES_NOTE, stageTables } from './cost-tables.js';
-import { factsOf, maskItems } from './facts.js';
+import { diagnosticItems, factsOf, maskItems } from './facts.js';
 
 /** The whole report, without its errors and warnings. */
 export const outline = (report: Report): Block[] => [
@@ -32,7 +32,7 @@ function blocksOf(shader: ShaderReport, all: readonly ShaderReport[]): Block[] {
 }
 
 /** The results of the baseline comparison and of the preset checks. */
-export function gateBlocks({ changes, presets, warnings }: Report): Block[] {
+function gateBlocks({ changes, presets, warnings }: Report): Block[] {
   const faulty = presets?.filter(({ ok }) => !ok).length;
   const text = `${counted(presets?.length ?? 0, 'file')} checked, ${faulty || 'none'} with faults`;
   return [
@@ -64,3 +64,11 @@ function changeTable(changes: readonly Change[]): Block[] {
   ]);
   return table(['Shader', 'Variant', 'What', 'Before', 'After'], 3, rows);
 }
+
+/** What Markdown and the page show first, with the rest folded away. */
+export const summaryBlocks = (report: Report): Block[] => [
+  ...list(diagnosticItems(report)),
+  ...budgetTable(report),
+  ...bandwidthBlocks(report),
+  ...gateBlocks(report),
+];

@@ -64,11 +64,8 @@ async function loadMaterial(
   const shader = chooseShader(shaders, options.shader);
   if (shader.kind === 'post')
     throw new UsageError(`${shader.name} is a post chain, whose images are drawn, not painted.`);
-  const tier =
-    checkTier(
-      options.tier,
-      shader.variants.map((variant) => variant.tier),
-    ) ?? shader.variants[0]!.tier;
+  const tiers = shader.variants.map((variant) => variant.tier);
+  const tier = checkTier(options.tier, tiers) ?? tiers[0]!;
   const report = analyse([shader], { instrumented: true });
   const variant = report.shaders[0]?.variants.find((one) => one.tier === tier);
   if (!variant) throw new ShaderError(...report.diagnostics);

@@ -1,7 +1,7 @@
 /** The arguments of `mordant assets`. What runs each command is loaded only then. */
 
 import { Option, type Command } from 'commander';
-import { collect, lockOption, withConfigOptions, withDisplayOptions } from '../options.js';
+import { collect, lazily, lockOption, withConfigOptions, withDisplayOptions } from '../options.js';
 
 export function addAssetCommands(mordant: Command): void {
   const assets = mordant
@@ -24,9 +24,7 @@ export function addAssetCommands(mordant: Command): void {
       'after',
       '\nExample:\n  mordant assets pack shaders/dress.ts art/dress --out textures --fill metalness=0',
     )
-    .action(async (file, folder, options) => {
-      process.exitCode = await (await import('./pack.js')).pack(file, folder, options);
-    });
+    .action(lazily(async () => (await import('./pack.js')).pack));
 
   withDisplayOptions(withConfigOptions(assets.command('audit')))
     .description('report the memory, waste and bandwidth of textures, and the draws of a model')
@@ -40,9 +38,7 @@ export function addAssetCommands(mordant: Command): void {
     .option('--out <file>', 'write the JSON or Markdown to a file, and print the tables')
     .option('--html <file>', 'also write it as one page')
     .addHelpText('after', '\nExample:\n  mordant assets audit textures --material shaders/dress.ts')
-    .action(async (path, options) => {
-      process.exitCode = await (await import('./audit.js')).audit(path, options);
-    });
+    .action(lazily(async () => (await import('./audit.js')).audit));
 
   assets
     .command('optimize')
@@ -52,7 +48,5 @@ export function addAssetCommands(mordant: Command): void {
     .option('--join-named', 'also merge materials that differ only in name, and join nodes that have names')
     .option('--split-sides', 'also make closed surfaces single-sided, which hides them from inside and may add draws')
     .addHelpText('after', '\nExample:\n  mordant assets optimize art/hero.glb --out models/hero.glb')
-    .action(async (file, options) => {
-      process.exitCode = await (await import('./optimize.js')).optimize(file, options);
-    });
+    .action(lazily(async () => (await import('./optimize.js')).optimize));
 }

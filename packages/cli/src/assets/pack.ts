@@ -15,7 +15,7 @@ import { UsageError } from '@mordant/project/usage-error';
 import { table } from '@mordant/report/blocks';
 import { renderForTerminal } from '@mordant/report/terminal';
 import { painterFor, printable } from '@mordant/report/text';
-import { chooseShader } from '../commands/arguments.js';
+import { chooseShader, splitAssignment } from '../commands/arguments.js';
 import { runAndPrintDiagnostics } from '../commands/faults.js';
 
 interface PackOptions extends ConfigOption, LockOptions {
@@ -63,18 +63,14 @@ function paintedIn(path: string): Painted[] {
   return comment === undefined ? [] : [JSON.parse(comment) as Painted];
 }
 
-function checkAmong(option: string, name: string, choices: readonly string[]): string {
+function checkAmong(option: string, name: string, all: readonly MaskChannel[], key: 'name' | 'texture'): string {
+  const choices = [...new Set(all.map((channel) => channel[key]))];
   if (choices.includes(name)) return name;
-  throw new UsageError(`${option}: the material has no \`${name}\`. ${suggest(name, [...new Set(choices)])}`);
+  throw new UsageError(`${option}: the material has no \`${name}\`. ${suggest(name, choices)}`);
 }
 
 function onlyIn(all: readonly MaskChannel[], only: readonly string[] | undefined): MaskChannel[] {
-  for (const name of only ?? [])
-    checkAmong(
-      '--only',
-      name,
-      all.map(({ texture }) => texture),
-    );
+  for (const name of only ?? []) checkAmong('--only', name, all, 'texture');
   return all.filter(({ texture }) => only?.includes(texture) ?? true);
 }
 
@@ -84,17 +80,9 @@ function givenSources(
 ): Map<string, string | number> {
   const given = new Map<string, string | number>();
   const add = (option: string, assignment: string, parse: (text: string) => string | number): void => {
-    const [, name, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
-    if (!name || !text) throw new UsageError(`${option} takes NAME=VALUE, not ${assignment}.`);
+    const [name, text] = splitAssignment(option, 'VALUE', assignment);
     if (given.has(name)) throw new UsageError(`\`${name}\` is given twice.`);
-    given.set(
-      checkAmong(
-        option,
-        name,
-        all.map((one) => one.name),
-      ),
-      parse(text),
-    );
+    given.set(checkAmong(option, name, all, 'name'), parse(text));
   };
   for (const assignment of image) add('--image', assignment, String);
   for (const assignment of fill) add('--fill', assignment, parseShare);

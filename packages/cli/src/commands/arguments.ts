@@ -15,11 +15,7 @@ export function chooseShader<S extends Shader>(shaders: readonly S[], name: stri
 
 export function groupTextures(assignments: readonly string[]): Map<string, string[]> {
   const files = new Map<string, string[]>();
-  for (const assignment of assignments) {
-    const [, name, file] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
-    if (!name || !file) throw new UsageError(`--texture takes NAME=FILE, not ${assignment}.`);
-    append(files, name, file);
-  }
+  for (const assignment of assignments) append(files, ...splitAssignment('--texture', 'FILE', assignment));
   return files;
 }
 
@@ -35,4 +31,10 @@ export function parseJson(option: string, argument: string | undefined): Record<
       `${option} takes a JSON object or a UTF-8 file with one, but ${argument} is neither: ${(error as Error).message}`,
     );
   }
+}
+
+export function splitAssignment(option: string, what: 'FILE' | 'VALUE', assignment: string): [string, string] {
+  const [, name, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
+  if (!name || !text) throw new UsageError(`${option} takes NAME=${what}, not ${assignment}.`);
+  return [name, text];
 }

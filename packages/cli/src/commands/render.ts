@@ -36,11 +36,8 @@ interface RenderOptions extends ConfigOption {
 export async function render(file: string, options: RenderOptions): Promise<number> {
   const imageFiles = groupTextures(options.texture ?? []);
   if (!/\.png$/i.test(options.out)) throw new UsageError(`--out must name a .png file, not ${options.out}.`);
-  const [size, params, uniforms] = [
-    parseSize(options.size),
-    parseJson('--params', options.params),
-    parseJson('--uniforms', options.uniforms),
-  ];
+  const size = parseSize(options.size);
+  const [params, uniforms] = [parseJson('--params', options.params), parseJson('--uniforms', options.uniforms)];
   const background = parseBackground(options.background);
   const textures = await readImages(imageFiles);
   return runAndPrintDiagnostics(async () => {

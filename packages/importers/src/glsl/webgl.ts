@@ -128,21 +128,12 @@ class Placer {
       const layout = ['std140', ...order.map(({ text }) => text), `binding = ${this.bindingFor(declaration, 1)}`];
       return respell(declaration, layout.join(', '), 'uniform', declarators[0]);
     }
-    return (declarators.length > 0 ? declarators : [undefined]).flatMap((declarator) =>
-      direction
-        ? respell(
-            declaration,
-            `location = ${this.locationFor(declaration, declarator, direction)}`,
-            direction,
-            declarator,
-          )
-        : respell(
-            declaration,
-            `binding = ${this.bindingFor(declaration, this.constants.lengthOf(declaration, declarator))}`,
-            'uniform',
-            declarator,
-          ),
-    );
+    return (declarators.length > 0 ? declarators : [undefined]).flatMap((declarator) => {
+      const layout = direction
+        ? `location = ${this.locationFor(declaration, declarator, direction)}`
+        : `binding = ${this.bindingFor(declaration, this.constants.lengthOf(declaration, declarator))}`;
+      return respell(declaration, layout, direction ?? 'uniform', declarator);
+    });
   }
 
   private gather(declaration: Declaration): Token[] {
@@ -151,11 +142,8 @@ class Placer {
     const precision = this.precisions.get(integer ? 'int' : float ? 'float' : '');
     for (const { name, tokens } of declaration.declarators) {
       if (tokens.some(({ text }) => text === '='))
-        fault(
-          'unsupported',
-          'This shader uses a uniform with an initial value, which Mordant cannot translate.',
-          name.position,
-          'Let the host set it, or make it `const`.',
+        throw new ShaderError(
+          unsupported('a uniform with an initial value', name.position, 'Let the host set it, or make it `const`.'),
         );
       this.members.push(...tokensAt(name, precision?.text ?? ''), ...type, ...tokens, ...tokensAt(name, ';'));
     }
@@ -206,12 +194,10 @@ class Placer {
     const name = typeNameOf(declaration);
     const opening = type.findIndex(({ text }) => text === '{');
     if (opening < 0) return this.structSizes.get(name) ?? Number(/^mat(\d)/.exec(name)?.[1] ?? 1);
-    const members = splitTopLevel(
-      type.slice(
-        opening + 1,
-        type.findLastIndex(({ text }) => text === '}'),
-      ),
-    ).map((member) => parseDeclaration(member.slice(0, -1)));
+    const closing = type.findLastIndex(({ text }) => text === '}');
+    const members = splitTopLevel(type.slice(opening + 1, closing)).map((member) =>
+      parseDeclaration(member.slice(0, -1)),
+    );
     return members.reduce(
       (sum, member) => member.declarators.reduce((more, one) => more + this.locationsOf(member, one), sum),
       0,

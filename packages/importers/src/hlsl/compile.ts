@@ -35,7 +35,7 @@ class HlslFile implements FrontEnd, FileScope {
   private readonly functions: Functions;
   private readonly statics = new Map<Token, Shared>();
 
-  constructor(private readonly definitions: Definitions) {
+  constructor(readonly definitions: Definitions) {
     this.names = [...definitions.functionNames];
     this.globals = new Globals(this, definitions);
     this.functions = new Functions(this, definitions);
@@ -67,22 +67,8 @@ class HlslFile implements FrontEnd, FileScope {
     return this.globals.findType(name);
   }
 
-  knowsFunction(name: string): boolean {
-    return this.definitions.functionNames.has(name);
-  }
-
   callFunction(frame: Frame, name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined {
     return this.functions.call(frame, name, args, hasIntrinsic);
-  }
-
-  knownNames(): string[] {
-    const { values, types, functionNames } = this.definitions;
-    return [...values.keys(), ...types.keys(), ...functionNames];
-  }
-
-  explainMissing(name: string): void {
-    const faults = this.definitions.mentions.get(name);
-    if (faults) throw new ShaderError(...faults);
   }
 
   staticFor(name: Token, make: () => Shared): Shared {

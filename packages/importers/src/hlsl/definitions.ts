@@ -45,6 +45,10 @@ export class Definitions {
     outline(tokens).forEach((piece, order) => this.add(piece, order));
   }
 
+  get names(): string[] {
+    return [...this.values.keys(), ...this.types.keys(), ...this.functionNames];
+  }
+
   parseBody(tokens: readonly Token[]): BlockSyntax {
     const { tree, faults } = parse('block', tokens, this.isType);
     if (tree) return tree;

@@ -1,6 +1,7 @@
-import { type FlowBuilder, type Label, type LocalVariable, type Owner, type Value } from '@mordant/ir';
+import { ShaderError, type FlowBuilder, type Label, type LocalVariable, type Owner, type Value } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
 import { Context, SAMPLER_TERM, type Term, type TextureTerm } from './context.js';
+import { Definitions } from './definitions.js';
 import type { Work } from './faults.js';
 import { Scope } from './scope.js';
 import { isData, NOTHING, type HlslType } from './types.js';
@@ -9,12 +10,12 @@ import type { Shared, Unit } from './unit.js';
 /** The definitions at file scope. */
 export interface FileScope {
   readonly work: Work;
+  readonly definitions: Definitions;
   findValue(frame: Frame, name: Token): Term | undefined;
   findType(name: Token): HlslType | undefined;
-  knowsFunction(name: string): boolean;
+
   callFunction(frame: Frame, name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined;
-  knownNames(): string[];
-  explainMissing(name: string): void;
+
   /** The one variable that a `static` declaration inside a function stands for. */
   staticFor(name: Token, make: () => Shared): Shared;
 }
@@ -70,7 +71,7 @@ export class Frame extends Context {
   }
 
   knowsFunction(name: string): boolean {
-    return this.file.knowsFunction(name);
+    return this.file.definitions.functionNames.has(name);
   }
 
   callFunction(name: Token, args: readonly Term[], hasIntrinsic: boolean): Term | undefined {
@@ -78,11 +79,12 @@ export class Frame extends Context {
   }
 
   knownNames(): string[] {
-    return [...this.scope.names(), ...this.file.knownNames()];
+    return [...this.scope.names(), ...this.file.definitions.names];
   }
 
   explainMissing(name: string): void {
-    this.file.explainMissing(name);
+    const faults = this.file.definitions.mentions.get(name);
+    if (faults) throw new ShaderError(...faults);
   }
 
   spill(array: Value): LocalVariable {

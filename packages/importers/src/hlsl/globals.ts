@@ -81,7 +81,7 @@ function globalOf(frame: Frame, definition: NameDefinition): Global {
   const { facts } = frame.unit;
   const declared = typeOf(frame, definition);
   if (declared.kind === 'sampler') {
-    const isTextures = frame.file.knownNames().some((other) => `sampler${other}` === name.text);
+    const isTextures = frame.file.definitions.names.some((other) => `sampler${other}` === name.text);
     return { term: isTextures ? SAMPLER_TERM : { ...SAMPLER_TERM, name } };
   }
   if (declared.kind === 'texture')

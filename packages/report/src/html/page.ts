@@ -4,12 +4,10 @@ import type { Report, ShaderReport, VariantReport } from '@mordant/analysis';
 import type { Bundle } from '@mordant/export';
 import { stagesIn } from '@mordant/format';
 import type { Target } from '@mordant/targets';
-import { bandwidthBlocks } from '../bandwidth.js';
 import { list, section } from '../blocks.js';
-import { budgetTable } from '../budget-table.js';
 import { effectTable, ESTIMATES_NOTE, stageTables } from '../cost-tables.js';
-import { diagnosticItems, factsOf, verdictOf } from '../facts.js';
-import { gateBlocks } from '../outline.js';
+import { factsOf, verdictOf } from '../facts.js';
+import { summaryBlocks } from '../outline.js';
 import { channelMap, costBars, slotMaps } from './figures.js';
 import { Markup, markup, renderBlock } from './markup.js';
 import { STYLE } from './style.js';
@@ -17,13 +15,7 @@ import { STYLE } from './style.js';
 type Bundles = Partial<Record<Target, Bundle>>;
 
 export function renderPage(report: Report, bundles: Bundles): string {
-  const summary = [
-    ...list(diagnosticItems(report)),
-    ...budgetTable(report),
-    ...bandwidthBlocks(report),
-    ...gateBlocks(report),
-    ESTIMATES_NOTE,
-  ];
+  const summary = [...summaryBlocks(report), ESTIMATES_NOTE];
   const sections = report.shaders.map((shader) => renderShader(shader, bundles));
   return wrapInPage(verdictOf(report), report.ok, [...summary.map(renderBlock), ...sections]);
 }
