@@ -6,8 +6,10 @@
 
 import {
   contains,
+  helperIterationsOf,
   isJump,
   isStructured,
+  isUnbounded,
   needsDerivatives,
   variablesStoredIn,
   type Block,
@@ -118,6 +120,8 @@ export class ControlWriter {
       // An inactive lane may have a count that an enclosing test was meant to exclude.
       const index = source.newName('i');
       source.line(`for (let ${index} = 0; on && ${index} < ${source.read(instruction.operands[0]!)[0]}; ${index}++) {`);
+      if (isUnbounded(instruction))
+        source.line(`if ((Q.discarded >> l) & 1 && ${index} >= ${helperIterationsOf(instruction)}) break;`);
       source.define(instruction.index, [index]);
       laneBlock(instruction.blocks[0]!, undefined);
       source.line('}');

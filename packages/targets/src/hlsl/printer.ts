@@ -3,9 +3,8 @@ import {
   contains,
   coordinateCount,
   interfaceOf,
-  isEndless,
+  isUnbounded,
   sharedStorageOf,
-  type Instruction,
   type Measure,
   type Memory,
   type Module,
@@ -58,7 +57,7 @@ export class HlslPrinter implements Dialect {
   ) {
     this.entryPoint = new EntryPoint(module, varyings, this.names);
     // A discarded pixel runs on, to help its neighbours' derivatives. But it must leave a loop that might never end.
-    this.discard = contains(module.body, discardsInEndlessLoop) ? ['discard;', this.entryPoint.exit] : ['discard;'];
+    this.discard = contains(module.body, isUnbounded) ? ['discard;', this.entryPoint.exit] : ['discard;'];
   }
 
   print(): string {
@@ -161,9 +160,6 @@ export class HlslPrinter implements Dialect {
     return [`${buffers || textures ? 'All' : 'Group'}MemoryBarrierWithGroupSync();`];
   }
 }
-
-const discardsInEndlessLoop = (loop: Instruction): boolean =>
-  loop.op === 'loop' && isEndless(loop) && contains([loop], ({ op }) => op === 'discard');
 
 const present = (...operands: (Expression | undefined)[]): Expression[] =>
   operands.filter((operand) => operand !== undefined);

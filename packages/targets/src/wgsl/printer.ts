@@ -1,6 +1,8 @@
 import {
+  contains,
   extentType,
   interfaceOf,
+  isUnbounded,
   sharedStorageOf,
   type Measure,
   type Module,
@@ -43,7 +45,7 @@ export class WgslPrinter implements Dialect {
   readonly suffixes = { float: '', half: '' };
   readonly castsPrecision = false;
   readonly loopPrefix = [];
-  readonly discard = ['discard;'];
+  readonly discard: readonly string[];
   private readonly types = new WgslTypes(this.names);
   private readonly fields = { input: new Names(isWgslKeyword), output: new Names(isWgslKeyword) };
   private readonly holders: Record<StageVariable['space'], string>;
@@ -53,6 +55,9 @@ export class WgslPrinter implements Dialect {
     // Tools show resources by name, so resources choose their names first.
     for (const resource of resourcesOf(module)) this.memory(resource);
     this.holders = { input: this.names.claim('in'), output: this.names.claim('out') };
+    // A discarded pixel runs on as a helper invocation, so it must be kept out of a loop that might never end.
+    const exit = interfaceOf(module).outputs.length > 0 ? `return ${this.holders.output};` : 'return;';
+    this.discard = contains(module.body, isUnbounded) ? ['discard;', exit] : ['discard;'];
   }
 
   print(): string {
