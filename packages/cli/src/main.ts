@@ -34,7 +34,7 @@ async function fail(error: unknown): Promise<void> {
 const { version } = createRequire(import.meta.url)('mordant/package.json') as { version: string };
 
 const mordant = new Command('mordant')
-  .description('Compiles shaders written in TypeScript to MSL, GLSL ES, WGSL and SPIR-V, within budget.')
+  .description('Compiles shaders written in TypeScript to MSL, GLSL ES, WGSL, HLSL and SPIR-V, within budget.')
   .version(version)
   .exitOverride()
   .hook('preAction', async (_, command) => {
@@ -75,7 +75,7 @@ const shaderCommand = (name: string, description: string, example: string): Comm
         'MORDANT_CACHE_DIR',
       ),
     )
-    .option('--dump', 'print the IR of each stage to standard error, as recorded and as shipped')
+    .option('--dump', 'validate the IR and print it to standard error, after each pass that changes it')
     .addHelpText('after', `\nExample:\n  ${example}`);
 
 shaderCommand(
@@ -107,8 +107,8 @@ withForeignOptions(
   .option('--json', 'print the report as JSON, also when a budget or proof fails')
   .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))
   .option('--out <file>', 'write the JSON or Markdown to a file, and print the tables')
-  .option('--html <file>', 'also write it as one page, with slot maps and the generated code')
-  .option('--baseline <file>', 'compare it with an earlier --json, and fail on a break or a regression')
+  .option('--html <file>', 'also write the report as one HTML page, with slot maps and the generated code')
+  .option('--baseline <file>', 'compare with an earlier --json report, and fail on a break or a regression')
   .option('--subset', "these are only some of the baseline's shaders, so the others do not count as gone")
   .option(
     '--tolerance <name=amount>',
@@ -140,8 +140,8 @@ mordant
   .description('draw a material on a model, or a fullscreen shader, with no GPU')
   .argument('<file>', 'a TypeScript module that exports the shader')
   .requiredOption('--out <picture.png>', 'where the picture goes')
-  .option('--shader <name>', 'which one, if the module exports several')
-  .option('--tier <name>', 'a tier, with any static options joined on by - (default: the first)')
+  .option('--shader <name>', 'which shader, if the module exports several')
+  .option('--tier <name>', 'a tier, with any static options appended after - (default: the first)')
   .option('--params <json>', 'parameter values: a JSON object, or a file that holds one')
   .option('--texture <name=file>', 'an image for a texture; repeat a name for layers or cube faces', collect)
   .option('--size <pixels>', 'such as 256 or 640x360 (default: 512)')
@@ -173,7 +173,7 @@ mordant
   .action(lazily(async () => (await import('./commands/bake.js')).bake));
 
 withConfigOptions(mordant.command('preview'))
-  .description('serve a page that shows a shader with its controls, budget and code, and follows each save')
+  .description('serve a page that shows a shader with its controls, budget and code, and updates on each save')
   .argument('<file>', 'a TypeScript module that exports shaders')
   .option('--port <number>', 'on 127.0.0.1 (default: any that is free)', parsePort)
   .option('--model <file>', 'a .gltf or .glb within the project')

@@ -28,7 +28,7 @@ function traceBack(body: Block, starts: readonly Value[], goesOn: (instruction: 
   }
 }
 
-/** The last half-precision operations on the way to a sample or a position. A colour from another part is not reported. */
+/** The last half-precision operations on the way to a sample or a position. Another part's colour is not reported. */
 export function findHalfCoordinates(body: Block): Set<Value> {
   const sinks = instructionsOf(body).filter((instruction) => {
     const isPosition =

@@ -46,7 +46,7 @@ import {
 export interface Known {
   /** One for each component of a vector, or member of a struct. Anything else has one for all its parts. */
   readonly components: readonly Interval[];
-  /** As a vector, it has a length. */
+  /** Whether it is a vector that is known not to be zero. */
   readonly isDirection: boolean;
 }
 
@@ -316,7 +316,7 @@ export function applied(instruction: Apply, operands: readonly Known[]): Known {
 
 /** Between a point of the mesh and one that the host gives, such as the eye or a lamp. */
 function isOffset({ operands }: Apply, facts: readonly Known[]): boolean {
-  // A vertex stage computes its point, so there only the host's is a plain read.
+  // A vertex stage computes its own point, so there only the host's point is a plain read.
   const isInHostBlock = (value: Value, position: number): boolean =>
     value.op === 'load' &&
     value.variable.space === 'uniform' &&

@@ -23,7 +23,7 @@ interface Guard {
   readonly outer: Guard | undefined;
 }
 
-/** Those that are further away are not looked at, which keeps a long run of early exits linear. */
+/** Guards further away than this are ignored, which keeps a long run of early exits linear. */
 const MAX_GUARDS = 32;
 
 /** How many operations may lie between a tested value and its use. */
@@ -40,7 +40,7 @@ export const unrepeated = (value: Value): Value =>
 
 export class Guards {
   private readonly enclosing = new InstructionMap<Guard>();
-  /** Of a value that only one arm of a `select` uses. Null where something else uses it too. */
+  /** The guard of a value that only one arm of a `select` uses. Null where something else uses it too. */
   private readonly choices = new InstructionMap<Guard | null>();
 
   constructor(
@@ -54,12 +54,12 @@ export class Guards {
     }
   }
 
-  /** What the tests around `at` say of a value. Of a vector, `isNonZero` says that it has a length. */
+  /** What the tests around `at` imply about a value. For a vector, `isNonZero` means that it is not the zero vector. */
   narrow(value: Value, at: Instruction): Interval {
     return this.saidOf(valueItself(unrepeated(value)), this.around(at));
   }
 
-  /** What they say of `high - low`. */
+  /** What the tests around `at` imply about `high - low`. */
   narrowDifference(high: Value, low: Value, at: Instruction): Interval {
     return this.saidOf(difference(high, low), this.around(at));
   }

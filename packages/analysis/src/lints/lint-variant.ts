@@ -31,14 +31,14 @@ export interface Finding extends Complaint {
 
 export interface Linted {
   readonly findings: readonly Finding[];
-  /** As paths such as `dye.regions[].color`. */
+  /** The parameters that are read, as paths such as `dye.regions[].color`. */
   readonly parametersRead: readonly string[];
 }
 
 /** An unrolled JavaScript loop repeats one fault many times, and finding each position is slow. */
 const MAX_FINDINGS = 1000;
 
-/** These advise on constructs that other languages lack. */
+/** These lints are about constructs that other languages lack. */
 const OF_THE_DSL: readonly LintName[] = ['half-coordinates', 'small-when'];
 
 export function lintVariant(

@@ -3,7 +3,7 @@
 import { getOrInsert } from '@mordant/ir';
 import { vec3d } from 'wgpu-matrix';
 
-/** Of the cube on the longest side. Less than this is a sheet with two faces. */
+/** A share of the cube on the longest side. Anything with less volume is a sheet with two faces. */
 const LEAST_VOLUME = 1e-9;
 
 interface Edge {
@@ -59,7 +59,7 @@ class Surface {
     return a === b || b === c || c === a;
   }
 
-  /** Takes off each triangle that has a free edge, until none has. That removes a cape even where it is sewn to the body. */
+  /** Removes each triangle that has a free edge, until none has. That removes even a cape that is sewn to the body. */
   peelSheets(): void {
     const free = [...this.edges.values()].filter(({ remaining }) => remaining === 1);
     for (const edge of free) {
@@ -70,7 +70,7 @@ class Surface {
     }
   }
 
-  /** What is left, in groups that share edges. */
+  /** The remaining triangles, in groups that share edges. */
   *shells(): Generator<number[]> {
     const [isTaken, crossed] = [this.isLeft.map((isLeft) => 1 - isLeft), new Set<Edge>()];
     for (let seed = 0; seed < isTaken.length; seed++) {

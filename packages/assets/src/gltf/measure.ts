@@ -16,7 +16,7 @@ export interface Degenerate {
 /** The square of this is zero in half precision. */
 const SHORTEST_DIRECTION = 1e-4;
 
-/** Those of the default scene. A file with no scene is a library, and all of them count. */
+/** The nodes of the default scene. A file with no scene is a library, and all its nodes count. */
 function drawnNodes(document: Document): Node[] {
   const root = document.getRoot();
   const scene = root.getDefaultScene() ?? root.listScenes()[0];
@@ -60,7 +60,7 @@ function degenerateIn(mesh: Mesh, index: number, seen: Set<Accessor>): Degenerat
   });
 }
 
-/** A forest is many nodes with one mesh. Turning or moving it changes no area, so it is measured once for each stretch. */
+/** A forest is many nodes with one mesh. Rotating or moving it changes no area, so it is measured once per scale. */
 class Sizes {
   private readonly known = new Map<Primitive, Map<string, { triangles: number; area: number }>>();
 

@@ -1,4 +1,4 @@
-/** Makes one of equal images, textures and materials. A name counts as a difference, unless `joinNamed` is set. */
+/** Merges equal images, textures and materials. A name counts as a difference, unless `joinNamed` is set. */
 
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,7 +8,7 @@ import { getOrInsert } from '@mordant/ir';
 import { usersOf } from './materials.js';
 import { renumberTextures, withImages } from './textures.js';
 
-/** The name of what went, and of what took its place. */
+/** The name of what was merged away, and of what took its place. */
 export interface Merge {
   readonly kind: 'image' | 'texture' | 'material';
   readonly from: string;

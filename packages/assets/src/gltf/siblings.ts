@@ -11,7 +11,7 @@ import { assemble, boundsOf, trianglesOf } from './triangles.js';
 /** Well above the rounding of a matrix that was written with six digits. */
 const MATRIX_TOLERANCE = 1e-5;
 
-/** In sizes of the primitive. A float has 24 bits, so at this distance from the origin 14 are left for its shape. */
+/** In multiples of the primitive's size. A float has 24 bits, so at this distance 14 are left for its shape. */
 const FARTHEST_MOVE = 1024;
 
 interface Move {

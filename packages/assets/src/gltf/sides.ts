@@ -18,7 +18,7 @@ import { assemble, boundsOf, trianglesOf, type Bounds, type Piece } from './tria
 /** Vertices are welded on a grid of this many steps across the mesh, since the two sides of a seam differ by rounding. */
 const WELDING_STEPS = 100_000;
 
-/** In metres, which are glTF's unit. Nobody stands in what is not larger than this in every direction. */
+/** In metres, which are glTF's unit. Only something larger than this in every direction can be a room. */
 const SMALLEST_ROOM = 2;
 
 export function splitSides(document: Document): void {
@@ -90,7 +90,7 @@ function occupantAt(node: Node): Occupant[] {
   return [{ node, corners: [0.25, 0.75].map((share) => [...vec3d.lerp(min, max, share)] as vec3) }];
 }
 
-/** What has a camera in it is seen from behind. So may a room be, which is anything large that holds a light or a mesh. */
+/** A mesh with a camera inside is seen from behind. So may a room be: anything large that holds a light or a mesh. */
 function surrounds(mesh: Mesh, { least, most }: Bounds, occupants: readonly Occupant[]): boolean {
   const isInside = (point: Float64Array): boolean => point.every((at, axis) => at > least[axis]! && at < most[axis]!);
   return usersOf(mesh)

@@ -40,7 +40,7 @@ function areAlike(first: readonly BlockMember[] = [], second: readonly BlockMemb
 
 /** The distinct structs of a bundle. Two shaders may give one name to different ones. */
 class Structs {
-  /** Each comes after those that it holds. */
+  /** Each struct comes after those that it contains. */
   readonly all: Struct[] = [];
   private readonly byName = new Map<string, Struct[]>();
 
@@ -118,7 +118,7 @@ class StructPrinter {
   }
 }
 
-/** A name that C accepts as it is should not be lost to another that only turns into it. */
+/** A name that is already valid C should not be lost to another name that is only converted to it. */
 function plainestFirst<T extends { readonly name: string }>(items: readonly T[]): T[] {
   const changes = ({ name }: T): number => Number(new Names(isReservedInC).claim(name) !== name);
   return items.toSorted((first, second) => changes(first) - changes(second));

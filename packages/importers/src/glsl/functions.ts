@@ -77,7 +77,7 @@ function headingOf(item: readonly Token[]): Heading | undefined {
   return { name: item[opening - 1]!, result: item.slice(0, opening - 1), parameters };
 }
 
-/** Uniforms and inputs become plain globals, but for textures. The source's own `main` stays out of the way. */
+/** Uniforms and inputs become plain globals, except for textures. The source's own `main` stays out of the way. */
 function asLibraryItem(item: readonly Token[], binding: number, uniforms: Set<string>): readonly Token[] {
   if (item.at(-1)!.text !== ';') return headingOf(item)?.name.text === 'main' ? [] : item;
   const declaration = parseDeclaration(item.slice(0, -1));

@@ -14,7 +14,7 @@ import { isBuiltinType } from './type-names.js';
 export interface FunctionDefinition {
   readonly order: number;
   readonly head: FunctionHead;
-  /** A prototype has none. */
+  /** A prototype has no body. */
   readonly body: readonly Token[] | undefined;
 }
 
@@ -26,16 +26,16 @@ export interface NameDefinition {
   readonly declarator?: Declarator;
 }
 
-/** What cannot be parsed is a fault only of the code that asks for one of its names. */
+/** A definition that cannot be parsed is an error only for code that uses one of its names. */
 export class Definitions {
   readonly functions = new Map<string, FunctionDefinition[]>();
   readonly types = new Map<string, NameDefinition[]>();
   readonly values = new Map<string, NameDefinition[]>();
-  /** Those with a body, in order. */
+  /** The functions that have a body, in order. */
   readonly functionNames = new Set<string>();
-  /** The faults of what cannot be parsed, by each word in it. They explain a name that is not found. */
+  /** The errors of unparsed definitions, by each word in them. They explain a name that is not found. */
   readonly mentions = new Map<string, readonly Diagnostic[]>();
-  /** One of these may be the overload that a call means, so no other of its name can be trusted. */
+  /** Functions with errors. One may be the overload that a call means, so no other of its name can be trusted. */
   readonly faultyFunctions = new Map<string, readonly Diagnostic[]>();
   private readonly isType: (name: string) => boolean;
 

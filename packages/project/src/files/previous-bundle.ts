@@ -10,14 +10,14 @@ import { stampOf } from '../load/inputs.js';
 export type Painted = Pick<ShaderManifest, 'name' | 'masks'>;
 
 export interface PreviousBundle {
-  /** Those that Mordant wrote, with the manifest. */
+  /** The files that Mordant wrote, with the manifest. */
   readonly files: ReadonlySet<string>;
   readonly shaders: readonly Painted[];
 }
 
 const NONE: PreviousBundle = { files: new Set(), shaders: [] };
 
-/** By the stamps of their manifests, which can run to megabytes. */
+/** Bundles are cached by the stamps of their manifests, which can run to megabytes. */
 const known = new Map<string, PreviousBundle>();
 
 export function previousBundle(folder: string): PreviousBundle {

@@ -55,7 +55,7 @@ export async function runJob(
     if (faults.length > 0) throw new ShaderError(...faults);
     const owns = new Set([...configs.values()].map(({ own }) => own));
     const rulesByConfig = new Map([...owns].map((own) => [own, rulesOf(options, own)]));
-    // By name, since the preview builds copies of them.
+    // Rules are keyed by name, since the preview builds copies of the shaders.
     const rulesByName = new Map([...configs].map(([{ name }, { own }]) => [name, rulesByConfig.get(own)]));
     const report = await work(
       locked,

@@ -9,7 +9,7 @@ import { dirname } from 'node:path';
 import { foldersOfPackage } from '../find-upwards.js';
 import { inputs } from '../load/inputs.js';
 
-/** A string that is a call's first argument or a property's value, as in `material('coat'` or `name: 'coat'`. */
+/** Matches a string that is a call's first argument or a property's value: `material('coat'` or `name: 'coat'`. */
 const NAMING = /(?<![\w$])([\w$]+)\s*[(:]\s*(['"`])(.*?)\2/g;
 
 const COMMENT_LINE = /^\s*(?:\/\/|\/?\*).*/gm;
@@ -21,9 +21,9 @@ interface Naming {
 }
 
 interface Search {
-  /** The name of a material that is there. It shows how this project names its materials. */
+  /** The name of a material that exists. It shows how this project names its materials. */
   readonly like: string;
-  /** That one's module. */
+  /** The module of that material. */
   readonly home: string;
   readonly lockFiles: readonly string[];
 }
@@ -34,7 +34,7 @@ export class Declarations {
   private readonly words = new Map<string, readonly string[]>();
 
   has(name: string, { like, home, lockFiles }: Search): boolean {
-    // What TypeScript was compiled to can be out of date.
+    // JavaScript that was compiled from TypeScript can be out of date.
     const extensions = /tsx?$/i.test(home) ? 'ts,mts,cts,tsx' : 'js,mjs,cjs,jsx';
     const folders = [...lockFiles.map((file) => dirname(file)), foldersOfPackage(dirname(home)).at(-1)!];
     return folders.some((folder) =>
@@ -80,7 +80,7 @@ export class Declarations {
 const spellsAny = (texts: ReadonlySet<string>, name: string): boolean =>
   texts.has(name) || [...texts].some((text) => spells(text, name));
 
-/** A template spells every name that starts and ends as it does. */
+/** A template literal counts as every name that starts and ends as it does. */
 function spells(text: string, name: string): boolean {
   if (!text.includes('${')) return text === name;
   const [start, end] = [text.slice(0, text.indexOf('${')), text.slice(text.lastIndexOf('}') + 1)];

@@ -51,7 +51,7 @@ export class LockedShaders {
     if (options.locked) throw new ShaderError(...growing.map(describeMissing));
   }
 
-  /** One of them, by the shader that its module exports. */
+  /** The locked form of a shader that a module exports. */
   placed(declared: Shader): Shader {
     return this.byDeclared.get(declared)!;
   }

@@ -56,7 +56,7 @@ export class HlslPrinter implements Dialect {
     private readonly slots: SlotTable,
   ) {
     this.entryPoint = new EntryPoint(module, varyings, this.names);
-    // A discarded pixel runs on, to help its neighbours' derivatives. But it must leave a loop that might never end.
+    // A discarded pixel continues as a helper invocation. But it must leave a loop that might never end.
     this.discard = contains(module.body, isUnbounded) ? ['discard;', this.entryPoint.exit] : ['discard;'];
   }
 

@@ -79,7 +79,7 @@ class Wrapper {
     });
   }
 
-  /** Emits what differs in more than its types. */
+  /** Emits the instructions that need more than new types. */
   private acrossRows(revised: Instruction, original: Instruction, builder: Builder): Value | undefined {
     const { operands, type } = revised;
     if (revised.op === 'call') return builder.emit(revise(revised, { callee: this.signature(revised.callee) }));

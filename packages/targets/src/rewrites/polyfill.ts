@@ -19,7 +19,7 @@ import {
 
 export interface Polyfill {
   emit(builder: Builder, operands: readonly Value[], instruction: Apply): Value;
-  /** It is long, so it becomes a function and not part of each expression. */
+  /** Emits the polyfill as a function, because it is too long to repeat in each expression. */
   readonly asFunction?: boolean;
 }
 

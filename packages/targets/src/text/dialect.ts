@@ -41,7 +41,7 @@ export interface Dialect {
   /** `inBlock` says that `whole` lies in a uniform block, or is a buffer. */
   member(whole: Expression, type: StructType, index: number, inBlock: boolean): Expression;
   element(whole: Expression, index: Expression, inBlock: boolean): Expression;
-  /** The whole of it: for a buffer, its array. */
+  /** The expression for a whole memory object: for a buffer, its array. */
   memory(memory: Memory): Expression;
   /** `address` is as `texelAddress` gives it. */
   writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression;
