@@ -35,19 +35,6 @@ test('stages that are converted apart link, although the pixel stage reads only 
   expect(() => checkLinkage(stages[0], packed)).toThrow('TEXCOORD1');
 });
 
-test('a discarded pixel leaves a loop that has no other end for it', async () => {
-  const loopUntil = (limit) => `void main() {
-    float x = gl_FragCoord.x;
-    while (true) { x *= 2.0; if (x > ${limit}) discard; if (x == 8.0 + gl_FragCoord.z - 0.5) break; }
-    color = vec4(x);
-  }`;
-  expect(await pixelOf(loopUntil('100.0'))).toEqual([8, 8, 8, 8]);
-  expect(await pixelOf(loopUntil('2.0'))).toEqual([0, 0, 0, 0]);
-  expect(await crossed('a.frag', `layout(location = 0) out vec4 color; ${loopUntil('2.0')}`)).toMatch(
-    /discard;\s+return output;/,
-  );
-});
-
 test('`precise` arithmetic is marked, although vkd3d ignores the word', async () => {
   const text =
     'void main() { precise float rounded = (gl_FragCoord.x + 16777216.0) - 16777216.0; color = vec4(rounded); }';

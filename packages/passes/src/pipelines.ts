@@ -33,7 +33,7 @@ import { guardNext } from './legalise/guard-next.js';
 import { hoistDerivatives } from './legalise/hoist-derivatives.js';
 import { inlineImpureFunctions } from './legalise/inline.js';
 import { narrowLocals } from './legalise/narrow-locals.js';
-import { sinkDiscards } from './legalise/sink-discards.js';
+import { inlineUnboundedLoops, sinkDiscards } from './legalise/sink-discards.js';
 import { speculate } from './legalise/speculate.js';
 import { removeDeadCode, removeDeadInstructions } from './optimise/dead-code.js';
 import { removeDeadComponents } from './optimise/dead-components.js';
@@ -112,6 +112,7 @@ const MOVE_SAMPLES: Pipeline = [
 
 /** It runs after `SIMPLIFY`, so that a dead sample is never an error. */
 const LEGALISE: Pipeline = [
+  pass('inline-unbounded-loops', inlineUnboundedLoops),
   bodyPass('sink-discards', sinkDiscards),
   pass('define-edges', (module, { parameters }) =>
     mapBodies(module, (body) => defineEdges(body, knownRanges(parameters, module))),
