@@ -35,17 +35,17 @@ export class VariantBuilds {
 
   /** What one target gets. A foreign shader is rewritten for its target, and no target may change another's code. */
   on(target: Target): BuiltVariant {
-    const isShared = this.shader.kind !== 'foreign' || this.options.targets?.length === 1;
-    return isShared ? this.shipped : this.build({ without: [], targets: [target] });
+    const { targets, observe } = this.options;
+    if (this.shader.kind !== 'foreign' || targets?.length === 1) return this.shipped;
+    const observeOwn: typeof observe =
+      observe && ((pass, moment, module) => observe(pass, `${moment} for ${target}`, module));
+    return this.build({ without: [], targets: [target] }, observeOwn);
   }
 
-  private build(changes: Pick<BuildOptions, 'without' | 'targets'>): BuiltVariant {
+  private build(changes: Pick<BuildOptions, 'without' | 'targets'>, observe?: BuildOptions['observe']): BuiltVariant {
     const key = JSON.stringify(changes);
     if (!this.others.has(key))
-      this.others.set(
-        key,
-        buildVariant(this.shader, this.variant, { ...this.options, ...changes, observe: undefined }),
-      );
+      this.others.set(key, buildVariant(this.shader, this.variant, { ...this.options, ...changes, observe }));
     return this.others.get(key)!;
   }
 }
