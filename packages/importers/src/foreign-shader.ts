@@ -5,12 +5,12 @@ import { checkKeys, depthTexture2d, importHooks, program, texture2d, vec4 } from
 import type { Stage } from '@mordant/format';
 import {
   componentCount,
+  indicesBelow,
   interfaceOf,
   revise,
   rewriteModule,
   scalarOf,
   ShaderError,
-  times,
   type Diagnostic,
   type ForeignShader,
   type Module,
@@ -165,7 +165,7 @@ function linkedTo(vertex: Module | undefined, fragment: Module): Module {
     const variable = load.op === 'load' ? linked.get(load.variable) : undefined;
     if (load.op !== 'load' || !variable) return rewriter.keep(load);
     if (variable.type === load.variable.type) return rewriter.keep(revise(load, { variable }));
-    const components = times(componentCount(load.type), (index) => index);
+    const components = indicesBelow(componentCount(load.type));
     return rewriter.swizzle(rewriter.load(variable), components);
   });
 }

@@ -159,6 +159,8 @@ export function times<T>(count: number, make: (index: number) => T): T[] {
   return items;
 }
 
+export const indicesBelow = (count: number): number[] => times(count, (index) => index);
+
 /** As `flatMap`, which V8 runs about ten times more slowly. */
 export function concatMap<T, U>(items: readonly T[], partsOf: (item: T) => readonly U[]): U[] {
   const parts: U[] = [];

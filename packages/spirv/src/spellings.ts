@@ -1,6 +1,7 @@
 /** How each built-in is spelt in SPIR-V. The reader inverts this table, so the two cannot disagree. */
 
 import {
+  append,
   BUILTIN_NAMES,
   BUILTINS,
   scalarOf,
@@ -20,7 +21,13 @@ type Spelling = number | Partial<Record<Scalar, number>> | ((operands: readonly 
 export const extended = (name: keyof typeof Extended): number => EXTENDED + Extended[name];
 const numeric = (f32: number, i32: number, u32 = i32): Partial<Record<Scalar, number>> => ({ f32, i32, u32 });
 
+/** Most built-ins that GLSL.std.450 has are called there what they are here, apart from a capital. */
+const NAMESAKES = Object.fromEntries(
+  Object.entries(Extended).map(([name, number]) => [name[0]!.toLowerCase() + name.slice(1), EXTENDED + number]),
+) as Record<Uncapitalize<keyof typeof Extended>, number>;
+
 const SPELLINGS: Record<BuiltinName, Spelling> = {
+  ...NAMESAKES,
   add: numeric(Op.FAdd, Op.IAdd),
   sub: numeric(Op.FSub, Op.ISub),
   mul: numeric(Op.FMul, Op.IMul),
@@ -75,46 +82,6 @@ const SPELLINGS: Record<BuiltinName, Spelling> = {
   inversesqrt: extended('InverseSqrt'),
   faceforward: extended('FaceForward'),
   inverse: extended('MatrixInverse'),
-  radians: extended('Radians'),
-  degrees: extended('Degrees'),
-  sin: extended('Sin'),
-  cos: extended('Cos'),
-  tan: extended('Tan'),
-  asin: extended('Asin'),
-  acos: extended('Acos'),
-  atan: extended('Atan'),
-  atan2: extended('Atan2'),
-  sinh: extended('Sinh'),
-  cosh: extended('Cosh'),
-  tanh: extended('Tanh'),
-  asinh: extended('Asinh'),
-  acosh: extended('Acosh'),
-  atanh: extended('Atanh'),
-  pow: extended('Pow'),
-  exp: extended('Exp'),
-  log: extended('Log'),
-  exp2: extended('Exp2'),
-  log2: extended('Log2'),
-  sqrt: extended('Sqrt'),
-  floor: extended('Floor'),
-  ceil: extended('Ceil'),
-  trunc: extended('Trunc'),
-  roundEven: extended('RoundEven'),
-  fract: extended('Fract'),
-  step: extended('Step'),
-  length: extended('Length'),
-  distance: extended('Distance'),
-  cross: extended('Cross'),
-  normalize: extended('Normalize'),
-  reflect: extended('Reflect'),
-  refract: extended('Refract'),
-  determinant: extended('Determinant'),
-  packSnorm2x16: extended('PackSnorm2x16'),
-  packUnorm2x16: extended('PackUnorm2x16'),
-  packHalf2x16: extended('PackHalf2x16'),
-  unpackSnorm2x16: extended('UnpackSnorm2x16'),
-  unpackUnorm2x16: extended('UnpackUnorm2x16'),
-  unpackHalf2x16: extended('UnpackHalf2x16'),
 };
 
 export function operationOf(name: BuiltinName, operands: readonly Type[]): number {
@@ -128,8 +95,7 @@ const meanings = new Map<number, (Overload & { readonly name: BuiltinName })[]>(
 for (const name of BUILTIN_NAMES) {
   for (const overload of BUILTINS[name].overloads) {
     const operation = operationOf(name, overload.parameters);
-    if (!meanings.has(operation)) meanings.set(operation, []);
-    meanings.get(operation)!.push({ ...overload, name });
+    append(meanings, operation, { ...overload, name });
   }
 }
 

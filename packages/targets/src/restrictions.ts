@@ -1,6 +1,6 @@
 /** Features of a foreign shader that its target can express, but that the target's smallest profile cannot load. */
 
-import { positionOf, walk, type BuiltVariant, type Diagnostic, type Instruction } from '@mordant/ir';
+import { instructionsOf, positionOf, type BuiltVariant, type Diagnostic, type Instruction } from '@mordant/ir';
 import type { Platform } from './platforms.js';
 import type { Restriction } from './profile.js';
 
@@ -29,15 +29,10 @@ const REFUSALS: readonly Refusal[] = [
 
 export function checkRestrictions({ shader, passes }: BuiltVariant, { name, restrictions }: Platform): Diagnostic[] {
   if (shader.kind !== 'foreign') return [];
-  return REFUSALS.filter(({ restriction }) => restrictions?.includes(restriction)).flatMap(
-    ({ feature, fix, isUsedBy }) => {
-      const users: Instruction[] = [];
-      walk(
-        passes[0]!.stages[shader.stage]!.module.body,
-        (instruction) => void (isUsedBy(instruction) && users.push(instruction)),
-      );
-      const message = `This shader uses ${feature}, which ${name} cannot load.`;
-      return users.slice(0, 1).map((user) => ({ code: 'platform-limit', message, position: positionOf(user), fix }));
-    },
-  );
+  return REFUSALS.flatMap(({ restriction, feature, fix, isUsedBy }) => {
+    if (!restrictions?.includes(restriction)) return [];
+    const user = instructionsOf(passes[0]!.stages[shader.stage]!.module.body).find(isUsedBy);
+    const message = `This shader uses ${feature}, which ${name} cannot load.`;
+    return user ? [{ code: 'platform-limit', message, position: positionOf(user), fix }] : [];
+  });
 }

@@ -2,7 +2,8 @@
 
 import {
   componentCount,
-  firstComponentOf,
+  componentsOfPart,
+  getOrInsert,
   InstructionMap,
   isReadOnly,
   isStructured,
@@ -87,10 +88,8 @@ class LiveRangetimes {
         return instruction.operands.flatMap((operand) => this.cellsOf(operand));
       case 'swizzle':
         return instruction.components.map((component) => this.cellsOf(whole)[component]);
-      case 'extract': {
-        const first = firstComponentOf(whole.type, instruction.index);
-        return this.cellsOf(whole).slice(first, first + componentCount(instruction.type));
-      }
+      case 'extract':
+        return componentsOfPart(whole.type, instruction.index, this.cellsOf(whole));
       case 'load':
         return instruction.operands.every(({ op }) => op === 'constant') && instruction.variable.space !== 'input'
           ? this.cellsAt(instruction)
@@ -152,22 +151,16 @@ class LiveRangetimes {
   }
 
   private cellsIn(variable: Variable): Cells {
-    if (!this.held.has(variable)) this.held.set(variable, this.fresh(componentCount(variable.type)));
-    return this.held.get(variable)!;
+    return getOrInsert(this.held, variable, () => this.fresh(componentCount(variable.type)));
   }
 
   private cellsAt(load: Load): Cells {
     if (isReadOnly(load.variable)) return [];
-    const path = pathOf(load);
-    const first = path.reduce(
-      (sum, index, depth) =>
-        sum +
-        firstComponentOf(
-          typeAtPath(load.variable.type, path.slice(0, depth)),
-          index.op === 'constant' ? index.components[0]! : 0,
-        ),
-      0,
-    );
-    return this.cellsIn(load.variable).slice(first, first + componentCount(load.type));
+    let [cells, type] = [this.cellsIn(load.variable), load.variable.type];
+    for (const index of pathOf(load)) {
+      cells = componentsOfPart(type, index.op === 'constant' ? index.components[0]! : 0, cells);
+      type = typeAtPath(type, [index]);
+    }
+    return cells;
   }
 }

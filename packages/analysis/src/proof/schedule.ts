@@ -4,12 +4,12 @@ import {
   BOOL,
   componentCount,
   foldFormula,
+  instructionsOf,
   isHalf,
   isJump,
   isSample,
   printModule,
   variablesStoredIn,
-  walk,
   type Block,
   type BuiltPass,
   type ByStage,
@@ -78,10 +78,8 @@ class Scheduler {
   ) {
     for (const shaderFunction of module.functions) {
       const meaning = term(printModule({ stage: module.stage, functions: [shaderFunction], body: [] }));
-      walk(
-        shaderFunction.body,
-        (instruction) => void (instruction.op === 'call' && meaning.parts.push(this.terms.get(instruction.callee)!)),
-      );
+      for (const call of instructionsOf(shaderFunction.body))
+        if (call.op === 'call') meaning.parts.push(this.terms.get(call.callee)!);
       this.terms.set(shaderFunction.signature, meaning);
     }
     this.block(module.body);

@@ -1,9 +1,10 @@
 /** Chooses the layout of a variant's material block. */
 
 import {
+  bodiesOf,
+  instructionsOf,
   structType,
   tightOrder,
-  walkModule,
   withDistinctNames,
   type MaterialBlock,
   type Module,
@@ -14,12 +15,9 @@ import {
 /** Keeps the declared parameters, and after them the hoisted values, that some stage of some pass reads. */
 export function layOutMaterialBlock(parts: readonly ParameterBlock[], modules: readonly Module[]): MaterialBlock {
   const positions = new Map<Variable, Map<number, number>>(parts.map(({ variable }) => [variable, new Map()]));
-  for (const module of modules) {
-    walkModule(module, (instruction) => {
-      const [member] = instruction.operands;
-      if (instruction.op === 'load' && member?.op === 'constant')
-        positions.get(instruction.variable)?.set(member.components[0]!, 0);
-    });
+  for (const load of instructionsOf(...modules.flatMap(bodiesOf))) {
+    const [member] = load.operands;
+    if (load.op === 'load' && member?.op === 'constant') positions.get(load.variable)?.set(member.components[0]!, 0);
   }
   const kept = parts.flatMap(({ variable, slots }) =>
     variable.type.members.flatMap((member, index) =>

@@ -2,9 +2,9 @@ import {
   BUILTINS,
   componentCount,
   InstructionMap,
+  instructionsOf,
   isInstruction,
   storedValue,
-  walk,
   type Block,
   type Instruction,
   type Load,
@@ -31,8 +31,7 @@ export class Demand {
   private learnt = false;
 
   constructor(body: Block) {
-    const instructions: Instruction[] = [];
-    walk(body, (instruction) => instructions.push(instruction));
+    const instructions = instructionsOf(body);
     // A loop carries a local back to stores that the walk has already passed.
     do {
       this.learnt = false;

@@ -8,6 +8,7 @@
  */
 
 import {
+  instructionsOf,
   interfaceOf,
   isInstruction,
   scalarOf,
@@ -58,9 +59,8 @@ export class ErrorBudget {
     for (const output of interfaceOf(module).outputs)
       this.add(output, colors.length === 1 && output === colors[0] ? COLOR : {});
     const carried = carriedStores(module.body);
-    const instructions: Instruction[] = [];
-    walk(module.body, (instruction) => instructions.push(instruction));
-    for (const instruction of instructions.toReversed()) {
+
+    for (const instruction of instructionsOf(module.body).toReversed()) {
       const gains = carried.has(instruction) ? [] : this.ofOperands(instruction);
       instruction.operands.forEach((operand, position) => isInstruction(operand) && this.add(operand, gains[position]));
     }

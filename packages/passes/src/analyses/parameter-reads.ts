@@ -2,10 +2,10 @@ import {
   componentCount,
   concatMap,
   firstComponentOf,
+  indicesBelow,
   partCount,
   partType,
   scalarOf,
-  times,
   unionOf,
   type Load,
   type Module,
@@ -31,8 +31,7 @@ export function slotsReadBy(
   let type = partType(variable.type, position);
   let starts = [0];
   for (const index of operands.slice(1)) {
-    const choices =
-      index.op === 'constant' ? index.components : (choicesOf(index) ?? times(partCount(type), (choice) => choice));
+    const choices = index.op === 'constant' ? index.components : (choicesOf(index) ?? indicesBelow(partCount(type)));
     const whole = type;
     starts = concatMap(starts, (start) => choices.map((choice) => start + firstComponentOf(whole, choice)));
     type = partType(type, choices[0]!);

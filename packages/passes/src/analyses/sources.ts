@@ -1,6 +1,7 @@
 import {
   bodiesOf,
   contains,
+  getOrInsert,
   walkModule,
   type Instruction,
   type Module,
@@ -18,8 +19,7 @@ export function sourcesOf(module: Module, isSink: (instruction: Instruction) => 
   // Dependencies that are not operands.
   const inputsOf = new Map<Subject, Subject[]>();
   const feed = (subject: Subject, inputs: readonly Subject[]): void => {
-    if (!inputsOf.has(subject)) inputsOf.set(subject, []);
-    inputsOf.get(subject)!.push(...inputs);
+    getOrInsert(inputsOf, subject, () => []).push(...inputs);
   };
   for (const { signature, body } of module.functions) feed(signature, body.at(-1)?.operands ?? []);
   walkModule(module, (instruction) => {

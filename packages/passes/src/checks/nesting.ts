@@ -17,17 +17,15 @@ export function checkNesting(module: Module): void {
 function checkBlock(block: Block, depth: number): void {
   for (const instruction of block) {
     if (!isStructured(instruction)) continue;
-    checkDepth(depth, instruction);
+    if (depth > MAX_NESTING) throw tooDeep(instruction);
     for (const inner of instruction.blocks) checkBlock(inner, depth + 1);
   }
 }
 
-function checkDepth(depth: number, instruction: Instruction): void {
-  if (depth <= MAX_NESTING) return;
-  throw new ShaderError({
+const tooDeep = (instruction: Instruction): ShaderError =>
+  new ShaderError({
     code: 'too-deep',
     message: `With its functions inlined and each \`next\` guarded, this shader nests more than ${MAX_NESTING} deep here.`,
     position: positionOf(instruction),
     fix: 'Join tests with `.and()` or `.or()`, or use `select`.',
   });
-}

@@ -1,10 +1,9 @@
 import type { ScalarOperationName } from '@mordant/format';
 import {
-  componentCount,
+  componentsOfPart,
   concatMap,
   expandBuiltin,
   findOverload,
-  firstComponentOf,
   indexConstant,
   InstructionMap,
   isInstruction,
@@ -74,10 +73,8 @@ export class Formulas {
     switch (value.op) {
       case 'apply':
         return expandBuiltin(FORMULA_MATH, value.builtin, findOverload(value.builtin, value.operands)!, operands);
-      case 'extract': {
-        const first = firstComponentOf(value.operands[0]!.type, value.index);
-        return whole.slice(first, first + componentCount(value.type));
-      }
+      case 'extract':
+        return componentsOfPart(value.operands[0]!.type, value.index, whole);
       case 'swizzle':
         return value.components.map((index) => whole[index]!);
       case 'pick':

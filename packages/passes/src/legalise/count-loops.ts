@@ -10,7 +10,9 @@ import {
   isScalar,
   isStructured,
   jumpsOut,
+  MIRRORS,
   NUMBER_MATH,
+  OPPOSITES,
   rewrite,
   scalarOf,
   storedValue,
@@ -19,17 +21,13 @@ import {
   type Block,
   type Branch,
   type Builder,
+  type Comparison,
   type Instruction,
   type Loop,
   type Parameter,
   type Store,
   type Value,
 } from '@mordant/ir';
-
-type Comparison = 'lt' | 'le' | 'gt' | 'ge' | 'eq' | 'ne';
-
-const OPPOSITES: Record<Comparison, Comparison> = { lt: 'ge', le: 'gt', gt: 'le', ge: 'lt', eq: 'ne', ne: 'eq' };
-const MIRRORS: Record<Comparison, Comparison> = { lt: 'gt', le: 'ge', gt: 'lt', ge: 'le', eq: 'eq', ne: 'ne' };
 
 /** A loop of constants is counted by running its counter. */
 const MAX_SIMULATED_ITERATIONS = 65_536;

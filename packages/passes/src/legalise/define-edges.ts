@@ -3,6 +3,7 @@ import {
   constant,
   filled,
   indexedBy,
+  indicesBelow,
   isFilledWith,
   isWithin,
   partCount,
@@ -13,7 +14,6 @@ import {
   sameItems,
   scalarOf,
   textureOperands,
-  times,
   typeAtPath,
   U32,
   UNSIZED,
@@ -77,10 +77,7 @@ function fetchWithin(builder: Builder, fetch: TextureRead): Value {
     const last = apply('sub', builder.swizzle(size, axes), 1);
     return apply('max', apply('min', place, last), 0);
   };
-  const inside = within(
-    wanted,
-    times(partCount(type), (axis) => axis),
-  );
+  const inside = within(wanted, indicesBelow(partCount(type)));
   // Every array has a first layer.
   const ownLayer = layer && (isFilledWith(layer, 0) ? layer : within(layer, [2]));
   const operands = ownLayer ? [inside, ownLayer, level] : [inside, level];

@@ -1,10 +1,9 @@
 import {
   bodiesOf,
   contains,
-  mapBodies,
   needsDerivatives,
   revise,
-  rewrite,
+  rewriteModule,
   scalarOf,
   type Instruction,
   type Module,
@@ -18,11 +17,9 @@ import { sourcesOf } from '../analyses/sources.js';
 export function keepCoordinatesFull(module: Module): Module {
   if (!bodiesOf(module).some((body) => contains(body, ({ relaxed }) => relaxed === true))) return module;
   const full = sourcesOf(module, (instruction) => needsFullOperands(instruction, module));
-  return mapBodies(module, (body) =>
-    rewrite(body, (instruction, rewriter, original) =>
-      rewriter.keep(
-        instruction.relaxed && full.has(original) ? revise<Instruction>(instruction, { relaxed: false }) : instruction,
-      ),
+  return rewriteModule(module, (instruction, rewriter, original) =>
+    rewriter.keep(
+      instruction.relaxed && full.has(original) ? revise<Instruction>(instruction, { relaxed: false }) : instruction,
     ),
   );
 }

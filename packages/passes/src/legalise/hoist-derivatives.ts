@@ -21,7 +21,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { Uniformity, type Divergence } from '../analyses/uniformity.js';
-import { Findings } from '../checks/findings.js';
+import { refuseEach } from '../checks/findings.js';
 
 /**
  * Moves each instruction that needs derivatives out of non-uniform control flow, to just before that flow. It stays
@@ -33,10 +33,7 @@ export function hoistDerivatives(body: Block): { body: Block; moved: MovedSample
     return { body, moved: [] };
 
   const { uniformity, preludes, stuck } = planMoves(body);
-  const findings = new Findings();
-  for (const { instruction, divergence, anchor } of stuck)
-    if (!findings.isFull) findings.add(cannotMove(instruction, divergence, anchor));
-  findings.throwIfAny();
+  refuseEach(stuck, cannotMove);
 
   const results = new Map<Instruction, LocalVariable>();
   const hoisted = rewrite(body, (instruction, rewriter, original) => {
@@ -155,7 +152,7 @@ class Prelude {
   }
 }
 
-function cannotMove(instruction: Instruction, { region, cause }: Divergence, anchor: Instruction): Diagnostic {
+function cannotMove({ instruction, divergence: { region, cause }, anchor }: Stuck): Diagnostic {
   const subject = instruction.op === 'texture' ? `This sample of \`${instruction.texture.name}\`` : 'This derivative';
   const dependence =
     anchor.op === 'load' ? `\`${anchor.variable.name}\`, which changes there` : 'the index of a loop there';

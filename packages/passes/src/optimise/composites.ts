@@ -69,16 +69,10 @@ function shuffle(builder: Builder, vector: Value, components: readonly number[])
   if (isIdentity(vector, components)) return vector;
   if (vector.op !== 'swizzle' && vector.op !== 'construct') return undefined;
   const sources = components.map((index) => sourceOf(vector, index));
-  if (sources.every(({ value }) => value === sources[0]!.value))
-    return take(
-      builder,
-      sources[0]!.value,
-      sources.map(({ index }) => index),
-    );
   // A new constructor lets the unused parts become dead code, along with any sample behind them.
-  return builder.construct(
-    vectorType(scalarOf(vector.type), sources.length),
-    sources.map(({ value, index }) => take(builder, value, [index])),
+  const parts = (): Value[] => sources.map(({ value, index }) => take(builder, value, [index]));
+  return (
+    fromOneValue(builder, sources) ?? builder.construct(vectorType(scalarOf(vector.type), sources.length), parts())
   );
 }
 
@@ -89,14 +83,14 @@ function reassembleVector(builder: Builder, { operands }: Construct): Value | un
   )
     return undefined;
   const sources = concatMap(operands, (part) => times(componentCount(part.type), (index) => sourceOf(part, index)));
+  return fromOneValue(builder, sources);
+}
+
+/** The components as one value, if they all come from the same one. */
+function fromOneValue(builder: Builder, sources: readonly Source[]): Value | undefined {
   const { value } = sources[0]!;
-  return sources.every((source) => source.value === value)
-    ? take(
-        builder,
-        value,
-        sources.map(({ index }) => index),
-      )
-    : undefined;
+  const components = sources.map(({ index }) => index);
+  return sources.every((source) => source.value === value) ? take(builder, value, components) : undefined;
 }
 
 function reassembleAggregate({ type, operands }: Construct): Value | undefined {

@@ -2,6 +2,7 @@ import {
   BUILTINS,
   componentCount,
   filled,
+  indicesBelow,
   partType,
   rewrite,
   sameItems,
@@ -48,7 +49,7 @@ export function removeDeadComponents(body: Block): Block {
 
 function narrowed(builder: Builder, { builtin, operands, type, name }: Apply, mask: number): Value {
   const size = componentCount(type);
-  const used = times(size, (index) => index).filter((index) => (mask >> index) & 1);
+  const used = indicesBelow(size).filter((index) => (mask >> index) & 1);
   const narrow = builder.apply(builtin, ...operands.map((operand) => builder.swizzle(operand, used)));
   builder.name(narrow, name);
   if (used.at(-1) === used.length - 1)

@@ -1,5 +1,7 @@
 import {
+  append,
   inlineFunctions,
+  instructionsOf,
   walk,
   type Block,
   type Call,
@@ -35,26 +37,17 @@ export function inlineProfitable(original: Module, block: ParameterBlock | undef
 function inlineOneLevel(module: Module, block: ParameterBlock | undefined): Module {
   if (module.functions.length === 0) return module;
   const calls = new Map<Signature, Call[]>();
-  walk(module.body, (instruction) => {
-    if (instruction.op === 'call' && !calls.has(instruction.callee)) calls.set(instruction.callee, []);
-    if (instruction.op === 'call') calls.get(instruction.callee)!.push(instruction);
-  });
+  for (const call of instructionsOf(module.body)) if (call.op === 'call') append(calls, call.callee, call);
   const demand = new Demand(module.body);
   const rates = block && new ParameterRates(block, module.body);
   const chosen = module.functions.filter(({ signature, body }) => {
     const sites = calls.get(signature) ?? [];
     const pays = sites.some((call) => demand.isPartial(call) || (rates && hidesHostWork(call, body, rates)));
-    return pays && sites.length * sizeOf(body) <= MAX_GROWTH;
+    return pays && sites.length * instructionsOf(body).length <= MAX_GROWTH;
   });
   return chosen.length === 0
     ? module
     : inlineFunctions(module, (_, signature) => chosen.some((candidate) => candidate.signature === signature));
-}
-
-function sizeOf(body: Block): number {
-  let size = 0;
-  walk(body, () => size++);
-  return size;
 }
 
 function hidesHostWork({ callee, operands }: Call, body: Block, rates: ParameterRates): boolean {

@@ -1,6 +1,6 @@
 /** Code motion: moves a value, with the operands that it needs, to an earlier place. */
 
-import { isInstruction, rewrite, walk, type Block, type Instruction, type Value } from '@mordant/ir';
+import { append, isInstruction, rewrite, walk, type Block, type Instruction, type Value } from '@mordant/ir';
 
 export class Motion {
   /** For each instruction that moves, the statement that it will stand before. */
@@ -30,8 +30,7 @@ export class Motion {
     const arrivals = new Map<Instruction, Instruction[]>();
     walk(body, (instruction) => {
       const destination = this.destinations.get(instruction);
-      if (destination && !arrivals.has(destination)) arrivals.set(destination, []);
-      if (destination) arrivals.get(destination)!.push(instruction);
+      if (destination) append(arrivals, destination, instruction);
     });
     return rewrite(body, (instruction, rewriter, original) => {
       for (const arrival of arrivals.get(original) ?? []) rewriter.emit(arrival);

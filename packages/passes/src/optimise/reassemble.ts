@@ -1,6 +1,7 @@
 /** Reverses two things that other compilers do, so that imported code reads well. Neither pass changes what runs. */
 
 import {
+  append,
   componentCount,
   contains,
   rewrite,
@@ -47,8 +48,7 @@ export function liftTables(body: Block): Block {
   const stores = new Map<Variable, Store[]>();
   walk(body, (store) => {
     if (store.op !== 'store' || store.variable.space !== 'local' || store.variable.type.kind === 'vector') return;
-    if (!stores.has(store.variable)) stores.set(store.variable, []);
-    stores.get(store.variable)!.push(store);
+    append(stores, store.variable, store);
   });
   const tables = new Set<Value>(
     [...stores.values()].filter((all) => all.length === 1 && storedValue(all[0]!).op === 'constant').flat(),

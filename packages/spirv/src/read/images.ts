@@ -7,11 +7,11 @@ import {
   FlowBuilder,
   I32,
   indexConstant,
+  indicesBelow,
   isFilledWith,
   isScalar,
   scalarOf,
   textureSignature,
-  times,
   vectorType,
   type Builder,
   type Scalar,
@@ -125,12 +125,7 @@ function modeOf({ reference, bias, level, dx, dy }: TextureOperands): TextureMod
 /** Coordinates may have more components than are needed. */
 function leading(builder: Builder, vector: Value, count: number): Value {
   if (isScalar(vector.type) || componentCount(vector.type) < count) refuse('a texture read has too few coordinates');
-  return componentCount(vector.type) === count
-    ? vector
-    : builder.swizzle(
-        vector,
-        times(count, (index) => index),
-      );
+  return componentCount(vector.type) === count ? vector : builder.swizzle(vector, indicesBelow(count));
 }
 
 function project(builder: Builder, given: Value, texture: Texture, reference: Value | undefined): TextureOperands {

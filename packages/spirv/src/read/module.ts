@@ -1,8 +1,8 @@
 import {
   FlowBuilder,
+  instructionsOf,
   partType,
   rewrite,
-  walk,
   type ArrayType,
   type Block,
   type Module,
@@ -116,10 +116,8 @@ function readFunction(
 }
 
 function withoutUnused(body: Block, candidates: ReadonlySet<Value>): Block {
-  const instructions: Block[number][] = [];
-  walk(body, (instruction) => instructions.push(instruction));
   const unused = new Set(candidates);
-  for (const instruction of instructions.toReversed()) {
+  for (const instruction of instructionsOf(body).toReversed()) {
     if (!unused.has(instruction)) for (const operand of instruction.operands) unused.delete(operand);
   }
   return rewrite(body, (instruction, rewriter) => (unused.has(instruction) ? undefined : rewriter.keep(instruction)));

@@ -5,6 +5,7 @@ import {
   appendBits,
   constant,
   F32,
+  getOrInsert,
   isScalar,
   offsetOfPart,
   partCount,
@@ -210,8 +211,7 @@ export class Declarations {
   /** Vulkan forbids offsets and strides on the types of locals, so a block's aggregates are types of their own. */
   private laidOut(type: Type): number {
     if (type.kind !== 'array' && type.kind !== 'struct') return this.type(type);
-    if (!this.laidOutIds.has(type)) this.laidOutIds.set(type, this.declareLaidOut(type));
-    return this.laidOutIds.get(type)!;
+    return getOrInsert(this.laidOutIds, type, () => this.declareLaidOut(type));
   }
 
   private declareLaidOut(type: Type): number {

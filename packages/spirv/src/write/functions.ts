@@ -280,13 +280,8 @@ export class FunctionWriter {
   private loop({ operands, index, blocks }: Loop): void {
     const { code, declarations } = this;
     const counter = this.pointers.get(index);
-    const [header, test, body, step, merge] = [0, 1, 2, 3, 4].map(() => declarations.newId()) as [
-      number,
-      number,
-      number,
-      number,
-      number,
-    ];
+    const label = (): number => declarations.newId();
+    const [header, test, body, step, merge] = [label(), label(), label(), label(), label()];
     if (counter) code.add(Op.Store, [counter, this.id(filled(index.type, 0))]);
     code.add(Op.Branch, [header]);
 

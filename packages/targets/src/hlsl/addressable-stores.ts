@@ -8,11 +8,11 @@ import {
   componentCount,
   constant,
   filled,
+  indicesBelow,
   pathOf,
   rewriteModule,
   scalarOf,
   storedValue,
-  times,
   typeAtPath,
   vectorType,
   type Builder,
@@ -46,10 +46,7 @@ function storeEnclosing(builder: Builder, variable: Variable, path: readonly Val
 function withPart(builder: Builder, whole: Value, index: Value, part: Value): Value {
   const { type } = whole;
   if (index.op !== 'constant' && type.kind === 'vector') {
-    const positions = constant(
-      vectorType(scalarOf(index.type), type.size),
-      times(type.size, (position) => position),
-    );
+    const positions = constant(vectorType(scalarOf(index.type), type.size), indicesBelow(type.size));
     const isChosen = builder.apply('eq', builder.splat(index, type.size), positions);
     return builder.apply('select', isChosen, builder.splat(part, type.size), whole);
   }

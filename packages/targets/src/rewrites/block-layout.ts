@@ -5,6 +5,7 @@ import {
   arrayType,
   F32,
   indexConstant,
+  indicesBelow,
   interfaceOf,
   matrixType,
   offsetOfPart,
@@ -12,7 +13,6 @@ import {
   roundUp,
   sizeOf,
   structType,
-  times,
   typeAtPath,
   vectorType,
   type Builder,
@@ -50,11 +50,7 @@ export function matchBlockLayouts(module: Module, rules: LayoutRules): Module {
 
 function narrow(builder: Builder, value: Value, type: Type): Value {
   if (value.type === type) return value;
-  if (type.kind === 'vector')
-    return builder.swizzle(
-      value,
-      times(type.size, (index) => index),
-    );
+  if (type.kind === 'vector') return builder.swizzle(value, indicesBelow(type.size));
   return builder.construct(
     type,
     builder.parts(value).map((column) => builder.swizzle(column, [0, 1])),

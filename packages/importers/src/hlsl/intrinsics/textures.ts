@@ -7,6 +7,7 @@ import {
   F32,
   filled,
   I32,
+  indicesBelow,
   isConstant,
   times,
   type TextureMode,
@@ -27,10 +28,7 @@ const vectorOf = (context: Context, term: Term, size: number, element: Element =
   convert(context, operandOf(context, term), numeric(element, size));
 
 const leading = ({ builder }: Context, vector: Value, count: number): Value =>
-  builder.swizzle(
-    vector,
-    times(count, (axis) => axis),
-  );
+  builder.swizzle(vector, indicesBelow(count));
 
 function read(context: Context, term: TextureTerm, mode: TextureMode, operands: Value[], offset?: number[]): Value {
   const depth = mode === 'compare';

@@ -1,4 +1,4 @@
-import { filled, times, type Value } from '@mordant/ir';
+import { filled, indicesBelow, times, type Value } from '@mordant/ir';
 import type { Context, Operand, Term } from '../context.js';
 import { refuse } from '../faults.js';
 import {
@@ -73,7 +73,7 @@ export function convert(context: Context, operand: Operand, to: DataType, isCast
   }
   const source = type.rows > 1 ? value : convertElements(context, { type, value }, to.element);
   if (reshaping === 'truncate') {
-    const rows = times(to.rows, (row) => row);
+    const rows = indicesBelow(to.rows);
     return builder.construct(
       to.ir,
       times(to.columns, (column) => builder.swizzle(builder.extract(source, column), rows)),

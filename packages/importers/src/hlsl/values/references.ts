@@ -1,6 +1,15 @@
 /** Variables and their parts, to read and to assign to. */
 
-import { constant, indexConstant, isConstant, times, vectorType, type LocalVariable, type Value } from '@mordant/ir';
+import {
+  constant,
+  indexConstant,
+  indicesBelow,
+  isConstant,
+  times,
+  vectorType,
+  type LocalVariable,
+  type Value,
+} from '@mordant/ir';
 import type { Context, Operand, Reference, Term } from '../context.js';
 import { holds, isScalarType, numeric, sizeOf, type DataType, type Numeric, type Struct } from '../types.js';
 import { convert } from './conversions.js';
@@ -133,10 +142,7 @@ function pickedFrom(context: Context, whole: Reference, from: Numeric, index: Va
   const count = countOf(from);
   const vectors = (): Value[] => (isMatrix ? builder.parts(whole.read()) : [whole.read()]);
   const write = (value: Value): void => {
-    const positions = constant(
-      vectorType(index.type.name === 'u32' ? 'u32' : 'i32', count),
-      times(count, (position) => position),
-    );
+    const positions = constant(vectorType(index.type.name === 'u32' ? 'u32' : 'i32', count), indicesBelow(count));
     const isChosen = builder.apply('eq', builder.splat(index, count), positions);
     const changed = vectors().map((vector, column) =>
       builder.apply('select', isChosen, builder.splat(cellOf(builder, { type, value }, column), count), vector),
