@@ -1,4 +1,5 @@
-import { DRAW_STAGES, printModule } from '@mordant/ir';
+import { DRAW_STAGES } from '@mordant/format';
+import { printModule } from '@mordant/ir';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';

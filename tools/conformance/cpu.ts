@@ -1,16 +1,8 @@
 /** Scenes on the evaluator, and what any rig that draws into its framebuffers shares. */
 
 import { draw, Framebuffer, Resources, type Bindings } from '@mordant/evaluator';
-import {
-  componentCount,
-  DRAW_STAGES,
-  interfaceOf,
-  packingProgramOf,
-  sizeOf,
-  type Drawn,
-  type Module,
-} from '@mordant/ir';
-import { runPackingProgram, toCells } from '@mordant/format';
+import { componentCount, interfaceOf, packingProgramOf, sizeOf, type Drawn, type Module } from '@mordant/ir';
+import { DRAW_STAGES, runPackingProgram, toCells } from '@mordant/format';
 import { buildVariant } from '../../packages/compiler/src/build-variant.js';
 import { drawCallOf } from '../../packages/evaluator/src/render/scene.js';
 import { colorTargetCount, depthAsColor } from './page/shapes.js';

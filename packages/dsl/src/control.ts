@@ -5,9 +5,8 @@ import {
   componentCount,
   ENDLESS,
   filled,
-  partCount,
+  getOrInsert,
   scalarOf,
-  times,
   type LocalVariable,
   type Parameter,
   type Value,
@@ -57,18 +56,7 @@ export function select(test: unknown, ifTrue: unknown, ifFalse: unknown): unknow
   const testFits =
     scalarOf(condition.type) === 'bool' && (size === 1 || (first.type.kind === 'vector' && first.type.size === size));
   if (!testFits || first.type !== second.type) failOperands('select', [test, ifTrue, ifFalse]);
-  return wrap(selectParts(condition, first, second));
-}
-
-function selectParts(test: Value, ifTrue: Value, ifFalse: Value): Value {
-  const build = builder();
-  const { type } = ifTrue;
-  if (type.kind === 'vector')
-    return build.apply('select', test.type === BOOL ? build.splat(test, type.size) : test, ifTrue, ifFalse);
-  const parts = times(partCount(type), (index) =>
-    selectParts(test, build.extract(ifTrue, index), build.extract(ifFalse, index)),
-  );
-  return build.construct(type, parts);
+  return wrap(builder().select(condition, first, second));
 }
 
 function checkCallback(opener: string, callback: unknown): void {
@@ -130,11 +118,7 @@ interface OpenLoop {
 
 const openLoops = new WeakMap<Scope, OpenLoop[]>();
 
-function loopsOf(recorder: Recorder): OpenLoop[] {
-  const root = rootOf(recorder.scope);
-  if (!openLoops.has(root)) openLoops.set(root, []);
-  return openLoops.get(root)!;
-}
+const loopsOf = ({ scope }: Recorder): OpenLoop[] => getOrInsert(openLoops, rootOf(scope), () => []);
 
 /** A loop that stays rolled, with its index at 0, 1, … below `count`. With `Infinity`, only `exit` ends it. */
 export function loop<Count extends Index>(

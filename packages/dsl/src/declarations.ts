@@ -1,5 +1,6 @@
 /** Checks on what authors declare. `mordant build` does not run `tsc`, so the types alone would not stop these. */
 
+import type { ColorSpace } from '@mordant/format';
 import { MAX_COMPONENTS, nearestOf, suggest, type Site } from '@mordant/ir';
 import { describe, fail } from './errors.js';
 
@@ -86,3 +87,6 @@ export function checkDistinct(kind: string, items: readonly { readonly name: str
     seen.add(name);
   }
 }
+
+export const checkColorSpace = (colorSpace: ColorSpace): ColorSpace =>
+  checkChoice('`colorSpace`', colorSpace, ['srgb', 'linear']);

@@ -1,26 +1,26 @@
 /** Runs one effect on plain numbers, for tests. */
 
 import { fromComponents, type Bindings } from '@mordant/evaluator';
-import { runPackingProgram, toCells } from '@mordant/format';
 import {
   BOOL,
   F32,
   filled,
   MAIN_PASS,
-  packingProgramOf,
   structType,
-  vectorType,
+  VEC2,
+  VEC3,
+  VEC4,
   type Constant,
   type Type,
   type Value,
 } from '@mordant/ir';
+import { bindParameters } from './bake/on-cpu.js';
 import { checkKeys } from './declarations.js';
 import type { Effect } from './material/effect.js';
-import { mutableVertex, surfaceValues, VEC3, type Geometry, type Vertex } from './material/surface.js';
+import { mutableVertex, surfaceValues, type Geometry, type Vertex } from './material/surface.js';
 import { toValue } from './recording/operands.js';
 import { builder } from './recording/recorder.js';
 import { given, runOnce } from './recording/run.js';
-import { layOutParameters } from './shaders/parameter-block.js';
 import { DEFAULT_TIER } from './shaders/plain-shader.js';
 import { wrap } from './values/objects.js';
 import { mutableRecord } from './variable.js';
@@ -58,8 +58,6 @@ export interface EffectResult {
   readonly lit: number[];
 }
 
-const [VEC2, VEC4] = [vectorType('f32', 2), vectorType('f32', 4)];
-
 const GEOMETRY = {
   position: [VEC3, 0],
   normal: [VEC3, [0, 0, 1]],
@@ -88,11 +86,8 @@ export function evaluateEffect(effect: Effect, inputs: EffectInputs = {}): Effec
     'uniforms',
     'half',
   ]);
-  const parameters = layOutParameters(effect.parameters);
-  const material = runPackingProgram(packingProgramOf(parameters), toCells(effect.parameters, inputs.params));
-  const uniforms = { ...inputs.uniforms, [parameters.variable.type.name]: material };
-  return runOnce(() => recordEffect(effect, inputs, parameters.read()), { ...inputs, uniforms }) as
-    EffectResult | undefined;
+  const { bindings, readParams } = bindParameters<object>(effect.parameters, inputs);
+  return runOnce(() => recordEffect(effect, inputs, readParams()), bindings) as EffectResult | undefined;
 }
 
 /** Plain values over defaults, as shader values of the defaults' types. */
@@ -154,12 +149,7 @@ function recordEffect({ definition, summary, fields }: Effect, inputs: EffectInp
 }
 
 function gather(record: object): Value {
-  const values = Object.entries(record).map(([name, value]) => ({ name, value: toValue(value) }));
-  return builder().construct(
-    structType(
-      'Result',
-      values.map(({ name, value }) => ({ name, type: value.type })),
-    ),
-    values.map(({ value }) => value),
-  );
+  const values = Object.values(record).map((value) => toValue(value));
+  const members = Object.keys(record).map((name, index) => ({ name, type: values[index]!.type }));
+  return builder().construct(structType('Result', members), values);
 }

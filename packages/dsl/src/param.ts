@@ -13,7 +13,7 @@ import {
   type ThreeColor,
 } from '@mordant/format';
 import type { Site } from '@mordant/ir';
-import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
+import { checkColorSpace, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
 import { authorPosition, captureStack } from './site.js';
 import type { Bool, F32, I32, Index, Mat3, Mat4, Rate, RateOf, U32, Vec2, Vec3, Vec4 } from './values/types.js';
@@ -143,7 +143,7 @@ export interface ColorOptions {
 
 function color<T>(channels: 3 | 4, value: ColorValue, options: ColorOptions): T {
   checkKeys('A colour', options, ['colorSpace']);
-  const colorSpace = checkChoice('`colorSpace`', options.colorSpace ?? 'srgb', ['srgb', 'linear'] as const);
+  const colorSpace = checkColorSpace(options.colorSpace ?? 'srgb');
   return declare({ kind: 'color', channels, colorSpace, default: value as PlainColor });
 }
 

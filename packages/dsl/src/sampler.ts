@@ -1,5 +1,5 @@
 import type { CompareFunction, SamplerState, Wrap } from '@mordant/format';
-import type { Sampler } from '@mordant/ir';
+import { capitalised, getOrInsert, type Sampler } from '@mordant/ir';
 import { checkChoice, checkInteger } from './declarations.js';
 import { fail } from './errors.js';
 
@@ -63,7 +63,6 @@ export function samplerFor(state: SamplerState): Sampler {
     ...(anisotropy > 1 ? [`anisotropy${anisotropy}`] : []),
     ...(compare ? ['compare', ...compare.split('-')] : []),
   ];
-  const name = words.reduce((joined, word) => joined + word[0]!.toUpperCase() + word.slice(1));
-  if (!samplers.has(name)) samplers.set(name, { name, state });
-  return samplers.get(name)!;
+  const name = words.reduce((joined, word) => joined + capitalised(word));
+  return getOrInsert(samplers, name, () => ({ name, state }));
 }

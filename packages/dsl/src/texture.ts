@@ -1,6 +1,6 @@
 import type { ColorSpace, CompareFunction, TextureDimension } from '@mordant/format';
 import { bakeOf, coordinateCount, textureSignature, type Sampler, type Texture, type TextureMode } from '@mordant/ir';
-import { checkChoice, checkInteger, checkKeys, checkName } from './declarations.js';
+import { checkColorSpace, checkInteger, checkKeys, checkName } from './declarations.js';
 import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';
 import { toType } from './recording/operands.js';
@@ -161,7 +161,7 @@ function declare<T>(
 ): T {
   checkName('a texture', name);
   checkKeys('A texture', options, [...(depth ? ['compare'] : ['colorSpace', 'neutral']), ...SAMPLER_OPTIONS]);
-  const colorSpace = checkChoice('`colorSpace`', options.colorSpace ?? 'linear', ['srgb', 'linear'] as const);
+  const colorSpace = checkColorSpace(options.colorSpace ?? 'linear');
   const tiles = !depth && (dimension === '2d' || dimension === '2d-array');
   const state = resolveSamplerState(
     options,

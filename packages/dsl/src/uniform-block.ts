@@ -1,7 +1,6 @@
 import {
   alignmentOf,
   offsetOfPart,
-  scalarLayout,
   sizeOf,
   structType,
   type Member,
@@ -12,7 +11,7 @@ import { checkInteger, checkKeys, checkName } from './declarations.js';
 import { fail } from './errors.js';
 import { place } from './recording/term.js';
 import { captureSite } from './site.js';
-import { checkAggregate, membersOf } from './values/aggregates.js';
+import { checkAggregate, hasBool, membersOf } from './values/aggregates.js';
 import { expose } from './values/objects.js';
 import type { Schemas, ValuesOf } from './values/schema.js';
 
@@ -68,7 +67,7 @@ export function uniformBlock<Fields extends Schemas>(
 function checkLayout(type: StructType): StructType {
   let end = 0;
   type.members.forEach(({ name, type: memberType }, index) => {
-    if (scalarLayout(memberType).some(({ scalar }) => scalar === 'bool')) {
+    if (hasBool(memberType)) {
       fail(
         'bad-layout',
         `\`${name}\` holds a bool, which has no layout in memory.`,

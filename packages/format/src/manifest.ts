@@ -13,6 +13,11 @@ export const FORMAT_VERSION = 1;
 export type DrawStage = 'vertex' | 'fragment';
 /** A stage of a pass, or a kernel. */
 export type Stage = DrawStage | 'compute';
+
+export const DRAW_STAGES: readonly DrawStage[] = ['vertex', 'fragment'];
+
+/** The pass that draws into a shadow map. All others draw into the picture, in order, and share its depth buffer. */
+export const SHADOW_PASS = 'shadow';
 /** A bundle's `manifest.json`: all that a host needs in order to draw. */
 export interface Manifest {
   readonly formatVersion: number;

@@ -1,15 +1,15 @@
 import { draft } from './allocate.js';
 import { findOverload, type BuiltinName } from './builtins/table.js';
-import { foldInstruction } from './constants.js';
+import { filled, foldInstruction } from './constants.js';
 import {
   canBePrecise,
-  type Measure,
-  type Read,
   type Block,
   type Instruction,
   type Jump,
+  type Measure,
   type Origin,
   type Parameter,
+  type Read,
   type Signature,
   type TextureRead,
   type Value,
@@ -17,7 +17,21 @@ import {
 import { extentType, type Memory } from './memory.js';
 import type { Variable } from './resources.js';
 import { textureSignature } from './textures.js';
-import { partCount, partType, scalarOf, times, U32, vectorType, VOID, type Type } from './types.js';
+import {
+  BOOL,
+  componentCount,
+  partCount,
+  partType,
+  scalarOf,
+  times,
+  U32,
+  vectorType,
+  VOID,
+  type Scalar,
+  type Type,
+} from './types.js';
+
+const CONVERSIONS = { f32: 'toF32', i32: 'toI32', u32: 'toU32' } as const;
 
 /** The type that a path of indices leads to. */
 export function typeAtPath(root: Type, path: readonly Value[]): Type {
@@ -73,6 +87,30 @@ export class Builder {
 
   construct(type: Type, operands: readonly Value[]): Value {
     return this.compute(draft('construct', type, operands, this.origins));
+  }
+
+  /** Constructs a value from each of its components, columns, elements or members, which are made in order. */
+  compose(type: Type, partAt: (index: number) => Value): Value {
+    return this.construct(type, times(partCount(type), partAt));
+  }
+
+  /** One test may choose between values of any type. A vector of tests chooses each component. */
+  select(test: Value, ifTrue: Value, ifFalse: Value): Value {
+    const { type } = ifTrue;
+    if (type.kind === 'vector')
+      return this.apply('select', test.type === BOOL ? this.splat(test, type.size) : test, ifTrue, ifFalse);
+    const partAt = (index: number): Value =>
+      this.select(test, this.extract(ifTrue, index), this.extract(ifFalse, index));
+    return this.construct(type, times(partCount(type), partAt));
+  }
+
+  /** Converts each component of a scalar or vector. True is 1, and whatever is not 0 is true. */
+  convert(value: Value, scalar: Scalar): Value {
+    if (scalarOf(value.type) === scalar) return value;
+    if (scalar === 'bool') return this.apply('ne', value, filled(value.type, 0));
+    if (scalarOf(value.type) !== 'bool') return this.apply(CONVERSIONS[scalar], value);
+    const type = vectorType(scalar, componentCount(value.type));
+    return this.apply('select', value, filled(type, 1), filled(type, 0));
   }
 
   /** Repeats a scalar to the given size. */

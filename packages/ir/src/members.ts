@@ -25,3 +25,5 @@ export function tightOrder(members: readonly Member[]): number[] {
   const paired = others.flatMap((index) => (sizeOf(typeOf(index)) === 12 ? [index, ...scalars.splice(0, 1)] : [index]));
   return [...paired, ...scalars];
 }
+
+export const capitalised = (word: string): string => word[0]!.toUpperCase() + word.slice(1);

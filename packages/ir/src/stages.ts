@@ -1,6 +1,4 @@
-import type { DrawStage, Stage } from '@mordant/format';
-
-export const DRAW_STAGES: readonly DrawStage[] = ['vertex', 'fragment'];
+import { DRAW_STAGES, type Stage } from '@mordant/format';
 
 export const STAGES: readonly Stage[] = [...DRAW_STAGES, 'compute'];
 

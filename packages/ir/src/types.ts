@@ -66,6 +66,7 @@ export const BOOL = vectorType('bool', 1);
 export const I32 = vectorType('i32', 1);
 export const U32 = vectorType('u32', 1);
 export const F32 = vectorType('f32', 1);
+export const [VEC2, VEC3, VEC4] = [vectorType('f32', 2), vectorType('f32', 3), vectorType('f32', 4)];
 
 const arrays = new TupleMap<ArrayType>();
 const structs = new TupleMap<StructType>();

@@ -54,9 +54,6 @@ export interface Pass {
 
 export const MAIN_PASS = 'main';
 
-/** The pass that draws into a shadow map. All others draw into the picture, in order, and share its depth buffer. */
-export const SHADOW_PASS = 'shadow';
-
 export interface RecordRequest {
   readonly variant: Variant;
   readonly pass: Pass;

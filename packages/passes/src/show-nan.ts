@@ -61,11 +61,8 @@ function marked(builder: Builder, color: Value): Value {
   const [scalar, rgb] = [vectorType('f32', 1), builder.swizzle(color, [0, 1, 2])];
   const grey = builder.apply('dot', rgb, filled(rgb.type, 0.2));
   const plain = builder.construct(color.type, [builder.splat(grey, 3), builder.extract(color, 3)]);
-  const magenta = builder.construct(
-    color.type,
-    MAGENTA.map((channel) => filled(scalar, channel)),
-  );
-  return builder.apply('select', builder.splat(builder.apply('any', isNan(builder, color)), 4), magenta, plain);
+  const magenta = builder.compose(color.type, (channel) => filled(scalar, MAGENTA[channel]!));
+  return builder.select(builder.apply('any', isNan(builder, color)), magenta, plain);
 }
 
 function carryNan(module: Module): Module {

@@ -1,4 +1,5 @@
-import { printModule, DRAW_STAGES, validate, walk } from '@mordant/ir';
+import { DRAW_STAGES } from '@mordant/format';
+import { printModule, validate, walk } from '@mordant/ir';
 import { commercialMaster } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import dress from '../../../examples/dress.js';

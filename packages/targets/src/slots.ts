@@ -1,8 +1,7 @@
 /** Flat slots, for the targets that have no groups. */
 
-import type { Stage } from '@mordant/format';
+import { DRAW_STAGES, type Stage } from '@mordant/format';
 import {
-  DRAW_STAGES,
   interfaceOf,
   STAGES,
   type BuiltPass,

@@ -13,8 +13,8 @@ import {
   type Lanes,
   type ShadedVertex,
 } from '@mordant/evaluator';
-import type { DrawStage } from '@mordant/format';
-import { DRAW_STAGES, times } from '@mordant/ir';
+import { DRAW_STAGES, type DrawStage } from '@mordant/format';
+import { times } from '@mordant/ir';
 import { drawOnCpu } from '../cpu.js';
 import { runProgram } from '../programs.js';
 import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';

@@ -1,4 +1,4 @@
-import { DRAW_STAGES } from '@mordant/ir';
+import { DRAW_STAGES } from '@mordant/format';
 import type { Binding, PassManifest } from 'mordant/runtime';
 import { runProgram } from '../programs.js';
 import { prepareScene, type PreparedDraw, type PreparedScene, type Scene } from '../scene.js';

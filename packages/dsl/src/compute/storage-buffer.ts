@@ -15,6 +15,7 @@ import { fail } from '../errors.js';
 import { toIndex, toType } from '../recording/operands.js';
 import type { Recorder } from '../recording/recorder.js';
 import { captureSite } from '../site.js';
+import { hasBool } from '../values/aggregates.js';
 import { wrap } from '../values/objects.js';
 import { typeOfSchema, type Schema } from '../values/schema.js';
 import type { Index, Input, ValueOf } from '../values/types.js';
@@ -47,13 +48,6 @@ export interface StorageBuffer<D> extends ReadonlyStorageBuffer<D> {
 
 /** The most that GL ES 3.1, Vulkan and WebGPU all promise to bind. */
 const MAX_BYTES = 2 ** 27;
-
-const hasBool = (type: Type): boolean =>
-  type.kind === 'struct'
-    ? type.members.some((member) => hasBool(member.type))
-    : type.kind === 'array'
-      ? hasBool(type.element)
-      : type.kind === 'vector' && type.scalar === 'bool';
 
 /** An array that the host binds and a kernel reads, or with `access: 'read-write'` also writes. */
 export function storageBuffer<D, const Access extends 'read' | 'read-write' = 'read'>(
@@ -108,16 +102,14 @@ const byElement = (memory: Buffer): Access => ({
 
 /** The index is checked before it is multiplied, so that no element is torn and none is reached by wrapping round. */
 function byWord(memory: Buffer, element: Type, length: number, words: number): Access {
-  const unsigned = (recorder: Recorder, index: Value): Value =>
-    index.type === U32 ? index : recorder.apply('toU32', index);
   const firstWord = (recorder: Recorder, index: Value): Value => {
     const clamped = recorder.apply('clamp', index, filled(index.type, 0), filled(index.type, length - 1));
-    return recorder.apply('mul', unsigned(recorder, clamped), filled(U32, words));
+    return recorder.apply('mul', recorder.convert(clamped, 'u32'), filled(U32, words));
   };
   return {
     get: (recorder, index) => readWords(recorder, memory, element, firstWord(recorder, index)),
     set(recorder, index, value) {
-      const isInside = recorder.apply('lt', unsigned(recorder, index), filled(U32, length));
+      const isInside = recorder.apply('lt', recorder.convert(index, 'u32'), filled(U32, length));
       const write = (): void => writeWords(recorder, memory, value, firstWord(recorder, index));
       recorder.branch(isInside, recorder.record('set', undefined, write));
     },

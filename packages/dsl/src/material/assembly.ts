@@ -1,14 +1,7 @@
 /** Calls a material's engine, base and effects in their fixed order, to record one pass of one variant. */
 
-import {
-  filled,
-  SHADOW_PASS,
-  vectorType,
-  type Owner,
-  type RecordRequest,
-  type StageVariable,
-  type Value,
-} from '@mordant/ir';
+import { SHADOW_PASS } from '@mordant/format';
+import { filled, VEC2, VEC3, VEC4, type Owner, type RecordRequest, type StageVariable, type Value } from '@mordant/ir';
 import { dot, inversesqrt, max } from '../builtins.js';
 import { select } from '../control.js';
 import { checkKeys, checkSpelling } from '../declarations.js';
@@ -28,19 +21,18 @@ import type {
   VertexInputs,
   VertexOutputs,
 } from '../shaders/stages.js';
-import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
+import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 import type { MaskAtlas } from './atlas.js';
 import type { Base, PassDefinition, PixelContext, SurfaceContext } from './base.js';
 import type { Effect, EffectContext } from './effect.js';
-import type { Engine } from './engine.js';
 import { frameContextOf, instanceColorOf, runAs, runFor } from './engine-calls.js';
+import type { Engine } from './engine.js';
 import {
   mutableVertex,
   surfaceValues,
-  VEC3,
   VERTEX_FIELDS,
   type BuildContext,
   type FrameContext,
@@ -59,8 +51,6 @@ export interface MaterialParts {
   readonly parameterBlock: ParameterLayout;
   readonly fieldUses: FieldUses;
 }
-
-const [VEC2, VEC4] = [vectorType('f32', 2), vectorType('f32', 4)];
 
 /** This share of the view vector changes no normal, but turns one of length zero to the eye. It costs a pixel nothing. */
 const NEGLIGIBLE = 1e-12;

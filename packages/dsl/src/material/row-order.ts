@@ -173,10 +173,8 @@ function readUpright(builder: Builder, read: TextureRead, flag: Value): Value {
   const operands = textureSignature(read.texture, read.mode).operands.map(([role], index) => {
     const [operand, change] = [read.operands[index]!, changes.get(role)];
     if (!change) return operand;
-    return builder.construct(
-      operand.type,
-      builder.parts(operand).map((part, axis) => (axis === 1 ? change(part) : part)),
-    );
+    const parts = builder.parts(operand);
+    return builder.construct(operand.type, parts.with(1, change(parts[1]!)));
   });
   const upright = revise(read, { operands });
   return read.offset?.[1] ? withEitherOffset(builder, upright, isFlipped()) : builder.emit(upright);

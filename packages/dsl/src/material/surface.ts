@@ -1,6 +1,6 @@
 /** The values that pass between a material's engine, base and effects. All are in world space and linear colour. */
 
-import { constant, F32 as F32_TYPE, filled, vectorType, type Value } from '@mordant/ir';
+import { constant, F32 as F32_TYPE, filled, VEC2, VEC3, VEC4, type Value } from '@mordant/ir';
 import { fail } from '../errors.js';
 import { toType, toValue } from '../recording/operands.js';
 import { termOf } from '../recording/term.js';
@@ -98,8 +98,6 @@ export interface Environment {
   splitSum?(nDotV: F32, roughness: F32): Vec2;
 }
 
-export const VEC3 = vectorType('f32', 3);
-
 const STANDARD_DEFAULTS: Readonly<Record<string, Value>> = {
   albedo: filled(VEC3, 1),
   emissive: filled(VEC3, 0),
@@ -129,7 +127,6 @@ export function surfaceValues(fields: SurfaceFields, geometry: Geometry): Record
 }
 
 export function mutableVertex({ position, normal, tangent, uv, uv2 = uv, color }: PlacedVertex): Vertex {
-  const [VEC2, VEC4] = [vectorType('f32', 2), vectorType('f32', 4)];
   return mutableRecord('The vertex', {
     position: toType(position, VEC3, '`position`'),
     normal: toType(normal, VEC3, '`normal`'),

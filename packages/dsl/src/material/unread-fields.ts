@@ -1,6 +1,6 @@
 /** A base may return fields of its own, so a misspelt name shows only in that nothing reads it. */
 
-import { nearestOf, ShaderError, type Diagnostic, type Owner } from '@mordant/ir';
+import { getOrInsert, nearestOf, ShaderError, type Diagnostic, type Owner } from '@mordant/ir';
 import { STANDARD_FIELDS } from './surface.js';
 
 /** What other engines call the standard fields. */
@@ -53,9 +53,7 @@ export class FieldUses {
   }
 
   private gift({ name }: Owner, field: string, complaint: Gift['complaint']): Gift {
-    const key = JSON.stringify([name, field]);
-    if (!this.gifts.has(key)) this.gifts.set(key, { field, complaint, isRead: false });
-    return this.gifts.get(key)!;
+    return getOrInsert(this.gifts, JSON.stringify([name, field]), () => ({ field, complaint, isRead: false }));
   }
 }
 

@@ -1,6 +1,6 @@
 import { POST_FORMATS, type ColorSpace, type PostFormat } from '@mordant/format';
 import type { PostNode } from '@mordant/ir';
-import { checkChoice, checkFileName, checkKeys } from '../declarations.js';
+import { checkChoice, checkColorSpace, checkFileName, checkKeys } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { describeParams, param, type Params, type ParamValues } from '../param.js';
 import type { None } from '../shaders/program.js';
@@ -113,10 +113,7 @@ export function postPass<I extends PostInputs = None, P extends Params = None>(
     format === undefined ? undefined : checkFormat('`format`', format),
     {
       inputs,
-      colorSpace: checkChoice('`colorSpace`', definition.colorSpace ?? first?.pass?.colorSpace ?? 'linear', [
-        'srgb',
-        'linear',
-      ] as const),
+      colorSpace: checkColorSpace(definition.colorSpace ?? first?.pass?.colorSpace ?? 'linear'),
       params: switchable ? { enabled: param.toggle(true), ...params } : params,
       bypass: switchable ? first!.name : undefined,
       fragment: (context) => definition.fragment(context as PostPassContext<I, P>),

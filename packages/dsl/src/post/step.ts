@@ -4,7 +4,7 @@
  */
 
 import { POST_FORMATS, SCREEN_BLOCK, type PostFormat } from '@mordant/format';
-import { vectorType, type StageVariable, type StepRequest, type Taps } from '@mordant/ir';
+import { VEC2, VEC4, type StageVariable, type StepRequest, type Taps } from '@mordant/ir';
 import { ceil, clamp, floor, max, mix, pow, step as stepAt } from '../builtins.js';
 import { uniformIf } from '../control.js';
 import { blaming } from '../errors.js';
@@ -12,15 +12,12 @@ import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
 import type { Recorder, Scope } from '../recording/recorder.js';
 import { uniformBlock } from '../uniform-block.js';
-import type { Bool, U32, Vec2, Vec4 } from '../values/types.js';
 import { ivec2, u32, vec2, vec3, vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
+import type { Bool, U32, Vec2, Vec4 } from '../values/types.js';
 import { variable } from '../variable.js';
 import type { PlacedImage } from './graph.js';
 import type { ImageReader } from './pass.js';
-
-const VEC2 = vectorType('f32', 2);
-const VEC4 = vectorType('f32', 4);
 
 export const declareScreen = (): { readonly size: Vec2<'uniform'>; readonly encodeSrgb: U32<'uniform'> } =>
   uniformBlock(SCREEN_BLOCK, { group: 0, binding: 0, fields: { size: vec2, encodeSrgb: u32 } });

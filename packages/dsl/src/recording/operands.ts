@@ -8,6 +8,7 @@ import {
   I32,
   isScalar,
   partCount,
+  SCALAR_RANGES,
   scalarOf,
   U32,
   vectorType,
@@ -20,8 +21,6 @@ import {
 import { describe, fail } from '../errors.js';
 import { builder } from './recorder.js';
 import { termOf, use } from './term.js';
-
-const INTEGER_RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
 
 export const describeOperand = (operand: unknown): string => termOf(operand)?.type.name ?? describe(operand);
 
@@ -50,7 +49,7 @@ export function literal(value: unknown, scalar: Scalar): Constant {
     );
   }
   if (scalar === 'i32' || scalar === 'u32') {
-    const [min, max] = INTEGER_RANGES[scalar];
+    const [min, max] = SCALAR_RANGES[scalar];
     if (!Number.isInteger(number) || number < min || number > max) {
       fail(
         'not-an-integer',

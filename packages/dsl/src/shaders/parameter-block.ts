@@ -3,6 +3,7 @@
 import { rangeOfNumber, type GroupParameter, type ListParameter, type Parameter } from '@mordant/format';
 import {
   arrayType,
+  capitalised,
   filled,
   I32,
   indexConstant,
@@ -62,8 +63,8 @@ const NOT_AN_ARRAY: object = Object.defineProperties(
 );
 
 const member = (whole: Place, index: number): Place => placeOfPart(whole, computed(indexConstant(index)));
-const capitalize = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
-const camelCase = (path: readonly string[]): string => path.reduce((joined, word) => joined + capitalize(word));
+
+const camelCase = (path: readonly string[]): string => path.reduce((joined, word) => joined + capitalised(word));
 
 /** Groups dissolve into the block, so that the compiler can drop each parameter that a variant does not read. */
 class BlockLayout {
@@ -145,7 +146,7 @@ function storedType(parameter: Parameter, path: readonly string[]): Type {
         name,
         type: storedType(field, [...path, name]),
       }));
-      return structType(capitalize(camelCase(path)), members);
+      return structType(capitalised(camelCase(path)), members);
     }
   }
 }

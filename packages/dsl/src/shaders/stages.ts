@@ -7,7 +7,7 @@ import {
   scalarOf,
   ShaderError,
   U32,
-  vectorType,
+  VEC4,
   type BuiltinVariable,
   type Drawn,
   type Module,
@@ -91,8 +91,6 @@ export interface Stages<A extends Attributes, V extends Varyings> {
   vertex(inputs: VertexInputs<A>, recorder: Recorder): VertexOutputs<V>;
   fragment(inputs: FragmentInputs<V>, recorder: Recorder): FragmentOutputs;
 }
-
-const VEC4 = vectorType('f32', 4);
 
 export const builtinVariable = (space: StageVariable['space'], slot: BuiltinVariable, type: Type): StageVariable => ({
   space,

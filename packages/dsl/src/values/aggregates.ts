@@ -3,6 +3,7 @@ import {
   componentCount,
   MAX_COMPONENTS,
   MAX_MEMBERS,
+  scalarLayout,
   structType,
   type Member,
   type Type,
@@ -136,3 +137,6 @@ export function array<Item extends Typed | Operand>(
   }
   return wrap(builder().construct(checkAggregate(arrayType(element, values.length)), values));
 }
+
+/** A bool has no layout in memory that the host fills. */
+export const hasBool = (type: Type): boolean => scalarLayout(type).some(({ scalar }) => scalar === 'bool');

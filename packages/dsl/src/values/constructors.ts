@@ -59,29 +59,18 @@ export interface MatrixConstructor<Columns extends VectorSize, Rows extends Vect
   ): Matrix<Columns, Rows, RateOf<Parts[number]> | 'uniform'>;
 }
 
-const CONVERSIONS = { f32: 'toF32', i32: 'toI32', u32: 'toU32' } as const;
-
-function convert(operand: unknown, scalar: Scalar): Value {
+function toPart(operand: unknown, scalar: Scalar): Value {
   if (!termOf(operand)) {
     if (typeof operand === 'boolean' && scalar !== 'bool') return literal(Number(operand), scalar);
     return literal(typeof operand === 'number' && scalar === 'bool' ? operand !== 0 : operand, scalar);
   }
   const value = toValue(operand);
-  if (value.type.kind !== 'vector') {
-    return fail(
-      'type-mismatch',
-      `A vector cannot be made from ${value.type.name}.`,
-      'Take a part of it first, with `.at()` or a field.',
-    );
-  }
-  if (value.type.scalar === scalar) return value;
-  if (value.type.scalar === 'bool') {
-    const type = vectorType(scalar, value.type.size);
-    return builder().apply('select', value, filled(type, 1), filled(type, 0));
-  }
-  return scalar === 'bool'
-    ? builder().apply('ne', value, filled(value.type, 0))
-    : builder().apply(CONVERSIONS[scalar], value);
+  if (value.type.kind === 'vector') return value;
+  return fail(
+    'type-mismatch',
+    `A vector cannot be made from ${value.type.name}.`,
+    'Take a part of it first, with `.at()` or a field.',
+  );
 }
 
 function failCount(type: VectorType | MatrixType, parts: readonly unknown[]): never {
@@ -94,7 +83,7 @@ function failCount(type: VectorType | MatrixType, parts: readonly unknown[]): ne
 }
 
 function constructVector(type: VectorType, parts: readonly unknown[]): Value {
-  const values = parts.map((part) => convert(part, type.scalar));
+  const values = parts.map((part) => builder().convert(toPart(part, type.scalar), type.scalar));
   const count = values.reduce((sum, value) => sum + componentCount(value.type), 0);
   if (count === 1) return builder().splat(values[0]!, type.size);
   if (count !== type.size) return failCount(type, parts);

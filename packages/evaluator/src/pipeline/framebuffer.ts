@@ -1,7 +1,7 @@
 import type { RenderState } from '@mordant/format';
 import type { Lanes, Ports } from '../quad.js';
 import { blend, STENCIL_OPERATIONS } from './blending.js';
-import { passes } from './comparison.js';
+import { COMPARISONS } from './comparison.js';
 import type { Footprint, Size } from './rasteriser.js';
 
 const saturate = (value: number): number => (value > 0 ? Math.min(value, 1) : 0);
@@ -66,12 +66,12 @@ export class Framebuffer implements Size {
   }
 
   private test(pixel: number, incoming: number, frontFacing: boolean, { depth, stencil }: RenderState): boolean {
-    let isKept = passes(depth.compare, incoming, this.depths[pixel]!);
+    let isKept = COMPARISONS[depth.compare](incoming, this.depths[pixel]!);
     if (stencil) {
       const { reference, readMask, writeMask } = stencil;
       const face = frontFacing ? stencil.front : stencil.back;
       const stored = this.stencils[pixel]!;
-      const stencilPasses = passes(face.compare, reference & readMask, stored & readMask);
+      const stencilPasses = COMPARISONS[face.compare](reference & readMask, stored & readMask);
       const operation = stencilPasses ? (isKept ? face.passOp : face.depthFailOp) : face.failOp;
       this.stencils[pixel] = (STENCIL_OPERATIONS[operation](stored, reference) & writeMask) | (stored & ~writeMask);
       isKept &&= stencilPasses;

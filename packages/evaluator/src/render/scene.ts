@@ -1,5 +1,5 @@
-import type { Mesh } from '@mordant/format';
-import { engineTexturesOf, SHADOW_PASS, type BuiltPass, type BuiltVariant } from '@mordant/ir';
+import { SHADOW_PASS, type Mesh } from '@mordant/format';
+import { engineTexturesOf, type BuiltPass, type BuiltVariant } from '@mordant/ir';
 import { draw, type DrawCall } from '../pipeline/draw.js';
 import { Framebuffer } from '../pipeline/framebuffer.js';
 import type { Size } from '../pipeline/rasteriser.js';

@@ -1,7 +1,7 @@
 /** Filtering and mip selection as in OpenGL ES 3.0, sections 3.8.10 and 3.8.15. Anisotropy is left out. */
 
 import type { SamplerState, Wrap } from '@mordant/format';
-import { passes } from '../pipeline/comparison.js';
+import { COMPARISONS } from '../pipeline/comparison.js';
 import { directionOf, faceOf, inFace, type Vector3 } from './cube.js';
 import type { Image, Level } from './image.js';
 
@@ -112,7 +112,7 @@ export class TextureUnit {
       return this.addAcrossEdge(level, x, y, layer, weight);
     const { wrap: modes, compare } = this.state!;
     const start = ((layer * height + wrap(y, height, modes[1])) * width + wrap(x, width, modes[0])) * 4;
-    if (compare) this.sum[0]! += passes(compare, clamp(this.reference, 1), texels[start]!) ? weight : 0;
+    if (compare) this.sum[0]! += COMPARISONS[compare](clamp(this.reference, 1), texels[start]!) ? weight : 0;
     else for (let channel = 0; channel < 4; channel++) this.sum[channel]! += weight * texels[start + channel]!;
   }
 

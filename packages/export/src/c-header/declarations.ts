@@ -1,6 +1,7 @@
 /** The part that is the same in every header, which carries it so that it needs no other file. */
 
 import { FORMAT_VERSION } from '@mordant/format';
+import { capitalised } from '@mordant/ir';
 import { ENUMS } from './enums.js';
 
 const MACROS = `#define MORDANT_PASTE(first, second) first##second
@@ -234,8 +235,6 @@ typedef struct MordantBundleInfo {
   const MordantShaderInfo *shaders;
   size_t shader_count;
 } MordantBundleInfo;`;
-
-const capitalised = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
 
 const finder = (owner: string, item: string, table = `${item}s`): string => {
   const [ownerType, itemType] = [owner, item].map((word) => `const Mordant${capitalised(word)}Info *`);

@@ -1,9 +1,7 @@
 /** Two floats in one 32-bit word, the first in the low half (GLSL ES 3.00, section 8.4). */
 
-import { U32, vectorType } from '../types.js';
+import { U32, VEC2 } from '../types.js';
 import type { Builtin, ScalarMath } from './definition.js';
-
-const VEC2 = vectorType('f32', 2);
 
 type Codec = <T>(math: ScalarMath<T>, value: T) => T;
 

@@ -2,6 +2,7 @@
 
 import {
   arrayType,
+  capitalised,
   componentCount,
   concatMap,
   filled,
@@ -98,7 +99,7 @@ export class Hoister {
     const rows = tightOrder(unordered).map((position) => unordered[position]!);
     const name = `${values[0]!.origins[0]?.owner.name ?? ''}Rows`;
     const element = structType(
-      `${name[0]!.toUpperCase()}${name.slice(1, -1)}`,
+      capitalised(name.slice(0, -1)),
       withDistinctNames(rows.map((row) => ({ name: row.name, type: row.type }))),
     );
     if (iterations * sizeOf(element) > this.bytesLeft) return;
@@ -199,5 +200,5 @@ function nameOf(value: Instruction): string {
   if (whole.name !== undefined) return whole.name;
   const read = [...coneOf([value])].find((part) => part.op === 'load')!;
   const parameter = memberNameOf(read);
-  return read === whole ? parameter : `from${parameter[0]!.toUpperCase()}${parameter.slice(1)}`;
+  return read === whole ? parameter : `from${capitalised(parameter)}`;
 }

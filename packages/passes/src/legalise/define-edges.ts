@@ -12,7 +12,6 @@ import {
   revise,
   rewrite,
   sameItems,
-  scalarOf,
   textureOperands,
   typeAtPath,
   U32,
@@ -92,8 +91,7 @@ function fetchWithin(builder: Builder, fetch: TextureRead): Value {
 function writeWithin(builder: Builder, write: Write, rangeAt: (position: number) => Range): void {
   const { memory } = write;
   const path = pathOf(write);
-  const below = (index: Value, limit: Value): Value =>
-    builder.apply('lt', scalarOf(index.type) === 'u32' ? index : builder.apply('toU32', index), limit);
+  const below = (index: Value, limit: Value): Value => builder.apply('lt', builder.convert(index, 'u32'), limit);
   const hasTexel = (size: Value): Value => {
     const limit = builder.apply('toU32', size);
     return builder.apply('all', below(path.length > 1 ? builder.construct(size.type, path) : path[0]!, limit));

@@ -7,7 +7,6 @@ import {
   rewrite,
   sameItems,
   scalarOf,
-  times,
   vectorType,
   type Apply,
   type Block,
@@ -55,8 +54,5 @@ function narrowed(builder: Builder, { builtin, operands, type, name }: Apply, ma
   if (used.at(-1) === used.length - 1)
     return builder.construct(type, [narrow, filled(vectorType(scalarOf(type), size - used.length), 0)]);
   const partAt = (index: number): Value => (used.length === 1 ? narrow : builder.extract(narrow, used.indexOf(index)));
-  return builder.construct(
-    type,
-    times(size, (index) => (used.includes(index) ? partAt(index) : filled(partType(type, 0), 0))),
-  );
+  return builder.compose(type, (index) => (used.includes(index) ? partAt(index) : filled(partType(type, 0), 0)));
 }

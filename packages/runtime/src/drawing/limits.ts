@@ -1,15 +1,13 @@
-import type { Binding, DrawStage, PassManifest } from '@mordant/format';
+import { DRAW_STAGES, type Binding, type DrawStage, type PassManifest } from '@mordant/format';
 
 /** The name of one of a device's limits, and how much of it a pass needs. */
 export type Need<Limit extends string> = readonly [Limit, number];
-
-const STAGES: readonly DrawStage[] = ['vertex', 'fragment'];
 
 export const countIn = (bindings: readonly Binding[], stage: DrawStage): number =>
   bindings.filter(({ stages }) => stages.includes(stage)).length;
 
 export const mostInOneStage = (bindings: readonly Binding[]): number =>
-  Math.max(...STAGES.map((stage) => countIn(bindings, stage)));
+  Math.max(...DRAW_STAGES.map((stage) => countIn(bindings, stage)));
 
 /** How long a table must be to have these indices. */
 export const lengthFor = <Key extends string>(

@@ -5,8 +5,6 @@ import { Resources } from './resources.js';
 
 export type Code = Readonly<Record<DrawStage, string>>;
 
-export const SHADOW_PASS = 'shadow';
-
 interface Shared<Pass> {
   readonly pass: Promise<Pass>;
   users: number;

@@ -1,9 +1,16 @@
-import { componentsOf, countVertices, scalarOf, SCREEN, type Mesh, type PassManifest } from '@mordant/format';
+import {
+  componentsOf,
+  countVertices,
+  scalarOf,
+  SCREEN,
+  SHADOW_PASS,
+  type Mesh,
+  type PassManifest,
+} from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
 import { dataOf, layoutKeyOf, type DrawOptions } from '../drawing/mesh-data.js';
 import { passToDraw } from '../drawing/pass-to-draw.js';
-import { SHADOW_PASS } from '../drawing/runtime.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
 import { WebGl2Runtime, type WebGl2Material } from './runtime.js';
 import { uploadImage } from './upload.js';

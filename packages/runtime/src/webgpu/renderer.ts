@@ -1,9 +1,8 @@
-import { countVertices, scalarOf, SCREEN, type Mesh, type PassManifest } from '@mordant/format';
+import { countVertices, scalarOf, SCREEN, SHADOW_PASS, type Mesh, type PassManifest } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
 import { dataOf, layoutKeyOf, type DrawOptions } from '../drawing/mesh-data.js';
 import { passToDraw } from '../drawing/pass-to-draw.js';
-import { SHADOW_PASS } from '../drawing/runtime.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
 import { BUFFER } from './flags.js';
 import { destroyLater, WebGpuRuntime, type NativeTexture, type WebGpuMaterial } from './runtime.js';

@@ -1,7 +1,7 @@
-import type { PassManifest, SamplerBinding, Uniforms } from '@mordant/format';
+import { SHADOW_PASS, type PassManifest, type SamplerBinding, type Uniforms } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { Material, PreparedPass } from '../drawing/material.js';
-import { Runtime, SHADOW_PASS, type Code } from '../drawing/runtime.js';
+import { Runtime, type Code } from '../drawing/runtime.js';
 import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
 import { BindGroups } from './bind-groups.js';
 import {

@@ -1,7 +1,6 @@
 /** The operations that the IR has no built-in for, or has only on other types. */
 
 import {
-  BOOL,
   componentCount,
   countBits,
   F32,
@@ -10,10 +9,8 @@ import {
   highestSignedBit,
   isScalar,
   lowestBit,
-  partCount,
   reverseBits,
   scalarOf,
-  times,
   vectorType,
   writeOut,
   type Builder,
@@ -55,23 +52,13 @@ const scale = (builder: Builder, vector: Value, factor: Value): Value =>
 const byComponent = (builder: Builder, value: Value, compute: (scalar: Value) => Value): Value =>
   isScalar(value.type) ? compute(value) : builder.construct(value.type, builder.parts(value).map(compute));
 
-function select(builder: Builder, test: Value, ifTrue: Value, ifFalse: Value): Value {
-  const { type } = ifTrue;
-  if (type.kind === 'vector')
-    return builder.apply('select', test.type === BOOL ? builder.splat(test, type.size) : test, ifTrue, ifFalse);
-  const parts = times(partCount(type), (index) =>
-    select(builder, test, builder.extract(ifTrue, index), builder.extract(ifFalse, index)),
-  );
-  return builder.construct(type, parts);
-}
-
 export function splitWhole(builder: Builder, value: Value): [fraction: Value, whole: Value] {
   const whole = builder.apply('trunc', value);
   return [builder.apply('sub', value, whole), whole];
 }
 
 const EXPANSIONS: Readonly<Record<number, Expansion>> = {
-  [Op.Select]: (builder, [test, ifTrue, ifFalse]) => select(builder, test, ifTrue, ifFalse),
+  [Op.Select]: (builder, [test, ifTrue, ifFalse]) => builder.select(test, ifTrue, ifFalse),
   [Op.VectorTimesScalar]: (builder, [vector, factor]) => scale(builder, vector, factor),
   [Op.MatrixTimesScalar]: (builder, [matrix, factor]) =>
     byComponent(builder, matrix, (column) => scale(builder, column, factor)),

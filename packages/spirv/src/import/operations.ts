@@ -320,9 +320,6 @@ export class ForeignOperations extends OperationReader {
     if (value.components.every(Number.isFinite)) return value;
     if (isScalar(value.type))
       return this.builder.apply('uintBitsToFloat', constant(U32, [floatToBits(value.components[0]!) >>> 0]));
-    return this.builder.construct(
-      value.type,
-      times(partCount(value.type), (index) => this.finite(partOfConstant(value, index))),
-    );
+    return this.builder.compose(value.type, (index) => this.finite(partOfConstant(value, index)));
   }
 }

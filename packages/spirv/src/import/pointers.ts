@@ -5,7 +5,6 @@ import {
   indexConstant,
   partCount,
   partType,
-  times,
   U32,
   type Builder,
   type Type,
@@ -25,10 +24,7 @@ export function checkIndex(type: Type, index: Value): number {
 }
 
 export const loadByParts = (builder: Builder, whole: Pointer): Value =>
-  builder.construct(
-    whole.type,
-    times(partCount(whole.type), (index) => whole.part(builder, indexConstant(index)).load(builder)),
-  );
+  builder.compose(whole.type, (index) => whole.part(builder, indexConstant(index)).load(builder));
 
 /** A read-only pointer whose value is computed instead of loaded. */
 export const computedPointer = (

@@ -5,7 +5,6 @@
 
 import {
   BOOL,
-  componentCount,
   F32,
   filled,
   rewriteModule,
@@ -47,14 +46,8 @@ function readsFragCoordWithoutY(instruction: Instruction): boolean {
   return !components.includes(1) && isFragCoord(instruction.operands[0]);
 }
 
-function byTarget(builder: Builder, onTexture: Value, onCanvas: Value): Value {
-  return builder.apply(
-    'select',
-    builder.splat(builder.load(TO_TEXTURE), componentCount(onTexture.type)),
-    onTexture,
-    onCanvas,
-  );
-}
+const byTarget = (builder: Builder, onTexture: Value, onCanvas: Value): Value =>
+  builder.select(builder.load(TO_TEXTURE), onTexture, onCanvas);
 
 function toGlClipSpace(builder: Builder, position: Value): Value {
   const [x, y, z, w] = builder.parts(position) as [Value, Value, Value, Value];

@@ -1,10 +1,8 @@
 /** Small functions for what HLSL can express only in statements. A file declares only those that it calls. */
 
-import { componentCount, times, type StorageTexture, type Texture, type Type } from '@mordant/ir';
+import { capitalised, componentCount, times, type StorageTexture, type Texture, type Type } from '@mordant/ir';
 import { indent } from '../text/dialect.js';
 import { numericName } from './types.js';
-
-const capitalised = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
 
 /** A type's name without its argument. */
 const familyOf = (typeName: string): string => typeName.split('<')[0]!;

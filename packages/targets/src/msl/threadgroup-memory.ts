@@ -5,12 +5,10 @@
 
 import {
   arrayType,
-  filled,
   interfaceOf,
   partType,
   pathOf,
   rewriteModule,
-  scalarOf,
   storedValue,
   structType,
   typeAtPath,
@@ -36,14 +34,9 @@ function storedType(type: Type): Type {
 /** Converts a value to its stored type, or back. */
 function convert(builder: Builder, value: Value, type: Type): Value {
   if (value.type === type) return value;
-  if (type.kind !== 'vector')
-    return builder.construct(
-      type,
-      builder.parts(value).map((part, index) => convert(builder, part, partType(type, index))),
-    );
-  return scalarOf(type) === 'bool'
-    ? builder.apply('ne', value, filled(value.type, 0))
-    : builder.apply('select', value, filled(type, 1), filled(type, 0));
+  if (type.kind === 'vector') return builder.convert(value, type.scalar);
+  const parts = builder.parts(value);
+  return builder.compose(type, (index) => convert(builder, parts[index]!, partType(type, index)));
 }
 
 export function storeNumbersInThreadgroup(module: Module): Module {

@@ -86,10 +86,7 @@ class Wrapper {
     if (revised.op === 'extract' && holdsArrays(original.operands[0]!.type))
       return builder.extract(builder.extract(operands[0]!, revised.index), 0);
     if (revised.op === 'construct' && holdsArrays(original.type) && type.kind === 'array')
-      return builder.construct(
-        type,
-        operands.map((row) => builder.construct(type.element, [row])),
-      );
+      return builder.compose(type, (row) => builder.construct(type.element, [operands[row]!]));
     const indexed = indexedBy(revised);
     if (!indexed) return undefined;
     const { type: root, path } = indexed;

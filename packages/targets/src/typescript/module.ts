@@ -12,6 +12,7 @@ import {
   scalarOf,
   ShaderError,
   times,
+  VEC2,
   vectorType,
   VOID,
   type Drawn,
@@ -31,8 +32,6 @@ import { functionNameOf, type Surroundings } from './expressions.js';
 import { forgetMachineNames } from './machine-names.js';
 import { between, braces, entry, ModuleScope, quote, toCamelCase } from './scope.js';
 import { Statements } from './statements.js';
-
-const VEC2 = vectorType('f32', 2);
 
 const located = (variables: readonly StageVariable[]): StageVariable[] =>
   variables.filter(({ slot }) => typeof slot === 'number');

@@ -1,6 +1,6 @@
 /** What the renderer draws in a material's place: one plain material of its own for each pass of a variant. */
 
-import { ParameterValues, presetOf, type PassManifest, type VariantManifest } from '@mordant/format';
+import { ParameterValues, presetOf, SHADOW_PASS, type PassManifest, type VariantManifest } from '@mordant/format';
 import * as three from 'three';
 import { RENDERER_TEXTURES } from '../contract.js';
 import { sourceOf, type LoadedTier } from './load-tier.js';
@@ -32,8 +32,8 @@ export class Variant {
     readonly manifest: VariantManifest,
   ) {
     const passes = manifest.passes.map((pass) => ({ manifest: pass, material: materialFor(tier, pass) }));
-    this.picture = passes.filter((pass) => pass.manifest.name !== 'shadow');
-    this.shadow = passes.filter((pass) => pass.manifest.name === 'shadow');
+    this.picture = passes.filter((pass) => pass.manifest.name !== SHADOW_PASS);
+    this.shadow = passes.filter((pass) => pass.manifest.name === SHADOW_PASS);
     const own = manifest.passes.flatMap(({ textures }) =>
       textures.filter(({ owner, dimension }) => owner === 'material' && dimension !== 'cube'),
     );

@@ -95,14 +95,7 @@ export function defineDeclarations(grammar: Grammar, rules: ExpressionRules): De
   const seesFunction = (): boolean => grammar.sees('name') && grammar.sees('(', 1);
 
   function variablesAfter(before: Specifiers): Variables {
-    const declarators: Declarator[] = [];
-    parser.option(1, () => {
-      declarators.push(parser.subrule(0, declarator));
-      parser.many(1, () => {
-        grammar.take(',', 1);
-        declarators.push(parser.subrule(1, declarator));
-      });
-    });
+    const declarators = grammar.list(declarator, 1);
     grammar.take(';', 1);
     return parser.ACTION(() => ({ kind: 'variables', token: before.type.token, ...before, declarators }));
   }
@@ -124,15 +117,9 @@ export function defineDeclarations(grammar: Grammar, rules: ExpressionRules): De
 
   function functionAfter(before: Specifiers): FunctionHead {
     const [token] = [grammar.take('name'), grammar.take('(')];
-    const parameters: ParameterSyntax[] = [];
+
     parser.ACTION(() => grammar.peek()?.text === 'void' && grammar.sees(')', 1) && parser.SKIP_TOKEN());
-    parser.option(2, () => {
-      parameters.push(parser.subrule(0, parameter));
-      parser.many(2, () => {
-        grammar.take(',');
-        parameters.push(parser.subrule(1, parameter));
-      });
-    });
+    const parameters = grammar.list(parameter, 2);
     grammar.take(')');
     parser.subrule(0, semantics);
     parser.option(3, () => grammar.take(';'));

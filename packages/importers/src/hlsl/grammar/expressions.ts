@@ -94,15 +94,8 @@ export function defineExpressions(grammar: Grammar): ExpressionRules {
   });
 
   const argumentList: Rule<Expression[]> = grammar.rule('argumentList', () => {
-    const args: Expression[] = [];
     grammar.take('(');
-    parser.option(0, () => {
-      args.push(parser.subrule(0, assignment));
-      parser.many(0, () => {
-        grammar.take(',');
-        args.push(parser.subrule(1, assignment));
-      });
-    });
+    const args = grammar.list(assignment);
     grammar.take(')');
     return args;
   });

@@ -79,6 +79,19 @@ export class Grammar {
     return this.parser.consume(occurrence, this.types.get(kind)!).payload as Token;
   }
 
+  /** Any number of items, with commas between them. `occurrence` is also the index of its `option` and its `many`. */
+  list<T>(item: Rule<T>, occurrence = 0): T[] {
+    const items: T[] = [];
+    this.parser.option(occurrence, () => {
+      items.push(this.parser.subrule(0, item));
+      this.parser.many(occurrence, () => {
+        this.take(',', occurrence);
+        items.push(this.parser.subrule(1, item));
+      });
+    });
+    return items;
+  }
+
   /** The offset of the next token. */
   get offset(): number {
     const { startOffset } = this.parser.LA(1);

@@ -1,4 +1,4 @@
-import { filled, indicesBelow, times, type Value } from '@mordant/ir';
+import { indicesBelow, times, type Value } from '@mordant/ir';
 import type { Context, Operand, Term } from '../context.js';
 import { refuse } from '../faults.js';
 import {
@@ -8,7 +8,6 @@ import {
   numeric,
   scalarFor,
   sizeOf,
-  withElement,
   type DataType,
   type Element,
   type HlslType,
@@ -55,9 +54,9 @@ export function convert(context: Context, operand: Operand, to: DataType, isCast
   }
   if (type.kind !== 'numeric' || to.kind !== 'numeric') return value;
   const { builder } = context;
-  if (reshaping === 'none') return convertElements(context, { type, value }, to.element);
+  if (reshaping === 'none') return builder.convert(value, scalarFor(to.element));
   if (reshaping === 'splat') {
-    const scalar = convertElements(context, { type, value }, to.element);
+    const scalar = builder.convert(value, scalarFor(to.element));
     return fromCells(
       builder,
       to,
@@ -67,33 +66,17 @@ export function convert(context: Context, operand: Operand, to: DataType, isCast
   const cells = times(sizeOf(to), (cell) =>
     reshaping === 'rearrange' ? cell : Math.floor(cell / to.columns) * type.columns + (cell % to.columns),
   );
-  if (to.rows === 1) {
-    const kept = { type: withElement(to, type.element), value: selectCells(builder, { type, value }, cells) };
-    return convertElements(context, kept, to.element);
-  }
-  const source = type.rows > 1 ? value : convertElements(context, { type, value }, to.element);
+  if (to.rows === 1) return builder.convert(selectCells(builder, { type, value }, cells), scalarFor(to.element));
+  const source = type.rows > 1 ? value : builder.convert(value, scalarFor(to.element));
   if (reshaping === 'truncate') {
     const rows = indicesBelow(to.rows);
-    return builder.construct(
-      to.ir,
-      times(to.columns, (column) => builder.swizzle(builder.extract(source, column), rows)),
-    );
+    return builder.compose(to.ir, (column) => builder.swizzle(builder.extract(source, column), rows));
   }
   return fromCells(
     builder,
     to,
     cells.map((cell) => cellOf(builder, { type, value: source }, cell)),
   );
-}
-
-const CONVERTERS = { f32: 'toF32', i32: 'toI32', u32: 'toU32' } as const;
-
-function convertElements(context: Context, { type, value }: Operand<Numeric>, element: Element): Value {
-  const [from, to] = [scalarFor(type.element), scalarFor(element)];
-  if (from === to) return value;
-  if (to === 'bool') return context.apply('ne', value, 0);
-  if (from === 'bool') return context.apply('select', value, filled(withElement(type, element).ir, 1), 0);
-  return context.apply(CONVERTERS[to], value);
 }
 
 /** A cast can also fill an aggregate with a scalar, or with the leading scalars of another. */

@@ -41,11 +41,8 @@ export function fromCells(builder: Builder, type: Numeric, cells: readonly Value
   const { rows, columns } = type;
   if (rows === 1) return fromParts(builder, type, cells);
   const columnAt = (column: number): Value =>
-    builder.construct(
-      vectorType('f32', rows),
-      times(rows, (row) => cells[row * columns + column]!),
-    );
-  return builder.construct(type.ir, times(columns, columnAt));
+    builder.compose(vectorType('f32', rows), (row) => cells[row * columns + column]!);
+  return builder.compose(type.ir, columnAt);
 }
 
 export function selectCells(builder: Builder, whole: Operand<Numeric>, cells: readonly number[]): Value {
@@ -59,8 +56,5 @@ export function selectCells(builder: Builder, whole: Operand<Numeric>, cells: re
 export function byVectors(builder: Builder, values: readonly Value[], compute: (...vectors: Value[]) => Value): Value {
   const { type } = values[0]!;
   if (type.kind !== 'matrix') return compute(...values);
-  return builder.construct(
-    type,
-    times(type.columns, (column) => compute(...values.map((value) => builder.extract(value, column)))),
-  );
+  return builder.compose(type, (column) => compute(...values.map((value) => builder.extract(value, column))));
 }

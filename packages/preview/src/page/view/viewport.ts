@@ -1,11 +1,11 @@
 import { studioValues, type Values } from '@mordant/evaluator';
 import type { WebCode } from '@mordant/export';
-import { allowedValues, type MaskChannel } from '@mordant/format';
+import { allowedValues, SHADOW_PASS, type MaskChannel } from '@mordant/format';
 import { openBundle } from '@mordant/runtime';
 import type { Parts } from '../../parts.js';
 import { Bakes } from './bakes.js';
-import type { ViewInputs } from './inputs.js';
 import { fillBlocks } from './engine-values.js';
+import type { ViewInputs } from './inputs.js';
 import type { Orbit } from './orbit.js';
 import { SHADOW_SIDE, STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
 
@@ -134,8 +134,9 @@ class Frame {
   }
 
   drawShadows(draw: Draw): void {
-    const castsShadow = this.byRole.subject.passes.some(({ name }) => name === 'shadow');
-    if (castsShadow) this.drawSubject(draw, { ...this.studio, viewProjection: this.studio['shadowMatrix'] }, 'shadow');
+    const castsShadow = this.byRole.subject.passes.some(({ name }) => name === SHADOW_PASS);
+    if (castsShadow)
+      this.drawSubject(draw, { ...this.studio, viewProjection: this.studio['shadowMatrix'] }, SHADOW_PASS);
   }
 
   drawPicture(draw: Draw): void {
