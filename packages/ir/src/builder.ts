@@ -115,12 +115,8 @@ export class Builder {
 
   /** Repeats a scalar to the given size. */
   splat(scalar: Value, size: number): Value {
-    return size === 1
-      ? scalar
-      : this.construct(
-          vectorType(scalarOf(scalar.type), size),
-          times(size, () => scalar),
-        );
+    const copies = times(size, () => scalar);
+    return size === 1 ? scalar : this.construct(vectorType(scalarOf(scalar.type), size), copies);
   }
 
   extract(whole: Value, index: number): Value {
@@ -207,6 +203,11 @@ export class Builder {
     instruction.uniform = uniform;
     instruction.blocks = [ifTrue, ifFalse];
     this.emit(instruction);
+  }
+
+  /** A branch with one arm, which `build` emits. */
+  when(test: Value, build: () => void): void {
+    this.branch(test, this.nested(build));
   }
 
   loop(count: Value, index: Parameter, body: Block): void {

@@ -25,6 +25,9 @@ export function partOfConstant({ type, components }: Constant, index: number): C
   return constant(partType(type, index), componentsOfPart(type, index, components));
 }
 
+export const partsOfConstant = (whole: Constant): Constant[] =>
+  times(partCount(whole.type), (index) => partOfConstant(whole, index));
+
 /**
  * Constant folding of one instruction. It gives nothing when the result is undefined or not finite: WGSL cannot spell
  * such a constant, and the instruction may still prove to be dead code.

@@ -58,14 +58,8 @@ export function bind(
   };
   // An engine's texture keeps its binding in the variants that do not use the ones before it.
   const enginePlacements = new Map(engineTexturesOf(shader).map((name) => [name, bindings.take(name, FRAME_GROUP)]));
-  const textures = byName(
-    interfaces.flatMap((found) => found.textures),
-    (texture) => texture.name,
-  );
-  const samplers = byName(
-    interfaces.flatMap((found) => found.samplers),
-    (sampler) => sampler.name,
-  );
+  const textures = byName(interfaces.flatMap((found) => found.textures));
+  const samplers = byName(interfaces.flatMap((found) => found.samplers));
   for (const [name, texture] of textures)
     textures.set(name, { ...texture, placement: enginePlacements.get(name) ?? bindings.take(name, MATERIAL_GROUP) });
   for (const [name, sampler] of samplers)
@@ -85,7 +79,10 @@ export function bind(
 }
 
 /** One of each name, in the order of the names, so that bindings do not depend on the order of use. */
-function byName<T>(items: readonly T[], nameOf: (item: T) => string): Map<string, T> {
+function byName<T extends { readonly name: string }>(
+  items: readonly T[],
+  nameOf = (item: T): string => item.name,
+): Map<string, T> {
   return new Map(
     items.map((item) => [nameOf(item), item] as const).toSorted(([a], [b]) => Number(a > b) - Number(a < b)),
   );

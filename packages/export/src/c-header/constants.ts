@@ -12,7 +12,8 @@ export class Constants {
   }
 
   /** C has no empty arrays. */
-  table(type: string, stem: string, rows: readonly string[]): Span {
+  table<T>(type: string, stem: string, items: readonly T[], rowOf: (item: T) => string = String): Span {
+    const rows = items.map(rowOf);
     if (rows.length === 0) return 'NULL, 0';
     return `${this.declare(type, stem, `[] = {\n    ${rows.join(',\n    ')}\n  }`)}, ${rows.length}`;
   }

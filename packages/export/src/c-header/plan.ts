@@ -9,7 +9,7 @@ import { braced, cFloat, cString } from './literals.js';
 export function declarePlan(constants: Constants, { targets, steps }: PostPlan): string {
   const stepRows = steps.map((step) => stepRow(constants, step, targets));
   const initialiser = braced(
-    constants.table('MordantTargetInfo', 'plan_targets', targets.map(targetRow)),
+    constants.table('MordantTargetInfo', 'plan_targets', targets, targetRow),
     constants.table('MordantStepInfo', 'steps', stepRows),
   );
   return constants.one('MordantPlanInfo', 'plan', initialiser);
@@ -22,7 +22,7 @@ function stepRow(constants: Constants, step: PostStep, targets: readonly PostTar
   const { pass, reads, target, store, fetches, runsWhen = [] } = step;
   const indexOf = (wanted: string | undefined): number => targets.findIndex(({ name }) => name === wanted);
   const readRows = reads.map((read) => braced(cString(read.texture), indexOf(read.target)));
-  const conditions = runsWhen.map((names) => braced(constants.table('char *const', 'switches', names.map(cString))));
+  const conditions = runsWhen.map((names) => braced(constants.table('char *const', 'switches', names, cString)));
   return braced(
     cString(pass),
     constants.table('MordantReadInfo', 'reads', readRows),

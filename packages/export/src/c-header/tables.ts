@@ -51,37 +51,24 @@ class Tables {
     const initialiser = braced(
       cString(target),
       options ? constants.one('MordantMetalOptions', 'metal', options) : 'NULL',
-      constants.table(
-        'MordantShaderInfo',
-        'shaders',
-        shaders.map((shader) => this.shader(shader)),
-      ),
+      constants.table('MordantShaderInfo', 'shaders', shaders, (shader) => this.shader(shader)),
     );
     return constants.one('MordantBundleInfo', 'bundle', initialiser);
   }
 
   private shader({ name, variants, bake }: ShaderManifest): string {
-    const table = this.constants.table(
-      'MordantVariantInfo',
-      'variants',
-      variants.map((variant) => this.variant(variant)),
-    );
+    const table = this.constants.table('MordantVariantInfo', 'variants', variants, (variant) => this.variant(variant));
     const baked = bake ? this.constants.one('MordantBakeInfo', 'bake', bakeRow(bake)) : 'NULL';
     return braced(cString(name), cString(packingFileName(name)), table, baked);
   }
 
   private variant({ name, tier, passes, kernels = [], plan }: VariantManifest): string {
-    const table = this.constants.table(
-      'MordantPassInfo',
-      'passes',
-      passes.map((pass) => this.pass(pass)),
-    );
-    const kernelRows = kernels.map((kernel) => this.kernel(kernel));
+    const table = this.constants.table('MordantPassInfo', 'passes', passes, (pass) => this.pass(pass));
     return braced(
       cString(name),
       cString(tier),
       table,
-      this.constants.table('MordantKernelInfo', 'kernels', kernelRows),
+      this.constants.table('MordantKernelInfo', 'kernels', kernels, (kernel) => this.kernel(kernel)),
       plan ? declarePlan(this.constants, plan) : 'NULL',
     );
   }
@@ -92,10 +79,10 @@ class Tables {
       cString(kernel.name),
       this.stage(kernel.stage),
       braced(...kernel.workgroupSize),
-      constants.table('MordantBlockInfo', 'blocks', kernel.blocks.map(blockRow)),
+      constants.table('MordantBlockInfo', 'blocks', kernel.blocks, blockRow),
       ...this.sampled(kernel),
-      constants.table('MordantStorageBufferInfo', 'buffers', kernel.storageBuffers.map(storageBufferRow)),
-      constants.table('MordantStorageTextureInfo', 'images', kernel.storageTextures.map(storageTextureRow)),
+      constants.table('MordantStorageBufferInfo', 'buffers', kernel.storageBuffers, storageBufferRow),
+      constants.table('MordantStorageTextureInfo', 'images', kernel.storageTextures, storageTextureRow),
     );
   }
 
@@ -103,22 +90,14 @@ class Tables {
     const { constants } = this;
     const states = new Map(samplers.map(({ name, state }) => [name, samplerState(constants, state)]));
     return [
-      constants.table(
-        'MordantTextureInfo',
-        'textures',
-        textures.map((texture) => textureRow(texture, states)),
-      ),
-      constants.table(
-        'MordantSamplerInfo',
-        'samplers',
-        samplers.map((sampler) => samplerRow(sampler, states)),
-      ),
+      constants.table('MordantTextureInfo', 'textures', textures, (texture) => textureRow(texture, states)),
+      constants.table('MordantSamplerInfo', 'samplers', samplers, (sampler) => samplerRow(sampler, states)),
     ];
   }
 
   private pass({ name, stages, blocks, ...rest }: PassManifest): string {
     // A material's block differs from pass to pass far more often than the rest does.
-    const blockTable = this.constants.table('MordantBlockInfo', 'blocks', blocks.map(blockRow));
+    const blockTable = this.constants.table('MordantBlockInfo', 'blocks', blocks, blockRow);
     const key = JSON.stringify(rest);
     if (!this.interfaces.has(key)) this.interfaces.set(key, this.interface(rest));
     return braced(
@@ -138,7 +117,7 @@ class Tables {
       ...this.sampled(pass),
       constants.table('MordantAttributeInfo', 'attributes', attributes),
       stride,
-      constants.table('uint32_t', 'slots', pass.vertexBufferSlots?.map(String) ?? []),
+      constants.table('uint32_t', 'slots', pass.vertexBufferSlots ?? []),
       constants.table('MordantColorTargetInfo', 'targets', targets),
       pass.writesDepth,
       renderState(constants, pass.state),

@@ -99,7 +99,7 @@ export class Frame extends Context {
     const { builder } = this;
     this.unit.facts.discards = true;
     const discard = (): void => builder.jump('discard');
-    if (test) builder.branch(test, builder.nested(discard));
+    if (test) builder.when(test, discard);
     else discard();
   }
 

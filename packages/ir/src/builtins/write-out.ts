@@ -1,7 +1,7 @@
 import type { Builder } from '../builder.js';
 import { constant, filled } from '../constants.js';
 import type { Value } from '../instructions.js';
-import { componentsOfPart, F32, isScalar, partTypes, vectorType, type Type } from '../types.js';
+import { componentsOfPart, F32, isScalar, partTypes, VEC2, vectorType, type Type } from '../types.js';
 import type { ScalarMath } from './definition.js';
 import { expandBuiltin, type BuiltinName } from './table.js';
 
@@ -12,12 +12,17 @@ export function writeOut(builder: Builder, name: BuiltinName, operands: readonly
   return assemble(builder, result, expandBuiltin(emittingMath(builder), name, overload, components));
 }
 
+export const toHalfBits = (builder: Builder, value: Value): Value =>
+  builder.apply('packHalf2x16', builder.construct(VEC2, [value, filled(F32, 0)]));
+
+export const fromHalfBits = (builder: Builder, bits: Value): Value =>
+  builder.extract(builder.apply('unpackHalf2x16', bits), 0);
+
 const emittingMath = (builder: Builder): ScalarMath<Value> => ({
   constant: (scalar, value) => constant(vectorType(scalar, 1), [value]),
   apply: (name, _, ...operands) => builder.apply(name, ...operands),
-  toHalfBits: (value) =>
-    builder.apply('packHalf2x16', builder.construct(vectorType('f32', 2), [value, filled(F32, 0)])),
-  fromHalfBits: (bits) => builder.extract(builder.apply('unpackHalf2x16', bits), 0),
+  toHalfBits: (value) => toHalfBits(builder, value),
+  fromHalfBits: (bits) => fromHalfBits(builder, bits),
 });
 
 function scalarsOf(builder: Builder, value: Value): Value[] {

@@ -22,9 +22,8 @@ export function flattenBranch(builder: Builder, branch: Branch): void {
     return changed.map((variable) => builder.load(copies.get(variable)!));
   }) as [Value[], Value[]];
   changed.forEach((variable, index) => {
-    const arms = [ifTrue[index]!, ifFalse[index]!];
-    if (variable.type.kind === 'vector')
-      return builder.store(variable, builder.apply('select', builder.splat(test, variable.type.size), ...arms));
+    const arms = [ifTrue[index]!, ifFalse[index]!] as const;
+    if (variable.type.kind === 'vector') return builder.store(variable, builder.select(test, ...arms));
     const [first, second] = arms.map((value) => builder.nested(() => builder.store(variable, value)));
     return builder.branch(test, first!, second);
   });
@@ -37,9 +36,6 @@ function onCopies(arm: Block, copies: ReadonlyMap<Variable, Variable>, isTaken: 
     const staysGuarded =
       instruction.op === 'discard' || (isOpenEnded(instruction) && !contains([instruction], needsDerivatives));
     if (!staysGuarded) return rewriter.keep(instruction);
-    return rewriter.branch(
-      isTaken,
-      rewriter.nested(() => rewriter.keep(instruction)),
-    );
+    return rewriter.when(isTaken, () => rewriter.keep(instruction));
   });
 }

@@ -1,5 +1,4 @@
 import {
-  componentCount,
   revise,
   rewrite,
   type Block,
@@ -60,10 +59,7 @@ class Chooser {
     for (const variable of new Set(arms.flatMap((arm) => [...arm.keys()]))) {
       const [ifTrue, ifFalse] = arms.map((arm) => this.read(variable, arm));
       if (!ifTrue || !ifFalse || variable.type.kind !== 'vector') return false;
-      const value =
-        ifTrue === ifFalse
-          ? ifTrue
-          : this.builder.apply('select', this.builder.splat(test, componentCount(variable.type)), ifTrue, ifFalse);
+      const value = ifTrue === ifFalse ? ifTrue : this.builder.select(test, ifTrue, ifFalse);
       if (value.op !== 'constant' && !this.rates.isHoistable(value)) return false;
       contents.set(variable, value);
     }

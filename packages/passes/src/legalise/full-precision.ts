@@ -17,12 +17,16 @@ import { sourcesOf } from '../analyses/sources.js';
 export function keepCoordinatesFull(module: Module): Module {
   if (!bodiesOf(module).some((body) => contains(body, ({ relaxed }) => relaxed === true))) return module;
   const full = sourcesOf(module, (instruction) => needsFullOperands(instruction, module));
-  return rewriteModule(module, (instruction, rewriter, original) =>
-    rewriter.keep(
-      instruction.relaxed && full.has(original) ? revise<Instruction>(instruction, { relaxed: false }) : instruction,
-    ),
-  );
+  return restoreFull(module, (instruction) => full.has(instruction));
 }
+
+/** A foreign `mediump` only allows half precision, and most desktop GPUs ignore it. A type such as `half` would demand it. */
+export const dropMediump = (module: Module): Module => restoreFull(module, () => true);
+
+const restoreFull = (module: Module, isChosen: (original: Instruction) => boolean): Module =>
+  rewriteModule(module, (found, rewriter, original) =>
+    rewriter.keep(found.relaxed && isChosen(original) ? revise<Instruction>(found, { relaxed: false }) : found),
+  );
 
 function needsFullOperands(instruction: Instruction, { stage }: Module): boolean {
   if (instruction.op === 'store')

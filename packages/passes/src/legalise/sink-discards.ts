@@ -54,11 +54,7 @@ export function sinkDiscards(body: Block): Block {
   });
   rewriter.splice(early);
   rewriter.origins = uniformity.divergenceAt(first)!.cause.origins;
-  if (!endsInJump(rewriter.instructions))
-    rewriter.branch(
-      rewriter.load(discarded),
-      rewriter.nested(() => rewriter.jump('discard')),
-    );
+  if (!endsInJump(rewriter.instructions)) rewriter.when(rewriter.load(discarded), () => rewriter.jump('discard'));
   return initialiseLocals([...rewriter.instructions, ...body.slice(early.length)]);
 }
 
@@ -67,10 +63,7 @@ function keepWithExit(rewriter: Rewriter, loop: Loop, discarded: LocalVariable, 
   const exit = rewriter.nested(() => {
     let test = rewriter.load(discarded);
     if (limit > 0) test = rewriter.apply('and', test, rewriter.apply('ge', loop.index, filled(I32, limit)));
-    rewriter.branch(
-      test,
-      rewriter.nested(() => rewriter.jump('break')),
-    );
+    rewriter.when(test, () => rewriter.jump('break'));
   });
   return rewriter.keepBlocks(loop, (iteration) => [...exit, ...rewriter.block(iteration)]);
 }

@@ -5,13 +5,14 @@ import {
   countBits,
   F32,
   filled,
+  fromHalfBits,
   highestBit,
   highestSignedBit,
   isScalar,
   lowestBit,
   reverseBits,
   scalarOf,
-  vectorType,
+  toHalfBits,
   writeOut,
   type Builder,
   type BuiltinName,
@@ -68,10 +69,7 @@ const EXPANSIONS: Readonly<Record<number, Expansion>> = {
       return withPart(builder, whole, position, builder.apply('select', isHere, scalar, part));
     }, vector),
   [Op.QuantizeToF16]: (builder, [value]) =>
-    byComponent(builder, value, (scalar) => {
-      const packed = builder.apply('packHalf2x16', builder.construct(vectorType('f32', 2), [scalar, filled(F32, 0)]));
-      return builder.extract(builder.apply('unpackHalf2x16', packed), 0);
-    }),
+    byComponent(builder, value, (scalar) => fromHalfBits(builder, toHalfBits(builder, scalar))),
   [Op.FUnordEqual]: same('eq'),
   [Op.FOrdNotEqual]: same('ne'),
   [Op.FUnordLessThan]: unless('ge'),

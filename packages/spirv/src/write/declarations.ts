@@ -8,13 +8,11 @@ import {
   getOrInsert,
   isScalar,
   offsetOfPart,
-  partCount,
-  partOfConstant,
+  partsOfConstant,
   partType,
   scalarOf,
   sizeOf,
   strideOf,
-  times,
   TupleMap,
   U32,
   UNSIZED,
@@ -233,7 +231,7 @@ export class Declarations {
   }
 
   private declareConstant(value: Constant, type: number): number {
-    const parts = times(partCount(value.type), (index) => this.constant(partOfConstant(value, index)));
+    const parts = partsOfConstant(value).map((part) => this.constant(part));
     const id = this.newId();
     const number = value.components[0]!;
     const scalar = scalarOf(value.type);

@@ -5,14 +5,12 @@ import {
   isEndless,
   isJump,
   isScalar,
-  partCount,
-  partOfConstant,
+  partsOfConstant,
   pathOf,
   printFloat,
   scalarOf,
   storedValue,
   textureSignature,
-  times,
   typeAtPath,
   vectorType,
   VOID,
@@ -260,7 +258,7 @@ class BodyPrinter {
   private constant(value: Constant, isHalf = false): Expression {
     if (isScalar(value.type)) return this.literal(value, isHalf);
     const scalar = repeatedScalar(value);
-    const parts = scalar ? [scalar] : times(partCount(value.type), (index) => partOfConstant(value, index));
+    const parts = scalar ? [scalar] : partsOfConstant(value);
     return this.dialect.construct(
       value.type,
       parts.map((part) => this.expression(part, isHalf)),

@@ -7,12 +7,10 @@ import {
   isScalar,
   MIRRORS,
   OPPOSITES,
-  partCount,
-  partOfConstant,
+  partsOfConstant,
   pathOf,
   printFloat,
   scalarOf,
-  times,
   typeAtPath,
   type Apply,
   type BuiltinName,
@@ -162,10 +160,7 @@ export class Expressions {
   private constant(value: Constant): string {
     if (isScalar(value.type)) return `${this.scope.type(value.type)}(${literal(value)})`;
     const scalar = this.repeated(value);
-    return this.construct(
-      value.type,
-      scalar ? [scalar] : times(partCount(value.type), (index) => partOfConstant(value, index)),
-    );
+    return this.construct(value.type, scalar ? [scalar] : partsOfConstant(value));
   }
 
   private construct(type: Type, parts: readonly Value[]): string {

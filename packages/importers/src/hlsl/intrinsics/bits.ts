@@ -1,21 +1,19 @@
 import {
+  Builder,
   countBits,
-  F32,
-  filled,
+  fromHalfBits,
   highestBit,
   highestSignedBit,
   lowestBit,
   reverseBits,
   scalarOf,
-  times,
-  vectorType,
+  toHalfBits,
   type Arithmetic,
   type BuiltinName,
   type Scalar,
   type Value,
 } from '@mordant/ir';
-import type { Context } from '../context.js';
-import { numeric, type Element } from '../types.js';
+import { numeric, withElement, type Element } from '../types.js';
 import { componentwise, INTEGERS, NUMBERS, type Domain } from '../values/operators.js';
 import { cellOf, fromCells } from '../values/shapes.js';
 import { each, ofNumbers, type Intrinsic, type Intrinsics } from './intrinsic.js';
@@ -38,16 +36,12 @@ const reinterpret = (element: Element, from: Partial<Record<Scalar, BuiltinName>
     element,
   );
 
-const byScalars = (from: Element, to: Element, compute: (context: Context, scalar: Value) => Value): Intrinsic =>
+const byScalars = (from: Element, to: Element, compute: (builder: Builder, scalar: Value) => Value): Intrinsic =>
   ofNumbers(1, (context, given) => {
     const { builder } = context;
-    const { columns } = given!.type;
+    const type = numeric(from, given!.type.columns);
     const onVector = (value: Value): Value =>
-      fromCells(
-        builder,
-        numeric(to, columns),
-        times(columns, (cell) => compute(context, cellOf(builder, { type: numeric(from, columns), value }, cell))),
-      );
+      fromCells(builder, withElement(type, to), (cell) => compute(builder, cellOf(builder, { type, value }, cell)));
     return componentwise(context, [given!], () => from, onVector, to);
   });
 
@@ -59,10 +53,6 @@ export const BITS: Intrinsics = {
   reversebits: each(1, UNSIGNED, reverseBits),
   firstbithigh: each(1, INTEGERS, search(highestBit, highestSignedBit)),
   firstbitlow: each(1, INTEGERS, search(lowestBit, lowestBit)),
-  f16tof32: byScalars('uint', 'float', ({ builder }, bits) =>
-    builder.extract(builder.apply('unpackHalf2x16', bits), 0),
-  ),
-  f32tof16: byScalars('float', 'uint', ({ builder }, x) =>
-    builder.apply('packHalf2x16', builder.construct(vectorType('f32', 2), [x, filled(F32, 0)])),
-  ),
+  f16tof32: byScalars('uint', 'float', fromHalfBits),
+  f32tof16: byScalars('float', 'uint', toHalfBits),
 };

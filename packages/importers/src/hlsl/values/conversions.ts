@@ -57,11 +57,7 @@ export function convert(context: Context, operand: Operand, to: DataType, isCast
   if (reshaping === 'none') return builder.convert(value, scalarFor(to.element));
   if (reshaping === 'splat') {
     const scalar = builder.convert(value, scalarFor(to.element));
-    return fromCells(
-      builder,
-      to,
-      times(sizeOf(to), () => scalar),
-    );
+    return fromCells(builder, to, () => scalar);
   }
   const cells = times(sizeOf(to), (cell) =>
     reshaping === 'rearrange' ? cell : Math.floor(cell / to.columns) * type.columns + (cell % to.columns),
@@ -72,11 +68,7 @@ export function convert(context: Context, operand: Operand, to: DataType, isCast
     const rows = indicesBelow(to.rows);
     return builder.compose(to.ir, (column) => builder.swizzle(builder.extract(source, column), rows));
   }
-  return fromCells(
-    builder,
-    to,
-    cells.map((cell) => cellOf(builder, { type, value: source }, cell)),
-  );
+  return fromCells(builder, to, (cell) => cellOf(builder, { type, value: source }, cells[cell]!));
 }
 
 /** A cast can also fill an aggregate with a scalar, or with the leading scalars of another. */

@@ -11,9 +11,9 @@ import {
   type Value,
 } from '@mordant/ir';
 import type { Context, Operand, Reference, Term } from '../context.js';
-import { holds, isScalarType, numeric, sizeOf, type DataType, type Numeric, type Struct } from '../types.js';
+import { holds, isScalarType, numeric, type DataType, type Numeric, type Struct } from '../types.js';
 import { convert } from './conversions.js';
-import { cellOf, fromCells, selectCells } from './shapes.js';
+import { cellOf, fromCells, fromParts, selectCells } from './shapes.js';
 
 export function assign(context: Context, target: Term, source: Operand): Operand {
   if (target.kind !== 'data' || !target.write) {
@@ -89,9 +89,8 @@ function cellsOf({ builder }: Context, whole: Reference, from: Numeric, cells: r
   const type = numeric(from.element, cells.length);
   const write = (value: Value): void => {
     const old = { type: from, value: whole.read() };
-    const merged = times(sizeOf(from), (cell) =>
-      cells.includes(cell) ? cellOf(builder, { type, value }, cells.indexOf(cell)) : cellOf(builder, old, cell),
-    );
+    const merged = (cell: number): Value =>
+      cells.includes(cell) ? cellOf(builder, { type, value }, cells.indexOf(cell)) : cellOf(builder, old, cell);
     whole.write!(fromCells(builder, from, merged));
   };
   return {
@@ -149,11 +148,6 @@ function pickedFrom(context: Context, whole: Reference, from: Numeric, index: Va
     );
     whole.write!(isMatrix ? builder.construct(from.ir, changed) : changed[0]!);
   };
-  const read = (): Value =>
-    fromCells(
-      builder,
-      type,
-      vectors().map((vector) => builder.pick(vector, index)),
-    );
-  return { kind: 'data', type, read, write: whole.write && write };
+  const picked = (): Value[] => vectors().map((vector) => builder.pick(vector, index));
+  return { kind: 'data', type, read: () => fromParts(builder, type, picked()), write: whole.write && write };
 }

@@ -2,7 +2,7 @@
 
 import { matrixType, times, vectorType, type Builder, type Value } from '@mordant/ir';
 import type { Operand } from '../context.js';
-import { numeric, type DataType, type Numeric } from '../types.js';
+import { numeric, sizeOf, type DataType, type Numeric } from '../types.js';
 
 /** The types of a composite's components, rows, items or fields. */
 export function partTypesOf(type: DataType): DataType[] {
@@ -22,12 +22,10 @@ export function fromParts(builder: Builder, type: DataType, parts: readonly Valu
   if (type.kind !== 'numeric' || type.rows === 1)
     return parts[0]!.type === type.ir ? parts[0]! : builder.construct(type.ir, parts);
   // Rows that were just made of scalars are sorted into columns at no cost.
-  if (parts.every(({ op }) => op === 'construct' || op === 'constant'))
-    return fromCells(
-      builder,
-      type,
-      parts.flatMap((row) => builder.parts(row)),
-    );
+  if (parts.every(({ op }) => op === 'construct' || op === 'constant')) {
+    const cells = parts.flatMap((row) => builder.parts(row));
+    return fromCells(builder, type, (cell) => cells[cell]!);
+  }
   return builder.apply('transpose', builder.construct(matrixType(type.rows, type.columns), parts));
 }
 
@@ -37,19 +35,18 @@ export function cellOf(builder: Builder, { type, value }: Operand<Numeric>, cell
   return builder.extract(builder.extract(value, cell % type.columns), Math.floor(cell / type.columns));
 }
 
-export function fromCells(builder: Builder, type: Numeric, cells: readonly Value[]): Value {
-  const { rows, columns } = type;
-  if (rows === 1) return fromParts(builder, type, cells);
+export function fromCells(builder: Builder, type: Numeric, cellAt: (cell: number) => Value): Value {
+  const cells = times(sizeOf(type), cellAt);
+  if (type.rows === 1) return fromParts(builder, type, cells);
   const columnAt = (column: number): Value =>
-    builder.compose(vectorType('f32', rows), (row) => cells[row * columns + column]!);
+    builder.compose(vectorType('f32', type.rows), (row) => cells[row * type.columns + column]!);
   return builder.compose(type.ir, columnAt);
 }
 
 export function selectCells(builder: Builder, whole: Operand<Numeric>, cells: readonly number[]): Value {
   const { type, value } = whole;
   if (type.rows === 1) return type.columns === 1 ? builder.splat(value, cells.length) : builder.swizzle(value, cells);
-  const scalars = cells.map((cell) => cellOf(builder, whole, cell));
-  return fromParts(builder, numeric(type.element, cells.length), scalars);
+  return fromCells(builder, numeric(type.element, cells.length), (index) => cellOf(builder, whole, cells[index]!));
 }
 
 /** The IR computes on vectors, so matrices, which are all of one type, go column by column. */
