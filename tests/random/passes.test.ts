@@ -47,6 +47,20 @@ void main() {
   for (int i = 0; i < 4 && color.a < 0.5; i++) color += texture(map, uv + color.xy) * WEIGHTS[i];
 }`;
 
+/** A discard is all that keeps some pixels out of a function's loop. */
+const GUARDED_LOOP = `#version 300 es
+precision highp float;
+in vec2 uv;
+out vec4 color;
+float grown(float x) {
+  while (x < 1.0) x *= 2.0;
+  return x;
+}
+void main() {
+  if (uv.x <= 0.0) discard;
+  color = vec4(grown(uv.x));
+}`;
+
 test('every pass changes some program, and leaves it valid', () => {
   const cases = join(ROOT, 'tests/conformance/cases');
   const sample = (arbitrary) => fc.sample(arbitrary, { numRuns: 100, seed: 1 });
@@ -55,6 +69,7 @@ test('every pass changes some program, and leaves it valid', () => {
     ...sample(rounding.formulas).map((formula) => rounding.shaderOf(formula, true)),
     ...readdirSync(cases).map((file) => imported(file, readFileSync(join(cases, file), 'utf8'))),
     imported('machine-made.frag', MACHINE_MADE),
+    imported('guarded-loop.frag', GUARDED_LOOP),
     withVaryings,
   ];
   const changed = new Set();
