@@ -1,5 +1,5 @@
 import type { Rules } from '@mordant/analysis';
-import type { Diagnostic, Shader } from '@mordant/ir';
+import { getOrInsert, type Diagnostic, type Shader } from '@mordant/ir';
 import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import type { CompileOptions } from './options.js';
 import { settingsOf, type Settings } from './settings.js';
@@ -33,10 +33,9 @@ export class RuleGroups {
   }
 
   private withRules(rules: Rules | undefined): RuleGroup {
-    if (!this.byRules.has(rules)) {
+    return getOrInsert(this.byRules, rules, () => {
       const options = { ...this.options, ...rules, targets: this.options.targets };
-      this.byRules.set(rules, { options, settings: settingsOf(options), tiers: new Set(), resources: [] });
-    }
-    return this.byRules.get(rules)!;
+      return { options, settings: settingsOf(options), tiers: new Set<string>(), resources: [] };
+    });
   }
 }

@@ -1,4 +1,4 @@
-import { ShaderError, type BuiltVariant, type RecordableShader, type Variant } from '@mordant/ir';
+import { getOrInsert, ShaderError, type BuiltVariant, type RecordableShader, type Variant } from '@mordant/ir';
 import type { Target } from '@mordant/targets';
 import { buildVariant, type BuildOptions } from './build-variant.js';
 
@@ -43,9 +43,8 @@ export class VariantBuilds {
   }
 
   private build(changes: Pick<BuildOptions, 'without' | 'targets'>, observe?: BuildOptions['observe']): BuiltVariant {
-    const key = JSON.stringify(changes);
-    if (!this.others.has(key))
-      this.others.set(key, buildVariant(this.shader, this.variant, { ...this.options, ...changes, observe }));
-    return this.others.get(key)!;
+    return getOrInsert(this.others, JSON.stringify(changes), () =>
+      buildVariant(this.shader, this.variant, { ...this.options, ...changes, observe }),
+    );
   }
 }
