@@ -3,18 +3,19 @@ import { findOverload, type BuiltinName } from './builtins/table.js';
 import { filled, foldInstruction } from './constants.js';
 import {
   canBePrecise,
+  type Atomic,
+  type AtomicOperation,
   type Block,
   type Instruction,
   type Jump,
   type Measure,
   type Origin,
   type Parameter,
-  type Read,
   type Signature,
   type TextureRead,
   type Value,
 } from './instructions.js';
-import { extentType, type Memory } from './memory.js';
+import { extentType, texelType, type Memory } from './memory.js';
 import type { Variable } from './resources.js';
 import { textureSignature } from './textures.js';
 import {
@@ -170,8 +171,9 @@ export class Builder {
     return this.emit(instruction);
   }
 
-  read(memory: Read['memory'], path: readonly Value[]): Value {
-    const instruction = draft('read', typeAtPath(memory.type, path), path, this.origins);
+  read(memory: Memory, path: readonly Value[]): Value {
+    const type = memory.space === 'image' ? texelType(memory) : typeAtPath(memory.type, path);
+    const instruction = draft('read', type, path, this.origins);
     instruction.memory = memory;
     return this.emit(instruction);
   }
@@ -180,6 +182,19 @@ export class Builder {
     const instruction = draft('write', VOID, [...path, value], this.origins);
     instruction.memory = memory;
     this.emit(instruction);
+  }
+
+  atomic(
+    operation: AtomicOperation,
+    memory: Atomic['memory'],
+    path: readonly Value[],
+    values: readonly Value[],
+  ): Value {
+    const type = operation === 'store' ? VOID : typeAtPath(memory.type, path);
+    const instruction = draft('atomic', type, [...path, ...values], this.origins);
+    instruction.operation = operation;
+    instruction.memory = memory;
+    return this.emit(instruction);
   }
 
   extent(memory: Measure['memory']): Value {

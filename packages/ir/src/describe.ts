@@ -6,6 +6,7 @@ import type { TextureRead } from './instructions.js';
 import { offsetOfPart, strideOf } from './layout.js';
 import type { StageVariable, Texture } from './resources.js';
 import { eachStage } from './stages.js';
+import { comparesDepth } from './textures.js';
 import type { StructType } from './types.js';
 import { instructionsOf } from './walk.js';
 
@@ -14,8 +15,11 @@ export const locatedValuesOf = (variables: readonly StageVariable[]): LocatedVal
     typeof slot === 'number' ? [{ name, location: slot, type: type.name }] : [],
   );
 
-export const samplersByTexture = (pass: BuiltPass): Map<Texture['name'], string> =>
-  new Map(textureReadsOf(pass).flatMap(({ texture, sampler }) => (sampler ? [[texture.name, sampler.name]] : [])));
+/** A depth texture that is also read as it is has two samplers. This gives the one that compares. */
+export function samplersByTexture(pass: BuiltPass): Map<Texture['name'], string> {
+  const reads = textureReadsOf(pass).toSorted((a, b) => Number(comparesDepth(a.mode)) - Number(comparesDepth(b.mode)));
+  return new Map(reads.flatMap(({ texture, sampler }) => (sampler ? [[texture.name, sampler.name]] : [])));
+}
 
 export function describeMembers(struct: StructType): BlockMember[] {
   return struct.members.map(({ name, type }, index) => {

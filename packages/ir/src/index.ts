@@ -37,6 +37,7 @@ export * from './rewrite.js';
 export * from './shader.js';
 export * from './shared-storage.js';
 export * from './stages.js';
+export * from './texture-formats.js';
 export * from './textures.js';
 export * from './tuple-map.js';
 export * from './types.js';

@@ -12,14 +12,17 @@
  * 6. Inputs and uniforms are never written. A load from a uniform block yields one whole vector or matrix, or a
  *    matrix's column, so that laid-out aggregates are never values.
  * 7. A function calls only those listed before it, so nothing recurses.
- * 8. Reads and writes of a kernel's memory, and its barriers, keep their order and their number. Only a read that
- *    nothing uses may go.
+ * 8. Reads, writes and atomics of memory that can change, and barriers, keep their order and their number. Only a read
+ *    or an atomic load that nothing uses may go.
+ * 9. Outside a kernel, the only memory is read-only buffers.
+ * 10. Memory that an atomic touches is one integer or a flat array of them, and every access to it is to one integer. So
+ *    a target that needs atomic types can declare all of it atomic.
  */
 
 import type { Stage } from '@mordant/format';
 import type { BuiltinName } from './builtins/table.js';
 import type { Site, SourcePosition } from './diagnostics.js';
-import type { Memory, StorageBuffer, StorageTexture, WorkgroupMemory } from './memory.js';
+import { canChange, type Memory, type StorageBuffer, type StorageTexture, type WorkgroupMemory } from './memory.js';
 import type { Sampler, Texture, Variable } from './resources.js';
 import { scalarOf, type Type } from './types.js';
 
@@ -110,9 +113,11 @@ export interface Store extends Common {
   readonly variable: Variable;
 }
 
-export type TextureMode = 'implicit' | 'bias' | 'level' | 'gradient' | 'compare' | 'fetch' | 'size';
+export type TextureQuery = 'size' | 'levels';
+export type TextureMode =
+  'implicit' | 'bias' | 'level' | 'gradient' | 'compare' | 'gather' | 'gatherCompare' | 'fetch' | TextureQuery;
 
-/** `textureSignature` gives the operands of each mode. A comparison reads level 0. */
+/** `textureSignature` gives the operands of each mode. A comparison or a gather reads level 0. */
 export interface TextureRead extends Common {
   readonly op: 'texture';
   readonly mode: TextureMode;
@@ -122,16 +127,34 @@ export interface TextureRead extends Common {
   readonly offset: readonly number[] | undefined;
 }
 
-/** The operands are a path of indices, as for a load. */
+/** The operands are a path of indices, as for a load, or those of `texelAddress`. */
 export interface Read extends Common {
   readonly op: 'read';
-  readonly memory: WorkgroupMemory | StorageBuffer;
+  readonly memory: Memory;
 }
 
 /** The operands are a path, or those of `texelAddress`, and then the value. */
 export interface Write extends Common {
   readonly op: 'write';
   readonly memory: Memory;
+}
+
+/** How many values each atomic operation takes. Those of `compareExchange` are the one expected and its replacement. */
+// prettier-ignore
+export const ATOMIC_VALUES = {
+  load: 0, store: 1, add: 1, sub: 1, min: 1, max: 1, and: 1, or: 1, xor: 1, exchange: 1, compareExchange: 2,
+} as const;
+
+export type AtomicOperation = keyof typeof ATOMIC_VALUES;
+
+/**
+ * The operands are a path and then the values. All but `store` give what the integer held before. It orders no other
+ * access, and `compareExchange` fails only if it finds another value than the one expected.
+ */
+export interface Atomic extends Common {
+  readonly op: 'atomic';
+  readonly operation: AtomicOperation;
+  readonly memory: WorkgroupMemory | StorageBuffer;
 }
 
 /** The size of a storage texture, or the length of a buffer. */
@@ -145,7 +168,7 @@ export interface Barrier extends Common {
   readonly op: 'barrier';
 }
 
-export type KernelInstruction = Read | Write | Measure | Barrier;
+export type KernelInstruction = Read | Write | Atomic | Measure | Barrier;
 
 export interface Call extends Common {
   readonly op: 'call';
@@ -205,6 +228,8 @@ export interface Module {
   readonly stage: Stage;
   /** A kernel's workgroup size, in X, Y and Z. */
   readonly workgroupSize?: readonly number[] | undefined;
+  /** The depth and stencil tests, and their writes, come before this fragment stage. */
+  readonly earlyFragmentTests?: boolean | undefined;
   readonly functions: readonly ShaderFunction[];
   readonly body: Block;
 }
@@ -224,7 +249,7 @@ export const isPrecise = (value: Value): boolean => value.op === 'apply' && valu
 
 export function isKernelInstruction(value: Value): value is KernelInstruction {
   const { op } = value;
-  return op === 'read' || op === 'write' || op === 'extent' || op === 'barrier';
+  return op === 'read' || op === 'write' || op === 'atomic' || op === 'extent' || op === 'barrier';
 }
 
 export const isInstruction = (value: Value): value is Instruction =>
@@ -244,17 +269,34 @@ export function endsInJump(block: Block): boolean {
 }
 
 /** A read of texels, which is what budgets and proofs count. */
-export type Sample = TextureRead & { readonly mode: Exclude<TextureMode, 'size'> };
+export type Sample = TextureRead & { readonly mode: Exclude<TextureMode, TextureQuery> };
 
-export const isSample = (value: Value): value is Sample => value.op === 'texture' && value.mode !== 'size';
+export const isQuery = (mode: TextureMode): mode is TextureQuery => mode === 'size' || mode === 'levels';
 
-export const pathOf = (access: Load | Store | Read | Write): readonly Value[] =>
-  access.op === 'load' || access.op === 'read' ? access.operands : access.operands.slice(0, -1);
+export const isSample = (value: Value): value is Sample => value.op === 'texture' && !isQuery(value.mode);
+
+export function pathOf(access: Load | Store | Read | Write | Atomic): readonly Value[] {
+  const { operands } = access;
+  if (access.op === 'load' || access.op === 'read') return operands;
+  return operands.slice(0, operands.length - (access.op === 'atomic' ? ATOMIC_VALUES[access.operation] : 1));
+}
+
+export const atomicValues = (atomic: Atomic): readonly Value[] => atomic.operands.slice(pathOf(atomic).length);
+
+export const isMemoryAccess = (value: Value): value is Read | Write | Atomic =>
+  value.op === 'read' || value.op === 'write' || value.op === 'atomic';
+
+export const changesMemory = (value: Value): boolean =>
+  value.op === 'write' || (value.op === 'atomic' && value.operation !== 'load');
+
+/** Whether it may give another result each time, though its operands are the same. */
+export const readsChangingMemory = (value: Value): boolean =>
+  value.op === 'atomic' || (value.op === 'read' && canChange(value.memory));
 
 /** For an instruction with a path of indices: the type that is indexed, and the indices. */
 export function indexedBy(access: Instruction): { type: Type; path: readonly Value[] } | undefined {
   if (access.op === 'load' || access.op === 'store') return { type: access.variable.type, path: pathOf(access) };
-  if ((access.op !== 'read' && access.op !== 'write') || access.memory.space === 'image') return undefined;
+  if (!isMemoryAccess(access) || access.memory.space === 'image') return undefined;
   return { type: access.memory.type, path: pathOf(access) };
 }
 

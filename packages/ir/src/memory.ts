@@ -1,9 +1,10 @@
-/** What a kernel shares with its other invocations and with the host. Another invocation may change it at any time. */
+/** What an invocation shares with the others and with the host. If it can change, another may change it at any time. */
 
-import type { StorageFormat } from '@mordant/format';
+import type { StorageAccess, StorageFormat } from '@mordant/format';
 import type { Site } from './diagnostics.js';
 import { roundUp } from './layout.js';
 import type { Placement } from './resources.js';
+import { STORAGE_FORMATS } from './texture-formats.js';
 import { componentCount, I32, partType, vectorType, type ArrayType, type Type } from './types.js';
 
 export interface WorkgroupMemory {
@@ -26,18 +27,20 @@ export interface StorageBuffer {
   /** The declared element type, where `type` has only its words. */
   readonly element?: Type;
   readonly isWritable: boolean;
+  /** Its front end keeps each index below the host's length, once for a whole element, so no word needs a test. */
+  readonly checksOwnIndices?: boolean;
   readonly placement?: Placement;
   /** GL's binding point or image unit, where a foreign shader has chosen one. */
   readonly unit?: number;
   readonly site?: Site;
 }
 
-/** It is write-only, since few formats can also be read on every target. */
 export interface StorageTexture {
   readonly space: 'image';
   readonly name: string;
   readonly dimension: '2d' | '2d-array' | '3d';
   readonly format: StorageFormat;
+  readonly access: StorageAccess;
   readonly placement?: Placement;
   /** GL's binding point or image unit, where a foreign shader has chosen one. */
   readonly unit?: number;
@@ -45,6 +48,11 @@ export interface StorageTexture {
 }
 
 export type Memory = WorkgroupMemory | StorageBuffer | StorageTexture;
+
+export const canChange = (memory: Memory): boolean =>
+  memory.space === 'workgroup' || (memory.space === 'buffer' ? memory.isWritable : memory.access !== 'read');
+
+export const texelType = ({ format }: StorageTexture): Type => vectorType(STORAGE_FORMATS[format].scalar, 4);
 
 /** What `extent` gives: the width and height, and then the depth or the number of layers. */
 export const extentType = ({ dimension }: StorageTexture): Type => vectorType('i32', dimension === '2d' ? 2 : 3);

@@ -11,7 +11,8 @@ export function printModule(module: Module): string {
     const parameters = signature.parameters.map(({ name, type }) => `${name}: ${type.name}`).join(', ');
     return printBody(`fn ${signature.name}(${parameters}): ${signature.result.name}`, body);
   });
-  return [...functions, printBody(module.stage, module.body)].join('\n');
+  const heading = module.earlyFragmentTests ? `${module.stage} after early tests` : module.stage;
+  return [...functions, printBody(heading, module.body)].join('\n');
 }
 
 function printBody(heading: string, body: Block): string {
@@ -82,6 +83,8 @@ class BodyPrinter {
       case 'write':
       case 'extent':
         return `${instruction.op} ${instruction.memory.name}(${list})`;
+      case 'atomic':
+        return `atomic ${instruction.operation} ${instruction.memory.name}(${list})`;
       case 'call':
         return `call ${instruction.callee.name}(${list})`;
       case 'if':

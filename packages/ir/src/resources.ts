@@ -25,6 +25,8 @@ export type BuiltinVariable =
   | 'pointSize'
   | 'vertexIndex'
   | 'instanceIndex'
+  | 'baseVertex'
+  | 'baseInstance'
   | 'fragCoord'
   | 'pointCoord'
   | 'frontFacing'
@@ -72,6 +74,8 @@ export interface Texture {
   readonly name: string;
   readonly dimension: TextureDimension;
   readonly depth: boolean;
+  /** What an integer texture holds. Any other gives floats. */
+  readonly scalar?: 'i32' | 'u32';
   readonly placement?: Placement;
   /** These three fields are only for the host. SPIR-V does not carry them. */
   readonly colorSpace?: ColorSpace;

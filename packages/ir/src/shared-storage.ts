@@ -1,5 +1,6 @@
-import type { Instruction, Module } from './instructions.js';
-import { contains, walk } from './walk.js';
+import { isMemoryAccess, type Instruction, type Module } from './instructions.js';
+import { canChange, type Memory } from './memory.js';
+import { contains, walk, walkModule } from './walk.js';
 
 /** Whether a kernel's barriers must order each kind of storage, as they always do workgroup memory. */
 export interface SharedStorage {
@@ -9,14 +10,11 @@ export interface SharedStorage {
 
 export const isBarrier = ({ op }: Instruction): boolean => op === 'barrier';
 
-const touchesWritableBuffer = (access: Instruction): boolean =>
-  (access.op === 'read' || access.op === 'write') && access.memory.space === 'buffer' && access.memory.isWritable;
-
-const writesTexel = (access: Instruction): boolean => access.op === 'write' && access.memory.space === 'image';
-
 /** Even two writes need ordering, or the earlier one may land last. */
 export function sharedStorageOf({ stage, body }: Module): SharedStorage {
-  function spansBarrier(touches: (instruction: Instruction) => boolean): boolean {
+  function spansBarrier(space: Memory['space']): boolean {
+    const touches = (access: Instruction): boolean =>
+      isMemoryAccess(access) && access.memory.space === space && canChange(access.memory);
     let [isTouched, isPastBarrier, spans] = [false, false, false];
     walk(body, (instruction) => {
       // The end of a loop comes before the start of its next iteration.
@@ -28,5 +26,17 @@ export function sharedStorageOf({ stage, body }: Module): SharedStorage {
     return spans;
   }
   const isKernel = stage === 'compute';
-  return { buffers: isKernel && spansBarrier(touchesWritableBuffer), textures: isKernel && spansBarrier(writesTexel) };
+  return { buffers: isKernel && spansBarrier('buffer'), textures: isKernel && spansBarrier('image') };
+}
+
+const atomicMemories = new WeakMap<Module, ReadonlySet<Memory>>();
+
+/** The memory that some atomic touches. WGSL and MSL must declare it atomic. */
+export function atomicMemoryOf(module: Module): ReadonlySet<Memory> {
+  const known = atomicMemories.get(module);
+  if (known) return known;
+  const memories = new Set<Memory>();
+  walkModule(module, (instruction) => instruction.op === 'atomic' && memories.add(instruction.memory));
+  atomicMemories.set(module, memories);
+  return memories;
 }

@@ -4,9 +4,14 @@ import { typeAtPath } from './builder.js';
 import { findOverload } from './builtins/table.js';
 import { InstructionMap } from './instruction-map.js';
 import {
+  ATOMIC_VALUES,
+  atomicValues,
   endsInJump,
+  isKernelInstruction,
+  isMemoryAccess,
   pathOf,
   storedValue,
+  type Atomic,
   type Block,
   type Instruction,
   type Load,
@@ -14,13 +19,16 @@ import {
   type Read,
   type Signature,
   type Store,
+  type TextureRead,
   type Value,
   type Write,
 } from './instructions.js';
-import { texelAddress } from './memory.js';
+import { canChange, texelAddress, texelType } from './memory.js';
 import { isReadOnly, type Variable } from './resources.js';
 import { sameItems } from './rewrite.js';
-import { textureSignature } from './textures.js';
+import { atomicMemoryOf } from './shared-storage.js';
+import { canReadAndWrite } from './texture-formats.js';
+import { allowsMode, textureOperands, textureSignature } from './textures.js';
 import {
   BOOL,
   componentCount,
@@ -35,6 +43,7 @@ import {
   VOID,
   type Type,
 } from './types.js';
+import { walkModule } from './walk.js';
 
 export class InvalidModuleError extends Error {
   override readonly name = 'InvalidModuleError';
@@ -47,6 +56,17 @@ export function validate(module: Module): void {
     callable.add(signature);
   }
   new BodyValidator(callable, undefined).validate(module.body);
+  walkModule(module, (instruction) => checkMemory(module, instruction));
+}
+
+function checkMemory(module: Module, access: Instruction): void {
+  if (!isKernelInstruction(access)) return;
+  const readsBuffer = access.op !== 'barrier' && access.memory.space === 'buffer' && !canChange(access.memory);
+  check(readsBuffer || module.stage === 'compute', access, 'is outside a kernel');
+  if (!isMemoryAccess(access) || access.memory.space === 'image' || !atomicMemoryOf(module).has(access.memory)) return;
+  const { type } = access.memory;
+  const isFlat = type.kind === 'array' ? isIndex(type.element) && pathOf(access).length === 1 : isIndex(type);
+  check(isFlat, access, `is not to one integer of ${access.memory.name}, which is atomic`);
 }
 
 /** A target's rewrites make these, so that its printer need not work out where a half meets a float. */
@@ -185,19 +205,13 @@ function hasRightTypes(instruction: Instruction): boolean {
     case 'store':
       return followsPath(instruction, storedValue(instruction).type);
     case 'read':
-      return followsPath(instruction, type);
+      return accessesRightly(instruction, type);
     case 'write':
-      return writesRightly(instruction);
-    case 'texture': {
-      const signature = textureSignature(instruction.texture, instruction.mode);
-      return (
-        type === signature.result &&
-        sameItems(
-          typesOf(operands),
-          signature.operands.map(([, wanted]) => wanted),
-        )
-      );
-    }
+      return canChange(instruction.memory) && accessesRightly(instruction, storedValue(instruction).type);
+    case 'atomic':
+      return isRightAtomic(instruction);
+    case 'texture':
+      return readsTextureRightly(instruction);
     case 'call':
       return type === instruction.callee.result && sameItems(typesOf(operands), typesOf(instruction.callee.parameters));
     case 'if':
@@ -218,15 +232,38 @@ function fillsVector(type: Type, parts: readonly Value[]): boolean {
   return parts.length > 1 && count === componentCount(type);
 }
 
-function writesRightly(write: Write): boolean {
-  const { memory, operands } = write;
-  if (memory.space === 'image')
-    return sameItems(typesOf(operands), [...texelAddress(memory), vectorType('f32', 4)] as Type[]);
-  return (memory.space !== 'buffer' || memory.isWritable) && followsPath(write, storedValue(write).type);
+function readsTextureRightly(read: TextureRead): boolean {
+  const { texture, mode } = read;
+  const { operands, result } = textureSignature(texture, mode);
+  const wanted = operands.map(([, type]) => type);
+  if (!allowsMode(texture, mode) || read.type !== result || !sameItems(typesOf(read.operands), wanted)) return false;
+  const { component } = textureOperands(read);
+  const channels = texture.depth ? [0] : [0, 1, 2, 3];
+  return !component || (component.op === 'constant' && channels.includes(component.components[0]!));
 }
 
-function followsPath(access: Load | Store | Read | Write, expected: Type): boolean {
-  const root = access.op === 'load' || access.op === 'store' ? access.variable : (access.memory as Read['memory']);
+function accessesRightly(access: Read | Write, type: Type): boolean {
+  const { memory } = access;
+  if (memory.space !== 'image') return followsPath(access, type);
+  const isAllowed = memory.access === 'read-write' ? canReadAndWrite(memory.format) : memory.access === access.op;
+  return isAllowed && type === texelType(memory) && sameItems(typesOf(pathOf(access)), texelAddress(memory) as Type[]);
+}
+
+function isRightAtomic(atomic: Atomic): boolean {
+  const { operation, memory } = atomic;
+  const values = atomicValues(atomic);
+  const integer = values[0]?.type ?? atomic.type;
+  return (
+    canChange(memory) &&
+    values.length === ATOMIC_VALUES[operation] &&
+    values.every(({ type }) => type === integer) &&
+    atomic.type === (operation === 'store' ? VOID : integer) &&
+    followsPath(atomic, integer)
+  );
+}
+
+function followsPath(access: Load | Store | Read | Write | Atomic, expected: Type): boolean {
+  const root = access.op === 'load' || access.op === 'store' ? access.variable : (access.memory as Atomic['memory']);
   const inBlock = root.space === 'uniform';
   if (root.space === 'buffer' && pathOf(access).length === 0) return false;
   let { type } = root;

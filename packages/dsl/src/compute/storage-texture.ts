@@ -36,7 +36,7 @@ function declare<T>(name: string, dimension: StorageTexture['dimension'], option
   checkName('a storage texture', name);
   checkKeys('A storage texture', options, ['format'], ['format']);
   const format = checkChoice('`format`', options.format, FORMATS);
-  const memory: StorageTexture = { space: 'image', name, dimension, format, site: captureSite() };
+  const memory: StorageTexture = { space: 'image', name, dimension, format, access: 'write', site: captureSite() };
   const measure = (axes?: readonly number[]): unknown =>
     wrap(
       inKernel('A storage texture', (recorder) => {
