@@ -4,9 +4,10 @@ import { fromComponents, type Bindings } from '@mordant/evaluator';
 import {
   BOOL,
   F32,
-  filled,
   MAIN_PASS,
+  matrixType,
   structType,
+  U32,
   VEC2,
   VEC3,
   VEC4,
@@ -16,8 +17,18 @@ import {
 } from '@mordant/ir';
 import { bindParameters } from './bake/on-cpu.js';
 import { checkKeys } from './declarations.js';
-import type { Effect } from './material/effect.js';
-import { mutableVertex, surfaceValues, type Geometry, type Vertex } from './material/surface.js';
+import type { ColorRecord, Effect } from './material/effect.js';
+import { placeOnScreen } from './material/engine-calls.js';
+import { zeroed } from './material/fields.js';
+import {
+  defaultSurface,
+  mutableVertex,
+  type FrameContext,
+  type Geometry,
+  type Light,
+  type ScreenContext,
+  type Vertex,
+} from './material/surface.js';
 import { toValue } from './recording/operands.js';
 import { builder } from './recording/recorder.js';
 import { given, runOnce } from './recording/run.js';
@@ -47,14 +58,31 @@ export interface EffectInputs extends Bindings {
   readonly time?: number;
   /** Default: one pixel. */
   readonly viewport?: Numbers;
+  /** Sixteen numbers, column by column. Default: the identity. */
+  readonly modelMatrix?: Numbers;
+  readonly viewMatrix?: Numbers;
+  /** Default: 0. */
+  readonly vertexIndex?: number;
+  /** The scene behind, the same everywhere. Default: black, at a depth of 1000. */
+  readonly sceneColor?: Numbers;
+  readonly sceneDepth?: number;
+  /** What `direct` receives. Default: white, from +Z. */
+  readonly light?: { readonly direction?: Numbers; readonly color?: Numbers };
+  /** What `ambient` receives: the same radiance from all around. Default: white. */
+  readonly environment?: Numbers;
+  /** The base's answer, which `direct` and `ambient` receive. Default: black. */
+  readonly response?: Numbers;
 }
 
-/** What an effect left in the vertex, the surface and the lit colour. */
+/** What an effect left in the vertex, its varyings, the surface, the responses to light and the lit colour. */
 export interface EffectResult {
   readonly vertex: Record<keyof Vertex, number[]>;
   readonly surface: Record<'albedo' | 'normal' | 'emissive', number[]> &
     Record<'alpha' | 'roughness' | 'metallic' | 'occlusion', number> &
     Record<string, unknown>;
+  readonly varyings: Record<string, number | number[]>;
+  readonly direct: number[];
+  readonly ambient: number[];
   readonly lit: number[];
 }
 
@@ -68,24 +96,21 @@ const GEOMETRY = {
   view: [VEC3, [0, 0, 1]],
   fragCoord: [VEC4, [0.5, 0.5, 0.5, 1]],
   frontFacing: [BOOL, true],
+  objectPosition: [VEC3, 0],
+  objectNormal: [VEC3, [0, 0, 1]],
 } satisfies Record<keyof Geometry, [Type, unknown]>;
+
+// prettier-ignore
+const KEYS = [
+  'params', 'masks', 'surface', 'geometry', 'lit', 'tier', 'simple', 'time', 'viewport', 'modelMatrix', 'viewMatrix',
+  'vertexIndex', 'sceneColor', 'sceneDepth', 'light', 'environment', 'response', 'textures', 'uniforms', 'half',
+];
+
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 /** Runs each of an effect's callbacks once, on the same inputs. The result is undefined if it discards. */
 export function evaluateEffect(effect: Effect, inputs: EffectInputs = {}): EffectResult | undefined {
-  checkKeys('`evaluateEffect`', inputs, [
-    'params',
-    'masks',
-    'surface',
-    'geometry',
-    'lit',
-    'tier',
-    'simple',
-    'time',
-    'viewport',
-    'textures',
-    'uniforms',
-    'half',
-  ]);
+  checkKeys('`evaluateEffect`', inputs, KEYS);
   const { bindings, readParams } = bindParameters<object>(effect.parameters, inputs);
   return runOnce(() => recordEffect(effect, inputs, readParams()), bindings) as EffectResult | undefined;
 }
@@ -104,48 +129,84 @@ function overlay<T>(
   return given(type, { ...fallbacks, ...values }, path);
 }
 
-function recordEffect({ definition, summary, fields }: Effect, inputs: EffectInputs, params: object): Value {
-  const geometry = overlay<Geometry>('geometry', GEOMETRY, inputs.geometry);
-  const masks = overlay<Record<string, never>>(
-    'masks',
-    Object.fromEntries(summary.masks.map((name) => [name, [F32, 0]])),
-    inputs.masks,
-  );
-  const initial = {
-    ...Object.fromEntries(fields.map(({ name, type }) => [name, filled(type, 0)])),
-    ...surfaceValues({}, geometry),
-  };
+function surfaceOf({ fields, addedFields }: Effect, geometry: Geometry, values: object | undefined): never {
+  const initial = { ...zeroed([...fields, ...addedFields]), ...defaultSurface(geometry) };
   const defaults = Object.entries(initial).map(([name, value]) => [
     name,
     [value.type, fromComponents(value.type, (value as Constant).components)],
   ]);
-  const fieldValues = Object.entries(overlay<object>('surface', Object.fromEntries(defaults), inputs.surface));
+  const fieldValues = Object.entries(overlay<object>('surface', Object.fromEntries(defaults), values));
+  return mutableRecord('The surface', Object.fromEntries(fieldValues.map(([name, value]) => [name, toValue(value)])));
+}
 
-  const vertex = mutableVertex(geometry);
-  const surface = mutableRecord<never>(
-    'The surface',
-    Object.fromEntries(fieldValues.map(([name, value]) => [name, toValue(value)])),
-  );
-  const lit = mutableRecord<{ color: never }>('`lit`', { color: toValue(given(VEC3, inputs.lit ?? 0, 'lit')) });
+/** What an engine would give. */
+function engineContextOf(inputs: EffectInputs, geometry: Geometry): FrameContext & ScreenContext {
+  const matrix = (name: 'modelMatrix' | 'viewMatrix'): never => given(matrixType(4, 4), inputs[name] ?? IDENTITY, name);
+  const frame: FrameContext = {
+    time: () => given(F32, inputs.time ?? 0, 'time'),
+    viewport: () => given(VEC2, inputs.viewport ?? 1, 'viewport'),
+    modelMatrix: () => matrix('modelMatrix'),
+    viewMatrix: () => matrix('viewMatrix'),
+  };
+  return {
+    ...frame,
+    ...placeOnScreen(frame, geometry),
+    sceneColor: () => given(VEC3, inputs.sceneColor ?? 0, 'sceneColor'),
+    sceneDepth: () => given(F32, inputs.sceneDepth ?? 1000, 'sceneDepth'),
+  };
+}
+
+function recordEffect(effect: Effect, inputs: EffectInputs, params: object): Value {
+  const { definition, summary } = effect;
+  const geometry = overlay<Geometry>('geometry', GEOMETRY, inputs.geometry);
+  const masks = Object.fromEntries(summary.masks.map((name) => [name, [F32, 0] as const]));
   const context = {
+    ...engineContextOf(inputs, geometry),
     tier: inputs.tier ?? DEFAULT_TIER,
     options: [],
     pass: MAIN_PASS,
     simple: inputs.simple ?? false,
-    time: () => given<never>(F32, inputs.time ?? 0, 'time'),
-    viewport: () => given<never>(VEC2, inputs.viewport ?? 1, 'viewport'),
     instanceColor: undefined,
     params: params as never,
-    masks,
+    masks: overlay<Record<string, never>>('masks', masks, inputs.masks),
     geometry,
     uv: geometry.uv,
     view: geometry.view,
-    surface,
+    surface: surfaceOf(effect, geometry, inputs.surface),
+    varyings: mutableRecord<object>('`varyings`', zeroed(effect.varyings)),
   };
-  definition.vertex?.({ ...context, vertex });
+  const colorOf = (name: 'response' | 'lit'): ColorRecord =>
+    mutableRecord(`\`${name}\``, { color: toValue(given(VEC3, inputs[name] ?? 0, name)) });
+  const [vertex, direct, ambient, lit] = [
+    mutableVertex(geometry),
+    colorOf('response'),
+    colorOf('response'),
+    colorOf('lit'),
+  ];
+  const { direction, color } = overlay<Light>(
+    'light',
+    { direction: [VEC3, [0, 0, 1]], color: [VEC3, 1] },
+    inputs.light,
+  );
+  const radiance = (): never => given(VEC3, inputs.environment ?? 1, 'environment');
+
+  const vertexIndex = given<never>(U32, inputs.vertexIndex ?? 0, 'vertexIndex');
+  definition.vertex?.({ ...context, vertex, vertexIndex, vertexMatrix: context.modelMatrix });
   definition.apply?.(context);
+  definition.direct?.({ ...context, light: { direction, color }, response: direct });
+  definition.ambient?.({ ...context, environment: { diffuse: radiance, specular: radiance }, response: ambient });
   definition.finish?.({ ...context, lit });
-  return gather({ vertex: wrap(gather(vertex)), surface: wrap(gather(surface)), lit: lit.color });
+  const [vertexFields, surface, varyings] = [vertex, context.surface, context.varyings].map((record) =>
+    wrap(gather(record)),
+  );
+  return gather({
+    vertex: vertexFields,
+    varyings,
+    surface,
+    direct: direct.color,
+    ambient: ambient.color,
+    lit: lit.color,
+  });
 }
 
 function gather(record: object): Value {

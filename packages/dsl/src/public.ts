@@ -131,11 +131,21 @@ export {
   type PassContext,
   type PassDefinition,
   type PixelContext,
+  type ResponseContext,
   type SurfaceContext,
+  type VaryingsIn,
+  type VaryingsOut,
   type VertexContext,
 } from './material/base.js';
 export type { MaskPin, MaskPins } from './material/channel-map.js';
-export { effect, type Effect, type EffectContext, type EffectDefinition } from './material/effect.js';
+export {
+  effect,
+  type ColorRecord,
+  type Effect,
+  type EffectContext,
+  type EffectDefinition,
+  type EffectPixelContext,
+} from './material/effect.js';
 export {
   engine,
   type Engine,
@@ -154,7 +164,9 @@ export type {
   Geometry,
   InstanceColor,
   Light,
+  ObjectGeometry,
   PlacedVertex,
+  ScreenContext,
   Surface,
   SurfaceFields,
   Vertex,

@@ -17,9 +17,10 @@ import type { Schemas, ValuesOf } from './values/schema.js';
 
 /** What `uniformBlock` takes. */
 export interface UniformBlockDefinition<Fields extends Schemas> {
-  /** By convention 0 for the frame and 2 for the draw. The material's own resources go in 1. */
-  readonly group: number;
-  readonly binding: number;
+  /** By convention 0 for the frame and 2 for the draw. The material's own resources go in 1. Default: the compiler's choice. */
+  readonly group?: number;
+  /** Give both this and `group`, or neither. */
+  readonly binding?: number;
   /** The Metal buffer index and GL ES binding point. Default: the lowest that is free. */
   readonly slot?: number;
   readonly fields: Fields;
@@ -28,6 +29,7 @@ export interface UniformBlockDefinition<Fields extends Schemas> {
 }
 
 const MAX_OFFSET = 65_536;
+const KEYS = ['group', 'binding', 'slot', 'fields', 'offsets'];
 
 /** Declares a block that the host fills itself. It is a contract: the compiler never prunes or reorders its fields. */
 export function uniformBlock<Fields extends Schemas>(
@@ -35,12 +37,7 @@ export function uniformBlock<Fields extends Schemas>(
   definition: UniformBlockDefinition<Fields>,
 ): ValuesOf<Fields, 'uniform'> {
   checkName('a uniform block', name);
-  checkKeys(
-    '`uniformBlock`',
-    definition,
-    ['group', 'binding', 'slot', 'fields', 'offsets'],
-    ['group', 'binding', 'fields'],
-  );
+  checkKeys('`uniformBlock`', definition, KEYS, ['fields']);
   const { fields, offsets = {}, slot } = definition;
   checkKeys('`offsets`', offsets, Object.keys(fields));
   const stated = new Map(Object.entries<number | undefined>(offsets));
@@ -54,14 +51,20 @@ export function uniformBlock<Fields extends Schemas>(
     space: 'uniform',
     name: name[0]!.toLowerCase() + name.slice(1),
     type: checkLayout(checkAggregate(structType(name, members))),
-    placement: {
-      group: checkInteger('`group`', definition.group, 0, 3),
-      binding: checkInteger('`binding`', definition.binding, 0, 999),
-    },
+    ...statedPlacement(definition),
     slot: slot === undefined ? undefined : checkInteger('`slot`', slot, 0, 999),
     site: captureSite(),
   };
   return expose(place(block, undefined));
+}
+
+function statedPlacement(definition: UniformBlockDefinition<Schemas>): Pick<UniformBlock, 'placement'> {
+  const { group, binding } = definition;
+  if (group === undefined && binding === undefined) return {};
+  checkKeys('`uniformBlock`', definition, KEYS, ['group', 'binding']);
+  return {
+    placement: { group: checkInteger('`group`', group!, 0, 3), binding: checkInteger('`binding`', binding!, 0, 999) },
+  };
 }
 
 function checkLayout(type: StructType): StructType {

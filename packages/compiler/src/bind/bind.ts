@@ -58,6 +58,8 @@ export function bind(
   };
   // An engine's texture keeps its binding in the variants that do not use the ones before it.
   const enginePlacements = new Map(engineTexturesOf(shader).map((name) => [name, bindings.take(name, FRAME_GROUP)]));
+  for (const [name, block] of hostBlocks)
+    if (!block.placement) hostBlocks.set(name, { ...block, placement: bindings.take(name, FRAME_GROUP) });
   const textures = byName(interfaces.flatMap((found) => found.textures));
   const samplers = byName(interfaces.flatMap((found) => found.samplers));
   for (const [name, texture] of textures)
@@ -134,10 +136,9 @@ class Bindings {
     refuseClashes(hostBlocks, ({ placement }) => placement && spell(placement));
     refuseClashes(hostBlocks, ({ slot }) => (slot === undefined ? undefined : `slot ${slot}`));
     this.pins = new Map(Object.entries(pinned));
-    for (const block of hostBlocks) this.checkAgainstPins(block);
-    this.taken = new Set(
-      [...hostBlocks.map(({ placement }) => placement!), ...reserved, ...this.pins.values()].map(spell),
-    );
+    const placed = hostBlocks.filter(({ placement }) => placement);
+    for (const block of placed) this.checkAgainstPins(block);
+    this.taken = new Set([...placed.map(({ placement }) => placement!), ...reserved, ...this.pins.values()].map(spell));
   }
 
   /** Each pin is used once, since a texture and a block may have the same name. */

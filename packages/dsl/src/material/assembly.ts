@@ -1,10 +1,8 @@
 /** Calls a material's engine, base and effects in their fixed order, to record one pass of one variant. */
 
 import { SHADOW_PASS } from '@mordant/format';
-import { filled, VEC2, VEC3, VEC4, type Owner, type RecordRequest, type StageVariable, type Value } from '@mordant/ir';
-import { dot, inversesqrt, max } from '../builtins.js';
-import { select } from '../control.js';
-import { checkKeys, checkSpelling } from '../declarations.js';
+import { VEC3, VEC4, type Owner, type RecordRequest, type StageVariable } from '@mordant/ir';
+import { checkSpelling } from '../declarations.js';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
@@ -22,24 +20,25 @@ import type {
   VertexOutputs,
 } from '../shaders/stages.js';
 import { vec4 } from '../values/constructors.js';
-import { wrap } from '../values/objects.js';
-import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
+import type { F32, Vec3, Vec4 } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 import type { MaskAtlas } from './atlas.js';
-import type { Base, PassDefinition, PixelContext, SurfaceContext } from './base.js';
-import type { Effect, EffectContext } from './effect.js';
-import { frameContextOf, instanceColorOf, runAs, runFor } from './engine-calls.js';
+import type { Base, PassDefinition, PixelContext, SurfaceContext, VertexContext } from './base.js';
+import type { ColorRecord, Effect, EffectContext } from './effect.js';
+import { frameContextOf, instanceColorOf, runAs, runFor, screenContextOf } from './engine-calls.js';
 import type { Engine } from './engine.js';
+import { checkFields, zeroed } from './fields.js';
 import {
-  mutableVertex,
-  surfaceValues,
-  VERTEX_FIELDS,
-  type BuildContext,
-  type FrameContext,
-  type Geometry,
-  type PlacedVertex,
-  type Vertex,
-} from './surface.js';
+  checkPlaced,
+  geometryOf,
+  instanceIndexOf,
+  objectSpaceOf,
+  varyingsOf,
+  vertexMatrixOf,
+  withObjectSpace,
+} from './geometry.js';
+import { Lineage, type OwnContext, type Source } from './lineage.js';
+import { mutableVertex, type BuildContext } from './surface.js';
 import type { FieldUses } from './unread-fields.js';
 
 export interface MaterialParts {
@@ -52,21 +51,22 @@ export interface MaterialParts {
   readonly fieldUses: FieldUses;
 }
 
-/** This share of the view vector changes no normal, but turns one of length zero to the eye. It costs a pixel nothing. */
-const NEGLIGIBLE = 1e-12;
+type MasksOf = (effect: Effect) => Record<string, F32>;
 
-/** The varyings that every material has. Those that nothing reads are dropped. */
-type StandardVaryings = {
-  [Name in 'position' | 'normal' | 'tangent' as `world${Capitalize<Name>}`]: Vertex[Name];
-} & Pick<Vertex, 'uv' | 'uv2'> & { vertexColor: Vec4 };
+/** One vertex's state, once the engine has placed it. */
+type Placed = Omit<VertexContext<Params>, 'params'>;
 
 /** One pixel's state, once the base has made its surface. */
 interface Pixel extends Omit<SurfaceContext<Params, None>, 'params'> {
   readonly varyings: FragmentInputs<Varyings>['varyings'];
   readonly masksOf: MasksOf;
+  readonly lineage: Lineage;
 }
 
-type MasksOf = (effect: Effect) => Record<string, F32>;
+type PixelHook = 'apply' | 'direct' | 'ambient' | 'finish';
+
+/** Two parts may give their varyings the same name. */
+const varyingName = ({ owner }: Base | Effect, name: string): string => `${owner.kind}.${owner.name}.${name}`;
 
 export class Assembly implements Stages<Attributes, Varyings> {
   readonly owner: Owner;
@@ -75,10 +75,9 @@ export class Assembly implements Stages<Attributes, Varyings> {
   readonly invariant: boolean;
   private readonly effects: readonly Effect[];
   private readonly simplified: readonly string[];
-  private readonly build: BuildContext & FrameContext;
-  private readonly pass: PassDefinition<Params, None>;
-  /** The effect whose `finish` is running. */
-  private finishing: Effect | undefined;
+  private readonly build: BuildContext;
+  /** The effect's callback that is running for a pixel. */
+  private running: { readonly effect: Effect; readonly hook: PixelHook } | undefined;
 
   constructor(
     private readonly parts: MaterialParts,
@@ -92,139 +91,128 @@ export class Assembly implements Stages<Attributes, Varyings> {
       (effect) => variant.effects.includes(effect.summary) && !without.includes(effect.name),
     );
     this.simplified = variant.simplified;
-    this.build = { tier: variant.tier, options: variant.options, pass: pass.name, ...frameContextOf(parts.engine) };
-    this.pass = parts.base.definition.passes?.[pass.name] ?? {};
+    this.build = { tier: variant.tier, options: variant.options, pass: pass.name };
   }
 
   vertex(inputs: VertexInputs<Attributes>, recorder: Recorder): VertexOutputs<Varyings> {
     const { engine, base, atlas } = this.parts;
-    const placed = runAs(engine, () => engine.definition.vertex({ ...inputs, ...this.build }));
-    const vertex = blaming(engine.owner.site, () => mutableVertex(checkPlaced(placed, engine)));
-    const masksOf = atlas.sample(recorder, vertex.uv);
-    for (const effect of this.effects) {
-      runForChanges(effect, () =>
-        effect.definition.vertex?.({ ...this.build, ...this.ownContext(effect, masksOf), vertex }),
-      );
-    }
-    runForChanges(base, () => this.pass.vertex?.({ ...this.build, params: this.paramsOf(base), vertex }));
-    const { position, normal, tangent, uv, uv2, color } = vertex;
-    const standard: StandardVaryings = {
-      worldPosition: position,
-      worldNormal: normal.add(this.viewFrom(position).mul(NEGLIGIBLE)),
-      worldTangent: tangent,
-      uv,
-      uv2,
-      vertexColor: color,
+    const { vertexIndex, instanceIndex } = inputs;
+    const frame = { ...this.build, ...frameContextOf(engine, this.build, instanceIndex) };
+    const result = runAs(engine, () => engine.definition.vertex({ ...inputs, ...frame }));
+    const vertex = blaming(engine.owner.site, () => mutableVertex(checkPlaced(result, engine)));
+    const space = blaming(engine.owner.site, () => objectSpaceOf(result, inputs));
+    const geometry = withObjectSpace({}, space, engine);
+    const placed: Placed = {
+      ...frame,
+      vertex,
+      vertexIndex,
+      geometry,
+      vertexMatrix: () => vertexMatrixOf(result, engine),
     };
-    const taken = Object.keys(placed.varyings ?? {}).find((name) => name in standard);
-    if (taken)
-      fail('duplicate-name', `Every material already has a varying named \`${taken}\`.`, "Rename the engine's.", {
-        site: engine.owner.site,
-      });
-    return { position: this.clipPosition(vertex), varyings: { ...standard, ...placed.varyings } };
+    const masksOf = atlas.sample(recorder, vertex.uv);
+    const ofParts = [
+      ...base.lineage.flatMap((part) => this.moveVertex(part, placed)),
+      ...this.effects.flatMap((part) => this.moveVertex(part, { ...placed, ...this.effectContext(part, masksOf) })),
+    ];
+    const mover = this.passCallback('vertex');
+    if (mover) runForChanges(mover.base, () => mover.pass.vertex?.({ ...placed, params: mover.params }));
+    const varyings = varyingsOf(engine, frame, { vertex, space, instanceIndex, own: result.varyings });
+    return { position: this.clipPosition(placed), varyings: { ...varyings, ...Object.fromEntries(ofParts) } };
   }
 
-  private clipPosition(vertex: Vertex): Vec4 {
-    const { engine, base } = this.parts;
+  /** Returns the part's varyings. */
+  private moveVertex(part: Base | Effect, placed: Placed): [string, Varyings[string]][] {
+    if (!part.definition.vertex) return [];
+    const varyings = mutableRecord<Varyings>('`varyings`', zeroed(part.varyings));
+    runForChanges(part, () => part.definition.vertex?.({ ...placed, params: this.paramsOf(part), varyings } as never));
+    return part.varyings.map(({ name }) => [varyingName(part, name), varyings[name]!]);
+  }
+
+  private clipPosition(placed: Placed): Vec4 {
+    const { engine } = this.parts;
     const project = (position: Vec3): Vec4 =>
-      runFor(engine, 'project', VEC4, () => engine.definition.project({ ...this.build, position }));
-    if (!this.pass.position) return project(vertex.position);
-    const context = { ...this.build, params: this.paramsOf(base), vertex, project };
-    return runFor(base, 'position', VEC4, () => this.pass.position?.(context));
+      runFor(engine, 'project', VEC4, () => engine.definition.project({ ...placed, position }));
+    const own = this.passCallback('position');
+    if (!own) return project(placed.vertex.position);
+    return runFor(own.base, 'position', VEC4, () => own.pass.position?.({ ...placed, params: own.params, project }));
   }
 
   fragment(inputs: FragmentInputs<Varyings>, recorder: Recorder): FragmentOutputs {
     const { engine, base, atlas } = this.parts;
-    const geometry = this.geometryOf(inputs);
-    const instanceColor = instanceColorOf(engine, { ...this.build, varyings: inputs.varyings });
-    const context = { ...this.build, geometry, uv: geometry.uv, view: geometry.view, instanceColor };
+    const frame = { ...this.build, ...frameContextOf(engine, this.build, instanceIndexOf(inputs)) };
+    const geometry = geometryOf(engine, frame, inputs, base.setting('doubleSided') ?? false);
+    const context = {
+      ...frame,
+      ...screenContextOf(engine, frame, geometry),
+      geometry,
+      uv: geometry.uv,
+      view: geometry.view,
+      instanceColor: instanceColorOf(engine, { ...frame, varyings: inputs.varyings }),
+    };
     const masksOf = atlas.sample(recorder, geometry.uv);
-    const pixel: Pixel = { ...context, surface: this.makeSurface(context), varyings: inputs.varyings, masksOf };
-    for (const effect of this.effects)
-      runForChanges(effect, () => effect.definition.apply?.({ ...pixel, ...this.ownContext(effect, masksOf) }));
+    const { varyings } = inputs;
+    const lineage = new Lineage(base.lineage, (part) => this.ownContext(part, varyings));
+    const pixel: Pixel = { ...context, surface: this.makeSurface(lineage, context), varyings, masksOf, lineage };
+    this.runEffects('apply', pixel);
     const output = (color: Vec3): Vec3 => this.output(pixel, color);
     const shade = (): Vec3 => this.shade(pixel);
-    const { fragment } = this.pass;
-    if (!fragment) return vec4(shade(), pixel.surface.alpha);
-    return runAs(base, () => fragment({ ...pixel, params: this.paramsOf(base), shade, output }));
+    const own = this.passCallback('fragment');
+    if (!own) return vec4(shade(), pixel.surface.alpha);
+    return runAs(own.base, () => own.pass.fragment!({ ...pixel, params: own.params, shade, output }));
   }
 
-  private viewFrom(position: Vec3): Vec3 {
-    const { engine } = this.parts;
-    return runFor(engine, 'view', VEC3, () => engine.definition.view({ ...this.build, position }));
-  }
-
-  private geometryOf({ varyings, fragCoord, frontFacing }: FragmentInputs<Varyings>): Geometry {
-    const { base } = this.parts;
-    const standard = varyings as unknown as StandardVaryings;
-    const { worldPosition: position, uv, uv2, vertexColor: color } = standard;
-    const view = this.viewFrom(position).named('view');
-    // As in glTF, the normal, tangent and bitangent of a back face all turn round.
-    const side = base.definition.doubleSided ? select(frontFacing, 1, -1).named('side') : undefined;
-    const given = side ? standard.worldNormal.mul(side) : standard.worldNormal;
-    // Opposite normals can still cancel between two vertices.
-    const normal = given.mul(inversesqrt(max(dot(given, given), 1e-30))).named('vertexNormal');
-    const tangent = side ? standard.worldTangent.mul(side) : standard.worldTangent;
-    return Object.freeze({
-      position,
-      normal,
-      tangent,
-      uv,
-      uv2,
-      color,
-      view,
-      fragCoord: this.inViewport(fragCoord),
-      frontFacing,
-    });
-  }
-
-  private inViewport(fragCoord: Vec4): Vec4 {
-    const { engine } = this.parts;
-    if (!engine.definition.viewportOrigin) return fragCoord;
-    const origin = runFor<Vec2>(engine, 'viewportOrigin', VEC2, () => engine.definition.viewportOrigin?.());
-    return vec4(fragCoord.xy.sub(origin), fragCoord.zw);
-  }
-
-  private makeSurface(context: Omit<PixelContext<Params>, 'params'>): Pixel['surface'] {
-    const { base } = this.parts;
-    const fields = runAs(base, () => base.definition.surface({ ...context, params: this.paramsOf(base) }));
-    const values = blaming(base.owner.site, () => surfaceValues(fields, context.geometry));
-    for (const effect of this.effects) checkFields(effect, base, values);
-    const followed = this.parts.fieldUses.follow(base.owner, Object.keys(fields));
+  private makeSurface(lineage: Lineage, context: Omit<PixelContext<Params>, 'params'>): Pixel['surface'] {
+    const followed = this.parts.fieldUses.follow();
+    const ofBases = lineage.surface(context, followed);
+    const added = Object.entries(zeroed(this.effects.flatMap(({ addedFields }) => addedFields)));
+    const values = { ...ofBases, ...Object.fromEntries(added.filter(([name]) => !Object.hasOwn(ofBases, name))) };
+    for (const { owner, fields, addedFields } of this.effects)
+      checkFields(owner, [...fields, ...addedFields], this.parts.base.owner, values);
     return mutableRecord('The surface', values, (access, field) => {
+      const { effect, hook = 'apply' } = this.running ?? {};
       if (access === 'read') followed.read(field);
-      else if (this.finishing) followed.setAfterLighting(this.finishing.owner, field);
+      else if (hook === 'finish') followed.setAfterLighting(effect!.owner, field);
+      else if (hook !== 'apply') failWhileLighting(hook, field);
     });
   }
 
   private shade(pixel: Pixel): Vec3 {
-    const { engine, base } = this.parts;
-    const context = { ...pixel, params: this.paramsOf(base) };
-    const respond = (hook: 'direct' | 'ambient' | 'unlit', call: () => Vec3 | undefined): Vec3 =>
-      base.definition[hook] ? runFor(base, hook, VEC3, call) : wrap(filled(VEC3, 0));
+    const { engine } = this.parts;
     const reflected = runFor<Vec3>(engine, 'light', VEC3, () =>
       engine.definition.light({
         ...pixel,
-        direct(light) {
+        direct: (light) => {
           checkSpelling('A light', light, ['direction', 'color', 'shadow']);
-          return respond('direct', () => base.definition.direct?.({ ...context, light }));
+          return this.respond('direct', pixel, { light });
         },
-        ambient(environment) {
+        ambient: (environment) => {
           checkSpelling('An environment', environment, ['diffuse', 'specular', 'splitSum']);
-          return respond('ambient', () => base.definition.ambient?.({ ...context, environment }));
+          return this.respond('ambient', pixel, { environment });
         },
       }),
     );
-    const total = reflected.add(respond('unlit', () => base.definition.unlit?.(context))).add(pixel.surface.emissive);
-    const lit = mutableRecord<{ color: Vec3 }>('`lit`', { color: toType(total.named('lit'), VEC3, 'The light') });
-    for (const effect of this.effects) {
-      this.finishing = effect;
-      runForChanges(effect, () =>
-        effect.definition.finish?.({ ...pixel, ...this.ownContext(effect, pixel.masksOf), lit }),
-      );
-    }
-    this.finishing = undefined;
+    const total = reflected.add(pixel.lineage.respond('unlit', pixel, {})).add(pixel.surface.emissive);
+    const lit = colorRecord('`lit`', total.named('lit'));
+    this.runEffects('finish', pixel, { lit });
     return this.output(pixel, lit.color);
+  }
+
+  private respond(hook: 'direct' | 'ambient', pixel: Pixel, source: Source): Vec3 {
+    const answer = pixel.lineage.respond(hook, pixel, source);
+    if (!this.effects.some(({ definition }) => definition[hook])) return answer;
+    const response = colorRecord('`response`', answer);
+    this.runEffects(hook, pixel, { ...source, response });
+    return response.color;
+  }
+
+  private runEffects(hook: PixelHook, pixel: Pixel, more: object = {}): void {
+    for (const effect of this.effects) {
+      if (!effect.definition[hook]) continue;
+      const own = { ...this.ownContext(effect, pixel.varyings), ...this.effectContext(effect, pixel.masksOf) };
+      this.running = { effect, hook };
+      runForChanges(effect, () => effect.definition[hook]?.({ ...pixel, ...own, ...more } as never), ASSIGNED_BY[hook]);
+      this.running = undefined;
+    }
   }
 
   private output(pixel: Pixel, color: Vec3): Vec3 {
@@ -233,8 +221,22 @@ export class Assembly implements Stages<Attributes, Varyings> {
     return runFor(engine, 'output', VEC3, () => (definition.output ? definition.output({ ...pixel, color }) : color));
   }
 
-  private ownContext(effect: Effect, masksOf: MasksOf): EffectContext<string> & { params: ParamValues<Params> } {
-    return { params: this.paramsOf(effect), masks: masksOf(effect), simple: this.simplified.includes(effect.name) };
+  /** Of the nearest base that gives this callback for the pass. */
+  private passCallback(
+    hook: 'vertex' | 'position' | 'fragment',
+  ): { base: Base; pass: PassDefinition<Params, None>; params: ParamValues<Params> } | undefined {
+    const { pass } = this.build;
+    const base = this.parts.base.lineage.findLast(({ definition }) => definition.passes?.[pass]?.[hook]);
+    return base && { base, pass: base.definition.passes![pass]!, params: this.paramsOf(base) };
+  }
+
+  private ownContext(part: Base | Effect, varyings: Pixel['varyings']): OwnContext {
+    const own = part.varyings.map(({ name }) => [name, varyings[varyingName(part, name)]]);
+    return { params: this.paramsOf(part), varyings: Object.freeze(Object.fromEntries(own)) };
+  }
+
+  private effectContext(effect: Effect, masksOf: MasksOf): EffectContext<string> {
+    return { masks: masksOf(effect), simple: this.simplified.includes(effect.name) };
   }
 
   private paramsOf({ owner }: Base | Effect): ParamValues<Params> {
@@ -242,33 +244,26 @@ export class Assembly implements Stages<Attributes, Varyings> {
   }
 }
 
-function runForChanges(part: Base | Effect, callback: () => unknown): void {
+const ASSIGNED_BY = {
+  apply: 'surface.albedo',
+  direct: 'response.color',
+  ambient: 'response.color',
+  finish: 'lit.color',
+};
+
+const colorRecord = (subject: string, color: Vec3): ColorRecord =>
+  mutableRecord(subject, { color: toType(color, VEC3, 'The light') });
+
+function runForChanges(part: Base | Effect, callback: () => unknown, example = 'vertex.position'): void {
   const { name, site } = part.owner;
-  refuseResult(runAs(part, callback), `\`${name}\``, site, 'Assign it to a field, as in `surface.albedo = …`.');
+  refuseResult(runAs(part, callback), `\`${name}\``, site, `Assign it to a field, as in \`${example} = …\`.`);
 }
 
-/** An engine may spread its attributes into the vertex, whether or not they are fields of one. */
-function checkPlaced(placed: PlacedVertex, { attributes }: Engine): PlacedVertex {
-  const fields = [...VERTEX_FIELDS, 'varyings'];
-  const spread = Object.keys(Object(placed) as object).filter(
-    (key) => !fields.includes(key) && attributes.some(({ name }) => name === key),
-  );
-  checkKeys(
-    "The result of the engine's `vertex`",
-    placed,
-    [...fields, ...spread],
-    ['position', 'normal', 'tangent', 'uv'],
-  );
-  return placed;
-}
-
-function checkFields(effect: Effect, base: Base, surface: Readonly<Record<string, Value>>): void {
-  const missing = effect.fields.find(({ name, type }) => surface[name]?.type !== type);
-  if (!missing) return;
-  fail(
-    'unknown-field',
-    `Effect \`${effect.name}\` needs the surface field \`${missing.name}: ${missing.type.name}\`, which base \`${base.owner.name}\` does not have.`,
-    "Use a base that has it, or return it from the base's `surface`.",
-    { site: effect.owner.site },
+/** Engines differ in the order of their lights, so no light may see what another has left. */
+function failWhileLighting(hook: string, field: string): never {
+  return fail(
+    'read-only',
+    `An effect's \`${hook}\` cannot set \`surface.${field}\`, since the base has already responded to this light.`,
+    'Set it in `apply`, or change `response.color`.',
   );
 }

@@ -1,14 +1,17 @@
 import type { GroupParameter, MaskChannel } from '@mordant/format';
-import { MAIN_PASS, type Owner, type Pass } from '@mordant/ir';
+import { MAIN_PASS, type Member, type Owner, type Pass } from '@mordant/ir';
 import { checkChoice, checkFileName, checkInteger, checkKeys, checkList, checkName } from '../declarations.js';
+import { describe, fail } from '../errors.js';
 import { describeParams, type Params, type ParamValues } from '../param.js';
 import type { None } from '../shaders/program.js';
 import { resolveRenderState, type StateOptions } from '../shaders/render-state.js';
-import type { FragmentOutputs } from '../shaders/stages.js';
+import type { Attributes, FragmentOutputs } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import { checkTexture, type Texture2d } from '../texture.js';
-import type { Vec2, Vec3, Vec4 } from '../values/types.js';
+import type { Schemas, ValuesOf } from '../values/schema.js';
+import type { Mat4, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import type { Engine } from './engine.js';
+import { declareFields, declareVaryings } from './fields.js';
 import type {
   BuildContext,
   Environment,
@@ -17,12 +20,14 @@ import type {
   Geometry,
   InstanceColor,
   Light,
+  ObjectGeometry,
+  ScreenContext,
   SurfaceFields,
   Vertex,
 } from './surface.js';
 
 /** What a base's `surface` receives. Every other callback for a pixel receives it too. */
-export interface PixelContext<P> extends BuildContext, FrameContext {
+export interface PixelContext<P> extends BuildContext, FrameContext, ScreenContext {
   /** The values of this base's or effect's own parameters. */
   readonly params: ParamValues<P>;
   readonly geometry: Geometry;
@@ -45,6 +50,23 @@ export interface VertexContext<P> extends BuildContext, FrameContext {
   readonly params: ParamValues<P>;
   /** Assign to its fields to change the vertex. */
   readonly vertex: Vertex;
+  readonly geometry: ObjectGeometry;
+  /** The vertex's number in its mesh. */
+  readonly vertexIndex: U32;
+  /** From the model's space to world space for this vertex: `modelMatrix()` with the skinning. */
+  vertexMatrix(this: void): Mat4;
+}
+
+/** What the `vertex` of a base or an effect receives, for the varyings that it declares. */
+export interface VaryingsOut<V> {
+  /** Assign to these. Each starts at zero. */
+  readonly varyings: { -readonly [Name in keyof V]: V[Name] };
+}
+
+/** What its callbacks for a pixel receive. */
+export interface VaryingsIn<V> {
+  /** What its `vertex` assigned, interpolated. */
+  readonly varyings: V;
 }
 
 /** What a pass's `fragment` receives. */
@@ -66,8 +88,24 @@ export interface PassDefinition<P, Fields> {
   fragment?(context: PassContext<P, Fields>): FragmentOutputs;
 }
 
+/** What a base's `direct`, `ambient` and `unlit` receive. `Source` is their `light`, their `environment` or nothing. */
+export type ResponseContext<P, Fields, Source> = SurfaceContext<P, Fields> &
+  Source & {
+    /** The answer of the base that this one extends, or black. It can be asked about another source, or other fields. */
+    inherited(this: void, changes?: Partial<Source> & { readonly surface?: Partial<ExtendedSurface<Fields>> }): Vec3;
+  };
+
 /** What `base` takes. */
-export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> {
+export interface BaseDefinition<
+  P extends Params,
+  Fields extends SurfaceFields,
+  Needed extends Schemas = None,
+  V extends Attributes = None,
+> {
+  /** Whatever this base leaves out is that one's. Its parameters stay under its own name. */
+  readonly extends?: Base;
+  /** The fields of that base, beyond the standard ones, that this one uses. */
+  readonly fields?: Needed;
   /** Used by materials that name no engine. */
   readonly engine?: Engine;
   readonly params?: P;
@@ -75,58 +113,113 @@ export interface BaseDefinition<P extends Params, Fields extends SurfaceFields> 
   readonly doubleSided?: boolean;
   /** Textures whose channels artists paint apart, with a name for each from red on. `mordant assets pack` joins them. */
   readonly packed?: readonly { readonly texture: Texture2d; readonly channels: readonly string[] }[];
-  /** The surface before any effect. Standard fields that it leaves out take defaults; other fields are its own. */
-  surface(context: PixelContext<P>): Fields;
+  /** The types of the values that its `vertex` hands to `surface` and its responses. Integers are not interpolated. */
+  readonly varyings?: V;
+  /** Runs in every pass, before the effects move the vertex. */
+  vertex?(context: VertexContext<P> & VaryingsOut<ValuesOf<V>>): void;
+  /**
+   * The surface before any effect. What it leaves out stays as in `inherited`, which has the defaults or the fields of the
+   * base that this one extends. Other fields are its own.
+   */
+  surface?(
+    context: PixelContext<P> &
+      VaryingsIn<ValuesOf<V>> & { readonly inherited: Readonly<ExtendedSurface<ValuesOf<Needed>>> },
+  ): Fields;
   /** Returns the light that reaches the eye from one `light`. The engine calls it for each of its lights. */
-  direct?(context: SurfaceContext<P, Fields> & { readonly light: Light }): Vec3;
+  direct?(
+    context: ResponseContext<P, Fields & ValuesOf<Needed>, { readonly light: Light }> & VaryingsIn<ValuesOf<V>>,
+  ): Vec3;
   /** Returns the light that reaches the eye from all around, which it reads from `environment`. */
-  ambient?(context: SurfaceContext<P, Fields> & { readonly environment: Environment }): Vec3;
+  ambient?(
+    context: ResponseContext<P, Fields & ValuesOf<Needed>, { readonly environment: Environment }> &
+      VaryingsIn<ValuesOf<V>>,
+  ): Vec3;
   /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
-  unlit?(context: SurfaceContext<P, Fields>): Vec3;
+  unlit?(context: ResponseContext<P, Fields & ValuesOf<Needed>, unknown> & VaryingsIn<ValuesOf<V>>): Vec3;
   /** The passes, in drawing order. `main` is always there, and comes first unless it is listed. */
-  readonly passes?: { readonly [name: string]: NoInfer<PassDefinition<P, Fields>> };
+  readonly passes?: { readonly [name: string]: NoInfer<PassDefinition<P, Fields & ValuesOf<Needed>>> };
 }
 
 /** A surface's fields, its response to light, and its passes. */
 export class Base {
+  /** The bases that it extends, the first ancestor first, and then itself. */
+  readonly lineage: readonly Base[];
+  readonly passes: readonly Pass[];
+  readonly fields: readonly Member[];
+  readonly varyings: readonly Member[];
+
   constructor(
     readonly owner: Owner,
     readonly parameters: GroupParameter,
-    readonly passes: readonly Pass[],
     readonly packed: readonly MaskChannel[],
     readonly definition: BaseDefinition<Params, None>,
-  ) {}
+  ) {
+    this.fields = declareFields('Field', definition.fields);
+    this.varyings = declareVaryings(definition);
+    const parent = definition.extends;
+    this.lineage = [...(parent?.lineage ?? []), this];
+    const inherited = parent?.passes.map(({ name }) => name) ?? [MAIN_PASS];
+    this.passes = orderPasses(inherited, Object.keys(definition.passes ?? {})).map((name) => ({
+      name,
+      state: resolveRenderState(this.stateOf(name), this.setting('doubleSided') ? 'none' : 'back'),
+    }));
+  }
+
+  /** As the nearest base of its lineage gives it. */
+  setting<Key extends 'engine' | 'doubleSided'>(key: Key): Base['definition'][Key] {
+    return this.lineage.findLast(({ definition }) => definition[key] !== undefined)?.definition[key];
+  }
+
+  private stateOf(pass: string): StateOptions | undefined {
+    const states = this.lineage.flatMap(({ definition }) => definition.passes?.[pass]?.state ?? []);
+    return states.length > 1 ? (Object.assign({}, ...states) as StateOptions) : states[0];
+  }
 }
 
+/** Inherited passes keep their order. A new one goes before the next inherited one that is listed, or else last. */
+function orderPasses(inherited: readonly string[], listed: readonly string[]): string[] {
+  const order = [...inherited];
+  listed.forEach((name, index) => {
+    if (inherited.includes(name)) return;
+    const next = listed.slice(index).find((later) => inherited.includes(later));
+    order.splice(next === undefined ? order.length : order.indexOf(next), 0, name);
+  });
+  return order;
+}
+
+// prettier-ignore
+const KEYS = [
+  'extends', 'fields', 'engine', 'params', 'doubleSided', 'packed', 'varyings',
+  'vertex', 'surface', 'direct', 'ambient', 'unlit', 'passes',
+];
+
 /** Declares a base: the surface of a material, its response to light, and its passes. */
-export function base<Fields extends SurfaceFields, P extends Params = None>(
-  name: string,
-  definition: BaseDefinition<P, Fields>,
-): Base {
+export function base<
+  Fields extends SurfaceFields = None,
+  P extends Params = None,
+  Needed extends Schemas = None,
+  V extends Attributes = None,
+>(name: string, definition: BaseDefinition<P, Fields, Needed, V>): Base {
   checkName('a base', name);
-  checkKeys(
-    '`base`',
-    definition,
-    ['engine', 'params', 'doubleSided', 'packed', 'surface', 'direct', 'ambient', 'unlit', 'passes'],
-    ['surface'],
-  );
-  const cull = checkChoice('`doubleSided`', definition.doubleSided ?? false, [true, false]) ? 'none' : 'back';
-  const listed = definition.passes ?? {};
-  const passes = Object.entries(MAIN_PASS in listed ? listed : { [MAIN_PASS]: {}, ...listed }).map(
-    ([passName, pass]: [string, PassDefinition<P, Fields>]): Pass => {
-      checkFileName('a pass', passName);
-      checkKeys(`Pass \`${passName}\``, pass, ['state', 'vertex', 'position', 'fragment']);
-      return { name: passName, state: resolveRenderState(pass.state, cull) };
-    },
-  );
-  const untyped = definition as unknown as Base['definition'];
+  checkKeys('`base`', definition, KEYS, definition?.extends === undefined ? ['surface'] : []);
+  if (definition.extends !== undefined) checkBase('`extends`', definition.extends);
+  checkChoice('`doubleSided`', definition.doubleSided ?? false, [true, false]);
+  for (const [passName, pass] of Object.entries(definition.passes ?? {})) {
+    checkFileName('a pass', passName);
+    checkKeys(`Pass \`${passName}\``, pass, ['state', 'vertex', 'position', 'fragment']);
+  }
   return new Base(
     { kind: 'base', name, site: captureSite() },
     describeParams(definition.params),
-    passes,
     checkList('`packed`', definition.packed ?? []).flatMap(channelsOf),
-    untyped,
+    definition as unknown as Base['definition'],
   );
+}
+
+export function checkBase(subject: string, given: unknown): Base {
+  if (given instanceof Base) return given;
+  const fix = 'Call one such as `pbr({})`, or declare your own with `base()`.';
+  return fail('bad-option', `${subject} cannot be ${describe(given)}.`, fix);
 }
 
 function channelsOf(packed: NonNullable<BaseDefinition<None, None>['packed']>[number]): MaskChannel[] {

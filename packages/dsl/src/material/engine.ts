@@ -10,7 +10,7 @@ import {
 } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { AnyTexture } from '../texture.js';
-import type { F32, Vec2, Vec3, Vec4 } from '../values/types.js';
+import type { F32, Mat4, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import type { BuildContext, Environment, Geometry, InstanceColor, Light, PlacedVertex, Surface } from './surface.js';
 
 /** Says which images are stored bottom row first. Each flag is a member of an engine's block: 1 if so, and otherwise 0. */
@@ -57,6 +57,14 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   time?(): F32<'uniform'>;
   /** The size of the target in pixels, for what is measured on the screen. */
   viewport?(): Vec2<'uniform'>;
+  /** From the model's space to world space, with the instance's transform. Both stages may call it. */
+  modelMatrix?(inputs: BuildContext & { readonly instanceIndex: U32 }): Mat4;
+  /** From world space to the camera's, which is right-handed and looks down -Z. */
+  viewMatrix?(inputs: BuildContext): Mat4<'uniform'>;
+  /** The linear light of what was drawn before, at a `uv` that counts from the viewport's top left. */
+  sceneColor?(inputs: BuildContext & { readonly uv: Vec2 }): Vec3;
+  /** The distance from the camera's plane to what was drawn before, in world units. */
+  sceneDepth?(inputs: BuildContext & { readonly uv: Vec2 }): F32;
   /** The top left pixel of the viewport, if the host draws into a part of its target. `fragCoord` counts from it. */
   viewportOrigin?(): Vec2<'uniform'>;
   /** For a host that stores some images bottom row first. The material's reads then make up for that. */
@@ -87,6 +95,10 @@ export function engine<A extends Attributes, V extends Varyings = None>(
     'output',
     'time',
     'viewport',
+    'modelMatrix',
+    'viewMatrix',
+    'sceneColor',
+    'sceneDepth',
     'viewportOrigin',
     'rowOrder',
     'instanceColors',

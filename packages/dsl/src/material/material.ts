@@ -8,10 +8,10 @@ import { recordStages } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import { Assembly, type MaterialParts } from './assembly.js';
 import { MaskAtlas } from './atlas.js';
-import { Base } from './base.js';
+import { checkBase, type Base } from './base.js';
 import type { MaskPins } from './channel-map.js';
 import { Effect } from './effect.js';
-import { Engine } from './engine.js';
+import type { Engine } from './engine.js';
 import { checkValues, completePresets, type Presets } from './presets.js';
 import { withUprightRows } from './row-order.js';
 import { FieldUses } from './unread-fields.js';
@@ -28,8 +28,10 @@ export interface MaterialDefinition extends VariantOptions {
   readonly presets?: Presets;
 }
 
-function checkPart<T>(part: unknown, kind: new (...args: never[]) => T, subject: string, fix: string): T {
-  return part instanceof kind ? part : fail('bad-option', `${subject} cannot be ${describe(part)}.`, fix);
+function checkEffect(effect: unknown): Effect {
+  if (effect instanceof Effect) return effect;
+  const fix = 'Call one such as `dye()`, or declare your own with `effect()`.';
+  return fail('bad-option', `An effect cannot be ${describe(effect)}.`, fix);
 }
 
 /** A base and its effects, drawn by an engine. The parameters of the base and of each effect go under its name. */
@@ -41,28 +43,17 @@ export function material(name: string, definition: MaterialDefinition): Material
     ['engine', 'base', 'effects', 'masks', 'presets', 'budget', 'tiers', 'options'],
     ['base'],
   );
-  const base = checkPart(
-    definition.base,
-    Base,
-    '`base`',
-    'Call one such as `pbr({})`, or declare your own with `base()`.',
-  );
-  const engine = checkPart(
-    definition.engine ?? base.definition.engine,
-    Engine,
-    '`engine`',
-    'Give the material one such as `defaultEngine()`.',
-  );
-  const effects = Array.from(checkList('`effects`', definition.effects ?? []), (entry) =>
-    checkPart(entry, Effect, 'An effect', 'Call one such as `dye()`, or declare your own with `effect()`.'),
-  );
+  const base = checkBase('`base`', definition.base);
+  const effects = Array.from(checkList('`effects`', definition.effects ?? []), checkEffect);
+  const owners = [...base.lineage, ...effects];
   checkDistinct(
     'base or effect',
-    [base, ...effects].map((part) => part.owner),
+    owners.map((part) => part.owner),
   );
+  const engines = listVariants(definition, effects, definition.engine ?? base.setting('engine'));
 
   const site = captureSite();
-  const fields = [base, ...effects].map((part) => ({ name: part.owner.name, parameter: part.parameters }));
+  const fields = owners.map((part) => ({ name: part.owner.name, parameter: part.parameters }));
   const parameters: GroupParameter = { kind: 'group', fields };
   const parameterBlock = layOutParameters(parameters);
   const owner = { kind: 'shader', name, site } as const;
@@ -74,16 +65,12 @@ export function material(name: string, definition: MaterialDefinition): Material
     parameters,
     parameterBlock,
     presets: completePresets(parameters, definition.presets ?? {}),
-    engineTextures: (engine.definition.textures ?? []).map((texture) => texture.name),
-    variants: listVariants(definition, effects, engine),
+    engineTextures: textureNamesOf(new Set(engines.values())),
+    variants: [...engines.keys()],
     passes: base.passes,
-    packed: base.packed,
+    packed: base.lineage.flatMap(({ packed }) => packed),
     siteOfParameter: (path: readonly string[]) =>
-      siteOfParameter(
-        parameters,
-        path,
-        [base, ...effects].find((part) => part.owner.name === path[0])?.owner.site ?? site,
-      ),
+      siteOfParameter(parameters, path, owners.find((part) => part.owner.name === path[0])?.owner.site ?? site),
     check: (values: unknown) => checkValues(parameters, effects, values),
   } as const;
 
@@ -91,12 +78,14 @@ export function material(name: string, definition: MaterialDefinition): Material
 
   function withMasks(painted: readonly MaskChannel[]): MaterialShader {
     const atlas = new MaskAtlas(effects, definition.masks ?? {}, painted, site);
-    const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock, fieldUses };
-    const record = withUprightRows(
-      (request) => recordStages(new Assembly(parts, request), request),
-      base.passes,
-      engine,
+    const recorders = new Map(
+      Array.from(engines, ([{ name: variant }, engine]) => {
+        const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock, fieldUses };
+        const assemble: MaterialShader['record'] = (request) => recordStages(new Assembly(parts, request), request);
+        return [variant, withUprightRows(assemble, base.passes, engine)];
+      }),
     );
+    const record: MaterialShader['record'] = (request) => recorders.get(request.variant.name)!(request);
     function findUnreadFields(instrumented: boolean): Diagnostic[] {
       // The build's own recordings have usually read them all. But it may have been of only some variants.
       for (const variant of declared.variants)
@@ -107,4 +96,9 @@ export function material(name: string, definition: MaterialDefinition): Material
     return { ...declared, masks: atlas.channels, record, findUnreadFields, withMasks };
   }
   return withMasks([]);
+}
+
+/** Hosts bind by name in every tier, so a name that any engine lists is the engines' in all of them. */
+function textureNamesOf(engines: Iterable<Engine>): string[] {
+  return [...new Set([...engines].flatMap(({ definition }) => definition.textures ?? []).map(({ name }) => name))];
 }

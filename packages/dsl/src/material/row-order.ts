@@ -18,6 +18,7 @@ import {
   walk,
   type Builder,
   type BuiltinName,
+  type Drawn,
   type Instruction,
   type MaterialShader,
   type Module,
@@ -69,13 +70,16 @@ const PLACING = new Set<BuiltinName>([
   'add', 'sub', 'mul', 'div', 'neg', 'dot', 'matrixMultiply', 'floor', 'fract', 'mod', 'clamp', 'min', 'max', 'select', 'toI32', 'toF32',
 ]);
 
-function sourcesIn({ body }: Module): Map<Value | Variable, number> {
-  const sources = new Map<Value | Variable, number>();
+type Sources = Map<Value | Variable, number>;
+
+/** `inputs` has the source of each input of the stage, by name. */
+function sourcesIn({ body }: Module, inputs: ReadonlyMap<string, number>): Sources {
+  const sources: Sources = new Map();
   const sourceOf = (instruction: Instruction): number => {
     if (instruction.op === 'texture') return Source.neither;
     if (instruction.op === 'load') {
       const { variable } = instruction;
-      return (variable.space === 'input' ? INPUT_SOURCES.get(variable.name) : sources.get(variable)) ?? Source.neither;
+      return (variable.space === 'input' ? inputs.get(variable.name) : sources.get(variable)) ?? Source.neither;
     }
     const isSelect = instruction.op === 'apply' && instruction.builtin === 'select';
     const source = Math.max(
@@ -105,11 +109,23 @@ interface Survey {
   readonly reads: ReadonlyMap<Instruction, boolean>;
 }
 
-function survey(recorded: Module, { definition }: Engine): Survey {
+function survey({ vertex, fragment }: Program, engine: Engine): Drawn<Survey> {
+  const first = surveyStage(vertex!, INPUT_SOURCES, engine);
+  const varyings = [...first.sources].flatMap(([holder, source]) =>
+    'space' in holder && holder.space === 'output' ? [[holder.name, source] as const] : [],
+  );
+  return { vertex: first, fragment: surveyStage(fragment!, new Map([...varyings, ...INPUT_SOURCES]), engine) };
+}
+
+function surveyStage(
+  recorded: Module,
+  inputs: ReadonlyMap<string, number>,
+  { definition }: Engine,
+): Survey & { readonly sources: Sources } {
   const module = inlineFunctions(recorded, (body) =>
     contains(body, (inner) => inner.op === 'texture' || (inner.op === 'load' && inner.variable.space === 'input')),
   );
-  const sources = sourcesIn(module);
+  const sources = sourcesIn(module, inputs);
   const reads = new Map<Instruction, boolean>();
   walk(module.body, (read) => {
     if (read.op !== 'texture' || read.mode === 'size' || read.texture.dimension === 'cube') return;
@@ -117,19 +133,18 @@ function survey(recorded: Module, { definition }: Engine): Survey {
     // A bake was drawn for Mordant's coordinates, whatever the mesh's are.
     reads.set(read, sources.get(read.operands[0]!) === Source.uv && !bakeOf(read.texture));
   });
-  return { module, reads };
+  return { module, reads, sources };
 }
 
 /** The names of the textures that these passes read as anything but maps. */
 function imagesReadBy(programs: readonly Program[], engine: Engine): string[] {
-  const reads = programs.flatMap(eachStage).flatMap((module) => [...survey(module, engine).reads]);
+  const reads = programs.flatMap((program) => eachStage(survey(program, engine))).flatMap((stage) => [...stage.reads]);
   return [...new Set(reads.flatMap(([read, isMap]) => (isMap ? [] : (read as TextureRead).texture.name)))].toSorted();
 }
 
 /** `flagOf` is asked only about textures that are not read as maps. */
 function turnRowsUpright(program: Program, engine: Engine, flagOf: (image: string) => unknown): Program {
-  return mapStages(program, (recorded) => {
-    const { module, reads } = survey(recorded, engine);
+  return mapStages(survey(program, engine), ({ module, reads }) => {
     const body = rewrite(module.body, (instruction, rewriter, original) => {
       if (instruction.op !== 'texture' || !reads.has(original)) return rewriter.keep(instruction);
       const flag =

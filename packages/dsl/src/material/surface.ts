@@ -4,7 +4,7 @@ import { constant, F32 as F32_TYPE, filled, VEC2, VEC3, VEC4, type Value } from 
 import { fail } from '../errors.js';
 import { toType, toValue } from '../recording/operands.js';
 import { termOf } from '../recording/term.js';
-import type { Bool, F32, Index, Operand, ShapeOf, Typed, ValueOf, Vec2, Vec3, Vec4 } from '../values/types.js';
+import type { Bool, F32, Index, Mat4, Operand, ShapeOf, Typed, ValueOf, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 
 /** Which variant and pass is being recorded. These are plain JavaScript values, for use in a plain `if`. */
@@ -21,6 +21,22 @@ export interface FrameContext {
   time(this: void): F32<'uniform'>;
   /** The size of the target, in pixels. */
   viewport(this: void): Vec2<'uniform'>;
+  /** From the model's space to world space. It includes the instance's transform, but no skinning. */
+  modelMatrix(this: void): Mat4;
+  /** From world space to the camera's, which is right-handed and looks down -Z. */
+  viewMatrix(this: void): Mat4<'uniform'>;
+}
+
+/** Where a pixel is on the screen, and what is behind it. To call one that the engine lacks is an error. */
+export interface ScreenContext {
+  /** This pixel's place, from (0, 0) at the viewport's top left to (1, 1). It needs the engine's `viewport`. */
+  screenUv(this: void): Vec2;
+  /** This pixel's distance from the camera's plane. It needs the engine's `viewMatrix`. */
+  viewDepth(this: void): F32;
+  /** The linear light of the scene behind this material, at a place on the screen. Default: at this pixel. */
+  sceneColor(this: void, uv?: Vec2): Vec3;
+  /** The scene's distance from the camera's plane, at a place on the screen. Default: at this pixel. */
+  sceneDepth(this: void, uv?: Vec2): F32;
 }
 
 /** One of the colours that the instance being drawn has of its own: linear, with its strength as alpha. */
@@ -39,11 +55,25 @@ export interface Vertex {
   color: Vec4;
 }
 
-/** What an engine's `vertex` returns. It may leave out `uv2` and `color`. */
-export type PlacedVertex = Omit<Vertex, 'uv2' | 'color'> & Partial<Vertex>;
+/** The vertex as it was modelled: in the model's space, before morphs, skinning and effects. */
+export interface ObjectGeometry {
+  /** A pattern that is made from it sticks to the surface, however the model moves. */
+  readonly objectPosition: Vec3;
+  readonly objectNormal: Vec3;
+}
+
+/**
+ * What an engine's `vertex` returns. It may leave out `uv2` and `color`. Without `objectPosition` and `objectNormal`, they
+ * are its attributes `position` and `normal`.
+ */
+export type PlacedVertex = Omit<Vertex, 'uv2' | 'color'> &
+  Partial<Vertex & ObjectGeometry> & {
+    /** The matrix that placed this vertex, skinning included. */
+    readonly vertexMatrix?: Mat4;
+  };
 
 /** The interpolated vertex, before any normal map. Callbacks for a pixel receive it as `geometry`. */
-export interface Geometry extends Readonly<Vertex> {
+export interface Geometry extends Readonly<Vertex>, ObjectGeometry {
   /** The unit vector from the surface to the eye. */
   readonly view: Vec3;
   /** The pixel's centre, counted from the top left of the viewport, then its depth and 1 / w. */
@@ -111,18 +141,24 @@ export const STANDARD_FIELDS = [...Object.keys(STANDARD_DEFAULTS), 'normal'];
 
 export const VERTEX_FIELDS = ['position', 'normal', 'tangent', 'uv', 'uv2', 'color'];
 
-export function surfaceValues(fields: SurfaceFields, geometry: Geometry): Record<string, Value> {
+export type SurfaceValues = Readonly<Record<string, Value>>;
+
+export const defaultSurface = (geometry: Geometry): SurfaceValues => ({
+  ...STANDARD_DEFAULTS,
+  normal: toValue(geometry.normal),
+});
+
+/** A field that is there already keeps its type. */
+export function withFields(before: SurfaceValues, fields: SurfaceFields): SurfaceValues {
   if (typeof fields !== 'object' || fields === null || Array.isArray(fields) || termOf(fields)?.type.kind === 'vector')
     fail(
       'bad-output',
       '`surface` must return an object of fields.',
       'Return one such as `{ albedo }`. An arrow function needs brackets round it.',
     );
-  const values: Record<string, Value> = { ...STANDARD_DEFAULTS, normal: toValue(geometry.normal) };
-  for (const [name, field] of Object.entries(fields)) {
-    const standard = Object.hasOwn(values, name) ? values[name] : undefined;
-    values[name] = standard ? toType(field, standard.type, `\`${name}\``) : toValue(field);
-  }
+  const values = { ...before };
+  for (const [name, field] of Object.entries(fields))
+    values[name] = Object.hasOwn(before, name) ? toType(field, before[name]!.type, `\`${name}\``) : toValue(field);
   return values;
 }
 

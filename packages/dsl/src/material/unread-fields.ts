@@ -28,11 +28,16 @@ export class FieldUses {
     return [...this.gifts.values()].every(({ isRead }) => isRead);
   }
 
-  /** Follows the surface of one recording, which starts with the fields that its base has returned. */
-  follow(base: Owner, returned: readonly string[]): FollowedSurface {
-    const own = returned.filter((field) => !STANDARD_FIELDS.includes(field));
-    const held = own.map((field) => this.gift(base, field, () => unreadField(base, field, returned)));
+  /** Follows the surface of one recording. */
+  follow(): FollowedSurface {
+    const held: Gift[] = [];
     return {
+      give: (base, returned, { isExtended }) => {
+        // A base that is extended is written for more than this material, so only its sure mistakes count.
+        const own = returned.filter((field) => !STANDARD_FIELDS.includes(field));
+        for (const field of isExtended ? own.filter((name) => unreadField(base, name, returned).isSure) : own)
+          held.push(this.gift(base, field, () => unreadField(base, field, returned)));
+      },
       read(field) {
         for (const gift of held) gift.isRead ||= gift.field === field;
       },
@@ -58,6 +63,8 @@ export class FieldUses {
 }
 
 export interface FollowedSurface {
+  /** Notes the fields that a base's `surface` has returned. */
+  give(base: Owner, returned: readonly string[], options: { readonly isExtended: boolean }): void;
   read(field: string): void;
   setAfterLighting(effect: Owner, field: string): void;
 }

@@ -1,9 +1,9 @@
 import { BUDGET_KEYS, MAX_VARIANTS, type Budget, type Variant } from '@mordant/ir';
 import { checkChoice, checkDistinct, checkFileName, checkInteger, checkKeys, checkList } from '../declarations.js';
-import { fail } from '../errors.js';
+import { describe, fail } from '../errors.js';
 import { DEFAULT_TIER } from '../shaders/plain-shader.js';
 import { Effect } from './effect.js';
-import type { Engine } from './engine.js';
+import { Engine } from './engine.js';
 
 /** One quality level of a material. */
 export interface Tier {
@@ -12,6 +12,8 @@ export interface Tier {
   /** Effects that take their simple form in this tier: their callbacks receive `simple` as true. */
   readonly simplify?: readonly (Effect | string)[];
   readonly budget?: Budget;
+  /** Draws this tier in place of the material's engine, as to do without shadows. */
+  readonly engine?: Engine;
 }
 
 export interface VariantOptions {
@@ -22,7 +24,12 @@ export interface VariantOptions {
   readonly options?: readonly (readonly string[])[];
 }
 
-export function listVariants(definition: VariantOptions, effects: readonly Effect[], engine: Engine): Variant[] {
+/** Each variant, with its engine. `fallback` is the material's or its base's. */
+export function listVariants(
+  definition: VariantOptions,
+  effects: readonly Effect[],
+  fallback: unknown,
+): Map<Variant, Engine> {
   const { tiers = { [DEFAULT_TIER]: {} }, options: optionSets = [[]] } = definition;
   const count = Object.keys(tiers).length * optionSets.length;
   if (!(count >= 1 && count <= MAX_VARIANTS)) {
@@ -31,18 +38,34 @@ export function listVariants(definition: VariantOptions, effects: readonly Effec
   const materialBudget = checkBudget(definition.budget);
   const variants = Object.entries(tiers).flatMap(([tier, settings]) => {
     checkFileName('a tier', tier);
-    checkKeys(`Tier \`${tier}\``, settings, ['without', 'simplify', 'budget']);
+    checkKeys(`Tier \`${tier}\``, settings, ['without', 'simplify', 'budget', 'engine']);
+    const engine = checkEngine(settings.engine ?? fallback);
     const dropped = namesIn('without', settings, effects);
     const kept = effects.filter(({ name }) => !dropped.includes(name)).map(({ summary }) => summary);
     const simplified = namesIn('simplify', settings, effects);
     const budget = { ...materialBudget, ...checkBudget(settings.budget) };
     return optionSets.map((set) => {
       const options = sortOptions(set, engine);
-      return { name: [tier, ...options].join('-'), tier, options, effects: kept, simplified, budget };
+      return [
+        { name: [tier, ...options].join('-'), tier, options, effects: kept, simplified, budget },
+        engine,
+      ] as const;
     });
   });
-  checkDistinct('variant', variants);
-  return variants;
+  checkDistinct(
+    'variant',
+    variants.map(([variant]) => variant),
+  );
+  return new Map(variants);
+}
+
+function checkEngine(engine: unknown): Engine {
+  if (engine instanceof Engine) return engine;
+  return fail(
+    'bad-option',
+    `\`engine\` cannot be ${describe(engine)}.`,
+    'Give the material one such as `defaultEngine()`.',
+  );
 }
 
 export function checkBudget(budget: Budget = {}): Budget {

@@ -99,7 +99,7 @@ export const builtinVariable = (space: StageVariable['space'], slot: BuiltinVari
   slot,
 });
 
-function checkStageType(subject: string, type: Type): Type {
+export function checkStageType(subject: string, type: Type): Type {
   if (type.kind === 'vector' && type.scalar !== 'bool') return type;
   return fail(
     'type-mismatch',
