@@ -88,9 +88,8 @@ class Scene {
     const missing = this.missingTextures().filter((name) => engineTexturesOf(built.shader).includes(name));
     const standIns = options.standIns?.(missing) ?? {};
     const given: Values = Object.assign({}, ...Object.values(options.uniforms ?? {}));
-    const { lightDirection } = given;
     this.studio = {
-      ...studioValues(size, { lightDirection: Array.isArray(lightDirection) ? lightDirection : undefined }),
+      ...studioValues(size, { uniforms: options.uniforms }),
       ...standIns.values,
     };
     this.textures = { ...standIns.textures, ...options.textures };

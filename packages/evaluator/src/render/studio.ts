@@ -3,10 +3,9 @@
 import { componentCount, times, type StructType, type Type } from '@mordant/ir';
 import type { Size } from '../pipeline/rasteriser.js';
 import { fromComponents } from '../plain-values.js';
+import { cameraMatrices, type CameraMatrices, type Vector } from './camera.js';
 
 export type Values = Readonly<Record<string, unknown>>;
-
-type Vector = readonly number[];
 
 /** A camera that looks at the origin. Angles are in radians, and with both at 0 it stands on +Z. */
 export interface Camera {
@@ -19,8 +18,8 @@ export interface Camera {
 
 export interface StudioOptions {
   readonly camera?: Camera;
-  /** Default: above and to the left. It moves with the camera's yaw, so that the side in view is always lit. */
-  readonly lightDirection?: Vector | undefined;
+  /** A scene's values, by block. The studio's shadow follows their light, and its `Camera` their camera. */
+  readonly uniforms?: Readonly<Record<string, object>> | undefined;
   readonly shadowSide?: number;
 }
 
@@ -33,15 +32,24 @@ const FRONT: Camera = { yaw: 0, pitch: 0, distance: 4, near: 1, far: 9 };
 const FOCAL_LENGTH = 3.5;
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
-export function studioValues(size: Size, options: StudioOptions = {}): Values {
+export function studioValues(size: Size, options: StudioOptions = {}): Values & CameraMatrices {
   const { camera = FRONT, shadowSide = SHADOW_MAP.side } = options;
   const [sin, cos] = [Math.sin(camera.yaw), Math.cos(camera.yaw)];
   const yawed = (x: number, y: number, z: number): Vector => [x * cos + z * sin, y, z * cos - x * sin];
   const toCamera = yawed(0, Math.sin(camera.pitch), Math.cos(camera.pitch));
-  const lightDirection = options.lightDirection ?? yawed(-0.48, 0.6, 0.64);
+  const members: Values = Object.assign({}, ...Object.values(options.uniforms ?? {}));
+  // The light is above and to the left. It moves with the camera's yaw, so that the side in view is always lit.
+  const lightDirection = numbersIn(members['lightDirection'], 3) ?? yawed(-0.48, 0.6, 0.64);
+  const viewProjection = perspectiveFrom(toCamera, camera, size);
+  const cameraPosition = toCamera.map((component) => component * camera.distance);
   return {
-    viewProjection: perspectiveFrom(toCamera, camera, size),
-    cameraPosition: toCamera.map((component) => component * camera.distance),
+    viewProjection,
+    cameraPosition,
+    ...cameraMatrices(
+      numbersIn(members['viewProjection'], 16) ?? viewProjection,
+      numbersIn(members['cameraPosition'], 3) ?? cameraPosition,
+      numbersIn(members['viewMatrix'], 16),
+    ),
     viewport: [size.width, size.height],
     lightDirection,
     lightColor: [2.8, 2.7, 2.5],
@@ -54,6 +62,12 @@ export function studioValues(size: Size, options: StudioOptions = {}): Values {
     joints: [IDENTITY],
     transforms: [IDENTITY],
   };
+}
+
+/** A value of another form is reported by the block that it is for. */
+function numbersIn(value: unknown, count: number): Vector | undefined {
+  const numbers = Array.isArray(value) || ArrayBuffer.isView(value) ? Array.from(value as ArrayLike<number>) : [];
+  return numbers.length === count ? numbers : undefined;
 }
 
 /** The columns of the rotation into the space of a viewer who looks at the origin from this direction. */

@@ -8,6 +8,7 @@ import {
   mat3,
   mat4,
   struct,
+  texture2d,
   texture2dArray,
   textureCube,
   uniformBlock,
@@ -67,6 +68,18 @@ export const frame = uniformBlock('Frame', {
   },
 });
 
+/** Its binding comes after those of the engine's textures, so that they are the same with it and without. */
+export const camera = uniformBlock('Camera', {
+  group: 0,
+  binding: 8,
+  fields: {
+    /** From the world to the camera's space, which is right-handed and looks down -Z. */
+    viewMatrix: mat4,
+    /** From the clip space of `viewProjection` to the camera's. */
+    inverseProjection: mat4,
+  },
+});
+
 export const draw = uniformBlock('Draw', {
   group: 2,
   binding: 0,
@@ -103,6 +116,10 @@ export const instances = uniformBlock('Instances', {
 export const shadowMap = depthTexture2d('shadowMap');
 export const environmentDiffuse = textureCube('environmentDiffuse');
 export const environmentSpecular = textureCube('environmentSpecular');
+
+/** Linear light. An 8-bit copy of an encoded picture has an sRGB format, which decodes it. */
+export const sceneColorMap = texture2d('sceneColorMap', { colorSpace: 'srgb', wrap: 'clamp-to-edge', mipmap: 'none' });
+export const sceneDepthMap = depthTexture2d('sceneDepthMap');
 
 /** A layer for each target, with each vertex's changes in position, normal and perhaps tangent, in reading order. */
 export const morphTargets = texture2dArray('morphTargets', {

@@ -17,6 +17,7 @@ import { linearToSrgb } from '../functions/color.js';
 import { directionOf } from '../functions/normals.js';
 import { toneMap, type ToneMapping } from '../functions/tone-mapping.js';
 import {
+  camera,
   environmentDiffuse,
   environmentSpecular,
   frame,
@@ -25,7 +26,7 @@ import {
   morphTargets,
   shadowMap,
 } from './blocks.js';
-import { ATTRIBUTES, placeVertex, STATIC_OPTIONS } from './deformation.js';
+import { ATTRIBUTES, modelMatrix, placeVertex, STATIC_OPTIONS } from './deformation.js';
 import { addLights, EVEN_LIGHT, IMAGE_LIGHT, shadowedSun, sun } from './lights.js';
 
 /** Each feature is off, and costs nothing, unless it is asked for. */
@@ -62,6 +63,8 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
     ],
     time: () => frame.time,
     viewport: () => frame.viewport,
+    modelMatrix,
+    viewMatrix: () => camera.viewMatrix,
     vertex: (inputs) => ({
       ...placeVertex(inputs),
       varyings: { firstColor: i32(inputs.instanceIndex).mul(INSTANCE_COLORS) },

@@ -19,6 +19,7 @@ import {
   type I32,
   type Infer,
   type Mat4,
+  type PlacedVertex,
   type U32,
   type Vec3,
   type Vertex,
@@ -49,13 +50,15 @@ interface Inputs extends BuildContext {
   readonly instanceIndex: U32;
 }
 
-export function placeVertex({ attributes, options, vertexIndex, instanceIndex }: Inputs): Vertex {
+export function placeVertex({ attributes, options, vertexIndex, instanceIndex }: Inputs): PlacedVertex {
   let point: Point = attributes;
   const hasTangents = options.includes('morphingTangents');
   if (hasTangents || options.includes('morphing')) point = morphed(point, i32(vertexIndex), hasTangents);
-  if (options.includes('skinning')) point = transformed(point, skinMatrix(attributes));
+  const pose = options.includes('skinning') ? skinMatrix(attributes) : undefined;
+  if (pose) point = transformed(point, pose);
   if (options.includes('instancing')) point = transformed(point, instances.transforms.at(instanceIndex));
   const { position, tangent } = transformed(point, draw.model);
+  const model = modelMatrix({ options, instanceIndex });
   return {
     position,
     normal: safeNormalize(draw.normalMatrix.mul(point.normal)),
@@ -63,8 +66,12 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
     uv: attributes.uv,
     uv2: attributes.uv2,
     color: attributes.color,
+    vertexMatrix: pose ? model.mul(pose) : model,
   };
 }
+
+export const modelMatrix = ({ options, instanceIndex }: Pick<Inputs, 'options' | 'instanceIndex'>): Mat4 =>
+  options.includes('instancing') ? draw.model.mul(instances.transforms.at(instanceIndex)) : draw.model;
 
 function morphed({ position, normal, tangent }: Point, vertexIndex: I32, hasTangents: boolean): Point {
   const width = morphTargets.size().x;
