@@ -47,6 +47,7 @@ export { sway } from './effects/sway.js';
 export { INSTANCE_COLORS, MAX_ACTIVE_MORPHS, MAX_INSTANCES, MAX_JOINTS, MAX_POINT_LIGHTS } from './engines/blocks.js';
 export { defaultEngine, type DefaultEngineOptions } from './engines/default-engine.js';
 export { bakeImageLighting, type ImageLighting, type ImageLightingOptions } from './engines/image-lighting.js';
+export { linearDepth } from './engines/linear-depth.js';
 export { blend, type BlendMode } from './functions/blend.js';
 export {
   colorRamp,
