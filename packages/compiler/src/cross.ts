@@ -61,7 +61,7 @@ export async function crossToTypeScript(...shaders: readonly [Shader, Shader?]):
         fix: 'Choose another target.',
       });
     const recorded = shader.record({ variant, pass, without: [], allSites: false, instrumented: true })[stage]!;
-    const check = (module: Module): void => refuseAny(findLacking(module, [TYPESCRIPT]));
+    const check = (module: Module): void => refuseAny(findLacking(module, TYPESCRIPT));
     stages[stage] = readableCode(recorded, check, { parameters: shader.parameterBlock });
   }
   return (await loadTypeScriptPrinter())(stages, stemOf(shaders[0]));

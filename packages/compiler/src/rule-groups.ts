@@ -1,5 +1,6 @@
 import type { Rules } from '@mordant/analysis';
 import { getOrInsert, type Diagnostic, type Shader } from '@mordant/ir';
+import { narrowedTo, platformsOf } from '@mordant/targets';
 import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import type { CompileOptions } from './options.js';
 import { settingsOf, type Settings } from './settings.js';
@@ -19,11 +20,13 @@ export class RuleGroups {
 
   constructor(private readonly options: CompileOptions) {}
 
-  /** A bake that was not asked for has the rules of its `reader`. */
+  /** A bake that was not asked for has the rules of its `reader`, but not its platforms, since it may have other readers. */
   of(shader: Shader, reader: Shader | undefined): RuleGroup {
     const group = reader ? this.byShader.get(reader)! : this.withRules(this.options.rulesOf?.(shader));
     this.byShader.set(shader, group);
-    return group;
+    if (!shader.platforms) return group;
+    const platforms = platformsOf({ ...group.options, ...narrowedTo(shader.platforms, group.options) });
+    return { ...group, settings: { ...group.settings, platforms } };
   }
 
   warnOfUnusedRules(): Diagnostic[] {

@@ -1,4 +1,6 @@
+import type { Stage } from '@mordant/format';
 import type { ByStage, Sampler, ShippedStage, Traced } from '@mordant/ir';
+import type { Profile } from './profile.js';
 
 /** Each resource's index, in a target that has flat tables. Blocks are keyed by the name of their type. */
 export interface SlotTable {
@@ -7,6 +9,8 @@ export interface SlotTable {
   readonly samplers: ReadonlyMap<string, number>;
   readonly storageBuffers: ReadonlyMap<string, number>;
   readonly storageTextures: ReadonlyMap<string, number>;
+  /** Where a stage measures a buffer on Metal: the slot of a buffer that has the bytes of each storage buffer, by slot. */
+  readonly bufferSizes?: { readonly slot: number; readonly stages: readonly Stage[] } | undefined;
 }
 
 export type SamplerState = NonNullable<Sampler['state']>;
@@ -24,6 +28,7 @@ export interface BackendInput extends Traced {
   readonly stages: ByStage<ShippedStage>;
   readonly slots: SlotTable;
   readonly constantSamplers: ConstantSamplers;
+  readonly profile?: Profile;
   /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host already exists. */
   readonly isVerbatim?: boolean;
 }
@@ -37,8 +42,11 @@ export interface EmittedStage {
 
 export interface BackendOutput {
   readonly stages: ByStage<EmittedStage>;
-  /** What blocks and textures are called in the code, on a target whose hosts bind by name. */
-  readonly identifiers?: Readonly<Record<'blocks' | 'textures', ReadonlyMap<string, string>>>;
+  /**
+   * What blocks and textures are called in the code, on a target whose hosts bind by name. `levels` has, by a texture's
+   * name, the uniform in which the host states its number of mip levels.
+   */
+  readonly identifiers?: Readonly<Record<'blocks' | 'textures' | 'levels', ReadonlyMap<string, string>>>;
 }
 
 /** Emits the passes of one bundle, one at a time. */

@@ -1,97 +1,104 @@
-/** Features of imported code that some target cannot express. The DSL has none of them. */
+/** Finds the features that a shader uses and its platforms lack, and says which profiles have them. */
 
 import {
   eachStage,
   interfaceOf,
-  isPrecise,
-  outsideDomain,
+  isSample,
   positionOf,
   walkModule,
   type BuiltVariant,
   type Diagnostic,
   type Instruction,
   type Module,
-  type StageVariable,
-  type TextureRead,
+  type Sample,
 } from '@mordant/ir';
-import type { Platform } from './platforms.js';
-import { descriptorOf } from './registry.js';
-import type { FeatureName, Language, TargetDescriptor } from './target.js';
+import { FEATURES, isSameWay, type FeatureName } from './feature-table.js';
+import { profilesFrom, type Platform } from './platforms.js';
+import { descriptorOf, TARGETS, type Target } from './registry.js';
+import type { Language, TargetDescriptor } from './target.js';
 
-interface Feature {
-  readonly name: string;
-  readonly fix?: string;
-  /** `reads` are the texture reads that come before the instruction. */
-  isUsedBy(instruction: Instruction, reads: ReadonlySet<TextureRead>): boolean;
+type Uses = Map<FeatureName, Instruction>;
+
+/** Finds a user of each of `features` among the stages of one pass. */
+function findUses(modules: readonly Module[], features: readonly FeatureName[]): Uses {
+  const uses: Uses = new Map();
+  const reads: Sample[] = [];
+  for (const module of modules) {
+    const surroundings = { module, reads };
+    walkModule(module, (instruction) => {
+      // `precise` propagates backwards, so the last operation that has it is the nearest to the keyword.
+      for (const feature of features)
+        if ((feature === 'precise' || !uses.has(feature)) && FEATURES[feature].isUsedBy(instruction, surroundings))
+          uses.set(feature, instruction);
+      if (isSample(instruction) && !reads.some((earlier) => isSameWay(instruction, earlier))) reads.push(instruction);
+    });
+  }
+  return uses;
 }
 
-const stageVariableOf = (access: Instruction): StageVariable | undefined =>
-  (access.op === 'load' || access.op === 'store') && 'slot' in access.variable && access.variable.space !== 'uniform'
-    ? access.variable
-    : undefined;
+const cannotExpress = (feature: FeatureName, languages: readonly Language[]): string =>
+  `This shader uses ${FEATURES[feature].name}, which Mordant cannot express in ${languages.map(({ language }) => language).join(' or ')}.`;
 
-const clashes =
-  (test: (read: TextureRead, earlier: TextureRead) => boolean): Feature['isUsedBy'] =>
-  (read, reads) =>
-    read.op === 'texture' && read.sampler !== undefined && [...reads].some((earlier) => test(read, earlier));
-
-const FEATURES: Readonly<Record<FeatureName, Feature>> = {
-  precise: {
-    name: '`precise`',
-    fix: 'Remove `precise` if this arithmetic may be reordered and fused, or else build only for `spirv` and `hlsl`.',
-    isUsedBy: isPrecise,
-  },
-  pointSize: { name: '`gl_PointSize`', isUsedBy: (access) => stageVariableOf(access)?.slot === 'pointSize' },
-  pointCoord: { name: '`gl_PointCoord`', isUsedBy: (access) => stageVariableOf(access)?.slot === 'pointCoord' },
-  noperspective: { name: '`noperspective`', isUsedBy: (access) => stageVariableOf(access)?.linear === true },
-  invariantVaryings: {
-    name: '`invariant` on an output other than the position',
-    isUsedBy: (access) => stageVariableOf(access)?.invariant === true && stageVariableOf(access)?.slot !== 'position',
-  },
-  centroid: { name: '`centroid`', isUsedBy: (access) => stageVariableOf(access)?.centroid === true },
-  nonFiniteConstants: {
-    name: 'a constant that is infinite or undefined',
-    isUsedBy: (operation) => operation.op === 'apply' && outsideDomain(operation) !== undefined,
-  },
-  bufferLength: {
-    name: 'the length of a storage buffer',
-    isUsedBy: (measure) => measure.op === 'extent' && measure.memory.space === 'buffer',
-  },
-  twoSamplersOnOneTexture: {
-    name: 'two samplers on one texture',
-    isUsedBy: clashes((read, earlier) => read.texture === earlier.texture && read.sampler !== earlier.sampler),
-  },
-  samplerThatAlsoCompares: {
-    name: 'one sampler for both comparisons and plain samples',
-    isUsedBy: clashes(
-      (read, earlier) => read.sampler === earlier.sampler && read.texture.depth !== earlier.texture.depth,
-    ),
-  },
-};
-
-const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
-
-const isKnownPair = clashes((read, earlier) => read.texture === earlier.texture && read.sampler === earlier.sampler);
-
-export function findLacking(module: Module, languages: readonly Language[], among = FEATURE_NAMES): Diagnostic[] {
-  const lacking = (feature: FeatureName): string[] =>
-    languages.filter(({ lacks }) => lacks.includes(feature)).map(({ language }) => language);
-  const relevant = among.filter((feature) => lacking(feature).length > 0);
-  const found = new Map<FeatureName, Instruction>();
-  const reads = new Set<TextureRead>();
-  walkModule(module, (instruction) => {
-    // `precise` propagates backwards, so the last operation that has it is the nearest to the keyword.
-    for (const feature of relevant)
-      if ((feature === 'precise' || !found.has(feature)) && FEATURES[feature].isUsedBy(instruction, reads))
-        found.set(feature, instruction);
-    if (instruction.op === 'texture' && instruction.sampler && !isKnownPair(instruction, reads)) reads.add(instruction);
-  });
-  return [...found].map(([feature, instruction]) => ({
+/** For a language that is no target, and so has no profiles. */
+export function findLacking(module: Module, language: Language): Diagnostic[] {
+  return [...findUses([module], language.lacks)].map(([feature, instruction]) => ({
     code: 'unsupported',
-    message: `This shader uses ${FEATURES[feature].name}, which Mordant cannot express in ${lacking(feature).join(' or ')}.`,
+    message: cannotExpress(feature, [language]),
     position: positionOf(instruction),
-    fix: FEATURES[feature].fix ?? 'Do without it, or choose another target.',
+    fix: feature === 'precise' ? FEATURES.precise.fix! : 'Do without it, or choose another target.',
   }));
+}
+
+/** The first profile of a target, from `least` on, that has all of `features`. */
+function profileWith(features: readonly FeatureName[], target: Target, least?: string): string | undefined {
+  const { lacks, profiles } = descriptorOf(target);
+  if (features.some((feature) => lacks.includes(feature))) return undefined;
+  return profilesFrom(target, least).find(
+    (name) => !profiles[name]!.lacks?.some((lacked) => features.includes(lacked)),
+  );
+}
+
+/** The advice is for all that the shader uses, so that one change ends every error. */
+function adviseOnProfiles(used: readonly FeatureName[], platforms: readonly Platform[], isForeign: boolean): string {
+  const choices = platforms.flatMap(({ target, profile }) => profileWith(used, target, profile) ?? []);
+  const flags = choices
+    .filter((name) => !platforms.some(({ profile }) => profile === name))
+    .map((name) => `--profile ${name}`);
+  const canKeepTargets = choices.length === platforms.length;
+  if (isForeign) return canKeepTargets ? `Add \`${flags.join(' ')}\`.` : 'Choose another target.';
+  const listed = choices.length > 0 ? choices : TARGETS.flatMap((target) => profileWith(used, target) ?? []);
+  const own = `Give this shader \`platforms: [${listed.map((name) => `'${name}'`).join(', ')}]\`, and it is built only for those.`;
+  return canKeepTargets
+    ? `${own} To raise every shader's instead, add \`${flags.join(' ')}\` or set the config's \`profiles\`.`
+    : own;
+}
+
+function checkUses(uses: Uses, platforms: readonly Platform[], isForeign: boolean): Diagnostic[] {
+  return [...uses].flatMap(([feature, instruction]): Diagnostic[] => {
+    const languages = platforms
+      .map(({ target }) => descriptorOf(target))
+      .filter(({ lacks }) => lacks.includes(feature));
+    const tooOld = platforms.filter(({ lacks }) => lacks?.includes(feature));
+    if (languages.length + tooOld.length === 0) return [];
+    const { name, fix } = FEATURES[feature];
+    const able = TARGETS.flatMap((target) => {
+      const profile = profileWith([feature], target);
+      return profile ? [`\`${profile}\` (${target})`] : [];
+    });
+    const advice = [adviseOnProfiles([...uses.keys()], platforms, isForeign), fix ?? []].flat().join(' ');
+    return [
+      {
+        code: languages.length > 0 ? 'unsupported' : 'platform-limit',
+        message:
+          languages.length > 0
+            ? cannotExpress(feature, languages)
+            : `This shader uses ${name}, which is missing from ${tooOld.map(({ profile }) => `\`${profile}\``).join(' and ')}.`,
+        position: positionOf(instruction),
+        notes: [{ message: `The first profile of each target that has it: ${able.join(', ')}.` }],
+        fix: feature === 'precise' ? fix! : advice,
+      },
+    ];
+  });
 }
 
 /** GL and Direct3D number each kind of resource separately. Other targets may not. */
@@ -121,13 +128,20 @@ function findSharedBinding(module: Module, targets: readonly TargetDescriptor[])
   return [];
 }
 
+const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
+const DSL_FEATURES = FEATURE_NAMES.filter((feature) => !FEATURES[feature].isOnlyForeign);
+
 export function checkFeatures({ shader, passes }: BuiltVariant, platforms: readonly Platform[]): Diagnostic[] {
-  const targets = platforms.map(({ target }) => descriptorOf(target));
-  // Of all these features, only one can come with an imported function.
-  if (shader.kind !== 'foreign')
-    return passes.flatMap(({ stages }) =>
-      eachStage(stages).flatMap(({ module }) => findLacking(module, targets, ['precise'])),
-    );
+  if (shader.kind !== 'foreign') {
+    const uses = passes.flatMap(({ stages }) => [
+      ...findUses(
+        eachStage(stages).map(({ module }) => module),
+        DSL_FEATURES,
+      ),
+    ]);
+    return checkUses(new Map(uses.toReversed()), platforms, false);
+  }
   const { module } = passes[0]!.stages[shader.stage]!;
-  return [...findLacking(module, targets), ...findSharedBinding(module, targets)];
+  const targets = platforms.map(({ target }) => descriptorOf(target));
+  return [...checkUses(findUses([module], FEATURE_NAMES), platforms, true), ...findSharedBinding(module, targets)];
 }

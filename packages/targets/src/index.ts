@@ -1,4 +1,5 @@
 export type * from './backend.js';
+export type { FeatureName } from './feature-table.js';
 export { checkFeatures, findLacking } from './features.js';
 export * from './pass-names.js';
 export * from './platforms.js';

@@ -45,6 +45,32 @@ export function platformsOf({ targets = DEFAULT_TARGETS, profiles, slots = {} }:
   });
 }
 
+/** The profiles of a target, from `least` on. */
+export function profilesFrom(target: Target, least?: string): string[] {
+  const names = Object.keys(descriptorOf(target).profiles);
+  return least === undefined ? names : names.slice(names.indexOf(least));
+}
+
+/** A profile's name says which target it is for. */
+export const targetOfProfile = (name: string): Target | undefined =>
+  TARGETS.find((target) => profilesFrom(target).includes(name));
+
+export const PROFILE_NAMES: readonly string[] = TARGETS.flatMap((target) => profilesFrom(target));
+
+/** The rules for a shader that is only for the profiles in `own`. Where the build's profile is a later one, it stays. */
+export function narrowedTo(
+  own: readonly string[],
+  { targets = DEFAULT_TARGETS, profiles = {} }: PlatformRules,
+): PlatformRules {
+  const chosen = targets.flatMap((target) => {
+    const least = profilesFrom(target).find((name) => own.includes(name));
+    if (least === undefined) return [];
+    const given: string | undefined = profiles[target];
+    return [[target, given !== undefined && profilesFrom(target, least).includes(given) ? given : least] as const];
+  });
+  return { targets: chosen.map(([target]) => target), profiles: Object.fromEntries(chosen) };
+}
+
 function tablesOf(model: SlotModel, { limits }: Profile, rules: SlotRules | undefined): Tables {
   const sizes = Object.entries(model.sizes).map(([kind, size]) => [
     kind,

@@ -1,5 +1,7 @@
 /** The limits that every device of a platform guarantees. */
 
+import type { FeatureName } from './feature-table.js';
+
 /** A limit of a platform. */
 export type LimitName =
   | 'textures'
@@ -17,10 +19,8 @@ export type LimitName =
 
 /** Where a profile is stricter than the others of its target. */
 export type Restriction =
-  /** No host can bind a comparison sampler. */
-  | 'constantComparisons'
-  /** No varying is interpolated without perspective. */
-  | 'perspectiveOnly'
+  /** Its draw calls take no base vertex or base instance. */
+  | 'drawsFromZero'
   /** The vertex and instance indices each take an attribute. */
   | 'countsIndices'
   /** A texture counts once for each sampler that it is read with. */
@@ -32,6 +32,10 @@ export interface Profile {
   /** The guaranteed limits, for each stage. */
   readonly limits: Readonly<Record<LimitName, number>>;
   readonly restrictions?: readonly Restriction[];
+  /** What a later profile of its target has, and this one does not. */
+  readonly lacks?: readonly FeatureName[];
+  /** The most storage buffers that the two stages of a draw may read together, where that is less than each one's limit. */
+  readonly drawBuffers?: number;
 }
 
 export const KIB = 1024;

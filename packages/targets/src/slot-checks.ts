@@ -8,7 +8,37 @@ import type { SlotKind } from './target.js';
 const NOUNS: Record<SlotKind, string> = { textures: 'Texture', samplers: 'Sampler', buffers: 'Block' };
 
 export function checkSlots(pass: BuiltPass, slots: PassSlots, { name, tables }: Platform): Diagnostic[] {
-  return tables ? [...checkTables(pass, slots, tables, name), ...checkWritable(pass, slots, tables, name)] : [];
+  return tables
+    ? [
+        ...checkTables(pass, slots, tables, name),
+        ...checkStorage(pass, slots, tables, name),
+        ...checkWritable(pass, slots, tables, name),
+      ]
+    : [];
+}
+
+/** Storage has one slot for both stages, so there may be no such slot although each stage has room. */
+function checkStorage(pass: BuiltPass, slots: PassSlots, tables: Tables, platform: string): Diagnostic[] {
+  return SLOT_KINDS.flatMap((kind) => {
+    const size = tables.sizes[kind] ?? Infinity;
+    const sizes =
+      kind === 'buffers' && slots.bufferSizes
+        ? [{ ...slots.bufferSizes, subject: 'The list of buffer sizes', site: undefined }]
+        : [];
+    const storage = storageIn(kind, pass, slots, tables).map(({ name, slot, resource }) => ({
+      subject: `Storage \`${name}\``,
+      slot,
+      site: resource.site,
+    }));
+    return [...storage, ...sizes]
+      .filter(({ slot }) => slot >= size)
+      .map(({ subject, slot, site }): Diagnostic => ({
+        code: 'platform-limit',
+        message: `${subject} needs slot ${slot}, but ${platform} has only ${size}, counted from 0.`,
+        position: site?.position(),
+        fix: 'Join buffers, or reserve fewer slots.',
+      }));
+  });
 }
 
 function checkWritable(pass: BuiltPass, slots: PassSlots, tables: Tables, platform: string): Diagnostic[] {

@@ -2,9 +2,13 @@
 
 import { DRAW_STAGES, type Stage } from '@mordant/format';
 import {
+  canChange,
+  contains,
+  eachStage,
   interfaceOf,
   STAGES,
   type BuiltPass,
+  type Instruction,
   type RecordableShader,
   type StorageBuffer,
   type StorageTexture,
@@ -63,14 +67,27 @@ export function assignSlots({ resources, stages }: BuiltPass, { tables = NO_TABL
     textures: sampled,
     storageBuffers: storageSlots(resources.storageBuffers),
     storageTextures: storageSlots(resources.storageTextures),
+    bufferSizes: tables.statesBufferSizes ? placeBufferSizes(stages, buffers) : undefined,
     samplers: new Table(tables, 'samplers').assign(resources.samplers),
     // Blocks fill the table from the bottom, so vertex data takes the top.
     vertexBuffers: hasAttributes && stated.length === 0 ? [buffers.highestFreeForVertices()] : stated,
   };
 }
 
+const measuresBuffer = (measure: Instruction): boolean => measure.op === 'extent' && measure.memory.space === 'buffer';
+
+function placeBufferSizes(shipped: BuiltPass['stages'], buffers: Table): SlotTable['bufferSizes'] {
+  const modules = eachStage(shipped).map(({ module }) => module);
+  const stages = modules
+    .filter((module) => interfaceOf(module).storageBuffers.length > 0 && contains(module.body, measuresBuffer))
+    .map(({ stage }) => stage);
+  return stages.length > 0 ? { slot: buffers.take(stages), stages } : undefined;
+}
+
 function storageTableOf({ storage }: Tables, resource: Storage): StorageTable | undefined {
-  return storage?.[resource.space === 'image' ? 'textures' : resource.isWritable ? 'writableBuffers' : 'readBuffers'];
+  return storage?.[
+    `${canChange(resource) ? 'writable' : 'read'}${resource.space === 'image' ? 'Textures' : 'Buffers'}`
+  ];
 }
 
 /** The storage resources of a pass that have their slots in one table. */
@@ -124,12 +141,14 @@ class Table {
       fixedSlot(one) === undefined ? one.stages.length : DRAW_STAGES.length + 1;
     const slots = new Map<string, number>();
     for (const one of used.toSorted((a, b) => urgency(b) - urgency(a))) {
-      const stages = this.tables.scope === 'stage' ? one.stages : STAGES;
-      const slot = fixedSlot(one) ?? this.lowestFree(stages);
-      for (const stage of stages) this.occupied[stage].add(slot);
-      slots.set(one.name, slot);
+      slots.set(one.name, this.take(this.tables.scope === 'stage' ? one.stages : STAGES, fixedSlot(one)));
     }
     return slots;
+  }
+
+  take(stages: readonly Stage[], slot = this.lowestFree(stages)): number {
+    for (const stage of stages) this.occupied[stage].add(slot);
+    return slot;
   }
 
   /** Negative if no slot is free. */

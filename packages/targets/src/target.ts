@@ -3,6 +3,7 @@
 import type { Manifest } from '@mordant/format';
 import type { IrPass } from '@mordant/ir';
 import type { Backend } from './backend.js';
+import type { FeatureName } from './feature-table.js';
 import type { Profile } from './profile.js';
 
 export interface TargetDescriptor extends Language {
@@ -11,7 +12,7 @@ export interface TargetDescriptor extends Language {
   readonly isDefault: boolean;
   /** Whether its hosts may be written in C, so that its bundle has a header and `.params` files. */
   readonly hasNativeHosts: boolean;
-  /** Its profiles by name. The first is the smallest, and the default. */
+  /** Its profiles by name. The first is the smallest, and the default. Each has all that those before it have. */
   readonly profiles: Readonly<Record<string, Profile>>;
   /** Absent where resources go by group and binding. */
   readonly slots?: SlotModel;
@@ -27,26 +28,14 @@ export interface TargetDescriptor extends Language {
 export interface Language {
   /** Its name in messages. */
   readonly language: string;
+  /** What none of its profiles has. */
   readonly lacks: readonly FeatureName[];
 }
-
-/** Features that imported code may use, and that the DSL lacks. */
-export type FeatureName =
-  | 'precise'
-  | 'pointSize'
-  | 'pointCoord'
-  | 'noperspective'
-  | 'invariantVaryings'
-  | 'centroid'
-  | 'nonFiniteConstants'
-  | 'bufferLength'
-  | 'twoSamplersOnOneTexture'
-  | 'samplerThatAlsoCompares';
 
 /** A kind of slot. */
 export type SlotKind = 'textures' | 'samplers' | 'buffers';
 
-export type StorageKind = 'readBuffers' | 'writableBuffers' | 'textures';
+export type StorageKind = 'readBuffers' | 'writableBuffers' | 'readTextures' | 'writableTextures';
 
 /** A table that storage shares with other resources, or `writable`, which holds storage alone. */
 export type StorageTable = 'buffers' | 'textures' | 'writable';
@@ -63,6 +52,8 @@ export interface SlotModel {
   readonly writableSlots?: number;
   /** Whether vertex data takes slots in the vertex stage's table of buffers. */
   readonly holdsVertexData?: boolean;
+  /** Whether the host binds one more buffer, with the sizes of the storage buffers that a stage measures. */
+  readonly statesBufferSizes?: boolean;
   /** Whether the code declares its comparison samplers, so that no host binds them. */
   readonly declaresComparisons?: boolean;
   /** A slot as the code spells it. `cross` then says in a comment which binding each slot stands for. */

@@ -12,6 +12,7 @@ import { SAMPLER_OPTIONS } from '../sampler.js';
 import { fullscreen } from '../shaders/fullscreen.js';
 import type { ParameterLayout } from '../shaders/parameter-block.js';
 import type { None } from '../shaders/program.js';
+import { declarePlatforms, type PlatformOption } from '../platforms.js';
 import type { Table } from '../tabulate.js';
 import type { TextureOptions } from '../texture.js';
 import type { Vec4 } from '../values/types.js';
@@ -27,7 +28,7 @@ import { Sources } from './sources.js';
 import { describeTexel, layerOnGpu, levelOnGpu, sizeAt, type BakeTexel, type Whereabouts } from './texel.js';
 
 /** What `bake` takes. */
-export interface BakeDefinition<P extends Params, D extends TextureDimension> extends BakeLayout<D> {
+export interface BakeDefinition<P extends Params, D extends TextureDimension> extends BakeLayout<D>, PlatformOption {
   readonly params?: P | undefined;
   /** Limits the bake's own textures, samples and arithmetic. */
   readonly budget?: Budget | undefined;
@@ -42,7 +43,12 @@ export function bake<P extends Params = None, const D extends TextureDimension =
   name: string,
   definition: BakeDefinition<P, D>,
 ): Bake<D> {
-  checkKeys('`bake`', definition, [...LAYOUT_OPTIONS, 'params', 'budget', 'texture', 'texel'], ['width', 'texel']);
+  checkKeys(
+    '`bake`',
+    definition,
+    [...LAYOUT_OPTIONS, 'params', 'budget', 'texture', 'platforms', 'texel'],
+    ['width', 'texel'],
+  );
   checkChoice('The type of `texel`', typeof definition.texel, ['function']);
   checkKeys('`texture`', definition.texture ?? {}, ['neutral', ...SAMPLER_OPTIONS]);
   return declareBake(name, definition, false).baked;
@@ -94,6 +100,7 @@ export function declareBake<P extends Params, D extends TextureDimension>(
   const recordKernel = kernelOf(owner, layout, (whereabouts) => colorAt(readParams(), whereabouts));
   const shader = {
     ...drawn,
+    ...declarePlatforms(definition),
     kind: 'bake' as const,
     bake: layout,
     variants: drawn.variants.map((variant) => ({ ...variant, budget })),

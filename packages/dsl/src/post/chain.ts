@@ -12,6 +12,7 @@ import { describe, fail } from '../errors.js';
 import { describeParams } from '../param.js';
 import { coverScreen, SCREEN_STATE } from '../shaders/fullscreen.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
+import { declarePlatforms, type PlatformOption } from '../platforms.js';
 import { declareShader, DEFAULT_TIER, plainVariant } from '../shaders/plain-shader.js';
 import { resolveRenderState } from '../shaders/render-state.js';
 import { recordStages } from '../shaders/stages.js';
@@ -22,7 +23,7 @@ import { checkFormat, checkImage, PostImage } from './pass.js';
 import { declareScreen, StepRecorder } from './step.js';
 
 /** What `postChain` takes. */
-export interface PostChainDefinition<Input extends string, Tier extends string> {
+export interface PostChainDefinition<Input extends string, Tier extends string> extends PlatformOption {
   /** The format of each image that states none. Default: `rgba16float`. */
   readonly format?: PostFormat;
   /** What the host draws first, at the size of the screen. Default: `scene`, in the chain's format. */
@@ -40,7 +41,7 @@ export interface PostChainDefinition<Input extends string, Tier extends string> 
   build(inputs: { readonly [Name in NoInfer<Input>]: PostImage }, tier: NoInfer<Tier>): PostImage;
 }
 
-const OPTIONS = ['format', 'inputs', 'output', 'fusion', 'framebufferFetch', 'budget', 'tiers', 'build'];
+const OPTIONS = ['format', 'inputs', 'output', 'fusion', 'framebufferFetch', 'budget', 'tiers', 'platforms', 'build'];
 
 /** Passes over the whole screen, which the compiler makes into shaders and a plan. */
 export function postChain<Input extends string = 'scene', Tier extends string = 'default'>(
@@ -63,6 +64,7 @@ export function postChain<Input extends string = 'scene', Tier extends string = 
   });
   return {
     ...shader,
+    ...declarePlatforms(definition),
     kind: 'post',
     variants: graphs.map(([tier]) => plainVariant(tier)),
     chain: {

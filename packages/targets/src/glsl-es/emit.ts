@@ -9,7 +9,10 @@ import {
   type Module,
 } from '@mordant/ir';
 import type { Backend, BackendInput } from '../backend.js';
+import { plainDepthsOf } from '../depth-reads.js';
+import { reduceAtomics } from '../rewrites/atomics.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
+import { replaceDrawBases } from '../rewrites/draw-bases.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { spellOutPrecision } from '../rewrites/precision.js';
@@ -17,12 +20,18 @@ import { Names } from '../text/names.js';
 import { polyfillIn } from '../text/spelling.js';
 import { adoptGlConventions, CANVAS_HEIGHT, TO_TEXTURE } from './conventions.js';
 import { declareHighPrecision } from './high-precision.js';
+import { askHostForLevels, levelsUniformName } from './levels.js';
 import { GlslPrinter } from './printer.js';
 import { isReservedInGlsl } from './reserved.js';
 import { GLSL_SPELLINGS } from './spellings.js';
+import { versionOf } from './version.js';
 
 const REWRITES: readonly IrPass<BackendInput>[] = [
   modulePass('adopt-gl-conventions', (module, { isVerbatim }) => (isVerbatim ? module : adoptGlConventions(module))),
+  // `gl_VertexID` includes a draw's base vertex. GL ES has no base instance.
+  modulePass('replace-draw-bases', (module) => replaceDrawBases(module, ['baseVertex'])),
+  modulePass('ask-host-for-levels', askHostForLevels),
+  modulePass('reduce-atomics', reduceAtomics),
   modulePass('wrap-nested-arrays', wrapNestedArrays),
   modulePass('match-block-layouts', (module) => matchBlockLayouts(module, { followsStd140: true })),
   modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillIn(GLSL_SPELLINGS))),
@@ -33,9 +42,11 @@ const REWRITES: readonly IrPass<BackendInput>[] = [
 export const emitGlslEs: Backend = (input) => {
   const { stages, slots, isVerbatim } = input;
   const names = new Names(isReservedInGlsl);
-  for (const { name } of [TO_TEXTURE, CANVAS_HEIGHT]) names.claim(name);
-  const printers = mapStages(stages, ({ module }) => new GlslPrinter(names, runPasses(REWRITES, module, input), slots));
+  for (const { name } of [TO_TEXTURE, CANVAS_HEIGHT]) names.of(`loose ${name}`, name);
   const modules = eachStage(stages).map(({ module }) => module);
+  const program = { version: versionOf(modules), slots, plainDepths: plainDepthsOf(modules) };
+  const rewritten = mapStages(stages, ({ module }) => runPasses(REWRITES, module, input));
+  const printers = mapStages(rewritten, (module) => new GlslPrinter(names, module, program));
   if (isVerbatim) for (const module of modules) keepOutsideNames(names, module);
 
   // Some hosts bind attributes by name, and the manifest has no identifier for one, so they choose their names first.
@@ -43,11 +54,19 @@ export const emitGlslEs: Backend = (input) => {
     printers.vertex!.global(attribute);
 
   // Hosts look these up by name, so they choose their names next.
-  const identifiers = { blocks: new Map<string, string>(), textures: new Map<string, string>() };
+  const identifiers = {
+    blocks: new Map<string, string>(),
+    textures: new Map<string, string>(),
+    levels: new Map<string, string>(),
+  };
   const printer = mainStageOf(printers);
   for (const { blocks, textures } of modules.map(interfaceOf)) {
     for (const block of blocks) identifiers.blocks.set(block.type.name, printer.blockName(block));
     for (const texture of textures) identifiers.textures.set(texture.name, printer.textureName(texture));
+  }
+  for (const { textures, looseUniforms } of eachStage(rewritten).map(interfaceOf)) {
+    for (const texture of textures.filter((one) => looseUniforms.some(({ name }) => name === levelsUniformName(one))))
+      identifiers.levels.set(texture.name, printer.looseName(levelsUniformName(texture)));
   }
   return { stages: mapStages(printers, (own) => ({ code: own.print(), entryPoint: 'main' })), identifiers };
 };

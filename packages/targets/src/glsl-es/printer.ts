@@ -1,8 +1,9 @@
-import type { StorageFormat } from '@mordant/format';
 import {
-  coordinateCount,
+  canChange,
+  capitalised,
   interfaceOf,
   sharedStorageOf,
+  type Atomic,
   type BuiltinVariable,
   type Measure,
   type Memory,
@@ -18,19 +19,20 @@ import {
   type Variable,
 } from '@mordant/ir';
 import type { SlotTable } from '../backend.js';
+import type { DrawBase } from '../rewrites/draw-bases.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, MemberNames, paragraphs, type Dialect } from '../text/dialect.js';
 import { call, postfix, primary, type Expression } from '../text/expression.js';
 import type { Names } from '../text/names.js';
 import { GLSL_SPELLINGS } from './spellings.js';
+import { IMAGE_FORMATS, imageType, samplerType, spellRead, texelAt } from './textures.js';
 
 const SCALAR_NAMES = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 const VECTOR_NAMES = { f32: 'vec', i32: 'ivec', u32: 'uvec', bool: 'bvec' };
-const SAMPLER_NAMES = { '2d': 'sampler2D', '2d-array': 'sampler2DArray', cube: 'samplerCube', '3d': 'sampler3D' };
 
 const FRAMEBUFFER_FETCH = '#extension GL_EXT_shader_framebuffer_fetch : require';
 
-const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
+const BUILTIN_VARIABLES: Record<Exclude<BuiltinVariable, DrawBase>, string> = {
   position: 'gl_Position',
   pointSize: 'gl_PointSize',
   pointCoord: 'gl_PointCoord',
@@ -46,27 +48,27 @@ const BUILTIN_VARIABLES: Record<BuiltinVariable, string> = {
   workgroupCount: 'gl_NumWorkGroups',
 };
 
-const IMAGE_FORMATS: Record<StorageFormat, string> = {
-  rgba8unorm: 'rgba8',
-  rgba8snorm: 'rgba8_snorm',
-  rgba16float: 'rgba16f',
-  rgba32float: 'rgba32f',
-  r32float: 'r32f',
-};
+const ACCESS_QUALIFIERS = { write: 'writeonly ', read: 'readonly ', 'read-write': '' };
+
+/** What the stages of one program must agree on. */
+export interface GlslProgram {
+  readonly version: number;
+  readonly slots: SlotTable;
+  readonly plainDepths: ReadonlySet<string>;
+}
 
 /** GL links stages by name, so both stages of a program take their globals from one `Names`. */
 export class GlslPrinter implements Dialect {
   readonly spellings = GLSL_SPELLINGS;
   readonly suffixes = { float: '', half: '' };
   readonly castsPrecision = false;
-  readonly loopPrefix = [];
   readonly discard = ['discard;'];
   private readonly members: MemberNames;
 
   constructor(
     readonly names: Names,
     private readonly module: Module,
-    private readonly slots: SlotTable,
+    private readonly program: GlslProgram,
   ) {
     this.members = new MemberNames(names);
   }
@@ -78,12 +80,7 @@ export class GlslPrinter implements Dialect {
     for (const { signature } of module.functions) this.names.of(signature, signature.name);
     const extensions = outputs.some(({ fetched }) => fetched) ? [FRAMEBUFFER_FETCH] : [];
     return paragraphs([
-      [
-        `#version ${module.workgroupSize ? 310 : 300} es`,
-        ...extensions,
-        'precision highp float;',
-        'precision highp int;',
-      ],
+      [`#version ${this.program.version} es`, ...extensions, 'precision highp float;', 'precision highp int;'],
       ...structs.map((type) => [`struct ${this.typeName(type)} {`, ...this.memberLines(type as StructType), '};']),
       ...blocks.map((block) => [
         `layout(std140) uniform ${this.blockName(block)} {`,
@@ -93,13 +90,13 @@ export class GlslPrinter implements Dialect {
       [
         ...looseUniforms.map((uniform) => `uniform ${this.declare(uniform.type, this.global(uniform).text)};`),
         // Samplers default to lowp, which would round what they return.
-        ...textures.map(
-          (texture) =>
-            `uniform highp ${SAMPLER_NAMES[texture.dimension]}${texture.depth ? 'Shadow' : ''} ${this.textureName(texture)};`,
-        ),
+        ...textures.map((texture) => {
+          const compares = texture.depth && !this.program.plainDepths.has(texture.name);
+          return `uniform highp ${samplerType(texture, compares)} ${this.textureName(texture)};`;
+        }),
       ],
       [...inputs, ...outputs].flatMap((variable) => this.stageVariableLines(variable)),
-      this.kernelLines(),
+      [...this.stageLayoutLines(), ...this.memoryLines()],
       ...module.functions.map((shaderFunction) => printFunction(this, shaderFunction)),
       ['void main() {', ...indent(printStatements(this, module.body)), '}'],
     ]);
@@ -111,6 +108,10 @@ export class GlslPrinter implements Dialect {
 
   textureName({ name }: Texture): string {
     return this.names.ofResource(`texture ${name}`, name);
+  }
+
+  looseName(name: string): string {
+    return this.names.of(`loose ${name}`, name);
   }
 
   typeName(type: Type): string {
@@ -142,8 +143,9 @@ export class GlslPrinter implements Dialect {
   global(variable: Variable): Expression {
     if (variable.space === 'uniform')
       return primary(this.names.ofResource(`instance ${variable.type.name}`, variable.name));
-    if (variable.space !== 'input' && variable.space !== 'output') return primary(variable.name);
-    if (typeof variable.slot !== 'number') return primary(BUILTIN_VARIABLES[variable.slot]);
+    if (variable.space !== 'input' && variable.space !== 'output') return primary(this.looseName(variable.name));
+    if (typeof variable.slot !== 'number')
+      return primary(BUILTIN_VARIABLES[variable.slot as keyof typeof BUILTIN_VARIABLES]);
     const { name, slot, space } = variable;
     return primary(
       this.isVarying(variable)
@@ -160,48 +162,29 @@ export class GlslPrinter implements Dialect {
     return postfix(whole, `[${index.text}]`);
   }
 
-  texture(
-    { texture, mode }: TextureRead,
-    operands: TextureOperands<Expression>,
-    offset: Expression | undefined,
-  ): Expression {
-    const { coordinates, layer, reference, bias, level, dx, dy } = operands;
-    const sampler = primary(this.textureName(texture));
-    if (!coordinates) return call('textureSize', sampler, level!);
-    const axes = coordinateCount(texture);
-    const extras = [layer, reference].filter((extra) => extra !== undefined);
-    const where =
-      extras.length === 0
-        ? coordinates
-        : call(`${mode === 'fetch' ? 'ivec' : 'vec'}${axes + extras.length}`, coordinates, ...extras);
-    const read = (name: string, ...before: Expression[]): Expression =>
-      call(
-        offset ? `${name}Offset` : name,
-        sampler,
-        where,
-        ...before,
-        ...[offset, bias].filter((last) => last !== undefined),
-      );
-    if (mode === 'fetch') return read('texelFetch', level!);
-    if (level) return read('textureLod', level);
-    if (dx && dy) return read('textureGrad', dx, dy);
-    if (!reference) return read('texture');
-    // Only the 2D shadow sampler has textureLod. Gradients of zero choose level 0 as well.
-    const flat = primary(`vec${axes}(0.0)`);
-    return texture.dimension === '2d' ? read('textureLod', primary('0.0')) : read('textureGrad', flat, flat);
+  texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression {
+    return spellRead(read, primary(this.textureName(read.texture)), operands, offset);
   }
 
+  /** Each stage has its own object for a buffer that both read. */
   memory(memory: Memory): Expression {
-    return primary(this.names.ofResource(memory, memory.name));
+    return primary(this.names.ofResource(memory.space === 'buffer' ? `buffer ${memory.name}` : memory, memory.name));
   }
 
-  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
-    return call(
-      'imageStore',
-      this.memory(texture),
-      address.length > 1 ? call('ivec3', ...address) : address[0]!,
-      value,
-    );
+  readTexel(texture: StorageTexture, address: readonly Expression[]): Expression {
+    return call('imageLoad', this.memory(texture), texelAt(address));
+  }
+
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression[] {
+    return [call('imageStore', this.memory(texture), texelAt(address), value)];
+  }
+
+  atomic({ operation }: Atomic, place: Expression, values: readonly Expression[]): Expression {
+    return call(`atomic${operation === 'compareExchange' ? 'CompSwap' : capitalised(operation)}`, place, ...values);
+  }
+
+  loopPrefix(): string[] {
+    return [];
   }
 
   extent(memory: Measure['memory']): Expression {
@@ -214,22 +197,28 @@ export class GlslPrinter implements Dialect {
     return [buffers || textures ? 'groupMemoryBarrier();' : 'memoryBarrierShared();', 'barrier();'];
   }
 
+  private stageLayoutLines(): string[] {
+    const { module } = this;
+    const sizes = module.workgroupSize?.map((size, axis) => `local_size_${'xyz'[axis]} = ${size}`);
+    if (sizes) return [`layout(${sizes.join(', ')}) in;`];
+    return module.earlyFragmentTests && this.program.version > 300 ? ['layout(early_fragment_tests) in;'] : [];
+  }
+
   /** ES 3.10 has no call that binds an image or a buffer by name, so the code states their slots. */
-  private kernelLines(): string[] {
-    const { module, slots } = this;
-    if (!module.workgroupSize) return [];
+  private memoryLines(): string[] {
+    const { module } = this;
+    const { slots } = this.program;
     const { storageBuffers, storageTextures, workgroupMemory } = interfaceOf(module);
     const shared = sharedStorageOf(module);
     return [
-      `layout(${module.workgroupSize.map((size, axis) => `local_size_${'xyz'[axis]} = ${size}`).join(', ')}) in;`,
       ...storageBuffers.map((buffer) => {
         const items = `${this.typeName(buffer.type.element)} ${this.memory(buffer).text}[${buffer.type.length || ''}]`;
         const access = buffer.isWritable ? (shared.buffers ? 'coherent ' : '') : 'readonly ';
-        return `layout(std430, binding = ${slots.storageBuffers.get(buffer.name)}) ${access}buffer ${this.names.claim(`${buffer.name}Buffer`)} { ${items}; };`;
+        return `layout(std430, binding = ${slots.storageBuffers.get(buffer.name)}) ${access}buffer ${this.names.of(`block of buffer ${buffer.name}`, `${buffer.name}Buffer`)} { ${items}; };`;
       }),
       ...storageTextures.map((texture) => {
-        const type = SAMPLER_NAMES[texture.dimension].replace('sampler', 'image');
-        return `layout(${IMAGE_FORMATS[texture.format]}, binding = ${slots.storageTextures.get(texture.name)}) uniform ${shared.textures ? 'coherent ' : ''}writeonly highp ${type} ${this.memory(texture).text};`;
+        const access = (shared.textures && canChange(texture) ? 'coherent ' : '') + ACCESS_QUALIFIERS[texture.access];
+        return `layout(${IMAGE_FORMATS[texture.format]}, binding = ${slots.storageTextures.get(texture.name)}) uniform ${access}highp ${imageType(texture)} ${this.memory(texture).text};`;
       }),
       ...workgroupMemory.map((memory) => `shared ${this.declare(memory.type, this.memory(memory).text)};`),
     ];

@@ -7,8 +7,11 @@
 import {
   arithmeticOf,
   arrayType,
+  atomicOnWord,
+  atomicValues,
   componentCount,
   interfaceOf,
+  isMemoryAccess,
   pathOf,
   rewriteModule,
   scalarOf,
@@ -16,6 +19,7 @@ import {
   times,
   U32,
   vectorType,
+  type Atomic,
   type Builder,
   type Memory,
   type Module,
@@ -37,11 +41,20 @@ export function accessBuffersAsWords(module: Module): Module {
       .map((buffer) => [buffer, { ...buffer, type: arrayType(U32, buffer.type.length * wordsPerElement(buffer)) }]),
   );
   return rewriteModule(module, (access, rewriter) => {
-    const isAccess = access.op === 'read' || access.op === 'write' || access.op === 'extent';
+    const isAccess = isMemoryAccess(access) || access.op === 'extent';
     if (!isAccess || access.memory.space !== 'buffer' || !asWords.has(access.memory)) return rewriter.keep(access);
     const [words, stride] = [asWords.get(access.memory)!, wordsPerElement(access.memory)];
     if (access.op === 'extent') return arithmeticOf(rewriter)('div', rewriter.extent(words), stride);
     const indices = wordIndices(rewriter, access, stride);
+    if (access.op === 'atomic')
+      return atomicOnWord(
+        rewriter,
+        access.operation,
+        words,
+        indices[0]!,
+        access.memory.type.element,
+        atomicValues(access),
+      );
     if (access.op === 'read') {
       const parts = indices.map((index) => rewriter.read(words, [index]));
       const bits = parts.length === 1 ? parts[0]! : rewriter.construct(vectorType('u32', parts.length), parts);
@@ -59,7 +72,7 @@ function bitsOf(builder: Builder, value: Value): Value {
   return scalar === 'f32' || scalar === 'i32' ? builder.apply(TO_WORDS[scalar], value) : value;
 }
 
-function wordIndices(builder: Builder, access: Read | Write, stride: number): Value[] {
+function wordIndices(builder: Builder, access: Read | Write | Atomic, stride: number): Value[] {
   const apply = arithmeticOf(builder);
   const [element, component] = pathOf(access).map((index) => bitsOf(builder, index));
   if (stride === 1) return [element!];

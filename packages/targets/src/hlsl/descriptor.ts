@@ -36,7 +36,12 @@ export const HLSL = {
   slots: {
     scope: 'stage',
     sizes: { textures: 'limit', samplers: 'limit', buffers: 'limit' },
-    storage: { readBuffers: 'textures', writableBuffers: 'writable', textures: 'writable' },
+    storage: {
+      readBuffers: 'textures',
+      writableBuffers: 'writable',
+      readTextures: 'textures',
+      writableTextures: 'writable',
+    },
     writableSlots: 8,
     spell: (table, slot) => `${REGISTERS[table]}${slot}`,
   },

@@ -1,5 +1,8 @@
 import { mapStages, modulePass, runPasses } from '@mordant/ir';
 import type { Backend } from '../backend.js';
+import { reduceAtomics } from '../rewrites/atomics.js';
+import { replaceDrawBases } from '../rewrites/draw-bases.js';
+import { dropLateDepth } from '../rewrites/early-tests.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { spellOutPrecision } from '../rewrites/precision.js';
 import { polyfillIn } from '../text/spelling.js';
@@ -17,7 +20,11 @@ const polyfillOf = polyfillIn(spellingsWith(new Helpers()));
 
 const REWRITES = [
   modulePass('invert-frag-coord-w', invertFragCoordW),
+  // Direct3D counts vertices and instances from 0, whatever a draw's bases are.
+  modulePass('replace-draw-bases', (module) => replaceDrawBases(module)),
+  modulePass('drop-late-depth', dropLateDepth),
   modulePass('access-buffers-as-words', accessBuffersAsWords),
+  modulePass('reduce-atomics', reduceAtomics),
   modulePass('make-stores-addressable', makeStoresAddressable),
   modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillOf)),
   modulePass('spell-out-precision', (module) => spellOutPrecision(module, 'casts')),

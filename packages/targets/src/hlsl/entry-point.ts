@@ -10,6 +10,7 @@ import {
   type StageVariable,
   type Type,
 } from '@mordant/ir';
+import type { DrawBase } from '../rewrites/draw-bases.js';
 import { indent } from '../text/dialect.js';
 import { postfix, primary, type Expression } from '../text/expression.js';
 import type { Names } from '../text/names.js';
@@ -17,7 +18,10 @@ import { numericName } from './types.js';
 import type { Varying } from './varyings.js';
 
 /** Direct3D has no size or coordinates of a point, and does not tell a kernel how many workgroups there are. */
-const SYSTEM_VALUES: Record<Exclude<BuiltinVariable, 'pointSize' | 'pointCoord' | 'workgroupCount'>, string> = {
+const SYSTEM_VALUES: Record<
+  Exclude<BuiltinVariable, 'pointSize' | 'pointCoord' | 'workgroupCount' | DrawBase>,
+  string
+> = {
   position: 'SV_Position',
   fragCoord: 'SV_Position',
   vertexIndex: 'SV_VertexID',
@@ -107,6 +111,7 @@ export class EntryPoint {
     const size = this.module.workgroupSize;
     const body = printBody();
     return [
+      ...(this.module.earlyFragmentTests ? ['[earlydepthstencil]'] : []),
       ...(size ? [`[numthreads(${size.join(', ')})]`] : []),
       `${output?.typeName ?? 'void'} main(${parameters.join(', ')}) {`,
       ...indent(output ? [`${output.typeName} output = (${output.typeName})0;`, ...body, this.exit] : body),

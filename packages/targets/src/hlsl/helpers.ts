@@ -1,11 +1,24 @@
 /** Small functions for what HLSL can express only in statements. A file declares only those that it calls. */
 
-import { capitalised, componentCount, times, type StorageTexture, type Texture, type Type } from '@mordant/ir';
+import {
+  capitalised,
+  componentCount,
+  isLayered,
+  times,
+  type StorageTexture,
+  type Texture,
+  type Type,
+} from '@mordant/ir';
 import { indent } from '../text/dialect.js';
 import { numericName } from './types.js';
 
 /** A type's name without its argument. */
 const familyOf = (typeName: string): string => typeName.split('<')[0]!;
+
+const SCALAR_SUFFIXES = { f32: '', i32: 'Int', u32: 'Uint' };
+
+const kindOf = (typeName: string, { depth, scalar }: Texture): string =>
+  `${depth ? 'Depth' : ''}${familyOf(typeName)}${SCALAR_SUFFIXES[scalar ?? 'f32']}`;
 
 export class Helpers {
   private readonly byHeading = new Map<string, string[]>();
@@ -48,13 +61,21 @@ export class Helpers {
     ]);
   }
 
-  textureSize(typeName: string, { dimension, depth }: Texture): string {
-    const sides = sidesOf(dimension);
-    const name = `sizeOf${depth ? 'Depth' : ''}${familyOf(typeName)}`;
-    return this.define(`int${sides.length}`, name, `${typeName} image, int level`, [
+  textureSize(typeName: string, texture: Texture): string {
+    const sides = sidesOf(texture.dimension);
+    return this.define(`int${sides.length}`, `sizeOf${kindOf(typeName, texture)}`, `${typeName} image, int level`, [
       `uint ${sides.join(', ')}, levels;`,
       `image.GetDimensions(uint(level), ${sides.join(', ')}, levels);`,
       `return int${sides.length}(${sides.join(', ')});`,
+    ]);
+  }
+
+  textureLevels(typeName: string, texture: Texture): string {
+    const sides = sidesOf(texture.dimension).join(', ');
+    return this.define('int', `levelsOf${kindOf(typeName, texture)}`, `${typeName} image`, [
+      `uint ${sides}, levels;`,
+      `image.GetDimensions(0u, ${sides}, levels);`,
+      'return int(levels);',
     ]);
   }
 
@@ -84,5 +105,5 @@ export class Helpers {
 }
 
 function sidesOf(dimension: Texture['dimension']): string[] {
-  return ['width', 'height', ...(dimension === '3d' ? ['depth'] : dimension === '2d-array' ? ['layers'] : [])];
+  return ['width', 'height', ...(dimension === '3d' ? ['depth'] : isLayered(dimension) ? ['layers'] : [])];
 }

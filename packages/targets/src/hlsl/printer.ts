@@ -1,10 +1,16 @@
 import {
+  capitalised,
   componentCount,
   contains,
   coordinateCount,
   interfaceOf,
+  isBarrier,
   isUnbounded,
   sharedStorageOf,
+  texelType,
+  textureOperands,
+  type Atomic,
+  type Loop,
   type Measure,
   type Memory,
   type Module,
@@ -18,8 +24,8 @@ import {
 } from '@mordant/ir';
 import type { SlotTable } from '../backend.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
-import { paragraphs, type Dialect } from '../text/dialect.js';
-import { call, list, postfix, prefix, primary, type Expression } from '../text/expression.js';
+import { paragraphs, type Assignment, type Dialect } from '../text/dialect.js';
+import { call, list, postfix, prefix, present, primary, type Expression } from '../text/expression.js';
 import { Names } from '../text/names.js';
 import { EntryPoint } from './entry-point.js';
 import { Helpers } from './helpers.js';
@@ -43,7 +49,6 @@ export class HlslPrinter implements Dialect {
   /** A literal with no suffix takes the precision of what it meets. `h` would mean `half`, which has 32 bits. */
   readonly suffixes = { float: 'f', half: '' };
   readonly castsPrecision = true;
-  readonly loopPrefix = ['[loop]'];
   readonly discard: readonly string[];
   private readonly types = new HlslTypes(this.names);
   private readonly entryPoint: EntryPoint;
@@ -125,27 +130,45 @@ export class HlslPrinter implements Dialect {
   }
 
   texture(
-    { texture, sampler }: TextureRead,
+    read: TextureRead,
     { coordinates, layer, reference, bias, level, dx, dy }: TextureOperands<Expression>,
     offset: Expression | undefined,
   ): Expression {
+    const { texture, sampler, mode } = read;
     const image = primary(this.names.ofResource(texture, texture.name));
+    if (mode === 'levels') return call(this.helpers.textureLevels(textureType(texture), texture), image);
     if (!coordinates) return call(this.helpers.textureSize(textureType(texture), texture), image, level!);
     const axes = coordinateCount(texture) + (layer ? 1 : 0);
     if (!sampler) return call(`${image.text}.Load`, call(`int${axes + 1}`, ...present(coordinates, layer, level)));
     const state = primary(this.names.ofResource(sampler, sampler.name));
     const where = layer ? call(`float${axes}`, coordinates, layer) : coordinates;
-    const kind = reference ? 'CmpLevelZero' : bias ? 'Bias' : level ? 'Level' : dx ? 'Grad' : '';
-    return call(`${image.text}.Sample${kind}`, state, where, ...present(reference, bias, level, dx, dy, offset));
+    return call(`${image.text}.${methodOf(read)}`, state, where, ...present(reference, bias, level, dx, dy, offset));
   }
 
   memory(memory: Memory): Expression {
     return primary(this.names.ofResource(memory, memory.name));
   }
 
-  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
-    const where = address.length > 1 ? call('int3', ...address) : address[0]!;
-    return primary(`${this.element(this.memory(texture), where).text} = ${value.text}`);
+  readTexel(texture: StorageTexture, address: readonly Expression[]): Expression {
+    const texel = this.texel(texture, address);
+    if (texture.access === 'read') return texel;
+    return call(this.typeName(texelType(texture)), texel, ...['0', '0', '1'].map(primary));
+  }
+
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression[] {
+    const stored = texture.access === 'read-write' ? postfix(value, '.x') : value;
+    return [primary(`${this.texel(texture, address).text} = ${stored.text}`)];
+  }
+
+  /** The value from before goes to a variable, which an exchange cannot do without. */
+  atomic({ operation }: Atomic, place: Expression, values: readonly Expression[]): Assignment {
+    return (result) => [`${call(`Interlocked${capitalised(operation)}`, place, ...values, primary(result)).text};`];
+  }
+
+  /** FXC refuses a loop whose end depends on an atomic, unless it says so and has no barrier. */
+  loopPrefix(loop: Loop): string[] {
+    const isContended = contains([loop], ({ op }) => op === 'atomic') && !contains([loop], isBarrier);
+    return [isContended ? '[allow_uav_condition] [loop]' : '[loop]'];
   }
 
   extent(memory: Measure['memory']): Expression {
@@ -159,7 +182,23 @@ export class HlslPrinter implements Dialect {
     const { buffers, textures } = sharedStorageOf(this.module);
     return [`${buffers || textures ? 'All' : 'Group'}MemoryBarrierWithGroupSync();`];
   }
+
+  private texel(texture: StorageTexture, address: readonly Expression[]): Expression {
+    return this.element(this.memory(texture), address.length > 1 ? call('int3', ...address) : address[0]!);
+  }
 }
 
-const present = (...operands: (Expression | undefined)[]): Expression[] =>
-  operands.filter((operand) => operand !== undefined);
+const METHODS: Partial<Record<TextureRead['mode'], string>> = {
+  implicit: 'Sample',
+  bias: 'SampleBias',
+  level: 'SampleLevel',
+  gradient: 'SampleGrad',
+  compare: 'SampleCmpLevelZero',
+  gatherCompare: 'GatherCmp',
+};
+
+function methodOf(read: TextureRead): string {
+  const { component } = textureOperands(read);
+  if (component?.op !== 'constant') return METHODS[read.mode]!;
+  return `Gather${['Red', 'Green', 'Blue', 'Alpha'][component.components[0]!]}`;
+}

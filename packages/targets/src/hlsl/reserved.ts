@@ -34,7 +34,7 @@ const TYPES =
 
 /** Families of intrinsics, and of the functions in `helpers.ts`. No name in them ends in an underscore, so a renamed one is free. */
 const FAMILIES =
-  /^(?:tex(?:[123]D|CUBE)(?:bias|grad|lod|proj)?|(?:All|Device|Group)MemoryBarrier(?:WithGroupSync)?|(?:select(?:Each)?|precise)(?:Bool|Int|Uint|Half|Float)(?:[2-4](?:x[2-4])?)?|sizeOf(?:Depth|RW)?(?:Texture[A-Za-z\d]*[A-Za-z]|Buffer))$/;
+  /^(?:tex(?:[123]D|CUBE)(?:bias|grad|lod|proj)?|(?:All|Device|Group)MemoryBarrier(?:WithGroupSync)?|(?:select(?:Each)?|precise)(?:Bool|Int|Uint|Half|Float)(?:[2-4](?:x[2-4])?)?|Interlocked(?:Add|And|Compare(?:Exchange|Store)|Exchange|Max|Min|Or|Xor)|(?:size|levels)Of(?:Depth|RW)?(?:Texture[A-Za-z\d]*[A-Za-z]|Buffer))$/;
 
 export const isReservedInHlsl = (name: string): boolean =>
   WORDS.has(name) || IN_ANY_CASE.test(name) || TYPES.test(name) || FAMILIES.test(name) || mayBeMacro(name);

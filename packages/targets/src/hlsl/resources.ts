@@ -4,7 +4,9 @@ import type { StorageFormat } from '@mordant/format';
 import {
   interfaceOf,
   offsetOfPart,
-  walkModule,
+  partType,
+  texelType,
+  vectorType,
   type Module,
   type Sampler,
   type StorageBuffer,
@@ -13,25 +15,34 @@ import {
   type UniformBlock,
 } from '@mordant/ir';
 import type { SlotTable } from '../backend.js';
+import { comparingSamplersOf } from '../depth-reads.js';
 import { indent } from '../text/dialect.js';
 import type { Names } from '../text/names.js';
-import { REGISTER_BYTES, type HlslTypes } from './types.js';
+import { numericName, REGISTER_BYTES, type HlslTypes } from './types.js';
 
-const TEXTURE_TYPES = { '2d': 'Texture2D', '2d-array': 'Texture2DArray', cube: 'TextureCube', '3d': 'Texture3D' };
-
-const TEXEL_TYPES: Record<StorageFormat, string> = {
-  rgba8unorm: 'unorm float4',
-  rgba8snorm: 'snorm float4',
-  rgba16float: 'float4',
-  rgba32float: 'float4',
-  r32float: 'float4',
+const TEXTURE_TYPES = {
+  '2d': 'Texture2D',
+  '2d-array': 'Texture2DArray',
+  cube: 'TextureCube',
+  'cube-array': 'TextureCubeArray',
+  '3d': 'Texture3D',
 };
 
-export const textureType = ({ dimension, depth }: Texture): string =>
-  `${TEXTURE_TYPES[dimension]}<${depth ? 'float' : 'float4'}>`;
+const NORMALISED: Partial<Record<StorageFormat, string>> = { rgba8unorm: 'unorm ', rgba8snorm: 'snorm ' };
 
-export const storageTextureType = ({ dimension, format }: StorageTexture): string =>
-  `RW${TEXTURE_TYPES[dimension]}<${TEXEL_TYPES[format]}>`;
+export const textureType = ({ dimension, depth, scalar }: Texture): string =>
+  `${TEXTURE_TYPES[dimension]}<${numericName(vectorType(scalar ?? 'f32', depth ? 1 : 4))}>`;
+
+/**
+ * Direct3D 11 reads an unordered access view only if it is declared with one 32-bit channel. So a texture that is only
+ * read is a shader resource, and one that is also written has a scalar for a texel.
+ */
+export function storageTextureType(texture: StorageTexture): string {
+  const { dimension, format, access } = texture;
+  const texel = numericName(access === 'read-write' ? partType(texelType(texture), 0) : texelType(texture));
+  if (access === 'read') return `${TEXTURE_TYPES[dimension]}<${texel}>`;
+  return `RW${TEXTURE_TYPES[dimension]}<${NORMALISED[format] ?? ''}${texel}>`;
+}
 
 export const bufferType = ({ isWritable }: StorageBuffer): string => `${isWritable ? 'RW' : ''}Buffer<uint>`;
 
@@ -55,8 +66,7 @@ export function declareBlock(block: UniformBlock, slots: SlotTable, names: Names
 
 export function declareViews(module: Module, slots: SlotTable, names: Names): string[] {
   const { textures, samplers, storageBuffers, storageTextures } = interfaceOf(module);
-  const comparing = new Set<Sampler | undefined>();
-  walkModule(module, (read) => read.op === 'texture' && read.mode === 'compare' && comparing.add(read.sampler));
+  const comparing = comparingSamplersOf(module);
   const samplerType = (sampler: Sampler): string =>
     comparing.has(sampler) ? 'SamplerComparisonState' : 'SamplerState';
   const declare = (type: string, resource: { name: string }, letter: string, table: SlotTable['textures']): string =>
@@ -67,6 +77,8 @@ export function declareViews(module: Module, slots: SlotTable, names: Names): st
     ...storageBuffers.map((buffer) =>
       declare(bufferType(buffer), buffer, buffer.isWritable ? 'u' : 't', slots.storageBuffers),
     ),
-    ...storageTextures.map((texture) => declare(storageTextureType(texture), texture, 'u', slots.storageTextures)),
+    ...storageTextures.map((texture) =>
+      declare(storageTextureType(texture), texture, texture.access === 'read' ? 't' : 'u', slots.storageTextures),
+    ),
   ];
 }

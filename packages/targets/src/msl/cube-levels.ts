@@ -3,6 +3,7 @@ import {
   filled,
   I32,
   interfaceOf,
+  isCube,
   rewriteModule,
   type Builder,
   type Module,
@@ -15,13 +16,13 @@ import {
  * them if they are. So the shader computes the mip level, which means the same on all. The price is anisotropy.
  */
 export function chooseCubeLevels(module: Module): Module {
-  if (!interfaceOf(module).textures.some(({ dimension }) => dimension === 'cube')) return module;
+  if (!interfaceOf(module).textures.some(({ dimension }) => isCube(dimension))) return module;
   return rewriteModule(module, (read, rewriter) => {
-    if (read.op !== 'texture' || read.mode !== 'gradient' || read.texture.dimension !== 'cube')
+    if (read.op !== 'texture' || read.mode !== 'gradient' || !isCube(read.texture.dimension))
       return rewriter.keep(read);
-    const [direction, ...gradients] = read.operands as [Value, Value, Value];
-    const level = levelOf(rewriter, read.texture, direction, gradients);
-    const sample = rewriter.readTexture({ ...read, mode: 'level' }, [direction, level]);
+    const [where, gradients] = [read.operands.slice(0, -2), read.operands.slice(-2)];
+    const level = levelOf(rewriter, read.texture, where[0]!, gradients);
+    const sample = rewriter.readTexture({ ...read, mode: 'level' }, [...where, level]);
     rewriter.name(sample, read.name);
     return sample;
   });

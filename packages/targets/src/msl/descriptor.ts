@@ -35,21 +35,31 @@ export const MSL = {
   isDefault: true,
   hasNativeHosts: true,
   profiles: {
-    'metal-a8': { ...metal('A8 to A10', 31, 15, 512, 16_352), restrictions: ['constantComparisons'] },
+    'metal-a8': {
+      ...metal('A8 to A10', 31, 15, 512, 16_352),
+      restrictions: ['drawsFromZero'],
+      lacks: ['boundComparisons', 'cubeArrays', 'readWriteTextures'],
+    },
     'metal-a11': metal('A11 and A12', 96, 31, 1024, 32 * KIB),
     'metal-a13': metal('A13 on, and Mac', 128, 31, 1024, 32 * KIB),
   },
   slots: {
     scope: 'stage',
     sizes: { textures: 'limit', samplers: 'limit', buffers: 'limit' },
-    storage: { readBuffers: 'buffers', writableBuffers: 'buffers', textures: 'textures' },
+    storage: {
+      readBuffers: 'buffers',
+      writableBuffers: 'buffers',
+      readTextures: 'textures',
+      writableTextures: 'textures',
+    },
+    statesBufferSizes: true,
     holdsVertexData: true,
     // A8 and the iOS simulator compare only with a sampler whose state is in the code.
     declaresComparisons: true,
     spell: (kind, slot) => `${TABLE_NAMES[kind]}(${slot})`,
   },
   // For `precise`, MSL has only a pragma for a whole file or function, which the compilers of older devices ignore.
-  lacks: ['precise', 'invariantVaryings', 'bufferLength'],
+  lacks: ['precise', 'invariantVaryings'],
   framebufferFetch: 'by default',
   foreign: { keepsMediump: false, needsUniformSamples: false, clashes: () => false },
   manifest: { metal: METAL_OPTIONS },

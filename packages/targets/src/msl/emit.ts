@@ -1,6 +1,9 @@
-import { bodiesOf, contains, mapStages, modulePass, runPasses, type Module } from '@mordant/ir';
-import type { Backend } from '../backend.js';
+import { bodiesOf, contains, mapStages, modulePass, runPasses, type IrPass, type Module } from '@mordant/ir';
+import type { Backend, BackendInput } from '../backend.js';
+import { accessAtomically } from '../rewrites/atomics.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
+import { replaceDrawBases } from '../rewrites/draw-bases.js';
+import { dropLateDepth } from '../rewrites/early-tests.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { spellOutPrecision } from '../rewrites/precision.js';
 import { Names } from '../text/names.js';
@@ -13,7 +16,12 @@ import { MSL_SPELLINGS } from './spellings.js';
 import { storeNumbersInThreadgroup } from './threadgroup-memory.js';
 import { MSL_LAYOUT } from './types.js';
 
-const REWRITES = [
+const REWRITES: readonly IrPass<BackendInput>[] = [
+  modulePass('replace-draw-bases', (module, { profile }) =>
+    profile?.restrictions?.includes('drawsFromZero') ? replaceDrawBases(module) : module,
+  ),
+  modulePass('drop-late-depth', dropLateDepth),
+  modulePass('access-atomically', accessAtomically),
   modulePass('match-block-layouts', (module) => matchBlockLayouts(module, MSL_LAYOUT)),
   modulePass('store-numbers-in-threadgroup', storeNumbersInThreadgroup),
   modulePass('choose-cube-levels', chooseCubeLevels),
@@ -28,12 +36,13 @@ const testsForNonFinite = (module: Module): boolean =>
     contains(body, (found) => found.op === 'apply' && (found.builtin === 'isnan' || found.builtin === 'isinf')),
   );
 
-export const emitMsl: Backend = ({ name, stages, slots, constantSamplers, trace }) => {
+export const emitMsl: Backend = (input) => {
+  const { name, stages, slots, constantSamplers } = input;
   const entryPoints = new Names(isReservedInMsl);
   return {
     stages: mapStages(stages, ({ module }, stage) => {
       const entryPoint = entryPoints.claim(`${name}_${stage}`);
-      const code = new MslPrinter(runPasses(REWRITES, module, { trace }), entryPoint, slots, constantSamplers).print();
+      const code = new MslPrinter(runPasses(REWRITES, module, input), entryPoint, slots, constantSamplers).print();
       return { code, entryPoint, ...(testsForNonFinite(module) && { fastMath: false }) };
     }),
   };

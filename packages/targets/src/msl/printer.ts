@@ -1,5 +1,7 @@
 import {
+  atomicMemoryOf,
   interfaceOf,
+  packedLayout,
   sharedStorageOf,
   type BuiltinVariable,
   type Measure,
@@ -8,7 +10,6 @@ import {
   type StageVariable,
   type StorageTexture,
   type StructType,
-  type Texture,
   type TextureOperands,
   type TextureRead,
   type Type,
@@ -17,14 +18,14 @@ import {
 import type { ConstantSamplers, SlotTable } from '../backend.js';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, paragraphs, type Dialect } from '../text/dialect.js';
-import { call, list, postfix, primary, type Expression } from '../text/expression.js';
+import { call, infix, list, postfix, primary, type Expression } from '../text/expression.js';
 import { Names } from '../text/names.js';
+import { spellAtomic } from './atomics.js';
 import { isReservedInMsl } from './reserved.js';
 import { declareSampler } from './samplers.js';
 import { MSL_SPELLINGS } from './spellings.js';
+import { spellRead, spellSize, storageTextureType, texelAt, textureType } from './textures.js';
 import { isPacked, MslTypes } from './types.js';
-
-const TEXTURE_SUFFIXES = { '2d': '2d', '2d-array': '2d_array', cube: 'cube', '3d': '3d' };
 
 const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
   position: 'position',
@@ -32,6 +33,8 @@ const BUILTIN_ATTRIBUTES: Record<BuiltinVariable, string> = {
   pointCoord: 'point_coord',
   vertexIndex: 'vertex_id',
   instanceIndex: 'instance_id',
+  baseVertex: 'base_vertex',
+  baseInstance: 'base_instance',
   fragCoord: 'position',
   frontFacing: 'front_facing',
   fragDepth: 'depth(any)',
@@ -47,7 +50,7 @@ export class MslPrinter implements Dialect {
   readonly spellings = MSL_SPELLINGS;
   readonly suffixes = { float: 'f', half: 'h' };
   readonly castsPrecision = true;
-  readonly loopPrefix = ['#pragma clang loop unroll(disable)'];
+  readonly atomic = spellAtomic;
   readonly discard: readonly string[];
   private readonly types = new MslTypes(this.names);
   private readonly fields = { input: this.names.separate(), output: this.names.separate() };
@@ -77,7 +80,7 @@ export class MslPrinter implements Dialect {
 
     const functions = module.functions.map((shaderFunction) => printFunction(this, shaderFunction, 'static '));
     const shared = interfaceOf(module).workgroupMemory.map(
-      (memory) => `threadgroup ${this.declare(memory.type, this.memory(memory).text)};`,
+      (memory) => `threadgroup ${this.storedType(memory, memory.type)} ${this.memory(memory).text};`,
     );
     const fetched = outputs.filter((output) => output.fetched);
     const fetchedName = (output: StageVariable): string => this.names.ofResource(output, output.name);
@@ -90,6 +93,7 @@ export class MslPrinter implements Dialect {
       ...printStatements(this, module.body),
     ];
     const entry = [
+      ...(module.earlyFragmentTests ? ['[[early_fragment_tests]]'] : []),
       `${module.stage === 'compute' ? 'kernel' : module.stage} ${outputs.length > 0 ? outputType : 'void'} ${this.entryPoint}(${parameters.map((text) => `\n    ${text}`).join(',')}) {`,
       ...indent(outputs.length > 0 ? [`${outputType} out = {};`, ...statements, 'return out;'] : statements),
       '}',
@@ -136,68 +140,50 @@ export class MslPrinter implements Dialect {
     return postfix(whole, `${inBlock ? '' : '.items'}[${index.text}]`);
   }
 
-  texture(
-    { texture, sampler, type }: TextureRead,
-    operands: TextureOperands<Expression>,
-    offset: Expression | undefined,
-  ): Expression {
-    const { coordinates, layer, reference, bias, level, dx, dy } = operands;
-    const method = (name: string, ...given: (Expression | undefined)[]): Expression =>
-      call(
-        `${this.names.ofResource(texture, texture.name)}.${name}`,
-        ...given.filter((operand) => operand !== undefined),
-      );
-    if (!coordinates) {
-      const mip = call('uint', level!);
-      const third = { '2d': [], cube: [], '2d-array': [method('get_array_size')], '3d': [method('get_depth', mip)] }[
-        texture.dimension
-      ];
-      return call(
-        this.typeName(type),
-        ...[method('get_width', mip), method('get_height', mip), ...third].map((size) => call('int', size)),
-      );
-    }
-    // The other targets clamp a negative layer to the first; as an unsigned number it would be past the last.
-    const slice = layer && call('uint', call('max', layer, primary('0')));
-    if (!sampler)
-      return method(
-        'read',
-        call(texture.dimension === '3d' ? 'uint3' : 'uint2', coordinates),
-        slice,
-        call('uint', level!),
-      );
-    const state = primary(this.names.ofResource(sampler, sampler.name));
-    if (reference)
-      return method('sample_compare', state, coordinates, slice, reference, primary('level(0.0f)'), offset);
-    const mipChoice =
-      (bias && call('bias', bias)) ??
-      (level && call('level', level)) ??
-      (dx && dy && call(texture.dimension === '3d' ? 'gradient3d' : 'gradient2d', dx, dy));
-    return method('sample', state, coordinates, slice, mipChoice, offset);
+  texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression {
+    const { texture, sampler } = read;
+    const image = this.names.ofResource(texture, texture.name);
+    return spellRead(read, image, sampler && primary(this.names.ofResource(sampler, sampler.name)), operands, offset);
   }
 
   memory(memory: Memory): Expression {
     return primary(this.names.ofResource(memory, memory.name));
   }
 
-  writeTexel(texture: StorageTexture, [coordinates, layer]: readonly Expression[], value: Expression): Expression {
-    const where = call(texture.dimension === '3d' ? 'uint3' : 'uint2', coordinates!);
-    return call(`${this.memory(texture).text}.write`, value, where, ...(layer ? [call('uint', layer)] : []));
+  readTexel(texture: StorageTexture, [coordinates, layer]: readonly Expression[]): Expression {
+    return call(`${this.memory(texture).text}.read`, ...texelAt(texture, coordinates!, layer));
   }
 
+  /** Without a fence, an invocation need not see its own write. */
+  writeTexel(texture: StorageTexture, [coordinates, layer]: readonly Expression[], value: Expression): Expression[] {
+    const image = this.memory(texture).text;
+    const write = call(`${image}.write`, value, ...texelAt(texture, coordinates!, layer));
+    return texture.access === 'read-write' ? [write, call(`${image}.fence`)] : [write];
+  }
+
+  /** A buffer is only a pointer, so the host states its size. */
   extent(memory: Measure['memory']): Expression {
-    if (memory.space === 'buffer') throw new Error("Metal cannot tell a buffer's length.");
-    const sides = ['width', 'height', ...{ '2d': [], '2d-array': ['array_size'], '3d': ['depth'] }[memory.dimension]];
-    return call(
-      `int${sides.length}`,
-      ...sides.map((side) => call('int', call(`${this.memory(memory).text}.get_${side}`))),
-    );
+    if (memory.space === 'image') return spellSize(memory, this.memory(memory).text);
+    const bytes = primary(`${this.bufferSizesName()}[${this.slots.storageBuffers.get(memory.name)}]`);
+    return infix('/', bytes, primary(`${packedLayout(memory.type.element).size}u`));
+  }
+
+  loopPrefix(): string[] {
+    return ['#pragma clang loop unroll(disable)'];
   }
 
   barrier(): string[] {
     const { buffers, textures } = sharedStorageOf(this.module);
     const ordered = ['threadgroup', ...(buffers ? ['device'] : []), ...(textures ? ['texture'] : [])];
     return [`threadgroup_barrier(${ordered.map((memory) => `mem_flags::mem_${memory}`).join(' | ')});`];
+  }
+
+  private storedType(memory: Memory, type: Type): string {
+    return atomicMemoryOf(this.module).has(memory) ? this.types.atomicName(type) : this.typeName(type);
+  }
+
+  private bufferSizesName(): string {
+    return this.names.ofResource(this.slots.bufferSizes, 'bufferSizes');
   }
 
   private samplerConstants(): string[] {
@@ -229,11 +215,14 @@ export class MslPrinter implements Dialect {
         ),
       ...storageBuffers.map(
         (buffer) =>
-          `${buffer.isWritable ? '' : 'const '}device ${this.typeName(buffer.type.element)}* ${this.memory(buffer).text} [[buffer(${slots.storageBuffers.get(buffer.name)})]]`,
+          `${buffer.isWritable ? '' : 'const '}device ${this.storedType(buffer, buffer.type.element)}* ${this.memory(buffer).text} [[buffer(${slots.storageBuffers.get(buffer.name)})]]`,
       ),
+      ...(slots.bufferSizes?.stages.includes(this.module.stage)
+        ? [`constant uint* ${this.bufferSizesName()} [[buffer(${slots.bufferSizes.slot})]]`]
+        : []),
       ...storageTextures.map(
         (texture) =>
-          `texture${TEXTURE_SUFFIXES[texture.dimension]}<float, access::write> ${this.memory(texture).text} [[texture(${slots.storageTextures.get(texture.name)})]]`,
+          `${storageTextureType(texture)} ${this.memory(texture).text} [[texture(${slots.storageTextures.get(texture.name)})]]`,
       ),
     ];
   }
@@ -256,9 +245,6 @@ export class MslPrinter implements Dialect {
     return space === 'input' ? `user(locn${slot})${interpolationOf(variable)}` : `color(${slot})`;
   }
 }
-
-const textureType = ({ depth, dimension }: Texture): string =>
-  `${depth ? 'depth' : 'texture'}${TEXTURE_SUFFIXES[dimension]}<float>`;
 
 function interpolationOf({ flat, linear, centroid }: StageVariable): string {
   if (flat) return ', flat';

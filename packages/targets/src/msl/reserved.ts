@@ -11,7 +11,7 @@ const WORDS = wordSet(`
   compute constant device fragment kernel mesh object object_data ray_data thread threadgroup threadgroup_imageblock
   vertex visible patch stage_in metal std fast precise raytracing simd size_t ptrdiff_t nullptr_t
   access address array array_ref atomic bias border_color compare_func component coord filter gradient2d gradient3d
-  gradientcube imageblock interpolant level lod_clamp mag_filter matrix max_anisotropy mem_flags memory_order min_filter
+  gradientcube imageblock interpolant level lod_clamp mag_filter matrix max_anisotropy mem_flags memory_order memory_order_relaxed min_filter
   min_lod_clamp mip_filter numeric_limits packed_vec quad reduction sampler uniform vec
   abs absdiff acos acosh addsat all any as_type asin asinh atan atan2 atanh ceil clamp clz copysign cos cosh cospi cross
   ctz determinant dfdx dfdy discard_fragment distance distance_squared divide dot exp exp10 exp2 extract_bits fabs

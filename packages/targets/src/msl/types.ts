@@ -5,7 +5,7 @@ import type { LayoutRules } from '../rewrites/block-layout.js';
 import { indent, MemberNames } from '../text/dialect.js';
 import type { Names } from '../text/names.js';
 
-const SCALAR_NAMES = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
+export const SCALAR_NAMES = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 
 const hasThreeComponents = (type: Type): boolean => type.kind === 'vector' && type === vectorType(type.scalar, 3);
 
@@ -56,6 +56,11 @@ export class MslTypes {
       case 'struct':
         return this.names.of(type, type.name);
     }
+  }
+
+  /** Of an integer or an array of them. */
+  atomicName(type: Type): string {
+    return this.name(type).replace(/\bu?int\b/, 'atomic_$&');
   }
 
   /** A C array cannot be copied, passed or returned, but a struct around one can. Call this after all else is spelt. */

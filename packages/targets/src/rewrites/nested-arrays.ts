@@ -13,6 +13,7 @@ import {
   typeAtPath,
   withOperands,
   type Block,
+  type Atomic,
   type Builder,
   type Instruction,
   type Module,
@@ -97,10 +98,10 @@ class Wrapper {
     if (access.op === 'load' || access.op === 'store')
       return builder.emit(revise(access, { variable: this.retype(access.variable) }));
     const { memory } = access as Read;
-    return builder.emit(revise(access as Read, { memory: this.retype(memory) }));
+    return builder.emit(revise(access as Read, { memory: this.retype(memory as Atomic['memory']) }));
   }
 
-  private retype<T extends Parameter | Variable | Read['memory']>(original: T): T {
+  private retype<T extends Parameter | Variable | Atomic['memory']>(original: T): T {
     if (!this.retyped.has(original))
       this.retyped.set(original, changes(original) ? { ...original, type: wrapped(original.type) } : original);
     return this.retyped.get(original) as T;

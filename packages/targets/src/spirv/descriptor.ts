@@ -17,7 +17,11 @@ export const SPIRV = {
   isDefault: true,
   hasNativeHosts: true,
   // Vulkan promises 64 components of varyings, of which the position takes four.
-  profiles: { 'vulkan-android': portable('Vulkan on Android') },
+  profiles: {
+    'vulkan-android': { ...portable('Vulkan on Android'), lacks: ['cubeArrays', 'drawBases'] },
+    // Android's baseline profile of that year has the optional features `imageCubeArray` and `shaderDrawParameters`.
+    'vulkan-android-2022': portable('Vulkan on Android, baseline 2022'),
+  },
   lacks: [],
   foreign: {
     keepsMediump: true,

@@ -1,6 +1,8 @@
 /** Prints statements and expressions in a C-like language. It only spells: `planBody` and the rewrites decide. */
 
 import {
+  atomicValues,
+  changesMemory,
   constant,
   isEndless,
   isJump,
@@ -15,6 +17,7 @@ import {
   vectorType,
   VOID,
   type Apply,
+  type Atomic,
   type Block,
   type Branch,
   type Constant,
@@ -94,13 +97,29 @@ class BodyPrinter {
     if (instruction.op === 'loop') return this.loop(instruction);
     if (isJump(instruction)) return this.jump(instruction).forEach((text) => this.line(text));
     if (instruction.op === 'barrier') return dialect.barrier().forEach((text) => this.line(text));
-    if (instruction.op === 'write') return this.line(`${this.write(instruction)};`);
+    if (instruction.op === 'write') return this.write(instruction).forEach((text) => this.line(`${text};`));
+    if (instruction.op === 'atomic') return this.atomic(instruction);
     if (instruction.type === VOID) return this.line(`${this.compute(instruction).text};`);
     if (!this.plan.named.has(instruction)) return;
-    const value = this.compute(instruction);
+    this.define(instruction, this.compute(instruction));
+  }
+
+  /** With no `value`, it declares a variable that later lines assign. */
+  private define(instruction: Instruction, value?: Expression): string {
     const name = this.names.of(instruction, nameFor(instruction));
-    const typed = dialect.declare(instruction.type, name, instruction.relaxed);
-    this.line(`${this.syntax.define({ name, typed, isVariable: false }, value)};`);
+    const typed = this.dialect.declare(instruction.type, name, instruction.relaxed);
+    this.line(`${this.syntax.define({ name, typed, isVariable: !value }, value)};`);
+    return name;
+  }
+
+  private atomic(atomic: Atomic): void {
+    const isUsed = this.plan.named.has(atomic);
+    if (!isUsed && !changesMemory(atomic)) return;
+    const values = this.syntax.separate(atomicValues(atomic).map((value) => this.expression(value)));
+    const spelt = this.dialect.atomic(atomic, this.place(atomic), values);
+    if (typeof spelt === 'function') for (const text of spelt(this.define(atomic), this.names)) this.line(text);
+    else if (isUsed) this.define(atomic, spelt);
+    else this.line(`${spelt.text};`);
   }
 
   private variable(local: Variable | Parameter): Definition {
@@ -115,11 +134,11 @@ class BodyPrinter {
     this.line(`${declares ? this.syntax.define(this.variable(store.variable), value) : `${place} = ${value.text}`};`);
   }
 
-  private write(write: Write): string {
+  private write(write: Write): string[] {
     const value = this.expression(storedValue(write));
-    if (write.memory.space !== 'image') return `${this.place(write).text} = ${value.text}`;
+    if (write.memory.space !== 'image') return [`${this.place(write).text} = ${value.text}`];
     const address = pathOf(write).map((operand) => this.expression(operand));
-    return this.dialect.writeTexel(write.memory, address, value).text;
+    return this.dialect.writeTexel(write.memory, address, value).map(({ text }) => text);
   }
 
   private jump({ op, operands }: Instruction): readonly string[] {
@@ -144,7 +163,7 @@ class BodyPrinter {
   }
 
   private loop(loop: Loop): void {
-    for (const text of this.dialect.loopPrefix) this.line(text);
+    for (const text of this.dialect.loopPrefix(loop)) this.line(text);
     this.line(`${isEndless(loop) ? this.syntax.endlessLoop : this.counter(loop)} {`);
     this.nested(loop.blocks[0]!);
     this.line('}');
@@ -194,8 +213,11 @@ class BodyPrinter {
       case 'pick':
         return this.part(this.expression(first), first.type, instruction.operands[1]!, false);
       case 'load':
-      case 'read':
         return this.place(instruction);
+      case 'read':
+        return instruction.memory.space === 'image'
+          ? dialect.readTexel(instruction.memory, operands())
+          : this.place(instruction);
       case 'extent':
         return dialect.extent(instruction.memory);
       case 'texture':
@@ -228,9 +250,9 @@ class BodyPrinter {
     return this.dialect.texture(read, Object.fromEntries(roles), offset);
   }
 
-  private place(access: Load | Store | Read | Write): Expression {
+  private place(access: Load | Store | Read | Write | Atomic): Expression {
     const variable =
-      access.op === 'load' || access.op === 'store' ? access.variable : (access.memory as Read['memory']);
+      access.op === 'load' || access.op === 'store' ? access.variable : (access.memory as Atomic['memory']);
     const isShared = variable.space === 'workgroup' || variable.space === 'buffer';
     let place = isShared
       ? this.dialect.memory(variable)

@@ -3,7 +3,9 @@ import {
   interfaceOf,
   partTypes,
   walk,
+  type Atomic,
   type Branch,
+  type Loop,
   type Measure,
   type Memory,
   type Module,
@@ -19,6 +21,9 @@ import type { Names } from './names.js';
 import type { Spellings } from './spelling.js';
 import type { Syntax } from './syntax.js';
 
+/** For what a language has no expression for: the lines that leave its value in the variable `result`. */
+export type Assignment = (result: string, names: Names) => readonly string[];
+
 /** What one C-like language spells in its own way. `BodyPrinter` does the rest. */
 export interface Dialect {
   readonly names: Names;
@@ -29,7 +34,7 @@ export interface Dialect {
   /** Whether a change of precision is spelt as a constructor. Otherwise a declaration does it. */
   readonly castsPrecision: boolean;
   /** Lines that go before a loop. */
-  readonly loopPrefix: readonly string[];
+  loopPrefix(loop: Loop): readonly string[];
   readonly discard: readonly string[];
   /** Text that goes before `if`, on its line. */
   branchPrefix?(branch: Branch): string;
@@ -44,7 +49,10 @@ export interface Dialect {
   /** The expression for a whole memory object: for a buffer, its array. */
   memory(memory: Memory): Expression;
   /** `address` is as `texelAddress` gives it. */
-  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression;
+  readTexel(texture: StorageTexture, address: readonly Expression[]): Expression;
+  /** Gives statements, without their semicolons. */
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): readonly Expression[];
+  atomic(atomic: Atomic, place: Expression, values: readonly Expression[]): Expression | Assignment;
   extent(memory: Measure['memory']): Expression;
   barrier(): readonly string[];
   texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression;

@@ -32,6 +32,9 @@ export function list(items: readonly Expression[]): string {
 
 export const call = (callee: string, ...operands: Expression[]): Expression => primary(`${callee}(${list(operands)})`);
 
+export const present = (...operands: (Expression | undefined)[]): Expression[] =>
+  operands.filter((operand) => operand !== undefined);
+
 export const postfix = (whole: Expression, suffix: string): Expression => primary(within(whole, PRIMARY) + suffix);
 
 export const prefix = (operator: string, operand: Expression): Expression => ({

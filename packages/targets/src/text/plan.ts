@@ -1,6 +1,7 @@
 /** Decides, before a body is printed, which values get a name and where each local is declared. */
 
 import {
+  changesMemory,
   InstructionMap,
   InstructionSet,
   isInstruction,
@@ -107,10 +108,10 @@ const isAlias = (value: Instruction): boolean =>
 
 /**
  * Samples and derivatives stay on a line of their own, where no `&&` or `?:` can make them conditional. A read
- * stays before the writes that follow it.
+ * or an atomic stays before the writes that follow it.
  */
 const isPinned = (value: Instruction): boolean =>
-  value.op === 'texture' || value.op === 'read' || needsDerivatives(value);
+  value.op === 'texture' || value.op === 'read' || value.op === 'atomic' || needsDerivatives(value);
 
 const mustBeNamed = (value: Instruction): boolean => value.name !== undefined || isPinned(value);
 
@@ -144,7 +145,8 @@ function chooseNamed(ordered: readonly Statement[], statements: Statements): Ins
     const statement = ordered[position]!;
     const { instruction } = statement;
     if (instruction.op === 'store') nextStores.set(instruction.variable, position);
-    const isValue = instruction.type !== VOID;
+    // An atomic whose result is unused is a statement like any other.
+    const isValue = instruction.type !== VOID && (statement.uses > 0 || !changesMemory(instruction));
     if (isValue && statement.uses === 0) continue;
     const isStale = instruction.op === 'load' && statement.lastUse > (nextStores.get(instruction.variable) ?? Infinity);
     const canMove = isAlias(instruction) ? !isStale : statement.uses === 1 && !statement.usedInNestedBlock;

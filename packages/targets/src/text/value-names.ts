@@ -1,4 +1,4 @@
-import { memberNameOf, scalarOf, type Apply, type Value } from '@mordant/ir';
+import { memberNameOf, scalarOf, type Apply, type TextureMode, type Value } from '@mordant/ir';
 
 /** Says what an unnamed value is, as far as its operation tells. */
 const DESCRIPTIONS: Partial<Record<Apply['builtin'], string>> = {
@@ -16,12 +16,21 @@ const DESCRIPTIONS: Partial<Record<Apply['builtin'], string>> = {
   select: 'choice',
 };
 
+const TEXTURE_RESULTS: Partial<Record<TextureMode, string>> = {
+  size: 'Size',
+  levels: 'Levels',
+  gather: 'Texels',
+  gatherCompare: 'Tests',
+};
+
 export function nameFor(instruction: Value): string {
   if (instruction.op === 'constant') return 'value';
   if (instruction.name !== undefined) return instruction.name;
   switch (instruction.op) {
     case 'texture':
-      return instruction.texture.name + (instruction.mode === 'size' ? 'Size' : 'Texel');
+      return instruction.texture.name + (TEXTURE_RESULTS[instruction.mode] ?? 'Texel');
+    case 'atomic':
+      return `${instruction.memory.name}${instruction.operation === 'load' ? 'Value' : 'Before'}`;
     case 'read':
       return `${instruction.memory.name}Value`;
     case 'extent':

@@ -13,6 +13,7 @@ export const TYPESCRIPT: Language = {
     'centroid',
     'nonFiniteConstants',
     'twoSamplersOnOneTexture',
+    'earlyTests',
   ],
 };
 

@@ -4,6 +4,7 @@ import {
   BUILTINS,
   componentCount,
   isFilledWith,
+  isLayered,
   isScalar,
   MIRRORS,
   OPPOSITES,
@@ -11,6 +12,7 @@ import {
   pathOf,
   printFloat,
   scalarOf,
+  textureOperands,
   typeAtPath,
   type Apply,
   type BuiltinName,
@@ -19,6 +21,7 @@ import {
   type Load,
   type Signature,
   type StageVariable,
+  type StorageBuffer,
   type Store,
   type TextureRead,
   type Type,
@@ -50,7 +53,10 @@ const READS = {
   level: 'sampleLevel',
   gradient: 'sampleGrad',
   compare: 'sampleCompare',
+  gather: 'gather',
+  gatherCompare: 'gatherCompare',
   fetch: 'fetch',
+  levels: 'levels',
   size: 'size',
 };
 
@@ -113,6 +119,12 @@ export class Expressions {
         return this.place(instruction) + (this.isVariable(instruction.variable) ? '.get()' : '');
       case 'texture':
         return this.read(instruction);
+      case 'read': {
+        const steps = operands.map((index, depth) => `.${depth === 0 ? 'get' : 'at'}(${this.loose(index)})`);
+        return this.scope.buffer(instruction.memory as StorageBuffer) + steps.join('');
+      }
+      case 'extent':
+        return `${this.scope.buffer(instruction.memory as StorageBuffer)}.count()`;
       case 'call': {
         const { name, parameters } = this.surroundings.callee(instruction.callee);
         const given = parameters.map((parameter, index) => entry(parameter, this.loose(operands[index]!)));
@@ -208,13 +220,25 @@ export class Expressions {
     });
   }
 
-  private read({ texture, mode, operands, offset, type }: TextureRead): string {
-    const given = operands.map((operand) => (isScalar(operand.type) ? this.loose(operand) : this.typed(operand)));
-    if (offset) given.push(`{ offset: [${offset.join(', ')}] }`);
+  private read(read: TextureRead): string {
+    const { texture, mode, offset, type } = read;
+    const { component, ...operands } = textureOperands(read);
+    const given = Object.entries(operands).map(([role, operand]) => {
+      if (role === 'level' && mode === 'level' && texture.depth)
+        return `${this.scope.import('i32')}(${this.loose(operand)})`;
+      return isScalar(operand.type) ? this.loose(operand) : this.typed(operand);
+    });
+    const channel = component?.op === 'constant' ? component.components[0]! : 0;
+    const options = [
+      ...(channel > 0 ? [`component: '${'rgba'[channel]}'`] : []),
+      ...(offset ? [`offset: [${offset.join(', ')}]`] : []),
+    ];
+    if (options.length > 0) given.push(`{ ${options.join(', ')} }`);
     const name = this.scope.texture(texture);
-    const read = `${name}.${READS[mode]}(${given.join(', ')})`;
-    const hasLayers = mode === 'size' && texture.dimension === '2d-array';
-    return hasLayers ? `${this.scope.type(type)}(${read}, ${name}.layers())` : read;
+    const text = `${name}.${READS[mode]}(${given.join(', ')})`;
+    return mode === 'size' && isLayered(texture.dimension)
+      ? `${this.scope.type(type)}(${text}, ${name}.layers())`
+      : text;
   }
 }
 

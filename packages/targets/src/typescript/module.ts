@@ -25,6 +25,7 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
+import { replaceDrawBases } from '../rewrites/draw-bases.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
 import { indent, paragraphs } from '../text/dialect.js';
 import { Names } from '../text/names.js';
@@ -37,7 +38,9 @@ const located = (variables: readonly StageVariable[]): StageVariable[] =>
   variables.filter(({ slot }) => typeof slot === 'number');
 
 function prepare(module: Module | undefined): Module | undefined {
-  return module && forgetMachineNames(matchBlockLayouts(wrapNestedArrays(module), { followsStd140: true }));
+  return (
+    module && forgetMachineNames(matchBlockLayouts(wrapNestedArrays(replaceDrawBases(module)), { followsStd140: true }))
+  );
 }
 
 /** Stages may see one binding as different blocks, as they often do push constants. In the DSL each needs its own. */
@@ -73,9 +76,10 @@ export function printTypeScript(stages: Partial<Drawn<Module>>, name: string): s
   const operations = instructionsOf(...modules.flatMap(bodiesOf)).filter((operation) => operation.op === 'apply');
   const scope = new ModuleScope(new Set(operations.map(({ builtin }) => functionNameOf(builtin))));
   // Resources get their names first, so that no value hides one.
-  for (const { blocks, textures } of modules.map(interfaceOf)) {
+  for (const { blocks, textures, storageBuffers } of modules.map(interfaceOf)) {
     blocks.forEach((block) => scope.block(block));
     textures.forEach((texture) => scope.texture(texture));
+    storageBuffers.forEach((buffer) => scope.buffer(buffer));
   }
   const [kind, members] = new ShaderPrinter(scope, vertex, fragment).print();
   const title = quote(name.replace(/[^\p{L}\p{N}_-]|^-/gu, '_').slice(0, 100));

@@ -1,6 +1,6 @@
-/** What a printed module declares at its top: imports, structs, blocks and textures. */
+/** What a printed module declares at its top: imports, structs, blocks, textures and buffers. */
 
-import type { StructType, Texture, Type, UniformBlock } from '@mordant/ir';
+import type { StorageBuffer, StructType, Texture, Type, UniformBlock } from '@mordant/ir';
 import { MemberNames } from '../text/dialect.js';
 import { Names, wordSet } from '../text/names.js';
 
@@ -14,12 +14,13 @@ const GIVEN = 'attributes exit fragCoord frontFacing instanceIndex next uv varyi
 
 const IMPORTS = `
   arrayOf bool depthTexture2d depthTexture2dArray depthTextureCube discard f32 flat fn fullscreen i32 loop program saturate
-  struct texture2d texture2dArray texture3d textureCube u32 uniformBlock variable when`;
+  struct texture2d texture2dArray texture3d textureCube u32 uniformBlock variable when
+  depthTextureCubeArray integerTexture2d integerTexture2dArray integerTexture3d storageBuffer textureCubeArray`;
 
 const RESERVED = wordSet(`${KEYWORDS} ${GIVEN} ${IMPORTS}`);
 
 const PREFIXES = { f32: '', i32: 'i', u32: 'u', bool: 'b' };
-const TEXTURE_SUFFIXES = { '2d': '2d', '2d-array': '2dArray', cube: 'Cube', '3d': '3d' };
+const TEXTURE_SUFFIXES = { '2d': '2d', '2d-array': '2dArray', cube: 'Cube', 'cube-array': 'CubeArray', '3d': '3d' };
 
 /** The DSL's name for the block of a shader's parameters. */
 const PARAMETER_BLOCK = 'Material';
@@ -103,9 +104,18 @@ export class ModuleScope {
     ]);
   }
 
-  texture({ name, dimension, depth }: Texture): string {
-    const kind = `${depth ? 'depthTexture' : 'texture'}${TEXTURE_SUFFIXES[dimension]}`;
-    return this.declare(`texture ${name}`, toCamelCase(name), () => [`${this.import(kind)}(${quote(name)})`]);
+  texture({ name, dimension, depth, scalar }: Texture): string {
+    const kind = `${depth ? 'depthTexture' : scalar ? 'integerTexture' : 'texture'}${TEXTURE_SUFFIXES[dimension]}`;
+    return this.declare(`texture ${name}`, toCamelCase(name), () => [
+      `${this.import(kind)}(${quote(name)}${scalar ? `, { type: ${this.import(scalar)} }` : ''})`,
+    ]);
+  }
+
+  buffer({ name, type: { element, length } }: StorageBuffer): string {
+    return this.declare(`buffer ${name}`, toCamelCase(name), () => {
+      const options = [`element: ${this.type(element)}`, ...(length > 0 ? [`length: ${length}`] : [])];
+      return between(`${this.import('storageBuffer')}(${quote(name)}, `, braces(options), ')');
+    });
   }
 
   declare(key: unknown, wanted: string, define: () => readonly string[]): string {

@@ -16,7 +16,10 @@ export const WGSL = {
   profiles: {
     'webgpu-compatibility': {
       ...portable('WebGPU (compatibility)', { storageBuffers: 8 }),
-      restrictions: ['perspectiveOnly', 'countsIndices', 'countsPairs'],
+      restrictions: ['countsIndices', 'countsPairs'],
+      lacks: ['noperspective', 'cubeArrays', 'vertexStorage', 'comparedAndRawDepth'],
+      // Its `maxStorageBuffersInFragmentStage`.
+      drawBuffers: 4,
     },
     webgpu: portable('WebGPU', {
       storageBuffers: 8,
@@ -26,7 +29,7 @@ export const WGSL = {
       colorTargets: 8,
     }),
   },
-  lacks: ['precise', 'pointSize', 'pointCoord', 'invariantVaryings', 'samplerThatAlsoCompares'],
+  lacks: ['precise', 'pointSize', 'pointCoord', 'invariantVaryings', 'samplerThatAlsoCompares', 'earlyTests'],
   foreign: {
     keepsMediump: true,
     needsUniformSamples: true,

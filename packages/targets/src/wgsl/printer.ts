@@ -2,6 +2,7 @@ import {
   contains,
   extentType,
   interfaceOf,
+  isLayered,
   isUnbounded,
   sharedStorageOf,
   type Measure,
@@ -18,25 +19,18 @@ import {
 } from '@mordant/ir';
 import { printFunction, printStatements } from '../text/body-printer.js';
 import { aggregatesOf, indent, paragraphs, type Dialect } from '../text/dialect.js';
-import { call, postfix, prefix, primary, type Expression } from '../text/expression.js';
+import { call, postfix, prefix, present, primary, type Expression } from '../text/expression.js';
 import { Names } from '../text/names.js';
+import { spellAtomic } from './atomics.js';
 import { isReservedInWgsl, isWgslKeyword } from './reserved.js';
 import { declareResources, resourcesOf, type Resource } from './resources.js';
 import { WGSL_SPELLINGS } from './spellings.js';
 import { attributesOf } from './stage-variables.js';
 import { WGSL_SYNTAX } from './syntax.js';
+import { spellSample } from './textures.js';
 import { declareStruct, WgslTypes } from './types.js';
 
 export const ENTRY_POINT = 'main';
-
-const TEXTURE_FUNCTIONS: Record<Sample['mode'], string> = {
-  implicit: 'textureSample',
-  bias: 'textureSampleBias',
-  level: 'textureSampleLevel',
-  gradient: 'textureSampleGrad',
-  compare: 'textureSampleCompareLevel',
-  fetch: 'textureLoad',
-};
 
 export class WgslPrinter implements Dialect {
   readonly names = new Names(isReservedInWgsl);
@@ -44,13 +38,16 @@ export class WgslPrinter implements Dialect {
   readonly syntax = WGSL_SYNTAX;
   readonly suffixes = { float: '', half: '' };
   readonly castsPrecision = false;
-  readonly loopPrefix = [];
+  readonly atomic = spellAtomic;
   readonly discard: readonly string[];
   private readonly types = new WgslTypes(this.names);
   private readonly fields = { input: new Names(isWgslKeyword), output: new Names(isWgslKeyword) };
   private readonly holders: Record<StageVariable['space'], string>;
 
-  constructor(private readonly module: Module) {
+  constructor(
+    private readonly module: Module,
+    private readonly plainDepths: ReadonlySet<string> = new Set(),
+  ) {
     this.names.claim(ENTRY_POINT);
     // Tools show resources by name, so resources choose their names first.
     for (const resource of resourcesOf(module)) this.memory(resource);
@@ -71,7 +68,14 @@ export class WgslPrinter implements Dialect {
     return paragraphs([
       ...structs,
       ...interfaces,
-      declareResources(module, types, (resource) => this.memory(resource).text),
+      declareResources(
+        module,
+        types,
+        (resource) => this.memory(resource).text,
+        (texture) => this.isDepthType(texture),
+      ),
+      // A pipeline that states no value for one gets 0.
+      interfaceOf(module).looseUniforms.map((one) => `override ${this.declare(one.type, this.global(one).text)} = 0;`),
       ...module.functions.map((shaderFunction) => printFunction(this, shaderFunction)),
       entry,
     ]);
@@ -106,22 +110,28 @@ export class WgslPrinter implements Dialect {
     return postfix(whole, `[${index.text}]`);
   }
 
-  texture(
-    { texture, sampler, mode, type }: TextureRead,
-    { coordinates, layer, reference, bias, level, dx, dy }: TextureOperands<Expression>,
-    offset: Expression | undefined,
-  ): Expression {
-    if (mode === 'size') return this.size(texture, type, level!);
-    const operands = [sampler && this.memory(sampler), coordinates, layer, reference, bias, level, dx, dy, offset];
-    return call(TEXTURE_FUNCTIONS[mode], this.memory(texture), ...operands.filter((operand) => operand !== undefined));
+  texture(read: TextureRead, operands: TextureOperands<Expression>, offset: Expression | undefined): Expression {
+    const { texture, sampler, mode, type } = read;
+    if (mode === 'size') return this.size(texture, type, operands.level!);
+    if (mode === 'levels') return call('i32', call('textureNumLevels', this.memory(texture)));
+    const handles = present(this.memory(texture), sampler && this.memory(sampler));
+    return spellSample(read as Sample, this.isDepthType(texture), handles, operands, offset);
   }
 
   memory(resource: Resource): Expression {
     return primary(this.names.ofResource(resource, resource.name));
   }
 
-  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression {
-    return call('textureStore', this.memory(texture), ...address, value);
+  readTexel(texture: StorageTexture, address: readonly Expression[]): Expression {
+    return call('textureLoad', this.memory(texture), ...address);
+  }
+
+  writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression[] {
+    return [call('textureStore', this.memory(texture), ...address, value)];
+  }
+
+  loopPrefix(): string[] {
+    return [];
   }
 
   extent(memory: Measure['memory']): Expression {
@@ -176,8 +186,12 @@ export class WgslPrinter implements Dialect {
   private size(texture: Texture | StorageTexture, type: Type, ...level: Expression[]): Expression {
     const handle = this.memory(texture);
     const sides = call('textureDimensions', handle, ...level);
-    const hasLayers = texture.dimension === '2d-array';
+    const hasLayers = isLayered(texture.dimension);
     return call(this.typeName(type), hasLayers ? call('vec3u', sides, call('textureNumLayers', handle)) : sides);
+  }
+
+  private isDepthType({ depth, name }: Texture): boolean {
+    return depth && !this.plainDepths.has(name);
   }
 
   private fieldName(variable: StageVariable): string {

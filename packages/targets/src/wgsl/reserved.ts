@@ -18,8 +18,11 @@ const KEYWORDS = wordSet(`
 
 /** The predeclared names that we print. WGSL lets a declaration hide them, after which they cannot be reached. */
 const PREDECLARED = wordSet(`
-  array bool f32 i32 u32 sampler sampler_comparison uniform storage workgroup read read_write write
-  r32float rgba8snorm rgba8unorm rgba16float rgba32float
+  array atomic bool f32 i32 u32 sampler sampler_comparison uniform storage workgroup read read_write write
+  r32float r32sint r32uint rgba8sint rgba8snorm rgba8uint rgba8unorm rgba16float rgba16sint rgba16uint rgba32float
+  rgba32sint rgba32uint
+  atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad atomicMax atomicMin atomicOr atomicStore
+  atomicSub atomicXor textureGather textureGatherCompare textureNumLevels
   abs acos acosh all any arrayLength asin asinh atan atan2 atanh bitcast ceil clamp cos cosh cross degrees determinant
   distance dot dpdx dpdy exp exp2 faceForward floor fract fwidth inverseSqrt length log log2 max min mix normalize pow
   radians reflect refract round saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc
@@ -28,7 +31,7 @@ const PREDECLARED = wordSet(`
 `);
 
 const FAMILIES =
-  /^(?:vec[234][fiu]?|mat[234]x[234]f|texture_(?:depth_|storage_)?(?:2d|2d_array|3d|cube)|(?:un)?pack2x16(?:snorm|unorm|float))$/;
+  /^(?:vec[234][fiu]?|mat[234]x[234]f|texture_(?:depth_|storage_)?(?:2d|2d_array|3d|cube|cube_array)|(?:un)?pack2x16(?:snorm|unorm|float))$/;
 
 /** A struct's member shadows nothing, so it has to avoid only the keywords. */
 export const isWgslKeyword = (name: string): boolean => KEYWORDS.has(name);

@@ -3,13 +3,15 @@
 import type { Stage } from '@mordant/format';
 import { scalarOf, type BuiltinVariable, type StageVariable } from '@mordant/ir';
 
-/** WGSL has no points, and the compiler refuses a shader that needs them. */
+/** WGSL has no points, and the compiler refuses a shader that needs them. A rewrite replaces a draw's bases. */
 const BUILTIN_VALUES: Record<BuiltinVariable, string | undefined> = {
   position: 'position',
   pointSize: undefined,
   pointCoord: undefined,
   vertexIndex: 'vertex_index',
   instanceIndex: 'instance_index',
+  baseVertex: undefined,
+  baseInstance: undefined,
   fragCoord: 'position',
   frontFacing: 'front_facing',
   fragDepth: 'frag_depth',

@@ -39,6 +39,11 @@ export class WgslTypes {
     }
   }
 
+  /** Of an integer or an array of them. */
+  atomicName(type: Type): string {
+    return this.name(type).replace(/[iu]32/, 'atomic<$&>');
+  }
+
   /** A struct that `isNested` in a block must fill whole rows of 16 bytes. */
   structDeclaration(type: StructType, isNested: boolean): string[] {
     const members = type.members.map((member, index) => {
