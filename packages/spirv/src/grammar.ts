@@ -1,7 +1,7 @@
 /** The numbers that we use from the SPIR-V 1.0 specification and its GLSL.std.450 instruction set. */
 
 import type { Stage, StorageFormat } from '@mordant/format';
-import type { BuiltinVariable, Texture } from '@mordant/ir';
+import type { AtomicOperation, BuiltinVariable, Texture } from '@mordant/ir';
 
 export const MAGIC = 0x07230203;
 /** 1.0, which every Vulkan device on Android takes. */
@@ -32,6 +32,9 @@ export const Op = {
   Fwidth: 209, LoopMerge: 246, SelectionMerge: 247, Label: 248, Branch: 249, BranchConditional: 250, Kill: 252,
   Return: 253, ReturnValue: 254, Unreachable: 255,
   TypeRuntimeArray: 29, ArrayLength: 68, ImageWrite: 99, ImageQuerySize: 104, ControlBarrier: 224,
+  Extension: 10, ImageGather: 96, ImageDrefGather: 97, ImageRead: 98, ImageQueryLevels: 106, AtomicLoad: 227,
+  AtomicStore: 228, AtomicExchange: 229, AtomicCompareExchange: 230, AtomicIAdd: 234, AtomicISub: 235, AtomicSMin: 236,
+  AtomicUMin: 237, AtomicSMax: 238, AtomicUMax: 239, AtomicAnd: 240, AtomicOr: 241, AtomicXor: 242,
   // Only other compilers write these.
   Nop: 0, Undef: 1, Line: 8, ConstantNull: 46, SpecConstantTrue: 48, SpecConstantFalse: 49, SpecConstant: 50,
   SpecConstantComposite: 51, SpecConstantOp: 52, CopyMemory: 63, InBoundsAccessChain: 66, VectorInsertDynamic: 78,
@@ -42,8 +45,9 @@ export const Op = {
   FUnordGreaterThanEqual: 191, BitFieldInsert: 201, BitFieldSExtract: 202, BitFieldUExtract: 203, BitReverse: 204,
   BitCount: 205, DPdxCoarse: 213, DPdyCoarse: 214, FwidthCoarse: 215,
   Phi: 245, Switch: 251, NoLine: 317, CopyLogical: 400, TerminateInvocation: 4416, DemoteToHelperInvocation: 5380,
-  Extension: 10, ExecutionModeId: 331, DecorateId: 332, DecorateString: 5632,
-  MemberDecorateString: 5633,
+  ExecutionModeId: 331, DecorateId: 332, DecorateString: 5632,
+  MemberDecorateString: 5633, UConvert: 113, SConvert: 114, FConvert: 115, AtomicCompareExchangeWeak: 231,
+  AtomicIIncrement: 232, AtomicIDecrement: 233,
 } as const;
 
 // prettier-ignore
@@ -61,9 +65,22 @@ export const Extended = {
   NMax: 80, NClamp: 81,
 } as const;
 
-export const Capability = { Shader: 1, ImageQuery: 50 } as const;
+export const Capability = {
+  Shader: 1,
+  InputAttachment: 40,
+  SampledCubeArray: 45,
+  ImageQuery: 50,
+  DrawParameters: 4427,
+  ShaderNonUniform: 5301,
+} as const;
 export const MemoryModel = { LogicalAddressing: 0, GLSL450: 1 } as const;
-export const ExecutionMode = { OriginUpperLeft: 7, DepthReplacing: 12, LocalSize: 17, LocalSizeId: 38 } as const;
+export const ExecutionMode = {
+  OriginUpperLeft: 7,
+  EarlyFragmentTests: 9,
+  DepthReplacing: 12,
+  LocalSize: 17,
+  LocalSizeId: 38,
+} as const;
 export const StorageClass = {
   UniformConstant: 0,
   Input: 1,
@@ -101,6 +118,8 @@ export const BUILTIN_VARIABLES: Readonly<Record<BuiltinVariable, number>> = {
   localIndex: 29,
   vertexIndex: 42,
   instanceIndex: 43,
+  baseVertex: 4424,
+  baseInstance: 4425,
 };
 
 /** An image type's Dim and Arrayed operands. */
@@ -109,7 +128,11 @@ export const IMAGE_SHAPES: Readonly<Record<Texture['dimension'], readonly [numbe
   '2d-array': [1, 1],
   '3d': [2, 0],
   cube: [3, 0],
+  'cube-array': [3, 1],
 };
+
+/** The values of Dim that the IR reads as 2D. */
+export const Dim = { Line: 0, Plane: 1, SubpassData: 6 } as const;
 
 export const IMAGE_FORMATS: Readonly<Record<StorageFormat, number>> = {
   rgba32float: 1,
@@ -117,13 +140,38 @@ export const IMAGE_FORMATS: Readonly<Record<StorageFormat, number>> = {
   r32float: 3,
   rgba8unorm: 4,
   rgba8snorm: 5,
+  rgba32sint: 21,
+  rgba16sint: 22,
+  rgba8sint: 23,
+  r32sint: 24,
+  rgba32uint: 30,
+  rgba16uint: 31,
+  rgba8uint: 32,
+  r32uint: 33,
 };
 
 /** An image type's Sampled operand. */
 export const ImageUse = { Sampled: 1, Storage: 2 } as const;
 
+/** For signed integers, and then for unsigned ones where that differs. */
+export const ATOMIC_OPCODES: Readonly<Record<AtomicOperation, readonly [number, number?]>> = {
+  load: [Op.AtomicLoad],
+  store: [Op.AtomicStore],
+  add: [Op.AtomicIAdd],
+  sub: [Op.AtomicISub],
+  min: [Op.AtomicSMin, Op.AtomicUMin],
+  max: [Op.AtomicSMax, Op.AtomicUMax],
+  and: [Op.AtomicAnd],
+  or: [Op.AtomicOr],
+  xor: [Op.AtomicXor],
+  exchange: [Op.AtomicExchange],
+  compareExchange: [Op.AtomicCompareExchange],
+};
+
+export const DEVICE_SCOPE = 1;
 export const WORKGROUP_SCOPE = 2;
 export const Semantics = {
+  Relaxed: 0,
   AcquireRelease: 0x8,
   UniformMemory: 0x40,
   WorkgroupMemory: 0x100,

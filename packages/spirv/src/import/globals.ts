@@ -112,12 +112,18 @@ export class Globals {
   }
 
   /** Both halves of a combined sampler keep its binding, which Vulkan allows. */
-  private declareHandle(name: string, { image, storage, hasSampler }: HandleType, placement: Placement): Handle {
+  private declareHandle(
+    name: string,
+    { image, storage, hasSampler, isLine }: HandleType,
+    placement: Placement,
+  ): Handle {
     if (storage) {
       this.requireKernel('a storage image');
-      return { storage: { space: 'image', name: this.distinct(name), ...storage, placement, unit: placement.binding } };
+      const declared = { name: this.distinct(name), ...storage, placement, unit: placement.binding };
+      return { storage: { space: 'image', access: 'read-write', ...declared }, isLine };
     }
     return {
+      isLine,
       texture: image && { name: this.distinct(name), ...image, placement },
       sampler: hasSampler ? { name: this.distinct(image ? `${name}Sampler` : name), placement } : undefined,
     };
@@ -150,7 +156,6 @@ export class Globals {
 
   private buffer({ id, name, pointee }: Global): Pointer {
     const { annotations, types } = this.declarations;
-    this.requireKernel('a storage buffer');
     if (types.inBuffer(pointee).kind !== 'struct') unsupported('an array of storage buffers');
     const layout = readLayout(this.declarations, pointee);
     const isReadOnly = (target: readonly number[]): boolean => annotations.has(target, Decoration.NonWritable);

@@ -51,6 +51,12 @@ export function checkEntryPoint(head: readonly RawInstruction[], { id, stage, mo
   return stage;
 }
 
+export const hasEarlyTests = (head: readonly RawInstruction[], { id }: EntryPoint): boolean =>
+  head.some(
+    ({ opcode, operands }) =>
+      statesMode(opcode) && operands[0] === id && operands[1] === ExecutionMode.EarlyFragmentTests,
+  );
+
 const WORKGROUP_SIZE = 25;
 
 /** A constant that stands for `gl_WorkGroupSize` overrides the entry point's own, since it can be specialised. */

@@ -2,6 +2,7 @@
 
 import {
   arrayType,
+  atomicOnWord,
   filled,
   fromWord,
   I32,
@@ -11,6 +12,7 @@ import {
   toWord,
   U32,
   UNSIZED,
+  type AtomicOperation,
   type Builder,
   type StorageBuffer,
   type Type,
@@ -19,7 +21,7 @@ import {
 } from '@mordant/ir';
 import { extentOf, type Layout } from '../read/layouts.js';
 import type { Pointer } from '../read/pointers.js';
-import { refuse } from '../read/stream.js';
+import { refuse, unsupported } from '../read/stream.js';
 import { checkIndex, loadByParts } from './pointers.js';
 
 const isUnsized = (type: Type): boolean => type.kind === 'array' && type.length === UNSIZED;
@@ -31,6 +33,10 @@ export function openWorkgroupMemory(memory: WorkgroupMemory, type = memory.type,
     load: (builder) => builder.read(memory, path),
     store: (builder, value) =>
       value.type === type ? builder.write(memory, value, path) : refuse('a store has the wrong type'),
+    atomic: (builder, operation, as, values) =>
+      as === type
+        ? builder.atomic(operation, memory, path, values)
+        : unsupported('an atomic comparison of workgroup memory as integers of the other sign'),
   };
 }
 
@@ -86,6 +92,12 @@ class Words implements Pointer {
     if (value.type !== this.type || !this.memory.isWritable) refuse('a store has the wrong type or place');
     if (isScalar(this.type)) return builder.write(this.memory, toWord(builder, value), [this.address(builder)]);
     builder.parts(value).forEach((part, index) => this.part(builder, filled(U32, index)).store(builder, part));
+  }
+
+  atomic(builder: Builder, operation: AtomicOperation, type: Type, values: readonly Value[]): Value {
+    if (!this.memory.isWritable)
+      return operation === 'load' ? this.load(builder) : refuse('it writes to read-only memory');
+    return atomicOnWord(builder, operation, this.memory, this.address(builder), type, values);
   }
 
   private address(builder: Builder): Value {

@@ -7,11 +7,8 @@ import {
   interfaceOf,
   InvalidModuleError,
   MAX_INSTRUCTIONS,
-  revise,
-  rewriteModule,
   ShaderError,
   validate,
-  walkModule,
   type Block,
   type Module,
   type Note,
@@ -19,7 +16,6 @@ import {
   type Owner,
   type ShaderFunction,
   type SourcePosition,
-  type Texture,
 } from '@mordant/ir';
 import { decodeString } from '../binary.js';
 import { Decoration, EXTENDED_SET, MAGIC, Op, StorageClass } from '../grammar.js';
@@ -40,6 +36,7 @@ import { Globals, type Outside } from './globals.js';
 import {
   checkEntryPoint,
   entryPointsIn,
+  hasEarlyTests,
   interfaceIds,
   readHead,
   workgroupSizeOf,
@@ -47,6 +44,7 @@ import {
   type Specialisation,
 } from './head.js';
 import { ForeignOperations } from './operations.js';
+import { settleResources } from './settle.js';
 
 export type { Outside };
 
@@ -112,7 +110,7 @@ export class SpirvRoutine {
     const builder = new FlowBuilder({ instructions: MAX_READ_INSTRUCTIONS });
     return guarded({ builder, head: this.head }, () => {
       const read = this.read(entry, builder, undefined);
-      const module = settleDepth({ ...read, body: completeBody(read.body) });
+      const module = settleResources({ ...read, body: completeBody(read.body) });
       validate(module);
       const hasPosition = interfaceOf(module).outputs.some(({ slot }) => slot === 'position');
       return read.stage === 'vertex' && !hasPosition ? unsupported('a vertex stage that writes no position') : module;
@@ -157,7 +155,8 @@ export class SpirvRoutine {
     });
     const body: Block = [...builder.nested(() => globals.initialise(builder)), ...main];
     const size = stage === 'compute' && { workgroupSize: workgroupSizeOf(head, entry, declarations) };
-    return { stage, ...size, functions: calls.functions, body };
+    const tests = stage === 'fragment' && hasEarlyTests(head, entry) && { earlyFragmentTests: true };
+    return { stage, ...size, ...tests, functions: calls.functions, body };
   }
 
   private get isFromNaga(): boolean {
@@ -206,21 +205,6 @@ function checkConstants(given: Specialisation | undefined, used: ReadonlySet<str
   });
 }
 
-/** Compilers differ on how they mark a depth texture. To every target, it is one that is compared against. */
-function settleDepth(module: Module): Module {
-  const isDepth = new Map<Texture, boolean>();
-  walkModule(module, (read) => {
-    if (read.op !== 'texture' || read.mode === 'size') return;
-    if (isDepth.get(read.texture) === (read.mode !== 'compare'))
-      unsupported(`both comparisons with \`${read.texture.name}\` and plain samples of it`);
-    isDepth.set(read.texture, read.mode === 'compare');
-  });
-  const settled = new Map([...isDepth].map(([texture, depth]) => [texture, { ...texture, depth }]));
-  return rewriteModule(module, (read, rewriter) =>
-    rewriter.keep(read.op === 'texture' ? revise(read, { texture: settled.get(read.texture) ?? read.texture }) : read),
-  );
-}
-
 /** For a feature that we know only by its number. */
 const notesOnExtensions = (head: readonly RawInstruction[]): Note[] =>
   head
@@ -235,7 +219,8 @@ function guarded<T>(reading: { builder: FlowBuilder; head: readonly RawInstructi
     return read();
   } catch (error) {
     if (error instanceof ShaderError) throw error;
-    const position = reading?.builder.origins[0]?.site?.position();
+    const culprit = (error instanceof SpirvError && error.culprit) || reading?.builder;
+    const position = culprit?.origins[0]?.site?.position();
     if (error instanceof SpirvError && error.feature !== undefined)
       throw new ShaderError({
         code: 'unsupported',

@@ -2,10 +2,12 @@
 
 import { floatToBits } from '@mordant/format';
 import {
+  comparesDepth,
   componentCount,
   constant,
   filled,
   isFilledWith,
+  isQuery,
   isScalar,
   partCount,
   partOfConstant,
@@ -16,10 +18,13 @@ import {
   type Constant,
   type FlowBuilder,
   type LocalVariable,
+  type Texture,
+  type TextureMode,
   type Type,
   type Value,
 } from '@mordant/ir';
 import { Extended, Op, WORKGROUP_SCOPE } from '../grammar.js';
+import { isAtomic } from '../read/atomics.js';
 import type { Declarations, Handle } from '../read/declarations.js';
 import { HARMLESS_MEMORY_OPERANDS, nameOfOperation } from '../read/features.js';
 import { readsImage, withSign } from '../read/images.js';
@@ -123,6 +128,11 @@ export class ForeignOperations extends OperationReader {
     return pointers.get(id);
   }
 
+  /** Compilers differ on how they mark a depth texture, so each read says what it needs. `settleResources` unites them. */
+  override textureFor(texture: Texture, mode: TextureMode): Texture {
+    return isQuery(mode) || texture.depth === comparesDepth(mode) ? texture : { ...texture, depth: !texture.depth };
+  }
+
   override findHandle(id: number | undefined): Handle | undefined {
     const global = this.declarations.globals.get(id);
     const type = global && this.declarations.types.handles.find(global.pointee);
@@ -175,7 +185,8 @@ export class ForeignOperations extends OperationReader {
           ? super.read(instruction)
           : unsupported("a vendor's instruction set");
       default:
-        if (STRUCTURAL.has(opcode) || readsImage(opcode) || isKnownOperation(opcode)) return super.read(instruction);
+        if (STRUCTURAL.has(opcode) || readsImage(opcode) || isAtomic(opcode) || isKnownOperation(opcode))
+          return super.read(instruction);
         // The operand's own error may name the unsupported feature more exactly.
         this.throwFaultOf(first);
         return unsupported(nameOfOperation(opcode));

@@ -1,6 +1,6 @@
 /** Everything before the first function, and what each id stands for. */
 
-import { bitsToFloat } from '@mordant/format';
+import { bitsToFloat, type StorageAccess } from '@mordant/format';
 import {
   BOOL,
   componentCount,
@@ -30,6 +30,8 @@ export interface Handle {
   readonly texture?: Texture | undefined;
   readonly sampler?: Sampler | undefined;
   readonly storage?: StorageTexture | undefined;
+  /** The source has it in one dimension. Here it is 2D, and one texel high. */
+  readonly isLine?: boolean | undefined;
 }
 
 export interface Global {
@@ -97,6 +99,11 @@ export class Declarations {
       group: this.annotations.decoration([id], Decoration.DescriptorSet) ?? 0,
       binding: this.annotations.decoration([id], Decoration.Binding) ?? 0,
     };
+  }
+
+  accessOf(id: number): StorageAccess {
+    if (this.annotations.has([id], Decoration.NonReadable)) return 'write';
+    return this.annotations.has([id], Decoration.NonWritable) ? 'read' : 'read-write';
   }
 
   private composite(type: Type, ids: readonly number[]): Value {

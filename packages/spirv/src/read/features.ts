@@ -13,17 +13,14 @@ export const fixForFeature = (feature: string): string =>
 
 const OPERATIONS: readonly (readonly [first: number, last: number, name: string])[] = [
   [39, 39, 'a buffer reference'],
-  [60, 60, 'atomic operations'],
+  [60, 60, 'an atomic operation on an image'],
   [73, 75, 'decoration groups'],
-  [96, 97, '`textureGather`'],
-  [98, 98, 'a read of a storage image or a subpass input'],
   [105, 105, '`textureQueryLod`'],
-  [106, 107, "a query of a texture's levels or samples"],
+  [107, 107, 'a multisampled texture'],
   [113, 115, '8-bit, 16-bit or 64-bit numbers'],
   [117, 120, 'a buffer reference'],
   [149, 152, 'arithmetic with a carry or a high word'],
   [210, 212, FINE_DERIVATIVE],
-  [227, 242, 'atomic operations'],
   [305, 320, 'a sparse texture'],
   [333, 366, 'subgroup operations'],
   [4421, 4432, 'subgroup operations'],
@@ -34,6 +31,8 @@ const OPERATIONS: readonly (readonly [first: number, last: number, name: string]
   [5341, 5341, 'a ray query'],
   [5358, 5362, 'a cooperative matrix'],
   [5381, 5381, '`helperInvocation`'],
+  [5614, 5615, 'an atomic operation on a float'],
+  [6035, 6035, 'an atomic operation on a float'],
   [EXTENDED + 76, EXTENDED + 78, '`interpolateAt`'],
 ];
 
@@ -80,7 +79,6 @@ export const HARMLESS_MEMORY_OPERANDS = 0x3e;
 
 export const UNSUPPORTED_MODES: Names = {
   6: '`pixel_center_integer`',
-  9: '`early_fragment_tests`',
   11: 'transform feedback',
   4446: '`post_depth_coverage`',
   4459: 'control over denormals',
@@ -95,8 +93,8 @@ export const UNSUPPORTED_MODES: Names = {
   5369: '`sample_interlock_unordered`',
 };
 
-/** Either origin, depth that is replaced, greater, less or unchanged, and a workgroup's size. */
-export const HARMLESS_MODES = [7, 8, 12, 14, 15, 16, 17, 38];
+/** Either origin, early tests, depth that is replaced, greater, less or unchanged, and a workgroup's size. */
+export const HARMLESS_MODES = [7, 8, 9, 12, 14, 15, 16, 17, 38];
 
 export const OTHER_STAGES: Names = {
   1: 'tessellation',
@@ -114,8 +112,6 @@ export const OTHER_STORAGE_CLASSES: Names = {
 };
 
 export const OTHER_IMAGES: Names = {
-  0: 'a 1D texture',
-  3: 'an array of cube maps',
   4: 'a rectangle texture',
   5: 'a buffer texture',
   6: 'a subpass input',
@@ -133,8 +129,6 @@ export const OTHER_BUILTINS: Names = {
   23: '`gl_HelperInvocation`',
   36: 'subgroup operations',
   41: 'subgroup operations',
-  4424: '`gl_BaseVertex`',
-  4425: '`gl_BaseInstance`',
   4426: '`gl_DrawID`',
   4438: '`gl_DeviceIndex`',
   4440: '`gl_ViewIndex`',

@@ -20,7 +20,7 @@ import { laidOutType, readLayout } from './layouts.js';
 import { OperationReader } from './operations.js';
 import { memoryPointer, Place, type Pointer } from './pointers.js';
 import { builtinAt, qualifiersAt } from './stage-variables.js';
-import { keyOf, refuse, splitFunctions, splitInstructions, type RawFunction } from './stream.js';
+import { keyOf, refuse, splitFunctions, splitInstructions, type RawFunction, type RawInstruction } from './stream.js';
 import { StructureReader } from './structure.js';
 
 /** Reads what `writeSpirv` wrote, and gives the same IR. It is part of every build. Other SPIR-V needs `importSpirv`. */
@@ -35,12 +35,13 @@ export function readSpirv(spirv: SpirvModule): Module {
   const [model, entry] = head.find(({ opcode }) => opcode === Op.EntryPoint)?.operands ?? [];
   const stage = keyOf(EXECUTION_MODELS, (known) => known === model) ?? refuse('it has no entry point');
   if (raw.at(-1)?.id !== entry) refuse('its entry point has no body');
-  const size = head.find(
-    ({ opcode, operands }) => opcode === Op.ExecutionMode && operands[1] === ExecutionMode.LocalSize,
-  );
+  const modeOf = (mode: number): RawInstruction | undefined =>
+    head.find(({ opcode, operands }) => opcode === Op.ExecutionMode && operands[1] === mode);
+  const size = modeOf(ExecutionMode.LocalSize);
   return {
     stage,
     ...(size && { workgroupSize: size.operands.slice(2) }),
+    ...(modeOf(ExecutionMode.EarlyFragmentTests) && { earlyFragmentTests: true }),
     functions: functions.slice(0, -1),
     body: functions.at(-1)!.body,
   };
@@ -52,7 +53,10 @@ function declareGlobal(global: Global, declarations: Declarations): void {
   if (storageClass !== StorageClass.UniformConstant) return pointers.set(id, pointerTo(global, declarations));
   const { image, storage } = types.handles.get(pointee);
   const placement = declarations.placementOf(id);
-  if (storage) return handles.set(id, { storage: { space: 'image', name, ...storage, placement } });
+  if (storage)
+    return handles.set(id, {
+      storage: { space: 'image', name, ...storage, access: declarations.accessOf(id), placement },
+    });
   return handles.set(id, image ? { texture: { name, ...image, placement } } : { sampler: { name, placement } });
 }
 

@@ -2,15 +2,19 @@
 
 import {
   isInstruction,
+  isScalar,
   type FlowBuilder,
   type LocalVariable,
   type Signature,
+  type Texture,
+  type TextureMode,
   type Type,
   type Value,
 } from '@mordant/ir';
 import { FLIP_Y } from '../binary.js';
 import { Op } from '../grammar.js';
 import { EXTENDED, meaningsOf } from '../spellings.js';
+import { isAtomic, readAtomic } from './atomics.js';
 import type { Declarations, Handle } from './declarations.js';
 import { nameOfOperation } from './features.js';
 import { readImage, readsImage, writeImage } from './images.js';
@@ -35,6 +39,7 @@ export class OperationReader {
     if (opcode === Op.Store) return this.store(this.pointer(operands[0]), this.value(operands[1]));
     if (opcode === Op.ControlBarrier) return this.builder.barrier();
     if (opcode === Op.ImageWrite) return writeImage(this, operands);
+    if (opcode === Op.AtomicStore) return void readAtomic(this, opcode, operands);
     if (opcode === Op.Variable) {
       const name = annotations.names.find(id) ?? 'local';
       return this.declare(id, { space: 'local', name, type: this.declarations.types.pointeeOf(type) }, second);
@@ -44,7 +49,7 @@ export class OperationReader {
       return pointers.set(id, this.values(operands, 3).reduce(follow, this.pointer(first)));
     }
     if (opcode === Op.SampledImage)
-      return handles.set(id, { texture: handles.get(first).texture, sampler: handles.get(second).sampler });
+      return handles.set(id, { ...handles.get(first), sampler: handles.get(second).sampler });
     const handle = opcode === Op.Load ? this.findHandle(first) : undefined;
     if (handle) return handles.set(id, handle);
 
@@ -73,7 +78,12 @@ export class OperationReader {
     return isInstruction(value) ? value.operands : [];
   }
 
-  protected pointer(id: number | undefined): Pointer {
+  /** The texture that a way of reading it names. */
+  textureFor(texture: Texture, _mode: TextureMode): Texture {
+    return texture;
+  }
+
+  pointer(id: number | undefined): Pointer {
     return this.declarations.pointers.get(id);
   }
 
@@ -105,7 +115,8 @@ export class OperationReader {
       case Op.CompositeConstruct:
         return builder.construct(this.type(type), this.values(operands, 2));
       case Op.CompositeExtract:
-        return builder.extract(this.value(first), second!);
+        // A read of a depth has already given its one number.
+        return isScalar(this.value(first).type) ? this.value(first) : builder.extract(this.value(first), second!);
       case Op.VectorShuffle:
         return builder.swizzle(this.value(first), operands.slice(4));
       case Op.VectorExtractDynamic:
@@ -117,6 +128,7 @@ export class OperationReader {
       case Op.ExtInst:
         return this.operate(EXTENDED + (second ?? 0), this.type(type), operands, 4);
       default:
+        if (isAtomic(opcode)) return readAtomic(this, opcode, operands.slice(2), this.type(type));
         return readsImage(opcode)
           ? readImage(this, opcode, operands)
           : this.operate(opcode, this.type(type), operands, 2);

@@ -1,4 +1,12 @@
-import { typeAtPath, type Builder, type Read, type Type, type Value, type Variable } from '@mordant/ir';
+import {
+  typeAtPath,
+  type Atomic,
+  type AtomicOperation,
+  type Builder,
+  type Type,
+  type Value,
+  type Variable,
+} from '@mordant/ir';
 
 /** The IR has no pointers. One of these stands for where a load or a store goes. */
 export interface Pointer {
@@ -8,6 +16,8 @@ export interface Pointer {
   readonly variable?: Variable | undefined;
   /** For a whole storage buffer: the length of the array at its end. */
   length?(builder: Builder): Value;
+  /** For an integer in a kernel's memory. `type` says whether the operation is signed, and is that of the values. */
+  atomic?(builder: Builder, operation: AtomicOperation, type: Type, values: readonly Value[]): Value;
   part(builder: Builder, index: Value): Pointer;
   load(builder: Builder): Value;
   store(builder: Builder, value: Value): void;
@@ -37,10 +47,11 @@ export class Place implements Pointer {
   }
 }
 
-/** A pointer into a kernel's memory. */
-export const memoryPointer = (memory: Read['memory'], path: readonly Value[] = []): Pointer => ({
+/** A pointer into a buffer or workgroup memory. */
+export const memoryPointer = (memory: Atomic['memory'], path: readonly Value[] = []): Pointer => ({
   type: typeAtPath(memory.type, path),
   part: (_, index) => memoryPointer(memory, [...path, index]),
   load: (builder) => builder.read(memory, path),
   store: (builder, value) => builder.write(memory, value, path),
+  atomic: (builder, operation, _, values) => builder.atomic(operation, memory, path, values),
 });

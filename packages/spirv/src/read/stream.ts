@@ -1,4 +1,4 @@
-import type { Origin, SpirvModule } from '@mordant/ir';
+import type { Instruction, Origin, SpirvModule } from '@mordant/ir';
 import { HEADER_WORDS, MAGIC, Op } from '../grammar.js';
 
 /** The SPIR-V is corrupt or, if `feature` is set, uses something that the IR does not have. */
@@ -8,6 +8,8 @@ export class SpirvError extends Error {
   constructor(
     message: string,
     readonly feature?: string,
+    /** What to blame, if that is not the instruction that was being read. */
+    readonly culprit?: Pick<Instruction, 'origins'>,
   ) {
     super(message);
   }
@@ -17,8 +19,8 @@ export function refuse(problem: string): never {
   throw new SpirvError(`Cannot read this SPIR-V: ${problem}.`);
 }
 
-export function unsupported(feature: string): never {
-  throw new SpirvError(`This shader uses ${feature}, which Mordant cannot translate.`, feature);
+export function unsupported(feature: string, culprit?: SpirvError['culprit']): never {
+  throw new SpirvError(`This shader uses ${feature}, which Mordant cannot translate.`, feature, culprit);
 }
 
 export interface RawInstruction {

@@ -9,6 +9,7 @@ import {
   MAX_COMPONENTS,
   MAX_MEMBERS,
   scalarOf,
+  STORAGE_FORMATS,
   structType,
   U32,
   UNSIZED,
@@ -18,16 +19,17 @@ import {
   type Texture,
   type Type,
 } from '@mordant/ir';
-import { IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op } from '../grammar.js';
+import { Dim, IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op } from '../grammar.js';
 import type { Annotations } from './annotations.js';
 import { nameOfOperation, OTHER_IMAGES, OTHER_STORAGE_CLASSES } from './features.js';
 import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvError } from './stream.js';
 
 /** A texture, a sampler or both in one; with `count`, an array of them. */
 export interface HandleType {
-  readonly image?: Pick<Texture, 'dimension' | 'depth'>;
+  readonly image?: Pick<Texture, 'dimension' | 'depth' | 'scalar'>;
   readonly storage?: Pick<StorageTexture, 'dimension' | 'format'>;
   readonly hasSampler: boolean;
+  readonly isLine?: boolean;
   readonly count?: number;
 }
 
@@ -88,17 +90,25 @@ export class Types {
   }
 
   private readImage([texel, dim = 0, depth, arrayed, multisampled, use, format]: readonly number[]): HandleType {
+    const isLine = dim === Dim.Line;
     const dimension =
-      keyOf(IMAGE_SHAPES, (shape) => shape[0] === dim && shape[1] === arrayed) ??
+      keyOf(IMAGE_SHAPES, (shape) => shape[0] === (isLine ? Dim.Plane : dim) && shape[1] === arrayed) ??
       unsupported(OTHER_IMAGES[dim] ?? `an image of dimension ${dim}`);
     if (multisampled) unsupported('a multisampled texture');
-    if (this.values.get(texel) !== F32) unsupported('a texture of integers');
-    if (use !== ImageUse.Storage) return { image: { dimension, depth: depth === 1 }, hasSampler: false };
-    if (dimension === 'cube') unsupported('a storage image that is a cube');
+    const scalar = scalarOf(this.values.get(texel));
+    if (!isScalar(this.values.get(texel)) || scalar === 'bool') refuse('an image does not hold numbers');
+    if (use !== ImageUse.Storage)
+      return {
+        image: { dimension, depth: depth === 1, ...(scalar !== 'f32' && { scalar }) },
+        hasSampler: false,
+        isLine,
+      };
+    if (dimension === 'cube' || dimension === 'cube-array') unsupported('a storage image that is a cube');
     const known =
       keyOf(IMAGE_FORMATS, (number) => number === format) ??
-      unsupported('a format of storage image that some targets lack');
-    return { storage: { dimension, format: known }, hasSampler: false };
+      unsupported(format ? 'a format of storage image that some targets lack' : 'a storage image with no format');
+    if (STORAGE_FORMATS[known].scalar !== scalar) refuse(`an image of ${scalar} has the format ${known}`);
+    return { storage: { dimension, format: known }, hasSampler: false, isLine };
   }
 
   private readValueType(opcode: number, id: number, operands: readonly number[]): Type {

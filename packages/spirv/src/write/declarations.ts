@@ -4,7 +4,6 @@ import { floatToBits } from '@mordant/format';
 import {
   appendBits,
   constant,
-  F32,
   getOrInsert,
   isScalar,
   offsetOfPart,
@@ -12,10 +11,12 @@ import {
   partType,
   scalarOf,
   sizeOf,
+  STORAGE_FORMATS,
   strideOf,
   TupleMap,
   U32,
   UNSIZED,
+  vectorType,
   type Constant,
   type Memory,
   type Placement,
@@ -83,15 +84,17 @@ export class Declarations {
     return this.structural(Op.TypePointer, [storageClass, pointee]);
   }
 
-  image({ dimension, depth }: Texture): number {
+  image({ dimension, depth, scalar }: Texture): number {
     const [dim, arrayed] = IMAGE_SHAPES[dimension];
     const [multisampled, sampled, format] = [0, ImageUse.Sampled, 0];
-    return this.structural(Op.TypeImage, [this.type(F32), dim, Number(depth), arrayed, multisampled, sampled, format]);
+    const texel = this.type(vectorType(scalar ?? 'f32', 1));
+    return this.structural(Op.TypeImage, [texel, dim, Number(depth), arrayed, multisampled, sampled, format]);
   }
 
   storageImage({ dimension, format }: StorageTexture): number {
     const [dim, arrayed] = IMAGE_SHAPES[dimension];
-    return this.structural(Op.TypeImage, [this.type(F32), dim, 0, arrayed, 0, ImageUse.Storage, IMAGE_FORMATS[format]]);
+    const texel = this.type(vectorType(STORAGE_FORMATS[format].scalar, 1));
+    return this.structural(Op.TypeImage, [texel, dim, 0, arrayed, 0, ImageUse.Storage, IMAGE_FORMATS[format]]);
   }
 
   constant(value: Constant): number {
@@ -143,8 +146,9 @@ export class Declarations {
       return void this.declareGlobal(memory, StorageClass.Workgroup, this.type(memory.type));
     const type = memory.space === 'image' ? this.storageImage(memory) : this.declareBufferBlock(memory, isCoherent);
     const id = this.declareGlobal(memory, storageClassOf(memory), type);
-    if (memory.space === 'image') this.decorate(id, Decoration.NonReadable);
-    if (memory.space === 'image' && isCoherent) this.decorate(id, Decoration.Coherent);
+    if (memory.space === 'image' && memory.access !== 'read-write')
+      this.decorate(id, memory.access === 'write' ? Decoration.NonReadable : Decoration.NonWritable);
+    if (memory.space === 'image' && memory.access !== 'read' && isCoherent) this.decorate(id, Decoration.Coherent);
     return this.place(id, memory.placement);
   }
 

@@ -1,5 +1,7 @@
 import {
+  atomicValues,
   BOOL,
+  componentCount,
   constant,
   endsInJump,
   F32,
@@ -7,6 +9,7 @@ import {
   indexConstant,
   InstructionMap,
   isEndless,
+  isGather,
   isHalf,
   isPrecise,
   pathOf,
@@ -14,9 +17,11 @@ import {
   storedValue,
   textureOperands,
   U32,
+  VEC4,
   vectorType,
   walk,
   type Apply,
+  type Atomic,
   type Block,
   type Branch,
   type Instruction,
@@ -39,7 +44,17 @@ import {
   type Write,
 } from '@mordant/ir';
 import { FLIP_Y } from '../binary.js';
-import { Control, Decoration, ImageOperand, Op, Semantics, StorageClass, WORKGROUP_SCOPE } from '../grammar.js';
+import {
+  ATOMIC_OPCODES,
+  Control,
+  Decoration,
+  DEVICE_SCOPE,
+  ImageOperand,
+  Op,
+  Semantics,
+  StorageClass,
+  WORKGROUP_SCOPE,
+} from '../grammar.js';
 import { EXTENDED, operationOf } from '../spellings.js';
 import { storageClassOf, type Declarations } from './declarations.js';
 import { Section } from './section.js';
@@ -50,8 +65,11 @@ const TEXTURE_OPCODES: Record<TextureRead['mode'], number> = {
   level: Op.ImageSampleExplicitLod,
   gradient: Op.ImageSampleExplicitLod,
   compare: Op.ImageSampleDrefExplicitLod,
+  gather: Op.ImageGather,
+  gatherCompare: Op.ImageDrefGather,
   fetch: Op.ImageFetch,
   size: Op.ImageQuerySizeLod,
+  levels: Op.ImageQueryLevels,
 };
 
 export class FunctionWriter {
@@ -141,6 +159,7 @@ export class FunctionWriter {
         return this.texture(instruction);
       case 'read':
       case 'write':
+      case 'atomic':
       case 'extent':
       case 'barrier':
         return this.inKernel(instruction);
@@ -191,26 +210,40 @@ export class FunctionWriter {
         [WORKGROUP_SCOPE, WORKGROUP_SCOPE, semantics].map((word) => this.id(filled(U32, word))),
       );
     }
-    if (instruction.op === 'read') return this.result(Op.Load, type, [this.pointerTo(instruction, type)], name);
+    if (instruction.op === 'atomic') return this.atomic(instruction);
     const { memory } = instruction;
     if (memory.space !== 'image') {
+      if (instruction.op === 'read') return this.result(Op.Load, type, [this.pointerTo(instruction, type)], name);
       if (instruction.op === 'extent') return this.result(Op.ArrayLength, type, [declarations.global(memory), 0], name);
       const value = storedValue(instruction);
       return code.add(Op.Store, [this.pointerTo(instruction, value.type), this.id(value)]);
     }
     const image = this.result(Op.Load, declarations.storageImage(memory), [declarations.global(memory)]);
-    if (instruction.op === 'write') {
-      const [coordinates, layer] = pathOf(instruction);
-      return code.add(Op.ImageWrite, [
-        image,
-        layer ? this.withLayer(coordinates!, layer) : this.id(coordinates!),
-        this.id(storedValue(instruction)),
-      ]);
-    }
-    return this.result(Op.ImageQuerySize, type, [image], name);
+    if (instruction.op === 'extent') return this.result(Op.ImageQuerySize, type, [image], name);
+    const [coordinates, layer] = pathOf(instruction);
+    const where = layer ? this.withLayer(coordinates!, layer) : this.id(coordinates!);
+    if (instruction.op === 'read') return this.result(Op.ImageRead, type, [image, where], name);
+    return code.add(Op.ImageWrite, [image, where, this.id(storedValue(instruction))]);
   }
 
-  private pointerTo(access: Load | Store | Read | Write, pointee: Type): number {
+  private atomic(atomic: Atomic): number | void {
+    const { operation, memory, name } = atomic;
+    const values = atomicValues(atomic);
+    const { type } = values[0] ?? atomic;
+    const [signed, unsigned = signed] = ATOMIC_OPCODES[operation];
+    const scope = memory.space === 'workgroup' ? WORKGROUP_SCOPE : DEVICE_SCOPE;
+    // A comparison has semantics for each outcome, and takes the replacement before the value that it expects.
+    const orders = operation === 'compareExchange' ? [Semantics.Relaxed, Semantics.Relaxed] : [Semantics.Relaxed];
+    const operands = [
+      this.pointerTo(atomic, type),
+      ...[scope, ...orders].map((word) => this.id(filled(U32, word))),
+      ...this.idsOf(values.toReversed()),
+    ];
+    if (operation === 'store') return this.code.add(Op.AtomicStore, operands);
+    return this.result(type === U32 ? unsigned : signed, type, operands, name);
+  }
+
+  private pointerTo(access: Load | Store | Read | Write | Atomic, pointee: Type): number {
     const variable = access.op === 'load' || access.op === 'store' ? access.variable : access.memory;
     const root = this.pointers.get(variable) ?? this.declarations.global(variable);
     const path = variable.space === 'buffer' ? [indexConstant(0), ...pathOf(access)] : pathOf(access);
@@ -221,13 +254,17 @@ export class FunctionWriter {
 
   private texture(read: TextureRead): number {
     const operands = textureOperands(read);
-    const { coordinates, layer, reference } = operands;
+    const { coordinates, layer } = operands;
     const image = this.image(read);
     if (!coordinates)
-      return this.result(Op.ImageQuerySizeLod, read.type, [image, ...this.idsOf(read.operands)], read.name);
+      return this.result(TEXTURE_OPCODES[read.mode], read.type, [image, ...this.idsOf(read.operands)], read.name);
     const where = layer ? this.withLayer(coordinates, layer) : this.id(coordinates);
-    const words = [image, where, ...(reference ? [this.id(reference)] : []), ...this.imageOperands(read, operands)];
-    return this.result(TEXTURE_OPCODES[read.mode], read.type, words, read.name);
+    const third = operands.reference ?? operands.component;
+    const words = [image, where, ...(third ? [this.id(third)] : []), ...this.imageOperands(read, operands)];
+    if (!read.texture.depth || read.mode === 'compare' || isGather(read.mode))
+      return this.result(TEXTURE_OPCODES[read.mode], read.type, words, read.name);
+    // SPIR-V reads a depth as the first of four components.
+    return this.result(Op.CompositeExtract, F32, [this.result(TEXTURE_OPCODES[read.mode], VEC4, words), 0], read.name);
   }
 
   private image({ texture, sampler }: TextureRead): number {
@@ -247,7 +284,10 @@ export class FunctionWriter {
   private withLayer(coordinates: Value, layer: Value): number {
     const scalar = scalarOf(coordinates.type);
     const last = scalar === 'f32' ? this.result(Op.ConvertSToF, F32, [this.id(layer)]) : this.id(layer);
-    return this.result(Op.CompositeConstruct, vectorType(scalar, 3), [this.id(coordinates), last]);
+    return this.result(Op.CompositeConstruct, vectorType(scalar, componentCount(coordinates.type) + 1), [
+      this.id(coordinates),
+      last,
+    ]);
   }
 
   private imageOperands({ mode, offset }: TextureRead, { bias, level, dx, dy }: TextureOperands): number[] {

@@ -2,6 +2,7 @@ import {
   bodiesOf,
   contains,
   interfaceOf,
+  isQuery,
   sharedStorageOf,
   VOID,
   type Instruction,
@@ -62,20 +63,28 @@ export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule 
 }
 
 const measuresImage = (query: Instruction): boolean =>
-  query.op === 'texture' ? query.mode === 'size' : query.op === 'extent' && query.memory.space === 'image';
+  query.op === 'texture' ? isQuery(query.mode) : query.op === 'extent' && query.memory.space === 'image';
 
 function preamble(module: Module, extendedSet: number, entry: number, stageVariables: readonly number[]): Section {
   const section = new Section();
+  const { inputs, outputs, textures } = interfaceOf(module);
   section.add(Op.Capability, [Capability.Shader]);
   if (bodiesOf(module).some((body) => contains(body, measuresImage))) {
     section.add(Op.Capability, [Capability.ImageQuery]);
+  }
+  if (textures.some(({ dimension }) => dimension === 'cube-array'))
+    section.add(Op.Capability, [Capability.SampledCubeArray]);
+  if (inputs.some(({ slot }) => slot === 'baseVertex' || slot === 'baseInstance')) {
+    section.add(Op.Capability, [Capability.DrawParameters]);
+    section.add(Op.Extension, encodeString('SPV_KHR_shader_draw_parameters'));
   }
   section.add(Op.ExtInstImport, [extendedSet, ...encodeString(EXTENDED_SET)]);
   section.add(Op.MemoryModel, [MemoryModel.LogicalAddressing, MemoryModel.GLSL450]);
   section.add(Op.EntryPoint, [EXECUTION_MODELS[module.stage], entry, ...encodeString(ENTRY_POINT), ...stageVariables]);
   if (module.stage === 'fragment') section.add(Op.ExecutionMode, [entry, ExecutionMode.OriginUpperLeft]);
+  if (module.earlyFragmentTests) section.add(Op.ExecutionMode, [entry, ExecutionMode.EarlyFragmentTests]);
   if (module.workgroupSize) section.add(Op.ExecutionMode, [entry, ExecutionMode.LocalSize, ...module.workgroupSize]);
-  if (interfaceOf(module).outputs.some((output) => output.slot === 'fragDepth')) {
+  if (outputs.some((output) => output.slot === 'fragDepth')) {
     section.add(Op.ExecutionMode, [entry, ExecutionMode.DepthReplacing]);
   }
   return section;
