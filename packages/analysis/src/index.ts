@@ -1,6 +1,6 @@
 export type { BandwidthReport, Display, StepTraffic, Traffic } from './bandwidth-report.js';
 export type { Baseline } from './baselines/baseline.js';
-export { checkValues, type ValueFault } from './baselines/check-values.js';
+export { checkPresetTextures, checkValues, ownTexturesOf, type ValueFault } from './baselines/check-values.js';
 export { compareWithBaseline, PARTIAL_BASELINE } from './baselines/compare.js';
 export { interfaceOfChain, interfaceOfShader, interfaceOfVariant } from './baselines/describe-interface.js';
 export { channelsSampledIn, listed } from './budgets/advice.js';

@@ -22,7 +22,7 @@ import { checkingPurity } from './assess/purity.js';
 import { reportBake } from './assess/report-bake.js';
 import { BakeFinder } from './bake-finder.js';
 import { VariantCache } from './cache/variant-cache.js';
-import { checkPresets } from './checks/presets.js';
+import { checkPresets, checkTexturesOfPresets } from './checks/presets.js';
 import { compileVariant, type CompiledVariant, type VariantFindings } from './compile-variant.js';
 import { Diagnostics } from './diagnostics.js';
 import { observerOf } from './observer.js';
@@ -124,8 +124,14 @@ export class ShaderCompiler {
   ): void {
     const { diagnostics, warnings, options } = this;
     diagnostics.collect(material, () => warnings.add(checkPresets(material)));
-    // A variant that failed may be the one that reads a field.
+    // A variant that failed may be the one that reads a field or a texture.
     if (findings.length < material.variants.length) return;
+    diagnostics.add(
+      checkTexturesOfPresets(
+        material,
+        findings.map(({ report }) => report),
+      ),
+    );
     diagnostics.collect(material, () =>
       warnings.add(
         material.findUnreadFields(instrumented).filter((warning) => !isSilenced(warning, options.readLines)),

@@ -15,7 +15,7 @@ import {
 import type { Site } from '@mordant/ir';
 import { checkColorSpace, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
-import { authorPosition, captureStack } from './site.js';
+import { authorPosition, isFromLibrary, captureStack } from './site.js';
 import type { Bool, F32, I32, Index, Mat3, Mat4, Rate, RateOf, U32, Vec2, Vec3, Vec4 } from './values/types.js';
 
 const DESCRIPTION: unique symbol = Symbol('parameter');
@@ -81,14 +81,15 @@ type Numbers = readonly number[];
 /** Apart from the descriptions, which go into manifests. */
 const declarations = new WeakMap<Parameter, Error>();
 
-/** `owner` is the answer for one that a library declares. A list's element has no name in the path. */
-export function siteOfParameter(root: Parameter, path: readonly string[], owner: Site): Site {
+/** Undefined for one that a library declares. A list's element has no name in the path. */
+export function siteOfParameter(root: Parameter, path: readonly string[], owner: Site): Site | undefined {
   const found = path.reduce<Parameter | undefined>((parent, name) => {
     const group = parent?.kind === 'list' ? parent.element : parent;
     return group?.kind === 'group' ? group.fields.find((field) => field.name === name)?.parameter : undefined;
   }, root);
   const stack = found && declarations.get(found);
-  return { position: () => (stack && authorPosition(stack, owner)) ?? owner.position() };
+  if (stack && isFromLibrary(stack)) return undefined;
+  return { position: () => (stack && authorPosition(stack)) ?? owner.position() };
 }
 
 /** An allowed value in a form that JSON can hold. JSON makes an object of a typed array, and one number of a `Color`. */

@@ -43,6 +43,13 @@ export function authorPosition(error: Error, declaration?: Site): SourcePosition
 
 const isInstalled = ({ file }: SourcePosition): boolean => file.includes('/node_modules/');
 
+/** Whether the code that called the DSL is the material library's or an installed package's, which the author cannot edit. */
+export function isFromLibrary(error: Error): boolean {
+  const frames = parseFrames(error.stack ?? '');
+  const caller = frames.find((frame) => !isWithin(MORDANT_FOLDER, frame) || isWithin(LIBRARY_FOLDER, frame));
+  return caller !== undefined && (isWithin(LIBRARY_FOLDER, caller) || isInstalled(caller));
+}
+
 /** Where the innermost frame outside Mordant is an installed package's, the author's call that led there. */
 export function callIntoPackage(error: Error): SourcePosition | undefined {
   const frames = parseFrames(error.stack ?? '').filter((frame) => !isWithin(MORDANT_FOLDER, frame));

@@ -10,6 +10,7 @@ export * from './packing.js';
 export * from './parameter-values.js';
 export * from './parameters.js';
 export * from './post-plan.js';
+export * from './preset-textures.js';
 export * from './presets.js';
 export * from './scalar-operations.js';
 export type * from './state.js';

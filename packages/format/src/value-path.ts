@@ -54,8 +54,8 @@ export class ValuePath {
   checkKeys(value: unknown, fields: readonly Named[]): asserts value is object {
     if (!isRecord(value)) this.refuse('an object', value);
     for (const key in value) {
-      // In a preset file, these keys are metadata.
-      if (named(fields, key) || (this.#depth === 0 && (key === '$material' || key === '$schema'))) continue;
+      // In a preset file, these keys are not values.
+      if (named(fields, key) || (this.#depth === 0 && /^\$(material|schema|textures)$/.test(key))) continue;
       this.enter(value, key);
       throw new ParameterError(describeChoices(this.#kind, this.#spell(), fields));
     }

@@ -33,8 +33,8 @@ export interface DeclaredShader {
   readonly parameterBlock: ParameterBlock;
   /** @internal */
   readonly variants: readonly Variant[];
-  /** Where the parameter with this path is declared. @internal */
-  siteOfParameter(path: readonly string[]): Site;
+  /** Where the parameter with this path is declared, unless a library declares it. @internal */
+  siteOfParameter(path: readonly string[]): Site | undefined;
 }
 
 interface Recordable extends DeclaredShader {

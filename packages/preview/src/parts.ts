@@ -29,6 +29,12 @@ export interface Parts {
   readonly costs: { readonly report: Report; readonly warnings: readonly string[] };
   /** By shader. */
   readonly scenes: Readonly<Record<string, SceneData>>;
+  /** The files that the materials' own presets name. */
+  readonly presetImages: readonly {
+    readonly shader: string;
+    readonly path: string;
+    readonly bytes: Uint8Array<ArrayBuffer>;
+  }[];
   readonly model: { readonly name: string; readonly document: JSONDocument };
 }
 

@@ -14,8 +14,8 @@ export abstract class MaterialLifecycle<Types extends ShaderTypes = ShaderTypes,
   ready!: Promise<void>;
   /** Those that the app has set, by name. @internal */
   readonly textures = new Map<string, Texture>();
-  /** Once this is set, nothing that loads takes effect. */
-  protected isDisposed = false;
+  /** Once this is set, nothing that loads takes effect. @internal */
+  isDisposed = false;
   readonly #shader: CompiledShader<Types>;
   readonly #target: Target;
   #bakes: readonly string[] = [];

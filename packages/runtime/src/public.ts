@@ -64,7 +64,9 @@ export {
   type Uniforms,
   type VariantManifest,
   type Wrap,
+  type PresetTextures,
 } from '@mordant/format';
+export { applyPreset, type LoadTexture, type Preset } from './apply-preset.js';
 export type { BakeJob, BakeReader } from './bake/job.js';
 export { WebGl2Baker, type WebGl2Bake } from './bake/webgl2.js';
 export { WebGpuBaker, type WebGpuBake } from './bake/webgpu.js';

@@ -1,5 +1,6 @@
-import { ParameterError, toCells, type Parameter } from '@mordant/format';
-import type { ParameterFinding, Shader } from '@mordant/ir';
+import { childOf, ParameterError, texturesOfPreset, toCells, type Parameter } from '@mordant/format';
+import { suggest, type ParameterFinding, type Shader } from '@mordant/ir';
+import type { VariantReport } from '../report.js';
 
 /** One fault that `checkValues` found. */
 export interface ValueFault extends Omit<ParameterFinding, 'parameter'> {
@@ -17,7 +18,7 @@ const spell = (path: Path): string =>
 
 /** Every error in one set of parameter values. The effects' own checks run only if the declarations find none. */
 export function checkValues(shader: Shader, values: unknown): ValueFault[] {
-  const faults = findFaults(shader.parameters, values, []);
+  const faults = findFaults(shader.parameters, withoutTextures(values), []);
   if (faults.length > 0) return faults;
   return (shader.kind === 'material' ? shader.check(values) : []).map(({ parameter, message, fix }) => ({
     code: 'parameter-check',
@@ -27,6 +28,33 @@ export function checkValues(shader: Shader, values: unknown): ValueFault[] {
     message: `At ${parameter}: ${message}`,
     fix,
   }));
+}
+
+const withoutTextures = (values: unknown): unknown =>
+  childOf(values, '$textures') === undefined
+    ? values
+    : Object.fromEntries(Object.entries(values as object).filter(([key]) => key !== '$textures'));
+
+/** Every error in the `$textures` of a preset, for a shader that has these textures of its own. */
+export function checkPresetTextures(preset: unknown, textures: readonly string[]): ValueFault[] {
+  try {
+    const unknown = [...texturesOfPreset(preset).keys()].filter((name) => !textures.includes(name));
+    return unknown.map((name) => ({
+      code: 'unknown-key',
+      path: ['$textures', name],
+      message: `The material reads no texture \`${name}\`.`,
+      fix: textures.length > 0 ? suggest(name, textures) : 'It has no textures of its own.',
+    }));
+  } catch (error) {
+    if (!(error instanceof ParameterError)) throw error;
+    const fix = 'Give each texture a path, as in `"baseColor": "silk.png"`.';
+    return [{ code: 'bad-value', path: ['$textures'], message: error.message, fix }];
+  }
+}
+
+export function ownTexturesOf(variants: readonly Pick<VariantReport, 'textures'>[]): string[] {
+  const own = variants.flatMap(({ textures }) => textures).filter(({ owner }) => owner === 'material');
+  return [...new Set(own.map(({ name }) => name))];
 }
 
 function findFaults(parameter: Parameter, value: unknown, path: Path): ValueFault[] {

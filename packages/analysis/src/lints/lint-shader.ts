@@ -42,12 +42,14 @@ function findUnread(shader: Shader, variants: readonly Linted[]): Finding[] {
   const read = new Set(variants.flatMap(({ parametersRead }) => parametersRead));
   return leavesOf(shader.parameters, '', [])
     .filter(({ spelt }) => !read.has(spelt))
-    .map(({ spelt, path }) => ({
-      code: 'unread-parameter',
-      message: `Nothing in \`${shader.name}\` reads the parameter \`${spelt}\`, in any variant.`,
-      position: shader.siteOfParameter(path).position(),
-      fix: 'Use it or remove it: it is a control that does nothing.',
-    }));
+    .flatMap(({ spelt, path }): Finding[] => {
+      const site = shader.siteOfParameter(path);
+      // An effect may replace all that a library's parameter leads to, and the author cannot remove that parameter.
+      if (!site) return [];
+      const message = `Nothing in \`${shader.name}\` reads the parameter \`${spelt}\`, in any variant.`;
+      const fix = 'Use it or remove it: it is a control that does nothing.';
+      return [{ code: 'unread-parameter', message, position: site.position(), fix }];
+    });
 }
 
 const SILENCER = /(?:\/\/|\/\*)\s*mordant-ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)/;

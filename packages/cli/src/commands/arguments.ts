@@ -19,12 +19,14 @@ export function groupTextures(assignments: readonly string[]): Map<string, strin
   return files;
 }
 
+export const isInline = (argument: string): boolean => argument.trimStart().startsWith('{');
+
 /** An object written in place, or the name of a file that holds one. */
 export function parseJson(option: string, argument: string | undefined): Record<string, object> | undefined {
   if (argument === undefined) return undefined;
   try {
     return JSON.parse(
-      argument.trimStart().startsWith('{') ? argument : new TextDecoder().decode(readFileSync(noteInput(argument))),
+      isInline(argument) ? argument : new TextDecoder().decode(readFileSync(noteInput(argument))),
     ) as Record<string, object>;
   } catch (error) {
     throw new UsageError(

@@ -36,7 +36,7 @@ export async function preview(file: string, { port = 0, model, scene, config }: 
   void new Builder<undefined, EncodedPart>(task, false)
     .run(undefined, { onResult })
     .then(({ faults }) => printDiagnostics(faults));
-  const request = { file, scene, config };
+  const request = { file, scene, config, project: projectOf(file) };
   keepBuilding<PreviewRequest, EncodedPart>(paths, task, request, {
     onResult,
     async onEnd({ faults }) {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { render as renderShader } from '@mordant/compiler';
 import type { ModelName, StandIns } from '@mordant/evaluator';
 import { toCells } from '@mordant/format';
@@ -7,12 +8,13 @@ import { studioStandIns } from '@mordant/preview/server/studio-sky';
 import type { ConfigOption } from '@mordant/project/config/find-config';
 import { loadLocked } from '@mordant/project/job/load-project';
 import { loadScene, type Scene } from '@mordant/project/load/load-scene';
+import { folderOfPresets, imageFilesOf } from '@mordant/project/preset-images';
 import { UsageError } from '@mordant/project/usage-error';
 import { printable } from '@mordant/report/text';
 import { checkPicture } from '../bad-pixels.js';
 import { withBakedTextures } from '../bake/baked-textures.js';
 import { readImages, writePng } from '../images.js';
-import { chooseShader, groupTextures, parseJson } from './arguments.js';
+import { chooseShader, groupTextures, isInline, parseJson } from './arguments.js';
 import { runAndPrintDiagnostics } from './faults.js';
 
 interface RenderOptions extends ConfigOption {
@@ -39,12 +41,19 @@ export async function render(file: string, options: RenderOptions): Promise<numb
   const size = parseSize(options.size);
   const [params, uniforms] = [parseJson('--params', options.params), parseJson('--uniforms', options.uniforms)];
   const background = parseBackground(options.background);
-  const textures = await readImages(imageFiles);
+  const given = await readImages(imageFiles);
   return runAndPrintDiagnostics(async () => {
     const { shaders } = await loadLocked(file, options);
     const ofPreset = shaders.find(({ name }) => name === (params?.['$material'] as unknown));
     const shader = chooseShader(shaders, options.shader ?? ofPreset?.name);
     const scene = options.scene === undefined ? {} : await loadScene(options.scene, shader);
+    const preset = choosePreset(shader, options.preset);
+    const ofPresets = new Map([
+      ...imageFilesOf(preset, folderOfPresets(shader)),
+      ...imageFilesOf(params, isInline(options.params ?? '') ? '.' : dirname(options.params ?? '')),
+    ]);
+    for (const name of imageFiles.keys()) ofPresets.delete(name);
+    const textures = { ...(await readImages(ofPresets)), ...given };
     const blocks = merge(scene.uniforms, uniforms);
     const { textures: bound, neutralTextures } = withBakedTextures(
       shader,
@@ -55,7 +64,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     const picture = renderShader(shader, {
       ...size,
       mesh: options.model ?? scene.mesh,
-      params: [choosePreset(shader, options.preset), scene.params, params].reduce(merge),
+      params: [preset, scene.params, params].reduce(merge),
       uniforms: blocks,
       textures: bound,
       variant: options.tier,

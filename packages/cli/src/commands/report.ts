@@ -45,7 +45,7 @@ export async function report(paths: readonly string[], options: ReportOptions): 
     const before = baseline && options.subset ? narrowedTo(compiled.report, baseline) : baseline;
     const compared = before ? compareWithBaseline(compiled.report, before, tolerance) : compiled.report;
     if (presets === undefined) return compared;
-    const checked = checkPresets(presets, presetFiles, shaders);
+    const checked = checkPresets(presets, presetFiles, shaders, compiled.report.shaders);
     const diagnostics = [...compared.diagnostics, ...checked.diagnostics];
     return { ...compared, ok: diagnostics.length === 0, diagnostics, presets: checked.presets };
   });

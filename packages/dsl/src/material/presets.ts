@@ -1,13 +1,13 @@
 /** Sets of parameter values, and the checks that a material's effects make on them. */
 
-import { ParameterError, toCells, withDefaults, type GroupParameter } from '@mordant/format';
+import { ParameterError, texturesOfPreset, toCells, withDefaults, type GroupParameter } from '@mordant/format';
 import { ShaderError, type ParameterFinding } from '@mordant/ir';
 import { checkKeys, checkName } from '../declarations.js';
 import { describe, diagnose, fail } from '../errors.js';
 import { storable } from '../param.js';
 import type { Effect } from './effect.js';
 
-/** Sets of parameter values, by name. Each is what a host would give to `pack`. */
+/** Sets of parameter values, by name. Each is what a host would give to `pack`, and may name images under `$textures`. */
 export type Presets = { readonly [name: string]: object };
 
 type Values = Readonly<Record<string, unknown>>;
@@ -18,12 +18,17 @@ function allowed(parameters: GroupParameter, values: unknown): Values {
   return storable(parameters, withDefaults(parameters, values)) as Values;
 }
 
+function storableTextures(preset: unknown): Values {
+  const named = Array.from(texturesOfPreset(preset), ([name, paths]) => [name, paths.length > 1 ? paths : paths[0]]);
+  return named.length > 0 ? { $textures: Object.fromEntries(named) } : {};
+}
+
 export function completePresets(parameters: GroupParameter, presets: Presets): Record<string, object> {
   checkKeys('`presets`', presets, Object.keys(presets));
   const completed = Object.entries(presets).map(([name, values]) => {
     checkName('a preset', name);
     try {
-      return [name, allowed(parameters, values)];
+      return [name, { ...allowed(parameters, values), ...storableTextures(values) }];
     } catch (error) {
       if (!(error instanceof ParameterError)) throw error;
       return fail('bad-preset', `Preset \`${name}\`: ${error.message}`, 'Give values that the parameters allow.');

@@ -2,7 +2,7 @@ import type { MaskChannel, ShaderManifest } from '@mordant/format';
 import type { Texels, TextureImage } from '@mordant/runtime';
 import type { SceneData } from '../parts.js';
 
-interface Sourced {
+export interface Sourced {
   readonly image: TextureImage | undefined;
   readonly source: string;
 }
@@ -19,13 +19,17 @@ function testPattern(masks: readonly MaskChannel[], texture: string): Texels {
   return { width: 1, height: PATTERN_ROWS, data };
 }
 
-/** Decides which image each texture shows: a dropped one, the model's, the scene's, or a pattern for masks. */
+/** Decides which image each texture shows: a dropped one, the preset's, the model's, the scene's, or a pattern for masks. */
 export class Images {
   readonly dropped = new Map<string, Sourced>();
+  /** By shader, and then by texture. */
+  readonly ofPresets = new Map<string, ReadonlyMap<string, Sourced>>();
+  private shader = '';
   private patterns = new Map<string, Texels>();
   private scene: SceneData['textures'] = {};
 
-  follow({ masks }: ShaderManifest, scene: SceneData | undefined): void {
+  follow({ name, masks }: ShaderManifest, scene: SceneData | undefined): void {
+    this.shader = name;
     this.patterns = new Map(masks.map(({ texture }) => [texture, testPattern(masks, texture)]));
     this.scene = scene?.textures ?? {};
   }
@@ -33,6 +37,7 @@ export class Images {
   find(name: string, own: TextureImage | undefined): Sourced {
     const candidates = [
       this.dropped.get(name),
+      this.ofPresets.get(this.shader)?.get(name),
       { image: own, source: 'model' },
       { image: Object.hasOwn(this.scene, name) ? this.scene[name] : undefined, source: 'scene' },
       { image: this.patterns.get(name), source: 'test pattern' },

@@ -91,8 +91,11 @@ function showToolbars(): void {
       choose: choosing('backend'),
     }),
   );
-  const presets = new Map<string, object>([['(defaults)', {}], ...Object.entries(shader.presets)]);
-  const load = (name: string): void => void act(() => (bench.values = presets.get(name)!));
+  const presets = new Map([
+    ['(defaults)', undefined],
+    ...Object.keys(shader.presets).map((name) => [name, name] as const),
+  ]);
+  const load = (label: string): void => void act(() => bench.choosePreset(presets.get(label)));
   fill(
     byId('presets'),
     menu({ label: '', choices: ['Preset', ...presets.keys()], chosen: 'Preset', choose: load }),

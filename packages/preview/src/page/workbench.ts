@@ -1,8 +1,16 @@
-import { allowedValues, toCells, type ShaderManifest, type TextureBinding } from '@mordant/format';
+import {
+  allowedValues,
+  childOf,
+  findNamed,
+  texturesOfPreset,
+  toCells,
+  type ShaderManifest,
+  type TextureBinding,
+} from '@mordant/format';
 import { loadImage } from '@mordant/runtime';
 import type { Parts, SceneData } from '../parts.js';
 import { documentFrom, modelFrom } from './gltf.js';
-import { Images } from './images.js';
+import { Images, type Sourced } from './images.js';
 import { BUILT_IN_MODELS, plainModel, type Model } from './models.js';
 import { bakesUnder, texturesOf } from './view/bakes.js';
 import type { Backend } from './view/stages.js';
@@ -25,6 +33,7 @@ export class Workbench {
   private readonly ownModels = new Map<string, Model>();
   /** By shader. */
   private readonly presets = new Map<string, object>();
+  private readonly presetTextures = new Map<string, unknown>();
 
   get shaders(): readonly ShaderManifest[] {
     return this.parts.build?.code.wgsl?.manifest.shaders ?? [];
@@ -79,10 +88,12 @@ export class Workbench {
 
   /** The textures that an artist supplies, in any tier. A bake's inputs stand for its result. */
   get textures(): TextureBinding[] {
-    const bakes = bakesUnder(this.shader, this.shaders);
-    const all = [this.shader, ...bakes]
-      .flatMap(texturesOf)
-      .filter(({ name }) => !bakes.some((bake) => bake.name === name));
+    return this.texturesOf(this.shader);
+  }
+
+  private texturesOf(shader: ShaderManifest): TextureBinding[] {
+    const bakes = bakesUnder(shader, this.shaders);
+    const all = [shader, ...bakes].flatMap(texturesOf).filter(({ name }) => !bakes.some((bake) => bake.name === name));
     return [
       ...new Map(all.filter(({ owner }) => owner === 'material').map((binding) => [binding.name, binding])).values(),
     ];
@@ -102,7 +113,8 @@ export class Workbench {
   }
 
   exportPreset(): string {
-    return `${JSON.stringify({ $material: this.shader.name, ...this.values }, undefined, 2)}\n`;
+    const { name } = this.shader;
+    return `${JSON.stringify({ $material: name, $textures: this.presetTextures.get(name), ...this.values }, undefined, 2)}\n`;
   }
 
   async addModel({ name, document }: Parts['model']): Promise<void> {
@@ -113,17 +125,18 @@ export class Workbench {
   /** Several files are its layers or faces, in the order of their names. None takes the image away. */
   async setTexture(name: string, files: readonly File[]): Promise<void> {
     const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-    const image = await Promise.all(sorted.map((file) => reading(file, () => loadImage(file))));
-    const { dimension } = this.textures.find((binding) => binding.name === name)!;
-    const needed = { '2d': 1, cube: 6, '2d-array': files.length, '3d': 0 }[dimension];
     if (files.length === 0) this.images.dropped.delete(name);
-    else if (files.length === needed) this.images.dropped.set(name, { image, source: sorted[0]!.name });
-    else
-      throw new Error(
-        needed === 0
-          ? `${name} is 3D, so it must come from a scene.`
-          : `${name} takes ${needed}, not ${files.length} images.`,
-      );
+    else this.images.dropped.set(name, await imageFrom(findNamed(this.textures, 'texture', name), sorted));
+  }
+
+  /** One of the material's own presets, or with no name the defaults. */
+  choosePreset(name: string | undefined): Promise<void> {
+    const { shader } = this;
+    return this.wear(shader, name === undefined ? {} : shader.presets[name]!, (path) => {
+      const sent = this.parts.presetImages?.find((image) => image.shader === shader.name && image.path === path);
+      if (!sent) throw new Error(`The preset names ${path}, which is no PNG, JPEG, WebP or AVIF file in this project.`);
+      return new File([sent.bytes], path);
+    });
   }
 
   /** A model with its files, presets, or images that are named after their textures. */
@@ -133,10 +146,16 @@ export class Workbench {
       return reading(model, async () =>
         this.addModel({ name: model.name, document: await documentFrom(model, files) }),
       );
-    for (const file of files) {
-      if (/\.json$/i.test(file.name)) await reading(file, () => this.openPreset(file));
-      else await this.setTexture(this.textureNamedBy(file), [file]);
-    }
+    const images = new Set(files.filter(({ name }) => !/\.json$/i.test(name)));
+    const take = (path: string): File => {
+      const found = files.find(({ name }) => name === path.split('/').at(-1));
+      if (!found) throw new Error(`It names the image ${path}. Drop the two together.`);
+      images.delete(found);
+      return found;
+    };
+    for (const file of files.filter((other) => !images.has(other)))
+      await reading(file, () => this.openPreset(file, take));
+    for (const file of images) await this.setTexture(this.textureNamedBy(file), [file]);
   }
 
   private sceneOf(shader: string): SceneData | undefined {
@@ -144,12 +163,22 @@ export class Workbench {
     return Object.hasOwn(scenes, shader) ? scenes[shader] : undefined;
   }
 
-  private async openPreset(file: File): Promise<void> {
+  private async openPreset(file: File, fileAt: (path: string) => File): Promise<void> {
     const values = JSON.parse(await file.text()) as { $material?: unknown } | null;
-    const { name, parameters } = this.shaders.find((shader) => shader.name === values?.$material) ?? this.shader;
-    toCells(parameters, values);
-    this.presets.set(name, values!);
-    this.wanted.shader = name;
+    await this.wear(this.shaders.find(({ name }) => name === values?.$material) ?? this.shader, values!, fileAt);
+  }
+
+  /** If any value or image is wrong, nothing changes. */
+  private async wear(shader: ShaderManifest, preset: object, fileAt: (path: string) => File): Promise<void> {
+    toCells(shader.parameters, preset);
+    const images = Array.from(texturesOfPreset(preset), async ([name, paths]) => {
+      const binding = findNamed(this.texturesOf(shader), 'texture', name);
+      return [name, await imageFrom(binding, paths.map(fileAt))] as const;
+    });
+    this.images.ofPresets.set(shader.name, new Map(await Promise.all(images)));
+    this.presets.set(shader.name, preset);
+    this.presetTextures.set(shader.name, childOf(preset, '$textures'));
+    this.wanted.shader = shader.name;
   }
 
   private textureNamedBy(file: File): string {
@@ -161,6 +190,17 @@ export class Workbench {
       throw new Error(`${file.name} is not named after a texture. Drop it on one: ${names.join(', ')}.`);
     return found;
   }
+}
+
+async function imageFrom({ name, dimension }: TextureBinding, files: readonly File[]): Promise<Sourced> {
+  const image = await Promise.all(files.map((file) => reading(file, () => loadImage(file))));
+  const needed = { '2d': 1, cube: 6, '2d-array': files.length, '3d': 0 }[dimension];
+  if (files.length === needed) return { image, source: files[0]!.name };
+  throw new Error(
+    needed === 0
+      ? `${name} is 3D, so it must come from a scene.`
+      : `${name} takes ${needed}, not ${files.length} images.`,
+  );
 }
 
 async function reading<T>(file: File, read: () => Promise<T>): Promise<T> {

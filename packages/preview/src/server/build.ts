@@ -11,12 +11,15 @@ import { loadScene, type Scene } from '@mordant/project/load/load-scene';
 import { renderPlainly } from '@mordant/report/diagnostics';
 import type { Texels } from '@mordant/runtime';
 import { encodePart, type EncodedPart, type Parts, type SceneData } from '../parts.js';
+import { readPresetImages } from './preset-images.js';
 import { STUDIO_SHADERS } from './studio-shaders.js';
 import { bakeStudioSky } from './studio-sky.js';
 
 export interface PreviewRequest extends ConfigOption {
   readonly file: string;
   readonly scene?: string | undefined;
+  /** The folder from which files may go to the page. */
+  readonly project: string;
 }
 
 type Send = (part: EncodedPart) => unknown;
@@ -30,7 +33,8 @@ export async function buildStudio(send: Send): Promise<void> {
 }
 
 /** What changes the picture goes first. It writes nothing, so it can be stopped at any moment. */
-export async function buildForPreview({ file, scene, config: configFile }: PreviewRequest, send: Send): Promise<void> {
+export async function buildForPreview(request: PreviewRequest, send: Send): Promise<void> {
+  const { file, scene, project, config: configFile } = request;
   const config = await findConfig([file], { config: configFile });
   const { diagnostics } = await runJob([file], { hoist: true, cache: true }, config, async ({ shaders }, given) => {
     // The budget is that of every target which the project ships, and the page needs the web's.
@@ -44,6 +48,7 @@ export async function buildForPreview({ file, scene, config: configFile }: Previ
     await send(encodePart('build', { code: webCodeOf(bundles), report }));
     await send(encodePart('faults', describe(report.diagnostics)));
     if (scene !== undefined) await send(encodePart('scenes', await scenesOf(scene, shaders)));
+    await send(encodePart('presetImages', readPresetImages(shaders, project)));
     const marked = await inspect(shaders.map(showingNan), { ...options, targets });
     await send(encodePart('nan', webCodeOf(marked.bundles)));
     await send(encodePart('costs', costsOf(analyse(shaders, { ...options, costs: true, lint: true }))));

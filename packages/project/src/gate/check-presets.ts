@@ -1,16 +1,27 @@
-/** Checks a folder of JSON files, each the parameter values of one costume. */
+/** Checks a folder of JSON files, each the parameter values and textures of one costume. */
 
-import { readFileSync, statSync } from 'node:fs';
-import { relative, sep } from 'node:path';
-import { checkValues, type PresetReport } from '@mordant/analysis';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import {
+  checkPresetTextures,
+  checkValues,
+  ownTexturesOf,
+  type PresetReport,
+  type ShaderReport,
+  type ValueFault,
+} from '@mordant/analysis';
 import { ShaderError, suggest, type Diagnostic, type Shader, type DiagnosticCode } from '@mordant/ir';
 import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { globSync } from 'tinyglobby';
+import { displayPath } from '../display-path.js';
 import { positionAt } from '../position.js';
+import { imageFilesOf } from '../preset-images.js';
 import { UsageError } from '../usage-error.js';
 
 /** Far above the size of any real preset, and small enough that no nesting in it is slow. */
 const MAX_BYTES = 2 ** 20;
+
+const isFile = (file: string): boolean => existsSync(file) && statSync(file).isFile();
 
 export function findPresets(folder: string): string[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
@@ -29,8 +40,9 @@ export function checkPresets(
   folder: string,
   files: readonly string[],
   shaders: readonly Shader[],
+  reports: readonly ShaderReport[],
 ): { presets: PresetReport[]; diagnostics: Diagnostic[] } {
-  const checked = files.map((file) => new PresetFile(file, relative(folder, file).split(sep)).check(shaders));
+  const checked = files.map((file) => new PresetFile(file, relative(folder, file).split(sep)).check(shaders, reports));
   return {
     presets: checked.map(({ shader, faults }, index) => ({
       file: files[index]!,
@@ -51,12 +63,16 @@ class PresetFile {
     private readonly steps: readonly string[],
   ) {}
 
-  check(shaders: readonly Shader[]): { shader?: Shader; faults: readonly Diagnostic[] } {
+  check(
+    shaders: readonly Shader[],
+    reports: readonly ShaderReport[],
+  ): { shader?: Shader; faults: readonly Diagnostic[] } {
     try {
       // `$schema` is for the artist's editor.
       const { $material, $schema: _, ...values } = this.parse();
       const shader = this.chooseMaterial(shaders, $material);
-      const faults = checkValues(shader, values).map(({ code, path, choices, message, fix }) => {
+      const found = [...checkValues(shader, values), ...this.checkTextures(values, shader, reports)];
+      const faults = found.map(({ code, path, choices, message, fix }) => {
         const node = findNodeAtLocation(this.tree!, [...path]);
         const offset = (code === 'unknown-key' ? node?.parent : node)?.offset ?? 0;
         return this.fault(offset, message, choices ? suggest(String(path.at(-1)), choices) : fix, code);
@@ -71,6 +87,24 @@ class PresetFile {
         })),
       };
     }
+  }
+
+  private checkTextures(values: object, shader: Shader, reports: readonly ShaderReport[]): ValueFault[] {
+    const { variants = [] } = reports.find(({ name }) => name === shader.name) ?? {};
+    // A variant that failed may be the one that reads a texture.
+    if (variants.length < shader.variants.length) return [];
+    const faults = checkPresetTextures(values, ownTexturesOf(variants));
+    if (faults.length > 0) return faults;
+    return [...imageFilesOf(values, dirname(this.file))].flatMap(([name, files]) =>
+      files
+        .filter((file) => !isFile(file))
+        .map((file) => ({
+          code: 'bad-value',
+          path: ['$textures', name],
+          message: `There is no file ${displayPath(file)}.`,
+          fix: "Give its path from the preset's folder.",
+        })),
+    );
   }
 
   private parse(): Record<string, unknown> {

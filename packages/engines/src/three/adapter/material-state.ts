@@ -32,7 +32,7 @@ export class MaterialState extends MaterialLifecycle<ShaderTypes, Texture> {
     return this.variants.get(key);
   }
 
-  setTexture(name: string, texture: Texture | null): void {
+  setTexture(name: string, texture: Texture | null | undefined): void {
     const bindings = this.manifest.variants
       .flatMap(({ passes }) => passes.flatMap(({ textures }) => textures))
       .filter(({ owner }) => owner === 'material');

@@ -1,5 +1,5 @@
 import type { ParameterValues } from '@mordant/format';
-import type { ShaderTypes } from '@mordant/runtime';
+import { applyPreset, type LoadTexture, type Preset, type ShaderTypes } from '@mordant/runtime';
 import * as three from 'three';
 import type { StaticOption } from '../contract.js';
 import { sourceOf } from './load-tier.js';
@@ -34,6 +34,15 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
 
   get tier(): TierOf<Types> {
     return this.state.tier.name as TierOf<Types>;
+  }
+
+  get presets(): Readonly<Record<Types['presets'], Preset<Types>>> {
+    return this.state.presets as Record<Types['presets'], Preset<Types>>;
+  }
+
+  /** Loads a preset's images, and then sets them and its values together. If anything fails, nothing changes. */
+  applyPreset(preset: Preset<Types>, load: LoadTexture<three.Texture>): Promise<void> {
+    return applyPreset<ShaderTypes, three.Texture>(this.state, preset, load);
   }
 
   /** Null brings back the neutral colour. */
