@@ -117,6 +117,7 @@ export {
 } from './compute/storage-texture.js';
 export { barrier, type WorkgroupVariables } from './compute/workgroup-memory.js';
 export { discard, loop, select, uniformIf, when, type LoopControls } from './control.js';
+export type { PlatformOption } from './platforms.js';
 export { checkChoice, checkInteger, checkKeys, checkList } from './declarations.js';
 export type { Evaluable } from './evaluable.js';
 export { evaluateEffect, type EffectInputs, type EffectResult } from './evaluate-effect.js';

@@ -29,6 +29,8 @@ export interface DeclaredShader {
   /** @internal */
   readonly site: Site;
   readonly parameters: GroupParameter;
+  /** The profiles that it is built for, where it names any. */
+  readonly platforms?: readonly string[];
   /** Every declared parameter as a member. The compiler prunes it, adds to it and chooses the layout. @internal */
   readonly parameterBlock: ParameterBlock;
   /** @internal */

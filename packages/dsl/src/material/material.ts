@@ -3,6 +3,7 @@ import { SHADER, type Diagnostic, type MaterialShader } from '@mordant/ir';
 import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { siteOfParameter } from '../param.js';
+import { declarePlatforms, type PlatformOption } from '../platforms.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { recordStages } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
@@ -18,7 +19,7 @@ import { FieldUses } from './unread-fields.js';
 import { listVariants, type VariantOptions } from './variants.js';
 
 /** What `material` takes. */
-export interface MaterialDefinition extends VariantOptions {
+export interface MaterialDefinition extends VariantOptions, PlatformOption {
   /** Default: the base's. */
   readonly engine?: Engine;
   readonly base: Base;
@@ -40,7 +41,7 @@ export function material(name: string, definition: MaterialDefinition): Material
   checkKeys(
     '`material`',
     definition,
-    ['engine', 'base', 'effects', 'masks', 'presets', 'budget', 'tiers', 'options'],
+    ['engine', 'base', 'effects', 'masks', 'presets', 'budget', 'tiers', 'options', 'platforms'],
     ['base'],
   );
   const base = checkBase('`base`', definition.base);
@@ -61,6 +62,7 @@ export function material(name: string, definition: MaterialDefinition): Material
     [SHADER]: true,
     name,
     kind: 'material',
+    ...declarePlatforms(definition),
     site,
     parameters,
     parameterBlock,

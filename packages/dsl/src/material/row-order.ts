@@ -8,6 +8,9 @@ import {
   filled,
   I32,
   inlineFunctions,
+  isCube,
+  isGather,
+  isQuery,
   mapStages,
   positionOf,
   revise,
@@ -128,7 +131,7 @@ function surveyStage(
   const sources = sourcesIn(module, inputs);
   const reads = new Map<Instruction, boolean>();
   walk(module.body, (read) => {
-    if (read.op !== 'texture' || read.mode === 'size' || read.texture.dimension === 'cube') return;
+    if (read.op !== 'texture' || isQuery(read.mode) || isCube(read.texture.dimension)) return;
     if (definition.textures?.some(({ name }) => name === read.texture.name)) return;
     // A bake was drawn for Mordant's coordinates, whatever the mesh's are.
     reads.set(read, sources.get(read.operands[0]!) === Source.uv && !bakeOf(read.texture));
@@ -192,7 +195,9 @@ function readUpright(builder: Builder, read: TextureRead, flag: Value): Value {
     return builder.construct(operand.type, parts.with(1, change(parts[1]!)));
   });
   const upright = revise(read, { operands });
-  return read.offset?.[1] ? withEitherOffset(builder, upright, isFlipped()) : builder.emit(upright);
+  const result = read.offset?.[1] ? withEitherOffset(builder, upright, isFlipped()) : builder.emit(upright);
+  // A gather gives its lower row first.
+  return isGather(read.mode) ? builder.select(isFlipped(), builder.swizzle(result, [3, 2, 1, 0]), result) : result;
 }
 
 /** An offset must be a constant, so each order of rows has a sample of its own. */
