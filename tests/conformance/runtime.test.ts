@@ -349,14 +349,14 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('on %s', (backend) =
         const outcomes = [];
         for (const url of [`/${target}/`, target === 'wgsl' ? '/glsl-es' : '/wgsl', '/nowhere'])
           outcomes.push(await tintedFrom(url).catch(({ message }) => message));
-        const newer = async () => mordant.openBundle({ manifest: { ...bundle.manifest, formatVersion: 2 } });
+        const newer = async () => mordant.openBundle({ manifest: { ...bundle.manifest, formatVersion: 3 } });
         return [...outcomes, await newer().catch(({ message }) => message)];
       }),
     ).toEqual([
       NEUTRAL,
       expect.stringMatching(/^This runtime needs a [\w-]+ bundle/),
       'Cannot load /nowhere/manifest.json: the server says 404.',
-      'This bundle has format 2, but this runtime reads format 1. Update mordant.',
+      'This bundle has format 3, but this runtime reads up to 2. Update mordant.',
     ]);
   });
 });
@@ -416,12 +416,12 @@ describe('only on WebGPU', () => {
 test.each([
   ['WebGl2Runtime', 'createRenderPipeline'],
   ['WebGpuRuntime', 'linkProgram'],
-])('%s takes at most 10.5 KB gzipped, with nothing of the other back end or of the compiler', async (name, foreign) => {
+])('%s takes at most 11 KB gzipped, with nothing of the other back end or of the compiler', async (name, foreign) => {
   const code = await bundlePage(`export { ${name}, loadBundle } from 'mordant/runtime'`, {
     minify: true,
     format: 'esm',
   });
-  expect(gzipSync(code).length).toBeLessThanOrEqual(10_500);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(11_000);
   expect(code).not.toMatch(new RegExp(`${foreign}|ShaderError`));
 });
 

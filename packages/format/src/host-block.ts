@@ -1,9 +1,9 @@
-import type { BlockBinding, BlockMember } from './manifest.js';
+import type { BlockBinding, BlockMember, ValueLayout } from './manifest.js';
 import type { Uniforms } from './parameter-values.js';
 import { isList, named, ValuePath } from './value-path.js';
 
 /** A member's type, as far as writing to it goes. */
-type Shape = Numbers | { readonly element: Shape; readonly length: number; readonly stride: number } | Struct;
+export type Shape = Numbers | { readonly element: Shape; readonly length: number; readonly stride: number } | Struct;
 
 /** A scalar, a vector or a matrix. */
 interface Numbers {
@@ -11,6 +11,7 @@ interface Numbers {
   readonly lowest: number | undefined;
   readonly rows: number;
   readonly count: number;
+  readonly columnWords: number;
 }
 
 interface Struct {
@@ -21,24 +22,25 @@ const structOf = (members: readonly BlockMember[]): Struct => ({
   members: members.map((member) => ({ ...member, shape: shapeOf(member.type, member) })),
 });
 
-function shapeOf(type: string, member: BlockMember): Shape {
+export function shapeOf(type: string, member: ValueLayout): Shape {
   const [, element, length] = /^array<(.+), (\d+)>$/.exec(type) ?? [];
-  if (element) return { element: shapeOf(element, member), length: Number(length), stride: member.stride! };
+  if (element)
+    return { element: shapeOf(element, member.element ?? member), length: Number(length), stride: member.stride! };
   if (member.members) return structOf(member.members);
   const [, columns = 1, rows = 1] = /^(?:mat(\d)x|vec)(\d)/.exec(type) ?? [];
   return {
     lowest: type.includes('i32') ? -(2 ** 31) : type.includes('u32') ? 0 : undefined,
     rows: Number(rows),
     count: Number(columns) * Number(rows),
+    columnWords: (member.matrixStride ?? 16) / 4,
   };
 }
 
-/** In std140 each column of a matrix takes four words. */
-const COLUMN_WORDS = 4;
+type BlockLayout = Pick<BlockBinding, 'name' | 'byteLength' | 'members'>;
 
 /** A uniform block that the host fills, such as the default engine's `Frame`. It starts as zeros. */
 export class HostBlock<Values extends object = object> implements Uniforms {
-  #binding: BlockBinding;
+  #binding: BlockLayout;
   version = 0;
   bytes!: ArrayBuffer;
   /** Equal for blocks that can stand for each other. @internal */
@@ -48,7 +50,7 @@ export class HostBlock<Values extends object = object> implements Uniforms {
   #integers!: Int32Array;
   readonly #path: ValuePath;
 
-  constructor(binding: BlockBinding) {
+  constructor(binding: BlockLayout) {
     this.#binding = binding;
     this.#path = new ValuePath('member', binding.name);
     this.adopt(binding);
@@ -71,7 +73,7 @@ export class HostBlock<Values extends object = object> implements Uniforms {
   }
 
   /** Takes the layout of a new build. Members that still have their type keep their values. @internal */
-  adopt(binding: BlockBinding): void {
+  adopt(binding: BlockLayout): void {
     const signature = JSON.stringify([binding.byteLength, binding.members]);
     if (signature === this.signature) return;
     const before = this.#struct;
@@ -121,9 +123,9 @@ export class HostBlock<Values extends object = object> implements Uniforms {
   }
 
   #writeNumbers(shape: Numbers, values: ArrayLike<unknown>, first: number, word: number): void {
-    const { rows, count } = shape;
+    const { rows, count, columnWords } = shape;
     for (let index = 0; index < count; index++)
-      this.#writeNumber(shape, values[first + index], word + Math.floor(index / rows) * COLUMN_WORDS + (index % rows));
+      this.#writeNumber(shape, values[first + index], word + Math.floor(index / rows) * columnWords + (index % rows));
   }
 
   #writeNumber({ lowest }: Numbers, value: unknown, word: number): void {

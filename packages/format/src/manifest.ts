@@ -5,9 +5,10 @@ import type { PackingProgram } from './packing.js';
 import type { GroupParameter } from './parameters.js';
 import type { PostFormat, PostPlan } from './post-plan.js';
 import type { RenderState, SamplerState } from './state.js';
-import type { ColorSpace, StorageFormat, TextureDimension } from './texture-types.js';
+import type { ColorSpace, StorageAccess, StorageFormat, TextureDimension } from './texture-types.js';
 
-export const FORMAT_VERSION = 1;
+/** The newest format. A bundle states the oldest that can describe it, so that older hosts still open what they can run. */
+export const FORMAT_VERSION = 2;
 
 /** A stage of a pass. */
 export type DrawStage = 'vertex' | 'fragment';
@@ -85,6 +86,10 @@ export interface Bindings {
   readonly blocks: readonly BlockBinding[];
   readonly textures: readonly TextureBinding[];
   readonly samplers: readonly SamplerBinding[];
+  /** A pass only reads them, and lacks this field if it has none. */
+  readonly storageBuffers?: readonly StorageBufferBinding[];
+  /** MSL, where a stage measures a storage buffer: the place for a `uint32_t` array of their byte sizes, indexed by their slots. */
+  readonly bufferSizes?: { readonly slot: number; readonly stages: readonly Stage[] };
 }
 
 /** One kernel: its code and its resources. */
@@ -151,16 +156,24 @@ export interface BlockBinding extends Binding {
   readonly members: readonly BlockMember[];
 }
 
-/** Laid out as std140. */
-export interface BlockMember {
-  readonly name: string;
+/** How a value lies in memory: as std140 in a uniform block, and as std430 in a storage buffer. */
+export interface ValueLayout {
   readonly type: string;
-  /** From the start of the enclosing block or struct. */
-  readonly offset: number;
   /** Of an array: the bytes from one element to the next. */
   readonly stride?: number;
   /** Of a struct, or an array of structs. */
   readonly members?: readonly BlockMember[];
+  /** Of an array of arrays in a storage buffer: one of those. */
+  readonly element?: ValueLayout;
+  /** Of a matrix, or an array of matrices: the bytes from one column to the next. Default: 16. */
+  readonly matrixStride?: number;
+}
+
+/** A member of a block or a struct. */
+export interface BlockMember extends ValueLayout {
+  readonly name: string;
+  /** From the start of the enclosing block or struct. */
+  readonly offset: number;
 }
 
 /** A sampled texture, and where it is bound. */
@@ -168,6 +181,13 @@ export interface TextureBinding extends Binding {
   readonly owner: 'material' | 'engine';
   readonly dimension: TextureDimension;
   readonly depth: boolean;
+  /** True where a depth texture's own values are read. Its sampler for that does not compare or filter. */
+  readonly rawDepth?: boolean;
+  /**
+   * `sint` and `uint` need an integer format. In WGSL, `unfilterable-float` marks a depth texture that the code declares
+   * as one of floats. Absent for any other.
+   */
+  readonly sampleType?: 'sint' | 'uint' | 'unfilterable-float';
   /** An `srgb` texture needs an sRGB format, so that the hardware decodes it before filtering. */
   readonly colorSpace: ColorSpace;
   /** The linear RGBA that stands in for it when there is no image. */
@@ -184,14 +204,20 @@ export interface SamplerBinding extends Binding {
 /** In GLSL ES its `slot` is its binding point, which the code states. */
 export interface StorageBufferBinding extends Binding {
   readonly access: 'read' | 'read-write';
-  /** The least that the host must bind. Null where a foreign shader leaves that open. */
+  /** The least that the host must bind. Null where the host chooses the length, which is at least one element. */
   readonly byteLength: number | null;
+  /** The bytes from one element to the next. A bundle from 0.1.0 lacks this and `element`. */
+  readonly stride?: number;
+  /** A foreign shader's elements are words. */
+  readonly element?: ValueLayout;
 }
 
 /** In GLSL ES its `slot` is its image unit, which the code states. */
 export interface StorageTextureBinding extends Binding {
-  readonly dimension: Exclude<TextureDimension, 'cube'>;
+  readonly dimension: Exclude<TextureDimension, 'cube' | 'cube-array'>;
   readonly format: StorageFormat;
+  /** Absent where it is only written. */
+  readonly access?: Exclude<StorageAccess, 'write'>;
 }
 
 export const passesAndKernelsOf = ({ passes, kernels = [] }: VariantManifest): (PassManifest | KernelManifest)[] => [
@@ -204,10 +230,10 @@ export const stagesIn = (variant: VariantManifest): StageManifest[] =>
 
 export function checkFormat(manifest: Manifest): Manifest {
   const version: unknown = manifest?.formatVersion;
-  if (version === FORMAT_VERSION) return manifest;
+  if (version === 1 || version === FORMAT_VERSION) return manifest;
   throw new Error(
     typeof version === 'number'
-      ? `This bundle has format ${version}, but this runtime reads format ${FORMAT_VERSION}. Update mordant.`
+      ? `This bundle has format ${version}, but this runtime reads up to ${FORMAT_VERSION}. Update mordant.`
       : 'This is not the manifest of a bundle.',
   );
 }

@@ -108,7 +108,7 @@ export function checksum(bytes: ArrayLike<number>): number {
   return hash >>> 0;
 }
 
-const encoder = new TextEncoder();
+const encoder = /* @__PURE__ */ new TextEncoder();
 const utf8 = (text: string): Uint8Array => encoder.encode(text);
 
 class Writer {

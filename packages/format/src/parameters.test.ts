@@ -89,7 +89,7 @@ test.each([
 });
 
 test('a manifest of a newer format, or an unknown shader, is refused', () => {
-  expect(() => pack({ formatVersion: 2, shaders: [] }, 'dress')).toThrow('format 2');
+  expect(() => pack({ formatVersion: 3, shaders: [] }, 'dress')).toThrow('format 3');
   expect(() => pack({ formatVersion: 1, shaders: [{ name: 'hair' }] }, 'dress')).toThrow(
     'There is no shader dress. The choices are: hair.',
   );

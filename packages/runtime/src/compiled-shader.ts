@@ -17,6 +17,9 @@ export interface ShaderTypes {
   readonly presets: string;
   /** The values of the members of each block that the host fills. */
   readonly blocks: Readonly<Record<string, object>>;
+  /** The value of one element of each storage buffer. */
+  readonly storageBuffers?: Readonly<Record<string, unknown>>;
+  readonly storageTextures?: string;
 }
 
 /** One target's manifest, and a way to the text of its files. */

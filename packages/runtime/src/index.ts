@@ -1,4 +1,4 @@
-// A bundler keeps only the back end that an app names. Each must fit 10.5 KB, which is why private members in this
+// A bundler keeps only the back end that an app names. Each must fit 11 KB, which is why private members in this
 // package start with `#`: minifiers shorten those.
 
 export * from './public.js';

@@ -54,6 +54,7 @@ export {
   type StencilFace,
   type StencilOperation,
   type StencilState,
+  type StorageAccess,
   type StorageBufferBinding,
   type StorageFormat,
   type StorageTextureBinding,
@@ -62,6 +63,7 @@ export {
   type ThreeColor,
   type ToggleParameter,
   type Uniforms,
+  type ValueLayout,
   type VariantManifest,
   type Wrap,
   type PresetTextures,
@@ -79,6 +81,11 @@ export {
   type ShaderTypes,
   type Target,
 } from './compiled-shader.js';
+export { WebGpuCompute, type DispatchSize, type StorageValues } from './compute/compute.js';
+export type { BufferRange } from './compute/host-storage.js';
+export type { ComputeEncoder, WebGpuKernel, WebGpuKernelPass } from './compute/kernel.js';
+export type { Elements, StoredElement, WebGpuBuffer, WebGpuBufferOptions } from './compute/storage-buffer.js';
+export type { StoredTexels, WebGpuTexture, WebGpuTextureSize } from './compute/storage-texture.js';
 export type { Picture, Texels, TextureImage } from './drawing/images.js';
 export { loadBundle, loadImage } from './drawing/load.js';
 export type { Material, MaterialOptions } from './drawing/material.js';
@@ -88,6 +95,7 @@ export { WebGl2PostRenderer } from './post/webgl2.js';
 export { WebGpuPostRenderer } from './post/webgpu.js';
 export { WebGl2Renderer } from './webgl2/renderer.js';
 export { WebGl2Runtime, type WebGl2Material, type WebGl2Pass } from './webgl2/runtime.js';
+export type { IndirectBuffer } from './webgpu/indirect.js';
 export type { Attachments, VertexBuffer } from './webgpu/pipeline.js';
-export { WebGpuRenderer } from './webgpu/renderer.js';
+export { WebGpuRenderer, type IndirectDrawOptions } from './webgpu/renderer.js';
 export { WebGpuRuntime, type WebGpuMaterial, type WebGpuOptions, type WebGpuPass } from './webgpu/runtime.js';

@@ -1,6 +1,6 @@
 import {
   encodePackingFile,
-  FORMAT_VERSION,
+  formatVersionOf,
   MORDANT_VERSION,
   packingFileName,
   type Manifest,
@@ -68,7 +68,7 @@ export class Bundler {
       variants: variants.flatMap((emitted) => emitted[target]?.manifest ?? []),
     }));
     return {
-      formatVersion: FORMAT_VERSION,
+      formatVersion: formatVersionOf(shaders),
       mordantVersion: MORDANT_VERSION,
       target,
       ...descriptorOf(target).manifest,

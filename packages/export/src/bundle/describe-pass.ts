@@ -1,13 +1,14 @@
 import type { Binding, Bindings, KernelManifest, PassManifest, StageManifest } from '@mordant/format';
 import {
-  componentCount,
+  comparesDepth,
   describeMembers,
   engineTexturesOf,
   interfaceOf,
+  isQuery,
   locatedValuesOf,
   samplersByTexture,
   sizeOf,
-  UNSIZED,
+  textureReadsOf,
   type BuiltPass,
   type BuiltVariant,
   type ByStage,
@@ -15,6 +16,7 @@ import {
   type Used,
 } from '@mordant/ir';
 import type { BackendOutput, ConstantSamplers, PassSlots, Platform, SlotTable } from '@mordant/targets';
+import { describeBuffer } from './describe-storage.js';
 
 export interface PassOnTarget {
   readonly platform: Platform;
@@ -22,14 +24,23 @@ export interface PassOnTarget {
   /** No host binds these, so the manifest leaves them out. */
   readonly constantSamplers: ConstantSamplers;
   readonly identifiers: BackendOutput['identifiers'];
+  /** The depth textures that the code declares as textures of floats. */
+  readonly plainDepths?: ReadonlySet<string> | undefined;
   readonly stages: ByStage<StageManifest>;
 }
+
+const SAMPLE_TYPES = { i32: 'sint', u32: 'uint' } as const;
+
+const rawDepthsOf = (pass: BuiltPass): string[] =>
+  textureReadsOf(pass)
+    .filter(({ texture, mode }) => texture.depth && !comparesDepth(mode) && !isQuery(mode))
+    .map(({ texture }) => texture.name);
 
 /** A pass's entry in the manifest. */
 export function describePass(
   { shader, materialBlock }: BuiltVariant,
   built: BuiltPass,
-  { platform, slots, constantSamplers, identifiers, stages }: PassOnTarget,
+  { platform, slots, constantSamplers, identifiers, plainDepths, stages }: PassOnTarget,
 ): PassManifest | KernelManifest {
   const { pass, resources } = built;
   const samplerNames = new Map([...samplersByTexture(built)].filter(([, sampler]) => !constantSamplers.has(sampler)));
@@ -49,6 +60,11 @@ export function describePass(
     };
   }
 
+  const rawDepths = resources.textures.some(({ resource }) => resource.depth) ? rawDepthsOf(built) : [];
+  const storageBuffers = resources.storageBuffers.map((used) => ({
+    ...binding('storageBuffers', used),
+    ...describeBuffer(used.resource),
+  }));
   const bindings: Bindings = {
     blocks: resources.blocks.map((used) => ({
       ...binding('blocks', used),
@@ -61,6 +77,9 @@ export function describePass(
       owner: engineTexturesOf(shader).includes(used.name) ? 'engine' : 'material',
       dimension: used.resource.dimension,
       depth: used.resource.depth,
+      ...(rawDepths.includes(used.name) && { rawDepth: true }),
+      ...(plainDepths?.has(used.name) && { sampleType: 'unfilterable-float' }),
+      ...(used.resource.scalar && { sampleType: SAMPLE_TYPES[used.resource.scalar] }),
       colorSpace: used.resource.colorSpace!,
       neutral: used.resource.neutral!,
       sampler: samplerNames.get(used.name) ?? null,
@@ -75,15 +94,12 @@ export function describePass(
       stage: stages.compute,
       workgroupSize: built.stages.compute!.module.workgroupSize!,
       ...bindings,
-      storageBuffers: resources.storageBuffers.map((used) => ({
-        ...binding('storageBuffers', used),
-        access: used.resource.isWritable ? 'read-write' : 'read',
-        byteLength: used.resource.type.length === UNSIZED ? null : 4 * componentCount(used.resource.type),
-      })),
+      storageBuffers,
       storageTextures: resources.storageTextures.map((used) => ({
         ...binding('storageTextures', used),
         dimension: used.resource.dimension,
         format: used.resource.format,
+        ...(used.resource.access !== 'write' && { access: used.resource.access }),
       })),
     };
   }
@@ -101,5 +117,6 @@ export function describePass(
     colorTargets: locatedValuesOf(outputs),
     writesDepth: outputs.some(({ slot }) => slot === 'fragDepth'),
     ...bindings,
+    ...(storageBuffers.length > 0 && { storageBuffers }),
   };
 }

@@ -1,6 +1,12 @@
 /** The bundle's `index.ts`: the types of its shaders, and a `pack` that takes them. */
 
-import { passesAndKernelsOf, type BlockMember, type Parameter, type ShaderManifest } from '@mordant/format';
+import {
+  passesAndKernelsOf,
+  type BlockMember,
+  type Parameter,
+  type ShaderManifest,
+  type ValueLayout,
+} from '@mordant/format';
 import { getOrInsert } from '@mordant/ir';
 
 /** As a string literal, whatever the name holds. */
@@ -29,7 +35,8 @@ function hostType(parameter: Parameter, margin: string): string {
   }
 }
 
-function memberType({ type, members, stride }: BlockMember, margin: string): string {
+function memberType({ type, members, stride, element }: ValueLayout, margin: string): string {
+  if (element) return `readonly (${memberType(element, margin)})[]`;
   if (members) return stride === undefined ? structType(members, margin) : `readonly ${structType(members, margin)}[]`;
   if (!/vec\d|mat\d/.test(type)) return stride === undefined ? 'number' : 'ArrayLike<number>';
   return stride === undefined ? 'ArrayLike<number>' : 'ArrayLike<number> | readonly ArrayLike<number>[]';
@@ -52,10 +59,22 @@ export function declareShaderTypes(shaders: readonly ShaderManifest[]): string {
     const type = structType(members, '');
     return getOrInsert(aliases, type, () => `Block${aliases.size + 1}`);
   };
-  const entries = shaders.map(({ name, parameters, presets, variants }) => {
+  const entries = shaders.map(({ name, parameters, presets, variants, bake }) => {
     const passes = variants.flatMap(passesAndKernelsOf);
     const hostBlocks = passes.flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
     const blocks = [...new Map(hostBlocks.map((block) => [block.name, block.members]))];
+    const buffers = new Map(
+      passes.flatMap(({ storageBuffers = [] }) => storageBuffers).map((buffer) => [buffer.name, buffer.element!]),
+    );
+    const elements = [...buffers].map(
+      ([buffer, element]) =>
+        ` ${key(buffer)}: ${element.members && !element.stride ? aliasOf(element.members) : memberType(element, '    ')};`,
+    );
+    const images = variants.flatMap(({ kernels = [] }) => kernels).flatMap(({ storageTextures }) => storageTextures);
+    const storage = [
+      ...(elements.length > 0 ? [`    storageBuffers: {${elements.join('')} };\n`] : []),
+      ...(images.length > 0 && !bake ? [`    storageTextures: ${namesOf(images)};\n`] : []),
+    ];
     return `  ${key(name)}: {
     params: ${hostType(parameters, '    ')};
     textures: ${namesOf(passes.flatMap(({ textures }) => textures))};
@@ -63,7 +82,7 @@ export function declareShaderTypes(shaders: readonly ShaderManifest[]): string {
     passes: ${namesOf(variants.flatMap((variant) => variant.passes))};
     presets: ${unionOf(Object.keys(presets))};
     blocks: {${blocks.map(([block, members]) => ` ${key(block)}: ${aliasOf(members)};`).join('')} };
-  };\n`;
+${storage.join('')}  };\n`;
   });
   const blocks = [...aliases].map(([type, alias]) => `\ninterface ${alias} ${type}\n`);
   return `export interface Shaders {\n${entries.join('')}}\n${blocks.join('')}`;

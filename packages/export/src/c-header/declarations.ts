@@ -1,6 +1,8 @@
-/** The part that is the same in every header, which carries it so that it needs no other file. */
+/**
+ * The part that is the same in every header of one format, which carries it so that it needs no other file. Format 2 only
+ * adds members at the ends of structs, where zero means what format 1 does. So its structs also hold format 1's tables.
+ */
 
-import { FORMAT_VERSION } from '@mordant/format';
 import { capitalised } from '@mordant/ir';
 import { ENUMS } from './enums.js';
 
@@ -60,7 +62,12 @@ typedef struct MordantRenderState {
   bool alpha_to_coverage;
 } MordantRenderState;`;
 
-const RESOURCES = `enum { MORDANT_STAGE_VERTEX = 1, MORDANT_STAGE_FRAGMENT = 2, MORDANT_STAGE_COMPUTE = 4 };
+/** Gives the members that format 2 adds, or nothing. */
+type Added = (members: string) => string;
+
+const resources = (
+  added: Added,
+): string => `enum { MORDANT_STAGE_VERTEX = 1, MORDANT_STAGE_FRAGMENT = 2, MORDANT_STAGE_COMPUTE = 4 };
 
 typedef struct MordantBinding {
   uint32_t stages;        /* MORDANT_STAGE_ bits. */
@@ -89,22 +96,32 @@ typedef struct MordantTextureInfo {
   MordantDimension dimension;
   bool is_depth, is_srgb;
   float neutral[4];                   /* The linear RGBA that stands in for it. See mordant_stand_in. */
-  const MordantSamplerState *sampler; /* Null if the host binds no sampler for it. */
+  const MordantSamplerState *sampler; /* Null if the host binds no sampler for it. */${added(`
+  MordantScalar scalar;               /* What a read gives. An integer needs a format of its kind. */
+  bool is_raw_depth;                  /* Its own values are read, with no comparison or filter. */`)}
 } MordantTextureInfo;
 
 typedef struct MordantStorageBufferInfo {
   const char *name;
   MordantBinding at;
   bool is_writable;
-  uint32_t size; /* The least to bind. */
+  uint32_t size; /* The least to bind. */${added(`
+  uint32_t stride; /* Of its elements. Where size is 0, bind any number of them but none. */`)}
 } MordantStorageBufferInfo;
 
 typedef struct MordantStorageTextureInfo {
   const char *name;
   MordantBinding at;
   MordantDimension dimension;
-  MordantStorageFormat format;
-} MordantStorageTextureInfo;
+  MordantStorageFormat format;${added(`
+  MordantStorageAccess access;`)}
+} MordantStorageTextureInfo;${added(`
+
+/* Where Metal takes a uint32_t array of the storage buffers' sizes in bytes, indexed by their slots. */
+typedef struct MordantBufferSizesInfo {
+  uint32_t stages; /* MORDANT_STAGE_ bits. 0 if no stage needs it. */
+  int32_t slot;
+} MordantBufferSizesInfo;`)}
 
 typedef struct MordantAttributeInfo {
   const char *name;
@@ -159,7 +176,7 @@ typedef struct MordantPlanInfo {
   size_t step_count;
 } MordantPlanInfo;`;
 
-const SHADERS = `typedef struct MordantStageInfo {
+const shaders = (added: Added): string => `typedef struct MordantStageInfo {
   const char *file, *entry_point;
   bool fast_math; /* Whether Metal may compile it with fast maths. False on other targets. */
 } MordantStageInfo;
@@ -182,7 +199,10 @@ typedef struct MordantPassInfo {
   const MordantColorTargetInfo *color_targets;
   size_t color_target_count;
   bool writes_depth; /* Whether the fragment stage computes a depth of its own. */
-  const MordantRenderState *state;
+  const MordantRenderState *state;${added(`
+  const MordantStorageBufferInfo *storage_buffers;
+  size_t storage_buffer_count;
+  MordantBufferSizesInfo buffer_sizes;`)}
 } MordantPassInfo;
 
 typedef struct MordantKernelInfo {
@@ -198,7 +218,8 @@ typedef struct MordantKernelInfo {
   const MordantStorageBufferInfo *storage_buffers;
   size_t storage_buffer_count;
   const MordantStorageTextureInfo *storage_textures;
-  size_t storage_texture_count;
+  size_t storage_texture_count;${added(`
+  MordantBufferSizesInfo buffer_sizes;`)}
 } MordantKernelInfo;
 
 typedef struct MordantVariantInfo {
@@ -265,21 +286,38 @@ MORDANT_FUNCTION const float *mordant_stand_in(const MordantBundleInfo *bundle, 
   return texture && !mordant_find_bake(bundle, texture) ? texture->neutral : NULL;
 }`;
 
-export const DECLARATIONS = `#ifndef MORDANT_BUNDLE_FORMAT
-#define MORDANT_BUNDLE_FORMAT ${FORMAT_VERSION}
+/** A format 1 header asks that `MORDANT_BUNDLE_FORMAT` be 1. It can follow either format, so both say that. */
+function guarded(format: number): string {
+  const added: Added = (members) => (format === 1 ? '' : members);
+  const enums = Object.values(ENUMS).flatMap((each) => each.declarationFor(format) ?? []);
+  return `#ifndef MORDANT_BUNDLE_FORMAT
+#define MORDANT_BUNDLE_FORMAT 1${added('\n#define MORDANT_HAS_FORMAT_2')}
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-${[MACROS, ...Object.values(ENUMS).map(({ declaration }) => declaration), STATE, RESOURCES, PLAN, SHADERS].join('\n\n')}
+${[MACROS, ...enums, STATE, resources(added), PLAN, shaders(added)].join('\n\n')}
 
 /* Each gives null for an unknown name or a null argument, so calls can nest. Names are UTF-8. */
 ${FINDERS.join('\n\n')}
 
 ${STAND_INS}
 
-#elif MORDANT_BUNDLE_FORMAT != ${FORMAT_VERSION}
-#error "This bundle and one included before it have different formats. Build both with one version of Mordant."
+#elif MORDANT_BUNDLE_FORMAT != 1
+#error "This bundle and one included before it have different formats. Build both with one version of Mordant."${added(`
+#elif !defined(MORDANT_HAS_FORMAT_2)
+#error "This bundle has format 2, and one included before it has format 1. Include this one first."`)}
 #endif`;
+}
+
+/** `features` are those of format 2 that the bundle uses. A host that knew nothing of them would still compile, so it must say that it does. */
+export function declarationsFor(features: readonly string[]): string {
+  if (features.length === 0) return guarded(1);
+  return `#if !defined(MORDANT_HOST_FORMAT) || MORDANT_HOST_FORMAT < 2
+#error "This bundle has format 2, for ${features.join(', ')}. Once the host binds those, define MORDANT_HOST_FORMAT as 2."
+#endif
+
+${guarded(2)}`;
+}

@@ -12,23 +12,36 @@ import type {
   RenderState,
   SamplerState,
   StencilOperation,
+  StorageAccess,
   StorageFormat,
   TextureDimension,
   Wrap,
 } from '@mordant/format';
 
 export interface Enum<Word extends string> {
-  readonly declaration: string;
+  /** For a header of this format. Undefined if that has none of its words. */
+  declarationFor(format: number): string | undefined;
   readonly constants: Readonly<Record<Word, string>>;
 }
 
-/** The values are a record, so that `tsc` fails if the manifest gains a word that this file lacks. */
-function cEnum<Word extends string>(type: string, prefix: string, values: Record<Word, number>): Enum<Word> {
+/**
+ * The values are a record, so that `tsc` fails if the manifest gains a word that this file lacks. Format 1 has the first
+ * `oldCount` of them.
+ */
+function cEnum<Word extends string>(
+  type: string,
+  prefix: string,
+  values: Record<Word, number>,
+  oldCount = Infinity,
+): Enum<Word> {
   const constantOf = (word: string): string => `MORDANT_${prefix}_${word.toUpperCase().replaceAll('-', '_')}`;
   const lines = Object.entries(values).map(([word, value]) => `  ${constantOf(word)} = ${value}`);
   const constants = Object.fromEntries(Object.keys(values).map((word) => [word, constantOf(word)]));
   return {
-    declaration: `typedef enum ${type} {\n${lines.join(',\n')}\n} ${type};`,
+    declarationFor(format) {
+      const known = format === 1 ? lines.slice(0, oldCount) : lines;
+      return known.length > 0 ? `typedef enum ${type} {\n${known.join(',\n')}\n} ${type};` : undefined;
+    },
     constants: constants as Record<Word, string>,
   };
 }
@@ -36,10 +49,12 @@ function cEnum<Word extends string>(type: string, prefix: string, values: Record
 // prettier-ignore
 export const ENUMS = {
   scalar: cEnum<NumericScalar>('MordantScalar', 'SCALAR', { f32: 0, i32: 1, u32: 2 }),
-  dimension: cEnum<TextureDimension>('MordantDimension', 'DIMENSION', { '2d': 0, '2d-array': 1, cube: 2, '3d': 3 }),
+  dimension: cEnum<TextureDimension>('MordantDimension', 'DIMENSION', { '2d': 0, '2d-array': 1, cube: 2, '3d': 3, 'cube-array': 4 }, 4),
   storageFormat: cEnum<StorageFormat>('MordantStorageFormat', 'FORMAT', {
-    rgba8unorm: 0, rgba8snorm: 1, rgba16float: 2, rgba32float: 3, r32float: 4,
-  }),
+    rgba8unorm: 0, rgba8snorm: 1, rgba16float: 2, rgba32float: 3, r32float: 4, r32uint: 5, r32sint: 6,
+    rgba8uint: 7, rgba8sint: 8, rgba16uint: 9, rgba16sint: 10, rgba32uint: 11, rgba32sint: 12,
+  }, 5),
+  storageAccess: cEnum<StorageAccess>('MordantStorageAccess', 'ACCESS', { write: 0, read: 1, 'read-write': 2 }, 0),
   bakeFormat: cEnum<BakeFormat>('MordantBakeFormat', 'BAKE', { rgba8unorm: 0, 'rgba8unorm-srgb': 1, rgba16float: 2 }),
   bakeMipmaps: cEnum<BakeManifest['mipmaps']>('MordantBakeMipmaps', 'BAKE_MIPMAPS', { none: 0, averaged: 1, computed: 2 }),
   postFormat: cEnum<PostFormat>('MordantPostFormat', 'POST_FORMAT', {

@@ -1,8 +1,8 @@
 /** `mordant_bundle.h`: the manifest, for hosts in C99, C++ and Objective-C. See docs/native-hosts.md. */
 
-import { checksum, type Manifest } from '@mordant/format';
+import { checksum, format2FeaturesOf, type Manifest } from '@mordant/format';
 import { BUNDLE_FUNCTION } from './block-structs.js';
-import { DECLARATIONS } from './declarations.js';
+import { declarationsFor } from './declarations.js';
 import { FETCH_FUNCTIONS } from './fetch.js';
 import { tablesOf } from './tables.js';
 
@@ -24,7 +24,7 @@ ${tablesOf(target, metal, shaders)}
  * For another prefix than ${prefix}, define MORDANT_PREFIX just before including this file, which undefines it.
  */
 
-${DECLARATIONS}
+${declarationsFor(format2FeaturesOf(shaders))}
 
 ${FETCH_FUNCTIONS}
 

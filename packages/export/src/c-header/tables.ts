@@ -1,7 +1,9 @@
 /** The manifest as C constants. Initialisers follow the order of the members in `declarations.ts`. */
 
 import {
+  formatVersionOf,
   packingFileName,
+  scalarOfSamples,
   type BakeManifest,
   type Binding,
   type Bindings,
@@ -12,6 +14,7 @@ import {
   type PassManifest,
   type SamplerBinding,
   type ShaderManifest,
+  type Stage,
   type StageManifest,
   type StorageBufferBinding,
   type StorageTextureBinding,
@@ -33,7 +36,7 @@ const STAGE_BITS = {
 
 /** The body of the function that returns a bundle's tables. Inside it, their names can clash with no other bundle's. */
 export function tablesOf(target: string, metal: MetalOptions | undefined, shaders: readonly ShaderManifest[]): string {
-  const tables = new Tables(metal);
+  const tables = new Tables(metal, formatVersionOf(shaders));
   const address = tables.bundle(target, shaders);
   return [...tables.constants.declarations, `  return ${address};`].join('\n');
 }
@@ -43,7 +46,10 @@ class Tables {
   /** A thousand variants have few of these between them, and finding one is quicker than spelling it again. */
   private readonly interfaces = new Map<string, string>();
 
-  constructor(private readonly metal: MetalOptions | undefined) {}
+  constructor(
+    private readonly metal: MetalOptions | undefined,
+    private readonly format: number,
+  ) {}
 
   bundle(target: string, shaders: readonly ShaderManifest[]): string {
     const { constants, metal } = this;
@@ -81,8 +87,22 @@ class Tables {
       braced(...kernel.workgroupSize),
       constants.table('MordantBlockInfo', 'blocks', kernel.blocks, blockRow),
       ...this.sampled(kernel),
-      constants.table('MordantStorageBufferInfo', 'buffers', kernel.storageBuffers, storageBufferRow),
-      constants.table('MordantStorageTextureInfo', 'images', kernel.storageTextures, storageTextureRow),
+      this.storageBuffers(kernel.storageBuffers),
+      constants.table('MordantStorageTextureInfo', 'images', kernel.storageTextures, (image) =>
+        braced(...storageTextureRow(image), ...this.added(ENUMS.storageAccess.constants[image.access ?? 'write'])),
+      ),
+      ...this.added(bufferSizesRow(kernel)),
+    );
+  }
+
+  /** The initialisers of the members that format 2 adds, if the header has those. */
+  private added(...initialisers: Initialiser[]): Initialiser[] {
+    return this.format === 1 ? [] : initialisers;
+  }
+
+  private storageBuffers(buffers: readonly StorageBufferBinding[]): string {
+    return this.constants.table('MordantStorageBufferInfo', 'buffers', buffers, (buffer) =>
+      braced(bound(buffer), buffer.access === 'read-write', buffer.byteLength ?? 0, ...this.added(buffer.stride!)),
     );
   }
 
@@ -90,7 +110,12 @@ class Tables {
     const { constants } = this;
     const states = new Map(samplers.map(({ name, state }) => [name, samplerState(constants, state)]));
     return [
-      constants.table('MordantTextureInfo', 'textures', textures, (texture) => textureRow(texture, states)),
+      constants.table('MordantTextureInfo', 'textures', textures, (texture) =>
+        braced(
+          ...textureRow(texture, states),
+          ...this.added(ENUMS.scalar.constants[scalarOfSamples(texture)], texture.rawDepth ?? false),
+        ),
+      ),
       constants.table('MordantSamplerInfo', 'samplers', samplers, (sampler) => samplerRow(sampler, states)),
     ];
   }
@@ -121,6 +146,7 @@ class Tables {
       constants.table('MordantColorTargetInfo', 'targets', targets),
       pass.writesDepth,
       renderState(constants, pass.state),
+      ...this.added(this.storageBuffers(pass.storageBuffers ?? []), bufferSizesRow(pass)),
     ].join(', ');
   }
 
@@ -144,35 +170,39 @@ function interleave(attributes: readonly LocatedValue[]): { rows: string[]; stri
   return { rows, stride };
 }
 
-function bound({ name, stages, group, binding, slot = -1, identifier }: Binding): string {
-  const bits = stages.map((stage) => STAGE_BITS[stage]).join(' | ');
-  return `${cString(name)}, {${bits}, ${group}, ${binding}, ${slot}, ${cString(identifier)}}`;
-}
+type Initialiser = string | number | boolean;
+
+const stageBits = (stages: readonly Stage[]): string => stages.map((stage) => STAGE_BITS[stage]).join(' | ');
+
+const bound = ({ name, stages, group, binding, slot = -1, identifier }: Binding): string =>
+  `${cString(name)}, {${stageBits(stages)}, ${group}, ${binding}, ${slot}, ${cString(identifier)}}`;
+
+const bufferSizesRow = ({ bufferSizes }: Pick<Bindings, 'bufferSizes'>): string =>
+  bufferSizes ? braced(stageBits(bufferSizes.stages), bufferSizes.slot) : braced(0, -1);
 
 /** The address of each sampler's state, by the sampler's name. */
 type States = ReadonlyMap<string, string>;
 
 const blockRow = (block: BlockBinding): string => braced(bound(block), block.owner === 'material', block.byteLength);
 
-const storageBufferRow = (buffer: StorageBufferBinding): string =>
-  braced(bound(buffer), buffer.access === 'read-write', buffer.byteLength ?? 0);
-
-const storageTextureRow = (texture: StorageTextureBinding): string =>
-  braced(bound(texture), ENUMS.dimension.constants[texture.dimension], ENUMS.storageFormat.constants[texture.format]);
+const storageTextureRow = (texture: StorageTextureBinding): Initialiser[] => [
+  bound(texture),
+  ENUMS.dimension.constants[texture.dimension],
+  ENUMS.storageFormat.constants[texture.format],
+];
 
 const samplerRow = (sampler: SamplerBinding, states: States): string =>
   braced(bound(sampler), states.get(sampler.name)!);
 
-const textureRow = (texture: TextureBinding, states: States): string =>
-  braced(
-    bound(texture),
-    texture.owner === 'material',
-    ENUMS.dimension.constants[texture.dimension],
-    texture.depth,
-    texture.colorSpace === 'srgb',
-    braced(...texture.neutral.map(cFloat)),
-    texture.sampler === null ? 'NULL' : states.get(texture.sampler)!,
-  );
+const textureRow = (texture: TextureBinding, states: States): Initialiser[] => [
+  bound(texture),
+  texture.owner === 'material',
+  ENUMS.dimension.constants[texture.dimension],
+  texture.depth,
+  texture.colorSpace === 'srgb',
+  braced(...texture.neutral.map(cFloat)),
+  texture.sampler === null ? 'NULL' : states.get(texture.sampler)!,
+];
 
 const bakeRow = ({ dimension, width, height, layers, format, mipmaps }: BakeManifest): string =>
   braced(

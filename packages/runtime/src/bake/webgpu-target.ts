@@ -1,10 +1,6 @@
 import { bytesPerTexelOf, levelCountOf, type BakeLevel, type BakeManifest } from '@mordant/format';
-import { BUFFER, TEXTURE } from '../webgpu/flags.js';
+import { BUFFER, paddedRow, TEXTURE } from '../webgpu/flags.js';
 import { createTexture } from '../webgpu/textures.js';
-
-const TEXTURE_STORAGE = 8;
-const BUFFER_COPY_FROM = 4;
-const ROW_ALIGNMENT = 256;
 
 /** No kernel can write an sRGB format, and compatibility mode cannot view a cube as the array that a kernel writes. */
 const isWritable = ({ format, dimension }: BakeManifest): boolean =>
@@ -22,15 +18,8 @@ export class BakeTarget {
     this.#device = device;
     this.#layout = layout;
     const usage =
-      TEXTURE.copyFrom | (isWritable(layout) ? TEXTURE_STORAGE : 0) | (mipmaps === 'averaged' ? TEXTURE.attachment : 0);
+      TEXTURE.copyFrom | (isWritable(layout) ? TEXTURE.storage : 0) | (mipmaps === 'averaged' ? TEXTURE.attachment : 0);
     this.texture = createTexture(device, layout, [width, height, layers], format, levelCountOf(layout), usage);
-  }
-
-  /** A buffer for one dispatch, since all writes come before all the dispatches of a submission. */
-  uniformBuffer(bytes: ArrayBuffer): GPUBuffer {
-    const buffer = this.#buffer(bytes.byteLength, BUFFER.uniform);
-    this.#device.queue.writeBuffer(buffer, 0, bytes);
-    return buffer;
   }
 
   /** `write` encodes the commands that fill a view of one level. */
@@ -46,16 +35,17 @@ export class BakeTarget {
 
     const size = [width, height, layers];
     const plainFormat = format === 'rgba8unorm-srgb' ? 'rgba8unorm' : format;
-    const plain = createTexture(this.#device, { dimension }, size, plainFormat, 1, TEXTURE_STORAGE | TEXTURE.copyFrom);
+    const plain = createTexture(this.#device, { dimension }, size, plainFormat, 1, TEXTURE.storage | TEXTURE.copyFrom);
     this.#temporaries.push(plain);
     write(plain.createView({ dimension }));
     // Compatibility mode copies straight across only between equal formats.
-    const bytesPerRow = Math.ceil((bytesPerTexelOf(format) * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-    const rows = {
-      buffer: this.#buffer(bytesPerRow * height * layers, BUFFER_COPY_FROM),
-      bytesPerRow,
-      rowsPerImage: height,
-    };
+    const bytesPerRow = paddedRow(bytesPerTexelOf(format) * width);
+    const buffer = this.#device.createBuffer({
+      size: bytesPerRow * height * layers,
+      usage: BUFFER.copyFrom | BUFFER.copyTo,
+    });
+    this.#temporaries.push(buffer);
+    const rows = { buffer, bytesPerRow, rowsPerImage: height };
     encoder.copyTextureToBuffer({ texture: plain }, rows, size);
     encoder.copyBufferToTexture(rows, { texture: this.texture, mipLevel: level }, size);
   }
@@ -63,11 +53,5 @@ export class BakeTarget {
   /** For when the commands have been submitted, or abandoned. */
   freeTemporaries(): void {
     for (const temporary of this.#temporaries.splice(0)) temporary.destroy();
-  }
-
-  #buffer(size: number, usage: number): GPUBuffer {
-    const buffer = this.#device.createBuffer({ size, usage: usage | BUFFER.copyTo });
-    this.#temporaries.push(buffer);
-    return buffer;
   }
 }

@@ -1,13 +1,13 @@
-import { DRAW_STAGES, type Binding, type DrawStage, type PassManifest } from '@mordant/format';
+import type { Binding, Bindings, Stage } from '@mordant/format';
 
 /** The name of one of a device's limits, and how much of it a pass needs. */
 export type Need<Limit extends string> = readonly [Limit, number];
 
-export const countIn = (bindings: readonly Binding[], stage: DrawStage): number =>
+export const countIn = (bindings: readonly Binding[], stage: Stage): number =>
   bindings.filter(({ stages }) => stages.includes(stage)).length;
 
 export const mostInOneStage = (bindings: readonly Binding[]): number =>
-  Math.max(...DRAW_STAGES.map((stage) => countIn(bindings, stage)));
+  Math.max(0, ...bindings.flatMap(({ stages }) => stages.map((stage) => countIn(bindings, stage))));
 
 /** How long a table must be to have these indices. */
 export const lengthFor = <Key extends string>(
@@ -15,7 +15,7 @@ export const lengthFor = <Key extends string>(
   key: Key,
 ): number => Math.max(0, ...items.map((item) => item[key]! + 1));
 
-export const largestBlock = ({ blocks }: PassManifest): number =>
+export const largestBlock = ({ blocks }: Bindings): number =>
   Math.max(0, ...blocks.map(({ byteLength }) => byteLength));
 
 export function checkLimits<Limit extends string>(

@@ -1,10 +1,13 @@
 import {
   findNamed,
   HostBlock,
+  passesAndKernelsOf,
+  type Bindings,
   type BlockBinding,
-  type DrawStage,
-  type PassManifest,
+  type Stage,
+  type StageManifest,
   type Uniforms,
+  type VariantManifest,
 } from '@mordant/format';
 import {
   unbakedError,
@@ -15,10 +18,19 @@ import {
 } from '../compiled-shader.js';
 import { MaterialLifecycle } from '../lifecycle.js';
 
+/** A pass or a kernel, as far as loading it goes. */
+export interface Program extends Bindings {
+  readonly name: string;
+  readonly stages: Readonly<Partial<Record<Stage, StageManifest>>>;
+}
+
+/** The text of each stage that a program has. */
+export type Code = Readonly<Record<Stage, string>>;
+
 /** A pass whose code has been compiled. Materials with the same code share one. */
 export interface PreparedPass {
   readonly name: string;
-  readonly manifest: PassManifest;
+  readonly manifest: Program;
 }
 
 export interface Lease<Pass> {
@@ -27,9 +39,10 @@ export interface Lease<Pass> {
 }
 
 /** What a material needs of its runtime. */
-export interface MaterialHost<Pass> {
+export interface MaterialHost<Pass extends PreparedPass> {
   readonly target: Target;
-  lease(pass: PassManifest, code: Readonly<Record<DrawStage, string>>): Lease<Pass>;
+  programsOf(variant: VariantManifest): readonly Pass['manifest'][];
+  lease(pass: Pass['manifest'], code: Code): Lease<Pass>;
   /** Counts a material that shares a texture or block. With `frees`, it is freed when the count reaches 0. */
   count(shared: object, change: 1 | -1, frees?: boolean): void;
   /** Forgets the material, and frees the buffer of its parameters. */
@@ -134,12 +147,15 @@ export class Material<
   protected async build(loaded: LoadedShader, tier: string | undefined, isWanted: () => boolean): Promise<void> {
     const { manifest, read } = loaded;
     const variant = findNamed(manifest.variants, 'tier', tier ?? manifest.variants[0]?.name);
-    const chosen = this.#options.passes?.map((name) => findNamed(variant.passes, 'pass', name)) ?? variant.passes;
+    const all = this.#host.programsOf(variant);
+    const chosen = this.#options.passes?.map((name) => findNamed(all, 'pass', name)) ?? all;
     const code = await Promise.all(
-      chosen.map(({ stages }) => Promise.all([read(stages.vertex.file), read(stages.fragment.file)])),
+      chosen.map(({ stages }) =>
+        Promise.all(Object.entries(stages).map(async ([stage, { file }]) => [stage, await read(file)])),
+      ),
     );
     if (!isWanted()) return;
-    const leases = code.map(([vertex, fragment], index) => this.#host.lease(chosen[index]!, { vertex, fragment }));
+    const leases = code.map((stages, index) => this.#host.lease(chosen[index]!, Object.fromEntries(stages) as Code));
     try {
       const passes = await Promise.all(leases.map(({ pass }) => pass));
       if (!isWanted()) return;
@@ -172,9 +188,9 @@ export class Material<
     else items.delete(name);
   }
 
-  /** The passes of every tier, so that a name stays valid in a tier that does not use it. */
-  #allPasses(): PassManifest[] {
-    return this.manifest.variants.flatMap(({ passes }) => passes);
+  /** The passes of every tier, so that a name stays valid in one that does not use it. The present tier's come last, and so count. */
+  #allPasses(): Bindings[] {
+    return [...this.manifest.variants, this.variant].flatMap(passesAndKernelsOf);
   }
 
   #hostBindings(): BlockBinding[] {

@@ -1,9 +1,15 @@
-import type { DrawStage, PassManifest } from '@mordant/format';
+import type { PassManifest, VariantManifest } from '@mordant/format';
 import type { CompiledShader, ShaderTypes, Target } from '../compiled-shader.js';
-import { Material, type Lease, type MaterialOptions, type PreparedPass } from './material.js';
+import { Material, type Code, type Lease, type MaterialOptions, type PreparedPass } from './material.js';
 import { Resources } from './resources.js';
 
-export type Code = Readonly<Record<DrawStage, string>>;
+/** Which programs of a variant to compile, and how. */
+export interface Recipe<Pass extends PreparedPass> {
+  programsOf(this: void, variant: VariantManifest): readonly Pass['manifest'][];
+  /** What, besides the program and its code, decides the result of `prepare`. */
+  settingsOf?(program: Pass['manifest']): unknown;
+  prepare(program: Pass['manifest'], code: Code): Promise<Pass>;
+}
 
 interface Shared<Pass> {
   readonly pass: Promise<Pass>;
@@ -11,11 +17,16 @@ interface Shared<Pass> {
 }
 
 /** What the back ends have in common: reference counting, and rebuilding after a lost context. */
-export abstract class Runtime<Pass extends PreparedPass, Texture, Options extends object = object> {
+export abstract class Runtime<
+  Pass extends PreparedPass & { readonly manifest: PassManifest },
+  Texture,
+  Options extends object = object,
+> {
   readonly #target: Target;
-  protected readonly resources = new Resources();
-  readonly #materials = new Set<Material<ShaderTypes, Texture, Pass>>();
-  readonly #compiled = new Map<string, Shared<Pass>>();
+  /** @internal */
+  readonly resources = new Resources();
+  readonly #materials = new Set<Material<ShaderTypes, Texture>>();
+  readonly #compiled = new Map<string, Shared<PreparedPass>>();
   readonly #userCounts = new WeakMap<object, number>();
 
   constructor(target: Target) {
@@ -23,14 +34,28 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
   }
 
   /** Resolves when the material can draw. Materials with the same code share its programs. */
-  async createMaterial<Types extends ShaderTypes>(
+  createMaterial<Types extends ShaderTypes>(
     shader: CompiledShader<Types>,
     options?: MaterialOptions<NoInfer<Types>> & Options,
   ): Promise<Material<Types, Texture, Pass>> {
-    const material = new Material<Types, Texture, Pass>(
+    return this.load<Types, Pass>(shader, options, {
+      programsOf: ({ passes }) => passes,
+      settingsOf: (pass) => this.settingsOf(pass, options),
+      prepare: (pass, code) => this.prepare(pass, code, options),
+    });
+  }
+
+  /** A kernel is a material too, whose one pass another recipe makes. @internal */
+  async load<Types extends ShaderTypes, Made extends PreparedPass>(
+    shader: CompiledShader<Types>,
+    options: MaterialOptions<Types> | undefined,
+    recipe: Recipe<Made>,
+  ): Promise<Material<Types, Texture, Made>> {
+    const material = new Material<Types, Texture, Made>(
       {
         target: this.#target,
-        lease: (pass, code) => this.#lease(pass, code, options),
+        programsOf: recipe.programsOf,
+        lease: (pass, code) => this.#lease(pass, code, recipe),
         count: (shared, change, frees) => this.#count(shared, change, frees),
         remove: () => {
           this.#materials.delete(untyped);
@@ -40,7 +65,7 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
       shader,
       options ?? {},
     );
-    const untyped = material as unknown as Material<ShaderTypes, Texture, Pass>;
+    const untyped = material as unknown as Material<ShaderTypes, Texture>;
     this.#materials.add(untyped);
     try {
       await material.ready;
@@ -62,7 +87,6 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
     this.resources.freeAll();
   }
 
-  /** What, besides the pass and its code, decides the result of `prepare`. */
   protected abstract settingsOf(pass: PassManifest, options: Options | undefined): unknown;
   protected abstract prepare(pass: PassManifest, code: Code, options: Options | undefined): Promise<Pass>;
   /** Whether it is the API's own object, and not an image to upload. */
@@ -88,12 +112,12 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
     for (const material of this.#materials) material.passes = [];
   }
 
-  #lease(manifest: PassManifest, code: Code, options: Options | undefined): Lease<Pass> {
-    const key = JSON.stringify([manifest, code, this.settingsOf(manifest, options)]);
-    const title = manifest.stages.fragment.file.replace(/\.fragment\.\w+$/, '');
+  #lease<Made extends PreparedPass>(manifest: Made['manifest'], code: Code, recipe: Recipe<Made>): Lease<Made> {
+    const key = JSON.stringify([manifest, code, recipe.settingsOf?.(manifest)]);
+    const title = Object.values(manifest.stages)[0]!.file.replace(/\.\w+\.\w+$/, '');
     const shared = this.#compiled.get(key) ?? {
       users: 0,
-      pass: this.prepare(manifest, code, options).catch((cause: Error) => {
+      pass: recipe.prepare(manifest, code).catch((cause: Error) => {
         throw new Error(`Cannot load ${title}. ${cause.message}`, { cause });
       }),
     };
@@ -108,7 +132,7 @@ export abstract class Runtime<Pass extends PreparedPass, Texture, Options extend
         () => {},
       );
     };
-    return { pass: shared.pass, release };
+    return { pass: shared.pass as Promise<Made>, release };
   }
 
   #count(shared: object, change: number, frees = false): void {

@@ -21,15 +21,17 @@ export const isFiltering = ({ filter, mipmap }: SamplerState): boolean => filter
 
 export function textureUsesOf({ textures, samplers }: Bindings): TextureUse[] {
   return textures.map((binding) => {
-    const { dimension, depth, colorSpace, neutral } = binding;
+    const { dimension, depth, sampleType, colorSpace, neutral } = binding;
     const state = named(samplers, binding.sampler ?? undefined)?.state ?? UNFILTERED;
     const filters = isFiltering(state);
     const [key, neutralKey] = [[colorSpace, filters, state.mipmap === 'none'], neutral].map((rest) =>
-      String([dimension, depth, rest]),
+      String([dimension, depth, sampleType, rest]),
     );
     return { ...binding, state, filters, key: key!, neutralKey: neutralKey! };
   });
 }
 
 /** The number of layers in its neutral texture. */
-export const layersOf = ({ dimension }: TextureUse): number => (dimension === 'cube' ? 6 : 1);
+export const layersOf = ({ dimension }: TextureUse): number => (dimension.startsWith('cube') ? 6 : 1);
+
+export const isInteger = ({ sampleType }: TextureUse): boolean => sampleType === 'sint' || sampleType === 'uint';

@@ -10,7 +10,7 @@ export interface OutputTarget {
   readonly kind: 'unorm' | 'srgb' | 'float';
 }
 
-const targets = new Map<string, OutputTarget>();
+const targets = /* @__PURE__ */ new Map<string, OutputTarget>();
 
 /** From WebGPU's name of a format. One format gives one object, so a frame can tell that nothing has changed. */
 export function targetOfFormat(format: string): OutputTarget {

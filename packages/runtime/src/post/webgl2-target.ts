@@ -1,7 +1,7 @@
 import { targetOfFormat, type OutputTarget } from './output.js';
 
-const PLAIN = targetOfFormat('rgba8unorm');
-const SRGB = targetOfFormat('rgba8unorm-srgb');
+const PLAIN = /* @__PURE__ */ targetOfFormat('rgba8unorm');
+const SRGB = /* @__PURE__ */ targetOfFormat('rgba8unorm-srgb');
 
 /** Finds out what the bound framebuffer holds. Asking for a format waits for the GPU, so each attachment is asked once. */
 export class TargetFinder {

@@ -1,7 +1,7 @@
 import type { PassManifest, PostFormat } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
 import type { TextureImage } from '../drawing/images.js';
-import type { Code } from '../drawing/runtime.js';
+import type { Code } from '../drawing/material.js';
 import { WebGl2Renderer } from '../webgl2/renderer.js';
 import type { WebGl2Material, WebGl2Pass } from '../webgl2/runtime.js';
 import { Frames, isNeeded, type Size, type Surface } from './frame.js';

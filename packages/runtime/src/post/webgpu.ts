@@ -39,8 +39,7 @@ export class WebGpuPostRenderer extends WebGpuRenderer {
       if (!isNeeded(step, chain.params.current.cells)) continue;
       this.#attachment.view = step.surface?.attachment ?? this.#outputViews.get(output)!;
       const pass = encoder.beginRenderPass(this.#renderPass);
-      this.use(pass, chain, step.pass);
-      pass.draw(3);
+      if (this.use(pass, chain, step.pass)) pass.draw(3);
       pass.end();
     }
     return true;

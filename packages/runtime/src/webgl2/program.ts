@@ -1,6 +1,6 @@
 import type { PassManifest } from '@mordant/format';
 import { checkLimits, countIn, largestBlock, lengthFor, type Need } from '../drawing/limits.js';
-import type { Code } from '../drawing/runtime.js';
+import type { Code } from '../drawing/material.js';
 
 type Gl = WebGL2RenderingContext;
 
@@ -46,6 +46,8 @@ async function whenLinked(gl: Gl, program: WebGLProgram): Promise<void> {
 }
 
 export async function linkProgram(gl: Gl, pass: PassManifest, code: Code): Promise<WebGLProgram> {
+  if (/^#version 3[12]/m.test(code.vertex + code.fragment))
+    throw new Error('It needs a later GL ES than WebGL2 has. Use WebGPU.');
   await failIfLost(gl);
   checkLimits(needsOf(pass), (name) => gl.getParameter(gl[name] as number) ?? Infinity);
   const program = gl.createProgram();

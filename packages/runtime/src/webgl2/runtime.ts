@@ -1,7 +1,7 @@
-import type { PassManifest, Uniforms } from '@mordant/format';
+import type { PassManifest, SamplerState, Uniforms } from '@mordant/format';
 import type { ShaderTypes } from '../compiled-shader.js';
-import type { Material, PreparedPass } from '../drawing/material.js';
-import { Runtime, type Code } from '../drawing/runtime.js';
+import type { Code, Material, PreparedPass } from '../drawing/material.js';
+import { Runtime } from '../drawing/runtime.js';
 import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
 import { linkProgram } from './program.js';
 import { createSampler, stateSetterOf } from './state.js';
@@ -9,8 +9,13 @@ import { createNeutral, kindOf } from './textures.js';
 
 /** A linked program, with its samplers and render state. */
 export interface WebGl2Pass extends PreparedPass {
+  readonly manifest: PassManifest;
   readonly program: WebGLProgram;
-  readonly textures: readonly (TextureUse & { readonly samplerObject: WebGLSampler })[];
+  readonly textures: readonly (TextureUse & {
+    readonly samplerObject: WebGLSampler;
+    /** Takes the number of mip levels, which GLSL ES cannot ask for. */
+    readonly levels: WebGLUniformLocation | null;
+  })[];
   readonly flip: WebGLUniformLocation | null;
   readonly canvasHeight: WebGLUniformLocation | null;
   applyState(toTexture: boolean): void;
@@ -75,13 +80,21 @@ export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, T
   protected async prepare(manifest: PassManifest, code: Code): Promise<WebGl2Pass> {
     const { gl, resources } = this;
     const program = await linkProgram(gl, manifest, code);
-    const samplerFor = ({ state }: TextureUse, key = JSON.stringify(state)): WebGLSampler =>
+    const samplerFor = (state: SamplerState, key = JSON.stringify(state)): WebGLSampler =>
       resources.get(this, key) ?? resources.keep(this, key, createSampler(gl, state), this.#deleteSampler);
     const pass = {
       name: manifest.name,
       manifest,
       program,
-      textures: textureUsesOf(manifest).map((use) => ({ ...use, samplerObject: samplerFor(use) })),
+      textures: textureUsesOf(manifest).map((use) => {
+        const levels = gl.getUniformLocation(program, `mordant_levels_${use.identifier}`);
+        // With a mipmap filter GL reads zeros from a texture that has only one level, as a depth buffer does.
+        return {
+          ...use,
+          levels,
+          samplerObject: samplerFor(use.sampler || levels ? use.state : { ...use.state, mipmap: 'none' }),
+        };
+      }),
       flip: gl.getUniformLocation(program, 'mordant_toTexture'),
       canvasHeight: gl.getUniformLocation(program, 'mordant_canvasHeight'),
       applyState: stateSetterOf(gl, manifest),
@@ -100,7 +113,9 @@ export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, T
     for (const use of pass.textures) {
       gl.activeTexture(gl.TEXTURE0 + use.slot!);
       const given = material.textureFor(use.name) as Texture | undefined;
-      gl.bindTexture(kindOf(gl, use.dimension), given ? this.textureOf(given, use) : this.#neutralOf(use));
+      const kind = kindOf(gl, use.dimension);
+      gl.bindTexture(kind, given ? this.textureOf(given, use) : this.#neutralOf(use));
+      if (use.levels) gl.uniform1i(use.levels, gl.getTexParameter(kind, gl.TEXTURE_IMMUTABLE_LEVELS) as number);
       gl.bindSampler(use.slot!, use.samplerObject);
     }
     pass.applyState(toTexture);

@@ -3,6 +3,7 @@ import { layersOf, type TextureUse } from '../drawing/texture-uses.js';
 
 type Gl = WebGL2RenderingContext;
 
+/** A cube array needs GL ES 3.2, so its program has been refused. */
 const KINDS = {
   '2d': 'TEXTURE_2D',
   '2d-array': 'TEXTURE_2D_ARRAY',
@@ -10,7 +11,7 @@ const KINDS = {
   '3d': 'TEXTURE_3D',
 } as const;
 
-export const kindOf = (gl: Gl, dimension: TextureDimension): number => gl[KINDS[dimension]];
+export const kindOf = (gl: Gl, dimension: TextureDimension): number => gl[KINDS[dimension as keyof typeof KINDS]];
 
 type HasDimension = Pick<TextureUse, 'dimension'>;
 
@@ -24,13 +25,20 @@ export const faceOf = (gl: Gl, { dimension }: HasDimension, layer: number): numb
 export function createNeutral(gl: Gl, use: TextureUse): WebGLTexture {
   const texture = gl.createTexture();
   const kind = kindOf(gl, use.dimension);
-  const [stored, format] = use.depth ? [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT] : [gl.RGBA16F, gl.RGBA];
-  const texel = new Float32Array(use.neutral);
+  const [stored, format, type] = use.depth
+    ? [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT, gl.FLOAT]
+    : use.sampleType === 'sint'
+      ? [gl.RGBA32I, gl.RGBA_INTEGER, gl.INT]
+      : use.sampleType
+        ? [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT]
+        : [gl.RGBA16F, gl.RGBA, gl.FLOAT];
+  // An integer texture's neutral is zeros, which is how WebGL starts any texture.
+  const texel = use.sampleType ? null : new Float32Array(use.neutral);
   gl.bindTexture(kind, texture);
   withPlainUnpacking(gl, () => {
-    if (isDeep(use)) return gl.texImage3D(kind, 0, stored, 1, 1, 1, 0, format, gl.FLOAT, texel);
+    if (isDeep(use)) return gl.texImage3D(kind, 0, stored, 1, 1, 1, 0, format, type, texel);
     for (let face = 0; face < layersOf(use); face++)
-      gl.texImage2D(faceOf(gl, use, face), 0, stored, 1, 1, 0, format, gl.FLOAT, texel);
+      gl.texImage2D(faceOf(gl, use, face), 0, stored, 1, 1, 0, format, type, texel);
   });
   return texture;
 }

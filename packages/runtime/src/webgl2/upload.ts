@@ -10,6 +10,9 @@ const FORMATS = {
   rgba16float: ['RGBA16F', 'RGBA', 'FLOAT'],
   rgba32float: ['RGBA32F', 'RGBA', 'FLOAT'],
   depth16unorm: ['DEPTH_COMPONENT16', 'DEPTH_COMPONENT', 'UNSIGNED_SHORT'],
+  rgba8uint: ['RGBA8UI', 'RGBA_INTEGER', 'UNSIGNED_BYTE'],
+  rgba32uint: ['RGBA32UI', 'RGBA_INTEGER', 'UNSIGNED_INT'],
+  rgba32sint: ['RGBA32I', 'RGBA_INTEGER', 'INT'],
 } as const;
 
 /** It uses the active texture unit. */

@@ -1,17 +1,13 @@
 import {
   componentsOf,
   scalarOf,
-  type Binding,
-  type Bindings,
   type DrawStage,
   type LocatedValue,
   type PassManifest,
   type SamplerState,
 } from '@mordant/format';
-import { checkLimits, largestBlock, lengthFor, mostInOneStage, type Need } from '../drawing/limits.js';
-import type { Code } from '../drawing/runtime.js';
-import { isFiltering, type TextureUse } from '../drawing/texture-uses.js';
-import { STAGE } from './flags.js';
+import { lengthFor, type Need } from '../drawing/limits.js';
+import type { Code } from '../drawing/material.js';
 
 /** The formats of a render pass's attachments. */
 export interface Attachments {
@@ -38,57 +34,14 @@ const bufferOfItsOwn = (attribute: LocatedValue): VertexBuffer => ({
   attributes: { [attribute.name]: { offset: 0 } },
 });
 
-export function checkDevice(device: GPUDevice, pass: PassManifest, { vertexBuffers }: PipelineSettings): void {
-  const { blocks, textures, samplers, attributes } = pass;
-  const bindings = [...blocks, ...textures, ...samplers];
-  const needs: Need<keyof GPUSupportedLimits>[] = [
-    ['maxSampledTexturesPerShaderStage', mostInOneStage(textures)],
-    ['maxSamplersPerShaderStage', mostInOneStage(samplers)],
-    ['maxUniformBuffersPerShaderStage', mostInOneStage(blocks)],
-    ['maxUniformBufferBindingSize', largestBlock(pass)],
-    ['maxBindGroups', lengthFor(bindings, 'group')],
-    ['maxBindingsPerBindGroup', lengthFor(bindings, 'binding')],
-    ['maxVertexAttributes', lengthFor(attributes, 'location')],
-    ['maxVertexBuffers', (vertexBuffers ?? attributes).length],
-    ['maxColorAttachments', lengthFor(pass.colorTargets, 'location')],
-  ];
-  checkLimits(needs, (name) => device.limits[name] as number);
-}
-
-/** One for each group up to the last that the pass uses. */
-export function createLayouts(
-  device: GPUDevice,
-  pass: Bindings,
-  textures: readonly TextureUse[],
-  others: readonly (GPUBindGroupLayoutEntry & Pick<Binding, 'group'>)[] = [],
-): GPUBindGroupLayout[] {
-  const entryOf = ({ group, binding, stages }: Binding, kind: Partial<GPUBindGroupLayoutEntry>) => ({
-    group,
-    binding,
-    visibility: stages.reduce((all, stage) => all | STAGE[stage], 0),
-    ...kind,
-  });
-  const entries = [
-    ...others,
-    ...pass.blocks.map((block) => entryOf(block, { buffer: { minBindingSize: block.byteLength } })),
-    ...textures.map((use) =>
-      entryOf(use, {
-        texture: {
-          viewDimension: use.dimension,
-          sampleType: use.depth ? 'depth' : use.filters ? 'float' : 'unfilterable-float',
-        },
-      }),
-    ),
-    ...pass.samplers.map(({ state, ...binding }) =>
-      entryOf(binding, {
-        sampler: { type: state.compare ? 'comparison' : isFiltering(state) ? 'filtering' : 'non-filtering' },
-      }),
-    ),
-  ];
-  return Array.from({ length: lengthFor(entries, 'group') }, (_, index) =>
-    device.createBindGroupLayout({ entries: entries.filter(({ group }) => group === index) }),
-  );
-}
+export const drawingNeedsOf = (
+  { attributes, colorTargets }: PassManifest,
+  { vertexBuffers }: PipelineSettings,
+): Need<string>[] => [
+  ['maxVertexAttributes', lengthFor(attributes, 'location')],
+  ['maxVertexBuffers', (vertexBuffers ?? attributes).length],
+  ['maxColorAttachments', lengthFor(colorTargets, 'location')],
+];
 
 export function createSampler(
   device: GPUDevice,
@@ -129,7 +82,7 @@ export function createPipeline(
   device: GPUDevice,
   pass: PassManifest,
   code: Code,
-  bindGroupLayouts: GPUBindGroupLayout[],
+  bindGroupLayouts: readonly GPUBindGroupLayout[],
   { attachments: { colors = [], depth: depthFormat, sampleCount = 1 }, vertexBuffers }: PipelineSettings,
 ): Promise<GPURenderPipeline> {
   const { cull, blend, colorWrite, depth, depthBias, stencil, alphaToCoverage } = pass.state;
@@ -157,7 +110,7 @@ export function createPipeline(
     stencilWriteMask: stencil?.writeMask,
   };
   return device.createRenderPipelineAsync({
-    layout: device.createPipelineLayout({ bindGroupLayouts }),
+    layout: device.createPipelineLayout({ bindGroupLayouts: [...bindGroupLayouts] }),
     vertex: { ...stageOf('vertex'), buffers: vertexLayoutsOf(pass, vertexBuffers) },
     fragment: { ...stageOf('fragment'), targets },
     primitive: { cullMode: cull },

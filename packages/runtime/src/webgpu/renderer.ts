@@ -5,6 +5,7 @@ import { dataOf, layoutKeyOf, type DrawOptions } from '../drawing/mesh-data.js';
 import { passToDraw } from '../drawing/pass-to-draw.js';
 import type { TextureUse } from '../drawing/texture-uses.js';
 import { BUFFER } from './flags.js';
+import { argumentsIn, type IndirectBuffer } from './indirect.js';
 import { destroyLater, WebGpuRuntime, type NativeTexture, type WebGpuMaterial } from './runtime.js';
 import { ImageUploader } from './upload.js';
 
@@ -15,6 +16,16 @@ interface Geometry {
   readonly indices: GPUBuffer | undefined;
   readonly count: number;
 }
+
+/** The options of `drawIndirect`. */
+export interface IndirectDrawOptions<PassName extends string = string> extends Pick<DrawOptions<PassName>, 'pass'> {
+  /** Its attributes and indices. Default: none, for a shader that finds its vertices by their indices. */
+  readonly mesh?: Mesh;
+  /** Where in the buffer the counts start, in bytes. Default: 0. */
+  readonly offset?: number;
+}
+
+const NO_MESH: Mesh = { vertexCount: 0 };
 
 const holdsNothing = (): void => {};
 
@@ -29,23 +40,47 @@ export class WebGpuRenderer extends WebGpuRuntime<Texture> {
     mesh = SCREEN,
     options?: DrawOptions<Types['passes']>,
   ): boolean {
-    const chosen = passToDraw(material, options?.pass);
-    const instances = options?.instances ?? mesh.instanceCount ?? 1;
+    return this.#draw(encoder, material, mesh, options?.pass, options?.instances ?? mesh.instanceCount ?? 1);
+  }
+
+  /** Draws with the counts that a buffer holds: `DrawArguments`, or `DrawIndexedArguments` for a mesh that has indices. */
+  drawIndirect<Types extends ShaderTypes>(
+    encoder: GPURenderPassEncoder,
+    material: WebGpuMaterial<Types, Texture>,
+    counts: IndirectBuffer,
+    options?: IndirectDrawOptions<Types['passes']>,
+  ): boolean {
+    const mesh = options?.mesh ?? NO_MESH;
+    const offset = options?.offset ?? 0;
+    const buffer = argumentsIn(counts, offset, mesh.indices ? 'indexed draw' : 'draw');
+    return this.#draw(encoder, material, mesh, options?.pass, buffer, offset);
+  }
+
+  #draw<Types extends ShaderTypes>(
+    encoder: GPURenderPassEncoder,
+    material: WebGpuMaterial<Types, Texture>,
+    mesh: Mesh,
+    name: Types['passes'] | undefined,
+    instancesOrCounts: number | GPUBuffer,
+    offset = 0,
+  ): boolean {
+    const chosen = passToDraw(material, name);
     for (const pass of material.passes) {
       if (chosen ? pass !== chosen : pass.name === SHADOW_PASS) continue;
       if (pass.vertexBuffers) throw new Error('A material with `vertexBuffers` draws through `use`.');
       const { buffers, indices, count } =
         this.resources.get<Geometry>(mesh, layoutKeyOf(pass.manifest)) ?? this.#createGeometry(mesh, pass.manifest);
-      this.bind(encoder, material, pass);
+      if (!this.bind(encoder, material, pass)) return false;
       for (let slot = 0; slot < buffers.length; slot++) encoder.setVertexBuffer(slot, buffers[slot]!);
       if (indices) encoder.setIndexBuffer(indices, 'uint32');
-      encoder[indices ? 'drawIndexed' : 'draw'](count, instances);
+      if (typeof instancesOrCounts === 'number') encoder[indices ? 'drawIndexed' : 'draw'](count, instancesOrCounts);
+      else encoder[indices ? 'drawIndexedIndirect' : 'drawIndirect'](instancesOrCounts, offset);
     }
     return material.passes.length > 0;
   }
 
-  protected override textureOf(given: Texture, use: TextureUse): NativeTexture {
-    if (this.isNative(given)) return given as NativeTexture;
+  protected override textureOf(given: Texture, use: TextureUse): GPUTexture | GPUTextureView {
+    if (this.isNative(given) || 'texture' in given) return super.textureOf(given, use);
     const { device, resources } = this;
     if (this.#uploader?.device !== device) this.#uploader = new ImageUploader(device);
     return (

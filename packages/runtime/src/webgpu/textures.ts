@@ -1,5 +1,5 @@
 import { floatToHalfBits } from '@mordant/format';
-import { layersOf, type TextureUse } from '../drawing/texture-uses.js';
+import { isInteger, layersOf, type TextureUse } from '../drawing/texture-uses.js';
 import { TEXTURE } from './flags.js';
 
 export function createTexture(
@@ -31,9 +31,17 @@ export function checkDecodes(given: unknown, { name }: TextureUse): void {
     throw new Error(`${name} holds sRGB colour, so its texture needs the format ${given.format}-srgb.`);
 }
 
+/** The formats of integers end as their sample types are named. */
+export function checkKind({ format }: GPUTexture, use: TextureUse): void {
+  if (isInteger(use) ? !format.endsWith(use.sampleType!) : /^r.*int$/.test(format))
+    throw new Error(`${use.name} is read as ${use.sampleType ?? 'float'}, so it cannot have the format ${format}.`);
+}
+
 export function createNeutral(device: GPUDevice, use: TextureUse): GPUTexture {
   const { depth, neutral } = use;
-  const texture = createTexture(device, use, [1, 1, layersOf(use)], depth ? 'depth16unorm' : 'rgba16float');
+  // An integer texture's neutral is zeros, which have the same bits as halves.
+  const format = depth ? 'depth16unorm' : `rgba16${use.sampleType ?? 'float'}`;
+  const texture = createTexture(device, use, [1, 1, layersOf(use)], format as GPUTextureFormat);
   const texel = new Uint16Array(depth ? [neutral[0]! * 0xffff] : neutral.map(floatToHalfBits));
   for (let layer = 0; layer < layersOf(use); layer++)
     device.queue.writeTexture({ texture, origin: [0, 0, layer] }, texel, {}, [1]);
