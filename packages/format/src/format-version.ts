@@ -1,6 +1,5 @@
 /** Which format a bundle must state. A host that knows only format 1 would bind any of these wrongly, or not at all. */
 
-import { scalarOfSamples } from './attributes.js';
 import { passesAndKernelsOf, type KernelManifest, type PassManifest, type ShaderManifest } from './manifest.js';
 
 function additionsIn(pass: PassManifest | KernelManifest): string[] {
@@ -8,8 +7,7 @@ function additionsIn(pass: PassManifest | KernelManifest): string[] {
   const images = 'stage' in pass ? pass.storageTextures : [];
   const uses = {
     'integer textures':
-      textures.some((texture) => scalarOfSamples(texture) !== 'f32') ||
-      images.some(({ format }) => format.endsWith('int')),
+      textures.some(({ sampleType }) => sampleType) || images.some(({ format }) => format.endsWith('int')),
     'cube arrays': textures.some(({ dimension }) => dimension === 'cube-array'),
     'raw reads of depth': textures.some(({ rawDepth }) => rawDepth),
     'storage textures that are read': images.some(({ access }) => access),

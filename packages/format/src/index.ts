@@ -18,7 +18,7 @@ export * from './scalar-operations.js';
 export type * from './state.js';
 export type * from './texture-types.js';
 export { describeChoices, findNamed, named } from './value-path.js';
-export { componentsOf, scalarOf, scalarOfSamples } from './attributes.js';
+export { componentsOf, scalarOf } from './attributes.js';
 export { formatMaskLock, decodeMaskLock, spellChannel, type MaskLock, type Refuse } from './mask-lock.js';
 export { checksum, encodePackingFile, packingFileName } from './packing-file.js';
 export { MORDANT_VERSION } from './version.js';

@@ -181,13 +181,15 @@ export interface TextureBinding extends Binding {
   readonly owner: 'material' | 'engine';
   readonly dimension: TextureDimension;
   readonly depth: boolean;
-  /** True where a depth texture's own values are read. Its sampler for that does not compare or filter. */
-  readonly rawDepth?: boolean;
   /**
-   * `sint` and `uint` need an integer format. In WGSL, `unfilterable-float` marks a depth texture that the code declares
-   * as one of floats. Absent for any other.
+   * True where a depth texture's own values are read, with a sampler that does not compare or filter. Unless it is also
+   * compared, GLSL ES and WGSL declare it as a texture of floats. If it is, `sampler` names the one that compares.
    */
-  readonly sampleType?: 'sint' | 'uint' | 'unfilterable-float';
+  readonly rawDepth?: boolean;
+  /** Of a texture that needs a format of signed or unsigned integers. */
+  readonly sampleType?: 'sint' | 'uint';
+  /** GLSL ES, where the code needs its number of mip levels: the `int` uniform for that. 0 stands for the full chain. */
+  readonly levelsIdentifier?: string;
   /** An `srgb` texture needs an sRGB format, so that the hardware decodes it before filtering. */
   readonly colorSpace: ColorSpace;
   /** The linear RGBA that stands in for it when there is no image. */

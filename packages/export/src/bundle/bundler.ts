@@ -40,6 +40,8 @@ export class Bundler {
     let packingFiles: Files | undefined;
     let structs: string | undefined;
     let index: string | undefined;
+    // Only some targets have a post chain's variants with framebuffer fetch, or a shader that names its platforms.
+    const differsByTarget = [...this.variants.keys()].some(({ kind, platforms }) => kind === 'post' || platforms);
     const filesForC = (description: Description): Files => {
       const { shaders } = description;
       const header = cHeader(description, (structs ??= declareHostBlocks(shaders)));
@@ -47,8 +49,7 @@ export class Bundler {
     };
     const bundleFor = (target: Target): Bundle => {
       const description = this.describe(target);
-      // Only some targets have a post chain's variants with framebuffer fetch.
-      if (description.shaders.some(({ kind }) => kind === 'post')) packingFiles = index = undefined;
+      if (differsByTarget) packingFiles = structs = index = undefined;
       const code = [...this.variants.values()].flat().flatMap((emitted) => [...(emitted[target]?.files ?? [])]);
       const native = descriptorOf(target).hasNativeHosts ? filesForC(description) : [];
       index ??= hostCode(description.shaders);
@@ -58,7 +59,8 @@ export class Bundler {
   }
 
   private describe(target: Target): Description {
-    const shaders = [...this.variants].map(([shader, variants]) => ({
+    const own = [...this.variants].filter(([, variants]) => variants.some((emitted) => emitted[target]));
+    const shaders = own.map(([shader, variants]) => ({
       name: shader.name,
       kind: storedKindOf(shader),
       parameters: shader.parameters,

@@ -24,8 +24,6 @@ export interface PassOnTarget {
   /** No host binds these, so the manifest leaves them out. */
   readonly constantSamplers: ConstantSamplers;
   readonly identifiers: BackendOutput['identifiers'];
-  /** The depth textures that the code declares as textures of floats. */
-  readonly plainDepths?: ReadonlySet<string> | undefined;
   readonly stages: ByStage<StageManifest>;
 }
 
@@ -40,13 +38,13 @@ const rawDepthsOf = (pass: BuiltPass): string[] =>
 export function describePass(
   { shader, materialBlock }: BuiltVariant,
   built: BuiltPass,
-  { platform, slots, constantSamplers, identifiers, plainDepths, stages }: PassOnTarget,
+  { platform, slots, constantSamplers, identifiers, stages }: PassOnTarget,
 ): PassManifest | KernelManifest {
   const { pass, resources } = built;
   const samplerNames = new Map([...samplersByTexture(built)].filter(([, sampler]) => !constantSamplers.has(sampler)));
 
   function binding(
-    kind: keyof SlotTable,
+    kind: Exclude<keyof SlotTable, 'bufferSizes'>,
     { name, resource, stages: users }: Used<{ readonly placement?: Placement }>,
   ): Binding {
     const hasSlot = platform.tables && (kind !== 'samplers' || 'samplers' in platform.tables.sizes);
@@ -78,8 +76,8 @@ export function describePass(
       dimension: used.resource.dimension,
       depth: used.resource.depth,
       ...(rawDepths.includes(used.name) && { rawDepth: true }),
-      ...(plainDepths?.has(used.name) && { sampleType: 'unfilterable-float' }),
       ...(used.resource.scalar && { sampleType: SAMPLE_TYPES[used.resource.scalar] }),
+      ...(identifiers?.levels.has(used.name) && { levelsIdentifier: identifiers.levels.get(used.name)! }),
       colorSpace: used.resource.colorSpace!,
       neutral: used.resource.neutral!,
       sampler: samplerNames.get(used.name) ?? null,
@@ -87,6 +85,7 @@ export function describePass(
     samplers: resources.samplers
       .filter(({ name }) => !constantSamplers.has(name))
       .map((used) => ({ ...binding('samplers', used), state: used.resource.state! })),
+    ...(slots.bufferSizes && { bufferSizes: slots.bufferSizes }),
   };
   if (stages.compute) {
     return {

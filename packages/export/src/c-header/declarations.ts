@@ -98,7 +98,8 @@ typedef struct MordantTextureInfo {
   float neutral[4];                   /* The linear RGBA that stands in for it. See mordant_stand_in. */
   const MordantSamplerState *sampler; /* Null if the host binds no sampler for it. */${added(`
   MordantScalar scalar;               /* What a read gives. An integer needs a format of its kind. */
-  bool is_raw_depth;                  /* Its own values are read, with no comparison or filter. */`)}
+  bool is_raw_depth;                  /* Its own values are read, with no comparison or filter. */
+  const char *levels_identifier;      /* GL's int uniform for its number of mip levels, or null. */`)}
 } MordantTextureInfo;
 
 typedef struct MordantStorageBufferInfo {

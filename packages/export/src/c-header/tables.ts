@@ -3,7 +3,6 @@
 import {
   formatVersionOf,
   packingFileName,
-  scalarOfSamples,
   type BakeManifest,
   type Binding,
   type Bindings,
@@ -111,10 +110,7 @@ class Tables {
     const states = new Map(samplers.map(({ name, state }) => [name, samplerState(constants, state)]));
     return [
       constants.table('MordantTextureInfo', 'textures', textures, (texture) =>
-        braced(
-          ...textureRow(texture, states),
-          ...this.added(ENUMS.scalar.constants[scalarOfSamples(texture)], texture.rawDepth ?? false),
-        ),
+        braced(...textureRow(texture, states), ...this.added(...textureAdditions(texture))),
       ),
       constants.table('MordantSamplerInfo', 'samplers', samplers, (sampler) => samplerRow(sampler, states)),
     ];
@@ -202,6 +198,14 @@ const textureRow = (texture: TextureBinding, states: States): Initialiser[] => [
   texture.colorSpace === 'srgb',
   braced(...texture.neutral.map(cFloat)),
   texture.sampler === null ? 'NULL' : states.get(texture.sampler)!,
+];
+
+const SAMPLED_SCALARS = { float: 'f32', sint: 'i32', uint: 'u32' } as const;
+
+const textureAdditions = ({ sampleType, rawDepth = false, levelsIdentifier }: TextureBinding): Initialiser[] => [
+  ENUMS.scalar.constants[SAMPLED_SCALARS[sampleType ?? 'float']],
+  rawDepth,
+  cString(levelsIdentifier),
 ];
 
 const bakeRow = ({ dimension, width, height, layers, format, mipmaps }: BakeManifest): string =>

@@ -1,6 +1,6 @@
 /** From the images that an app has to what a texture needs. */
 
-import { isInteger, type TextureUse } from './texture-uses.js';
+import type { TextureUse } from './texture-uses.js';
 
 /** RGBA, with rows from the top. */
 export interface Texels {
@@ -77,7 +77,7 @@ export function planUpload(image: TextureImage, use: TextureUse, largestSide: nu
   require(dimension !== '2d' || size[2] === 1, 'one layer');
   require(dimension !== 'cube' || (size[2] === 6 && width === height), 'six square faces');
   require(dimension !== 'cube-array' || (size[2] % 6 === 0 && width === height), 'six square faces for each cube');
-  const isWhole = isInteger(use);
+  const isWhole = use.sampleType !== undefined;
   require(texels !== undefined || (!depth && !isWhole && dimension !== '3d'), 'its texels as `data`');
 
   const format = formatOf(use, !texels || areBytes(texels.data));

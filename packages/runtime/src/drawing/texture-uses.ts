@@ -33,5 +33,3 @@ export function textureUsesOf({ textures, samplers }: Bindings): TextureUse[] {
 
 /** The number of layers in its neutral texture. */
 export const layersOf = ({ dimension }: TextureUse): number => (dimension.startsWith('cube') ? 6 : 1);
-
-export const isInteger = ({ sampleType }: TextureUse): boolean => sampleType === 'sint' || sampleType === 'uint';

@@ -87,7 +87,7 @@ export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, T
       manifest,
       program,
       textures: textureUsesOf(manifest).map((use) => {
-        const levels = gl.getUniformLocation(program, `mordant_levels_${use.identifier}`);
+        const levels = use.levelsIdentifier ? gl.getUniformLocation(program, use.levelsIdentifier) : null;
         // With a mipmap filter GL reads zeros from a texture that has only one level, as a depth buffer does.
         return {
           ...use,

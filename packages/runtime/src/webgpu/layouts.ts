@@ -26,6 +26,12 @@ export const entryOf = ({ group, binding, stages }: Binding, kind: Partial<GPUBi
   ...kind,
 });
 
+/** Compatibility mode reads depth raw only as floats, so the code declares it so unless it also compares. */
+function sampleTypeOf({ sampleType, depth, rawDepth, state, filters }: TextureUse): GPUTextureSampleType {
+  if (depth && (state.compare || !rawDepth)) return 'depth';
+  return sampleType ?? (filters ? 'float' : 'unfilterable-float');
+}
+
 /** It first checks the device's limits, with the further ones in `needs`. There is a layout for each group up to the last. */
 export function layOut<Manifest extends Program>(
   device: GPUDevice,
@@ -42,7 +48,7 @@ export function layOut<Manifest extends Program>(
       entryOf(use, {
         texture: {
           viewDimension: use.dimension,
-          sampleType: use.sampleType ?? (use.depth ? 'depth' : use.filters ? 'float' : 'unfilterable-float'),
+          sampleType: sampleTypeOf(use),
         },
       }),
     ),

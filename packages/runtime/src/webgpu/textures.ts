@@ -1,5 +1,5 @@
 import { floatToHalfBits } from '@mordant/format';
-import { isInteger, layersOf, type TextureUse } from '../drawing/texture-uses.js';
+import { layersOf, type TextureUse } from '../drawing/texture-uses.js';
 import { TEXTURE } from './flags.js';
 
 export function createTexture(
@@ -33,7 +33,7 @@ export function checkDecodes(given: unknown, { name }: TextureUse): void {
 
 /** The formats of integers end as their sample types are named. */
 export function checkKind({ format }: GPUTexture, use: TextureUse): void {
-  if (isInteger(use) ? !format.endsWith(use.sampleType!) : /^r.*int$/.test(format))
+  if (use.sampleType ? !format.endsWith(use.sampleType) : /^r.*int$/.test(format))
     throw new Error(`${use.name} is read as ${use.sampleType ?? 'float'}, so it cannot have the format ${format}.`);
 }
 
