@@ -91,11 +91,12 @@ export function struct<Fields extends Schemas>(name: string, fields: Fields): Ea
   checkName('a struct', name);
   const type = checkAggregate(structType(name, membersOf(`Struct \`${name}\``, fields)));
   const names = Object.keys(fields);
-  return schema(type, (values: Record<string, unknown>) => {
+  const construct = (values: Record<string, unknown>): unknown => {
     checkKeys(`\`${name}\``, values, names, names);
     const parts = type.members.map((member) => toType(values[member.name], member.type, `\`${name}.${member.name}\``));
     return wrap(builder().construct(type, parts));
-  });
+  };
+  return schema(type, construct, Object.values(fields));
 }
 
 /** Declares an array type. */
@@ -103,7 +104,7 @@ export function arrayOf<Element>(element: Schema<Element>, length: number): Eage
   const type = checkAggregate(
     arrayType(typeOfSchema(element, "An array's element"), checkInteger("An array's length", length, 1)),
   );
-  return schema(type, (elements: readonly unknown[]) => {
+  const construct = (elements: readonly unknown[]): unknown => {
     if (!Array.isArray(elements) || elements.length !== length) {
       fail(
         'type-mismatch',
@@ -117,7 +118,8 @@ export function arrayOf<Element>(element: Schema<Element>, length: number): Eage
         Array.from(elements, (item) => toType(item, type.element, 'An element')),
       ),
     );
-  });
+  };
+  return schema(type, construct, [element]);
 }
 
 type ElementShape<Item> = [Extract<Item, Typed>] extends [never] ? ShapeOf<Item> : ShapeOf<Extract<Item, Typed>>;

@@ -28,9 +28,20 @@ export type ValuesOf<T, R extends Rate = Rate> = { readonly [Name in keyof T]: V
 /** What may be given for each of a set of schemas. */
 export type InputsOf<T> = { readonly [Name in keyof T]: Input<ShapeIn<T[Name]>> };
 
-export function schema<T extends Schema>(type: Type, construct: (...operands: never[]) => unknown): T {
-  return Object.assign(construct, { [TYPE]: type }) as unknown as T;
+const PARTS = Symbol('parts');
+
+/** `parts` are a struct's fields or an array's element, as they were declared. */
+export function schema<T extends Schema>(
+  type: Type,
+  construct: (...operands: never[]) => unknown,
+  parts: readonly unknown[] = [],
+): T {
+  return Object.assign(construct, { [TYPE]: type, [PARTS]: parts }) as unknown as T;
 }
+
+/** They say what a type does not, such as which of its integers are atomic. */
+export const partsOfSchema = (whole: unknown): readonly unknown[] =>
+  (whole as { readonly [PARTS]?: readonly unknown[] })[PARTS] ?? [];
 
 export function typeOfSchema(candidate: unknown, subject: string): Type {
   const type = (candidate as Partial<Schema> | undefined)?.[TYPE];
