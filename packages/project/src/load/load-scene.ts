@@ -5,7 +5,7 @@ import { UsageError } from '../usage-error.js';
 import { findModules } from './find-modules.js';
 import { importModules } from './load-shaders.js';
 
-const KEYS = ['mesh', 'textures', 'uniforms', 'params'] as const;
+const KEYS = ['mesh', 'textures', 'uniforms', 'params', 'storageBuffers'] as const;
 
 export type Scene = Pick<RenderOptions, (typeof KEYS)[number]>;
 
