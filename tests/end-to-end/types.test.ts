@@ -24,6 +24,23 @@ const RIGHT = [
   'uniformIf(luma(vec3(params.amount), params.amount).gt(0), () => {});',
   'const brighten = (color: Variable<Vec3>) => color.set(color.get().add(1)); brighten(variable(vec3(0)));',
   "const one: F32 = fn('one', { params: {}, returns: f32, body: () => 1 })();",
+  'const depth: F32 = f32((uv.x * uv.y) / (uv.y - uv.x * (uv.y - 1)));',
+  'const unit: Vec2 = normalize(uv - uv.yx), first: F32 = normalize(uv - 1).x.add(1);',
+  'const mixed: Vec2 = mix(uv * uv, uv, uv.x), rim: F32 = pow(1 - saturate(dot(uv, uv)), 4);',
+  'const padded: Vec4 = vec4(uv * 2, 0, 1), cut: F32 = dot(uv * 2, uv);',
+  'const sum = variable(vec2(0)); sum.value += uv; sum.value = uv * 2; sum.at(0).value++; sum.value.yx;',
+  'when(uv.x < 0.5, () => {}); uniformIf(and(params.amount > 0, !params.on, params.list.count === 2), () => {});',
+  'const picked: Vec2 = select(uv.x < uv.y, uv * 2, uv), index: Vec2 = array([uv]).at(abs(params.list.count - 1) & 1);',
+  'array([uv]).at(clamp(params.list.count - 1, 0, 1)); loop(params.list.count + 1, (i) => void (i << 1));',
+  'const placed: Vec4 = vec4(frame.view * vec4(uv, 0, 1)), square = mat4(frame.view * frame.view);',
+  'const normal: Vec3 = cross(vec3(uv, 1) - 1, vec3(1)), doubled: F32 = twice({ x: -uv.x });',
+  "fn('scaled', { params: { x: vec3 }, returns: vec3, body: ({ x }) => x * 2 });",
+  'let total: number = uv; total += uv; const longer = (v: Formula<Vec2>) => length(v * 2); longer(total); longer(uv);',
+  'const halve = (x: F32 | number) => (isShaderValue(x) ? x.div(2) : x / 2), scale = (x: Operand<"f32", 1>) => x * 2;',
+  'const summed: Vec2 = [1, 2].reduce((sum, n) => sum.add(n), uv), again: Vec2 = [1, 2].reduce((sum, n) => sum + n, uv);',
+  'const joined: Vec2 = [uv].reduce((sum, v) => sum.add(v), vec2(0)), plain: number = [1].reduce((a, b) => a + b, 0);',
+  // What is computed from a plain `number` is still a scalar to a program that takes it for one.
+  'let loose = max(uv.x, Math.PI); loose = uv.y; const tight: F32 = loose; const state: Variable<F32> = variable(Math.PI);',
 ];
 
 const WRONG = [
@@ -40,7 +57,6 @@ const WRONG = [
   'uniformIf(vec4(1).at(i32(uv.x)).gt(0), () => {});',
   'loop(i32(uv.x), (i) => uniformIf(i.gt(0), () => {}));',
   'uniformIf(luma(vec3(uv, 0), params.amount).gt(0), () => {});',
-  'uv.x * 2;',
   'uv.z;',
   'uv.add(vec3(1));',
   'uv.x.add(params.list.count);',
@@ -60,9 +76,20 @@ const WRONG = [
   'image.sample(vec3(1));',
   'twice({ x: uv });',
   'Light({ color: 1 });',
+  'dot(vec3(1), uv);',
+  'const shorter: Vec2 = mix(uv * 2, vec3(1), 0.5);',
+  'normalize(uv - 1).xq;',
+  'const count: I32 = sin(uv.x * 2);',
+  'const untyped: Vec2 = uv * 2;',
+  'vec2(uv * 2, 0, 1);',
+  'uv.x.mul(Math.PI).y;',
+  'variable(uv).value = vec3(1);',
+  'params.amount += 1;',
+  'params.on * 2;',
+  'and(uv.x < 1, uv.y);',
 ];
 
-const PREAMBLE = `import { dot, saturate, type Rate, type Variable, array, arrayOf, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
+const PREAMBLE = `import { abs, and, length, cross, isShaderValue, normalize, pow, type Formula, type Operand, dot, saturate, type Rate, type Variable, array, arrayOf, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
 const image = texture2d('image'), frame = uniformBlock('Frame', { group: 0, binding: 0, fields: { view: mat4, time: f32 } }), Light = struct('Light', { color: vec3, range: f32 });
 const twice = fn('twice', { params: { x: f32 }, returns: f32, body: ({ x }) => x.mul(2) });
 export default fullscreen('test', { params: { on: param.toggle(true), amount: param.float(1), list: param.list(param.group({ weight: param.float(0) }), { max: 2 }) }, fragment({ params, uv }) {`;

@@ -11,6 +11,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { esbuildOperators } from './operators.js';
 import { bundlePreviewPage } from './preview-page.js';
 import { requireLazily } from './require-lazily.js';
 
@@ -52,13 +53,25 @@ async function bundleLibrary(name: string): Promise<void> {
     setup: (bundler) =>
       bundler.onResolve({ filter: /^@mordant\// }, ({ path }) => ({ path: locate(outdir, path), external: true })),
   };
-  await build({ ...SHARED_OPTIONS, entryPoints, outdir, splitting: true, packages: 'external', plugins: [siblings] });
+  await build({
+    ...SHARED_OPTIONS,
+    entryPoints,
+    outdir,
+    splitting: true,
+    packages: 'external',
+    plugins: [siblings, esbuildOperators],
+  });
 }
 
 async function bundlePrograms(): Promise<void> {
   const outdir = join(dist, 'cli', 'src');
   const entryPoints = Object.entries(PROGRAMS).map(([out, file]) => ({ out, in: join(root, 'packages', file) }));
-  await build({ ...SHARED_OPTIONS, entryPoints, outdir, plugins: [requireLazily((path) => locate(outdir, path))] });
+  await build({
+    ...SHARED_OPTIONS,
+    entryPoints,
+    outdir,
+    plugins: [requireLazily((path) => locate(outdir, path)), esbuildOperators],
+  });
 }
 
 function writeDeclarations(): void {

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { esbuildOperators } from './operators.js';
 
 /** The preview's page runs in a browser, so it takes all that it needs along, with their licences. */
 export async function bundlePreviewPage(root: string, outdir: string): Promise<void> {
@@ -16,6 +17,7 @@ export async function bundlePreviewPage(root: string, outdir: string): Promise<v
     format: 'esm',
     target: 'es2023',
     external: ['node:*'],
+    plugins: [esbuildOperators],
     logLevel: 'error',
   });
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));

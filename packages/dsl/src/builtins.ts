@@ -7,7 +7,9 @@ import { builder, requireRecorder } from './recording/recorder.js';
 import { termOf } from './recording/term.js';
 import { byColumns, wrap } from './values/objects.js';
 import type {
+  CommonScalar,
   Fitting,
+  Formula,
   Joined,
   Matrix,
   MatrixShape,
@@ -29,18 +31,18 @@ import type {
 type Beside<S extends Scalar, X> = Operand<Extract<ScalarOf<X, S>, S>, Fitting<SizeOf<X>>>;
 type SquareShape = MatrixShape<2, 2> | MatrixShape<3, 3> | MatrixShape<4, 4>;
 type Float = Operand<'f32'>;
-type Combined<X> = Joined<ScalarOf<X>, X>;
-type Like<A> = Operand<'f32', SizeOf<A>>;
+type Combined<S extends Scalar, X, Main = X> = Joined<[S] extends ['f32'] ? 'f32' : CommonScalar<X>, X, Main>;
+type Like<A> = Operand<'f32', 0 extends SizeOf<A> ? Size : Exclude<SizeOf<A>, 0>>;
 
-type Unary<S extends Scalar = 'f32'> = <A extends Operand<S>>(x: A) => Combined<A>;
-type Binary<S extends Scalar> = <A extends Operand<S>, B extends Beside<S, A>>(a: A, b: B) => Combined<A | B>;
+type Unary<S extends Scalar = 'f32'> = <A extends Operand<S>>(x: A) => Combined<S, A>;
+type Binary<S extends Scalar> = <A extends Operand<S>, B extends Beside<S, A>>(a: A, b: B) => Combined<S, A | B, A>;
 type Remainder = <A extends Operand<NumericScalar>, B extends Beside<NumericScalar, A>>(
   dividend: A,
   divisor: B,
-) => Combined<A | B>;
-type Angle = <A extends Float, B extends Beside<'f32', A>>(y: A, x: B) => Combined<A | B>;
-type Power = <A extends Float, B extends Beside<'f32', A>>(base: A, exponent: B) => Combined<A | B>;
-type Step = <A extends Float, B extends Beside<'f32', A>>(edge: A, x: B) => Combined<A | B>;
+) => Combined<NumericScalar, A | B, A>;
+type Angle = <A extends Float, B extends Beside<'f32', A>>(y: A, x: B) => Joined<'f32', A | B, A>;
+type Power = <A extends Float, B extends Beside<'f32', A>>(base: A, exponent: B) => Joined<'f32', A | B, A>;
+type Step = <A extends Float, B extends Beside<'f32', A>>(edge: A, x: B) => Joined<'f32', A | B, B>;
 type Clamp = <
   A extends Operand<NumericScalar>,
   B extends Beside<NumericScalar, A>,
@@ -49,21 +51,24 @@ type Clamp = <
   x: A,
   low: B,
   high: C,
-) => Combined<A | B | C>;
+) => Combined<NumericScalar, A | B | C, A>;
 type Mix = <A extends Float, B extends Beside<'f32', A>, C extends Beside<'f32', A | B>>(
   from: A,
   to: B,
   amount: C,
-) => Combined<A | B | C>;
+) => Joined<'f32', A | B | C, A | B>;
 type Smoothstep = <A extends Float, B extends Beside<'f32', A>, C extends Beside<'f32', A | B>>(
   edge0: A,
   edge1: B,
   x: C,
-) => Combined<A | B | C>;
+) => Joined<'f32', A | B | C, C>;
 type Comparison<S extends Scalar = NumericScalar> = <A extends Operand<S>, B extends Beside<S, A>>(
   a: A,
   b: B,
-) => Joined<'bool', A | B>;
+) => Joined<'bool', A | B, A>;
+type Connective = <Conditions extends readonly [Operand<'bool'>, Operand<'bool'>, ...Operand<'bool'>[]]>(
+  ...conditions: Conditions
+) => Joined<'bool', Conditions[number]>;
 type Retyping<From extends Scalar, To extends Scalar> = <A extends Operand<From>>(x: A) => Joined<To, A>;
 type Derivative = <A extends Float>(x: A) => Vector<'f32', SizeOf<A>, Rate>;
 type Measure = <A extends Float, B extends Like<A>>(a: A, b: B) => Vector<'f32', 1, RateOf<A> | RateOf<B>>;
@@ -75,6 +80,11 @@ type Fixed<From extends Scalar, Takes extends Size, To extends Scalar, Gives ext
 
 function builtin<Signature>(name: BuiltinName, spelling: string = name): Signature {
   return ((...operands: unknown[]) => wrap(operate(name, operands, spelling))) as Signature;
+}
+
+function connective(name: 'and' | 'or'): Connective {
+  return ((first: unknown, second: unknown, ...others: unknown[]) =>
+    [second, ...others].reduce((left, right) => wrap(operate(name, [left, right])), first)) as Connective;
 }
 
 /** GLSL allows these on scalars, but no other target does, so there they are written out. */
@@ -216,9 +226,9 @@ export const dot = geometric<Measure>('dot');
 export const normalize = geometric<Unary>('normalize');
 /** The cross product. */
 export const cross =
-  builtin<
-    <A extends Typed<VectorShape<'f32', 3>>, B extends Typed<VectorShape<'f32', 3>>>(a: A, b: B) => Joined<'f32', A | B>
-  >('cross');
+  builtin<<A extends Operand<'f32', 3>, B extends Operand<'f32', 3>>(a: A, b: B) => Vector<'f32', 3, RateOf<A | B>>>(
+    'cross',
+  );
 /** Mirrors `incident`, which points at the surface, about a unit `normal`. */
 export const reflect =
   geometric<<A extends Float, B extends Like<A>>(incident: A, normal: B) => Joined<'f32', A | B>>('reflect');
@@ -250,7 +260,7 @@ export const transpose =
   >('transpose');
 /** The determinant of a square matrix. */
 export const determinant =
-  builtin<<R extends Rate>(matrix: Typed<SquareShape, R>) => Vector<'f32', 1, R>>('determinant');
+  builtin<<R extends Rate = 'uniform'>(matrix: Formula<Typed<SquareShape, R>>) => Vector<'f32', 1, R>>('determinant');
 /** The inverse of a square matrix. Its determinant must not be 0. */
 export const inverse = builtin<<M extends Typed<SquareShape>>(matrix: M) => M>('inverse');
 /** The matrix that is `column` times `row`. */
@@ -286,6 +296,10 @@ export const notEqual = builtin<Comparison<Scalar>>('ne', 'notEqual');
 export const any = builtin<Fixed<'bool', VectorSize, 'bool', 1>>('any');
 /** Whether every component is true. */
 export const all = builtin<Fixed<'bool', VectorSize, 'bool', 1>>('all');
+/** Whether all the conditions hold, for each component. Every one is computed. */
+export const and = connective('and');
+/** Whether any of the conditions holds, for each component. Every one is computed. */
+export const or = connective('or');
 /** The logical negation of each component. */
 export const not = builtin<Retyping<'bool', 'bool'>>('not');
 

@@ -18,6 +18,7 @@ import { refuseResult } from './recording/results.js';
 import { wrap } from './values/objects.js';
 import type {
   ArrayShape,
+  CommonScalar,
   Fitting,
   Index,
   IntegerScalar,
@@ -35,7 +36,7 @@ import type {
   Vector,
 } from './values/types.js';
 
-type Arms<X> = [X] extends [boolean] ? 'bool' : ScalarOf<X>;
+type Arms<X> = [X] extends [boolean] ? 'bool' : CommonScalar<X>;
 
 /** Chooses between two values that are both computed. It never becomes a branch. A vector test chooses by component. */
 export function select<
@@ -68,7 +69,7 @@ function checkCallback(opener: string, callback: unknown): void {
   );
 }
 
-const RESULT_FIX = 'There is no early return: `set` a `variable` here and read it afterwards, or use `select`.';
+const RESULT_FIX = 'There is no early return: assign to a `variable` here and read it afterwards, or use `select`.';
 
 function branch(opener: 'when' | 'uniformIf', test: unknown, arms: readonly (() => void)[]): void {
   const recorder = requireRecorder(`\`${opener}\``);

@@ -4,6 +4,7 @@ import { diagnose, HOOKS_GLOBAL } from './errors.js';
 import { isShaderValue, refuseEquality, refuseTest } from './javascript/decisions.js';
 import { isObject, noteHeld, noteLibraryAtWork } from './javascript/held.js';
 import { checkIteration, NATIVE_NAMES, noteIterator, twinsFor, type TwinOf } from './javascript/natives.js';
+import { OPERATOR_KEY } from './javascript/operators.js';
 import { checkProperty, noteAccessor, targetOf } from './javascript/properties.js';
 import type { Save } from './javascript/snapshots.js';
 import { checkChange, isWatched, isWatching, noteMade, type Writer } from './javascript/state.js';
@@ -27,7 +28,7 @@ class Hooks {
   /** Wraps whatever JavaScript is about to test for truth, or to match in a `switch`. */
   readonly test = refuseTest;
 
-  /** Wraps `===` and its relatives, which `operator` performs. */
+  /** Wraps a library's `===` and its relatives, which `operator` performs. */
   compare(left: unknown, right: unknown, operator: (left: unknown, right: unknown) => boolean): boolean {
     refuseEquality(left, right);
     return operator(left, right);
@@ -151,6 +152,7 @@ export const loaderHooks = {
     if (!(HOOKS_GLOBAL in globalThis)) Object.defineProperty(globalThis, HOOKS_GLOBAL, { value, configurable: true });
   },
   globalName: HOOKS_GLOBAL,
+  operatorKey: OPERATOR_KEY,
   nativeNames: NATIVE_NAMES,
   diagnose,
 };

@@ -43,7 +43,10 @@ export type Variable<V> = VariableOf<ShapeOf<V>>;
 
 /** A variable that holds a value of the shape `D`. */
 export interface VariableOf<D> {
-  /** The value at this moment. Later calls of `set` do not change it. */
+  /** The value at this moment. Assign to it, with `=`, `+=` or the like, to change the variable. */
+  get value(): ValueOf<D>;
+  set value(value: Input<D>);
+  /** The same as reading `value`. Later changes to the variable do not change what it gave. */
   get(): ValueOf<D>;
   set(value: Input<D>): void;
   /** One component, column or element, to read or write alone. */
@@ -60,6 +63,15 @@ export class VariableObject {
     private readonly type: Type = local.type,
     private readonly path: readonly Term[] = [],
   ) {}
+
+  get value(): unknown {
+    return this.get();
+  }
+
+  set value(value: unknown) {
+    this.set(value);
+    this.scope.recorder.lastAssigned = value;
+  }
 
   get(): unknown {
     const [recorder, local, path] = [this.recorder(), this.local, this.path.map(use)];
@@ -104,8 +116,8 @@ export class VariableObject {
   [Symbol.toPrimitive](): never {
     return fail(
       'javascript-operator',
-      'JavaScript cannot compute with a shader variable.',
-      'Read it with `.get()`, use methods such as `.add()`, and write it with `.set()`.',
+      'This is a shader variable, and not the value that it holds.',
+      'Read and assign its `.value`, as in `sum.value += 1`.',
     );
   }
 

@@ -65,7 +65,7 @@ function failChange(title: string, { opener, site }: Branch): never {
   return failInJavaScript(
     'javascript-assignment',
     `This changes ${title}, which JavaScript made outside the \`${opener}\`. It would change once, at build time, whatever the \`${opener}\` does on the GPU.`,
-    `Keep a value that the GPU changes in a \`variable\`, with \`get\` and \`set\`. Anything else must be made inside the \`${opener}\`, or changed before it.`,
+    `Keep a value that the GPU changes in a \`variable\`, and assign to its \`value\`. Anything else must be made inside the \`${opener}\`, or changed before it.`,
     { notes: [{ message: `The \`${opener}\` is here.`, position: site?.position() }] },
   );
 }

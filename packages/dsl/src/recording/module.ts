@@ -49,7 +49,7 @@ function refuseUnusedConditions(module: Module, unreachable: readonly Instructio
     fail(
       'javascript-test',
       'Nothing in the shader uses this condition, so it was probably tested by JavaScript, where it is always true.',
-      'Use `when`, `uniformIf` or `select` in place of `if` and `?:`, and `.and()`, `.or()` and `.not()` in place of `&&`, `||` and `!`. If nothing tests it, remove it.',
+      'Use `when`, `uniformIf` or `select` in place of `if` and `?:`, and `and(a, b)` and `or(a, b)` in place of `&&` and `||`. If nothing tests it, remove it.',
       { site: { position: () => positionOf(condition as Instruction) } },
     );
   }

@@ -101,7 +101,7 @@ export function checkScope(scope: Scope | undefined, subject: Term | string, { c
   if (!scope.open) {
     const notes = [{ message: `It was computed inside this \`${scope.opener}\`.`, position: scope.site?.position() }];
     const fix = scope.root
-      ? `Declare a \`variable\` before the \`${scope.opener}\`, \`set\` it inside and \`get\` it here.`
+      ? `Declare a \`variable\` before the \`${scope.opener}\`, assign to its \`value\` inside, and read that here.`
       : 'Return it from the function.';
     fail('escaped-value', `This value is used outside the \`${scope.opener}\` that computed it.`, fix, { notes });
   }

@@ -32,16 +32,18 @@ import type {
   VectorSize,
 } from './types.js';
 
-type Slots = { 1: [0]; 2: [0, 0]; 3: [0, 0, 0]; 4: [0, 0, 0, 0] };
+type Slots = { 0: [0]; 1: [0]; 2: [0, 0]; 3: [0, 0, 0]; 4: [0, 0, 0, 0] };
+
+type UpTo = { 1: 1; 2: 1 | 2; 3: 1 | 2 | 3; 4: Size };
 
 type SlotsFilled<Parts> = Parts extends readonly [infer First, ...infer Rest]
   ? [...Slots[SizeOf<First>], ...SlotsFilled<Rest>]
   : [];
 
-/** Refuses a list of parts whose components do not add up. A spread of unknown length is checked when it is recorded. */
+/** Refuses a list of parts whose components do not add up. A formula or a spread of unknown length is checked by the build. */
 type Filling<Parts extends readonly unknown[], N extends Size> = number extends Parts['length']
   ? unknown
-  : SlotsFilled<Parts>['length'] extends N | 1
+  : SlotsFilled<Parts>['length'] extends (0 extends SizeOf<Parts[number]> ? UpTo[N] : N | 1)
     ? unknown
     : { readonly componentsMustNumber: N };
 

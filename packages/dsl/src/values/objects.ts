@@ -12,7 +12,7 @@ import {
   type StructType,
   type Value,
 } from '@mordant/ir';
-import { fail } from '../errors.js';
+import { fail, HOOKS_GLOBAL } from '../errors.js';
 import { failOperands, operate, toIndex, toType, toValue } from '../recording/operands.js';
 import { builder, requireRecorder, rootOf } from '../recording/recorder.js';
 import { computed, isPlace, place, placeOfPart, TERM, termOf, use, type Place, type Term } from '../recording/term.js';
@@ -34,7 +34,12 @@ export function nameValue(value: unknown, name: string): void {
   if (term && !isPlace(term) && isInstruction(term.value)) (term.value as { name?: string }).name ??= String(name);
 }
 
-class ShaderObject {
+const NUMBER_FIX =
+  'Use the functions of `mordant` in place of `Math`, and `array([…]).at(index)` in place of `[index]`. An installed package has operators only if it depends on `mordant`.';
+const LOADER_FIX =
+  "Operators need Mordant's loader: in vitest, add the plugin `mordant/vite` to the config. Without it, use methods such as `.mul()`. In place of `Math`, use the functions of `mordant`.";
+
+export class ShaderObject {
   readonly [TERM]: Term;
 
   constructor(term: Term) {
@@ -46,7 +51,7 @@ class ShaderObject {
     return fail(
       'javascript-operator',
       `JavaScript cannot compute with a shader value (${name}), which has no number until the GPU runs.`,
-      'Use methods such as `.mul()`, `.add()` and `.gt()` in place of `*`, `+` and `>`, and the functions of `mordant` in place of `Math`.',
+      HOOKS_GLOBAL in globalThis ? NUMBER_FIX : LOADER_FIX,
     );
   }
 }

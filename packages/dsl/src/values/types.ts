@@ -3,6 +3,10 @@
  *
  * A uniform value has the rate `'uniform'`, and a varying one the whole of `Rate`. So uniform is a subtype of varying,
  * and the rate of a result is the union of its operands' rates.
+ *
+ * `tsc` allows arithmetic only on a `number`, and calls its result a `number`. So every numeric value is declared to be
+ * one, and a plain `number` may be a formula of any shape. What is computed from such a formula is an `AnyVector`,
+ * unless another operand shows its size. The build checks what `tsc` cannot see.
  */
 
 /** Whether a value is the same for a whole draw, or may differ between vertices or pixels. */
@@ -26,6 +30,16 @@ export interface Typed<out D = Shape, out R extends Rate = Rate> {
   readonly [shape]: D;
   readonly [rate]: R;
 }
+
+/** A plain number, or a formula such as `a * b`, which `tsc` takes for one. No typed shader value is a `Literal`. */
+export type Literal = number & { readonly [shape]?: never };
+
+/** A value of the type `V`, or a formula in its place. Use it for what a helper takes. */
+export type Formula<V> = V | Literal;
+
+/** A size or a component type that only the build knows. */
+// oxlint-disable-next-line typescript/no-explicit-any -- No other type passes for every size, in a result and in an argument.
+export type Unseen = any;
 
 /** The shape of a vector, or with size 1 of a scalar. */
 export interface VectorShape<S extends Scalar = Scalar, N extends Size = Size> {
@@ -55,7 +69,7 @@ export type Shape = VectorShape | MatrixShape | ArrayShape<unknown> | StructShap
 /** The value type of a shape. */
 export type ValueOf<D, R extends Rate = Rate> =
   D extends VectorShape<infer S, infer N>
-    ? Vector<S, N, R>
+    ? Vector<SeenScalar<S>, SeenSize<N>, R>
     : D extends MatrixShape<infer Columns, infer Rows>
       ? Matrix<Columns, Rows, R | 'uniform'>
       : D extends ArrayShape<infer Element>
@@ -65,11 +79,12 @@ export type ValueOf<D, R extends Rate = Rate> =
           : never;
 
 /** What is accepted where a shape is expected: a value of it, or for a vector also a scalar or a literal. */
-export type Input<D> = D extends VectorShape<infer S, infer N> ? Operand<S, N | 1> : Typed<D>;
+export type Input<D> =
+  D extends VectorShape<infer S, infer N> ? Operand<S, N | 1> : D extends MatrixShape ? Formula<Typed<D>> : Typed<D>;
 
-/** A scalar or a vector, or a JavaScript literal in its place. */
+/** A scalar or a vector, or a JavaScript literal or a formula in its place. */
 export type Operand<S extends Scalar = Scalar, N extends Size = Size, R extends Rate = Rate> =
-  Typed<VectorShape<S, N>, R> | (S extends 'bool' ? boolean : number);
+  (('bool' extends S ? unknown : number) & Typed<VectorShape<S, N>, R>) | (S extends 'bool' ? boolean : Literal);
 
 /** An integer scalar, or a JavaScript number in its place. */
 export type Index<R extends Rate = Rate> = Operand<IntegerScalar, 1, R>;
@@ -79,65 +94,104 @@ interface Shaped<D> {
   readonly [shape]: D;
 }
 
+// Conditional types cannot work with `Unseen` itself, so in them it is the size 0 and the component type 'any'.
+type SeenSize<N extends Size> = 0 extends N ? 0 : N;
+type SeenScalar<S extends Scalar> = 0 extends S ? 'any' : S;
+
 /** The shape of a value or a literal. */
 export type ShapeOf<X> =
-  X extends Shaped<infer D> ? D : X extends boolean ? VectorShape<'bool', 1> : VectorShape<'f32', 1>;
-/** The rate of a value. A literal is uniform. */
+  X extends Shaped<infer D>
+    ? D
+    : X extends boolean
+      ? VectorShape<'bool', 1>
+      : number extends X
+        ? VectorShape<Unseen, Unseen>
+        : VectorShape<'f32', 1>;
+/** The rate of a value. A literal is uniform, and so is a formula as far as `tsc` can tell. */
 export type RateOf<X> = X extends { readonly [rate]: infer R extends Rate } ? R : 'uniform';
-/** The number of components of a value. A literal has one. */
-export type SizeOf<X> = X extends Shaped<VectorShape<Scalar, infer N>> ? N : 1;
+/** The number of components of a value, or 0 where `tsc` cannot see it. A literal has one, and a `number` has `OfNumber`. */
+export type SizeOf<X, OfNumber extends 0 | 1 = 0> =
+  X extends Shaped<VectorShape<Scalar, infer N>> ? SeenSize<N> : number extends X ? OfNumber : 1;
 
-type ScalarsOf<X> = X extends Shaped<VectorShape<infer S>> ? S : never;
+type ScalarsOf<X> = X extends Shaped<VectorShape<infer S>> ? (0 extends S ? never : S) : never;
 
-/** The scalar type of the shader values among `X`, or `Otherwise` when they are all literals. */
-export type ScalarOf<X, Otherwise extends Scalar = 'f32'> = [ScalarsOf<X>] extends [never] ? Otherwise : ScalarsOf<X>;
+/** The scalar type of the shader values among `X`, or `Otherwise` when none of them shows it. */
+export type ScalarOf<X, Otherwise extends Scalar | 'any' = 'f32'> = [ScalarsOf<X>] extends [never]
+  ? Otherwise
+  : ScalarsOf<X>;
+
+/** The scalar type of an operation that also takes integers, on the operands `X`. */
+export type CommonScalar<X> = ScalarOf<X, 0 extends SizeOf<X> ? 'any' : 'f32'>;
 
 /** The size of the result of an operation on operands of the sizes `N`. */
-export type Widest<N extends Size> = [N] extends [1] ? 1 : Exclude<N, 1>;
+export type Widest<N extends Size | 0> = [N] extends [0 | 1] ? (0 extends N ? 0 : 1) : Exclude<N, 0 | 1>;
 
 /** The sizes that can meet operands of size `N`. */
-export type Fitting<N extends Size> = [N] extends [1] ? Size : N | 1;
+export type Fitting<N extends Size | 0> = [N] extends [0 | 1] ? Size : Exclude<N, 0> | 1;
 
 /** The scalar or vector type with these components: `Vector<'f32', 3, Rate>` is `Vec3`. */
-export type Vector<S extends Scalar, N extends Size, R extends Rate> = {
-  // Going through the aliases makes an editor show `Vec3`, and not the interface behind it.
-  f32: { 1: F32<R>; 2: Vec2<R>; 3: Vec3<R>; 4: Vec4<R> };
-  i32: { 1: I32<R>; 2: IVec2<R>; 3: IVec3<R>; 4: IVec4<R> };
-  u32: { 1: U32<R>; 2: UVec2<R>; 3: UVec3<R>; 4: UVec4<R> };
-  bool: { 1: Bool<R>; 2: BVec2<R>; 3: BVec3<R>; 4: BVec4<R> };
+export type Vector<S extends Scalar | 'any', N extends Size | 0, R extends Rate> = {
+  // Going through the aliases makes an editor show `Vec3`, and not the parts behind it.
+  f32: { 0: AnyVector<'f32', R>; 1: F32<R>; 2: Vec2<R>; 3: Vec3<R>; 4: Vec4<R> };
+  i32: { 0: AnyVector<'i32', R>; 1: I32<R>; 2: IVec2<R>; 3: IVec3<R>; 4: IVec4<R> };
+  u32: { 0: AnyVector<'u32', R>; 1: U32<R>; 2: UVec2<R>; 3: UVec3<R>; 4: UVec4<R> };
+  bool: { 0: AnyVector<'bool', R>; 1: Bool<R>; 2: BVec2<R>; 3: BVec3<R>; 4: BVec4<R> };
+  any: Record<Size | 0, AnyVector<Unseen, R>>;
 }[S][N];
 
-/** The result of a component-wise operation on the operands `X`. */
-export type Joined<S extends Scalar, X> = Vector<S, Widest<SizeOf<X>>, RateOf<X>>;
+/**
+ * The result of a component-wise operation on the operands `X`. `Main` are those that GLSL takes the size from, such as
+ * the `x` of `clamp`. If they are typed, a `number` among the others counts as a scalar.
+ */
+export type Joined<S extends Scalar | 'any', X, Main = X> = Vector<
+  S,
+  Widest<SizeOf<Main> | SizeOf<X, Main extends Shaped<unknown> ? 1 : 0>>,
+  RateOf<X>
+>;
+
+/** Methods are the fully typed way to write, so to them a `number` is a scalar. */
+type Result<S extends Scalar, N extends Size, R extends Rate, B> = Vector<
+  SeenScalar<S>,
+  Widest<SeenSize<N> | SizeOf<B, 1>>,
+  R | RateOf<B>
+>;
 
 type Method<Takes extends Scalar, S extends Scalar, N extends Size, R extends Rate, Gives extends Scalar = S> = <
   B extends Operand<S, Fitting<N>>,
 >(
   this: Typed<VectorShape<Takes>>,
   other: B,
-) => Vector<Gives, Widest<N | SizeOf<B>>, R | RateOf<B>>;
+) => Result<Gives, N, R, B>;
 
 type UnaryMethod<Takes extends Scalar, S extends Scalar, N extends Size, R extends Rate> = (
   this: Typed<VectorShape<Takes>>,
-) => Vector<S, N, R>;
+) => Vector<SeenScalar<S>, SeenSize<N>, R>;
 
-type RowTimesMatrix<N extends Size, R extends Rate> = <Columns extends VectorSize, Q extends Rate>(
-  this: Typed<VectorShape<'f32'>>,
-  matrix: Typed<MatrixShape<Columns, N & VectorSize>, Q>,
-) => Vector<'f32', Columns, R | Q>;
+/** What a vector can be multiplied by: an operand that fits it, or for floats a matrix with as many rows. */
+export type Factor<S extends Scalar, N extends Size> =
+  Operand<S, Fitting<N>> | (S extends 'f32' ? Typed<MatrixShape<VectorSize, N & VectorSize>> : never);
 
-/** The methods of every scalar and vector, which stand for its operators. They work on each component. */
-export interface Operators<S extends Scalar, N extends Size, R extends Rate> extends Typed<VectorShape<S, N>, R> {
+/** It has one signature, since `tsc` would explain a wrong argument once for each overload. */
+type Product<S extends Scalar, N extends Size, R extends Rate> = <B extends Factor<S, N>>(
+  this: Typed<VectorShape<NumericScalar>>,
+  other: B,
+) => [B] extends [Shaped<MatrixShape<infer Columns>>] ? Vector<'f32', Columns, R | RateOf<B>> : Result<S, N, R, B>;
+
+/** The methods of every scalar and vector, which do what its operators do. They work on each component. */
+export interface Operators<in out S extends Scalar, in out N extends Size, out R extends Rate> extends Typed<
+  VectorShape<S, N>,
+  R
+> {
   /** `a + b`. A scalar or a literal on either side goes with each component. */
   readonly add: Method<NumericScalar, S, N, R>;
   readonly sub: Method<NumericScalar, S, N, R>;
   /** Multiplies each component. With a matrix, this vector is a row. */
-  readonly mul: RowTimesMatrix<N, R> & Method<NumericScalar, S, N, R>;
+  readonly mul: Product<S, N, R>;
   /** Integer division truncates. */
   readonly div: Method<NumericScalar, S, N, R>;
   /** The remainder with the sign of the divisor. */
   readonly mod: Method<NumericScalar, S, N, R>;
-  /** The remainder with the sign of the dividend. */
+  /** `a % b`: the remainder with the sign of the dividend. */
   readonly rem: Method<NumericScalar, S, N, R>;
   readonly neg: UnaryMethod<'f32' | 'i32', S, N, R>;
   /** `1 - x`. */
@@ -177,46 +231,63 @@ type Words<Letter extends string> = {
   4: `${Letter}${Letter}${Letter}${Letter}`;
 };
 
-type Swizzles<Axis extends string, Channel extends string, N extends Size, S extends Scalar, R extends Rate> = {
-  readonly [Name in Words<Axis>[N] | Words<Channel>[N]]: Vector<S, N, R>;
+type SwizzleNames<Axis extends string, Channel extends string, N extends Size = Size> =
+  Words<Axis>[N] | Words<Channel>[N];
+
+type Swizzles<N extends Size, S extends Scalar | 'any', R extends Rate> = {
+  readonly [Name in SwizzleNames<'x' | 'y' | 'z' | 'w', 'r' | 'g' | 'b' | 'a', N>]: Vector<S, N, R>;
 };
 
-type AllSwizzles<Axis extends string, Channel extends string, S extends Scalar, R extends Rate> = Swizzles<
-  Axis,
-  Channel,
-  1,
-  S,
-  R
-> &
-  Swizzles<Axis, Channel, 2, S, R> &
-  Swizzles<Axis, Channel, 3, S, R> &
-  Swizzles<Axis, Channel, 4, S, R>;
+interface AllComponents<in out S extends Scalar, out R extends Rate>
+  extends
+    Indexable<VectorShape<S, 1>, R>,
+    Swizzles<1, SeenScalar<S>, R>,
+    Swizzles<2, SeenScalar<S>, R>,
+    Swizzles<3, SeenScalar<S>, R>,
+    Swizzles<4, SeenScalar<S>, R> {}
+
+interface ComponentNames {
+  0: ComponentNames[4];
+  1: never;
+  2: 'at' | SwizzleNames<'x' | 'y', 'r' | 'g'>;
+  3: 'at' | SwizzleNames<'x' | 'y' | 'z', 'r' | 'g' | 'b'>;
+  4: 'at' | SwizzleNames<'x' | 'y' | 'z' | 'w', 'r' | 'g' | 'b' | 'a'>;
+}
+
+/** The swizzles of a vector, and its `at`. */
+export type Components<in out S extends Scalar, in out N extends Size, out R extends Rate> = {
+  readonly [Name in ComponentNames[SeenSize<N>]]: AllComponents<S, R>[Name];
+};
 
 interface Indexable<Part, R extends Rate> {
   /** A computed index is clamped to the range; a constant one must be in it. */
   at<I extends Index>(index: I): ValueOf<Part, R | RateOf<I>>;
 }
 
-/** A scalar of any component type. It has the `Operators`. */
-export interface ScalarValue<in out S extends Scalar, out R extends Rate> extends Operators<S, 1, R> {}
+/** A scalar or a vector, with its `Operators` and `Components`. Unless it holds bools, `tsc` takes it for a `number`. */
+export type VectorValue<S extends Scalar, N extends Size, R extends Rate> = (SeenScalar<S> extends 'bool'
+  ? unknown
+  : number) &
+  Operators<S, N, R> &
+  Components<S, N, R>;
 
-/** Two components of any type, with the `Operators`, `at` and every swizzle, such as `.yx`. */
-export interface Vector2<in out S extends Scalar, out R extends Rate>
-  extends Operators<S, 2, R>, Indexable<VectorShape<S, 1>, R>, AllSwizzles<'x' | 'y', 'r' | 'g', S, R> {}
-
-/** Three components of any type, with the `Operators`, `at` and every swizzle, such as `.rgb`. */
-export interface Vector3<in out S extends Scalar, out R extends Rate>
-  extends Operators<S, 3, R>, Indexable<VectorShape<S, 1>, R>, AllSwizzles<'x' | 'y' | 'z', 'r' | 'g' | 'b', S, R> {}
-
-/** Four components of any type, with the `Operators`, `at` and every swizzle, such as `.xyz`. */
-export interface Vector4<in out S extends Scalar, out R extends Rate>
-  extends
-    Operators<S, 4, R>,
-    Indexable<VectorShape<S, 1>, R>,
-    AllSwizzles<'x' | 'y' | 'z' | 'w', 'r' | 'g' | 'b' | 'a', S, R> {}
+/** A scalar of any component type. */
+export type ScalarValue<S extends Scalar, R extends Rate> = VectorValue<S, 1, R>;
+/** Two components of any type, with `at` and every swizzle, such as `.yx`. */
+export type Vector2<S extends Scalar, R extends Rate> = VectorValue<S, 2, R>;
+/** Three components of any type, with `at` and every swizzle, such as `.rgb`. */
+export type Vector3<S extends Scalar, R extends Rate> = VectorValue<S, 3, R>;
+/** Four components of any type, with `at` and every swizzle, such as `.xyz`. */
+export type Vector4<S extends Scalar, R extends Rate> = VectorValue<S, 4, R>;
+/** What a function gives for a formula, whose size `tsc` cannot see. It has every swizzle, and passes for any size. */
+export type AnyVector<S extends Scalar = 'f32', R extends Rate = Rate> = VectorValue<S, Unseen, R | 'uniform'>;
 
 /** A matrix of floats. It is column-major, so `at` gives a column. */
-export interface Matrix<in out Columns extends VectorSize, in out Rows extends VectorSize, out R extends Rate>
+export type Matrix<Columns extends VectorSize, Rows extends VectorSize, R extends Rate> = number &
+  MatrixOperators<Columns, Rows, R>;
+
+/** The methods of a matrix. */
+export interface MatrixOperators<in out Columns extends VectorSize, in out Rows extends VectorSize, out R extends Rate>
   extends Typed<MatrixShape<Columns, Rows>, R>, Indexable<VectorShape<'f32', Rows>, R> {
   add<Q extends Rate>(other: Typed<MatrixShape<Columns, Rows>, Q>): Matrix<Columns, Rows, R | Q>;
   sub<Q extends Rate>(other: Typed<MatrixShape<Columns, Rows>, Q>): Matrix<Columns, Rows, R | Q>;
@@ -283,3 +354,20 @@ export type Mat2<R extends Rate = Rate> = Matrix<2, 2, R | 'uniform'>;
 export type Mat3<R extends Rate = Rate> = Matrix<3, 3, R | 'uniform'>;
 /** A matrix of four columns and four rows. */
 export type Mat4<R extends Rate = Rate> = Matrix<4, 4, R | 'uniform'>;
+
+type OfNumbers<Item> = [Item] extends [Typed] ? never : unknown;
+type Reducer<Sum, Item> = (sum: Sum, item: Item, index: number, items: Item[]) => Formula<Sum>;
+
+// Since a shader value passes for a `number`, `[1, 2].reduce((sum, n) => …, vec3(0))` would match the overload in which
+// `sum` is an element of the array. These overloads come first, and match only a shader value with an array of numbers.
+declare global {
+  interface Array<T> {
+    reduce<Sum extends Typed>(this: OfNumbers<T>, callback: Reducer<Sum, T>, initial: Sum): Sum;
+    reduceRight<Sum extends Typed>(this: OfNumbers<T>, callback: Reducer<Sum, T>, initial: Sum): Sum;
+  }
+
+  interface ReadonlyArray<T> {
+    reduce<Sum extends Typed>(this: OfNumbers<T>, callback: Reducer<Sum, T>, initial: Sum): Sum;
+    reduceRight<Sum extends Typed>(this: OfNumbers<T>, callback: Reducer<Sum, T>, initial: Sum): Sum;
+  }
+}

@@ -1,39 +1,47 @@
-/** Inserts calls of the DSL's `loaderHooks` into a module, so that JavaScript which would go wrong is an error. */
+/** Gives a module operators, and inserts calls of the DSL's `loaderHooks`, so that JavaScript which would go wrong is an error. */
 
-import { basename } from 'node:path';
+import type { Writer } from '@mordant/dsl';
 import { ShaderError } from '@mordant/ir';
-import type { SourceMap } from 'magic-string';
 import { parseSync, type Node, type ParserOptions } from 'oxc-parser';
 import { positionAt } from '../../position.js';
 import { weaveBirths } from './births.js';
 import { weaveChanges } from './changes.js';
-import { weaveDecisions } from './decisions.js';
+import { noteTests, weaveDecisions } from './decisions.js';
 import { weaveNatives } from './natives.js';
+import { weaveOperators } from './operators.js';
 import { Scope } from './scopes.js';
-import { childrenOf } from './syntax.js';
-import { Weave } from './weave.js';
+import { childrenOf, unwrapped } from './syntax.js';
+import { Weave, type Instrumented } from './weave.js';
 import { writerOf } from './writer.js';
 
 export type Weaver = (weave: Weave, node: Node, scope: Scope) => void;
 
 /** Where two weavers hook the same expression, the earlier goes outside. */
-const WEAVERS: readonly Weaver[] = [keepSyntax, weaveDecisions, weaveChanges, weaveNames, weaveNatives, weaveBirths];
+const WEAVERS: Readonly<Record<Writer, readonly Weaver[]>> = {
+  author: [keepSyntax, noteTests, weaveDecisions, weaveChanges, weaveNames, weaveNatives, weaveBirths, weaveOperators],
+  // A library knows nothing of shader values, so its arithmetic stays as it is.
+  library: [keepSyntax, weaveDecisions, weaveChanges, weaveNatives, weaveBirths],
+};
+
+const OPERATOR_WEAVERS: readonly Weaver[] = [keepSyntax, noteTests, weaveOperators];
 
 export interface InstrumentOptions extends Pick<ParserOptions, 'lang' | 'sourceType'> {
   /** An extra weaver, for what only one loader needs. */
   readonly weaver?: Weaver;
 }
 
-export interface Instrumented {
-  readonly code: string;
-  readonly map: SourceMap;
-}
-
 export function instrument(file: string, source: string, options: InstrumentOptions = {}): Instrumented {
   const { weaver, ...syntax } = options;
-  const program = parse(file, source, syntax);
-  const weave = new Weave(file, source, writerOf(file, source));
-  const weavers = weaver ? [...WEAVERS, weaver] : WEAVERS;
+  const weave = new Weave(file, source, writerOf(file, source), true);
+  return rewrite(weave, [...WEAVERS[weave.writer], ...(weaver ? [weaver] : [])], syntax);
+}
+
+/** Gives a module operators and none of the checks. The result needs no hooks, so it runs with no loader. */
+export const rewriteOperators = (file: string, source: string): Instrumented =>
+  rewrite(new Weave(file, source, 'author', false), OPERATOR_WEAVERS, {});
+
+function rewrite(weave: Weave, weavers: readonly Weaver[], syntax: ParserOptions): Instrumented {
+  const program = parse(weave.file, weave.source, syntax);
   const pending: [Node, Scope][] = [[program, new Scope(program)]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, scope] = next;
@@ -42,17 +50,16 @@ export function instrument(file: string, source: string, options: InstrumentOpti
     const inside = scope.inside(node);
     for (const child of childrenOf(node)) if (!isLeftAlone(child, node)) pending.push([child, inside]);
   }
-  const text = weave.finish();
-  // A library may be megabytes long, and a map of its lines and its hooks takes a fifth of the time.
-  const hires = weave.writer === 'author' && 'boundary';
-  return { code: text.toString(), map: text.generateMap({ hires, source: encodeURIComponent(basename(file)) }) };
+  return weave.finish();
 }
 
 export const withInlineMap = ({ code, map }: Instrumented): string => `${code}\n//# sourceMappingURL=${map.toUrl()}\n`;
 
-/** A declaration has no code, and a bundler reads the options of `import()` by their form. */
+/** A declaration has no code, and a bundler reads an enum and the options of `import()` by their form. */
 const isLeftAlone = (node: Node, parent: Node): boolean =>
-  Reflect.get(node, 'declare') === true || (parent.type === 'ImportExpression' && node === parent.options);
+  Reflect.get(node, 'declare') === true ||
+  node.type === 'TSEnumDeclaration' ||
+  (parent.type === 'ImportExpression' && node === parent.options);
 
 function parse(file: string, source: string, syntax: ParserOptions): Node {
   const { program, errors } = parseSync(file, source, syntax);
@@ -77,7 +84,7 @@ function keepSyntax(weave: Weave, node: Node): void {
 }
 
 function weaveNames(weave: Weave, node: Node): void {
-  if (node.type !== 'VariableDeclarator' || node.id.type !== 'Identifier' || node.init?.type !== 'CallExpression')
-    return;
-  if (weave.writer === 'author') weave.hook('name', node.init, JSON.stringify(node.id.name));
+  if (node.type !== 'VariableDeclarator' || node.id.type !== 'Identifier' || !node.init) return;
+  if (node.init.type === 'CallExpression') weave.hook('name', node.init, JSON.stringify(node.id.name));
+  else weave.names.set(unwrapped(node.init), node.id.name);
 }

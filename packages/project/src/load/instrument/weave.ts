@@ -1,9 +1,16 @@
 /** A module's text, with calls of the hooks woven around its expressions. */
 
+import { basename } from 'node:path';
 import { loaderHooks, type Writer } from '@mordant/dsl';
-import MagicString from 'magic-string';
+import MagicString, { type SourceMap } from 'magic-string';
 import type { MemberExpression, Node, Span } from 'oxc-parser';
+import { mapWithMarks } from './marks.js';
 import { isFunction, lastOptionalLink, type AnyFunction } from './syntax.js';
+
+export interface Instrumented {
+  readonly code: string;
+  readonly map: SourceMap;
+}
 
 interface Wrap extends Span {
   opening: string;
@@ -18,22 +25,29 @@ interface Prologue {
 
 /** Wrappers nest as their spans do. Of two around the same span, the earlier goes outside. */
 export class Weave {
+  /** The operations whose result JavaScript tests for truth. */
+  readonly tested = new Set<Node>();
+  /** The name of the variable that an expression initialises. */
+  readonly names = new Map<Node, string>();
   private readonly wraps: Wrap[] = [];
   private readonly prologues = new Map<Node, Prologue>();
   private readonly cutChains = new Set<Node>();
-  private readonly text: MagicString;
+  private readonly replacements = new Map<number, { readonly end: number; readonly text: string }>();
+  private readonly statementStarts = new Set<number>();
+  private readonly moduleVariables = new Set<string>();
 
   constructor(
     readonly file: string,
     readonly source: string,
     readonly writer: Writer,
-  ) {
-    this.text = new MagicString(source);
-  }
+    /** Whether the code may call the hooks. */
+    readonly isChecked: boolean,
+  ) {}
 
   /** Called for each node before anything is woven for it. */
   enter(node: Node): void {
     if (isFunction(node)) this.reservePrologue(node);
+    else if (node.type === 'ExpressionStatement') this.statementStarts.add(node.start);
     else if (node.type === 'MemberExpression' && this.cutChains.has(node)) this.hook('optional', node.object);
   }
 
@@ -74,7 +88,13 @@ export class Weave {
   }
 
   replace({ start, end }: Span, text: string): void {
-    this.text.update(start, end, text);
+    this.replacements.set(start, { end, text });
+  }
+
+  /** Declares a variable in a function, or else in the module. */
+  declare(owner: Node | undefined, name: string): void {
+    if (owner) this.addToPrologue(owner, `var ${name};`);
+    else this.moduleVariables.add(name);
   }
 
   /** Puts a statement at the start of a function, once. */
@@ -82,23 +102,38 @@ export class Weave {
     this.prologues.get(owner)?.statements.add(statement);
   }
 
-  finish(): MagicString {
+  finish(): Instrumented {
+    const text = this.woven();
+    if (this.moduleVariables.size > 0) text.append(`\n;var ${[...this.moduleVariables].join(', ')};`);
+    // A library may be megabytes long, and a map of its lines and its hooks takes a fifth of the time.
+    const hires = this.writer === 'author' && 'boundary';
+    const code = text.toString();
+    const map = text.generateDecodedMap({ hires, source: encodeURIComponent(basename(this.file)) });
+    return { code, map: mapWithMarks(map, code, this.source) };
+  }
+
+  private woven(): MagicString {
     for (const { wrap, isBlock, statements } of this.prologues.values()) {
       const text = [...statements].join(' ');
       if (text)
         Object.assign(wrap, isBlock ? { opening: `; ${text} ` } : { opening: `{ ${text} return `, closing: ' }' });
     }
+    const woven = new MagicString(this.source);
     const openings = new Map<number, string>();
     for (const { start, end, opening, closing } of this.wraps.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
       if (opening) openings.set(start, (openings.get(start) ?? '') + opening);
-      if (closing) this.text.prependLeft(end, closing);
+      if (closing) woven.prependLeft(end, closing);
     }
     for (const [offset, opening] of openings) {
       // Inserted text has no place in a source map, but text that replaces a character has that character's.
       const first = String.fromCodePoint(this.source.codePointAt(offset)!);
-      this.text.update(offset, offset + first.length, ` ${opening}${first}`);
+      const { end, text } = this.replacements.get(offset) ?? { end: offset + first.length, text: first };
+      // A bracket would continue a line before it that has no semicolon.
+      const lead = opening.startsWith('(') && this.statementStarts.has(offset) ? ' 0, ' : ' ';
+      this.replace({ start: offset, end }, lead + opening + text);
     }
-    return this.text;
+    for (const [start, { end, text }] of this.replacements) woven.update(start, end, text);
+    return woven;
   }
 
   private pathTo(hook: string): string {

@@ -1,0 +1,96 @@
+/**
+ * What JavaScript's operators mean for shader values. The loader rewrites `a * b` so that it first asks an operand which is
+ * an object for the method under `OPERATOR_KEY`. So rewritten code needs no import and no global, and runs anywhere.
+ */
+
+import { F32, isScalar, scalarOf, type BuiltinName, type Scalar, type Value } from '@mordant/ir';
+import { failOperands, operate, toValue } from '../recording/operands.js';
+import { builder } from '../recording/recorder.js';
+import { stepped } from '../recording/results.js';
+import { termOf } from '../recording/term.js';
+import { byColumns, nameValue, ShaderObject, wrap } from '../values/objects.js';
+import { VariableObject } from '../variable.js';
+import { isOperand, refuseTest } from './decisions.js';
+
+/** The key, in `Symbol.for`, of the method that applies an operator. */
+export const OPERATOR_KEY = 'mordant.op';
+
+// prettier-ignore
+const BINARY: Readonly<Record<string, BuiltinName>> = {
+  '+': 'add', '-': 'sub', '*': 'mul', '/': 'div', '%': 'rem', '**': 'pow',
+  '<': 'lt', '<=': 'le', '>': 'gt', '>=': 'ge', '==': 'eq', '===': 'eq', '!=': 'ne', '!==': 'ne',
+  '&': 'bitAnd', '|': 'bitOr', '^': 'bitXor', '<<': 'shiftLeft', '>>': 'shiftRight', '>>>': 'shiftRight',
+};
+
+const ON_BOOLS: Partial<Record<BuiltinName, BuiltinName>> = { bitAnd: 'and', bitOr: 'or', bitXor: 'ne' };
+
+const UNARY: Readonly<Record<string, BuiltinName>> = { '-': 'neg', '~': 'bitNot', '!': 'not' };
+
+const isMatrix = (operand: unknown): boolean => termOf(operand)?.type.kind === 'matrix';
+
+function scalarIn(operand: unknown): Scalar | undefined {
+  const type = termOf(operand)?.type;
+  return type?.kind === 'vector' ? type.scalar : undefined;
+}
+
+const isInteger = (operand: unknown): boolean => scalarIn(operand) === 'i32' || scalarIn(operand) === 'u32';
+
+function unary(operator: string, operand: unknown): Value {
+  const { type } = termOf(operand)!;
+  // On anything but a bool, `!` asks whether a value is there or is zero, which is JavaScript's test.
+  if (operator === '!' && scalarIn(operand) !== 'bool') refuseTest(operand);
+  if (operator === '++' || operator === '--') {
+    stepped.add(operand as object);
+    return binary(operator, BINARY[operator[0]!]!, operand, 1);
+  }
+  if (operator === '-' && isMatrix(operand)) return byColumns('neg', operand, [], operator);
+  if (operator !== '+') return operate(UNARY[operator]!, [operand], operator);
+  return isMatrix(operand) || (type.kind === 'vector' && scalarOf(type) !== 'bool')
+    ? toValue(operand)
+    : failOperands(operator, [operand]);
+}
+
+function binary(operator: string, name: BuiltinName, left: unknown, right: unknown): Value {
+  const operands = [left, right];
+  const isBool = (operand: unknown): boolean => typeof operand === 'boolean' || scalarIn(operand) === 'bool';
+  if (!operands.every(isOperand) || isBool(left) !== isBool(right)) return failOperands(operator, operands);
+  if (operands.some(isMatrix)) return withMatrix(operator, name, left, right);
+  if (name === 'shiftLeft' || name === 'shiftRight') return shift(operator, name, left, right);
+  return operate((isBool(left) && ON_BOOLS[name]) || name, operands, operator);
+}
+
+function withMatrix(operator: string, name: BuiltinName, left: unknown, right: unknown): Value {
+  const [matrix, other] = isMatrix(left) ? [left, right] : [right, left];
+  const scales = isScalar(termOf(other)?.type ?? F32);
+  if (name === 'mul' && !scales) return operate('matrixMultiply', [left, right], operator);
+  const fits = name === 'mul' || (matrix === left && (name === 'add' || name === 'sub' || (name === 'div' && scales)));
+  return fits ? byColumns(name, matrix, [other], operator) : failOperands(operator, [left, right]);
+}
+
+/** The count may be of either integer type. As in JavaScript, `>>>` reads its left side as unsigned, and gives that. */
+function shift(operator: string, name: BuiltinName, left: unknown, right: unknown): Value {
+  const operands = [left, right];
+  if (!operands.every((operand) => isInteger(operand) || typeof operand === 'number'))
+    return failOperands(operator, operands);
+  const scalar = operator.startsWith('>>>') ? 'u32' : (scalarIn(left) ?? scalarIn(right)!);
+  const converted = (operand: unknown): unknown => {
+    if (typeof operand === 'number') return scalar === 'u32' && operand === (operand | 0) ? operand >>> 0 : operand;
+    return scalarIn(operand) === scalar ? operand : wrap(builder().convert(toValue(operand), scalar));
+  };
+  return operate(name, operands.map(converted), operator);
+}
+
+/** Undefined where JavaScript's own meaning holds. `name` is that of the `const` which the result goes into. */
+function applyOperator(operator: string, operands: readonly unknown[], name?: string): unknown {
+  const [left, right] = operands;
+  const builtin = BINARY[operator] ?? BINARY[operator.slice(0, -1)]!;
+  // A comparison with `undefined`, a string or some other object asks which thing this is.
+  if (/^[=!]=/.test(operator) && !operands.every(isOperand)) return undefined;
+  for (const operand of operands) if (operand instanceof VariableObject) operand[Symbol.toPrimitive]();
+  const result = wrap(operands.length === 1 ? unary(operator, left) : binary(operator, builtin, left, right));
+  if (name !== undefined) nameValue(result, name);
+  return result;
+}
+
+for (const { prototype } of [ShaderObject, VariableObject])
+  Object.defineProperty(prototype, Symbol.for(OPERATOR_KEY), { value: applyOperator });

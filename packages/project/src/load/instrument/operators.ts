@@ -1,0 +1,133 @@
+/**
+ * Rewrites JavaScript's operators so that shader values can take them. `a * b` becomes
+ *
+ *     (l = a, r = b, (typeof l === 'object' || typeof r === 'object') && (l?.[KEY] ?? r?.[KEY])?.('*', [l, r]) || l * r)
+ *
+ * The operator stays in the author's function, where the engine optimises it for the numbers that it meets there. A call
+ * of one shared hook would be several times slower.
+ */
+
+import { loaderHooks } from '@mordant/dsl';
+import type { AssignmentExpression, BinaryExpression, Node, Span, UnaryExpression, UpdateExpression } from 'oxc-parser';
+import { isEquality, mayBeShaderOperation, mayBeShaderValue, type Operation } from './formulas.js';
+import { markOf } from './marks.js';
+import type { Scope } from './scopes.js';
+import { isFunction, unwrapped } from './syntax.js';
+import type { Weave } from './weave.js';
+
+const KEY = `Symbol.for('${loaderHooks.operatorKey}')`;
+
+/** Nothing else runs in this call of the function between a write to it and its last read, so one serves all operators. */
+const RIGHT = '__r';
+
+export function weaveOperators(weave: Weave, node: Node, scope: Scope): void {
+  if (!mayBeShaderOperation(node)) return;
+  // In a test, `!` only passes the test on. Without the checks, `===` there stays a question of identity.
+  if (weave.tested.has(node) && (node.type === 'UnaryExpression' || (!weave.isChecked && isEquality(node)))) return;
+  const rewrite = new Rewrite(weave, node, scope);
+  if (node.type === 'BinaryExpression') rewrite.binary(node as BinaryExpression);
+  else if (node.type === 'UnaryExpression') rewrite.unary(node);
+  else if (node.type === 'UpdateExpression') rewrite.update(node);
+  else rewrite.assignment(node);
+}
+
+/** What may lie between an operand and the operator after it. */
+const GAP = /(?:[\s)]|\/\/.*|\/\*[^]*?\*\/)*/y;
+
+function operatorOf(source: string, node: Operation): Span {
+  if ('left' in node) {
+    GAP.lastIndex = node.left.end;
+    GAP.test(source);
+  }
+  const { length } = node.operator;
+  const start = 'left' in node ? GAP.lastIndex : node.prefix ? node.start : node.end - length;
+  return { start, end: start + length };
+}
+
+class Rewrite {
+  private readonly operator: Span;
+  private readonly left: string;
+  private readonly declare: (name: string) => string;
+
+  constructor(
+    private readonly weave: Weave,
+    private readonly node: Operation,
+    { owner }: Scope,
+  ) {
+    this.operator = operatorOf(weave.source, node);
+    // A field's initialiser has no place for variables, and a parameter's default cannot see those of its function.
+    const isHomeless = owner && (!isFunction(owner) || node.start < owner.body!.start);
+    const own = isHomeless && weave.surround(node, '(() => { return ', ' })()');
+    this.declare = (name) => {
+      if (own) own.closing = `; var ${name}${own.closing}`;
+      else weave.declare(owner, name);
+      return name;
+    };
+    this.left = this.temporary('l');
+    this.declare(RIGHT);
+  }
+
+  binary({ left, right, operator }: BinaryExpression): void {
+    const unknown = [mayBeShaderValue(left) && this.left, mayBeShaderValue(right) && RIGHT].filter(
+      (name) => name !== false,
+    );
+    const result = this.choice([this.left, RIGHT], unknown, `${this.left} ${operator} ${RIGHT}`);
+    this.weave.surround(this.node, `(${this.left} = `, `, ${result})`);
+    this.weave.replace(this.operator, `, ${RIGHT} =`);
+  }
+
+  unary({ operator }: UnaryExpression): void {
+    this.weave.surround(
+      this.node,
+      `(${this.left} = `,
+      `, ${this.choice([this.left], [this.left], operator + this.left)})`,
+    );
+    this.weave.replace(this.operator, ' ');
+  }
+
+  assignment({ left, right, operator }: AssignmentExpression): void {
+    const unknown = mayBeShaderValue(right) ? [this.left, RIGHT] : [this.left];
+    const result = this.choice([this.left, RIGHT], unknown, `${this.left} ${operator.slice(0, -1)} ${RIGHT}`);
+    this.weave.surround(this.node, '', `, ${result})`);
+    this.weave.replace(this.operator, `= (${this.left} = ${this.readAgain(left)}, ${RIGHT} =`);
+  }
+
+  update({ argument, operator, prefix }: UpdateExpression): void {
+    const { left } = this;
+    const plain = prefix ? operator + left : `(${RIGHT} = ${left}, ${left} = ${RIGHT}${operator}, ${RIGHT})`;
+    const wrap = this.weave.surround(this.node, '(', '');
+    const value = `${left} = ${this.readAgain(argument)}, ${this.choice([left], [left], plain)}`;
+    wrap.closing = ` = (${value})${prefix ? '' : `, ${left}`})`;
+    this.weave.replace(this.operator, ' ');
+  }
+
+  /** Asks the operands in `unknown`, which may be shader values, to apply the operator. If none does, `plain` is the result. */
+  private choice(operands: readonly string[], unknown: readonly string[], plain: string): string {
+    const { weave, node } = this;
+    const isObject = unknown.map((name) => `typeof ${name} === 'object'`).join(' || ');
+    const method = unknown.map((name) => `${name}?.[${KEY}]`).join(' ?? ');
+    const name = weave.names.get(node);
+    const call = `(${method})?.('${node.operator}', [${operands.join(', ')}]${name ? `, ${JSON.stringify(name)}` : ''})`;
+    const checked = weave.isChecked && weave.tested.has(node) ? weave.call('test', call) : call;
+    return `${markOf(this.operator.start)}(${isObject}) && ${checked} || ${plain}`;
+  }
+
+  /** Text that reads the target of an assignment. Its object and its key are kept, so that each is evaluated once. */
+  private readAgain(target: Node): string {
+    const place = unwrapped(target);
+    if (place.type !== 'MemberExpression') return this.weave.textOf(place);
+    const { object, property, computed } = place;
+    const holder = object.type === 'Super' ? 'super' : this.keep(object, 'o');
+    return computed ? `${holder}[${this.keep(property, 'k')}]` : `${holder}.${this.weave.textOf(property)}`;
+  }
+
+  private keep(node: Node, letter: string): string {
+    const name = this.temporary(letter);
+    this.weave.surround(node, `(${name} = (`, '))');
+    return name;
+  }
+
+  private temporary(letter: string): string {
+    return this.declare(`__${letter}${this.operator.start}`);
+  }
+}
