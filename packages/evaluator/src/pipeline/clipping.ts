@@ -11,6 +11,7 @@ const DISTANCES: readonly ((position: readonly number[]) => number)[] = [
 
 /** What is left of a triangle, as a convex polygon (Sutherland and Hodgman, 1974). The sides of the view need no clip. */
 export function clip(triangle: readonly ShadedVertex[]): readonly ShadedVertex[] {
+  if (triangle.every((vertex) => DISTANCES.every((distance) => distance(positionOf(vertex)) >= 0))) return triangle;
   return DISTANCES.reduce(
     (polygon, distance) =>
       polygon.flatMap((vertex, index) => {

@@ -4,7 +4,14 @@ import { Quad } from '../quad.js';
 import type { Resources } from '../resources.js';
 import type { Framebuffer } from './framebuffer.js';
 import { Rasteriser, type Size } from './rasteriser.js';
-import { counted, invocationCount, readVertexOutputs, writeVertexInputs, type ShadedVertex } from './vertices.js';
+import {
+  counted,
+  invocationCount,
+  readVertexOutputs,
+  writeVertexInputs,
+  type CountedMesh,
+  type ShadedVertex,
+} from './vertices.js';
 
 export interface DrawCall {
   readonly program: Drawn<Module>;
@@ -17,13 +24,14 @@ export interface DrawCall {
 
 /** Draws on the CPU. Returns how many samples the vertex stage took; the framebuffer counts those of each pixel. */
 export function draw(target: Framebuffer, { program, state, resources, mesh, shift }: DrawCall): number {
-  const { vertices, samples } = shadeVertices(new Quad(program.vertex, resources), mesh);
+  const place = (vertex: ShadedVertex): ShadedVertex => (shift ? shifted(vertex, shift, target) : vertex);
+  const { vertices, samples } = shadeVertices(new Quad(program.vertex, resources), mesh, place);
   const quad = new Quad(program.fragment, resources);
   const rasteriser = new Rasteriser(target, state, quad, quad.registers, (footprint) => {
     quad.run();
     target.merge(footprint, state, quad, quad);
   });
-  rasteriser.drawTriangles(shift ? vertices.map((vertex) => shifted(vertex, shift, target)) : vertices);
+  rasteriser.drawTriangles(vertices);
   return samples;
 }
 
@@ -32,19 +40,36 @@ function shifted(vertex: ShadedVertex, [right, up]: readonly [number, number], {
   return new Map(vertex).set('position', [x + (2 * right * w) / width, y + (2 * up * w) / height, z, w]);
 }
 
-function shadeVertices(quad: Quad, given: Mesh): { vertices: ShadedVertex[]; samples: number } {
+/** A vertex that several triangles share is shaded once, as on a GPU. */
+function shadeVertices(
+  quad: Quad,
+  given: Mesh,
+  place: (vertex: ShadedVertex) => ShadedVertex,
+): { vertices: ShadedVertex[]; samples: number } {
   const mesh = counted(given, quad);
-  const vertices: ShadedVertex[] = [];
-  const count = invocationCount(mesh);
+  const sources = firstUses(mesh);
+  const distinct = sources.filter((source, invocation) => source === invocation);
+  const shaded = new Map<number, ShadedVertex>();
   let samples = 0;
-  for (let first = 0; first < count; first += 4) {
-    const lanes = [0, 1, 2, 3].slice(0, count - first);
-    for (const lane of lanes) writeVertexInputs(quad, mesh, first + lane, quad.registers, lane * quad.stride);
+  for (let first = 0; first < distinct.length; first += 4) {
+    const lanes = distinct.slice(first, first + 4);
+    lanes.forEach((invocation, lane) => writeVertexInputs(quad, mesh, invocation, quad.registers, lane * quad.stride));
     quad.run();
-    for (const lane of lanes) {
-      vertices.push(readVertexOutputs(quad, quad.registers, lane * quad.stride));
+    lanes.forEach((invocation, lane) => {
+      shaded.set(invocation, place(readVertexOutputs(quad, quad.registers, lane * quad.stride)));
       samples += quad.samples[lane]!;
-    }
+    });
   }
-  return { vertices, samples };
+  return { vertices: sources.map((source) => shaded.get(source)!), samples };
+}
+
+/** For each invocation, the first of its instance that has the same index. */
+function firstUses(mesh: CountedMesh): number[] {
+  const firstCorners = new Map<number, number>();
+  return Array.from({ length: invocationCount(mesh) }, (_, invocation) => {
+    const corner = invocation % mesh.vertexCount;
+    const index = mesh.indices?.[corner] ?? corner;
+    if (!firstCorners.has(index)) firstCorners.set(index, corner);
+    return invocation - corner + firstCorners.get(index)!;
+  });
 }
