@@ -65,6 +65,7 @@ function read({ source, image, coordinates }, context) {
   const where = () => COORDINATES[coordinates](context);
   if (source === 'sample') return images[image].sample(where()).r;
   if (source === 'level') return images[image].sampleLevel(where(), 0).r;
+  if (source === 'gather') return images[image].gather(where(), { component: coordinates === 1 ? 'g' : 'r' }).x;
   if (source === 'hook') return context.instanceColor(image).r;
   if (source === 'mask') return context.masks[MASKS[image]];
   return source === 'field' ? context.surface[FIELDS[coordinates % 3]] : context.params.amount;
@@ -103,7 +104,7 @@ const rarely = (...choices) => fc.constantFrom(...Array(12).fill(undefined), ...
 
 const actionOf = (guards, fields, state) =>
   fc.record({
-    source: fc.constantFrom('sample', 'sample', 'sample', 'level', 'level', 'hook', 'mask', 'field', 'param'),
+    source: fc.constantFrom('sample', 'sample', 'sample', 'level', 'gather', 'hook', 'mask', 'field', 'param'),
     image: fc.constantFrom(0, 0, 1),
     coordinates: fc.nat(COORDINATES.length - 1),
     field: fc.constantFrom(...fields),
@@ -189,7 +190,7 @@ export function materialOf({ ordinary, parasitic, isInstrumented }) {
   const effects = declared
     .toSorted(([a], [b]) => a.order - b.order)
     .map(([spec, name, isParasitic]) => declareEffect(name, spec, isParasitic, shared));
-  return material('random', { base: cutOut, effects });
+  return material('random', { base: cutOut, effects, platforms: ['webgpu'] });
 }
 
 export const MESH = { vertexCount: 3, attributes: { position: [-1, -1, 3, -1, -1, 3] } };

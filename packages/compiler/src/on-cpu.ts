@@ -1,6 +1,7 @@
 /** Builds a variant, and hands it to the evaluator. */
 
 import {
+  checkBuffers,
   choose,
   drawScene,
   drawSteps,
@@ -85,5 +86,7 @@ function buildFor(shader: RecordableShader, variant: Variant, options: RenderOpt
     const everywhere = strays.length === 0 ? [] : shader.variants.map(build).flatMap(usedBy);
     for (const name of strays) choose(label, everywhere, name);
   }
+  const buffers = built.passes.flatMap(({ resources }) => resources.storageBuffers.map(({ resource }) => resource));
+  checkBuffers(buffers, options);
   return built;
 }

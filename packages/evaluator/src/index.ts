@@ -5,7 +5,7 @@ export * from './pipeline/vertices.js';
 export * from './plain-values.js';
 export * from './quad.js';
 export * from './resources.js';
-export type { StorageImage } from './storage.js';
+export { checkBuffers, type StorageImage } from './storage.js';
 export { createImage, type ImageData } from './textures/image.js';
 export * from './workgroup.js';
 export { choose } from './render/choose.js';

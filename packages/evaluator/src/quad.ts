@@ -16,6 +16,7 @@ export interface Ports {
   readonly outputs: readonly Port[];
   /** Registers in each lane. */
   readonly stride: number;
+  readonly earlyFragmentTests?: boolean | undefined;
 }
 
 /** Four invocations of a stage: the pixels of a 2×2 square, left to right and then down, or any four vertices. */
@@ -33,6 +34,7 @@ export class Quad implements Ports, Lanes {
   readonly inputs: readonly Port[];
   readonly outputs: readonly Port[];
   readonly stride: number;
+  readonly earlyFragmentTests: boolean | undefined;
   readonly registers: Float64Array;
   readonly samples = new Uint32Array(4);
   discarded = 0;
@@ -49,6 +51,7 @@ export class Quad implements Ports, Lanes {
     this.inputs = interfaceOf(module).inputs.map(portOf);
     this.outputs = interfaceOf(module).outputs.map(portOf);
     new ControlWriter(source, values).quadBlock(module.body);
+    this.earlyFragmentTests = module.earlyFragmentTests;
     this.stride = source.registerCount;
     this.registers = new Float64Array(4 * this.stride);
     this.code = source.compile(this, this.registers);

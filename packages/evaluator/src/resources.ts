@@ -66,13 +66,15 @@ export class Resources {
     return new TextureUnit(image, this.declared.samplers.find(({ name }) => name === sampler?.name)?.state);
   }
 
-  private load({ name, dimension }: Texture): Image {
+  private load({ name, dimension, scalar }: Texture): Image {
     const declared = this.declared.textures.find((texture) => texture.name === name)!;
     const { colorSpace, neutral } = declared;
     const bake = bakeOf(declared);
     const given = own(this.bindings.textures, name) ?? (bake ? runBake(bake, this.bindings) : neutral!);
     try {
-      return 'data' in given ? createImage(given, dimension, colorSpace!) : solidImage(dimension, given);
+      return 'data' in given
+        ? createImage(given, dimension, scalar ?? colorSpace!)
+        : solidImage(dimension, given, scalar);
     } catch (error) {
       throw error instanceof EvaluationError ? new EvaluationError(`Texture ${name}: ${error.message}`) : error;
     }

@@ -24,7 +24,7 @@ import type { BuiltinName } from './builtins/table.js';
 import type { Site, SourcePosition } from './diagnostics.js';
 import { canChange, type Memory, type StorageBuffer, type StorageTexture, type WorkgroupMemory } from './memory.js';
 import type { Sampler, Texture, Variable } from './resources.js';
-import { scalarOf, type Type } from './types.js';
+import { scalarOf, VOID, type Type } from './types.js';
 
 /** The part of a shader whose code was running. A function's instructions pass to its caller when it is inlined. */
 export interface Owner {
@@ -286,8 +286,15 @@ export const atomicValues = (atomic: Atomic): readonly Value[] => atomic.operand
 export const isMemoryAccess = (value: Value): value is Read | Write | Atomic =>
   value.op === 'read' || value.op === 'write' || value.op === 'atomic';
 
+export const isBufferRead = (value: Value): value is Read & { readonly memory: StorageBuffer } =>
+  value.op === 'read' && value.memory.space === 'buffer';
+
 export const changesMemory = (value: Value): boolean =>
   value.op === 'write' || (value.op === 'atomic' && value.operation !== 'load');
+
+/** Whether it is there for what it does, whether or not it also gives a value. */
+export const isStatement = (instruction: Instruction): boolean =>
+  instruction.type === VOID || changesMemory(instruction);
 
 /** Whether it may give another result each time, though its operands are the same. */
 export const readsChangingMemory = (value: Value): boolean =>

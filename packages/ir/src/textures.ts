@@ -46,6 +46,13 @@ export function textureSignature(texture: Texture, mode: TextureMode): TextureSi
   return { operands, result: texture.depth && !isGather(mode) ? F32 : vectorType(texture.scalar ?? 'f32', 4) };
 }
 
+/** The texture's channels that a read needs, given the components of its result that are used. Both are bit masks. */
+export function channelsOf(read: TextureRead, components: number): number {
+  if (!isGather(read.mode) || components === 0) return components;
+  const { component } = textureOperands(read);
+  return 1 << (component?.op === 'constant' ? component.components[0]! : 0);
+}
+
 export type TextureOperands<T = Value> = Partial<Record<TextureRole, T>>;
 
 export function textureOperands(read: TextureRead): TextureOperands {

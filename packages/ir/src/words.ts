@@ -1,7 +1,7 @@
 /** Values of any type in an array of `u32` or `i32`, at their std430 offsets. */
 
 import type { Builder } from './builder.js';
-import { filled } from './constants.js';
+import { filled, isFilledWith } from './constants.js';
 import { ENDLESS } from './flow/endless.js';
 import type { AtomicOperation, Value } from './instructions.js';
 import { roundUp } from './layout.js';
@@ -26,11 +26,25 @@ export type WordMemory = StorageBuffer | WorkgroupMemory;
 /** The array of words that holds a value of a type. */
 export const wordsOf = (type: Type, word: Type = U32): ArrayType => arrayType(word, packedLayout(type).size / 4);
 
+/** The words from one element, column or component to the next. */
+export function wordStrideOf(type: Type): number {
+  const { size, alignment } = packedLayout(partType(type, 0));
+  return roundUp(size, alignment) / 4;
+}
+
+/** An index of either signedness, kept below a `u32` count of at least one. */
+export function clampIndex(builder: Builder, index: Value, count: Value): Value {
+  const zero = filled(index.type, 0);
+  if (isFilledWith(index, 0)) return index;
+  const last = builder.convert(builder.apply('sub', count, filled(U32, 1)), scalarOf(index.type));
+  if (last.op === 'constant') return builder.apply('clamp', index, zero, last);
+  return builder.apply('min', index.type === U32 ? index : builder.apply('max', index, zero), last);
+}
+
 /** The offset of each part of a type, in words. */
 export function partOffsets(type: Type): number[] {
   if (type.kind === 'struct') return packedLayout(type).offsets.map((bytes) => bytes / 4);
-  const { size, alignment } = packedLayout(partType(type, 0));
-  return times(partCount(type), (index) => (index * roundUp(size, alignment)) / 4);
+  return times(partCount(type), (index) => index * wordStrideOf(type));
 }
 
 const wordAt = (builder: Builder, first: Value, offset: number): Value =>

@@ -11,6 +11,7 @@ import {
   type SamplerState,
 } from '@mordant/format';
 import {
+  arrayType,
   describeMembers,
   engineTexturesOf,
   interfaceOf,
@@ -18,6 +19,9 @@ import {
   presetsOf,
   samplersByTexture,
   sizeOf,
+  UNSIZED,
+  wordStrideOf,
+  type ArrayType,
   type BuiltPass,
   type BuiltVariant,
   type Placement,
@@ -123,9 +127,9 @@ function describeResources(
   const stated = (placement: Placement | undefined): Placement | undefined =>
     shader.kind === 'foreign' ? placement : undefined;
   return [
-    ...textures.map(({ name, resource: { dimension, depth, colorSpace, neutral, placement } }) =>
+    ...textures.map(({ name, resource: { dimension, depth, scalar, colorSpace, neutral, placement } }) =>
       part('texture', name, {
-        type: depth ? `depth ${dimension}` : dimension,
+        type: [...(depth ? ['depth'] : []), ...(scalar ? [scalar] : []), dimension].join(' '),
         owner: engineTexturesOf(shader).includes(name) ? 'engine' : 'material',
         colorSpace: colorSpace!,
         neutral: toTrait(neutral),
@@ -143,14 +147,23 @@ function describeResources(
           describeLayout(name, describeMembers(type)),
         ),
       ),
-    ...storageBuffers.map(({ name, resource: { type, isWritable, placement } }) =>
-      part('storage', name, { type: type.name, writable: isWritable, ...stated(placement) }),
+    ...storageBuffers.map(({ name, resource: { type, element, isWritable, placement } }) =>
+      part('storage', name, { type: describeBuffer(type, element), writable: isWritable, ...stated(placement) }),
     ),
-    ...storageTextures.map(({ name, resource: { dimension, format, placement } }) =>
-      part('storage', name, { type: `${dimension} ${format}`, ...stated(placement) }),
+    ...storageTextures.map(({ name, resource: { dimension, format, access, placement } }) =>
+      part('storage', name, {
+        type: `${access === 'write' ? '' : `${access} `}${dimension} ${format}`,
+        ...stated(placement),
+      }),
     ),
   ];
 }
+
+/** Where the host chooses the length, the stride is all that it must agree on. */
+const describeBuffer = (type: ArrayType, element = type.element): string =>
+  type.length === UNSIZED && element !== type.element
+    ? `${type.name} of ${4 * wordStrideOf(arrayType(element, UNSIZED))} bytes each`
+    : type.name;
 
 /** A texture that no pass samples is only fetched from or measured, and needs no mipmaps. */
 const describeSampling = (state: SamplerState | undefined): InterfacePart['traits'] =>
@@ -166,8 +179,13 @@ function samplingIn(passes: readonly BuiltPass[]): Sampling {
 }
 
 const describeLayout = (path: string, layout: readonly BlockMember[]): InterfacePart[] =>
-  layout.map(({ name, members = [], ...traits }) =>
-    part('member', `${path}.${name}`, traits, describeLayout(`${path}.${name}`, members)),
+  layout.map(({ name, type, offset, stride, members = [] }) =>
+    part(
+      'member',
+      `${path}.${name}`,
+      { type, offset, ...(stride !== undefined && { stride }) },
+      describeLayout(`${path}.${name}`, members),
+    ),
   );
 
 /** A chain's passes, and the textures between them, are the compiler's. Its host draws the inputs and gives the output. */

@@ -1,10 +1,12 @@
 /** Which textures to pack together, to bring a variant back within a limit. */
 
 import {
+  channelsOf,
   eachStage,
   engineTexturesOf,
   getOrInsert,
   instructionsOf,
+  isGather,
   isSample,
   MAIN_PASS,
   mainStageOf,
@@ -52,7 +54,7 @@ export const channelsSampledIn = ({
       .map((read) => ({
         read,
         texture: resources.textures.find(({ name }) => name === read.texture.name)!.resource,
-        channels: demand.of(read),
+        channels: channelsOf(read, demand.of(read)),
       }));
   });
 
@@ -62,11 +64,12 @@ function usagesOf({ passes, shader }: BuiltVariant): Usage[] {
     const first = { texture, sampler: read.sampler?.name, channels, coordinates: new Set<Value>() };
     const usage = getOrInsert(usages, texture.name, () => first);
     usage.channels |= channels;
-    usage.coordinates.add(read.operands[0]!);
+    // A gather reads one channel, so it would not merge with a read of the texture that it is packed into.
+    if (!isGather(read.mode)) usage.coordinates.add(read.operands[0]!);
   }
   // The atlas is packed already, and its channels are locked.
   const fixed = new Set([...engineTexturesOf(shader), ...masksOf(shader).map(({ texture }) => texture)]);
-  return [...usages.values()].filter(({ texture }) => !fixed.has(texture.name) && !texture.depth);
+  return [...usages.values()].filter(({ texture }) => !fixed.has(texture.name) && !texture.depth && !texture.scalar);
 }
 
 const isEncoded = ({ texture, channels }: Usage): boolean => texture.colorSpace === 'srgb' && (channels & ~ALPHA) !== 0;

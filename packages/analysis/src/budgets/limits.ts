@@ -49,13 +49,14 @@ function slotsTaken(kind: SlotKind, { pass, stage, platform: { tables }, slots }
   if (tables?.scope !== 'stage') return own.length;
   return new Set([
     ...own.map(({ name }) => slots[RESOURCES_IN[kind]].get(name)),
-    ...storageIn(kind, pass, slots, tables).map(({ slot }) => slot),
+    ...storageIn(kind, pass, slots, tables).flatMap(({ slot, stages }) => (stages.includes(stage) ? [slot] : [])),
+    ...(kind === 'buffers' && slots.bufferSizes?.stages.includes(stage) ? [slots.bufferSizes.slot] : []),
     ...withheldSlots(tables, kind).filter((slot) => slot < tables.sizes[kind]!),
     ...(kind === 'buffers' && stage === 'vertex' ? slots.vertexBuffers : []),
   ]).size;
 }
 
-/** Counts pairs of a texture and a sampler. Only a foreign shader can have more pairs than textures. */
+/** Counts pairs of a texture and a sampler. A foreign shader, or a depth that is also read as it is, can make more pairs than textures. */
 function countPairs({ pass, stage }: Placed): number {
   const { module } = pass.stages[stage]!;
   const samplers = new Map(interfaceOf(module).textures.map((texture) => [texture, new Set<Sampler>()]));
@@ -115,7 +116,7 @@ const LIMITS: Readonly<Record<LimitName, Limit>> = {
     measure: ({ outputs }, { stage }) => (stage === 'fragment' ? locationsNeeded(outputs) : 0),
   },
   storageBuffers: {
-    unit: 'storage buffers',
+    unit: 'storage buffers in one stage',
     fix: 'Merge buffers into one buffer of structs, or split the kernel.',
     measure: ({ storageBuffers }) => storageBuffers.length,
   },

@@ -4,6 +4,8 @@ import {
   componentCount,
   InstructionSet,
   interfaceOf,
+  isBufferRead,
+  isCube,
   isHalf,
   isSample,
   scalarLayout,
@@ -94,7 +96,7 @@ function costOfBody(body: Block, rangeOfLoad: RangeOfLoad, callees: ReadonlyMap<
 function overheadOf(instruction: Instruction): number {
   switch (instruction.op) {
     case 'texture':
-      return instruction.texture.dimension === 'cube' ? 12 : 4;
+      return isCube(instruction.texture.dimension) ? 12 : 4;
     case 'load':
       if (instruction.variable.space === 'input') return 2 * componentCount(instruction.type);
       return instruction.variable.space === 'uniform' ? 1 : 0;
@@ -102,6 +104,7 @@ function overheadOf(instruction: Instruction): number {
       return instruction.variable.space === 'output' ? 5 : componentCount(instruction.operands.at(-1)!.type) / 3;
     case 'read':
     case 'write':
+    case 'atomic':
     case 'barrier':
     case 'if':
     case 'discard':
@@ -113,7 +116,7 @@ function overheadOf(instruction: Instruction): number {
   }
 }
 
-/** Samples that must wait for another, because their operands come from it. */
+/** Samples that must wait for another, or for a buffer, because their operands come from it. */
 function countDependentReads(body: Block): number {
   const sampled = new InstructionSet();
   const holders = new Set<Variable>();
@@ -125,7 +128,12 @@ function countDependentReads(body: Block): number {
       const depends = instruction.operands.some((operand) => sampled.has(operand));
       if (depends && isSample(instruction)) count++;
       if (depends && instruction.op === 'store') holders.add(instruction.variable);
-      if (depends || isSample(instruction) || (instruction.op === 'load' && holders.has(instruction.variable)))
+      if (
+        depends ||
+        isSample(instruction) ||
+        isBufferRead(instruction) ||
+        (instruction.op === 'load' && holders.has(instruction.variable))
+      )
         sampled.add(instruction);
     });
   }

@@ -12,6 +12,7 @@ import {
   componentsOfPart,
   InstructionMap,
   partCount,
+  isQuery,
   scalarOf,
   storedValue,
   times,
@@ -169,6 +170,7 @@ export class Facts {
       case 'texture':
         return sampled(instruction);
       case 'read':
+      case 'atomic':
         return everywhere(instruction, ANYTHING);
       case 'extent':
         return everywhere(instruction, between(1, Infinity));
@@ -250,8 +252,11 @@ function inputOf(load: Load, slot: number | string, varyings: ReadonlyMap<number
   return known(components, componentCount(load.type) >= 3);
 }
 
-const sampled = (read: TextureRead): Known =>
-  everywhere(read, read.mode === 'size' ? between(1, LARGEST_SIDE) : between(0, 1));
+function sampled(read: TextureRead): Known {
+  if (isQuery(read.mode)) return everywhere(read, between(1, LARGEST_SIDE));
+  const { scalar = 'f32' } = read.texture;
+  return everywhere(read, { f32: between(0, 1), u32: between(0, Infinity), i32: ANYTHING }[scalar]);
+}
 
 function extracted(whole: Value, facts: Known, index: number, part: Value): Known {
   if (whole.type.kind === 'struct') return everywhere(part, facts.components[index]!);

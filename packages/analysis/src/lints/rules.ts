@@ -264,7 +264,9 @@ export const RULES: Record<Exclude<LintName, 'unread-parameter'>, Rule> = {
     if (instruction.op !== 'if' || instruction.uniform || !varies(instruction.operands[0]!)) return undefined;
     const work = instruction.blocks.flat();
     const mustBranch = (inner: Instruction): boolean =>
-      isJump(inner) || needsDerivatives(inner) || ['texture', 'loop', 'call', 'if', 'read', 'write'].includes(inner.op);
+      isJump(inner) ||
+      needsDerivatives(inner) ||
+      ['texture', 'loop', 'call', 'if', 'read', 'write', 'atomic'].includes(inner.op);
     return (
       !contains(work, mustBranch) &&
       totalOf(work.flatMap((inner) => operations.of(inner))) <= MAX_SELECT_OPERATIONS && {

@@ -1,9 +1,19 @@
 /** The three rules of a parasitic claim, between a baseline and the baseline plus some parasitic effects. */
 
 import type { Stage } from '@mordant/format';
-import { stagesOf, walk, type BuiltPass, type BuiltVariant, type ByStage, type Origin } from '@mordant/ir';
+import {
+  append,
+  contains,
+  isQuery,
+  stagesOf,
+  walk,
+  type BuiltPass,
+  type BuiltVariant,
+  type ByStage,
+  type Origin,
+} from '@mordant/ir';
 import { findCounterexample, type Setting } from './logic.js';
-import { scheduleSamples, type ScheduledSample } from './schedule.js';
+import { resourceOf, scheduleSamples, type Fetch, type ScheduledSample } from './schedule.js';
 import { sameTerm } from './terms.js';
 
 interface Where {
@@ -62,18 +72,23 @@ export class ProofBaseline {
   }
 
   /**
-   * Bindings that no sample accounts for: a block, or a texture that is only measured. The material's own block always
+   * Bindings that no sample accounts for: a block, or a texture or buffer that is only measured. The material's own block always
    * has its place, and so do the blocks that the engine's code reads.
    */
-  private addedBindings(candidate: BuiltPass, { resources }: BuiltPass, where: Where): AddedBinding[] {
+  private addedBindings(candidate: BuiltPass, { resources, stages }: BuiltPass, where: Where): AddedBinding[] {
     const { materialBlock, engineBlocks } = this.built;
     const blocks = [materialBlock.variable.type.name, ...engineBlocks, ...resources.blocks.map(({ name }) => name)];
+    // On Metal, the first buffer that a stage measures brings a table of sizes.
+    const measures = contains(stages[where.stage]!.module.body, ({ op }) => op === 'extent');
+    const measured = new Set(measures ? resources.storageBuffers.map(({ name }) => name) : []);
     const added = new Map<string, AddedBinding>();
     walk(candidate.stages[where.stage]!.module.body, (instruction) => {
       const add = (name: string): unknown =>
         added.set(name, { ...where, reason: 'new-binding', name, origin: instruction.origins[0] });
-      if (instruction.op === 'texture' && instruction.mode === 'size') {
+      if (instruction.op === 'texture' && isQuery(instruction.mode)) {
         if (!resources.textures.some(({ name }) => name === instruction.texture.name)) add(instruction.texture.name);
+      } else if (instruction.op === 'extent') {
+        if (!measured.has(instruction.memory.name)) add(`${instruction.memory.name}.count()`);
       } else if (instruction.op === 'load' && instruction.variable.space === 'uniform') {
         if (!blocks.includes(instruction.variable.type.name)) add(instruction.variable.type.name);
       }
@@ -89,9 +104,9 @@ function addedSamples(
   baseline: readonly ScheduledSample[],
   effects: readonly string[],
 ): Finding[] {
-  const byId = new Map(
-    baseline.flatMap((scheduled) => scheduled.sample.origins.map(({ id }) => [id, scheduled] as const)),
-  );
+  // The words of one element of a buffer share an id.
+  const byId = new Map<string | undefined, ScheduledSample[]>();
+  for (const scheduled of baseline) for (const { id } of scheduled.sample.origins) append(byId, id, scheduled);
   const pairing = new Pairing();
   return candidates.flatMap((added): Finding[] => {
     const sites = added.sample.origins.filter((origin) => !isWrittenBy(origin, effects));
@@ -113,8 +128,12 @@ function addedSamples(
   });
 }
 
+const readsAlike = (a: Fetch, b: Fetch): boolean => a.op === b.op && resourceOf(a) === resourceOf(b);
+
+const samplerOf = (fetch: Fetch): string | undefined => (fetch.op === 'texture' ? fetch.sampler?.name : undefined);
+
 const bindsAlike = ({ sample: a }: ScheduledSample, { sample: b }: ScheduledSample): boolean =>
-  a.texture.name === b.texture.name && a.sampler?.name === b.sampler?.name;
+  readsAlike(a, b) && samplerOf(a) === samplerOf(b);
 
 function runsAtLeastAsOften(old: ScheduledSample, added: ScheduledSample): boolean {
   return sameTerm(old.loop, added.loop) && !findCounterexample(added.condition, [old.condition]);
@@ -132,7 +151,7 @@ function settingThatShows(added: ScheduledSample, rivals: readonly ScheduledSamp
 }
 
 function explainUnmerged(added: ScheduledSample, baseline: readonly ScheduledSample[]): Finding {
-  const sameTexture = baseline.filter(({ sample }) => sample.texture.name === added.sample.texture.name);
+  const sameTexture = baseline.filter(({ sample }) => readsAlike(sample, added.sample));
   const equal = sameTexture.filter(({ value }) => sameTerm(value, added.value));
   const reason = equal.length > 0 ? 'not-on-every-path' : sameTexture.length > 0 ? 'other-coordinates' : 'new-texture';
   return { reason, added, nearest: equal[0] ?? sameTexture[0], setting: settingThatShows(added, equal) };

@@ -11,6 +11,7 @@ import {
 } from '@mordant/ir';
 import type { AddedSample, Reason, Violation } from './compare.js';
 import { describeSetting } from './logic.js';
+import { resourceOf } from './schedule.js';
 
 const CODE = 'not-parasitic';
 
@@ -72,11 +73,18 @@ export function explainViolation(
     const message = `${claimOf(effects)} \`${violation.name}\` needs a binding of its own.`;
     return { code: CODE, message, position, notes: [context], fix: `Use a parameter instead, ${DROP_CLAIM}` };
   }
+  const { sample } = violation.added;
+  const name = `\`${resourceOf(sample)}\``;
+  if (sample.op === 'read') {
+    const message = `${claimOf(effects)} the material would not otherwise make this read of the storage buffer ${name}.`;
+    const fix = `Read only what an ordinary part reads, at the same index and on every path, ${DROP_CLAIM}`;
+    return { code: CODE, message, position: positionOf(sample), notes: [context], fix };
+  }
   const { fault, fix } = WORDING[violation.reason];
   return {
     code: CODE,
-    message: `${claimOf(effects)} ${fault(`\`${violation.added.sample.texture.name}\``)}.`,
-    position: positionOf(violation.added.sample),
+    message: `${claimOf(effects)} ${fault(name)}.`,
+    position: positionOf(sample),
     notes: [context, ...notesOn(violation)],
     fix: `${fix} ${DROP_CLAIM}`,
   };

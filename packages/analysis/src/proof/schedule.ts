@@ -1,10 +1,11 @@
-/** When each sample of a pass runs, as terms over parameters and inputs. */
+/** When each sample and each read of a buffer in a pass runs, as terms over parameters and inputs. */
 
 import {
   BOOL,
   componentCount,
   foldFormula,
   instructionsOf,
+  isBufferRead,
   isHalf,
   isJump,
   isSample,
@@ -19,6 +20,7 @@ import {
   type Loop,
   type Module,
   type ParameterBlock,
+  type Read,
   type Sample,
   type Signature,
   type StageVariable,
@@ -29,8 +31,13 @@ import { COMMUTATIVE, readsBlock, slotsReadBy } from '@mordant/passes';
 import { and, not, term, TRUE, type Term } from './terms.js';
 import { componentsOf, formulaTerm, numberTerm, rearrange, vectorTerm } from './value-terms.js';
 
+/** A buffer costs memory traffic as a texture does, so the proof treats a read of one as a sample. */
+export type Fetch = Sample | Read;
+
+export const resourceOf = (fetch: Fetch): string => (fetch.op === 'read' ? fetch.memory.name : fetch.texture.name);
+
 export interface ScheduledSample {
-  readonly sample: Sample;
+  readonly sample: Fetch;
   /** What it reads, and where. */
   readonly value: Term;
   /** The innermost loop around it, with that loop's count, exits and parent. */
@@ -199,7 +206,7 @@ class Scheduler {
       `${operationOf(instruction)} ${instruction.type.name}`,
       ...(commutes ? parts.toSorted((a, b) => a.hash - b.hash) : parts),
     );
-    if (isSample(instruction))
+    if (isSample(instruction) || isBufferRead(instruction))
       this.samples.push({ sample: instruction, value, loop: this.loop, condition: this.condition });
     return value;
   }
@@ -217,6 +224,9 @@ function operationOf(instruction: Instruction): string {
       return `.${instruction.index}`;
     case 'texture':
       return `${instruction.mode} +${instruction.offset} of ${instruction.texture.name}`;
+    case 'read':
+    case 'extent':
+      return `${instruction.op} of ${instruction.memory.name}`;
     default:
       return instruction.op;
   }

@@ -11,6 +11,7 @@ import {
   revise,
   rewriteModule,
   ShaderError,
+  type Atomic,
   type MaterialBlock,
   type Measure,
   type Module,
@@ -111,7 +112,7 @@ function usePlaced(module: Module, { materialBlock, hostBlocks, textures, sample
     }
     if (isKernelInstruction(instruction) && instruction.op !== 'barrier' && instruction.memory.space !== 'workgroup')
       return rewriter.emit(
-        revise<Read | Write | Measure>(instruction, {
+        revise<Read | Write | Atomic | Measure>(instruction, {
           memory: storage.get(instruction.memory.name)!,
         } as Partial<Write>),
       );

@@ -2,6 +2,7 @@
 
 import {
   bodiesOf,
+  channelsOf,
   contains,
   isSample,
   needsDerivatives,
@@ -91,7 +92,8 @@ function channelsRead(fragment: Module): Map<string, number> {
   const demand = new Demand(fragment.body);
   const channels = new Map<string, number>();
   walkModule(fragment, (read) => {
-    if (isSample(read)) channels.set(read.texture.name, (channels.get(read.texture.name) ?? 0) | demand.of(read));
+    if (isSample(read))
+      channels.set(read.texture.name, (channels.get(read.texture.name) ?? 0) | channelsOf(read, demand.of(read)));
   });
   return channels;
 }

@@ -51,6 +51,11 @@ function recordOrRefuse(isolated: Isolated, record: () => Module): Module {
 
 function offenceOf(instruction: Instruction, { name, isTable }: Isolated): [what: string, fix: string] | undefined {
   if (instruction.op === 'discard') return ['discards, but every texel needs a value', 'Return a value with `select`.'];
+  if (instruction.op === 'read' || instruction.op === 'extent')
+    return [
+      `reads the storage buffer \`${instruction.memory.name}\`, which is not one of its inputs`,
+      'Use a texture or `params`, or write the image with a `compute` shader.',
+    ];
   if (instruction.op === 'texture' && instruction.texture.name === name)
     return ['reads a texture of its own name, which its result has too', 'Rename one of them.'];
   if (instruction.op === 'texture' && needsDerivatives(instruction)) {

@@ -11,6 +11,8 @@ export interface BakedTextures {
   '2d-array': textures.Texture2dArray;
   '3d': textures.Texture3d;
   cube: textures.TextureCube;
+  /** It cannot be baked. */
+  'cube-array': never;
 }
 
 export interface BakeLayout<D extends TextureDimension = TextureDimension> {
@@ -70,7 +72,7 @@ export const declareResult = (
   { dimension, format, mipmaps }: BakeManifest,
   options: Omit<TextureOptions, 'colorSpace'>,
 ): BakedTextures[TextureDimension] =>
-  DECLARATIONS[dimension](name, {
+  DECLARATIONS[dimension as keyof typeof DECLARATIONS](name, {
     ...(mipmaps === 'none' && { mipmap: 'none' }),
     ...options,
     colorSpace: format === 'rgba8unorm-srgb' ? 'srgb' : 'linear',

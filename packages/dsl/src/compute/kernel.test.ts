@@ -14,7 +14,7 @@ test.each([
     ({ workgroupId, globalId }) => m.when(workgroupId.x.eq(globalId.x), m.barrier),
     'the input `globalId`',
   ],
-  ['a count from memory', () => m.loop(out.get(0), () => m.barrier()), 'this read of `out`'],
+  ['a count from memory', () => m.loop(out.get(0), () => (m.barrier(), out.set(1, 1))), 'this read of `out`'],
   [
     'an exit after it',
     ({ localIndex }) =>
@@ -37,7 +37,7 @@ test.each([
 });
 
 test.each([
-  ['wrong-stage', () => screen(() => m.vec4(m.f32(out.get(0))))],
+  ['wrong-stage', () => screen(() => (out.set(0, 1), m.vec4(0)))],
   ['wrong-stage', () => screen(() => (m.barrier(), m.vec4(0)))],
   ['wrong-stage', () => kernel(() => out.set(0, m.u32(image.sample(m.vec2(0)).r)))],
   ['wrong-stage', () => kernel(() => m.discard())],
@@ -71,7 +71,7 @@ test('`dispatch` and `render` say what is missing', () => {
     (storageBuffers, workgroups = [1]) =>
     () =>
       dispatch(shader, { workgroups, storageBuffers });
-  expect(run({})).toThrow('The kernel needs the storage buffer out.');
+  expect(run({})).toThrow('The shader needs the storage buffer out.');
   expect(run({ out: new Uint32Array(3) })).toThrow('needs 16 bytes');
   expect(run({ out: new Uint32Array(4) }, [0.5])).toThrow('whole numbers');
   expect(() => render(shader)).toThrow('Run it with `dispatch`.');

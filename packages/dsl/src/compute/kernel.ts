@@ -14,6 +14,7 @@ import { describeParams, type Params, type ParamValues } from '../param.js';
 import { recordModule } from '../recording/module.js';
 import type { Recorder } from '../recording/recorder.js';
 import { refuseResult } from '../recording/results.js';
+import { declarePlatforms, type PlatformOption } from '../platforms.js';
 import { layOutParameters } from '../shaders/parameter-block.js';
 import { plainShader } from '../shaders/plain-shader.js';
 import type { None } from '../shaders/program.js';
@@ -21,6 +22,7 @@ import { builtinVariable, readInput } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { U32 as U32Value, UVec3 } from '../values/types.js';
 import type { Schemas } from '../values/schema.js';
+import { narrowAccess } from './narrow-access.js';
 import { declareWorkgroupMemory, openWorkgroupMemory, type WorkgroupVariables } from './workgroup-memory.js';
 
 /** What a kernel's `main` receives, besides `params` and `workgroup`. */
@@ -36,7 +38,7 @@ export interface KernelInputs {
 }
 
 /** What `compute` takes. */
-export interface ComputeDefinition<P extends Params, W extends Schemas> {
+export interface ComputeDefinition<P extends Params, W extends Schemas> extends PlatformOption {
   readonly params?: P;
   /** Invocations in X, Y and Z. What is left out is 1. */
   readonly workgroupSize: readonly [number, number?, number?];
@@ -86,7 +88,7 @@ export function recordKernel(
       const result = recorder.runAs(owner, () => main(readInputs(recorder), recorder));
       refuseResult(result, '`main`', owner.site, 'Write it to a storage buffer or a storage texture.');
     });
-    return { compute: { ...module, workgroupSize } };
+    return { compute: { ...narrowAccess(module), workgroupSize } };
   } catch (thrown) {
     throw new ShaderError(...diagnose(thrown));
   }
@@ -101,7 +103,7 @@ export function compute<P extends Params = None, W extends Schemas = None>(
   checkKeys(
     '`compute`',
     definition,
-    ['params', 'workgroupSize', 'workgroup', 'zeroWorkgroup', 'main'],
+    ['params', 'workgroupSize', 'workgroup', 'zeroWorkgroup', 'platforms', 'main'],
     ['workgroupSize', 'main'],
   );
   const site = captureSite();
@@ -121,6 +123,7 @@ export function compute<P extends Params = None, W extends Schemas = None>(
   return plainShader({
     name,
     kind: 'compute',
+    ...declarePlatforms(definition),
     site,
     parameters,
     parameterBlock,

@@ -1,42 +1,56 @@
 /** What the invocations of a workgroup share, and how they wait for each other. */
 
-import { filled, type WorkgroupMemory } from '@mordant/ir';
+import { filled, isScalar, wordsOf, type Type, type WorkgroupMemory } from '@mordant/ir';
 import { loop, when } from '../control.js';
 import { checkName } from '../declarations.js';
-import { fail } from '../errors.js';
-import { requireRecorder, type Recorder } from '../recording/recorder.js';
-import type { U32 } from '../values/types.js';
+import type { Recorder, Scope } from '../recording/recorder.js';
+import type { ArrayShape, StructShape, U32 } from '../values/types.js';
 import { u32 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
 import { typeOfSchema, type Schemas, type ShapeIn } from '../values/schema.js';
 import { VariableObject, type VariableOf } from '../variable.js';
+import { atomicsIn, wordFor, type AtomicShape } from './atomic.js';
+import { inKernel } from './in-kernel.js';
+import { byInteger, ByWord } from './layouts.js';
+import { PlaceObject, type Place } from './place.js';
 
-/** A kernel's `workgroup`: a shared variable for each one that it declares. */
-export type WorkgroupVariables<W> = { readonly [Name in keyof W]: VariableOf<ShapeIn<W[Name]>> };
+type HasAtomic<D> = D extends AtomicShape
+  ? true
+  : D extends ArrayShape<infer Element>
+    ? HasAtomic<Element>
+    : D extends StructShape<infer Fields>
+      ? { [Name in keyof Fields]: HasAtomic<Fields[Name]> }[keyof Fields]
+      : false;
 
-/** Runs `emit` with the author's line as its origin. `subject` names what only a kernel can do. */
-export function inKernel<T>(subject: string, emit: (recorder: Recorder) => T): T {
-  const recorder = requireRecorder(subject);
-  if (recorder.stage !== 'compute')
-    fail(
-      'wrong-stage',
-      `${subject} works only in a kernel, but this is the ${recorder.stage} stage.`,
-      'Move it to a `compute` shader.',
-    );
-  // It has no id, so that a bounds test around it is not reported as a branch of the author's.
-  const { owner, site } = recorder.newOrigin();
-  return recorder.withOrigin({ owner, site }, () => emit(recorder));
-}
+/** A kernel's `workgroup`: a shared variable for each one that it declares, or a place where that holds atomics. */
+export type WorkgroupVariables<W> = {
+  readonly [Name in keyof W]: true extends HasAtomic<ShapeIn<W[Name]>>
+    ? Place<ShapeIn<W[Name]>>
+    : VariableOf<ShapeIn<W[Name]>>;
+};
 
-/** Waits for the whole workgroup, which then sees what each has written to workgroup memory and to storage buffers. */
+/** Waits for the whole workgroup, which then sees what each has written to workgroup memory and to storage. */
 export function barrier(): void {
   inKernel('`barrier`', (recorder) => recorder.barrier());
 }
 
-export function declareWorkgroupMemory(schemas: Schemas): WorkgroupMemory[] {
+type Shared = VariableObject | PlaceObject;
+
+interface Declared {
+  readonly name: string;
+  readonly type: Type;
+  open(scope: Scope): Shared;
+}
+
+export function declareWorkgroupMemory(schemas: Schemas): Declared[] {
   return Object.entries(schemas).map(([name, schema]) => {
     checkName('a workgroup variable', name);
-    return { space: 'workgroup', name, type: typeOfSchema(schema, `Workgroup variable \`${name}\``) };
+    const type = typeOfSchema(schema, `Workgroup variable \`${name}\``);
+    const memory: WorkgroupMemory = { space: 'workgroup', name, type };
+    if (atomicsIn(schema).length === 0) return { name, type, open: (scope) => new VariableObject(memory, scope) };
+    const isFlat = isScalar(type.kind === 'array' ? type.element : type);
+    const layout = isFlat ? byInteger(memory) : new ByWord({ ...memory, type: wordsOf(type, wordFor(schema)) }, type);
+    return { name, type, open: (scope) => PlaceObject.of({ name, layout, isWritable: true, scope }, type, schema) };
   });
 }
 
@@ -48,10 +62,10 @@ interface Clearing {
 /** WGSL starts this memory at zero and the other targets do not, so with `clearing` the kernel does. */
 export function openWorkgroupMemory<W>(
   recorder: Recorder,
-  memories: readonly WorkgroupMemory[],
+  memories: readonly Declared[],
   clearing: Clearing | undefined,
 ): WorkgroupVariables<W> {
-  const variables = memories.map((memory) => new VariableObject(memory, recorder.scope));
+  const variables = memories.map((memory) => memory.open(recorder.scope));
   if (clearing && memories.length > 0) {
     memories.forEach((memory, index) => clear(memory, variables[index]!, clearing));
     barrier();
@@ -61,7 +75,7 @@ export function openWorkgroupMemory<W>(
 }
 
 /** An array is shared out among the invocations. Writes past its end are dropped. */
-function clear({ type }: WorkgroupMemory, variable: VariableObject, { localIndex, threads }: Clearing): void {
+function clear({ type }: Declared, variable: Shared, { localIndex, threads }: Clearing): void {
   if (type.kind !== 'array') return when(localIndex.eq(0), () => variable.set(wrap(filled(type, 0))));
   const clearAt = (index: U32): void => variable.at(index).set(wrap(filled(type.element, 0)));
   if (type.length <= threads) clearAt(localIndex);

@@ -1,6 +1,7 @@
 import type { PlainShader } from '@mordant/ir';
 import { checkKeys } from '../declarations.js';
 import type { Params, ParamValues } from '../param.js';
+import type { PlatformOption } from '../platforms.js';
 import type { Vec2, Vec4 } from '../values/types.js';
 import { uvec2, vec2, vec4 } from '../values/constructors.js';
 import { program, type None } from './program.js';
@@ -17,7 +18,7 @@ export interface FullscreenInputs<P extends Params> {
 }
 
 /** What `fullscreen` takes. */
-export interface FullscreenDefinition<P extends Params> {
+export interface FullscreenDefinition<P extends Params> extends PlatformOption {
   readonly params?: P;
   /** Default: no culling and no depth. */
   readonly state?: StateOptions;
@@ -35,9 +36,10 @@ export function coverScreen({ vertexIndex }: VertexInputs<None>): VertexOutputs<
 
 /** A fragment stage over the whole target. Draw three vertices, with no vertex buffer. */
 export function fullscreen<P extends Params = None>(name: string, definition: FullscreenDefinition<P>): PlainShader {
-  checkKeys('`fullscreen`', definition, ['params', 'state', 'fragment'], ['fragment']);
+  checkKeys('`fullscreen`', definition, ['params', 'state', 'platforms', 'fragment'], ['fragment']);
   const shader = program(name, {
     params: definition.params,
+    platforms: definition.platforms,
     state: { ...SCREEN_STATE, ...definition.state },
     vertex: coverScreen,
     fragment: ({ params, varyings, fragCoord }) => definition.fragment({ params, uv: varyings.uv, fragCoord }),

@@ -1,6 +1,7 @@
 import type { Owner, PlainShader } from '@mordant/ir';
 import { checkFileName, checkKeys } from '../declarations.js';
 import { describeParams, type Params, type ParamValues } from '../param.js';
+import { declarePlatforms, type PlatformOption } from '../platforms.js';
 import { captureSite } from '../site.js';
 import { layOutParameters } from './parameter-block.js';
 import { plainShader } from './plain-shader.js';
@@ -21,7 +22,7 @@ import {
 export type None = Record<never, never>;
 
 /** What `program` takes. */
-export interface ProgramDefinition<P extends Params, A extends Attributes, V extends Varyings> {
+export interface ProgramDefinition<P extends Params, A extends Attributes, V extends Varyings> extends PlatformOption {
   readonly params?: P;
   readonly attributes?: A;
   readonly state?: StateOptions;
@@ -38,7 +39,12 @@ export function program<P extends Params = None, A extends Attributes = None, V 
   definition: ProgramDefinition<P, A, V>,
 ): PlainShader {
   checkFileName('a shader', name, { dashes: true });
-  checkKeys('`program`', definition, ['params', 'attributes', 'state', 'invariant', 'vertex', 'fragment'], ['vertex']);
+  checkKeys(
+    '`program`',
+    definition,
+    ['params', 'attributes', 'state', 'invariant', 'platforms', 'vertex', 'fragment'],
+    ['vertex'],
+  );
   const site = captureSite();
   const owner: Owner = { kind: 'shader', name, site };
   const parameters = describeParams(definition.params);
@@ -52,7 +58,15 @@ export function program<P extends Params = None, A extends Attributes = None, V 
       definition.fragment ? definition.fragment({ ...inputs, params: parameterBlock.read() }) : {},
   };
   return plainShader(
-    { name, kind: 'program', site, parameters, parameterBlock, record: (request) => recordStages(stages, request) },
+    {
+      name,
+      kind: 'program',
+      site,
+      parameters,
+      parameterBlock,
+      ...declarePlatforms(definition),
+      record: (request) => recordStages(stages, request),
+    },
     definition.state,
   );
 }

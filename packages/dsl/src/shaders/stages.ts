@@ -17,6 +17,7 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
+import { narrowAccess } from '../compute/narrow-access.js';
 import { checkKeys } from '../declarations.js';
 import { blaming, describe, diagnose, fail } from '../errors.js';
 import { recordModule } from '../recording/module.js';
@@ -143,7 +144,7 @@ export function recordStages<A extends Attributes, V extends Varyings>(
       const outputs = recorder.runAs(owner, () => stages.fragment(inputs, recorder));
       blaming(owner.site, () => storeFragmentOutputs(recorder, outputs, request.pass.state));
     });
-    return { vertex, fragment };
+    return { vertex: narrowAccess(vertex), fragment: narrowAccess(fragment) };
   } catch (thrown) {
     throw new ShaderError(...diagnose(thrown));
   }

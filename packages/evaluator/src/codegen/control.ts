@@ -128,7 +128,7 @@ export class ControlWriter {
     } else if (isJump(instruction)) source.line(jump(instruction, exit));
     else if (instruction.op === 'store') source.line(this.values.store(instruction, this.depth > 0));
     else if (instruction.op === 'write') source.line(this.memory.write(instruction));
-    else if (instruction.op === 'read' || instruction.op === 'extent')
+    else if (instruction.op === 'read' || instruction.op === 'atomic' || instruction.op === 'extent')
       source.define(instruction, this.memory.compute(instruction));
     else source.define(instruction, this.values.compute(instruction));
   }

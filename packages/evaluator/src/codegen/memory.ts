@@ -1,22 +1,40 @@
-/** The code that reads, writes and measures a kernel's memory. */
+/** The code that reads, writes and measures storage and workgroup memory. */
 
 import {
+  atomicValues,
   componentCount,
   firstComponentOf,
   partCount,
   pathOf,
+  scalarOf,
   storedValue,
   times,
   typeAtPath,
   UNSIZED,
+  type Atomic,
+  type AtomicOperation,
   type Measure,
   type Read,
   type Type,
   type Value,
+  type WordMemory,
   type Write,
 } from '@mordant/ir';
 import type { Storage } from '../storage.js';
 import type { Source } from './source.js';
+
+const UPDATES: Record<Exclude<AtomicOperation, 'load'>, (old: string, value: string, second: string) => string> = {
+  store: (_, value) => value,
+  exchange: (_, value) => value,
+  add: (old, value) => `${old} + ${value}`,
+  sub: (old, value) => `${old} - ${value}`,
+  min: (old, value) => `Math.min(${old}, ${value})`,
+  max: (old, value) => `Math.max(${old}, ${value})`,
+  and: (old, value) => `${old} & ${value}`,
+  or: (old, value) => `${old} | ${value}`,
+  xor: (old, value) => `${old} ^ ${value}`,
+  compareExchange: (old, expected, value) => `${old} === ${expected} ? ${value} : ${old}`,
+};
 
 export class MemoryWriter {
   constructor(
@@ -24,13 +42,19 @@ export class MemoryWriter {
     private readonly storage: Storage,
   ) {}
 
-  compute(instruction: Read | Measure): string[] {
+  compute(instruction: Read | Atomic | Measure): string[] {
     const { source, storage } = this;
     const { memory, type } = instruction;
     if (memory.space === 'image') {
-      const { width, height, layers } = storage.image(memory);
-      return [width, height, layers].slice(0, componentCount(type)).map(String);
+      const image = storage.image(memory);
+      if (instruction.op === 'extent')
+        return [image.width, image.height, image.layers].slice(0, componentCount(type)).map(String);
+      const [x, y, layer = 0] = instruction.operands.flatMap((operand) => source.read(operand));
+      const texel = source.temporary(`${source.capture(image)}.read(${x}, ${y}, ${layer})`);
+      return times(4, (channel) => `${texel}[${channel}]`);
     }
+    if (instruction.op === 'atomic' && instruction.operation !== 'load')
+      return [this.update(instruction, UPDATES[instruction.operation])];
     if (instruction.op === 'extent') return [String(this.lengthOf(memory))];
     const { first } = this.address(memory, pathOf(instruction));
     const cells = source.capture(storage.cells(memory));
@@ -50,14 +74,30 @@ export class MemoryWriter {
     return `if (${isInside}) { ${components.map((component, index) => `${cells}[${first} + ${index}] = ${component};`).join(' ')} }`;
   }
 
-  private lengthOf(memory: Read['memory']): number {
+  /** Lanes take turns, so nothing can come between the read and the write. */
+  private update(atomic: Atomic, change: (typeof UPDATES)['add']): string {
+    const { source } = this;
+    const { first, isInside } = this.address(atomic.memory, pathOf(atomic));
+    const cell = `${source.capture(this.storage.cells(atomic.memory))}[${first}]`;
+    const values = atomicValues(atomic);
+    const [value, second = ''] = values.flatMap((operand) => source.read(operand));
+    const old = source.temporary(`${isInside} ? ${cell} : 0`);
+    const wrap = scalarOf(values[0]!.type) === 'u32' ? '>>> 0' : '| 0';
+    const changed = source.temporary(change(old, value!, second));
+    // Memory that nothing has written stays NaN, so that a read of it shows.
+    const keeps = atomic.operation === 'store' || atomic.operation === 'exchange' ? '' : `${old} !== ${old} ? NaN : `;
+    source.line(`if (${isInside}) ${cell} = ${keeps}${changed} ${wrap};`);
+    return old;
+  }
+
+  private lengthOf(memory: WordMemory): number {
     const { type } = memory;
     if (type.kind !== 'array' || type.length !== UNSIZED) return partCount(type);
     return Math.floor(this.storage.cells(memory).length / componentCount(type.element));
   }
 
   /** The address that a path gives with its indices clamped, and whether they were in range. */
-  private address(memory: Read['memory'], path: readonly Value[]): { first: string; isInside: string } {
+  private address(memory: WordMemory, path: readonly Value[]): { first: string; isInside: string } {
     const [terms, tests] = [['0'], ['true']];
     let type: Type = memory.type;
     for (const [depth, index] of path.entries()) {

@@ -7,7 +7,9 @@ import {
   findOverload,
   firstComponentOf,
   getOrInsert,
+  isGather,
   isHalf,
+  isQuery,
   needsDerivatives,
   offsetOfPart,
   partCount,
@@ -164,13 +166,18 @@ export class ValueWriter {
   private texture(read: TextureRead, sharedCoordinates: number | undefined): string[] {
     const { source } = this;
     const unit = source.capture(this.resources.textureUnit(read));
-    const { coordinates, layer, bias, level, dx, dy, reference } = textureOperands(read);
+    const { coordinates, layer, bias, level, dx, dy, reference, component } = textureOperands(read);
     const scalar = (value: Value | undefined): string => (value ? source.read(value)[0]! : '0');
     const triple = (components: readonly string[], third = '0'): string =>
       [...components, third].slice(0, 3).join(', ');
     const where = coordinates ? source.read(coordinates) : [];
+    const offset = read.offset ? source.capture(read.offset) : 'undefined';
+    const place = `${triple(where)}, ${scalar(layer)}`;
 
-    if (read.mode === 'size') source.line(`${unit}.size(${scalar(level)});`);
+    if (read.mode === 'levels') source.line(`${unit}.levels();`);
+    else if (isGather(read.mode))
+      source.line(`${unit}.gather(${place}, ${scalar(component)}, ${scalar(reference)}, ${offset});`);
+    else if (read.mode === 'size') source.line(`${unit}.size(${scalar(level)});`);
     else if (read.mode === 'fetch') source.line(`${unit}.fetch(${triple(where, scalar(layer))}, ${scalar(level)});`);
     else {
       // As on most GPUs, a whole quad takes its mip level from its top left pixel's differences.
@@ -185,10 +192,9 @@ export class ValueWriter {
       const detail = steps
         ? `${unit}.levelOfDetail(${[where, ...steps].map((vector) => `[${triple(vector)}]`).join(', ')}) + ${scalar(bias)}`
         : scalar(level);
-      const offset = read.offset ? source.capture(read.offset) : 'undefined';
-      source.line(`${unit}.sample(${triple(where, scalar(layer))}, ${detail}, ${scalar(reference)}, ${offset});`);
+      source.line(`${unit}.sample(${place}, ${detail}, ${scalar(reference)}, ${offset});`);
     }
-    if (read.mode !== 'size') source.line('Q.samples[l] += on & ~(Q.discarded >> l);');
+    if (!isQuery(read.mode)) source.line('Q.samples[l] += on & ~(Q.discarded >> l);');
     return times(componentCount(read.type), (channel) => source.temporary(`${unit}.texel[${channel}]`));
   }
 }

@@ -32,7 +32,7 @@ export class Framebuffer implements Size {
   merge(
     footprint: Footprint,
     state: RenderState,
-    { outputs, stride }: Ports,
+    { outputs, stride, earlyFragmentTests }: Ports,
     { registers, discarded, samples }: Lanes,
   ): void {
     const ownDepth = outputs.find(({ variable }) => variable.slot === 'fragDepth');
@@ -42,14 +42,17 @@ export class Framebuffer implements Size {
       const pixel = (footprint.y + (lane >> 1)) * this.width + footprint.x + (lane & 1);
       const start = lane * stride;
       this.samples[pixel]! += samples[lane]!;
+      const passes = (depth: number): boolean =>
+        this.test(pixel, Math.fround(saturate(depth)), footprint.frontFacing, state);
+      if (earlyFragmentTests && !passes(footprint.depths[lane]!)) continue;
       // With one sample to the pixel, coverage is all or nothing.
       if (
         (discarded >> lane) & 1 ||
         (state.alphaToCoverage && firstColor && registers[start + firstColor.register + 3]! < 0.5)
       )
         continue;
-      const depth = Math.fround(saturate(ownDepth ? registers[start + ownDepth.register]! : footprint.depths[lane]!));
-      if (!this.test(pixel, depth, footprint.frontFacing, state)) continue;
+      const depth = ownDepth ? registers[start + ownDepth.register]! : footprint.depths[lane]!;
+      if (!earlyFragmentTests && !passes(depth)) continue;
       for (const {
         variable: { slot },
         register,

@@ -36,7 +36,9 @@ export function writeVertexInputs(
     register,
   } of inputs) {
     if (typeof slot !== 'number') {
-      registers[start + register] = slot === 'vertexIndex' ? vertexIndex : Math.floor(invocation / mesh.vertexCount);
+      // A draw here starts at the first vertex and the first instance.
+      const index = slot === 'instanceIndex' ? Math.floor(invocation / mesh.vertexCount) : 0;
+      registers[start + register] = slot === 'vertexIndex' ? vertexIndex : index;
       continue;
     }
     const count = componentCount(type);

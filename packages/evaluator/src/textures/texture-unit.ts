@@ -1,6 +1,7 @@
 /** Filtering and mip selection as in OpenGL ES 3.0, sections 3.8.10 and 3.8.15. Anisotropy is left out. */
 
 import type { SamplerState, Wrap } from '@mordant/format';
+import { isCube } from '@mordant/ir';
 import { COMPARISONS } from '../pipeline/comparison.js';
 import { directionOf, faceOf, inFace, type Vector3 } from './cube.js';
 import type { Image, Level } from './image.js';
@@ -17,20 +18,42 @@ function wrap(index: number, size: number, mode: Wrap): number {
 
 const clamp = (value: number, last: number): number => (value > 0 ? Math.min(value, last) : 0);
 
+// prettier-ignore
+const GATHERED = [[0, 1], [1, 1], [1, 0], [0, 0]] as const;
+
+/** Where a direction meets one of an image's cubes: a place in texels, and the layer that holds the face. */
+function onFace(
+  { width, height, layers }: Level,
+  direction: Vector3,
+  cube: number,
+): [x: number, y: number, layer: number] {
+  const face = faceOf(direction);
+  const [s, t, major] = inFace(face, direction);
+  return [((s / major + 1) / 2) * width, ((t / major + 1) / 2) * height, 6 * clamp(cube, layers / 6 - 1) + face];
+}
+
 /** An image with its sampler. Each read leaves its result in `texel`, so that none allocates. */
 export class TextureUnit {
-  readonly texel = new Float32Array(4);
+  /** A double holds any float or integer of a texel exactly. */
+  readonly texel = new Float64Array(4);
   private readonly sum = new Float64Array(4);
+  private readonly isCube: boolean;
   private reference = 0;
 
   constructor(
     private readonly image: Image,
     private readonly state: SamplerState | undefined,
-  ) {}
+  ) {
+    this.isCube = isCube(image.dimension);
+  }
 
   size(level: number): void {
     const { width, height, layers } = this.levelAt(level);
-    this.texel.set([width, height, layers]);
+    this.texel.set([width, height, this.isCube ? layers / 6 : layers]);
+  }
+
+  levels(): void {
+    this.texel[0] = this.image.levels.length;
   }
 
   fetch(x: number, y: number, z: number, level: number): void {
@@ -44,17 +67,38 @@ export class TextureUnit {
     return Math.log2(Math.max(this.footprint(coordinates, dx), this.footprint(coordinates, dy))) / 2;
   }
 
-  /** `w` is the third coordinate, or an array's layer. */
-  sample(u: number, v: number, w: number, levelOfDetail: number, reference: number, offset = NO_OFFSET): void {
+  sample(
+    u: number,
+    v: number,
+    w: number,
+    layer: number,
+    levelOfDetail: number,
+    reference: number,
+    offset = NO_OFFSET,
+  ): void {
     const { mipmap } = this.state!;
     const level = mipmap === 'none' ? 0 : clamp(levelOfDetail, this.image.levels.length - 1);
     const first = mipmap === 'linear' ? Math.floor(level) : Math.ceil(level + 0.5) - 1;
     const share = mipmap === 'linear' ? level - first : 0;
     this.reference = reference;
     this.sum.fill(0);
-    this.addLevel(this.levelAt(first), u, v, w, offset, 1 - share);
-    if (share > 0) this.addLevel(this.levelAt(first + 1), u, v, w, offset, share);
-    for (let channel = 0; channel < 4; channel++) this.texel[channel] = this.sum[channel]!;
+    this.addLevel(this.levelAt(first), u, v, w, layer, offset, 1 - share);
+    if (share > 0) this.addLevel(this.levelAt(first + 1), u, v, w, layer, offset, share);
+    for (let channel = 0; channel < 4; channel++) this.texel[channel] = Math.fround(this.sum[channel]!);
+  }
+
+  /** The order is that of Vulkan's "Texel Gathering". */
+  gather(u: number, v: number, w: number, layer: number, channel: number, reference: number, offset = NO_OFFSET): void {
+    const level = this.levelAt(0);
+    const [x, y, ownLayer] = this.isCube
+      ? onFace(level, [u, v, w], layer)
+      : [u * level.width + offset[0]!, v * level.height + offset[1]!, clamp(layer, level.layers - 1)];
+    this.reference = reference;
+    GATHERED.forEach(([right, down], index) => {
+      this.sum.fill(0);
+      this.addTexel(level, Math.floor(x - 0.5) + right, Math.floor(y - 0.5) + down, ownLayer, 1);
+      this.texel[index] = this.image.isInteger ? this.sum[channel]! : Math.fround(this.sum[channel]!);
+    });
   }
 
   private levelAt(index: number): Level {
@@ -64,29 +108,26 @@ export class TextureUnit {
   /** The square of a step's length in texels. */
   private footprint(coordinates: Vector3, step: Vector3): number {
     const { width, height, layers } = this.image.levels[0]!;
-    if (this.image.dimension !== 'cube')
-      return (step[0] * width) ** 2 + (step[1] * height) ** 2 + (step[2] * layers) ** 2;
+    if (!this.isCube) return (step[0] * width) ** 2 + (step[1] * height) ** 2 + (step[2] * layers) ** 2;
     const face = faceOf(coordinates);
     const [[s, t, major], [ds, dt, dMajor]] = [inFace(face, coordinates), inFace(face, step)];
     return ((ds * major - s * dMajor) ** 2 + (dt * major - t * dMajor) ** 2) * (width / 2 / major ** 2) ** 2;
   }
 
-  private addLevel(level: Level, u: number, v: number, w: number, offset: readonly number[], weight: number): void {
+  private addLevel(
+    level: Level,
+    u: number,
+    v: number,
+    w: number,
+    layer: number,
+    offset: readonly number[],
+    weight: number,
+  ): void {
     const { dimension } = this.image;
-    if (dimension === 'cube') {
-      const face = faceOf([u, v, w]);
-      const [s, t, major] = inFace(face, [u, v, w]);
-      return this.addLayer(
-        level,
-        ((s / major + 1) / 2) * level.width,
-        ((t / major + 1) / 2) * level.height,
-        face,
-        weight,
-      );
-    }
+    if (this.isCube) return this.addLayer(level, ...onFace(level, [u, v, w], layer), weight);
     const x = u * level.width + offset[0]!;
     const y = v * level.height + offset[1]!;
-    if (dimension !== '3d') return this.addLayer(level, x, y, clamp(w, level.layers - 1), weight);
+    if (dimension !== '3d') return this.addLayer(level, x, y, clamp(layer, level.layers - 1), weight);
     const { filter, wrap: modes } = this.state!;
     const z = w * level.layers + offset[2]! - (filter === 'linear' ? 0.5 : 0);
     const share = filter === 'linear' ? z - Math.floor(z) : 0;
@@ -108,7 +149,7 @@ export class TextureUnit {
 
   private addTexel(level: Level, x: number, y: number, layer: number, weight: number): void {
     const { width, height, texels } = level;
-    if (this.image.dimension === 'cube' && (x < 0 || y < 0 || x >= width || y >= height))
+    if (this.isCube && (x < 0 || y < 0 || x >= width || y >= height))
       return this.addAcrossEdge(level, x, y, layer, weight);
     const { wrap: modes, compare } = this.state!;
     const start = ((layer * height + wrap(y, height, modes[1])) * width + wrap(x, width, modes[0])) * 4;
@@ -117,8 +158,8 @@ export class TextureUnit {
   }
 
   /** A cube filters across its edges. The texel that a corner lacks is the mean of the three that meet there. */
-  private addAcrossEdge(level: Level, x: number, y: number, face: number, weight: number): void {
-    const size = level.width;
+  private addAcrossEdge(level: Level, x: number, y: number, layer: number, weight: number): void {
+    const [size, face] = [level.width, layer % 6];
     const [innerX, innerY] = [clamp(x, size - 1), clamp(y, size - 1)];
     if (x !== innerX && y !== innerY) {
       for (const [column, row] of [
@@ -126,7 +167,7 @@ export class TextureUnit {
         [x, innerY],
         [innerX, y],
       ] as const)
-        this.addTexel(level, column, row, face, weight / 3);
+        this.addTexel(level, column, row, layer, weight / 3);
       return;
     }
     const centre = (index: number): number =>
@@ -135,6 +176,6 @@ export class TextureUnit {
     const neighbour = faceOf(direction);
     const [s, t, major] = inFace(neighbour, direction);
     const index = (along: number): number => clamp(Math.floor(((along / major + 1) / 2) * size), size - 1);
-    this.addTexel(level, index(s), index(t), neighbour, weight);
+    this.addTexel(level, index(s), index(t), layer - face + neighbour, weight);
   }
 }

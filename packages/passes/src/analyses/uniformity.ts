@@ -4,6 +4,7 @@ import {
   InstructionMap,
   isSample,
   needsDerivatives,
+  readsChangingMemory,
   type Block,
   type Instruction,
   type Loop,
@@ -96,7 +97,8 @@ export class Uniformity {
       !this.isUniformInput(instruction.variable)
     )
       return instruction;
-    if (needsDerivatives(instruction) || isSample(instruction) || instruction.op === 'read') return instruction;
+    if (needsDerivatives(instruction) || isSample(instruction) || readsChangingMemory(instruction)) return instruction;
+    if (instruction.op === 'read' && instruction.memory.space === 'image') return instruction;
     for (const operand of operands) {
       const source = this.sourceOf(operand);
       if (source) return source;

@@ -4,6 +4,7 @@ import {
   isSample,
   isStructured,
   Numbering,
+  readsChangingMemory,
   TupleMap,
   variablesStoredIn,
   VOID,
@@ -126,7 +127,8 @@ export class ValueNumbers {
       case 'load':
         return this.versions.get(instruction.variable) ?? NEVER_STORED;
       case 'read':
-        return this.count++;
+      case 'atomic':
+        return readsChangingMemory(instruction) ? this.count++ : this.symbols.of(instruction.memory.name);
       case 'extent':
         return this.symbols.of(instruction.memory.name);
       case 'call':

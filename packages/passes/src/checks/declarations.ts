@@ -1,5 +1,6 @@
 import {
   bakeOf,
+  comparesDepth,
   isKernelInstruction,
   ShaderError,
   walkModule,
@@ -33,23 +34,24 @@ export class DeclarationCheck {
     });
   }
 
-  private texture({ texture, sampler }: TextureRead): void {
-    const { name, dimension, depth, colorSpace, neutral, site } = texture;
+  private texture({ texture, sampler, mode }: TextureRead): void {
+    const { name, dimension, depth, scalar, colorSpace, neutral, site } = texture;
     const meaning = {
-      kind: `${dimension} ${depth}`,
+      kind: `${dimension} ${depth} ${scalar}`,
       'the bake that fills them': bakeOf(texture)?.site,
       '`colorSpace`': colorSpace,
       '`neutral`': neutral?.join(),
     };
     this.compare('texture', name, meaning, site);
-    if (sampler) this.compare('texture', name, { 'sampler state': sampler }, site);
+    if (sampler)
+      this.compare('texture', name, { [comparesDepth(mode) ? 'comparison' : 'sampler state']: sampler }, site);
   }
 
   private storage(memory: Memory): void {
     if (memory.space === 'workgroup') return;
     const meaning =
       memory.space === 'image'
-        ? { kind: memory.dimension, '`format`': memory.format }
+        ? { kind: memory.dimension, '`format`': memory.format, '`access`': memory.access }
         : { kind: 'buffer', '`element`': memory.element, '`length`': memory.type, '`access`': memory.isWritable };
     this.compare('storage texture or buffer', memory.name, meaning, memory.site);
   }

@@ -1,7 +1,7 @@
 import { needsDerivatives, positionOf, type Module } from '@mordant/ir';
 import { checkEach } from './findings.js';
 
-/** Refuses fragment-only operations in other stages. The DSL itself keeps a kernel's memory out of other stages. */
+/** Refuses fragment-only operations in other stages. The DSL itself keeps writes and atomics out of other stages. */
 export function checkStage(module: Module): void {
   if (module.stage === 'fragment') return;
   checkEach(module, (instruction) => {

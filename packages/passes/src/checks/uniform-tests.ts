@@ -26,7 +26,8 @@ export function explain(source: Instruction): Note {
   if (source.op === 'load') return { message: `It depends on the input \`${source.variable.name}\`.` };
   const position = positionOf(source);
   if (source.op === 'texture') return { message: `It depends on this sample of \`${source.texture.name}\`.`, position };
-  if (source.op === 'read') return { message: `It depends on this read of \`${source.memory.name}\`.`, position };
+  if (source.op === 'read' || source.op === 'atomic')
+    return { message: `It depends on this read of \`${source.memory.name}\`.`, position };
   if (source.op === 'apply') return { message: 'It depends on this derivative.', position };
   return { message: 'It depends on a variable that is set under this per-pixel control flow.', position };
 }

@@ -7,6 +7,7 @@ import {
   isEndless,
   isJump,
   isScalar,
+  isStatement,
   rewrite,
   scalarOf,
   storedValue,
@@ -115,7 +116,7 @@ class Simulation {
     else if (instruction.op === 'apply') this.values.set(instruction, this.apply(instruction));
     else if (instruction.op === 'continue') this.continued = agreed(this.continued, known);
     else if (instruction.op === 'store') this.hasEffect ||= !this.isOwn(instruction.variable);
-    else if (instruction.op !== 'break') this.hasEffect ||= instruction.type === VOID || instruction.op === 'call';
+    else if (instruction.op !== 'break') this.hasEffect ||= isStatement(instruction) || instruction.op === 'call';
 
     if (instruction.type === VOID) for (const variable of variablesStoredIn(instruction)) known.delete(variable);
     if (instruction.op === 'store' && isScalar(instruction.variable.type)) {

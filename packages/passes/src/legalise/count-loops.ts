@@ -8,16 +8,17 @@ import {
   isFilledWith,
   isInstruction,
   isScalar,
+  isStatement,
   isStructured,
   jumpsOut,
   MIRRORS,
   NUMBER_MATH,
   OPPOSITES,
+  readsChangingMemory,
   rewrite,
   scalarOf,
   storedValue,
   variablesStoredIn,
-  VOID,
   type Block,
   type Branch,
   type Builder,
@@ -67,8 +68,8 @@ function invariantsOf(loop: Loop): { moved: Set<Instruction>; holds: (value: Val
   const holds = (value: Value): boolean => !isInstruction(value) || !inside.has(value) || moved.has(value);
   for (const instruction of iteration.slice(0, iteration.findIndex(isStructured))) {
     const changes =
-      instruction.type === VOID ||
-      instruction.op === 'read' ||
+      isStatement(instruction) ||
+      readsChangingMemory(instruction) ||
       (instruction.op === 'load' && changing.has(instruction.variable));
     if (!changes && instruction.operands.every(holds)) moved.add(instruction);
   }
@@ -117,7 +118,7 @@ function emitCounted(builder: Builder, loop: Loop, iteration: Block, induction: 
   if (!iterations) return builder.loop(loop.operands[0]!, loop.index, iteration);
 
   // If the last, failing test has side effects, it stays in the loop and takes one more iteration.
-  const isBare = exit.blocks.flat().length === 1 && iteration.find(({ type }) => type === VOID) === exit;
+  const isBare = exit.blocks.flat().length === 1 && iteration.find(isStatement) === exit;
   const count = isBare
     ? iterations
     : builder.apply('add', builder.apply('max', iterations, filled(iterations.type, 0)), filled(iterations.type, 1));

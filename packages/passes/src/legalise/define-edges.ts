@@ -1,36 +1,27 @@
 import {
-  arithmeticOf,
-  constant,
   filled,
   indexedBy,
-  indicesBelow,
-  isFilledWith,
+  isMemoryAccess,
   isWithin,
   partCount,
-  pathOf,
   Ranges,
   revise,
   rewrite,
   sameItems,
-  textureOperands,
   typeAtPath,
-  U32,
-  UNSIZED,
   type Block,
-  type Builder,
   type Instruction,
   type Range,
   type RangeOfLoad,
-  type TextureOperands,
-  type TextureRead,
   type Type,
   type Value,
-  type Write,
 } from '@mordant/ir';
 import { defineOperation } from './definitions.js';
+import { accessWithin } from './memory-edges.js';
+import { fetchWithin, sizeWithin } from './texel-edges.js';
 
 /**
- * Defines the edge cases on which targets disagree. An index, texel or layer that is out of range is clamped, a write
+ * Defines the edge cases on which targets disagree. An index, texel, layer or level that is out of range is clamped, a write
  * outside a kernel's memory is dropped, and built-ins follow `DEFINITIONS`. Nothing is added where range analysis shows
  * that the case cannot happen.
  */
@@ -50,7 +41,8 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
     };
 
     if (instruction.op === 'pick') return withOperands([operands[0]!, clamped(1, operands[0]!.type)]);
-    if (instruction.op === 'write') return writeWithin(rewriter, instruction, rangeAt);
+    const checked = isMemoryAccess(instruction) && accessWithin(rewriter, instruction, rangeAt);
+    if (checked) return checked;
     const root = operands.length > 0 ? indexedBy(instruction) : undefined;
     if (root) {
       const { type, path } = root;
@@ -58,57 +50,8 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
       return withOperands([...indices, ...operands.slice(path.length)]);
     }
     if (instruction.op === 'texture' && instruction.mode === 'fetch') return fetchWithin(rewriter, instruction);
+    if (instruction.op === 'texture' && instruction.mode === 'size') return sizeWithin(rewriter, instruction);
     const defined = instruction.op === 'apply' && defineOperation(rewriter, instruction, original.operands, rangeOf);
     return defined || rewriter.keep(instruction);
   });
-}
-
-/** A foreign shader reads zeros outside a texture, as WebGL guarantees. */
-function fetchWithin(builder: Builder, fetch: TextureRead): Value {
-  const { texture, offset, origins } = fetch;
-  const { coordinates, level } = textureOperands(fetch) as Required<TextureOperands>;
-  const { layer } = textureOperands(fetch);
-  const { type } = coordinates;
-  const apply = arithmeticOf(builder);
-  const wanted = offset ? apply('add', coordinates, constant(type, offset)) : coordinates;
-  const size = builder.readTexture({ mode: 'size', texture, sampler: undefined, offset: undefined }, [level]);
-  const within = (place: Value, axes: readonly number[]): Value => {
-    const last = apply('sub', builder.swizzle(size, axes), 1);
-    return apply('max', apply('min', place, last), 0);
-  };
-  const inside = within(wanted, indicesBelow(partCount(type)));
-  // Every array has a first layer.
-  const ownLayer = layer && (isFilledWith(layer, 0) ? layer : within(layer, [2]));
-  const operands = ownLayer ? [inside, ownLayer, level] : [inside, level];
-  const texel = builder.emit(revise(fetch, { operands, offset: undefined }));
-  if (origins[0]?.owner.kind !== 'foreign') return texel;
-  const hasTexel = apply('all', apply('eq', inside, wanted));
-  const exists = layer && ownLayer ? apply('and', hasTexel, apply('eq', ownLayer, layer)) : hasTexel;
-  return apply('select', builder.splat(exists, 4), texel, 0);
-}
-
-/** A dispatch rounds up to whole workgroups. Clamping would let the extra invocations overwrite the last element. */
-function writeWithin(builder: Builder, write: Write, rangeAt: (position: number) => Range): void {
-  const { memory } = write;
-  const path = pathOf(write);
-  const below = (index: Value, limit: Value): Value => builder.apply('lt', builder.convert(index, 'u32'), limit);
-  const hasTexel = (size: Value): Value => {
-    const limit = builder.apply('toU32', size);
-    return builder.apply('all', below(path.length > 1 ? builder.construct(size.type, path) : path[0]!, limit));
-  };
-  const tests =
-    memory.space === 'image'
-      ? [hasTexel(builder.extent(memory))]
-      : path.flatMap((index, depth) => {
-          const count = partCount(typeAtPath(memory.type, path.slice(0, depth)));
-          return count === UNSIZED || index.op === 'constant' || isWithin(rangeAt(depth), [0, count - 1])
-            ? []
-            : below(index, filled(U32, count));
-        });
-  if (tests.length === 0) builder.emit(write);
-  else
-    builder.branch(
-      tests.reduce((a, b) => builder.apply('and', a, b)),
-      [write],
-    );
 }

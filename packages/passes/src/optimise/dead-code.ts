@@ -1,4 +1,5 @@
 import {
+  changesMemory,
   InstructionSet,
   isInstruction,
   mapBodies,
@@ -101,6 +102,8 @@ class Liveness {
       case 'write':
       case 'barrier':
         return true;
+      case 'atomic':
+        return changesMemory(instruction) || this.live.has(instruction);
       case 'if':
         return this.branch(instruction, future, loop);
       case 'loop':

@@ -4,6 +4,7 @@ import {
   isJump,
   isStructured,
   needsDerivatives,
+  readsChangingMemory,
   revise,
   rewrite,
   scalarOf,
@@ -42,13 +43,12 @@ function findMovable(loop: Loop, iteration: Block): Set<Value> {
       isStructured(instruction) ||
       isJump(instruction) ||
       instruction.op === 'store' ||
-      instruction.op === 'read' ||
+      readsChangingMemory(instruction) ||
       (instruction.op === 'load' && changing.has(instruction.variable)) ||
       (!isCertain && mustNotRunEarly(instruction)) ||
       instruction.operands.some((operand) => variant.has(operand));
     if (stays) variant.add(instruction);
-    else if (costOf(instruction) > 0 || instruction.op === 'call' || instruction.op === 'texture')
-      moving.add(instruction);
+    else if (costOf(instruction) > 0 || isCostly(instruction)) moving.add(instruction);
     isCertain &&= !contains([instruction], isJump);
   }
   // Loads and swizzles cost nothing inside the loop, so they move only with an instruction that needs them.
@@ -56,11 +56,13 @@ function findMovable(loop: Loop, iteration: Block): Set<Value> {
   return iteration.some((instruction) => moving.has(instruction)) ? moving : new Set();
 }
 
-/** A sample would run more often, a call may loop for long, and a test may have kept a divisor from zero. */
+const isCostly = ({ op }: Instruction): boolean => op === 'call' || op === 'texture' || op === 'read';
+
+/** A sample or a read would run more often, a call may loop for long, and a test may have kept a divisor from zero. */
 function mustNotRunEarly(instruction: Instruction): boolean {
   const divides =
     instruction.op === 'apply' &&
     ['div', 'rem', 'mod'].includes(instruction.builtin) &&
     scalarOf(instruction.type) !== 'f32';
-  return divides || instruction.op === 'texture' || instruction.op === 'call' || needsDerivatives(instruction);
+  return divides || isCostly(instruction) || needsDerivatives(instruction);
 }
