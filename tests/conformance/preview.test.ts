@@ -294,3 +294,28 @@ export default fullscreen('wall', { fragment: ({ uv }) => paint.texture.sample(u
   await choose('Shader', 'wall');
   await expectColor([51, 204, 30]);
 });
+
+test("a preset brings its images, from the project or dropped with it, and none from outside", async () => {
+  const outside = new Project({ 'secret.png': await png(9, 9, 9, 255) });
+  const presets = { red: 'art/red.png', outside: join(outside.folder, 'secret.png') };
+  const declared = Object.entries(presets).map(([name, baseColor]) => [name, { dim: { level: 1 }, $textures: { baseColor } }]);
+  const { page, expectColor, expectText, drop } = await previewing({
+    'shader.ts': flat(undefined, `presets: ${JSON.stringify(Object.fromEntries(declared))}`),
+    'art/red.png': await png(200, 0, 0, 255),
+  });
+  const choose = (name) => page.locator('#presets select').selectOption(name);
+  await expectColor(grey(204));
+  await choose('red');
+  await expectColor([200, 0, 0]);
+  await choose('outside');
+  await expectText('#faults', /secret\.png, which is no .* file in this project/);
+  await expectColor([200, 0, 0]);
+
+  const spring = JSON.stringify({ dim: { level: 0.5 }, $textures: { baseColor: 'art/leaf.png' } });
+  await drop('body', { 'spring.json': spring });
+  await expectText('#faults', /It names the image art\/leaf\.png/);
+  await drop('body', { 'leaf.png': await png(0, 200, 0, 255), 'spring.json': spring });
+  await expectColor([0, 100, 0]);
+  await choose('(defaults)');
+  await expectColor(grey(204));
+});
