@@ -94,6 +94,8 @@ export {
   notEqual,
   any,
   all,
+  and,
+  or,
   not,
   dFdx,
   dFdy,
@@ -124,6 +126,7 @@ export { evaluateEffect, type EffectInputs, type EffectResult } from './evaluate
 export { evaluate, type Plain } from './evaluate.js';
 export { fn, type FunctionDefinition, type ShaderFn } from './fn.js';
 export { full, half } from './half.js';
+export { isShaderValue } from './javascript/decisions.js';
 export { loaderHooks } from './loader-hooks.js';
 export {
   base,
@@ -266,14 +269,19 @@ export {
 } from './values/constructors.js';
 export type { Infer, InputsOf, Schema, Schemas, ShapeIn, ShapesIn, ValuesOf } from './values/schema.js';
 export type {
+  AnyVector,
   ArrayShape,
   ArrayValue,
   Bool,
   BVec2,
   BVec3,
   BVec4,
+  CommonScalar,
+  Components,
   F32,
+  Factor,
   Fitting,
+  Formula,
   I32,
   Index,
   Input,
@@ -282,10 +290,12 @@ export type {
   IVec3,
   IVec4,
   Joined,
+  Literal,
   Mat2,
   Mat3,
   Mat4,
   Matrix,
+  MatrixOperators,
   MatrixShape,
   NumericScalar,
   Operand,
@@ -303,6 +313,7 @@ export type {
   StructValue,
   Typed,
   U32,
+  Unseen,
   UVec2,
   UVec3,
   UVec4,
@@ -316,6 +327,7 @@ export type {
   Vector4,
   VectorShape,
   VectorSize,
+  VectorValue,
   Widest,
 } from './values/types.js';
 export { variable, type Variable, type VariableOf } from './variable.js';
