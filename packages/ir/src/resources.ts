@@ -70,12 +70,21 @@ export interface LooseUniform {
 
 export type Variable = LocalVariable | StageVariable | UniformBlock | LooseUniform;
 
+/** A texture that stands for a foreign shader's subpass input. It is only fetched from, at the fragment's own pixel. */
+export interface SubpassInput {
+  /** Its position among the subpass's input attachments. */
+  readonly index: number;
+  /** The colour attachment that the author says it is, or that it is none. SPIR-V does not carry this. */
+  readonly attachment?: number | 'texture' | undefined;
+}
+
 export interface Texture {
   readonly name: string;
   readonly dimension: TextureDimension;
   readonly depth: boolean;
   /** What an integer texture holds. Any other gives floats. */
   readonly scalar?: 'i32' | 'u32';
+  readonly subpass?: SubpassInput;
   readonly placement?: Placement;
   /** These three fields are only for the host. SPIR-V does not carry them. */
   readonly colorSpace?: ColorSpace;

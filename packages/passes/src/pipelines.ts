@@ -27,6 +27,7 @@ import { reduceStrength } from './hoist/reduce-strength.js';
 import { boundLoops } from './legalise/bound-loops.js';
 import { countLoops } from './legalise/count-loops.js';
 import { defineEdges } from './legalise/define-edges.js';
+import { fetchAttachments } from './legalise/fetch-attachments.js';
 import { dropMediump, keepCoordinatesFull } from './legalise/full-precision.js';
 import { guardNext } from './legalise/guard-next.js';
 import { hoistDerivatives } from './legalise/hoist-derivatives.js';
@@ -59,6 +60,8 @@ export interface PipelineContext extends Traced {
 export interface ForeignNeeds {
   readonly fullPrecision: boolean;
   readonly uniformSamples: boolean;
+  /** Absent unless they all have it. */
+  readonly framebufferFetch?: 'by default' | 'on request' | undefined;
   readonly rewrites: readonly IrPass[];
 }
 
@@ -163,13 +166,14 @@ const STAGE: Pipeline = [
 ];
 
 /** 2. A stage from another language. Its samples and its precision stay as they are, unless its target needs otherwise. */
-const foreignStage = ({ fullPrecision, uniformSamples, rewrites }: ForeignNeeds): Pipeline => [
+const foreignStage = ({ fullPrecision, uniformSamples, framebufferFetch, rewrites }: ForeignNeeds): Pipeline => [
   ...(fullPrecision ? [DROP_MEDIUMP] : []),
   INLINE,
   NARROW_LOCALS,
   ...(uniformSamples ? [...SIMPLIFY, speculate] : []),
   ...CHECK,
   ...SIMPLIFY,
+  ...(framebufferFetch ? [pass('fetch-attachments', (module) => fetchAttachments(module, framebufferFetch))] : []),
   ...(uniformSamples ? MOVE_SAMPLES : []),
   ...LEGALISE,
   ...OPTIMISE,

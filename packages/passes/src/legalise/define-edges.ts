@@ -49,6 +49,7 @@ export function defineEdges(body: Block, rangeOfLoad: RangeOfLoad): Block {
       const indices = path.map((_, depth) => clamped(depth, typeAtPath(type, path.slice(0, depth))));
       return withOperands([...indices, ...operands.slice(path.length)]);
     }
+    if (instruction.op === 'texture' && instruction.texture.subpass) return rewriter.keep(instruction);
     if (instruction.op === 'texture' && instruction.mode === 'fetch') return fetchWithin(rewriter, instruction);
     if (instruction.op === 'texture' && instruction.mode === 'size') return sizeWithin(rewriter, instruction);
     const defined = instruction.op === 'apply' && defineOperation(rewriter, instruction, original.operands, rangeOf);
