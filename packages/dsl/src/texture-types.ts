@@ -3,6 +3,7 @@
 import type { ColorSpace, TextureDimension } from '@mordant/format';
 import type {
   F32,
+  Formula,
   IntegerScalar,
   NumericScalar,
   Operand,
@@ -14,7 +15,7 @@ import type {
   VectorShape,
 } from './values/types.js';
 
-type Floats<N extends 2 | 3> = Typed<VectorShape<'f32', N>>;
+type Floats<N extends 2 | 3> = Formula<Typed<VectorShape<'f32', N>>>;
 type Float = Operand<'f32', 1>;
 type Integer = Operand<'i32', 1>;
 type Layer = [layer: Integer];
@@ -62,7 +63,7 @@ interface Gathered<N extends 2 | 3, Where extends unknown[], Options = unknown, 
 
 interface Fetched<N extends 2 | 3, Where extends unknown[], Result = Vec4> {
   /** One texel, unfiltered. Outside the texture, its layers or its levels it gives the nearest texel. */
-  fetch(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, level?: Integer]): Result;
+  fetch(texel: Formula<Typed<VectorShape<'i32', N>>>, ...rest: [...Where, level?: Integer]): Result;
 }
 
 interface Compared<N extends 2 | 3, Where extends unknown[], Options extends unknown[]> {

@@ -5,7 +5,7 @@ import { fail } from '../errors.js';
 import { toType } from '../recording/operands.js';
 import { captureSite } from '../site.js';
 import { wrap } from '../values/objects.js';
-import type { Operand, Rate, Typed, Vector, VectorShape } from '../values/types.js';
+import type { Formula, Operand, Rate, Typed, Vector, VectorShape } from '../values/types.js';
 import { inKernel } from './in-kernel.js';
 
 type FloatFormat = Exclude<StorageFormat, `${string}int`>;
@@ -19,6 +19,8 @@ export interface StorageTextureOptions<F extends StorageFormat = FloatFormat, A 
 
 type Texel<F extends StorageFormat> = Vector<(typeof STORAGE_FORMATS)[F]['scalar'], 4, Rate>;
 
+type Position<N extends 2 | 3> = Formula<Typed<VectorShape<'i32', N>>>;
+
 interface Measured<N extends 2 | 3> {
   readonly name: string;
   /** The size in texels. An array gives the size of one layer. */
@@ -27,12 +29,12 @@ interface Measured<N extends 2 | 3> {
 
 interface Stored<N extends 2 | 3, Where extends unknown[], F extends StorageFormat> {
   /** Rows count from the top. A store outside the texture or its layers is dropped. */
-  store(texel: Typed<VectorShape<'i32', N>>, ...rest: [...Where, color: Texel<F>]): void;
+  store(texel: Position<N>, ...rest: [...Where, color: Formula<Texel<F>>]): void;
 }
 
 interface Loaded<N extends 2 | 3, Where extends unknown[], F extends StorageFormat> {
   /** Outside the texture or its layers it gives the nearest texel. */
-  load(texel: Typed<VectorShape<'i32', N>>, ...rest: Where): Texel<F>;
+  load(texel: Position<N>, ...rest: Where): Texel<F>;
 }
 
 type Accessed<N extends 2 | 3, Where extends unknown[], F extends StorageFormat, A> = Measured<N> &

@@ -28,6 +28,7 @@ import { expose } from '../values/objects.js';
 import { typeOfSchema, type Schema, type ValuesOf } from '../values/schema.js';
 import type {
   Bool,
+  Formula,
   NumericScalar,
   Operand,
   ShapeOf,
@@ -68,7 +69,7 @@ export type Interpolated<V> = {
 /** What a program's `vertex` returns. */
 export interface VertexOutputs<V extends Varyings> {
   /** In clip space, with Y up and depth from 0 to 1. */
-  readonly position: Vec4;
+  readonly position: Formula<Vec4>;
   readonly varyings?: V;
 }
 
@@ -80,7 +81,7 @@ export interface FragmentInputs<V> {
   readonly frontFacing: Bool;
 }
 
-export type Color = Typed<VectorShape<NumericScalar, 4>>;
+export type Color = Formula<Typed<VectorShape<NumericScalar, 4>>>;
 
 /** One colour, or any number of colour targets and perhaps a depth. `{}` draws the rasteriser's depth alone. */
 export type FragmentOutputs = Color | { readonly colors?: readonly Color[]; readonly depth?: Operand<'f32', 1> };
