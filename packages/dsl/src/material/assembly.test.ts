@@ -53,6 +53,16 @@ test("what nothing reads costs no varying, and an engine's varying may be named 
   expect(code.match(/@location\(\d+\) \w+/g)).toEqual(['@location(0) position', '@location(0) objectPosition']);
 });
 
+test.each([
+  [({ direct }) => direct({ direction: vec2(1) * 2, color: 1 }), "A light's `direction` must be vec3"],
+  [({ ambient }) => ambient({ diffuse: (normal) => normal.xy * 2 }), 'The result of `diffuse` must be vec3'],
+])('a formula of the wrong size does not pass from an engine to a base: %#', (light, message) => {
+  const lit = base('lit', { extends: plain, ambient: ({ environment, view }) => environment.diffuse(view) });
+  expect(faultsOf(() => material('test', { engine: flatEngine({ light }), base: lit }))).toMatchObject([
+    { message: expect.stringContaining(message), position: here },
+  ]);
+});
+
 describe('the proof', () => {
   const map = texture2d('map');
   const claiming = (definition, more) => faultsOf(() => having({ parasitic: true, ...definition }, more));
@@ -146,10 +156,11 @@ describe('a block that states no binding', () => {
   const wet = material('test', { base: pbr(), effects: [effect('wet', emitting(() => weather.rain))] });
 
   test("is the host's, at a free binding of the frame's group", async () => {
+    // The engine keeps binding 1 for its morph targets.
     const { blocks } = (await manifestOf(wet)).variants[0].passes[0];
     expect(blocks.filter(({ group }) => group === 0).map(({ name, owner, binding }) => [name, owner, binding])).toEqual([
       ['Frame', 'host', 0],
-      ['Weather', 'host', 1],
+      ['Weather', 'host', 2],
     ]);
   });
 

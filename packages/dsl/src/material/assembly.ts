@@ -2,7 +2,6 @@
 
 import { SHADOW_PASS } from '@mordant/format';
 import { VEC3, VEC4, type Owner, type RecordRequest, type StageVariable } from '@mordant/ir';
-import { checkSpelling } from '../declarations.js';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
@@ -20,7 +19,7 @@ import type {
   VertexOutputs,
 } from '../shaders/stages.js';
 import { vec4 } from '../values/constructors.js';
-import type { F32, Vec3, Vec4 } from '../values/types.js';
+import type { F32, Formula, Vec3, Vec4 } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 import type { MaskAtlas } from './atlas.js';
 import type { Base, PassDefinition, PixelContext, SurfaceContext, VertexContext } from './base.js';
@@ -37,7 +36,8 @@ import {
   vertexMatrixOf,
   withObjectSpace,
 } from './geometry.js';
-import { Lineage, type OwnContext, type Source } from './lineage.js';
+import { Lineage, type OwnContext } from './lineage.js';
+import { checkSource, typed, type Source } from './sources.js';
 import { mutableVertex, type BuildContext } from './surface.js';
 import type { FieldUses } from './unread-fields.js';
 
@@ -130,8 +130,10 @@ export class Assembly implements Stages<Attributes, Varyings> {
 
   private clipPosition(placed: Placed): Vec4 {
     const { engine } = this.parts;
-    const project = (position: Vec3): Vec4 =>
-      runFor(engine, 'project', VEC4, () => engine.definition.project({ ...placed, position }));
+    const project = (given: Formula<Vec3>): Vec4 => {
+      const position = typed<Vec3>(given, VEC3, 'The position');
+      return runFor(engine, 'project', VEC4, () => engine.definition.project({ ...placed, position }));
+    };
     const own = this.passCallback('position');
     if (!own) return project(placed.vertex.position);
     return runFor(own.base, 'position', VEC4, () => own.pass.position?.({ ...placed, params: own.params, project }));
@@ -154,7 +156,7 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const lineage = new Lineage(base.lineage, (part) => this.ownContext(part, varyings));
     const pixel: Pixel = { ...context, surface: this.makeSurface(lineage, context), varyings, masksOf, lineage };
     this.runEffects('apply', pixel);
-    const output = (color: Vec3): Vec3 => this.output(pixel, color);
+    const output = (color: Formula<Vec3>): Vec3 => this.output(pixel, typed(color, VEC3, 'The colour'));
     const shade = (): Vec3 => this.shade(pixel);
     const own = this.passCallback('fragment');
     if (!own) return vec4(shade(), pixel.surface.alpha);
@@ -181,14 +183,8 @@ export class Assembly implements Stages<Attributes, Varyings> {
     const reflected = runFor<Vec3>(engine, 'light', VEC3, () =>
       engine.definition.light({
         ...pixel,
-        direct: (light) => {
-          checkSpelling('A light', light, ['direction', 'color', 'shadow']);
-          return this.respond('direct', pixel, { light });
-        },
-        ambient: (environment) => {
-          checkSpelling('An environment', environment, ['diffuse', 'specular', 'splitSum']);
-          return this.respond('ambient', pixel, { environment });
-        },
+        direct: (light) => this.respond('direct', pixel, checkSource({ light })),
+        ambient: (environment) => this.respond('ambient', pixel, checkSource({ environment })),
       }),
     );
     const total = reflected.add(pixel.lineage.respond('unlit', pixel, {})).add(pixel.surface.emissive);

@@ -9,7 +9,7 @@ import type { Attributes, FragmentOutputs } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import { checkTexture, type Texture2d } from '../texture.js';
 import type { Schemas, ValuesOf } from '../values/schema.js';
-import type { Mat4, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
+import type { Formula, Input, Mat4, ShapeOf, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import type { Engine } from './engine.js';
 import { declareFields, declareVaryings } from './fields.js';
 import type {
@@ -17,7 +17,10 @@ import type {
   Environment,
   ExtendedSurface,
   FrameContext,
+  Formulas,
   Geometry,
+  GivenEnvironment,
+  GivenLight,
   InstanceColor,
   Light,
   ObjectGeometry,
@@ -60,7 +63,7 @@ export interface VertexContext<P> extends BuildContext, FrameContext {
 /** What the `vertex` of a base or an effect receives, for the varyings that it declares. */
 export interface VaryingsOut<V> {
   /** Assign to these. Each starts at zero. */
-  readonly varyings: { -readonly [Name in keyof V]: V[Name] };
+  readonly varyings: { -readonly [Name in keyof V]: V[Name] | Input<ShapeOf<V[Name]>> };
 }
 
 /** What its callbacks for a pixel receive. */
@@ -74,7 +77,7 @@ export interface PassContext<P, Fields> extends SurfaceContext<P, Fields> {
   /** Runs the lighting, the effects' `finish` and the engine's `output`. */
   shade(this: void): Vec3;
   /** Runs only the engine's `output`, on a colour of the pass's own. */
-  output(this: void, color: Vec3): Vec3;
+  output(this: void, color: Formula<Vec3>): Vec3;
 }
 
 /** One pass of a base. */
@@ -83,16 +86,21 @@ export interface PassDefinition<P, Fields> {
   /** Runs after the effects have moved the vertex. */
   vertex?(context: VertexContext<P>): void;
   /** The position in clip space. Default: the engine's `project` of the vertex's. */
-  position?(context: VertexContext<P> & { readonly project: (position: Vec3) => Vec4 }): Vec4;
+  position?(context: VertexContext<P> & { readonly project: (position: Formula<Vec3>) => Vec4 }): Formula<Vec4>;
   /** Default: the shaded colour with the surface's alpha. A pass that never calls `shade` has no lighting in it. */
   fragment?(context: PassContext<P, Fields>): FragmentOutputs;
 }
+
+/** What a base may change when it asks the one that it extends. */
+export type InheritedChanges<Fields, Source> = {
+  readonly [Name in keyof Source]?: Source[Name] extends Light ? GivenLight : GivenEnvironment;
+} & { readonly surface?: Partial<Formulas<ExtendedSurface<Fields>>> };
 
 /** What a base's `direct`, `ambient` and `unlit` receive. `Source` is their `light`, their `environment` or nothing. */
 export type ResponseContext<P, Fields, Source> = SurfaceContext<P, Fields> &
   Source & {
     /** The answer of the base that this one extends, or black. It can be asked about another source, or other fields. */
-    inherited(this: void, changes?: Partial<Source> & { readonly surface?: Partial<ExtendedSurface<Fields>> }): Vec3;
+    inherited(this: void, changes?: InheritedChanges<Fields, Source>): Vec3;
   };
 
 /** What `base` takes. */
@@ -128,14 +136,14 @@ export interface BaseDefinition<
   /** Returns the light that reaches the eye from one `light`. The engine calls it for each of its lights. */
   direct?(
     context: ResponseContext<P, Fields & ValuesOf<Needed>, { readonly light: Light }> & VaryingsIn<ValuesOf<V>>,
-  ): Vec3;
+  ): Formula<Vec3>;
   /** Returns the light that reaches the eye from all around, which it reads from `environment`. */
   ambient?(
     context: ResponseContext<P, Fields & ValuesOf<Needed>, { readonly environment: Environment }> &
       VaryingsIn<ValuesOf<V>>,
-  ): Vec3;
+  ): Formula<Vec3>;
   /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
-  unlit?(context: ResponseContext<P, Fields & ValuesOf<Needed>, unknown> & VaryingsIn<ValuesOf<V>>): Vec3;
+  unlit?(context: ResponseContext<P, Fields & ValuesOf<Needed>, unknown> & VaryingsIn<ValuesOf<V>>): Formula<Vec3>;
   /** The passes, in drawing order. `main` is always there, and comes first unless it is listed. */
   readonly passes?: { readonly [name: string]: NoInfer<PassDefinition<P, Fields & ValuesOf<Needed>>> };
 }

@@ -7,7 +7,7 @@ import { requireRecorder } from '../recording/recorder.js';
 import type { FragmentInputs, Varyings } from '../shaders/stages.js';
 import { vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
-import type { U32, Vec2, Vec3 } from '../values/types.js';
+import type { Formula, U32, Vec2, Vec3 } from '../values/types.js';
 import type { Engine } from './engine.js';
 import type { BuildContext, FrameContext, Geometry, InstanceColor, ScreenContext } from './surface.js';
 
@@ -71,7 +71,7 @@ export function placeOnScreen(frame: FrameContext, geometry: Geometry): Pick<Scr
 
 export function screenContextOf(engine: Engine, frame: BuildContext & FrameContext, geometry: Geometry): ScreenContext {
   const { screenUv, viewDepth } = placeOnScreen(frame, geometry);
-  const read = <T>(name: 'sceneColor' | 'sceneDepth', given: Vec2 | undefined): T => {
+  const read = <T>(name: 'sceneColor' | 'sceneDepth', given: Formula<Vec2> | undefined): T => {
     const uv = (): Vec2 => wrap(toType(given ?? screenUv(), VEC2, `The place of \`${name}\``));
     return callHook(engine, name, engine.definition[name] ? Object.assign({ uv: uv() }, frame) : frame);
   };

@@ -10,8 +10,16 @@ import {
 } from '../shaders/stages.js';
 import { captureSite } from '../site.js';
 import type { AnyTexture } from '../texture.js';
-import type { F32, Mat4, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
-import type { BuildContext, Environment, Geometry, InstanceColor, Light, PlacedVertex, Surface } from './surface.js';
+import type { F32, Formula, Mat4, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
+import type {
+  BuildContext,
+  Geometry,
+  GivenEnvironment,
+  GivenLight,
+  InstanceColor,
+  PlacedVertex,
+  Surface,
+} from './surface.js';
 
 /** Says which images are stored bottom row first. Each flag is a member of an engine's block: 1 if so, and otherwise 0. */
 export interface RowOrder {
@@ -31,9 +39,9 @@ export interface EnginePixel<V> extends BuildContext {
 /** What an engine's `light` receives. */
 export interface Lighting<V> extends EnginePixel<V> {
   /** The base's response to one light. */
-  direct(this: void, light: Light): Vec3;
+  direct(this: void, light: GivenLight): Vec3;
   /** The base's response to light from all around. */
-  ambient(this: void, environment: Environment): Vec3;
+  ambient(this: void, environment: GivenEnvironment): Vec3;
 }
 
 /** What `engine` takes. */
@@ -46,27 +54,27 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   /** Puts a vertex into world space. Its `varyings` reach `light` and `output`. */
   vertex(inputs: VertexInputs<A> & BuildContext): PlacedVertex & { readonly varyings?: V };
   /** Takes a position from world space to clip space, after the effects have moved it. */
-  project(inputs: BuildContext & { readonly position: Vec3 }): Vec4;
+  project(inputs: BuildContext & { readonly position: Vec3 }): Formula<Vec4>;
   /** The unit vector from a point to the eye. */
-  view(inputs: BuildContext & { readonly position: Vec3 }): Vec3;
+  view(inputs: BuildContext & { readonly position: Vec3 }): Formula<Vec3>;
   /** Adds up the base's responses to its lights. */
-  light(lighting: Lighting<V>): Vec3;
+  light(lighting: Lighting<V>): Formula<Vec3>;
   /** The last step: fog, tone mapping and encoding. */
-  output?(pixel: EnginePixel<V> & { readonly color: Vec3 }): Vec3;
+  output?(pixel: EnginePixel<V> & { readonly color: Vec3 }): Formula<Vec3>;
   /** The time in seconds, for effects that move. */
-  time?(): F32<'uniform'>;
+  time?(): Formula<F32<'uniform'>>;
   /** The size of the target in pixels, for what is measured on the screen. */
-  viewport?(): Vec2<'uniform'>;
+  viewport?(): Formula<Vec2<'uniform'>>;
   /** From the model's space to world space, with the instance's transform. Both stages may call it. */
-  modelMatrix?(inputs: BuildContext & { readonly instanceIndex: U32 }): Mat4;
+  modelMatrix?(inputs: BuildContext & { readonly instanceIndex: U32 }): Formula<Mat4>;
   /** From world space to the camera's, which is right-handed and looks down -Z. */
-  viewMatrix?(inputs: BuildContext): Mat4<'uniform'>;
+  viewMatrix?(inputs: BuildContext): Formula<Mat4<'uniform'>>;
   /** The linear light of what was drawn before, at a `uv` that counts from the viewport's top left. */
-  sceneColor?(inputs: BuildContext & { readonly uv: Vec2 }): Vec3;
+  sceneColor?(inputs: BuildContext & { readonly uv: Vec2 }): Formula<Vec3>;
   /** The distance from the camera's plane to what was drawn before, in world units. */
-  sceneDepth?(inputs: BuildContext & { readonly uv: Vec2 }): F32;
+  sceneDepth?(inputs: BuildContext & { readonly uv: Vec2 }): Formula<F32>;
   /** The top left pixel of the viewport, if the host draws into a part of its target. `fragCoord` counts from it. */
-  viewportOrigin?(): Vec2<'uniform'>;
+  viewportOrigin?(): Formula<Vec2<'uniform'>>;
   /** For a host that stores some images bottom row first. The material's reads then make up for that. */
   readonly rowOrder?: RowOrder;
   /** Undefined for a variant whose instances have no colours of their own. */

@@ -11,23 +11,11 @@ import type { Vec3 } from '../values/types.js';
 import type { Base, PixelContext, SurfaceContext } from './base.js';
 import { runAs, runFor } from './engine-calls.js';
 import { checkFields } from './fields.js';
-import {
-  defaultSurface,
-  withFields,
-  type Environment,
-  type Light,
-  type Surface,
-  type SurfaceValues,
-} from './surface.js';
+import { defaultSurface, withFields, type Surface, type SurfaceValues } from './surface.js';
+import { checkSource, type GivenSource, type Source } from './sources.js';
 import type { FollowedSurface } from './unread-fields.js';
 
 export type ResponseHook = 'direct' | 'ambient' | 'unlit';
-
-/** What a response is to: one light, the environment or nothing. */
-export interface Source {
-  readonly light?: Light;
-  readonly environment?: Environment;
-}
 
 type Lit = Omit<SurfaceContext<Params, None>, 'params'>;
 
@@ -63,11 +51,11 @@ export class Lineage {
     const index = this.bases.findLastIndex(({ definition }, at) => at < count && definition[hook]);
     const base = this.bases[index];
     if (!base) return wrap(filled(VEC3, 0));
-    const inherited = (changes: Source & { readonly surface?: object } = {}): Vec3 => {
+    const inherited = (changes: GivenSource & { readonly surface?: object } = {}): Vec3 => {
       checkKeys('`inherited`', changes, ['surface', ...Object.keys(source)]);
       const { surface, ...others } = changes;
       const changed = surface ? { ...pixel, surface: withChanges(pixel.surface, surface) } : pixel;
-      return this.respond(hook, changed, { ...source, ...others }, index);
+      return this.respond(hook, changed, { ...source, ...checkSource(others) }, index);
     };
     const context = { ...pixel, ...source, ...this.ownContext(base), inherited };
     return runFor(base, hook, VEC3, () => base.definition[hook]?.(context as never));

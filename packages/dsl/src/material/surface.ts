@@ -4,7 +4,20 @@ import { constant, F32 as F32_TYPE, filled, VEC2, VEC3, VEC4, type Value } from 
 import { fail } from '../errors.js';
 import { toType, toValue } from '../recording/operands.js';
 import { termOf } from '../recording/term.js';
-import type { Bool, F32, Index, Mat4, Operand, ShapeOf, Typed, ValueOf, Vec2, Vec3, Vec4 } from '../values/types.js';
+import type {
+  Bool,
+  F32,
+  Formula,
+  Index,
+  Mat4,
+  Operand,
+  ShapeOf,
+  Typed,
+  ValueOf,
+  Vec2,
+  Vec3,
+  Vec4,
+} from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 
 /** Which variant and pass is being recorded. These are plain JavaScript values, for use in a plain `if`. */
@@ -34,9 +47,9 @@ export interface ScreenContext {
   /** This pixel's distance from the camera's plane. It needs the engine's `viewMatrix`. */
   viewDepth(this: void): F32;
   /** The linear light of the scene behind this material, at a place on the screen. Default: at this pixel. */
-  sceneColor(this: void, uv?: Vec2): Vec3;
+  sceneColor(this: void, uv?: Formula<Vec2>): Vec3;
   /** The scene's distance from the camera's plane, at a place on the screen. Default: at this pixel. */
-  sceneDepth(this: void, uv?: Vec2): F32;
+  sceneDepth(this: void, uv?: Formula<Vec2>): F32;
 }
 
 /** One of the colours that the instance being drawn has of its own: linear, with its strength as alpha. */
@@ -44,16 +57,27 @@ export type InstanceColor = (slot: Index) => Vec4;
 
 /** A vertex in world space. */
 export interface Vertex {
-  position: Vec3;
-  normal: Vec3;
+  get position(): Vec3;
+  set position(value: Formula<Vec3>);
+  get normal(): Vec3;
+  set normal(value: Formula<Vec3>);
   /** `w` is the sign of the bitangent, as in glTF. */
-  tangent: Vec4;
-  uv: Vec2;
+  get tangent(): Vec4;
+  set tangent(value: Formula<Vec4>);
+  get uv(): Vec2;
+  set uv(value: Formula<Vec2>);
   /** The second set of coordinates, or the first where the engine has none. */
-  uv2: Vec2;
+  get uv2(): Vec2;
+  set uv2(value: Formula<Vec2>);
   /** Linear. White where the engine has none. */
-  color: Vec4;
+  get color(): Vec4;
+  set color(value: Formula<Vec4>);
 }
+
+/** An object of shader values as its maker writes it: a formula may stand for each. */
+export type Formulas<T> = {
+  readonly [Name in keyof T]: NonNullable<T[Name]> extends Typed ? Formula<T[Name]> : T[Name];
+};
 
 /** The vertex as it was modelled: in the model's space, before morphs, skinning and effects. */
 export interface ObjectGeometry {
@@ -66,11 +90,10 @@ export interface ObjectGeometry {
  * What an engine's `vertex` returns. It may leave out `uv2` and `color`. Without `objectPosition` and `objectNormal`, they
  * are its attributes `position` and `normal`.
  */
-export type PlacedVertex = Omit<Vertex, 'uv2' | 'color'> &
-  Partial<Vertex & ObjectGeometry> & {
-    /** The matrix that placed this vertex, skinning included. */
-    readonly vertexMatrix?: Mat4;
-  };
+export type PlacedVertex = Formulas<Omit<Vertex, 'uv2' | 'color'> & Partial<Vertex & ObjectGeometry>> & {
+  /** The matrix that placed this vertex, skinning included. */
+  readonly vertexMatrix?: Formula<Mat4>;
+};
 
 /** The interpolated vertex, before any normal map. Callbacks for a pixel receive it as `geometry`. */
 export interface Geometry extends Readonly<Vertex>, ObjectGeometry {
@@ -87,7 +110,7 @@ export interface Surface {
   get albedo(): Vec3;
   set albedo(value: Operand<'f32', 1 | 3>);
   get normal(): Vec3;
-  set normal(value: Vec3);
+  set normal(value: Formula<Vec3>);
   get emissive(): Vec3;
   set emissive(value: Operand<'f32', 1 | 3>);
   get alpha(): F32;
@@ -126,6 +149,18 @@ export interface Environment {
   specular(direction: Vec3, roughness: F32): Vec3;
   /** The scale and bias of the split sum, from an engine that has a table of them. */
   splitSum?(nDotV: F32, roughness: F32): Vec2;
+}
+
+/** One light, as an engine gives it. */
+export type GivenLight = Formulas<Omit<Light, 'shadow'>> & {
+  readonly shadow?: Formulas<NonNullable<Light['shadow']>> | undefined;
+};
+
+/** The light from all around, as an engine gives it. */
+export interface GivenEnvironment {
+  diffuse(normal: Vec3): Formula<Vec3>;
+  specular(direction: Vec3, roughness: F32): Formula<Vec3>;
+  splitSum?(nDotV: F32, roughness: F32): Formula<Vec2>;
 }
 
 const STANDARD_DEFAULTS: Readonly<Record<string, Value>> = {
