@@ -25,7 +25,9 @@ const FILES = {
 test("`render` reads a preset's images from its own folder, and each later source replaces them", async () => {
   const project = new Project(FILES);
   async function colorWith(...args) {
-    expect(project.run('render', 'shaders/gown.ts', '--size', '3', '--out', 'a.png', '--preset', 'festival', ...args).stderr).toBe('');
+    expect(
+      project.run('render', 'shaders/gown.ts', '--size', '3', '--out', 'a.png', '--preset', 'festival', ...args).stderr,
+    ).toBe('');
     return [...(await sharp(join(project.folder, 'a.png')).raw().toBuffer()).subarray(16, 19)];
   }
   expect(await colorWith()).toEqual([200, 0, 0]);
@@ -34,8 +36,16 @@ test("`render` reads a preset's images from its own folder, and each later sourc
 });
 
 test('a build refuses a preset that names a texture which the material lacks', () => {
-  const { status, stderr } = new Project({ 'gown.ts': gown({ baseColour: 'a.png' }) }).run('build', 'gown.ts', '--out', 'out');
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/Preset `festival`: .* no texture `baseColour`[^]*`baseColor`/)]);
+  const { status, stderr } = new Project({ 'gown.ts': gown({ baseColour: 'a.png' }) }).run(
+    'build',
+    'gown.ts',
+    '--out',
+    'out',
+  );
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/Preset `festival`: .* no texture `baseColour`[^]*`baseColor`/),
+  ]);
 });
 
 test('`report --presets` finds a wrong name, a wrong path and a missing file, each at its line', () => {
@@ -45,7 +55,7 @@ test('`report --presets` finds a wrong name, a wrong path and a missing file, ea
     'season/path.json': '{\n"$textures": { "baseColor": [] } }',
     'season/where.json': '{ "$textures": { "baseColor": "red.png" } }',
   });
-  const report = JSON.parse(project.run('report', 'shaders/gown.ts', '--presets', 'season', '--format', 'json').stdout);
+  const report = JSON.parse(project.run('report', 'shaders/gown.ts', '--presets', 'season', '--json').stdout);
   expect(report.presets.map(({ ok }) => ok)).toEqual([false, false, true, false]);
   expect(report.diagnostics.map(({ message, position }) => [position.line, message])).toEqual([
     [3, 'The material reads no texture `albedo`.'],
