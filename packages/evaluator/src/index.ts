@@ -8,6 +8,7 @@ export * from './resources.js';
 export { checkBuffers, type StorageImage } from './storage.js';
 export { createImage, type ImageData } from './textures/image.js';
 export * from './workgroup.js';
+export { SCENE_TEXTURES, wallColor, wallDepth } from './render/backdrop.js';
 export { choose } from './render/choose.js';
 export { meshOf, MODELS, type ModelName, type Shape } from './render/models.js';
 export { resourcesFor } from './render/resources.js';

@@ -67,6 +67,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
       params: [preset, scene.params, params].reduce(merge),
       uniforms: blocks,
       textures: bound,
+      storageBuffers: scene.storageBuffers,
       variant: options.tier,
       passes: options.pass,
       half: options.half,
@@ -92,7 +93,7 @@ function standInsFor(
   bound: NonNullable<Scene['textures']>,
 ): StandIns {
   const studio = studioStandIns(missing.filter((name) => !Object.hasOwn(textures, name)));
-  const sky = bound['environmentSpecular'];
+  const sky = bound['environmentSpecular'] ?? textures['environmentSpecular'];
   const values = sky && 'width' in sky ? { environmentMaxLevel: environmentMaxLevelOf(sky.width) } : studio.values;
   return { ...(values && { values }), textures: { ...studio.textures, ...textures } };
 }

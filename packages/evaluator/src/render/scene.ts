@@ -6,6 +6,7 @@ import type { Size } from '../pipeline/rasteriser.js';
 import { EvaluationError } from '../plain-values.js';
 import type { Bindings } from '../resources.js';
 import type { ImageData } from '../textures/image.js';
+import { Backdrop, SCENE_TEXTURES, wallColor, wallDepth } from './backdrop.js';
 import { choose } from './choose.js';
 import type { ModelName } from './models.js';
 import { neutralTexturesOf, resourcesFor } from './resources.js';
@@ -22,7 +23,7 @@ export interface RenderOptions extends Bindings, Partial<Size> {
   readonly passes?: readonly string[] | undefined;
   /** Default: a sphere, or three vertices for a shader that has no attributes. */
   readonly mesh?: Mesh | ModelName | undefined;
-  /** RGBA to draw over, as the shader would write it. Default: all four 0. */
+  /** RGBA to draw over, as the shader would write it. Default: all four 0, or the scene that the material reads. */
   readonly background?: readonly number[] | undefined;
   /** Averages four pictures, with the triangles moved a little in each. Default: false. */
   readonly antialias?: boolean | undefined;
@@ -42,6 +43,8 @@ export interface StandIns {
 export interface Rendering extends Size {
   /** What the shader wrote over the background, as RGBA with rows from the top. */
   readonly pixels: Float32Array;
+  /** The depth buffer, from 0 to 1 with rows from the top. With `antialias` it is that of one sample. A post chain has none. */
+  readonly depths?: Float32Array;
   /** The textures for which there was no image. */
   readonly neutralTextures: readonly string[];
 }
@@ -62,19 +65,23 @@ export function drawScene(built: BuiltVariant, options: RenderOptions, { width, 
   const calls = passes.map((pass) => scene.drawCallOf(pass));
   const shifts = options.antialias ? SHIFTS : [undefined];
   const pixels = new Float32Array(width * height * 4);
+  const depths = new Float32Array(width * height);
   for (const shift of shifts) {
     const target = new Framebuffer(width, height, 'float');
+    scene.backdrop.paint(target, shift);
     if (options.background) target.colors.forEach((_, index, all) => (all[index] = options.background![index % 4]!));
     for (const call of calls) draw(target, { ...call, shift });
     target.colors.forEach((value, index) => (pixels[index]! += value / shifts.length));
+    depths.set(target.depths);
   }
-  return { width, height, pixels, neutralTextures: neutralTexturesOf(passes, scene.textures) };
+  return { width, height, pixels, depths, neutralTextures: neutralTexturesOf(passes, scene.textures) };
 }
 
 /** What the options give, completed by the studio. */
 class Scene {
   private readonly mesh: Mesh;
   private readonly studio: Values;
+  readonly backdrop: Backdrop;
   readonly textures: { -readonly [Name in string]: NonNullable<Bindings['textures']>[Name] };
 
   constructor(
@@ -85,22 +92,30 @@ class Scene {
   ) {
     this.mesh = meshFor(passes, options.mesh);
     this.textures = { ...options.textures };
-    const missing = this.missingTextures().filter((name) => engineTexturesOf(built.shader).includes(name));
+    const read = this.engineTextures();
+    const missing = read.filter((name) => !Object.hasOwn(this.textures, name));
     const standIns = options.standIns?.(missing) ?? {};
     const given: Values = Object.assign({}, ...Object.values(options.uniforms ?? {}));
-    this.studio = {
-      ...studioValues(size, { uniforms: options.uniforms }),
-      ...standIns.values,
-    };
+    const studio = studioValues(size, { uniforms: options.uniforms });
+    this.studio = { ...studio, ...standIns.values };
     this.textures = { ...standIns.textures, ...options.textures };
+    const { color, depth } = SCENE_TEXTURES;
+    const readsScene = read.includes(color) || read.includes(depth);
+    // The studio's own wall hides nothing, since a scene's mesh may reach past it.
+    const hiding = readsScene ? this.textures[depth] : undefined;
+    if (readsScene) {
+      this.textures[color] ??= wallColor(size);
+      this.textures[depth] ??= wallDepth(studio);
+    }
+    this.backdrop = new Backdrop(readsScene ? this.textures[color] : undefined, hiding);
     const caster = built.passes.find(({ pass }) => pass.name === SHADOW_PASS);
     if (caster && missing.includes(SHADOW_MAP.name) && !this.textures[SHADOW_MAP.name])
       this.textures[SHADOW_MAP.name] = this.drawShadowMap(caster, given['shadowMatrix'] ?? this.studio['shadowMatrix']);
   }
 
-  private missingTextures(): string[] {
+  private engineTextures(): string[] {
     const used = new Set(this.passes.flatMap(({ resources }) => resources.textures.map(({ name }) => name)));
-    return [...used].filter((name) => !Object.hasOwn(this.textures, name));
+    return [...used].filter((name) => engineTexturesOf(this.built.shader).includes(name));
   }
 
   /** `viewProjection` replaces that of any block. */
@@ -114,7 +129,7 @@ class Scene {
       built,
       pass,
       options.params,
-      { half: options.half, textures, uniforms: Object.fromEntries(blocks) },
+      { half: options.half, storageBuffers: options.storageBuffers, textures, uniforms: Object.fromEntries(blocks) },
       mesh,
     );
   }

@@ -6,10 +6,13 @@ import {
   engine,
   exp,
   i32,
+  ivec2,
   max,
   mix,
+  vec2,
   vec4,
   type Engine,
+  type EngineDefinition,
   type Vec3,
 } from '@mordant/dsl/public';
 import { splitSumTable } from '../bakes/split-sum.js';
@@ -24,9 +27,12 @@ import {
   INSTANCE_COLORS,
   instances,
   morphTargets,
+  sceneColorMap,
+  sceneDepthMap,
   shadowMap,
 } from './blocks.js';
 import { ATTRIBUTES, modelMatrix, placeVertex, STATIC_OPTIONS } from './deformation.js';
+import { linearDepth } from './linear-depth.js';
 import { addLights, EVEN_LIGHT, IMAGE_LIGHT, shadowedSun, sun } from './lights.js';
 
 /** Each feature is off, and costs nothing, unless it is asked for. */
@@ -37,20 +43,28 @@ export interface DefaultEngineOptions {
   /** Takes the light from all around from images, in place of one even colour. `bakeImageLighting` makes them. */
   readonly imageLighting?: boolean;
   readonly fog?: boolean;
+  /** Offers `sceneColor` and `sceneDepth`, from textures in which the host has drawn what is behind. */
+  readonly scene?: boolean;
   /** Default: none, for a frame that is tone-mapped later or stays under 1. */
   readonly toneMapping?: ToneMapping | 'none';
   /** `srgb`, the default, suits a canvas or a plain 8-bit target. `linear` suits a float target or an sRGB format. */
   readonly output?: 'srgb' | 'linear';
 }
 
-const FEATURES = ['shadows', 'pointLights', 'imageLighting', 'fog'] as const;
+const FEATURES = ['shadows', 'pointLights', 'imageLighting', 'fog', 'scene'] as const;
 const TONE_MAPPINGS = ['none', ...(Object.keys(toneMap) as ToneMapping[])] as const;
+
+const SCENE: Pick<EngineDefinition<never, never>, 'sceneColor' | 'sceneDepth'> = {
+  sceneColor: ({ uv }) => sceneColorMap.sampleLevel(uv, 0).rgb,
+  sceneDepth: ({ uv }) =>
+    linearDepth(sceneDepthMap.fetch(ivec2(uv.mul(vec2(sceneDepthMap.size())))), uv, camera.inverseProjection),
+};
 
 /** A forward renderer on glTF's vertex attributes. Its static options are for morphing, skinning and instancing. */
 export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
   checkKeys('`defaultEngine`', options, [...FEATURES, 'toneMapping', 'output']);
   for (const feature of FEATURES) checkChoice(`\`${feature}\``, options[feature] ?? false, [true, false]);
-  const { shadows, pointLights, imageLighting, fog } = options;
+  const { shadows, pointLights, imageLighting, fog, scene } = options;
   const toneMapping = checkChoice('`toneMapping`', options.toneMapping ?? 'none', TONE_MAPPINGS);
   const encoding = checkChoice('`output`', options.output ?? 'srgb', ['srgb', 'linear']);
   return engine('default engine', {
@@ -60,11 +74,13 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
       ...(shadows ? [shadowMap] : []),
       ...(imageLighting ? [environmentDiffuse, environmentSpecular, splitSumTable.texture] : []),
       morphTargets,
+      ...(scene ? [sceneColorMap, sceneDepthMap] : []),
     ],
     time: () => frame.time,
     viewport: () => frame.viewport,
     modelMatrix,
     viewMatrix: () => camera.viewMatrix,
+    ...(scene && SCENE),
     vertex: (inputs) => ({
       ...placeVertex(inputs),
       varyings: { firstColor: i32(inputs.instanceIndex).mul(INSTANCE_COLORS) },
