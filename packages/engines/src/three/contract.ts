@@ -29,12 +29,15 @@ export const BLOCKS = {
   draw: 'ThreeDraw',
   morph: 'ThreeMorph',
   rows: 'ThreeRows',
+  camera: 'ThreeCamera',
+  object: 'ThreeObject',
 } as const;
 
 /** The renderer itself binds these, in any program that has a sampler of the name. */
 export const RENDERER_TEXTURES = { bones: 'boneTexture', morphs: 'morphTargetsTexture', splitSum: 'dfgLUT' } as const;
 
 export const ENVIRONMENT_TEXTURE = 'sceneEnvironment';
+export const SCENE_TEXTURES = { color: 'sceneColorMap', depth: 'sceneDepthMap' } as const;
 export const INSTANCE_TEXTURE = 'instanceTable';
 
 /**

@@ -23,18 +23,52 @@ const FILTERS = {
   },
 };
 
-export function dimensionOf(texture: three.Texture): TextureDimension {
+export function dimensionOf(texture: three.Texture): Exclude<TextureDimension, 'cube-array'> {
   if (is<three.CubeTexture>(texture, 'isCubeTexture')) return 'cube';
   if (is<three.Data3DTexture>(texture, 'isData3DTexture')) return '3d';
   const flags = ['isDataArrayTexture', 'isCompressedArrayTexture', 'isArrayTexture'];
   return flags.some((flag) => Reflect.get(texture, flag) === true) ? '2d-array' : '2d';
 }
 
-/** One texel of the declared neutral colour. For a depth texture, the renderer has a stand-in of its own. */
-export function neutralTexture({ dimension, depth, neutral }: TextureBinding): three.Texture | null {
-  if (depth) return null;
-  const texel = Float32Array.from(neutral);
-  const flat = (): three.Texture => new three.DataTexture(texel, 1, 1, three.RGBAFormat, three.FloatType);
+const INTEGER_FORMATS = [
+  three.RedIntegerFormat,
+  three.RGIntegerFormat,
+  three.RGBIntegerFormat,
+  three.RGBAIntegerFormat,
+];
+const SIGNED_TYPES = [three.ByteType, three.ShortType, three.IntType];
+
+const holdsIntegers = (texture: three.Texture): boolean => INTEGER_FORMATS.some((format) => format === texture.format);
+
+const HOLDINGS = { float: 'colours', sint: 'signed integers', uint: 'unsigned integers' };
+
+const sampleTypeOf = ({ sampleType }: TextureBinding): keyof typeof HOLDINGS =>
+  sampleType === 'sint' || sampleType === 'uint' ? sampleType : 'float';
+
+/** Why a texture cannot be bound there, if so. WebGL would leave out the whole draw. */
+export function mismatchOf(texture: three.Texture, binding: TextureBinding): string | undefined {
+  const { name, dimension, depth, rawDepth } = binding;
+  if (dimensionOf(texture) !== dimension)
+    return `The texture ${name} must be ${dimension}, but is ${dimensionOf(texture)}.`;
+  if (depth && !rawDepth && !('isDepthTexture' in texture)) return `The texture ${name} must be a DepthTexture.`;
+  const held = !holdsIntegers(texture) ? 'float' : SIGNED_TYPES.some((type) => type === texture.type) ? 'sint' : 'uint';
+  if (held === sampleTypeOf(binding)) return undefined;
+  return `The texture ${name} must hold ${HOLDINGS[sampleTypeOf(binding)]}, but its format and type are for ${HOLDINGS[held]}.`;
+}
+
+const NEUTRAL_FORMATS = {
+  float: [Float32Array, three.RGBAFormat, three.FloatType],
+  sint: [Int32Array, three.RGBAIntegerFormat, three.IntType],
+  uint: [Uint32Array, three.RGBAIntegerFormat, three.UnsignedIntType],
+} as const;
+
+/** One texel of the declared neutral colour. For a depth that is compared, the renderer has a stand-in of its own. */
+export function neutralTexture(binding: TextureBinding): three.Texture | null {
+  const { dimension, depth, rawDepth, neutral } = binding;
+  if ((depth && !rawDepth) || dimension === 'cube-array') return null;
+  const [Numbers, format, type] = NEUTRAL_FORMATS[sampleTypeOf(binding)];
+  const texel = new Numbers(neutral);
+  const flat = (): three.Texture => new three.DataTexture(texel, 1, 1, format, type);
   const makers = {
     '2d': flat,
     '2d-array': () => new three.DataArrayTexture(texel),
@@ -42,15 +76,28 @@ export function neutralTexture({ dimension, depth, neutral }: TextureBinding): t
     cube: () => new three.CubeTexture(Array.from({ length: 6 }, flat)),
   };
   const filters = { minFilter: three.NearestFilter, magFilter: three.NearestFilter, generateMipmaps: false };
-  return Object.assign(makers[dimension](), filters, { type: three.FloatType, needsUpdate: true });
+  return Object.assign(makers[dimension](), filters, { format, type, needsUpdate: true });
 }
+
+/** In WebGL these read as zero under any filter, even where they are only fetched from. */
+export const isUnfiltered = (binding: TextureBinding): boolean =>
+  binding.rawDepth === true || sampleTypeOf(binding) !== 'float';
+
+export const UNFILTERED: SamplerState = {
+  filter: 'nearest',
+  mipmap: 'nearest',
+  wrap: ['clamp-to-edge', 'clamp-to-edge', 'clamp-to-edge'],
+  anisotropy: 1,
+};
 
 /** The properties that a texture must have to be read as declared, as far as its format allows. */
 export function declaredSettings(
   texture: three.Texture,
-  { colorSpace, dimension }: TextureBinding,
-  sampler: SamplerState | undefined,
+  binding: TextureBinding,
+  given: SamplerState | undefined,
 ): Partial<three.Texture & three.Data3DTexture> {
+  const { colorSpace, dimension } = binding;
+  const sampler = given ?? (isUnfiltered(binding) ? UNFILTERED : undefined);
   const isSrgb = texture.colorSpace === three.SRGBColorSpace;
   // Only bytes have an sRGB format. Wider texels are linear already.
   const wantsSrgb = colorSpace === 'srgb' && texture.type === three.UnsignedByteType;
@@ -71,5 +118,16 @@ export function declaredSettings(
   };
 }
 
+/** As the renderer allocates them. 0 stands for the full chain. */
+export const levelsOf = (texture: three.Texture): number =>
+  texture.generateMipmaps ? 0 : Math.max(givenLevelsOf(texture), 1);
+
+/** A compressed cube keeps its levels with each face. */
+export const givenLevelsOf = (texture: three.Texture): number =>
+  ('isCompressedCubeTexture' in texture ? (texture.image as three.Texture[])[0]! : texture).mipmaps.length;
+
 const canMakeMipmaps = (texture: three.Texture): boolean =>
-  texture.type !== three.FloatType && !('isCompressedTexture' in texture) && !('isVideoTexture' in texture);
+  texture.type !== three.FloatType &&
+  !holdsIntegers(texture) &&
+  !('isCompressedTexture' in texture) &&
+  !('isVideoTexture' in texture);

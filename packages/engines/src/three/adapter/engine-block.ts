@@ -15,6 +15,13 @@ interface Components {
 }
 
 const components: number[] = [];
+const LAYOUTS = new WeakMap<BlockBinding, string>();
+
+/** Equal for blocks of one name and layout. */
+export function layoutOf(binding: BlockBinding): string {
+  if (!LAYOUTS.has(binding)) LAYOUTS.set(binding, JSON.stringify([binding.name, binding.members]));
+  return LAYOUTS.get(binding)!;
+}
 
 /** One of the engine's blocks. Unlike a `HostBlock`, it takes three.js's own objects, a member at a time. */
 export class EngineBlock implements Uniforms {

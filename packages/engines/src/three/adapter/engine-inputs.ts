@@ -8,10 +8,11 @@ import {
   INSTANCE_TEXTURE,
   MAX_SHADOWS,
   RENDERER_TEXTURES,
+  SCENE_TEXTURES,
   SHADOW_KINDS,
 } from '../contract.js';
 import { nameOf, type Draw, type Host } from './draw.js';
-import { EngineBlock } from './engine-block.js';
+import { EngineBlock, layoutOf } from './engine-block.js';
 import { Environments, writeEnvironment } from './environments.js';
 import { InstanceTables } from './instances.js';
 import { isTransformed, uvTransformOf } from './material-textures.js';
@@ -19,10 +20,11 @@ import type { MordantMaterial } from './material.js';
 import { writeMesh, writeMorphs } from './mesh.js';
 import { morphsTangents, MorphTables } from './morph-tables.js';
 import { isBottomRowFirst, uvStartsAtBottom } from './row-order.js';
+import type { SceneCapture } from './scene-capture.js';
 import { SceneLights } from './scene-lights.js';
 import { UniformBuffer } from './uniform-buffer.js';
 import type { Variant } from './variant.js';
-import { writeCamera, writeOutput } from './view.js';
+import { writeCamera, writeCameraSpace, writeOutput } from './view.js';
 
 interface SharedBlock {
   readonly values: EngineBlock;
@@ -39,7 +41,7 @@ const SHADOW_TEXTURES = new Map(
 
 const SHADOW_OPTIONS = { flat: 'shadows', cube: 'pointShadows' };
 const NO_TRANSFORM = new three.Matrix3();
-const LAYOUT_KEYS = new WeakMap<BlockBinding, string>();
+const viewport = new three.Vector4();
 
 export class EngineInputs {
   private readonly blocks = new Map<string, SharedBlock>();
@@ -52,10 +54,11 @@ export class EngineInputs {
   private gatherings = 0;
   /** What the view's block was last written for. Most draws leave it as it is. */
   private writtenView: readonly unknown[] = [];
-  private clock = { frame: -1, seconds: 0 };
+  private readonly clock = { frame: -1, seconds: 0 };
 
   constructor(
     private readonly host: Host,
+    private readonly capture: SceneCapture,
     private readonly time: () => number,
   ) {
     this.lights = new SceneLights(host);
@@ -63,8 +66,12 @@ export class EngineInputs {
   }
 
   /** Reads the scene, once for each frame and camera. It may draw, so it comes before anything is bound. */
-  prepare({ scene, camera }: Draw, passes: readonly PassManifest[]): void {
+  prepare(draw: Draw, { manifest: { passes }, readsScene }: Variant): void {
+    const { scene, camera } = draw;
     const { render } = this.host.renderer.info;
+    // Passes are tested against each other's depth, and against that of the capture, so they must see one time.
+    if (this.clock.frame !== render.frame && !this.capture.isDrawing) this.clock.seconds = this.time();
+    if (readsScene) this.capture.update(draw);
     const { gathered } = this;
     const isKnown = gathered?.frame === render.frame && gathered.scene === scene && gathered.camera === camera;
     if (scene && !isKnown && passes.some((pass) => hasBlock(pass, BLOCKS.lights))) {
@@ -73,14 +80,16 @@ export class EngineInputs {
       this.gathered = { frame: render.frame, scene, camera };
       this.gatherings++;
     }
-    // Passes are tested against each other's depth, so they must see one time.
-    if (this.clock.frame !== render.frame) this.clock = { frame: render.frame, seconds: this.time() };
+    // What has been drawn since counts as frames of its own.
+    this.clock.frame = render.frame;
   }
 
   bind(point: number, binding: BlockBinding, draw: Draw, material: MordantMaterial, variant: Variant): void {
     const block = this.blockFor(binding);
     if (binding.name === BLOCKS.view) this.writeView(block.values, draw, material);
     else if (binding.name === BLOCKS.draw) this.writeDraw(block.values, draw, material, variant);
+    else if (binding.name === BLOCKS.camera) writeCameraSpace(block.values, draw.camera);
+    else if (binding.name === BLOCKS.object) block.values.set('matrixWorld', draw.mesh.matrixWorld);
     else if (binding.name === BLOCKS.rows) writeRows(block.values, binding, material);
     else if (binding.name === BLOCKS.morph) writeMorphs(block.values, draw, this.host.report);
     else if (draw.scene && block.gathering !== this.gatherings) this.writeScene(binding.name, block, draw.scene);
@@ -92,6 +101,8 @@ export class EngineInputs {
     if (name === RENDERER_TEXTURES.morphs) return morphsTangents(geometry) ? this.morphs.of(geometry) : undefined;
     if (name === INSTANCE_TEXTURE) return this.instances.of(mesh as three.InstancedMesh);
     if (name === ENVIRONMENT_TEXTURE) return this.environment;
+    if (name === SCENE_TEXTURES.color) return this.capture.target?.texture ?? null;
+    if (name === SCENE_TEXTURES.depth) return this.capture.target?.depthTexture ?? null;
     const shadow = SHADOW_TEXTURES.get(name);
     return shadow && scene ? this.lights.shadowMap(shadow.kind, shadow.index) : null;
   }
@@ -125,7 +136,7 @@ export class EngineInputs {
     const view = [values, renderer.info.render.frame, camera, ...target, material.fog, material.toneMapped];
     if (view.every((part, index) => part === this.writtenView[index])) return;
     this.writtenView = view;
-    writeCamera(values, renderer, camera);
+    writeCamera(values, renderer, camera, this.capture.viewportOf(camera, viewport));
     values.set('time', this.clock.seconds);
     if (scene) writeOutput(values, this.host, scene, material);
   }
@@ -148,8 +159,7 @@ export class EngineInputs {
 
   /** Blocks of one name and layout share a buffer. */
   private blockFor(binding: BlockBinding): SharedBlock {
-    let key = LAYOUT_KEYS.get(binding);
-    if (key === undefined) LAYOUT_KEYS.set(binding, (key = JSON.stringify([binding.name, binding.members])));
+    const key = layoutOf(binding);
     let block = this.blocks.get(key);
     if (!block)
       this.blocks.set(key, (block = { values: new EngineBlock(binding), buffer: new UniformBuffer(this.host.gl) }));

@@ -1,6 +1,7 @@
 /** `scene.environment`, filtered for each roughness. The renderer does this too, but keeps the result to itself. */
 
 import * as three from 'three';
+import { givenLevelsOf } from './declared-texture.js';
 import { is, type Host } from './draw.js';
 import type { EngineBlock } from './engine-block.js';
 
@@ -59,7 +60,5 @@ export function writeEnvironment(block: EngineBlock, scene: three.Scene, filtere
   if (!filtered) return;
   rotation.setFromMatrix4(rotation4.makeRotationFromEuler(scene.environmentRotation)).transpose();
   block.set('environmentRotation', filtered.isRenderTargetTexture ? rotation : rotation.premultiply(MIRROR));
-  // A compressed cube keeps its levels with each face.
-  const { mipmaps } = 'isCompressedCubeTexture' in filtered ? (filtered.image as three.Texture[])[0]! : filtered;
-  block.set('environmentMaxLevel', mipmaps.length - 1);
+  block.set('environmentMaxLevel', givenLevelsOf(filtered) - 1);
 }

@@ -30,6 +30,10 @@ export async function loadTier(loaded: LoadedShader, wanted: string | undefined)
   for (const pass of passes) checkEngine(shader, pass);
   const files = passes.flatMap(({ stages }) => [stages.vertex.file, stages.fragment.file]);
   const code = new Map(await Promise.all(files.map(async (file) => [file, await read(file)] as const)));
+  if ([...code.values()].some((source) => !source.startsWith('#version 300 es')))
+    throw new Error(
+      `${shader.name} needs more than the GLSL ES 3.00 of WebGL2, as storage buffers, \`gather\` and cube arrays do. Build it for the profile \`gles3\` to find the line.`,
+    );
   return { ...loaded, name, variants, code };
 }
 
@@ -41,6 +45,4 @@ function checkEngine({ name }: ShaderManifest, { blocks }: PassManifest): void {
   const names = blocks.filter(({ owner }) => owner === 'host').map((block) => block.name);
   if (!names.includes(BLOCKS.view))
     throw new Error(`${name} was not built for three.js. Give its material \`engine: threeEngine()\`.`);
-  const foreign = names.find((block) => !Object.values<string>(BLOCKS).includes(block));
-  if (foreign) throw new Error(`three.js cannot fill the block ${foreign} of ${name}. Use parameters in its place.`);
 }

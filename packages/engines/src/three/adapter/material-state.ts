@@ -2,7 +2,7 @@ import { findNamed, presetOf } from '@mordant/format';
 import { MaterialLifecycle, type CompiledShader, type LoadedShader, type ShaderTypes } from '@mordant/runtime';
 import type { Texture } from 'three';
 import type { StaticOption } from '../contract.js';
-import { dimensionOf } from './declared-texture.js';
+import { mismatchOf } from './declared-texture.js';
 import type { Host } from './draw.js';
 import { loadTier, type LoadedTier } from './load-tier.js';
 import { MaterialTextures } from './material-textures.js';
@@ -36,11 +36,11 @@ export class MaterialState extends MaterialLifecycle<ShaderTypes, Texture> {
     const bindings = this.manifest.variants
       .flatMap(({ passes }) => passes.flatMap(({ textures }) => textures))
       .filter(({ owner }) => owner === 'material');
-    const { dimension } = findNamed(bindings, 'texture', name);
+    const binding = findNamed(bindings, 'texture', name);
     if (!texture) return void this.textures.delete(name);
     if (!texture.isTexture) throw new Error(`The texture ${name} must be a Texture of three.js, or null.`);
-    if (dimensionOf(texture) !== dimension)
-      throw new Error(`The texture ${name} must be ${dimension}, but is ${dimensionOf(texture)}.`);
+    const mismatch = mismatchOf(texture, binding);
+    if (mismatch) throw new Error(mismatch);
     this.textures.set(name, texture);
   }
 

@@ -1,6 +1,6 @@
 import type { PassManifest, TextureBinding } from '@mordant/format';
 import * as three from 'three';
-import { declaredSettings, dimensionOf, neutralTexture } from './declared-texture.js';
+import { declaredSettings, mismatchOf, neutralTexture } from './declared-texture.js';
 import { isDrawn } from './row-order.js';
 
 /** What is bound for one name, and the state of the given texture that it was chosen for. */
@@ -21,9 +21,8 @@ export class MaterialTextures {
   /** The given texture, a copy of it with the declared settings, or a neutral one. */
   resolve(binding: TextureBinding, pass: PassManifest): three.Texture | null {
     const candidate = this.given.get(binding.name);
-    // A new build may have changed the dimension.
-    const given =
-      candidate && hasImage(candidate) && dimensionOf(candidate) === binding.dimension ? candidate : undefined;
+    // A new build may have changed the kind of texture.
+    const given = candidate && hasImage(candidate) && !mismatchOf(candidate, binding) ? candidate : undefined;
     let bound = this.bound.get(binding.name);
     if (!bound || bound.given !== given || (bound.version !== given?.version && !refresh(bound))) {
       if (bound) release(bound);

@@ -2,6 +2,7 @@ import type { ParameterValues } from '@mordant/format';
 import { applyPreset, type LoadTexture, type Preset, type ShaderTypes } from '@mordant/runtime';
 import * as three from 'three';
 import type { StaticOption } from '../contract.js';
+import type { AppBlocks } from './app-blocks.js';
 import { sourceOf } from './load-tier.js';
 import type { MaterialState } from './material-state.js';
 
@@ -24,6 +25,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
     /** @internal */
     readonly state: MaterialState,
     private readonly live: LiveMaterials,
+    private readonly appBlocks: AppBlocks,
   ) {
     super({ name: state.manifest.name, glslVersion: three.GLSL3, fog: true, forceSinglePass: true });
     this.params = state.params as ParameterValues<Types['params']>;
@@ -71,7 +73,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
 
   /** A material with the same values, textures and tier. */
   override clone(): this {
-    return new MordantMaterial<Types>(this.state.clone(), this.live).copy(this) as this;
+    return new MordantMaterial<Types>(this.state.clone(), this.live, this.appBlocks).copy(this) as this;
   }
 
   /** @internal */
@@ -85,6 +87,7 @@ export class MordantMaterial<Types extends ShaderTypes = ShaderTypes> extends th
   private applyTier(): void {
     const { tier } = this.state;
     const { passes } = tier.variants[0];
+    this.appBlocks.follow(tier.manifest);
     this.transparent = passes.some(({ state }) => state.blend !== null);
     // `renderer.compile` links this code, and the pass that has the same then shares the program.
     const main = passes.find(({ name }) => name === 'main') ?? passes[0]!;

@@ -2,11 +2,14 @@
 
 import type { BlockBinding } from '@mordant/format';
 import type { GeometryGroup, Material, Scene, WebGLRenderer } from 'three';
+import { isAppBlock, type AppBlocks } from './app-blocks.js';
+import { levelsOf } from './declared-texture.js';
 import { nameOf, type Draw, type Host } from './draw.js';
 import type { EngineInputs } from './engine-inputs.js';
 import type { MordantMaterial } from './material.js';
 import { optionsOf, supplyAttributes } from './mesh.js';
 import { chooseShadowSide, overrideState, restoreState } from './render-state.js';
+import type { SceneCapture } from './scene-capture.js';
 import { withDeclaredSamplers } from './target-samplers.js';
 import {
   missingBake,
@@ -30,12 +33,14 @@ export class Painter {
   constructor(
     private readonly host: Host,
     private readonly inputs: EngineInputs,
+    private readonly appBlocks: AppBlocks,
+    private readonly capture: SceneCapture,
     private readonly drawPlainly: WebGLRenderer['renderBufferDirect'],
   ) {}
 
   paint(draw: Draw, material: MordantMaterial): void {
     const variant = this.variantFor(draw, material);
-    if (!variant) return;
+    if (!variant || (variant.readsScene && this.capture.isBehind)) return;
     const { host } = this;
     const unbaked = missingBake(material, variant.manifest);
     if (unbaked) return host.report(unbaked);
@@ -45,7 +50,7 @@ export class Painter {
     reportLostColors(host, draw, variant.manifest);
     if (!draw.scene && variant.shadow.length === 0)
       host.report(`${material.name} casts no shadow. Give its base \`castsShadow: true\`, or a pass named shadow.`);
-    this.inputs.prepare(draw, variant.manifest.passes);
+    this.inputs.prepare(draw, variant);
     for (const pass of draw.scene ? variant.picture : variant.shadow) this.paintPass(draw, material, variant, pass);
   }
 
@@ -69,8 +74,10 @@ export class Painter {
     this.setUniforms(draw, owner, pass);
     this.link(draw, pass);
     for (const block of manifest.blocks) {
-      if (block.owner === 'material') variant.bindParameters(bindingPointOf(block), owner.params);
-      else inputs.bind(bindingPointOf(block), block, draw, owner, variant);
+      const point = bindingPointOf(block);
+      if (block.owner === 'material') variant.bindParameters(point, owner.params);
+      else if (!isAppBlock(block)) inputs.bind(point, block, draw, owner, variant);
+      else if (!this.appBlocks.bind(point, block, owner.name)) return;
     }
     inputs.reportLostShadows(draw, manifest);
     supplyAttributes(host, draw, manifest);
@@ -89,6 +96,7 @@ export class Painter {
         binding.owner === 'material' ? state.bound.resolve(binding, manifest) : this.inputs.texture(binding.name, draw);
       // A uniform that needs no update keeps what the renderer has bound to it.
       Object.assign(uniform, { value, needsUpdate: value !== undefined });
+      if (binding.levelsIdentifier) uniforms[binding.levelsIdentifier]!.value = value ? levelsOf(value) : 1;
     }
   }
 

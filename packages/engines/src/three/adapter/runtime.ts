@@ -1,11 +1,14 @@
-import { findNamed } from '@mordant/format';
+import { findNamed, type HostBlock } from '@mordant/format';
 import { checkThreeRelease, type CompiledShader, type ShaderTypes } from '@mordant/runtime';
 import * as three from 'three';
+import type { BLOCKS } from '../contract.js';
+import { AppBlocks, appBlocksOf } from './app-blocks.js';
 import { is, type Host } from './draw.js';
 import { EngineInputs } from './engine-inputs.js';
 import { MordantMaterial, type LiveMaterials, type TierOf } from './material.js';
 import { MaterialState } from './material-state.js';
 import { Painter } from './painter.js';
+import { SceneCapture } from './scene-capture.js';
 
 /** The options of `createThreeRuntime`. */
 export interface ThreeRuntimeOptions {
@@ -21,6 +24,9 @@ export interface MaterialOptions<Types extends ShaderTypes = ShaderTypes> {
   readonly tier?: TierOf<Types>;
 }
 
+/** The names of the blocks that the app fills. */
+type BlockOf<Types extends ShaderTypes> = Exclude<keyof Types['blocks'] & string, (typeof BLOCKS)[keyof typeof BLOCKS]>;
+
 type DrawCall = three.WebGLRenderer['renderBufferDirect'];
 
 /**
@@ -31,6 +37,8 @@ type DrawCall = three.WebGLRenderer['renderBufferDirect'];
 export class ThreeRuntime {
   private readonly host: Host;
   private readonly inputs: EngineInputs;
+  private readonly appBlocks: AppBlocks;
+  private readonly capture: SceneCapture;
   private readonly painter: Painter;
   private readonly materials: LiveMaterials = new Set();
   private readonly drawPlainly: DrawCall;
@@ -43,9 +51,11 @@ export class ThreeRuntime {
     checkThreeRelease(three.REVISION);
     if (!Reflect.get(Object(renderer), 'isWebGLRenderer')) throw new Error('mordant/three needs a WebGLRenderer.');
     this.host = { renderer, gl: renderer.getContext() as WebGL2RenderingContext, report: onceEach(onError) };
-    this.inputs = new EngineInputs(this.host, time);
+    this.appBlocks = new AppBlocks(this.host);
+    this.capture = new SceneCapture(this.host);
+    this.inputs = new EngineInputs(this.host, this.capture, time);
     this.drawPlainly = renderer.renderBufferDirect;
-    this.painter = new Painter(this.host, this.inputs, this.drawPlainly);
+    this.painter = new Painter(this.host, this.inputs, this.appBlocks, this.capture, this.drawPlainly);
     renderer.renderBufferDirect = this.draw;
     renderer.domElement.addEventListener('webglcontextlost', this.release);
   }
@@ -57,7 +67,29 @@ export class ThreeRuntime {
     const state = new MaterialState(this.host, shader);
     await state.setTier(checkOptions(options, ['tier']).tier);
     if (this.isDisposed) throw new Error('This runtime has been disposed of.');
-    return new MordantMaterial(state, this.materials);
+    this.appBlocks.check(state.manifest, [...new Set(Array.from(this.materials, (other) => other.state.manifest))]);
+    return new MordantMaterial(state, this.materials, this.appBlocks);
+  }
+
+  /**
+   * A uniform block that a base or an effect declares, such as the weather. Every material of this runtime that reads the
+   * block sees the same one, so `material` is only there to give its fields.
+   */
+  block<Types extends ShaderTypes, Name extends BlockOf<Types>>(
+    material: MordantMaterial<Types>,
+    name: Name,
+  ): HostBlock<Types['blocks'][Name]> {
+    if (!is<MordantMaterial>(material, 'isMordantMaterial') || material.state.host !== this.host)
+      throw new Error('`block` takes a material of this runtime, and then the name of a block that it reads.');
+    return this.appBlocks.valuesOf(findNamed(appBlocksOf(material.state.manifest), 'block', name));
+  }
+
+  /**
+   * Makes `sceneColor` and `sceneDepth` read a target that the app draws, with the camera of the picture. It needs a
+   * `depthTexture`. With null, as at first, the runtime draws one itself.
+   */
+  setSceneTarget(target: three.WebGLRenderTarget | null): void {
+    this.capture.use(target);
   }
 
   /** Frees its materials and all that they share, and leaves the renderer as it found it. */
@@ -65,13 +97,14 @@ export class ThreeRuntime {
     const { renderer } = this.host;
     this.isDisposed = true;
     for (const material of this.materials) material.dispose();
-    this.inputs.dispose();
+    this.release();
     renderer.domElement.removeEventListener('webglcontextlost', this.release);
     // Something else may have wrapped the method since, and still call this one.
     if (renderer.renderBufferDirect === this.draw) renderer.renderBufferDirect = this.drawPlainly;
   }
 
   private readonly draw: DrawCall = (camera, scene, geometry, material, object, group) => {
+    if (this.capture.leavesOut(scene, camera, material)) return;
     const mesh = object as three.Mesh;
     const own = scene === null ? casterOf(mesh, material, group) : material;
     if (is<MordantMaterial>(own, 'isMordantMaterial') && own.state.host === this.host && !this.isDisposed)
@@ -82,7 +115,7 @@ export class ThreeRuntime {
   /** After a lost context, GPU objects are made again on first use. */
   private readonly release = (): void => {
     for (const { state } of this.materials) state.release();
-    this.inputs.dispose();
+    for (const shared of [this.inputs, this.appBlocks, this.capture]) shared.dispose();
   };
 }
 

@@ -1,9 +1,10 @@
 /** A render target's texture cannot be copied with other settings, so it takes the declared ones for one draw. */
 
-import type { PassManifest, SamplerState } from '@mordant/format';
+import type { PassManifest, SamplerState, TextureBinding } from '@mordant/format';
 import * as three from 'three';
-import { WRAPS } from './declared-texture.js';
+import { dimensionOf, isUnfiltered, UNFILTERED, WRAPS } from './declared-texture.js';
 import type { Host } from './draw.js';
+import { isDrawn } from './row-order.js';
 
 const PARAMETERS = {
   wrapS: 'TEXTURE_WRAP_S',
@@ -24,8 +25,15 @@ const VALUES = {
   [three.LinearMipmapLinearFilter]: 'LINEAR_MIPMAP_LINEAR',
 } as const;
 
+const TARGETS = {
+  '2d': 'TEXTURE_2D',
+  '2d-array': 'TEXTURE_2D_ARRAY',
+  '3d': 'TEXTURE_3D',
+  cube: 'TEXTURE_CUBE_MAP',
+} as const;
+
 type Key = keyof typeof PARAMETERS;
-type Settings = Partial<Pick<three.Texture, Key>>;
+type Settings = Partial<Pick<three.Texture, Key>> & { compareFunction?: three.TextureComparisonFunction | null };
 
 export function withDeclaredSamplers(
   host: Host,
@@ -33,13 +41,14 @@ export function withDeclaredSamplers(
   given: ReadonlyMap<string, three.Texture>,
   draw: () => void,
 ): void {
-  const changed: [three.Texture, Key[]][] = [];
-  for (const { name, dimension, sampler } of pass.textures) {
-    const texture = given.get(name);
-    if (!texture?.isRenderTargetTexture || dimension !== '2d') continue;
-    const state = pass.samplers.find((candidate) => candidate.name === sampler)?.state;
-    const wanted = state ? settingsFor(state) : {};
-    const keys = (Object.keys(wanted) as Key[]).filter((key) => wanted[key] !== texture[key]);
+  const changed: [three.Texture, (keyof Settings)[]][] = [];
+  for (const binding of pass.textures) {
+    const texture = given.get(binding.name);
+    if (!texture || !isDrawn(texture)) continue;
+    const state = pass.samplers.find(({ name }) => name === binding.sampler)?.state;
+    const wanted = settingsFor(binding, state ?? (isUnfiltered(binding) ? UNFILTERED : undefined));
+    const own: Settings = texture;
+    const keys = (Object.keys(wanted) as (keyof Settings)[]).filter((key) => wanted[key] !== (own[key] ?? null));
     apply(host, texture, keys, wanted);
     changed.push([texture, keys]);
   }
@@ -47,17 +56,30 @@ export function withDeclaredSamplers(
   for (const [texture, keys] of changed) apply(host, texture, keys, texture);
 }
 
-/** A target that is not filtered stays so, since its format may not allow it. */
-const settingsFor = ({ wrap, filter }: SamplerState): Settings => ({
-  wrapS: WRAPS[wrap[0]],
-  wrapT: WRAPS[wrap[1]],
-  ...(filter === 'nearest' && { magFilter: three.NearestFilter, minFilter: three.NearestFilter }),
-});
+/** A target that is not filtered stays so, since its format may not allow it. A shadow map can be read raw too. */
+function settingsFor({ rawDepth }: TextureBinding, state: SamplerState | undefined): Settings {
+  if (!state) return {};
+  return {
+    wrapS: WRAPS[state.wrap[0]],
+    wrapT: WRAPS[state.wrap[1]],
+    ...(state.filter === 'nearest' && { magFilter: three.NearestFilter, minFilter: three.NearestFilter }),
+    ...(rawDepth && { compareFunction: null }),
+  };
+}
 
-function apply({ renderer, gl }: Host, texture: three.Texture, keys: readonly Key[], settings: Settings): void {
+function apply(
+  { renderer, gl }: Host,
+  texture: three.Texture,
+  keys: readonly (keyof Settings)[],
+  settings: Settings,
+): void {
   const handle = Reflect.get(renderer.properties.get(texture) as object, '__webglTexture') as WebGLTexture | undefined;
   // A target that nothing has drawn into has no texture yet.
   if (!handle || keys.length === 0) return;
-  renderer.state.bindTexture(gl.TEXTURE_2D, handle);
-  for (const key of keys) gl.texParameteri(gl.TEXTURE_2D, gl[PARAMETERS[key]], gl[VALUES[settings[key]!]]);
+  const target = gl[TARGETS[dimensionOf(texture)]];
+  renderer.state.bindTexture(target, handle);
+  for (const key of keys) {
+    if (key !== 'compareFunction') gl.texParameteri(target, gl[PARAMETERS[key]], gl[VALUES[settings[key]!]]);
+    else gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, settings[key] ? gl.COMPARE_REF_TO_TEXTURE : gl.NONE);
+  }
 }

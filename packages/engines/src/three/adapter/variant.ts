@@ -1,8 +1,15 @@
 /** What the renderer draws in a material's place: one plain material of its own for each pass of a variant. */
 
-import { ParameterValues, presetOf, SHADOW_PASS, type PassManifest, type VariantManifest } from '@mordant/format';
+import {
+  ParameterValues,
+  presetOf,
+  SHADOW_PASS,
+  type PassManifest,
+  type TextureBinding,
+  type VariantManifest,
+} from '@mordant/format';
 import * as three from 'three';
-import { RENDERER_TEXTURES } from '../contract.js';
+import { RENDERER_TEXTURES, SCENE_TEXTURES } from '../contract.js';
 import { sourceOf, type LoadedTier } from './load-tier.js';
 import { materialState } from './render-state.js';
 import { imagesOf } from './row-order.js';
@@ -21,6 +28,7 @@ export class Variant {
   /** The names of the material's textures that lie on the mesh's coordinates, and of the rest, apart from cubes. */
   readonly maps: readonly string[];
   readonly images: readonly string[];
+  readonly readsScene: boolean;
   private readonly buffer: UniformBuffer;
   /** Present where this variant packs its block differently from the first, which the material's values do. */
   private readonly repacked: ParameterValues | undefined;
@@ -40,6 +48,7 @@ export class Variant {
     const [names, images] = [[...new Set(own.map(({ name }) => name))], imagesOf(manifest)];
     this.images = names.filter((name) => images.includes(name));
     this.maps = names.filter((name) => !images.includes(name));
+    this.readsScene = this.picture.some((pass) => pass.manifest.textures.some(isOfScene));
     this.buffer = new UniformBuffer(gl);
     const isPackedAlike = JSON.stringify(manifest.packing) === JSON.stringify(tier.variants[0].packing);
     this.repacked = isPackedAlike ? undefined : new ParameterValues(tier.manifest.parameters, manifest.packing);
@@ -57,10 +66,14 @@ export class Variant {
   }
 }
 
+const isOfScene = ({ owner, name }: TextureBinding): boolean =>
+  owner === 'engine' && (name === SCENE_TEXTURES.color || name === SCENE_TEXTURES.depth);
+
 function materialFor(tier: LoadedTier, pass: PassManifest): three.RawShaderMaterial {
   // Its targets run bottom row first like the canvas, so `mordant_toTexture` keeps its default.
   const uniforms: Record<string, three.IUniform> = { mordant_canvasHeight: { value: 0 } };
-  for (const { name, identifier } of pass.textures) {
+  for (const { name, identifier, levelsIdentifier } of pass.textures) {
+    if (levelsIdentifier) uniforms[levelsIdentifier] = { value: 0 };
     // The renderer binds the bones past the material, and fills in the entry of its table.
     if (name !== RENDERER_TEXTURES.bones) uniforms[identifier!] = { value: null };
   }

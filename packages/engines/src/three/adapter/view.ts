@@ -26,15 +26,25 @@ const [matrix, gamut, quad, pair, color] = [
   new three.Color(),
 ];
 
-export function writeCamera(block: EngineBlock, renderer: three.WebGLRenderer, camera: three.Camera): void {
+export function writeCamera(
+  block: EngineBlock,
+  renderer: three.WebGLRenderer,
+  camera: three.Camera,
+  viewport: three.Vector4,
+): void {
   matrix.multiplyMatrices(HALVED_DEPTH, camera.projectionMatrix).multiply(camera.matrixWorldInverse);
   block.set('viewProjection', matrix);
   const column = is<three.OrthographicCamera>(camera, 'isOrthographicCamera') ? 2 : 3;
   block.set('eye', quad.fromArray(camera.matrixWorld.elements, column * 4));
   block.set('depthPlane', quad.fromArray(matrix.copy(camera.matrixWorldInverse).transpose().elements, 8).negate());
-  renderer.getCurrentViewport(quad);
-  block.set('viewport', pair.set(quad.z, quad.w));
-  block.set('viewportOrigin', pair.set(quad.x, targetHeight(renderer) - quad.y - quad.w));
+  block.set('viewport', pair.set(viewport.width, viewport.height));
+  block.set('viewportOrigin', pair.set(viewport.x, targetHeight(renderer) - viewport.y - viewport.height));
+}
+
+export function writeCameraSpace(block: EngineBlock, camera: three.Camera): void {
+  block.set('viewMatrix', camera.matrixWorldInverse);
+  // A `Reflector` slants its camera's near plane, and leaves `projectionMatrixInverse` as it was.
+  block.set('inverseProjection', matrix.multiplyMatrices(HALVED_DEPTH, camera.projectionMatrix).invert());
 }
 
 export const targetHeight = (renderer: three.WebGLRenderer): number =>

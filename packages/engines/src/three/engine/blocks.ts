@@ -33,6 +33,17 @@ export const view = uniformBlock(BLOCKS.view, {
   },
 });
 
+/** Its binding comes after those of the engine's textures, so that they are the same with it and without. */
+export const camera = uniformBlock(BLOCKS.camera, {
+  group: 0,
+  binding: 16,
+  fields: {
+    viewMatrix: mat4,
+    /** From the clip space of `viewProjection` to the camera's. */
+    inverseProjection: mat4,
+  },
+});
+
 const Light = struct('SceneLight', {
   /** A position and 1, or for a directional light the direction to it and 0. */
   source: vec4,
@@ -103,6 +114,9 @@ export const draw = uniformBlock(BLOCKS.draw, {
     uvStartsAtBottom: f32,
   },
 });
+
+/** Only a skinned mesh needs this, since its `model` is not its own matrix. */
+export const object = uniformBlock(BLOCKS.object, { group: 2, binding: 3, fields: { matrixWorld: mat4 } });
 
 export const morph = uniformBlock(BLOCKS.morph, {
   group: 2,

@@ -22,6 +22,7 @@ import {
   type IVec2,
   type Mat3,
   type Mat4,
+  type PlacedVertex,
   type Texture2d,
   type U32,
   type Vec2,
@@ -31,7 +32,7 @@ import {
 } from '@mordant/dsl';
 import { reorientNormal, safeNormalize } from '@mordant/materials';
 import { INSTANCE_TEXTURE, MAX_ACTIVE_MORPHS, RENDERER_TEXTURES, TEXELS_PER_INSTANCE } from '../contract.js';
-import { draw, morph } from './blocks.js';
+import { draw, morph, object } from './blocks.js';
 
 /** The renderer binds attributes by these names, and gives even the indices of bones as floats. */
 export const ATTRIBUTES = {
@@ -61,10 +62,11 @@ interface Inputs extends BuildContext {
   readonly instanceIndex: U32;
 }
 
-export function placeVertex({ attributes, options, vertexIndex, instanceIndex }: Inputs): Vertex {
+export function placeVertex({ attributes, options, vertexIndex, instanceIndex }: Inputs): PlacedVertex {
   let point: Point = attributes;
   if (options.includes('morphing')) point = morphed(point, i32(vertexIndex));
-  if (options.includes('skinning')) point = skinned(point, attributes);
+  const skin = options.includes('skinning') ? skinMatrix(attributes) : undefined;
+  if (skin) point = skinned(point, skin);
   if (options.includes('instancing')) point = instanced(point, i32(instanceIndex));
   const { position, normal, tangent, color } = point;
   return {
@@ -74,7 +76,14 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
     uv: fromTop(draw.uvTransform.mul(vec3(attributes.uv, 1)).xy),
     uv2: fromTop(select(draw.hasSecondUv.ne(0), attributes.uv1, attributes.uv)),
     color,
+    vertexMatrix: skin ? draw.model.mul(skin).mul(draw.bindMatrix) : modelMatrix({ options, instanceIndex }),
   };
+}
+
+export function modelMatrix({ options, instanceIndex }: Pick<Inputs, 'options' | 'instanceIndex'>): Mat4 {
+  const own = options.includes('skinning') ? object.matrixWorld : draw.model;
+  if (!options.includes('instancing')) return own;
+  return own.mul(matrixIn(recordAt(instances, i32(instanceIndex), TEXELS_PER_INSTANCE)));
 }
 
 const fromTop = ({ x, y }: Vec2): Vec2 => vec2(x, select(draw.uvStartsAtBottom.ne(0), y.oneMinus(), y));
@@ -109,12 +118,15 @@ function morphed(point: Point, vertexIndex: I32): Point {
   return { position: sums[0]!.get(), normal, tangent, color: point.color };
 }
 
-function skinned({ position, normal, tangent, color }: Point, { skinIndex, skinWeight }: Attributes): Point {
+function skinMatrix({ skinIndex, skinWeight }: Attributes): Mat4 {
   // With no weight at all, the vertex would fall to the origin.
   const weights = vec4(select(dot(skinWeight, vec4(1)).eq(0), 1, skinWeight.x), skinWeight.yzw);
   const shareOf = (part: number): Mat4 => matrixIn(recordAt(bones, i32(skinIndex.at(part)), 4)).mul(weights.at(part));
   // Each bone is added before the next is read, since four matrices at once would not fit a phone's registers.
-  const skin = [1, 2, 3].reduce((sum, part) => sum.add(shareOf(part)), shareOf(0)).named('skin');
+  return [1, 2, 3].reduce((sum, part) => sum.add(shareOf(part)), shareOf(0)).named('skin');
+}
+
+function skinned({ position, normal, tangent, color }: Point, skin: Mat4): Point {
   // As in three.js, a normal rotates like any direction, which is exact unless a bone is scaled unevenly.
   const turned = (direction: Vec3): Vec3 => linearPart(skin).mul(linearPart(draw.bindMatrix).mul(direction));
   return {
