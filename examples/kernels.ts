@@ -26,15 +26,14 @@ export const meanLuminance = compute('mean-luminance', {
   workgroupSize: [8, 8],
   workgroup: { sums: arrayOf(f32, 64) },
   main({ globalId, localIndex, workgroupId, workgroup: { sums } }) {
-    const uv = vec2(globalId.xy).add(0.5).div(vec2(frame.size()));
-    sums.at(localIndex).set(dot(frame.sampleLevel(uv, 0).rgb, vec3(0.2126, 0.7152, 0.0722)));
+    const uv = (vec2(globalId.xy) + 0.5) / vec2(frame.size());
+    sums.at(localIndex).value = dot(frame.sampleLevel(uv, 0).rgb, vec3(0.2126, 0.7152, 0.0722));
     loop(u32(6), (round) => {
       barrier();
-      const half = u32(32).shiftRight(round);
-      const own = sums.at(localIndex);
-      when(localIndex.lt(half), () => own.set(own.get().add(sums.at(localIndex.add(half)).get())));
+      const half = 32 >> round;
+      when(localIndex < half, () => (sums.at(localIndex).value += sums.at(localIndex + half).value));
     });
-    when(localIndex.eq(0), () => brightness.store(ivec2(workgroupId.xy), vec4(sums.at(0).get().div(64))));
+    when(localIndex === 0, () => brightness.store(ivec2(workgroupId.xy), vec4(sums.at(0).value / 64)));
   },
 });
 
@@ -46,10 +45,7 @@ export const moveSparks = compute('move-sparks', {
   workgroupSize: [64],
   main({ params: { seconds, gravity }, globalId }) {
     const { position, age, velocity } = sparks.get(globalId.x);
-    const falling = velocity.sub(vec3(0, gravity.mul(seconds), 0));
-    sparks.set(
-      globalId.x,
-      Spark({ position: position.add(falling.mul(seconds)), age: age.add(seconds), velocity: falling }),
-    );
+    const falling = velocity - vec3(0, gravity * seconds, 0);
+    sparks.set(globalId.x, Spark({ position: position + falling * seconds, age: age + seconds, velocity: falling }));
   },
 });

@@ -9,7 +9,7 @@ test('a built kernel leaves in its buffers what plain JavaScript does', NO_TIME_
   const property = fc.property(kernels, (statements) => {
     const storageBuffers = initialStorage();
     dispatch(kernelOf(statements), { workgroups: [WORKGROUPS], storageBuffers, instrumented: true });
-    expect(storageBuffers).toEqual(expectedOf(statements, seen));
+    expect(storageBuffers).toEqual(expectedOf(statements, WORKGROUPS, seen));
   });
   fc.assert(property, settingsFor(300));
   console.info('kernels:', seen);

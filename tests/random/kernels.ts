@@ -12,7 +12,7 @@ export const WORKGROUPS = 3;
 const writable = (name, element, length) => m.storageBuffer(name, { element, length, access: 'read-write' });
 const Mixed = m.struct('Mixed', { signed: m.atomic(m.i32), unsigned: m.atomic(m.u32) });
 const [fixed, open] = [writable('fixed', m.atomic(m.u32), LENGTH), writable('open', m.atomic(m.i32))];
-const [mixed, out] = [writable('mixed', Mixed), writable('out', m.u32, WORKGROUPS)];
+const mixed = writable('mixed', Mixed);
 const table = m.storageBuffer('table', { element: m.u32 });
 
 /** Each integer that a statement may pick: its buffer, its type, its word of an element, and the element's words. */
@@ -65,7 +65,6 @@ export const initialStorage = () => ({
   open: Int32Array.of(-1, 1, 7),
   mixed: Uint32Array.of(1, 2 ** 32 - 3, 2 ** 31, 1, 4, 0),
   table: Uint32Array.of(2, 1, 9),
-  out: new Uint32Array(WORKGROUPS),
 });
 
 function play(statements, machine) {
@@ -109,14 +108,14 @@ export const kernelOf = (statements) =>
           });
         },
       });
-      out.set(group, state.get());
+      fixed.at(group).add(state.get());
     },
   });
 
 /** The storage afterwards. `seen` counts the accesses that ran, by operation, and those out of range. */
-export function expectedOf(statements, seen) {
+export function expectedOf(statements, workgroups, seen = {}) {
   const storage = initialStorage();
-  for (let group = 0; group < WORKGROUPS; group++) {
+  for (let group = 0; group < workgroups; group++) {
     const memory = { ...storage, shared: new Uint32Array(LENGTH) };
     let state = group + 1;
     const sources = {
@@ -143,7 +142,7 @@ export function expectedOf(statements, seen) {
       loop: (body) => [body, body].forEach((step) => step()),
       while: (body, test) => [test, body, test, body, test].forEach((step) => step()),
     });
-    storage.out[group] = state;
+    storage.fixed[group] += state;
   }
   return storage;
 }

@@ -121,8 +121,16 @@ test.each(
   );
 });
 
+/** Each only adds features to the first profile of its target. */
+const LATER = ['gles31', 'gles32', 'gles32-vertex-storage', 'vulkan-android-2022'];
+
+test.each(LATER)('%s has the limits of the first profile of its target', (profile) => {
+  const limitsOn = (options) => variantOf(sampling(1), options).platforms[0].limits;
+  expect(limitsOn(on(profile))).toEqual(limitsOn({ targets: on(profile).targets }));
+});
+
 test('those are all the profiles, and each target defaults to its smallest', () => {
-  expect(Object.values(PROFILES).flatMap(Object.keys).toSorted()).toEqual(NAMES.toSorted());
+  expect(Object.values(PROFILES).flatMap(Object.keys).toSorted()).toEqual([...NAMES, ...LATER].toSorted());
   expect(variantOf(sampling(1)).platforms.map(({ profile }) => profile)).toEqual([
     'metal-a8',
     'gles3',
