@@ -83,7 +83,7 @@ function toOperand(texture: Texture, method: Method, role: TextureRole, type: Ty
 }
 
 /** WebGPU and GL ES refuse to filter depths. */
-const unfiltered = ({ mipmap, wrap: wraps }: SamplerState): Sampler =>
+export const unfiltered = ({ mipmap, wrap: wraps }: SamplerState): Sampler =>
   samplerFor({ filter: 'nearest', mipmap: mipmap === 'none' ? 'none' : 'nearest', wrap: wraps, anisotropy: 1 });
 
 function checkOptions(texture: Texture, method: Method, options: unknown): ReadOptions {

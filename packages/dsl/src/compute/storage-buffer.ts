@@ -1,4 +1,13 @@
-import { arrayType, filled, U32, UNSIZED, wordStrideOf, type StorageBuffer as Buffer } from '@mordant/ir';
+import {
+  arrayType,
+  filled,
+  U32,
+  UNSIZED,
+  wordStrideOf,
+  type Builder,
+  type StorageBuffer as Buffer,
+  type Value,
+} from '@mordant/ir';
 import { checkChoice, checkInteger, checkKeys, checkName } from '../declarations.js';
 import { fail } from '../errors.js';
 import { requireRecorder } from '../recording/recorder.js';
@@ -8,6 +17,7 @@ import { wrap } from '../values/objects.js';
 import { typeOfSchema, type Schema } from '../values/schema.js';
 import type { Index, Input, U32 as U32Value, ValueOf } from '../values/types.js';
 import { wordFor } from './atomic.js';
+import { declaredStorage } from './declared-storage.js';
 import { byPath, ByWord } from './layouts.js';
 import { PlaceObject, type Place, type ReadonlyPlace } from './place.js';
 
@@ -75,22 +85,26 @@ export function storageBuffer(name: string, options: StorageBufferOptions<unknow
   };
   const root = { name, isWritable, layout: isPlain ? byPath(memory) : new ByWord(memory, elements) };
   const whole = new PlaceObject(root, elements, { isAtomic: false, parts: [options.element] });
+  const count = (builder: Builder): Value =>
+    length === UNSIZED
+      ? builder.apply('div', builder.extent(memory), filled(U32, isPlain ? 1 : words))
+      : filled(U32, length);
   const buffer = {
     name,
     stride: 4 * words,
-    count: () => (length === UNSIZED ? measure(memory, isPlain ? 1 : words) : wrap(filled(U32, length))),
+    count: () => (length === UNSIZED ? measure(count) : wrap(filled(U32, length))),
     get: (index: unknown) => whole.at(index).get(),
     set: (index: unknown, value: unknown) => whole.at(index).set(value),
     at: (index: unknown) => whole.at(index),
   };
-  if (length !== UNSIZED) return { ...buffer, length };
+  declaredStorage.set(buffer, { memory, layout: root.layout, count });
+  if (length !== UNSIZED) return Object.assign(buffer, { length });
   const refuse = (): never =>
     fail('bad-option', `The host chooses the length of \`${name}\`.`, 'Use `count()`, or declare a `length`.');
   return Object.defineProperty(buffer, 'length', { get: refuse });
 }
 
-function measure(memory: Buffer, cellsPerElement: number): unknown {
+function measure(count: (builder: Builder) => Value): unknown {
   const recorder = requireRecorder('`count`');
-  const cells = recorder.withOrigin(recorder.newOrigin(), () => recorder.extent(memory));
-  return wrap(recorder.apply('div', cells, filled(U32, cellsPerElement)));
+  return wrap(recorder.withOrigin(recorder.newOrigin(), () => count(recorder)));
 }

@@ -6,6 +6,7 @@ import { toType } from '../recording/operands.js';
 import { captureSite } from '../site.js';
 import { wrap } from '../values/objects.js';
 import type { Formula, Operand, Rate, Typed, Vector, VectorShape } from '../values/types.js';
+import { declaredStorage } from './declared-storage.js';
 import { inKernel } from './in-kernel.js';
 
 type FloatFormat = Exclude<StorageFormat, `${string}int`>;
@@ -93,7 +94,7 @@ function declare<T>(
         return axes ? recorder.swizzle(extent, axes) : extent;
       }),
     );
-  return {
+  const declared = {
     name,
     ...(dimension === '2d-array'
       ? { size: () => measure([0, 1]), layers: () => measure([2]) }
@@ -107,7 +108,9 @@ function declare<T>(
       const color = toType(given[address.length], texelType(memory), 'The colour of `store`');
       inKernel('A storage texture', (recorder) => recorder.write(memory, color, address));
     },
-  } as T;
+  };
+  declaredStorage.set(declared, { memory });
+  return declared as T;
 }
 
 /** Declares a 2D texture that a kernel writes or reads. */
