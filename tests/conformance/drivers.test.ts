@@ -42,10 +42,10 @@ describe('a comparison sampler on Metal', () => {
   const shadow = m.depthTexture2d('shadow');
   const shadowed = screen(({ uv }) => m.vec4(shadow.sampleCompare(uv, 0.5)));
 
-  test("is in the code of every tier of the master material, and no host's to make", async () => {
+  test("is in the code of each tier of the master material that has shadows, and no host's to make", async () => {
     const { manifest, files } = await bundleOf(commercialMaster, 'msl');
     const comparing = passesOf(manifest).filter(({ textures }) => textures.some(({ depth }) => depth));
-    expect(comparing.length).toBeGreaterThanOrEqual(manifest.shaders[0].variants.length);
+    expect(comparing).toHaveLength(2);
     for (const { stages, samplers, textures } of comparing) {
       expect(files.get(stages.fragment.file)).toMatch(/constexpr sampler \w+\(.*compare_func::/);
       const bound = [...files.get(stages.fragment.file).matchAll(/\[\[sampler\((\d+)\)\]\]/g)].map(([, slot]) => +slot);

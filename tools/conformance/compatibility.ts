@@ -11,3 +11,20 @@ export async function requestCompatibilityDevice(
     throw new Error('This WebGPU has no compatibility mode.');
   return device;
 }
+
+const devices = new Map<string, Promise<GPUDevice>>();
+
+/** One device for each WGSL profile. The core one has no more than that profile's limits. */
+export function deviceFor(
+  gpu: GPU,
+  profile = 'webgpu-compatibility',
+  requiredLimits: Record<string, number> = {},
+): Promise<GPUDevice> {
+  const request = async (): Promise<GPUDevice> =>
+    profile === 'webgpu'
+      ? (await gpu.requestAdapter())!.requestDevice({ requiredLimits })
+      : requestCompatibilityDevice(gpu, requiredLimits);
+  const key = JSON.stringify([profile, requiredLimits]);
+  if (!devices.has(key)) devices.set(key, request());
+  return devices.get(key)!;
+}

@@ -59,7 +59,13 @@ export async function drawShipped(scene: Scene): Promise<Picture> {
     const pass = built.passes.find(({ pass: { name } }) => name === prepared.pass.name)!;
     draw(
       target,
-      drawCallOf(built, pass, given.params, { textures: toImages(textures), uniforms: blocksOf(prepared) }, prepared),
+      drawCallOf(
+        built,
+        pass,
+        given.params,
+        { textures: toImages(textures), uniforms: blocksOf(prepared), storageBuffers: scene.buffers },
+        prepared,
+      ),
     );
   });
 }
@@ -100,7 +106,7 @@ export async function drawRecorded(scene: Scene): Promise<Picture> {
     draw(target, {
       program,
       state: pass.state,
-      resources: new Resources({ textures: toImages(textures), uniforms }, declared),
+      resources: new Resources({ textures: toImages(textures), uniforms, storageBuffers: scene.buffers }, declared),
       mesh,
     });
   });

@@ -5,6 +5,7 @@ import { devNull } from 'node:os';
 import { judgeWithNaga } from './naga.js';
 import { judgeHlsl } from './direct3d/vkd3d.js';
 import { runProgram, tryProgram } from './programs.js';
+import type { Profiles } from './scene.js';
 import { judgeWithTint } from './tint.js';
 
 /** Bits of SPIR-V's memory semantics. */
@@ -23,21 +24,27 @@ async function judgeCoherence(spirv: string | Uint8Array): Promise<string> {
   const idsWith = (decoration: string): string[] =>
     [...text.matchAll(new RegExp(`Decorate (\\S+) (?:0 )?${decoration}$`, 'gm'))].map(([, id]) => id!);
   const orders = (bit: number): boolean => semantics.some((bits) => bits & bit);
+  const typesOf = (pattern: string): string[] =>
+    [...text.matchAll(new RegExp(`(\\S+) = ${pattern}$`, 'gm'))].map(([, id]) => id!);
+  const storageImages = typesOf('OpTypeImage .* 2 \\w+')
+    .flatMap((image) => typesOf(`OpTypePointer UniformConstant ${image}`))
+    .flatMap((pointer) => typesOf(`OpVariable ${pointer} UniformConstant`));
   const shared = [
     ...(orders(UNIFORM_MEMORY) ? idsWith('BufferBlock').filter((id) => !idsWith('NonWritable').includes(id)) : []),
-    ...(orders(IMAGE_MEMORY) ? idsWith('NonReadable') : []),
+    ...(orders(IMAGE_MEMORY) ? storageImages.filter((id) => !idsWith('NonWritable').includes(id)) : []),
   ];
   const lacking = shared.filter((id) => !idsWith('Coherent').includes(id));
   return lacking.map((id) => `A barrier orders ${id}, which is not Coherent.`).join('\n');
 }
 
-/** Judges a file of a bundle by its name. */
-export async function judge(file: string, content: string | Uint8Array): Promise<string> {
+/** Judges a file of a bundle by its name. WGSL must fit `profiles`, or else compatibility mode. */
+export async function judge(file: string, content: string | Uint8Array, profiles: Profiles = {}): Promise<string> {
   if (file.endsWith('.spv'))
     return (await complaintOf('spirv-val', ['--target-env', 'vulkan1.0', '-'], content)) || judgeCoherence(content);
   if (file.endsWith('.glsl'))
     return complaintOf('glslangValidator', ['--stdin', '-S', file.split('.').at(-2)!.slice(0, 4)], content);
-  if (file.endsWith('.wgsl')) return (await judgeWithTint(content as string)) || judgeWithNaga(content as string);
+  if (file.endsWith('.wgsl'))
+    return (await judgeWithTint(content as string, profiles.wgsl)) || judgeWithNaga(content as string);
   if (file.endsWith('.hlsl')) return judgeHlsl(file, content as string);
   if (file.endsWith('.metal')) return complaintOf('xcrun', ['metal', '-x', 'metal', '-c', '-', '-o', devNull], content);
   throw new Error(`No judge for ${file}.`);

@@ -6,14 +6,18 @@ import { withComparisonsInCode } from './metal/comparisons.js';
 import { drawWithClang } from './metal/rig.js';
 import { prepareWithSpirvCross } from './metal/spirv-cross.js';
 import { prepareScene, type Picture, type PreparedScene, type Scene } from './scene.js';
+import { drawOnVulkan } from './vulkan/rig.js';
+import { OUR_SPIRV } from './vulkan/spirv.js';
 
 export const RIG_NAMES = ['evaluator', 'unoptimised', 'webgl2', 'webgpu', 'msl', 'spirv-cross', 'hlsl'] as const;
 
-/** `llvmpipe` draws only the cases that ask for it, since it takes no meshes or textures. */
-export type RigName = (typeof RIG_NAMES)[number] | 'llvmpipe';
+/** Native GL ES, which takes no meshes, and our own SPIR-V on Vulkan. They draw only the cases that ask for them. */
+export const NATIVE_RIGS = ['llvmpipe', 'vulkan'] as const;
+
+export type RigName = (typeof RIG_NAMES)[number] | (typeof NATIVE_RIGS)[number];
 
 /** These draw through a GPU's driver, whose filters and transcendental functions are less exact than the evaluator's. */
-export const isGpu = (name: RigName): boolean => ['webgl2', 'webgpu', 'llvmpipe', 'hlsl'].includes(name);
+export const isGpu = (name: RigName): boolean => ['webgl2', 'webgpu', 'llvmpipe', 'vulkan', 'hlsl'].includes(name);
 
 /** A picture, or why there is none. */
 export type Result = Picture | Error;
@@ -82,6 +86,8 @@ export class Rigs {
     if (name === 'evaluator') return inTurn(scenes, drawShipped);
     if (name === 'unoptimised') return inTurn(scenes, drawRecorded);
     if (name === 'llvmpipe') return inTurn(scenes, drawOnMesa);
+    if (name === 'vulkan')
+      return inTurn(scenes, async (scene) => drawOnVulkan(await prepareScene(scene, 'spirv'), OUR_SPIRV));
     if (name === 'hlsl') return inTurn(scenes, async (scene) => drawWithVkd3d(await prepareScene(scene, 'hlsl')));
     if (name === 'webgl2' || name === 'webgpu') return inTurn(scenes, (scene) => this.browser[name](scene));
     const prepare = name === 'msl' ? prepareOurMsl : prepareWithSpirvCross;

@@ -1,17 +1,19 @@
 /** What a rig draws, and the form in which it receives it. */
 
 import type { PostChainShader, Shader } from 'mordant';
-import { compile, type Bundle, type Target } from 'mordant/compiler';
+import { compile, type Bundle, type CompileOptions, type Target } from 'mordant/compiler';
 import { pack, type BlockBinding, type PassManifest, type DrawStage } from 'mordant/runtime';
 
-/** Rows run from the top. Colour is 8-bit RGBA and depth is 16-bit. */
+/** Rows run from the top. Colour is 8-bit RGBA, integers are 32-bit RGBA, and depth is 16-bit. */
 export interface TextureData {
   readonly width: number;
   readonly height: number;
-  /** Array layers, cube faces or 3D slices. Default: 1. */
+  /** Array layers, cube faces (six for each cube) or 3D slices. Default: 1. */
   readonly layers?: number;
-  readonly levels: readonly (Uint8Array | Uint16Array)[];
+  readonly levels: readonly (Uint8Array | Uint16Array | Uint32Array | Int32Array)[];
 }
+
+export type Profiles = NonNullable<CompileOptions['profiles']>;
 
 export interface Draw {
   readonly shader: Exclude<Shader, PostChainShader>;
@@ -24,6 +26,8 @@ export interface Draw {
   /** Of a triangle list. Default: 3. */
   readonly vertexCount?: number;
   readonly instanceCount?: number;
+  /** Its first vertex and first instance. Default: 0 and 0. Only the rigs that drive a native API take others. */
+  readonly bases?: readonly [number, number];
   /** Draws into an 8-bit texture of this name, for later draws to sample, and not into the picture. */
   readonly into?: string;
 }
@@ -34,13 +38,16 @@ export interface Scene {
   /** `float` is RGBA32F. On WebGL2, `canvas` is the default framebuffer; elsewhere it is the same as `rgba8`. */
   readonly format?: 'float' | 'rgba8' | 'canvas';
   readonly textures?: Readonly<Record<string, TextureData>>;
+  /** The words of each storage buffer. */
+  readonly buffers?: Readonly<Record<string, Uint32Array>>;
+  readonly profiles?: Profiles;
   readonly draws: readonly Draw[];
 }
 
 /** RGBA for each pixel, from the top left, of each colour target in turn. Targets start as 0, and depth as 1. */
 export type Picture = Float32Array;
 
-export interface PreparedDraw extends Required<Pick<Draw, 'vertexCount' | 'instanceCount'>> {
+export interface PreparedDraw extends Required<Pick<Draw, 'vertexCount' | 'instanceCount' | 'bases'>> {
   readonly pass: PassManifest;
   readonly code: Readonly<Record<DrawStage, string | Uint8Array>>;
   readonly blocks: Readonly<Record<string, Uint8Array>>;
@@ -55,12 +62,12 @@ export interface PreparedScene extends Required<Omit<Scene, 'draws'>> {
   readonly draws: readonly PreparedDraw[];
 }
 
-export async function buildBundle(shaders: readonly Shader[], target: Target): Promise<Bundle> {
+export async function buildBundle(shaders: readonly Shader[], target: Target, chosen: Profiles = {}): Promise<Bundle> {
   // The host of a foreign shader binds its comparison samplers, which A8 cannot do.
-  const profiles = shaders.some(({ kind }) => kind === 'foreign') ? ({ msl: 'metal-a11' } as const) : {};
+  const profiles: Profiles = { ...(shaders.some(({ kind }) => kind === 'foreign') && { msl: 'metal-a11' }), ...chosen };
   const { report, bundles } = await compile(shaders, { targets: [target], profiles, instrumented: true, verify: true });
   const bundle = bundles[target];
-  if (!bundle) throw new Error(report.diagnostics.map(({ message }) => message).join('\n'));
+  if (!bundle) throw new Error(report.diagnostics.map(({ message, fix }) => `${message} ${fix}`).join('\n'));
   return bundle;
 }
 
@@ -68,8 +75,16 @@ export async function prepareScene(scene: Scene, target: Target): Promise<Prepar
   const bundle = await buildBundle(
     scene.draws.map(({ shader }) => shader),
     target,
+    scene.profiles,
   );
-  return { format: 'float', textures: {}, ...scene, draws: scene.draws.map((draw) => prepareDraw(draw, bundle)) };
+  return {
+    format: 'float',
+    textures: {},
+    buffers: {},
+    ...scene,
+    profiles: scene.profiles ?? {},
+    draws: scene.draws.map((draw) => prepareDraw(draw, bundle)),
+  };
 }
 
 function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
@@ -91,6 +106,7 @@ function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
     ),
     vertexCount: draw.vertexCount ?? 3,
     instanceCount: draw.instanceCount ?? 1,
+    bases: draw.bases ?? [0, 0],
     into: draw.into,
     mayDiverge: draw.shader.kind === 'foreign',
   };

@@ -1,7 +1,7 @@
 /** Dawn's verdict on one stage of WGSL. It checks the rules of compatibility mode only as it makes a pipeline. */
 
 import { create, globals } from 'webgpu';
-import { requestCompatibilityDevice } from './compatibility.js';
+import { deviceFor } from './compatibility.js';
 
 Object.assign(globalThis, globals);
 // Dawn's null back end runs Tint with no GPU. The instance must outlive its device, so it is kept here.
@@ -70,8 +70,8 @@ function createPipeline(code: string): void {
   });
 }
 
-export async function judgeWithTint(code: string): Promise<string> {
-  device ??= await requestCompatibilityDevice(dawn);
+export async function judgeWithTint(code: string, profile?: string): Promise<string> {
+  device = await deviceFor(dawn, profile);
   device.pushErrorScope('validation');
   createPipeline(code);
   return (await device.popErrorScope())?.message ?? '';

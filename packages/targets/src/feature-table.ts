@@ -62,12 +62,12 @@ const storageIn = (stage: Module['stage']): Feature => ({
   isUsedBy: (access, { module }) => module.stage === stage && isKernelInstruction(access),
 });
 
-/** A fragment stage writes no storage, so early tests change a picture only through these. */
-const comesTooLate = (instruction: Instruction): boolean =>
-  instruction.op === 'discard' || stageVariableOf(instruction)?.slot === 'fragDepth';
+/** A fragment stage writes no storage, and `dropLateDepth` removes its depth, so only a `discard` shows early tests. */
+const showsEarlyTests = ({ op }: Instruction, { earlyFragmentTests }: Module): boolean =>
+  op === 'discard' && earlyFragmentTests === true;
 
-export const needsEarlyTests = ({ earlyFragmentTests, body }: Module): boolean =>
-  earlyFragmentTests === true && contains(body, comesTooLate);
+export const needsEarlyTests = (module: Module): boolean =>
+  contains(module.body, (instruction) => showsEarlyTests(instruction, module));
 
 const TABLE = {
   precise: {
@@ -90,9 +90,9 @@ const TABLE = {
     isUsedBy: (operation) => operation.op === 'apply' && outsideDomain(operation) !== undefined,
   },
   earlyTests: {
-    name: 'early fragment tests with `discard` or a depth of its own',
+    name: 'early fragment tests with `discard`',
     isOnlyForeign: true,
-    isUsedBy: (instruction, { module }) => module.earlyFragmentTests === true && comesTooLate(instruction),
+    isUsedBy: (instruction, { module }) => showsEarlyTests(instruction, module),
   },
   twoSamplersOnOneTexture: {
     name: 'two samplers on one texture',

@@ -132,16 +132,17 @@ const FEATURE_NAMES = Object.keys(FEATURES) as FeatureName[];
 const DSL_FEATURES = FEATURE_NAMES.filter((feature) => !FEATURES[feature].isOnlyForeign);
 
 export function checkFeatures({ shader, passes }: BuiltVariant, platforms: readonly Platform[]): Diagnostic[] {
-  if (shader.kind !== 'foreign') {
-    const uses = passes.flatMap(({ stages }) => [
-      ...findUses(
-        eachStage(stages).map(({ module }) => module),
-        DSL_FEATURES,
-      ),
-    ]);
-    return checkUses(new Map(uses.toReversed()), platforms, false);
-  }
-  const { module } = passes[0]!.stages[shader.stage]!;
+  const isForeign = shader.kind === 'foreign';
+  const uses = passes.flatMap(({ stages }) => {
+    const modules = eachStage(stages).map(({ module }) => module);
+    return [...findUses(modules, isForeign ? FEATURE_NAMES : DSL_FEATURES)];
+  });
+  // The first pass that uses a feature gives its line.
+  const firstUses = new Map(
+    uses.filter(([feature], index) => uses.findIndex(([other]) => other === feature) === index),
+  );
+  const lacking = checkUses(firstUses, platforms, isForeign);
+  if (!isForeign) return lacking;
   const targets = platforms.map(({ target }) => descriptorOf(target));
-  return [...checkUses(findUses([module], FEATURE_NAMES), platforms, true), ...findSharedBinding(module, targets)];
+  return [...lacking, ...findSharedBinding(passes[0]!.stages[shader.stage]!.module, targets)];
 }

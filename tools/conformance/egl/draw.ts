@@ -1,19 +1,31 @@
 /** Draws GLSL ES on Mesa's llvmpipe. Unlike SwiftShader's, its `mediump` really has 16 bits, as a phone's does. */
 
 import { integers } from '../metal/job.js';
-import { prepareScene, type Picture, type Scene } from '../scene.js';
-import { blockTable, runOnMesa, text } from './job.js';
+import { prepareScene, type Picture, type PreparedDraw, type PreparedScene, type Scene } from '../scene.js';
+import { blockTable, runOnMesa, sized, table, text } from './job.js';
+import { comparisonOf, textureTable } from './textures.js';
 
-export async function drawOnMesa(scene: Scene): Promise<Picture> {
-  const { width, height, draws } = await prepareScene(scene, 'glsl-es');
-  const { pass, code, blocks } = draws[0]!;
-  if (draws.length > 1 || pass.attributes.length > 0 || pass.textures.length > 0)
-    throw new Error('The llvmpipe rig makes one draw, with no attributes or textures.');
+export async function drawOnMesa(given: Scene): Promise<Picture> {
+  const scene = await prepareScene(given, 'glsl-es');
+  const { width, height, draws } = scene;
   const output = await runOnMesa('draw', [
+    integers(width, height, draws.length),
+    ...draws.flatMap((draw) => encodeDraw(draw, scene)),
+  ]);
+  return new Float32Array(Uint8Array.from(output).buffer);
+}
+
+function encodeDraw(draw: PreparedDraw, { textures, buffers }: PreparedScene): ArrayBufferView[] {
+  const { pass, code, blocks, bases } = draw;
+  if (pass.attributes.length > 0 || pass.state.blend || pass.state.cull !== 'none' || draw.into !== undefined)
+    throw new Error('The llvmpipe rig has no attributes, blending, culling or drawing to a texture.');
+  return [
     ...text(code.vertex as string),
     ...text(code.fragment as string),
     ...blockTable(pass.blocks, blocks),
-    integers(width, height),
-  ]);
-  return new Float32Array(Uint8Array.from(output).buffer);
+    ...table(pass.storageBuffers ?? [], ({ name }) => sized(buffers[name]!)),
+    ...textureTable(pass, textures),
+    integers(comparisonOf(pass.state.depth.compare), Number(pass.state.depth.write)),
+    integers(bases[0], draw.vertexCount, draw.instanceCount),
+  ];
 }

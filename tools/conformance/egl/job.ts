@@ -32,7 +32,7 @@ export async function runOnMesa(name: 'dispatch' | 'draw', job: readonly ArrayBu
   const [source, program] = [join(HERE, `${name}.c`), join(CACHE, `${name}-${process.pid}`)];
   mkdirSync(CACHE, { recursive: true });
   await (built[name] ??= runProgram('gcc', [
-    '-std=c99',
+    '-std=gnu99',
     '-Wall',
     '-Werror',
     source,

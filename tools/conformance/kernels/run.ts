@@ -2,13 +2,16 @@
 
 import type { PostChainShader, Shader } from 'mordant';
 import type { Target } from 'mordant/compiler';
-import { pack, type KernelManifest } from 'mordant/runtime';
-import { buildBundle, type TextureData } from '../scene.js';
+import { pack, type KernelManifest, type StorageFormat } from 'mordant/runtime';
+import { texelArrayOf, type Texels } from '../page/texels.js';
+import { buildBundle, type Profiles, type TextureData } from '../scene.js';
 
-export interface ImageSize {
+export interface ImageData {
   readonly width: number;
   readonly height: number;
   readonly layers: number;
+  /** RGBA. Default: zeros. */
+  readonly data?: readonly number[];
 }
 
 export interface KernelRun {
@@ -21,38 +24,70 @@ export interface KernelRun {
   readonly textures?: Readonly<Record<string, TextureData>>;
   /** What each storage buffer holds at the start. */
   readonly buffers?: Readonly<Record<string, Uint32Array>>;
-  /** Storage textures, which start as zeros. */
-  readonly images?: Readonly<Record<string, ImageSize>>;
+  /** What each storage texture holds at the start. */
+  readonly images?: Readonly<Record<string, ImageData>>;
+  readonly profiles?: Profiles;
 }
 
 /** The words of each storage buffer, and the RGBA of each storage texture, by name. */
-export type KernelResult = Record<string, Uint32Array | Float32Array>;
+export type KernelResult = Record<string, Texels | Float64Array>;
 
 /** A run as a host has it: from a bundle's manifest and files alone. */
-export interface PreparedRun extends Required<Omit<KernelRun, 'shader' | 'params'>> {
+export interface PreparedRun<Code = string> extends Required<Omit<KernelRun, 'shader' | 'params'>> {
   readonly kernel: KernelManifest;
-  readonly code: string;
+  readonly code: Code;
 }
 
-export async function prepareRun({ shader, params, ...run }: KernelRun, target: Target): Promise<PreparedRun> {
-  const { manifest, files } = await buildBundle([shader], target);
+export async function prepareRun<Code = string>(
+  { shader, params, ...run }: KernelRun,
+  target: Target,
+): Promise<PreparedRun<Code>> {
+  const { manifest, files } = await buildBundle([shader], target, run.profiles);
   const kernel = manifest.shaders[0]!.variants[0]!.kernels![0]!;
   const blocks = kernel.blocks.map(({ name, owner }) => [
     name,
     owner === 'material' ? new Uint8Array(pack(manifest, shader.name, params)) : run.blocks![name],
   ]);
-  const code = files.get(kernel.stage.file) as string;
-  return { textures: {}, buffers: {}, images: {}, ...run, blocks: Object.fromEntries(blocks), kernel, code };
+  const code = files.get(kernel.stage.file) as Code;
+  return {
+    textures: {},
+    buffers: {},
+    images: {},
+    profiles: {},
+    ...run,
+    blocks: Object.fromEntries(blocks),
+    kernel,
+    code,
+  };
 }
 
-export const floatCountOf = ({ width, height, layers }: ImageSize): number => 4 * width * height * layers;
+/** What a storage texture holds at the start. */
+export const texelsOf = ({ width, height, layers, data }: ImageData): ArrayLike<number> =>
+  data ?? new Float64Array(4 * width * height * layers);
 
-/** Splits what a native rig prints: its storage buffers and then its storage textures, in the manifest's order. */
-export function splitOutput(output: Uint8Array, { kernel, buffers, images }: PreparedRun): KernelResult {
+/** Cuts a program's output into pieces of these lengths. */
+export function split(output: Uint8Array, lengths: readonly number[]): Uint8Array<ArrayBuffer>[] {
   let end = 0;
-  const take = (words: number): ArrayBuffer => Uint8Array.from(output.subarray(end, (end += 4 * words))).buffer;
-  return Object.fromEntries([
-    ...kernel.storageBuffers.map(({ name }) => [name, new Uint32Array(take(buffers[name]!.length))]),
-    ...kernel.storageTextures.map(({ name }) => [name, new Float32Array(take(floatCountOf(images[name]!)))]),
-  ]);
+  return lengths.map((length) => Uint8Array.from(output.subarray(end, (end += length))));
+}
+
+/** Splits what a native rig prints: its storage buffers and then the RGBA of its storage textures, in the manifest's order. */
+export function splitOutput(
+  output: Uint8Array,
+  { kernel, buffers, images }: PreparedRun,
+  arrayOf: (format: StorageFormat) => ReturnType<typeof texelArrayOf> | Float64ArrayConstructor = texelArrayOf,
+): KernelResult {
+  const parts = [
+    ...kernel.storageBuffers.map(({ name }) => ({ name, Cells: Uint32Array, count: buffers[name]!.length })),
+    ...kernel.storageTextures.map(({ name, format }) => ({
+      name,
+      Cells: arrayOf(format),
+      count: texelsOf(images[name]!).length,
+    })),
+  ];
+  const pieces = split(
+    output,
+    parts.map(({ Cells, count }) => count * Cells.BYTES_PER_ELEMENT),
+  );
+  return Object.fromEntries(parts.map(({ name, Cells }, index) => [name, new Cells(pieces[index]!.buffer)]));
 }

@@ -22,6 +22,8 @@ const SCALARS: Record<string, Scalar> = { float: 'f32', int: 'i32', uint: 'u32',
 const BUILTINS: Record<string, BuiltinVariable> = {
   vertex_id: 'vertexIndex',
   instance_id: 'instanceIndex',
+  base_vertex: 'baseVertex',
+  base_instance: 'baseInstance',
   front_facing: 'frontFacing',
   depth: 'fragDepth',
   thread_position_in_grid: 'globalId',
@@ -51,7 +53,9 @@ function checkThreadgroupMemory(code: string): void {
 
 export function driveStage(code: string, entryPoint: string): DrivenStage {
   const [, stage, result, parameters] =
-    new RegExp(`^(vertex|fragment|kernel) (\\w+) ${entryPoint}\\(([^{]*)\\)\\s*\\{`, 'm').exec(code) ?? [];
+    new RegExp(`^(?:\\[\\[.*?\\]\\] )?(vertex|fragment|kernel) (\\w+) ${entryPoint}\\(([^{]*)\\)\\s*\\{`, 'm').exec(
+      code,
+    ) ?? [];
   if (!stage || !result) throw new Error(`There is no entry point ${entryPoint} in:\n${code}`);
   checkThreadgroupMemory(code);
   const membersOf = (struct: string): Declaration[] =>
@@ -98,6 +102,7 @@ export function driveStage(code: string, entryPoint: string): DrivenStage {
     inputs: ports.input,
     outputs: ports.output,
     stride,
+    earlyFragmentTests: /\[\[ ?early_fragment_tests/.test(code),
     driver: `void drive(double* registers) {\n${[...setUp, call, ...results].join('\n')}\n}`,
   };
 }

@@ -1,12 +1,20 @@
 /** The bytes that runtime.cpp reads. */
 
 import { srgbToLinear } from '@mordant/format';
-import { type Binding, type Bindings, type Stage, type TextureBinding } from 'mordant/runtime';
-import { type PreparedRun } from '../kernels/run.js';
+import {
+  type Binding,
+  type Bindings,
+  type Stage,
+  type StorageTextureBinding,
+  type TextureBinding,
+} from 'mordant/runtime';
+import { texelsOf, type PreparedRun } from '../kernels/run.js';
 import { depthAsColor, levelSize } from '../page/shapes.js';
+import { channelsOf } from '../page/texels.js';
 import type { PreparedDraw, TextureData } from '../scene.js';
 
-const DIMENSIONS = ['2d', '2d-array', 'cube', '3d'];
+const BUFFER_SLOTS = 31;
+const DIMENSIONS = ['2d', '2d-array', 'cube', '3d', 'cube-array'];
 const WRAPS = ['repeat', 'clamp-to-edge', 'mirror-repeat'];
 const MIPMAPS = ['none', 'nearest', 'linear'];
 const COMPARISONS = [
@@ -30,10 +38,13 @@ export interface Job {
   /** Its index among the stages of the executable. */
   readonly index: number;
   readonly stage: Stage;
-  readonly draw: Pick<PreparedDraw, 'blocks' | 'mayDiverge'> & { readonly pass: Bindings };
+  readonly draw: Pick<PreparedDraw, 'blocks' | 'mayDiverge'> & {
+    readonly pass: Bindings & { readonly storageTextures?: readonly StorageTextureBinding[] };
+  };
   readonly textures: Readonly<Record<string, TextureData>>;
-  /** A kernel's, which is printed in place of the registers. */
-  readonly storage?: Pick<PreparedRun, 'kernel' | 'buffers' | 'images'>;
+  /** A kernel's storage is printed in place of the registers. */
+  readonly buffers: PreparedRun['buffers'];
+  readonly images?: PreparedRun['images'];
   readonly stride: number;
   /** In each of `quads`. Default: 4. */
   readonly laneCount?: number;
@@ -46,14 +57,18 @@ export function encodeJob({
   stage,
   draw: { pass, blocks, mayDiverge },
   textures,
-  storage,
+  buffers,
+  images,
   stride,
   laneCount = 4,
   quads,
 }: Job): Buffer {
   if (pass.samplers.some(({ state }) => state.compare))
     throw new Error('A8 and the iOS simulator cannot make a sampler state that compares.');
-  function table<T extends Binding>(
+  const sizes = new Uint32Array(BUFFER_SLOTS);
+  for (const { name, slot, stages } of pass.storageBuffers ?? [])
+    if (stages.includes(stage)) sizes[slot!] = buffers[name]!.byteLength;
+  function table<T extends Pick<Binding, 'slot' | 'stages'>>(
     bindings: readonly T[],
     encode: (binding: T) => ArrayBufferView[],
   ): ArrayBufferView[] {
@@ -63,6 +78,7 @@ export function encodeJob({
   return concatenate([
     integers(index, Number(mayDiverge ?? false)),
     ...table(pass.blocks, ({ name }) => [integers(blocks[name]!.length), blocks[name]!]),
+    ...table(pass.bufferSizes ? [pass.bufferSizes] : [], () => [integers(sizes.byteLength), sizes]),
     ...table(pass.textures, (texture) => encodeImage(texture, textures[texture.name]!)),
     ...table(pass.samplers, ({ state: { filter, mipmap, wrap, compare } }) => [
       integers(
@@ -72,25 +88,27 @@ export function encodeJob({
         COMPARISONS.indexOf(compare),
       ),
     ]),
-    ...table(storage?.kernel.storageBuffers ?? [], ({ name }) => [
-      integers(storage!.buffers[name]!.byteLength),
-      storage!.buffers[name]!,
-    ]),
-    ...table(storage?.kernel.storageTextures ?? [], ({ name }) => {
-      const { width, height, layers } = storage!.images[name]!;
-      return [integers(width, height, layers)];
+    ...table(pass.storageBuffers ?? [], ({ name }) => [integers(buffers[name]!.byteLength), buffers[name]!]),
+    ...table(pass.storageTextures ?? [], ({ name, format }) => {
+      const { width, height, layers } = images![name]!;
+      return [integers(channelsOf(format), width, height, layers), Float64Array.from(texelsOf(images![name]!))];
     }),
     integers(Number(stage === 'compute'), stride, laneCount, quads.length),
     ...quads,
   ]);
 }
 
-function encodeImage({ dimension, depth, colorSpace }: TextureBinding, data: TextureData): ArrayBufferView[] {
+function encodeImage(
+  { dimension, depth, colorSpace, sampleType }: TextureBinding,
+  data: TextureData,
+): ArrayBufferView[] {
   const decodeColor = (code: number, index: number): number =>
-    colorSpace === 'srgb' && index % 4 < 3 ? srgbToLinear(code / 255) : code / 255;
+    sampleType ? code : colorSpace === 'srgb' && index % 4 < 3 ? srgbToLinear(code / 255) : code / 255;
   const levels = data.levels.flatMap((texels, level) => [
     integers(...levelSize(data, dimension, level)),
-    depth ? Float32Array.from(depthAsColor(texels), (code) => code / 0xffff) : Float32Array.from(texels, decodeColor),
+    depth
+      ? Float64Array.from(depthAsColor(texels), (code) => Math.fround(code / 0xffff))
+      : Float64Array.from(texels, decodeColor),
   ]);
   return [integers(DIMENSIONS.indexOf(dimension), data.levels.length), ...levels];
 }

@@ -48,12 +48,13 @@ export async function dispatchWithClang(run: PreparedRun): Promise<KernelResult>
       stage: 'compute',
       draw: { pass: kernel, blocks },
       textures,
-      storage: { kernel, buffers, images },
+      buffers,
+      images,
       stride: driven.stride,
       laneCount: cellsOf(kernel.workgroupSize).length,
       quads: cellsOf(run.workgroups).map((id) => registersOf(driven, run, id)),
     });
-    return splitOutput(await runProgram(join(folder, 'kernel'), [], job), run);
+    return splitOutput(await runProgram(join(folder, 'kernel'), [], job), run, () => Float64Array);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

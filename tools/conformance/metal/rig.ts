@@ -42,12 +42,18 @@ export async function drawWithClang(scenes: readonly PreparedScene[], overflow: 
     );
     const pictures: Picture[] = [];
     for (const scene of scenes)
-      pictures.push(await drawOnCpu(scene, (draw, target, textures) => executable.draw(draw, target, textures)));
+      pictures.push(
+        await drawOnCpu(scene, (draw, target, textures) =>
+          executable.draw(draw, target, { textures, buffers: scene.buffers }),
+        ),
+      );
     return pictures;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
+
+type Contents = Pick<Job, 'textures' | 'buffers'>;
 
 class Executable {
   constructor(
@@ -55,8 +61,8 @@ class Executable {
     private readonly stages: ReadonlyMap<string, DrivenStage & { index: number }>,
   ) {}
 
-  async draw(draw: PreparedDraw, target: Framebuffer, textures: Job['textures']): Promise<void> {
-    const vertices = await this.shadeVertices(draw, textures);
+  async draw(draw: PreparedDraw, target: Framebuffer, contents: Contents): Promise<void> {
+    const vertices = await this.shadeVertices(draw, contents);
     const ports = this.stages.get(draw.code.fragment as string)!;
     const registers = new Float64Array(4 * ports.stride);
     const [footprints, quads]: [Footprint[], Float64Array[]] = [[], []];
@@ -65,12 +71,12 @@ class Executable {
       quads.push(registers.slice());
     };
     new Rasteriser(target, draw.pass.state, ports, registers, collect).drawTriangles(vertices);
-    (await this.run('fragment', draw, textures, quads)).forEach((lanes, index) =>
+    (await this.run('fragment', draw, contents, quads)).forEach((lanes, index) =>
       target.merge(footprints[index]!, draw.pass.state, ports, lanes),
     );
   }
 
-  private async shadeVertices(draw: PreparedDraw, textures: Job['textures']): Promise<ShadedVertex[]> {
+  private async shadeVertices(draw: PreparedDraw, contents: Contents): Promise<ShadedVertex[]> {
     const ports = this.stages.get(draw.code.vertex as string)!;
     // Metal binds attributes by location, and the shader's names for them may differ from the manifest's.
     const nameAt = (slot: unknown): string =>
@@ -92,7 +98,7 @@ class Executable {
         );
       return registers;
     });
-    const results = await this.run('vertex', draw, textures, quads);
+    const results = await this.run('vertex', draw, contents, quads);
     return times(count, (index) =>
       readVertexOutputs(ports, results[index >> 2]!.registers, (index % 4) * ports.stride),
     );
@@ -101,11 +107,11 @@ class Executable {
   private async run(
     stage: DrawStage,
     draw: PreparedDraw,
-    textures: Job['textures'],
+    contents: Contents,
     quads: readonly Float64Array[],
   ): Promise<Lanes[]> {
     const { index, stride } = this.stages.get(draw.code[stage] as string)!;
-    const output = await runProgram(this.path, [], encodeJob({ index, stage, draw, textures, stride, quads }));
+    const output = await runProgram(this.path, [], encodeJob({ index, stage, draw, ...contents, stride, quads }));
     const numbers = new Float64Array(new Uint8Array(output).buffer);
     const size = 4 * stride + 1;
     return quads.map((_, quad) => ({

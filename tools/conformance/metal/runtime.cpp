@@ -25,15 +25,21 @@ template <typename T> std::vector<T> read(size_t count) {
 int read_int() { return read<int>(1)[0]; }
 
 std::map<int, std::vector<char>> buffers;
+// Each storage buffer as the lanes last copied it. Atomics change `buffers` at once.
+std::map<int, std::vector<char>> published;
 std::map<int, rig::Image> images;
 std::map<int, rig::Sampler> samplers;
 // What a kernel writes, in the order in which it is printed.
 std::vector<int> storage_buffers, storage_images;
 
 void read_resources() {
-  for (int count = read_int(); count > 0; count--) {
-    const int slot = read_int();
-    buffers[slot] = read<char>(read_int());
+  // The uniform blocks, and then the list of buffers' sizes.
+  for (int table = 0; table < 2; table++) {
+    for (int count = read_int(); count > 0; count--) {
+      const int slot = read_int();
+      if (buffers.count(slot)) stop("Two buffers are bound at", slot);
+      buffers[slot] = read<char>(read_int());
+    }
   }
   for (int count = read_int(); count > 0; count--) {
     rig::Image& image = images[read_int()];
@@ -41,7 +47,7 @@ void read_resources() {
     image.levels.resize(read_int());
     for (Level& level : image.levels) {
       for (int& side : level.size) side = read_int();
-      level.texels = read<float>(4 * level.size[0] * level.size[1] * level.size[2]);
+      level.texels = read<double>(4 * level.size[0] * level.size[1] * level.size[2]);
     }
   }
   for (int count = read_int(); count > 0; count--) {
@@ -53,12 +59,15 @@ void read_resources() {
 void read_storage() {
   for (int count = read_int(); count > 0; count--) {
     const int slot = storage_buffers.emplace_back(read_int());
-    buffers[slot] = read<char>(read_int());
+    if (buffers.count(slot)) stop("Two buffers are bound at", slot);
+    published[slot] = buffers[slot] = read<char>(read_int());
   }
   for (int count = read_int(); count > 0; count--) {
-    Level& level = images[storage_images.emplace_back(read_int())].levels.emplace_back();
+    rig::Image& image = images[storage_images.emplace_back(read_int())];
+    image.channels = read_int();
+    Level& level = image.levels.emplace_back();
     for (int& side : level.size) side = read_int();
-    level.texels.resize(4 * level.size[0] * level.size[1] * level.size[2]);
+    level.texels = read<double>(4 * level.size[0] * level.size[1] * level.size[2]);
   }
 }
 
@@ -71,7 +80,7 @@ template <typename T> const T& bound(const std::map<int, T>& table, int slot, co
 
 constexpr size_t STACK_BYTES = 1 << 22;
 
-struct TexelWrite { float* place; float texel[4]; };
+struct TexelWrite { const rig::Image* image; double* place; double texel[4]; bool is_fenced; };
 
 struct Lane {
   ucontext_t context;
@@ -97,12 +106,13 @@ bool orders_buffers, orders_textures;
 
 void publish_buffers() {
   for (int slot : storage_buffers) {
-    const std::vector<char> before = buffers[slot];
+    std::vector<char>& before = published[slot];
     for (Lane& lane : lanes) {
       const std::vector<char>& own = lane.buffers[slot];
       for (size_t word = 0; word < own.size(); word += 4)
         if (std::memcmp(&own[word], &before[word], 4) != 0) std::memcpy(&buffers[slot][word], &own[word], 4);
     }
+    before = buffers[slot];
     // A running lane holds the address of its copy, so that must not move.
     for (Lane& lane : lanes) lane.buffers[slot].assign(buffers[slot].begin(), buffers[slot].end());
   }
@@ -110,9 +120,18 @@ void publish_buffers() {
 
 void publish_texels() {
   for (Lane& lane : lanes) {
-    for (const TexelWrite& write : lane.texels) std::copy_n(write.texel, 4, write.place);
+    for (const TexelWrite& write : lane.texels) {
+      std::copy_n(write.texel, 4, write.place);
+      for (int channel = write.image->channels; channel < 4; channel++) write.place[channel] = channel == 3;
+    }
     lane.texels.clear();
   }
+}
+
+double* texel_at(const rig::Image* image, unsigned x, unsigned y, unsigned z) {
+  Level& level = const_cast<Level&>(image->levels[0]);
+  if (x >= level.size[0] || y >= level.size[1] || z >= level.size[2]) stop("An access is outside its texture, at column", x);
+  return &level.texels[4 * ((z * level.size[1] + y) * level.size[0] + x)];
 }
 
 void run_lane() {
@@ -158,13 +177,36 @@ void rig::barrier(bool for_buffers, bool for_textures) {
   swapcontext(&lanes[current].context, &scheduler);
 }
 
-void* rig::storage(int slot) { return const_cast<char*>(bound(lanes[current].buffers, slot, "No storage is bound at").data()); }
+void* rig::storage(int slot) {
+  const auto& table = lanes[current].buffers.count(slot) ? lanes[current].buffers : buffers;
+  return const_cast<char*>(bound(table, slot, "No storage is bound at").data());
+}
 
-void rig::store(const Image* image, unsigned x, unsigned y, unsigned z, const float* texel) {
-  Level& level = const_cast<Level&>(image->levels[0]);
-  if (x >= level.size[0] || y >= level.size[1] || z >= level.size[2]) stop("A write is outside its texture, at column", x);
-  float* place = &level.texels[4 * ((z * level.size[1] + y) * level.size[0] + x)];
-  lanes[current].texels.push_back({place, {texel[0], texel[1], texel[2], texel[3]}});
+void* rig::shared_word(const void* word) {
+  const char* byte = static_cast<const char*>(word);
+  for (const auto& [slot, own] : lanes[current].buffers)
+    if (byte >= own.data() && byte < own.data() + own.size()) return &buffers[slot][byte - own.data()];
+  return const_cast<char*>(byte);
+}
+
+bool rig::fails_spuriously() {
+  static bool fails;
+  return fails = !fails;
+}
+
+void rig::store(const Image* image, unsigned x, unsigned y, unsigned z, const double* texel) {
+  lanes[current].texels.push_back({image, texel_at(image, x, y, z), {texel[0], texel[1], texel[2], texel[3]}, false});
+}
+
+void rig::fence(const Image* image) {
+  for (TexelWrite& write : lanes[current].texels) write.is_fenced |= write.image == image;
+}
+
+void rig::load(const Image* image, unsigned x, unsigned y, unsigned z, double* texel) {
+  const double* place = texel_at(image, x, y, z);
+  std::copy_n(place, 4, texel);
+  for (const TexelWrite& write : lanes[current].texels) if (write.place == place && write.is_fenced) std::copy_n(write.texel, 4, texel);
+  for (int channel = image->channels; channel < 4; channel++) texel[channel] = channel == 3;
 }
 
 void rig::discard() { discarded |= 1 << current; }
@@ -191,6 +233,7 @@ int main() {
     registers.push_back(discarded);
     if (!is_kernel) print(registers);
   }
+  if (!is_kernel) return 0;
   for (int slot : storage_buffers) print(buffers[slot]);
   for (int slot : storage_images) print(images[slot].levels[0].texels);
 }

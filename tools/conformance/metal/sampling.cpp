@@ -44,9 +44,13 @@ struct Filter {
   const rig::Sampler& sampler;
   const rig::Lookup& lookup;
   double sum[4] = {};
+  // The first face of the cube that is read.
+  int first_face = 0;
+
+  bool is_cube() const { return image.dimension == CUBE || image.dimension == CUBES; }
 
   void add_texel(const Level& level, int x, int y, int z, double weight) {
-    const float* texel = &level.texels[((z * level.size[1] + y) * level.size[0] + x) * 4];
+    const double* texel = &level.texels[(((first_face + z) * level.size[1] + y) * level.size[0] + x) * 4];
     if (sampler.compare) sum[0] += weight * compares(sampler.compare, std::clamp(lookup.reference, 0.0f, 1.0f), texel[0]);
     else for (int channel = 0; channel < 4; channel++) sum[channel] += weight * texel[channel];
   }
@@ -77,9 +81,9 @@ struct Filter {
         const int far = corner >> axis & 1;
         index[axis] = int(std::floor(position)) + far;
         if (sampler.is_linear) share *= 1 - std::abs(position - index[axis]);
-        if (image.dimension != CUBE) index[axis] = wrapped(index[axis], level.size[axis], sampler.wrap[axis]);
+        if (!is_cube()) index[axis] = wrapped(index[axis], level.size[axis], sampler.wrap[axis]);
       }
-      if (image.dimension == CUBE) add_cube_texel(level, index[0], index[1], slice, share);
+      if (is_cube()) add_cube_texel(level, index[0], index[1], slice, share);
       else add_texel(level, index[0], index[1], index[2], share);
     }
   }
@@ -88,7 +92,7 @@ struct Filter {
     double squares = 0;
     for (int axis = 0; axis < (image.dimension == VOLUME ? 3 : 2); axis++) {
       double moved = step[axis];
-      if (image.dimension == CUBE) {
+      if (is_cube()) {
         const double major = along(face, 2, lookup.at);
         moved = (along(face, axis, step) - along(face, axis, lookup.at) * along(face, 2, step) / major) / (2 * major);
         if (lookup.has_explicit_gradients) moved = step[APPLE_GRADIENT_AXES[face / 2][axis]] / (2 * major);
@@ -98,13 +102,39 @@ struct Filter {
     return std::sqrt(squares);
   }
 
-  void run() {
-    double at[3] = {lookup.at[0], lookup.at[1], lookup.at[2]};
-    int slice = std::min(lookup.layer, unsigned(image.levels[0].size[2] - 1));
-    if (image.dimension == CUBE) {
-      slice = face_of(lookup.at);
-      for (int axis = 0; axis < 2; axis++) at[axis] = 0.5 + 0.5 * along(slice, axis, lookup.at) / along(slice, 2, lookup.at);
+  // Gives the layer or the face, and the place in it.
+  int locate(double* at) {
+    std::copy_n(lookup.at, 3, at);
+    const int layer = std::min(lookup.layer, rig::extent(&image, 0, 2) - 1);
+    if (!is_cube()) return layer;
+    first_face = 6 * layer;
+    const int face = face_of(lookup.at);
+    for (int axis = 0; axis < 2; axis++) at[axis] = 0.5 + 0.5 * along(face, axis, lookup.at) / along(face, 2, lookup.at);
+    return face;
+  }
+
+  // Counterclockwise from the lower left, where rows run down.
+  void gather(int channel, double* values) {
+    const int corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    const Level& level = image.levels[0];
+    double at[3];
+    const int slice = locate(at);
+    for (int corner = 0; corner < 4; corner++) {
+      int index[2];
+      for (int axis = 0; axis < 2; axis++) {
+        index[axis] = int(std::floor(at[axis] * level.size[axis] - 0.5)) + lookup.offset[axis] + corners[corner][axis];
+        if (!is_cube()) index[axis] = wrapped(index[axis], level.size[axis], sampler.wrap[axis]);
+      }
+      std::fill_n(sum, 4, 0);
+      if (is_cube()) add_cube_texel(level, index[0], index[1], slice, 1);
+      else add_texel(level, index[0], index[1], slice, 1);
+      values[corner] = sum[channel];
     }
+  }
+
+  void run() {
+    double at[3];
+    const int slice = locate(at);
     double detail = lookup.level;
     if (lookup.has_gradients) detail += std::log2(std::max(texels_moved(lookup.dx, slice), texels_moved(lookup.dy, slice)));
     detail = sampler.mipmap == NO_MIPMAP ? 0 : std::clamp(detail, 0.0, image.levels.size() - 1.0);
@@ -117,15 +147,24 @@ struct Filter {
 
 }  // namespace
 
-void rig::sample(const Image* image, const Sampler* sampler, const Lookup& lookup, float* texel) {
+void rig::sample(const Image* image, const Sampler* sampler, const Lookup& lookup, double* texel) {
   Filter filter{*image, *sampler, lookup};
   filter.run();
   std::copy(filter.sum, filter.sum + 4, texel);
 }
 
-void rig::fetch(const Image* image, unsigned x, unsigned y, unsigned z, unsigned index, float* texel) {
+void rig::gather(const Image* image, const Sampler* sampler, const Lookup& lookup, int channel, double* values) {
+  Filter{*image, *sampler, lookup}.gather(channel, values);
+}
+
+void rig::fetch(const Image* image, unsigned x, unsigned y, unsigned z, unsigned index, double* texel) {
   const Level& level = image->levels.at(index);
   std::copy_n(&level.texels.at(((z * level.size[1] + y) * level.size[0] + x) * 4), 4, texel);
 }
 
-unsigned rig::extent(const Image* image, unsigned level, int axis) { return image->levels.at(level).size[axis]; }
+unsigned rig::extent(const Image* image, unsigned level, int axis) {
+  const bool counts_cubes = axis == 2 && (image->dimension == CUBE || image->dimension == CUBES);
+  return image->levels.at(level).size[axis] / (counts_cubes ? 6 : 1);
+}
+
+unsigned rig::level_count(const Image* image) { return image->levels.size(); }

@@ -26,6 +26,7 @@ export async function prepareWithSpirvCross(scene: Scene): Promise<PreparedScene
 }
 
 async function crossCompile(metal: PreparedDraw, vulkan: PreparedDraw): Promise<PreparedDraw> {
+  if (metal.pass.storageBuffers) throw new Error('This rig cannot bind storage buffers as SPIRV-Cross declares them.');
   // Our MSL holds its comparison samplers. SPIRV-Cross takes them as parameters, so they get slots past Metal's own.
   const comparisons = vulkan.pass.samplers
     .filter(({ name }) => !metal.pass.samplers.some((bound) => bound.name === name))

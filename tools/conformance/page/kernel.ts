@@ -3,8 +3,9 @@
 import type { Binding, StorageTextureBinding } from 'mordant/runtime';
 import { createSampler } from '../../../packages/runtime/src/webgpu/pipeline.js';
 import { createTexture } from '../../../packages/runtime/src/webgpu/textures.js';
-import { requestCompatibilityDevice } from '../compatibility.js';
+import { deviceFor } from '../compatibility.js';
 import type { KernelResult, PreparedRun } from '../kernels/run.js';
+import { decodeTexels, encodeTexels, texelBytes, type Texels } from './texels.js';
 
 let device: GPUDevice;
 
@@ -12,7 +13,7 @@ type Entry = readonly [Binding, GPUBindingResource];
 
 export async function dispatchWithWebGpu(run: PreparedRun): Promise<KernelResult> {
   const { kernel } = run;
-  device ??= await requestCompatibilityDevice(navigator.gpu);
+  device = await deviceFor(navigator.gpu, run.profiles.wgsl);
   device.pushErrorScope('validation');
   const buffers = kernel.storageBuffers.map((binding) => [binding, bufferOf(run.buffers[binding.name]!)] as const);
   const images = kernel.storageTextures.map((binding) => [binding, imageOf(binding, run)] as const);
@@ -28,7 +29,7 @@ export async function dispatchWithWebGpu(run: PreparedRun): Promise<KernelResult
   if (error) throw new Error(error.message);
   const result: KernelResult = {};
   for (const [{ name }, buffer] of buffers) result[name] = new Uint32Array(await readBuffer(buffer));
-  for (const [binding, image] of images) result[binding.name] = new Float32Array(await readImage(binding, image));
+  for (const [binding, image] of images) result[binding.name] = await readImage(binding, image);
   return result;
 }
 
@@ -62,8 +63,17 @@ function bufferOf(data: ArrayBufferView): GPUBuffer {
 }
 
 function imageOf({ name, dimension, format }: StorageTextureBinding, { images }: PreparedRun): GPUTexture {
-  const { width, height, layers } = images[name]!;
-  return createTexture(device, { dimension }, [width, height, layers], format, 1, GPUTextureUsage.STORAGE_BINDING);
+  const { width, height, layers, data } = images[name]!;
+  const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC | GPUTextureUsage.COPY_DST;
+  const texture = createTexture(device, { dimension }, [width, height, layers], format, 1, usage);
+  const layout = { bytesPerRow: width * texelBytes(format), rowsPerImage: height };
+  if (data)
+    device.queue.writeTexture({ texture }, encodeTexels(data, format) as GPUAllowSharedBufferSource, layout, [
+      width,
+      height,
+      layers,
+    ]);
+  return texture;
 }
 
 function textureOf(name: string, isSrgb: boolean, { textures }: PreparedRun): GPUTextureView {
@@ -90,25 +100,21 @@ async function readBuffer(buffer: GPUBuffer): Promise<ArrayBuffer> {
   return copy.getMappedRange().slice(0);
 }
 
-const FETCHES = { '2d': 'at.xy, 0', '2d-array': 'at.xy, at.z, 0', '3d': 'at, 0' };
-
-/** A second kernel decodes it, whatever its format. */
-function readImage({ dimension }: StorageTextureBinding, image: GPUTexture): Promise<ArrayBuffer> {
-  const size = [image.width, image.height, image.depthOrArrayLayers] as const;
-  const buffer = bufferOf(new Float32Array(4 * size[0] * size[1] * size[2]));
-  const code = `@group(0) @binding(0) var image: texture_${dimension.replace('-', '_')}<f32>;
-    @group(0) @binding(1) var<storage, read_write> texels: array<vec4f>;
-    @compute @workgroup_size(1) fn main(@builtin(workgroup_id) at: vec3u, @builtin(num_workgroups) size: vec3u) {
-      texels[(at.z * size.y + at.y) * size.x + at.x] = textureLoad(image, ${FETCHES[dimension]});
-    }`;
-  submit(
-    code,
-    'main',
-    [
-      [{ group: 0, binding: 0 }, image.createView({ dimension })],
-      [{ group: 0, binding: 1 }, { buffer }],
-    ],
-    size,
+async function readImage({ format }: StorageTextureBinding, image: GPUTexture): Promise<Texels> {
+  const { width, height, depthOrArrayLayers: layers } = image;
+  const rowBytes = width * texelBytes(format);
+  const bytesPerRow = Math.ceil(rowBytes / 256) * 256;
+  const buffer = bufferOf(new Uint8Array(bytesPerRow * height * layers));
+  const encoder = device.createCommandEncoder();
+  encoder.copyTextureToBuffer({ texture: image }, { buffer, bytesPerRow, rowsPerImage: height }, [
+    width,
+    height,
+    layers,
+  ]);
+  device.queue.submit([encoder.finish()]);
+  const padded = new Uint8Array(await readBuffer(buffer));
+  return decodeTexels(
+    padded.filter((_, index) => index % bytesPerRow < rowBytes),
+    format,
   );
-  return readBuffer(buffer);
 }

@@ -1,4 +1,4 @@
-import type { TextureDimension } from 'mordant/runtime';
+import type { TextureBinding, TextureDimension } from 'mordant/runtime';
 import type { PreparedScene, TextureData } from '../scene.js';
 
 export const colorTargetCount = ({ draws }: PreparedScene): number =>
@@ -17,3 +17,9 @@ export function levelSize(
 /** For rigs that hold every texture as RGBA. */
 export const depthAsColor = (depths: ArrayLike<number>): Uint16Array =>
   Uint16Array.from({ length: depths.length * 4 }, (_, index) => depths[index >> 2]!);
+
+/** The format in which a rig holds a `TextureData`. */
+export function sampledFormatOf({ depth, sampleType, colorSpace }: TextureBinding) {
+  if (sampleType === 'sint' || sampleType === 'uint') return `rgba32${sampleType}` as const;
+  return depth ? 'depth16' : colorSpace === 'srgb' ? 'rgba8srgb' : 'rgba8unorm';
+}

@@ -1,7 +1,7 @@
 /** Draws a WGSL bundle on WebGPU. */
 
-import { WebGpuRenderer } from 'mordant/runtime';
-import { requestCompatibilityDevice } from '../compatibility.js';
+import { WebGpuCompute, WebGpuRenderer } from 'mordant/runtime';
+import { deviceFor } from '../compatibility.js';
 import type { Picture, PreparedDraw, PreparedScene } from '../scene.js';
 import { fill, shaderOf } from './materials.js';
 import { colorTargetCount } from './shapes.js';
@@ -10,6 +10,7 @@ const DEPTH_FORMAT = 'depth32float';
 
 let device: GPUDevice;
 let runtime: WebGpuRenderer;
+let compute: WebGpuCompute;
 
 interface Target {
   readonly colors: readonly GPUTexture[];
@@ -18,8 +19,11 @@ interface Target {
 }
 
 export async function drawWithWebGpu(scene: PreparedScene): Promise<Picture> {
-  device ??= await requestCompatibilityDevice(navigator.gpu, { maxColorAttachmentBytesPerSample: 64 });
-  runtime ??= new WebGpuRenderer(device);
+  const wanted = await deviceFor(navigator.gpu, scene.profiles.wgsl, { maxColorAttachmentBytesPerSample: 64 });
+  if (device !== wanted) {
+    runtime = new WebGpuRenderer((device = wanted));
+    compute = new WebGpuCompute(runtime);
+  }
   device.pushErrorScope('validation');
   const picture = createTarget(scene, scene.format === 'float' ? 'rgba32float' : 'rgba8unorm', colorTargetCount(scene));
   const drawn = new Map<string, GPUTexture>();
@@ -48,6 +52,8 @@ async function submit(
 ): Promise<void> {
   const attachments = { colors: target.colors.map(({ format }) => format), depth: DEPTH_FORMAT };
   const material = await runtime.createMaterial(shaderOf(draw, 'wgsl'), { attachments });
+  for (const { name } of draw.pass.storageBuffers ?? [])
+    compute.bind(material, { [name]: storageOf(scene.buffers[name]!) });
   const loadOp = target.isCleared ? 'load' : 'clear';
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginRenderPass({
@@ -66,6 +72,15 @@ async function submit(
   runtime.submit(encoder);
   material.dispose();
   target.isCleared = true;
+}
+
+function storageOf(words: Uint32Array): GPUBuffer {
+  const buffer = device.createBuffer({
+    size: words.byteLength,
+    usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST,
+  });
+  device.queue.writeBuffer(buffer, 0, words as GPUAllowSharedBufferSource);
+  return buffer;
 }
 
 async function readBack(texture: GPUTexture): Promise<number[]> {

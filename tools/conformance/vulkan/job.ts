@@ -13,14 +13,23 @@ const CACHE = join(HERE, '../../../node_modules/.cache/vulkan-rig');
 
 export type Words = ArrayBufferView[];
 
-export const DESCRIPTORS = { sampler: 0, texture: 2, storageTexture: 3, readBuffer: 4, writeBuffer: 5, block: 6 };
+export const DESCRIPTORS = {
+  sampler: 0,
+  texture: 2,
+  storageTexture: 3,
+  readBuffer: 4,
+  writeBuffer: 5,
+  block: 6,
+  storageBuffer: 7,
+};
 
 // prettier-ignore
 export const FORMATS = {
   rgba8unorm: 37, rgba8snorm: 38, rgba8srgb: 43, rgba16float: 97, r32float: 100, rgba32float: 109, depth16: 124, depth32: 126,
+  rgba8uint: 41, rgba8sint: 42, rgba16uint: 95, rgba16sint: 96, r32uint: 98, r32sint: 99, rgba32uint: 107, rgba32sint: 108,
 };
 
-const VIEW_TYPES = { '2d': 1, '3d': 2, cube: 3, '2d-array': 5 };
+const VIEW_TYPES = { '2d': 1, '3d': 2, cube: 3, '2d-array': 5, 'cube-array': 6 };
 const COMPARISONS = ['never', 'less', 'equal', 'less-equal', 'greater', 'not-equal', 'greater-equal', 'always'];
 const WRAPS = ['repeat', 'mirror-repeat', 'clamp-to-edge'];
 const CULL_MODES = ['none', 'front', 'back'];
@@ -64,7 +73,8 @@ export const encodeStage = (spirv: Uint32Array, descriptors: readonly Descriptor
   ...descriptors.flatMap(({ contents }) => contents),
 ];
 
-export function encodeAttribute(location: number, data: ArrayBufferView, size: number): Words {
+export function encodeAttribute(location: number, data: ArrayBufferView, type: string): Words {
+  const size = Number(/^vec(\d)/.exec(type)?.[1] ?? 1);
   const first = data instanceof Float32Array ? 100 : data instanceof Int32Array ? 99 : 98;
   return [integers(location, first + 3 * (size - 1), 4 * size), ...sized(data)];
 }

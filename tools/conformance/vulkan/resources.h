@@ -35,7 +35,7 @@ static Image read_image(VkImageUsageFlags usage) {
   const int isDepth = image.format == VK_FORMAT_D16_UNORM || image.format == VK_FORMAT_D32_SFLOAT;
   const uint32_t depth = isVolume ? slices : 1, layers = isVolume ? 1 : slices;
   const VkImageCreateInfo wanted = INFO(IMAGE_CREATE_INFO,
-    .flags = shape == VK_IMAGE_VIEW_TYPE_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+    .flags = shape == VK_IMAGE_VIEW_TYPE_CUBE || shape == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
     .imageType = isVolume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D, .format = image.format, .extent = {width, height, depth},
     .mipLevels = levels, .arrayLayers = layers, .samples = VK_SAMPLE_COUNT_1_BIT,
     .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);

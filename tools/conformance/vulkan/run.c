@@ -19,6 +19,7 @@ static void read_descriptor(VkDescriptorSet set, VkDescriptorSetLayoutBinding pl
   VkBufferView words = NULL;
   switch (place.descriptorType) {
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER: block.buffer = read_buffer(VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT).handle; break;
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: block.buffer = keep((Image){.first = read_buffer(VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)}).first.handle; break;
     case VK_DESCRIPTOR_TYPE_SAMPLER: image.sampler = read_sampler(); break;
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE: image.imageView = read_image(VK_IMAGE_USAGE_SAMPLED_BIT).view; break;
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE: image.imageView = keep(read_image(VK_IMAGE_USAGE_STORAGE_BIT)).view; break;
@@ -114,7 +115,8 @@ static void draw(void) {
   const VkRenderingAttachmentInfo depths = attach(depth);
   const VkRect2D area = {.extent = {depth.region.imageExtent.width, depth.region.imageExtent.height}};
   /* A negative height turns Vulkan's Y up, as Direct3D's is. */
-  const VkViewport viewport = {0, area.extent.height, area.extent.width, -(float)area.extent.height, 0, 1};
+  const float isYUp = read_word(), height = area.extent.height;
+  const VkViewport viewport = {0, isYUp * height, area.extent.width, isYUp ? -height : height, 0, 1};
   const uint32_t cull = read_word(), compare = read_word(), writesDepth = read_word();
   const float bias = read_float(), slope = read_float();
 
@@ -133,11 +135,11 @@ static void draw(void) {
   TRY(vkCreateGraphicsPipelines(device, NULL, 1, &wanted, NULL, &pipeline));
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
 
-  const uint32_t vertices = read_word(), instances = read_word();
+  const uint32_t vertices = read_word(), instances = read_word(), firstVertex = read_word(), firstInstance = read_word();
   wait_for_commands(NULL);
   vkCmdBeginRendering(commands, &(VkRenderingInfo)INFO(RENDERING_INFO, .renderArea = area, .layerCount = 1,
     .colorAttachmentCount = count, .pColorAttachments = colors, .pDepthAttachment = &depths));
-  vkCmdDraw(commands, vertices, instances, 0, 0);
+  vkCmdDraw(commands, vertices, instances, firstVertex, firstInstance);
   vkCmdEndRendering(commands);
 }
 

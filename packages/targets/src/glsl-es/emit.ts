@@ -13,6 +13,7 @@ import { plainDepthsOf } from '../depth-reads.js';
 import { reduceAtomics } from '../rewrites/atomics.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { replaceDrawBases } from '../rewrites/draw-bases.js';
+import { dropLateDepth } from '../rewrites/early-tests.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { spellOutPrecision } from '../rewrites/precision.js';
@@ -30,6 +31,7 @@ const REWRITES: readonly IrPass<BackendInput>[] = [
   modulePass('adopt-gl-conventions', (module, { isVerbatim }) => (isVerbatim ? module : adoptGlConventions(module))),
   // `gl_VertexID` includes a draw's base vertex. GL ES has no base instance.
   modulePass('replace-draw-bases', (module) => replaceDrawBases(module, ['baseVertex'])),
+  modulePass('drop-late-depth', dropLateDepth),
   modulePass('ask-host-for-levels', askHostForLevels),
   modulePass('reduce-atomics', reduceAtomics),
   modulePass('wrap-nested-arrays', wrapNestedArrays),

@@ -62,6 +62,7 @@ export class GlslPrinter implements Dialect {
   readonly spellings = GLSL_SPELLINGS;
   readonly suffixes = { float: '', half: '' };
   readonly castsPrecision = false;
+  readonly loopPrefix = [];
   readonly discard = ['discard;'];
   private readonly members: MemberNames;
 
@@ -181,10 +182,6 @@ export class GlslPrinter implements Dialect {
 
   atomic({ operation }: Atomic, place: Expression, values: readonly Expression[]): Expression {
     return call(`atomic${operation === 'compareExchange' ? 'CompSwap' : capitalised(operation)}`, place, ...values);
-  }
-
-  loopPrefix(): string[] {
-    return [];
   }
 
   extent(memory: Measure['memory']): Expression {

@@ -4,13 +4,11 @@ import {
   contains,
   coordinateCount,
   interfaceOf,
-  isBarrier,
   isUnbounded,
   sharedStorageOf,
   texelType,
   textureOperands,
   type Atomic,
-  type Loop,
   type Measure,
   type Memory,
   type Module,
@@ -49,6 +47,7 @@ export class HlslPrinter implements Dialect {
   /** A literal with no suffix takes the precision of what it meets. `h` would mean `half`, which has 32 bits. */
   readonly suffixes = { float: 'f', half: '' };
   readonly castsPrecision = true;
+  readonly loopPrefix = ['[loop]'];
   readonly discard: readonly string[];
   private readonly types = new HlslTypes(this.names);
   private readonly entryPoint: EntryPoint;
@@ -163,12 +162,6 @@ export class HlslPrinter implements Dialect {
   /** The value from before goes to a variable, which an exchange cannot do without. */
   atomic({ operation }: Atomic, place: Expression, values: readonly Expression[]): Assignment {
     return (result) => [`${call(`Interlocked${capitalised(operation)}`, place, ...values, primary(result)).text};`];
-  }
-
-  /** FXC refuses a loop whose end depends on an atomic, unless it says so and has no barrier. */
-  loopPrefix(loop: Loop): string[] {
-    const isContended = contains([loop], ({ op }) => op === 'atomic') && !contains([loop], isBarrier);
-    return [isContended ? '[allow_uav_condition] [loop]' : '[loop]'];
   }
 
   extent(memory: Measure['memory']): Expression {

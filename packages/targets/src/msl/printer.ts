@@ -51,6 +51,7 @@ export class MslPrinter implements Dialect {
   readonly suffixes = { float: 'f', half: 'h' };
   readonly castsPrecision = true;
   readonly atomic = spellAtomic;
+  readonly loopPrefix = ['#pragma clang loop unroll(disable)'];
   readonly discard: readonly string[];
   private readonly types = new MslTypes(this.names);
   private readonly fields = { input: this.names.separate(), output: this.names.separate() };
@@ -166,10 +167,6 @@ export class MslPrinter implements Dialect {
     if (memory.space === 'image') return spellSize(memory, this.memory(memory).text);
     const bytes = primary(`${this.bufferSizesName()}[${this.slots.storageBuffers.get(memory.name)}]`);
     return infix('/', bytes, primary(`${packedLayout(memory.type.element).size}u`));
-  }
-
-  loopPrefix(): string[] {
-    return ['#pragma clang loop unroll(disable)'];
   }
 
   barrier(): string[] {

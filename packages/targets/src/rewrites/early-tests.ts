@@ -1,6 +1,6 @@
 import { Builder, F32, filled, interfaceOf, revise, rewrite, type LocalVariable, type Module } from '@mordant/ir';
 
-/** After early tests a stage's own depth has no effect. GL and Vulkan ignore it, but Metal and Direct3D refuse it. */
+/** After early tests a stage's own depth has no effect. Vulkan ignores it, but compilers of text refuse it. */
 export function dropLateDepth(module: Module): Module {
   const output = interfaceOf(module).outputs.find(({ slot }) => slot === 'fragDepth');
   if (!module.earlyFragmentTests || !output) return module;

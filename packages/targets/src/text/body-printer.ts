@@ -163,7 +163,7 @@ class BodyPrinter {
   }
 
   private loop(loop: Loop): void {
-    for (const text of this.dialect.loopPrefix(loop)) this.line(text);
+    for (const text of this.dialect.loopPrefix) this.line(text);
     this.line(`${isEndless(loop) ? this.syntax.endlessLoop : this.counter(loop)} {`);
     this.nested(loop.blocks[0]!);
     this.line('}');

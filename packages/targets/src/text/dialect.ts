@@ -5,7 +5,6 @@ import {
   walk,
   type Atomic,
   type Branch,
-  type Loop,
   type Measure,
   type Memory,
   type Module,
@@ -34,7 +33,7 @@ export interface Dialect {
   /** Whether a change of precision is spelt as a constructor. Otherwise a declaration does it. */
   readonly castsPrecision: boolean;
   /** Lines that go before a loop. */
-  loopPrefix(loop: Loop): readonly string[];
+  readonly loopPrefix: readonly string[];
   readonly discard: readonly string[];
   /** Text that goes before `if`, on its line. */
   branchPrefix?(branch: Branch): string;

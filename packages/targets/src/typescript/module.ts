@@ -26,6 +26,7 @@ import {
 } from '@mordant/ir';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { replaceDrawBases } from '../rewrites/draw-bases.js';
+import { dropLateDepth } from '../rewrites/early-tests.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
 import { indent, paragraphs } from '../text/dialect.js';
 import { Names } from '../text/names.js';
@@ -39,7 +40,10 @@ const located = (variables: readonly StageVariable[]): StageVariable[] =>
 
 function prepare(module: Module | undefined): Module | undefined {
   return (
-    module && forgetMachineNames(matchBlockLayouts(wrapNestedArrays(replaceDrawBases(module)), { followsStd140: true }))
+    module &&
+    forgetMachineNames(
+      matchBlockLayouts(wrapNestedArrays(dropLateDepth(replaceDrawBases(module))), { followsStd140: true }),
+    )
   );
 }
 

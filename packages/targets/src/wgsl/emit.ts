@@ -4,6 +4,7 @@ import { plainDepthsOf } from '../depth-reads.js';
 import { accessAtomically } from '../rewrites/atomics.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
 import { replaceDrawBases } from '../rewrites/draw-bases.js';
+import { dropLateDepth } from '../rewrites/early-tests.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { polyfillIn } from '../text/spelling.js';
 import { deferConstantExpressions } from './constant-expressions.js';
@@ -14,6 +15,7 @@ import { WGSL_LAYOUT } from './types.js';
 
 const REWRITES = [
   modulePass('replace-draw-bases', (module) => replaceDrawBases(module, ['baseVertex', 'baseInstance'])),
+  modulePass('drop-late-depth', dropLateDepth),
   modulePass('access-atomically', accessAtomically),
   modulePass('match-block-layouts', (module) => matchBlockLayouts(module, WGSL_LAYOUT)),
   modulePass('apply-polyfills', (module) => applyPolyfills(module, polyfillIn(WGSL_SPELLINGS))),

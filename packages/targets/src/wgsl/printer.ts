@@ -39,6 +39,7 @@ export class WgslPrinter implements Dialect {
   readonly suffixes = { float: '', half: '' };
   readonly castsPrecision = false;
   readonly atomic = spellAtomic;
+  readonly loopPrefix = [];
   readonly discard: readonly string[];
   private readonly types = new WgslTypes(this.names);
   private readonly fields = { input: new Names(isWgslKeyword), output: new Names(isWgslKeyword) };
@@ -128,10 +129,6 @@ export class WgslPrinter implements Dialect {
 
   writeTexel(texture: StorageTexture, address: readonly Expression[], value: Expression): Expression[] {
     return [call('textureStore', this.memory(texture), ...address, value)];
-  }
-
-  loopPrefix(): string[] {
-    return [];
   }
 
   extent(memory: Measure['memory']): Expression {

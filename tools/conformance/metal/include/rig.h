@@ -25,11 +25,22 @@ struct Lookup {
   bool has_gradients, has_explicit_gradients;
 };
 
-void sample(const Image*, const Sampler*, const Lookup&, float* texel);
-void fetch(const Image*, unsigned x, unsigned y, unsigned z, unsigned level, float* texel);
-// Outside the texture it stops the run, since Metal leaves that undefined on older GPUs.
-void store(const Image*, unsigned x, unsigned y, unsigned z, const float* texel);
+void sample(const Image*, const Sampler*, const Lookup&, double* texel);
+// One channel of the four texels that a linear filter would blend at level 0.
+void gather(const Image*, const Sampler*, const Lookup&, int channel, double* values);
+void fetch(const Image*, unsigned x, unsigned y, unsigned z, unsigned level, double* texel);
+// Outside the texture these stop the run, since Metal leaves that undefined on older GPUs.
+void store(const Image*, unsigned x, unsigned y, unsigned z, const double* texel);
+// An invocation sees only those of its own stores that came before a fence.
+void load(const Image*, unsigned x, unsigned y, unsigned z, double* texel);
+void fence(const Image*);
 unsigned extent(const Image*, unsigned level, int axis);
+unsigned level_count(const Image*);
+
+// Where an atomic acts: on memory that every invocation sees at once, though `word` may be in a lane's own copy.
+void* shared_word(const void* word);
+// Every other weak exchange fails for no reason, as Metal allows.
+bool fails_spuriously();
 
 // By slot. Asking for one that the host did not bind stops the run.
 const void* buffer(int slot, unsigned long size);
