@@ -101,7 +101,10 @@ export {
   dFdy,
   fwidth,
 } from './builtins.js';
+export { atomic, type Atomic, type AtomicShape } from './compute/atomic.js';
+export { DispatchArguments, DrawArguments, DrawIndexedArguments } from './compute/indirect.js';
 export { compute, type ComputeDefinition, type KernelInputs } from './compute/kernel.js';
+export type { Place, ReadonlyPlace, WritablePlace } from './compute/place.js';
 export {
   storageBuffer,
   type ReadonlyStorageBuffer,
@@ -224,20 +227,31 @@ export {
   depthTexture2d,
   depthTexture2dArray,
   depthTextureCube,
+  depthTextureCubeArray,
+  integerTexture2d,
+  integerTexture2dArray,
+  integerTexture3d,
   texture2d,
   texture2dArray,
   texture3d,
   textureCube,
+  textureCubeArray,
   withNeutral,
   type AnyTexture,
   type DepthTexture2d,
   type DepthTexture2dArray,
   type DepthTextureCube,
+  type DepthTextureCubeArray,
   type DepthTextureOptions,
+  type IntegerTexture2d,
+  type IntegerTexture2dArray,
+  type IntegerTexture3d,
+  type IntegerTextureOptions,
   type Texture2d,
   type Texture2dArray,
   type Texture3d,
   type TextureCube,
+  type TextureCubeArray,
   type TextureOptions,
 } from './texture.js';
 export { uniformBlock, type UniformBlockDefinition } from './uniform-block.js';
