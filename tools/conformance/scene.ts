@@ -26,7 +26,7 @@ export interface Draw {
   /** Of a triangle list. Default: 3. */
   readonly vertexCount?: number;
   readonly instanceCount?: number;
-  /** Its first vertex and first instance. Default: 0 and 0. Only the rigs that drive a native API take others. */
+  /** Its first vertex and first instance. Default: 0 and 0. The evaluators and the browser always start there. */
   readonly bases?: readonly [number, number];
   /** Draws into an 8-bit texture of this name, for later draws to sample, and not into the picture. */
   readonly into?: string;

@@ -85,10 +85,17 @@ class Executable {
       ...port,
       variable: { ...port.variable, name: nameAt(port.variable.slot) },
     }));
+    const [vertex, instance] = draw.bases;
+    const bases: Record<string, number> = {
+      vertexIndex: vertex,
+      baseVertex: vertex,
+      instanceIndex: instance,
+      baseInstance: instance,
+    };
     const count = invocationCount(draw);
     const quads = times(Math.ceil(count / 4), (quad) => {
       const registers = new Float64Array(4 * ports.stride);
-      for (let lane = 0; lane < 4; lane++)
+      for (let lane = 0; lane < 4; lane++) {
         writeVertexInputs(
           { ...ports, inputs },
           draw,
@@ -96,6 +103,9 @@ class Executable {
           registers,
           lane * ports.stride,
         );
+        for (const { variable, register } of inputs)
+          registers[lane * ports.stride + register]! += bases[variable.slot] ?? 0;
+      }
       return registers;
     });
     const results = await this.run('vertex', draw, contents, quads);

@@ -18,8 +18,10 @@ export function levelSize(
 export const depthAsColor = (depths: ArrayLike<number>): Uint16Array =>
   Uint16Array.from({ length: depths.length * 4 }, (_, index) => depths[index >> 2]!);
 
+type SampledFormat = 'rgba32sint' | 'rgba32uint' | 'depth16' | 'rgba8srgb' | 'rgba8unorm';
+
 /** The format in which a rig holds a `TextureData`. */
-export function sampledFormatOf({ depth, sampleType, colorSpace }: TextureBinding) {
-  if (sampleType === 'sint' || sampleType === 'uint') return `rgba32${sampleType}` as const;
+export function sampledFormatOf({ depth, sampleType, colorSpace }: TextureBinding): SampledFormat {
+  if (sampleType === 'sint' || sampleType === 'uint') return `rgba32${sampleType}`;
   return depth ? 'depth16' : colorSpace === 'srgb' ? 'rgba8srgb' : 'rgba8unorm';
 }

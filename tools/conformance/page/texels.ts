@@ -45,7 +45,9 @@ export const channelsOf = (format: StorageFormat): number => (format.startsWith(
 export const texelBytes = (format: StorageFormat): number =>
   channelsOf(format) * CODECS[format].Cells.BYTES_PER_ELEMENT;
 
-export const texelArrayOf = (format: StorageFormat) =>
+export const texelArrayOf = (
+  format: StorageFormat,
+): Uint32ArrayConstructor | Int32ArrayConstructor | Float32ArrayConstructor =>
   format.endsWith('uint') ? Uint32Array : format.endsWith('sint') ? Int32Array : Float32Array;
 
 export function encodeTexels(texels: ArrayLike<number>, format: StorageFormat): Uint8Array {
