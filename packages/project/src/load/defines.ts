@@ -13,6 +13,15 @@ function parseConstant(text: string): [string, number | boolean] {
   throw new UsageError(`--constant takes NAME=VALUE with a number, true or false, not ${text}.`);
 }
 
+function parseAttachment(text: string): [string, number | 'texture'] {
+  const [, name, value] = /^([^=]+)=(\d+|texture)$/.exec(text) ?? [];
+  if (!name) throw new UsageError(`--input-attachment takes NAME=NUMBER or NAME=texture, not ${text}.`);
+  return [name, value === 'texture' ? value : Number(value)];
+}
+
+export const parseAttachments = (given: readonly string[] = []): Record<string, number | 'texture'> =>
+  Object.fromEntries(given.map(parseAttachment));
+
 export const parseDefines = (given: readonly string[] = []): Record<string, string | true> =>
   Object.fromEntries(given.map(parseDefine));
 
