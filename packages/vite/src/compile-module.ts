@@ -36,7 +36,11 @@ export async function compileModule(
     refuseMoves(locked, before, displayPath(declarations));
     runToEnd();
     await locked.record();
-    const { shaders } = bundles[target[0]!]!.manifest;
+    // A shader that names its platforms may be in only some of the bundles.
+    const described = target.flatMap((name) => bundles[name]!.manifest.shaders);
+    const shaders = described.filter(
+      (shader, index) => described.findIndex(({ name }) => name === shader.name) === index,
+    );
     const masks = new Map(
       shaders.filter((shader) => shader.masks.length > 0).map((shader) => [shader.name, shader.masks]),
     );
