@@ -107,7 +107,7 @@ test('a JavaScript if', () => {
       > 6 |     if (uv.x.gt(0.5)) color.set(1);
           |         ^
         7 |     return color.get();
-      fix: Use \`when\`, \`uniformIf\` or \`select\` in place of \`if\` and \`?:\`, and \`.and()\`, \`.or()\` and \`.not()\` in place of \`&&\`, \`||\` and \`!\`. To ask whether a value was given, use \`!== undefined\`.
+      fix: Use \`when\`, \`uniformIf\` or \`select\` in place of \`if\` and \`?:\`, and \`and(a, b)\` and \`or(a, b)\` in place of \`&&\` and \`||\`. To ask whether a value was given, use \`!== undefined\`.
     "
   `);
 });
@@ -137,15 +137,15 @@ test.each([
   ['color.set(params.on ? 1 : 0);', 'javascript-test', 11],
   ['params.on && color.set(1);', 'javascript-test', 1],
   ['when(params.on || uv.x.gt(0), () => {});', 'javascript-test', 6],
-  ['when(!params.on, () => {});', 'javascript-test', 7],
+  ['when(!uv.x, () => {});', 'javascript-test', 6],
   ['while (uv.x.lt(1)) break;', 'javascript-test', 8],
   ['for (; color; ) break;', 'javascript-test', 8],
   ['switch (params.list.count) { default: }', 'javascript-test', 9],
   ['Boolean(params.on);', 'javascript-test', 9],
   ['let all = params.on; all &&= uv.x.gt(0);', 'javascript-test', 22],
-  ['if (params.list.count === 0) color.set(1);', 'javascript-operator', 5],
-  ['if (uv.x != uv.y) color.set(1);', 'javascript-operator', 5],
-  ['color.set(uv.x * 2);', 'javascript-operator', 14],
+  ['if (params.list.count === 0) color.set(1);', 'javascript-test', 23],
+  ['if (uv.x != uv.y) color.set(1);', 'javascript-test', 10],
+  ['color.set(Math.abs(uv.x));', 'javascript-operator', 16],
   ['color.set(f32(1).div(0));', 'undefined-constant', 18],
   ['[uv.x, uv.y].some((axis) => axis.gt(0));', 'javascript-test', 14],
   ['let c = vec4(0); when(params.on, () => { c = vec4(1); }); color.set(c);', 'javascript-assignment', 42],

@@ -78,7 +78,7 @@ test('the message names the state and the branch', () => {
       note: The \`when\` is here. (shader.ts:7:19)
       > 7 | let mode = 'off'; when(right, () => { mode = 'on'; });
           |                   ^
-      fix: Keep a value that the GPU changes in a \`variable\`, with \`get\` and \`set\`. Anything else must be made inside the \`when\`, or changed before it.
+      fix: Keep a value that the GPU changes in a \`variable\`, and assign to its \`value\`. Anything else must be made inside the \`when\`, or changed before it.
     "
   `);
 });

@@ -39,6 +39,9 @@ const RIGHT = [
   'const halve = (x: F32 | number) => (isShaderValue(x) ? x.div(2) : x / 2), scale = (x: Operand<"f32", 1>) => x * 2;',
   'const summed: Vec2 = [1, 2].reduce((sum, n) => sum.add(n), uv), again: Vec2 = [1, 2].reduce((sum, n) => sum + n, uv);',
   'const joined: Vec2 = [uv].reduce((sum, v) => sum.add(v), vec2(0)), plain: number = [1].reduce((a, b) => a + b, 0);',
+  'const chained: Vec3 = normalize(uv.x - 1).mul(2).add(vec3(1)), either: Vec3 = select(params.on, sin(uv * 2), cos(uv * 2));',
+  'const checked: Vec2<"uniform"> = checkValue("`p`", params.amount * 2, vec2), held = variable(uv * 2); held.value += uv; held.value.xy;',
+  'const scaled: Vec2 = uv.mul(sin(uv.x * 2)), least: F32 = min(uv.x * 2, 1).add(uv.y), whole2: I32 = max(1 + 1, 0);',
   // What is computed from a plain `number` is still a scalar to a program that takes it for one.
   'let loose = max(uv.x, Math.PI); loose = uv.y; const tight: F32 = loose; const state: Variable<F32> = variable(Math.PI);',
 ];
@@ -77,6 +80,8 @@ const WRONG = [
   'twice({ x: uv });',
   'Light({ color: 1 });',
   'dot(vec3(1), uv);',
+  'const shorter2: Vec2 = sin(uv * 2).add(vec3(1));',
+  'uniformIf(normalize(uv * 2).add(uv).x.gt(0), () => {});',
   'const shorter: Vec2 = mix(uv * 2, vec3(1), 0.5);',
   'normalize(uv - 1).xq;',
   'const count: I32 = sin(uv.x * 2);',
@@ -89,13 +94,13 @@ const WRONG = [
   'and(uv.x < 1, uv.y);',
 ];
 
-const PREAMBLE = `import { abs, and, length, cross, isShaderValue, normalize, pow, type Formula, type Operand, dot, saturate, type Rate, type Variable, array, arrayOf, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
+const PREAMBLE = `import { abs, and, checkValue, cos, min, length, cross, isShaderValue, normalize, pow, type Formula, type Operand, dot, saturate, type Rate, type Variable, array, arrayOf, clamp, dFdx, f32, fn, fullscreen, i32, loop, mat4, max, mix, param, select, sin, struct, texture2d, uniformBlock, uniformIf, variable, vec2, vec3, vec4, when, type F32, type I32, type Infer, type Vec2, type Vec3, type Vec4 } from 'mordant';
 const image = texture2d('image'), frame = uniformBlock('Frame', { group: 0, binding: 0, fields: { view: mat4, time: f32 } }), Light = struct('Light', { color: vec3, range: f32 });
 const twice = fn('twice', { params: { x: f32 }, returns: f32, body: ({ x }) => x.mul(2) });
 export default fullscreen('test', { params: { on: param.toggle(true), amount: param.float(1), list: param.list(param.group({ weight: param.float(0) }), { max: 2 }) }, fragment({ params, uv }) {`;
 
-/** The lines that `tsc` refuses, in a project that has the built package. */
-function refusedLines(project, source) {
+/** What `tsc` prints, in a project that has the built package. */
+function typeCheck(project, source) {
   mkdirSync(join(project.folder, 'node_modules'));
   symlinkSync(ROOT, join(project.folder, 'node_modules/mordant'), 'junction');
   const compilerOptions = { strict: true, noEmit: true, module: 'NodeNext', target: 'ES2023', types: [] };
@@ -104,7 +109,11 @@ function refusedLines(project, source) {
     'tsconfig.json': JSON.stringify({ compilerOptions, files: ['main.mts'] }),
     'package.json': '{ "type": "module" }',
   });
-  const { stdout } = project.exec(process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'));
+  return project.exec(process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc')).stdout;
+}
+
+function refusedLines(project, source) {
+  const stdout = typeCheck(project, source);
   return [
     ...new Set(
       [...stdout.matchAll(/^(\S.*)\((\d+),\d+\): error/gm)].map(([text, file, line]) =>
@@ -142,4 +151,17 @@ test("a bundle's `pack` is typed", () => {
       ].join('\n'),
     ),
   ).toEqual(wrong);
+});
+
+test('tsc explains an operand of the wrong size in two lines', () => {
+  const stdout = typeCheck(
+    new Project(),
+    "import { dot, vec2, vec3 } from 'mordant';\nvec3(1).mul(vec2(1));\ndot(vec3(1), vec2(1));",
+  );
+  expect(stdout.trim().split('\n')).toEqual(
+    [2, 3].flatMap((line) => [
+      expect.stringMatching(`^main.mts.${line},.*'Vec2`),
+      expect.stringContaining('a size and type that fit'),
+    ]),
+  );
 });

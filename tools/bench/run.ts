@@ -7,6 +7,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
+import { esbuildOperators } from '../build/operators.js';
 
 const BENCHMARKS = [
   'shader-cost',
@@ -19,6 +20,7 @@ const BENCHMARKS = [
   'large-shaders',
   'render-time',
   'post-chain',
+  'operators',
 ];
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -46,7 +48,7 @@ for (const name of chosen) {
     format: 'esm',
     platform: 'node',
     packages: 'external',
-    plugins: [builtPackages],
+    plugins: [builtPackages, esbuildOperators],
     tsconfigRaw: {},
   });
   execFileSync(process.execPath, [outfile], { stdio: 'inherit', cwd: path('../..') });

@@ -11,6 +11,7 @@ import type {
   Fitting,
   Formula,
   Joined,
+  Matching,
   Matrix,
   MatrixShape,
   NumericScalar,
@@ -28,11 +29,11 @@ import type {
 } from './values/types.js';
 
 /** An operand that can stand beside the earlier operands `X`. */
-type Beside<S extends Scalar, X> = Operand<Extract<ScalarOf<X, S>, S>, Fitting<SizeOf<X>>>;
+type Beside<S extends Scalar, X> = Matching<Extract<ScalarOf<X, S>, S>, Fitting<SizeOf<X>>>;
 type SquareShape = MatrixShape<2, 2> | MatrixShape<3, 3> | MatrixShape<4, 4>;
 type Float = Operand<'f32'>;
 type Combined<S extends Scalar, X, Main = X> = Joined<[S] extends ['f32'] ? 'f32' : CommonScalar<X>, X, Main>;
-type Like<A> = Operand<'f32', 0 extends SizeOf<A> ? Size : Exclude<SizeOf<A>, 0>>;
+type Like<A> = Matching<'f32', 0 extends SizeOf<A> ? Size : Exclude<SizeOf<A>, 0>>;
 
 type Unary<S extends Scalar = 'f32'> = <A extends Operand<S>>(x: A) => Combined<S, A>;
 type Binary<S extends Scalar> = <A extends Operand<S>, B extends Beside<S, A>>(a: A, b: B) => Combined<S, A | B, A>;

@@ -110,7 +110,6 @@ const inEffect = (definition, rest) => () =>
 describe('a fault has a code, a fix and a line in this file:', () => {
   test.each([
     ['a shader value in `Math`', 'javascript-operator', inFragment(({ uv }) => Math.sin(uv.x))],
-    ['a tested comparison', 'javascript-test', inFragment(({ uv }) => (uv.x > 0.5 ? 1 : 0))],
     ['Math on a variable', 'javascript-operator', inFragment(() => Math.sin(variable(1)))],
     ['mixed scalars', 'type-mismatch', inFragment(({ params, uv }) => uv.x.add(params.any))],
     ['mixed sizes', 'type-mismatch', inFragment(({ uv, fragCoord }) => uv.add(fragCoord))],

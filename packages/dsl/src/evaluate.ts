@@ -20,19 +20,21 @@ import type {
 
 type PlainScalar<S> = S extends 'bool' ? boolean : number;
 
-/** A shape in JavaScript's terms. A matrix is one flat array, column by column. */
+/** A shape in JavaScript's terms. A matrix is one flat array, column by column. A formula may give a number or an array. */
 export type Plain<D> =
-  D extends VectorShape<infer S, 1>
-    ? PlainScalar<S>
-    : D extends VectorShape<infer S extends Scalar>
-      ? PlainScalar<S>[]
-      : D extends MatrixShape
-        ? number[]
-        : D extends ArrayShape<infer Element>
-          ? Plain<Element>[]
-          : D extends StructShape<infer Fields>
-            ? { -readonly [Name in keyof Fields]: Plain<Fields[Name]> }
-            : never;
+  D extends VectorShape<Scalar, never>
+    ? number & number[]
+    : D extends VectorShape<infer S, 1>
+      ? PlainScalar<S>
+      : D extends VectorShape<infer S extends Scalar>
+        ? PlainScalar<S>[]
+        : D extends MatrixShape
+          ? number[]
+          : D extends ArrayShape<infer Element>
+            ? Plain<Element>[]
+            : D extends StructShape<infer Fields>
+              ? { -readonly [Name in keyof Fields]: Plain<Fields[Name]> }
+              : never;
 
 /** Calls a `fn` or an imported function on plain values, or computes whatever a callback returns. The result is undefined if it discards. */
 export function evaluate<Params extends Schemas, Returns extends Schema>(

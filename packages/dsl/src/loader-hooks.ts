@@ -1,15 +1,18 @@
 /** What a module loader weaves into the code that it loads. Authors never call these. The rules are in `javascript/`. */
 
-import { diagnose, HOOKS_GLOBAL } from './errors.js';
+import { diagnose, HOOKS_GLOBAL, OPERATOR_KEY } from './errors.js';
 import { isShaderValue, refuseEquality, refuseTest } from './javascript/decisions.js';
 import { isObject, noteHeld, noteLibraryAtWork } from './javascript/held.js';
 import { checkIteration, NATIVE_NAMES, noteIterator, twinsFor, type TwinOf } from './javascript/natives.js';
-import { OPERATOR_KEY } from './javascript/operators.js';
+import { installOperators } from './javascript/operators.js';
 import { checkProperty, noteAccessor, targetOf } from './javascript/properties.js';
 import type { Save } from './javascript/snapshots.js';
 import { checkChange, isWatched, isWatching, noteMade, type Writer } from './javascript/state.js';
 import { nameValue } from './values/objects.js';
 import { VariableObject } from './variable.js';
+
+// The library's own code has operators, with or without a loader.
+installOperators();
 
 /** A bound function adds no frame to a stack. */
 const bound = (method: unknown, self: unknown): unknown =>

@@ -15,6 +15,7 @@ import {
 import type { Site } from '@mordant/ir';
 import { checkColorSpace, checkInteger, checkKeys, checkName } from './declarations.js';
 import { describe, fail } from './errors.js';
+import { termOf } from './recording/term.js';
 import { authorPosition, isFromLibrary, captureStack } from './site.js';
 import type { Bool, F32, I32, Index, Mat3, Mat4, Rate, RateOf, U32, Vec2, Vec3, Vec4 } from './values/types.js';
 
@@ -132,7 +133,7 @@ function number<T>(
     if (bound !== undefined && !Number.isFinite(bound))
       fail('bad-parameter', `A bound cannot be ${describe(bound)}.`, 'Use a finite number, or leave it out.');
   }
-  const initial = typeof value === 'object' && value !== null ? Array.from(value) : value;
+  const initial = typeof value === 'object' && value !== null && !termOf(value) ? Array.from(value) : value;
   return declare({ kind: 'number', scalar, columns, rows, default: initial, ...range });
 }
 

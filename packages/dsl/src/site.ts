@@ -41,12 +41,15 @@ export function authorPosition(error: Error, declaration?: Site): SourcePosition
   return (inLibrary && declaration?.position()) ?? inLibrary;
 }
 
+const callsDsl = (frame: SourcePosition): boolean =>
+  !isWithin(MORDANT_FOLDER, frame) || isWithin(LIBRARY_FOLDER, frame);
+
 const isInstalled = ({ file }: SourcePosition): boolean => file.includes('/node_modules/');
 
 /** Whether the code that called the DSL is the material library's or an installed package's, which the author cannot edit. */
 export function isFromLibrary(error: Error): boolean {
   const frames = parseFrames(error.stack ?? '');
-  const caller = frames.find((frame) => !isWithin(MORDANT_FOLDER, frame) || isWithin(LIBRARY_FOLDER, frame));
+  const caller = frames.find(callsDsl);
   return caller !== undefined && (isWithin(LIBRARY_FOLDER, caller) || isInstalled(caller));
 }
 
@@ -54,6 +57,21 @@ export function isFromLibrary(error: Error): boolean {
 export function callIntoPackage(error: Error): SourcePosition | undefined {
   const frames = parseFrames(error.stack ?? '').filter((frame) => !isWithin(MORDANT_FOLDER, frame));
   return frames[0] && isInstalled(frames[0]) ? frames.find((frame) => !isInstalled(frame)) : undefined;
+}
+
+/** The author's call of the function in which the error arose. Undefined if Mordant called that function. */
+export function callOfHelper(error: Error): SourcePosition | undefined {
+  const frames = parseFrames(error.stack ?? '');
+  const helper = frames.findIndex((frame) => !isWithin(MORDANT_FOLDER, frame));
+  const caller = helper < 0 ? undefined : frames[helper + 1];
+  const isAuthors = caller && !isWithin(MORDANT_FOLDER, caller) && !isInstalled(caller);
+  return callIntoPackage(error) ?? (isAuthors ? caller : undefined);
+}
+
+/** For a function that checks its own argument: where that function was called. */
+export function callOfChecker(error: Error): SourcePosition | undefined {
+  const checker = parseFrames(error.stack ?? '').find(callsDsl);
+  return (checker && !isWithin(LIBRARY_FOLDER, checker) && callOfHelper(error)) || authorPosition(error);
 }
 
 export function captureStack(kind: keyof typeof FRAME_LIMITS): Error {

@@ -143,6 +143,12 @@ export function variable<Initial extends Typed | Operand>(initial: Initial, name
   return declareLocal(toValue(initial), String(name)) as unknown as Variable<Initial>;
 }
 
+const records = new WeakSet<object>();
+
+/** Whether its properties are shader variables, each of which keeps its type. */
+export const holdsVariables = (object: unknown): boolean =>
+  object instanceof VariableObject || records.has(object as object);
+
 /** An object whose fields are variables, read and written as plain properties. `observe` hears of each access. */
 export function mutableRecord<T>(
   subject: string,
@@ -167,5 +173,6 @@ export function mutableRecord<T>(
       return true;
     },
   });
+  records.add(record);
   return exempt(record) as T;
 }

@@ -4,16 +4,14 @@
  */
 
 import { F32, isScalar, scalarOf, type BuiltinName, type Scalar, type Value } from '@mordant/ir';
+import { OPERATOR_KEY } from '../errors.js';
 import { failOperands, operate, toValue } from '../recording/operands.js';
-import { builder } from '../recording/recorder.js';
+import { activeRecorder, builder } from '../recording/recorder.js';
 import { stepped } from '../recording/results.js';
 import { termOf } from '../recording/term.js';
 import { byColumns, nameValue, ShaderObject, wrap } from '../values/objects.js';
-import { VariableObject } from '../variable.js';
+import { holdsVariables, VariableObject } from '../variable.js';
 import { isOperand, refuseTest } from './decisions.js';
-
-/** The key, in `Symbol.for`, of the method that applies an operator. */
-export const OPERATOR_KEY = 'mordant.op';
 
 // prettier-ignore
 const BINARY: Readonly<Record<string, BuiltinName>> = {
@@ -25,6 +23,8 @@ const BINARY: Readonly<Record<string, BuiltinName>> = {
 const ON_BOOLS: Partial<Record<BuiltinName, BuiltinName>> = { bitAnd: 'and', bitOr: 'or', bitXor: 'ne' };
 
 const UNARY: Readonly<Record<string, BuiltinName>> = { '-': 'neg', '~': 'bitNot', '!': 'not' };
+
+const COMPARISON = /^(?:[<>]=?|[=!]==?|!)$/;
 
 const isMatrix = (operand: unknown): boolean => termOf(operand)?.type.kind === 'matrix';
 
@@ -80,17 +80,31 @@ function shift(operator: string, name: BuiltinName, left: unknown, right: unknow
   return operate(name, operands.map(converted), operator);
 }
 
-/** Undefined where JavaScript's own meaning holds. `name` is that of the `const` which the result goes into. */
-function applyOperator(operator: string, operands: readonly unknown[], name?: string): unknown {
+/** A comparison keeps the author's line, since the compiler may find that its rate is wrong for what tests it. */
+function compare(record: () => Value): Value {
+  const recorder = activeRecorder();
+  return recorder ? recorder.withOrigin(recorder.siteOrigin(), record) : record();
+}
+
+/**
+ * Undefined where JavaScript's own meaning holds. `target` is the name of the `const` that the result goes into, or for a
+ * compound assignment the object whose property it is.
+ */
+function applyOperator(operator: string, operands: readonly unknown[], target?: unknown): unknown {
   const [left, right] = operands;
   const builtin = BINARY[operator] ?? BINARY[operator.slice(0, -1)]!;
   // A comparison with `undefined`, a string or some other object asks which thing this is.
   if (/^[=!]=/.test(operator) && !operands.every(isOperand)) return undefined;
   for (const operand of operands) if (operand instanceof VariableObject) operand[Symbol.toPrimitive]();
-  const result = wrap(operands.length === 1 ? unary(operator, left) : binary(operator, builtin, left, right));
-  if (name !== undefined) nameValue(result, name);
+  const record = (): Value => (operands.length === 1 ? unary(operator, left) : binary(operator, builtin, left, right));
+  const value = COMPARISON.test(operator) ? compare(record) : record();
+  if (holdsVariables(target) && value.type !== termOf(left)?.type) failOperands(operator, operands);
+  const result = wrap(value);
+  if (typeof target === 'string') nameValue(result, target);
   return result;
 }
 
-for (const { prototype } of [ShaderObject, VariableObject])
-  Object.defineProperty(prototype, Symbol.for(OPERATOR_KEY), { value: applyOperator });
+export function installOperators(): void {
+  for (const { prototype } of [ShaderObject, VariableObject])
+    Object.defineProperty(prototype, Symbol.for(OPERATOR_KEY), { value: applyOperator });
+}

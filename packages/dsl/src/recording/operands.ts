@@ -18,7 +18,7 @@ import {
   type Type,
   type Value,
 } from '@mordant/ir';
-import { describe, fail } from '../errors.js';
+import { describe, fail, failType } from '../errors.js';
 import { builder } from './recorder.js';
 import { termOf, use } from './term.js';
 
@@ -73,10 +73,10 @@ export function toType(operand: unknown, type: Type, subject: string): Value {
   const value = term ? use(term) : literal(operand, scalarOf(type));
   if (value.type === type) return value;
   if (type.kind === 'vector' && value.type === vectorType(type.scalar, 1)) return builder().splat(value, type.size);
-  return fail('type-mismatch', `${subject} must be ${type.name}, but is ${value.type.name}.`, CONVERSION_FIX);
+  return failType('type-mismatch', `${subject} must be ${type.name}, but is ${value.type.name}.`, CONVERSION_FIX);
 }
 
-const CONVERSION_FIX =
+export const CONVERSION_FIX =
   'Nothing converts by itself: use a constructor such as `f32()` or `vec3()`, or a swizzle such as `.xyz`.';
 
 export function toInteger(operand: unknown, subject: string): Value {
@@ -124,7 +124,7 @@ export function operate(name: BuiltinName, operands: readonly unknown[], spellin
 }
 
 export function failOperands(spelling: string, operands: readonly unknown[]): never {
-  return fail(
+  return failType(
     'type-mismatch',
     `\`${spelling}\` does not take (${operands.map(describeOperand).join(', ')}).`,
     CONVERSION_FIX,

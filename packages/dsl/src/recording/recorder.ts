@@ -117,6 +117,11 @@ export class Recorder extends Builder {
     return { owner: this.owner, site, id: `${path}#${count}`, ...(effect !== undefined && { effect }) };
   }
 
+  /** An origin with the author's line and no id, so that it renumbers nothing. */
+  siteOrigin(): Origin {
+    return { owner: this.owner, site: captureSite('other', this.owner.site) };
+  }
+
   withOrigin<T>(origin: Origin, emit: () => T): T {
     this.origins = [origin];
     const result = emit();

@@ -12,7 +12,7 @@ import {
   type Value,
   type VectorType,
 } from '@mordant/ir';
-import { fail } from '../errors.js';
+import { fail, failType } from '../errors.js';
 import { describeOperand, literal, toValue } from '../recording/operands.js';
 import { builder } from '../recording/recorder.js';
 import { termOf } from '../recording/term.js';
@@ -77,7 +77,7 @@ function toPart(operand: unknown, scalar: Scalar): Value {
 
 function failCount(type: VectorType | MatrixType, parts: readonly unknown[]): never {
   const given = parts.map(describeOperand).join(', ');
-  return fail(
+  return failType(
     'type-mismatch',
     `${type.name} cannot be made from (${given}).`,
     `Give exactly ${componentCount(type)} components, or one scalar. A swizzle such as \`.xy\` shortens a vector.`,

@@ -12,7 +12,7 @@ import {
   type StructType,
   type Value,
 } from '@mordant/ir';
-import { fail, HOOKS_GLOBAL } from '../errors.js';
+import { fail, failType, HOOKS_GLOBAL } from '../errors.js';
 import { failOperands, operate, toIndex, toType, toValue } from '../recording/operands.js';
 import { builder, requireRecorder, rootOf } from '../recording/recorder.js';
 import { computed, isPlace, place, placeOfPart, TERM, termOf, use, type Place, type Term } from '../recording/term.js';
@@ -44,6 +44,11 @@ export class ShaderObject {
 
   constructor(term: Term) {
     this[TERM] = term;
+  }
+
+  /** Messages about plain data, such as a parameter's default, show it as JSON. */
+  toJSON(): string {
+    return 'a shader value';
   }
 
   [Symbol.toPrimitive](): never {
@@ -196,7 +201,7 @@ function defineSwizzles(letters: string, components: readonly number[]): void {
     const property = readOnly(name, function (this: VectorObject) {
       const term = this[TERM];
       if (highest < partCount(term.type)) return wrap(builder().swizzle(use(term), components));
-      return fail(
+      return failType(
         'bad-swizzle',
         `${term.type.name} has no \`.${name}\`.`,
         'Use components that it has, or widen it with `vec2`, `vec3` or `vec4`.',

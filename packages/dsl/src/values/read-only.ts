@@ -6,7 +6,7 @@ export function failWrite(subject: string): never {
   return fail(
     'read-only',
     `${subject} cannot be assigned to: shader values, inputs and uniforms never change.`,
-    'Compute a new value, or copy it into a `variable` and `set` that.',
+    'Compute a new value, or copy it into a `variable` and assign to its `value`. One component of a variable is `.at(index).value`.',
   );
 }
 

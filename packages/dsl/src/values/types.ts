@@ -37,10 +37,6 @@ export type Literal = number & { readonly [shape]?: never };
 /** A value of the type `V`, or a formula in its place. Use it for what a helper takes. */
 export type Formula<V> = V | Literal;
 
-/** A size or a component type that only the build knows. */
-// oxlint-disable-next-line typescript/no-explicit-any -- No other type passes for every size, in a result and in an argument.
-export type Unseen = any;
-
 /** The shape of a vector, or with size 1 of a scalar. */
 export interface VectorShape<S extends Scalar = Scalar, N extends Size = Size> {
   readonly scalar: S;
@@ -80,11 +76,26 @@ export type ValueOf<D, R extends Rate = Rate> =
 
 /** What is accepted where a shape is expected: a value of it, or for a vector also a scalar or a literal. */
 export type Input<D> =
-  D extends VectorShape<infer S, infer N> ? Operand<S, N | 1> : D extends MatrixShape ? Formula<Typed<D>> : Typed<D>;
+  D extends VectorShape<infer S, infer N>
+    ? Operand<Accepted<S>, [N] extends [never] ? Size : N | 1>
+    : D extends MatrixShape
+      ? Formula<Typed<D>>
+      : Typed<D>;
 
 /** A scalar or a vector, or a JavaScript literal or a formula in its place. */
 export type Operand<S extends Scalar = Scalar, N extends Size = Size, R extends Rate = Rate> =
   (('bool' extends S ? unknown : number) & Typed<VectorShape<S, N>, R>) | (S extends 'bool' ? boolean : Literal);
+
+/**
+ * No value has this type. `tsc` explains a wrong argument by the member of a union that shares most keys with it, and
+ * this one takes a single line to explain, where a shape takes five.
+ */
+export interface Mismatch extends Record<keyof number | typeof shape | typeof rate | 'named', unknown> {
+  readonly 'a size and type that fit': never;
+}
+
+/** An `Operand` that must fit another. */
+export type Matching<S extends Scalar, N extends Size> = Operand<S, N> | Mismatch;
 
 /** An integer scalar, or a JavaScript number in its place. */
 export type Index<R extends Rate = Rate> = Operand<IntegerScalar, 1, R>;
@@ -94,9 +105,10 @@ interface Shaped<D> {
   readonly [shape]: D;
 }
 
-// Conditional types cannot work with `Unseen` itself, so in them it is the size 0 and the component type 'any'.
-type SeenSize<N extends Size> = 0 extends N ? 0 : N;
-type SeenScalar<S extends Scalar> = 0 extends S ? 'any' : S;
+// What only the build knows is `never` in a shape, which fits any other. To `Vector` it is the size 0, or the type 'any'.
+type Accepted<S extends Scalar> = [S] extends [never] ? Scalar : S;
+type SeenSize<N extends Size> = [N] extends [never] ? 0 : N;
+type SeenScalar<S extends Scalar> = [S] extends [never] ? 'any' : S;
 
 /** The shape of a value or a literal. */
 export type ShapeOf<X> =
@@ -105,7 +117,7 @@ export type ShapeOf<X> =
     : X extends boolean
       ? VectorShape<'bool', 1>
       : number extends X
-        ? VectorShape<Unseen, Unseen>
+        ? VectorShape<never, never>
         : VectorShape<'f32', 1>;
 /** The rate of a value. A literal is uniform, and so is a formula as far as `tsc` can tell. */
 export type RateOf<X> = X extends { readonly [rate]: infer R extends Rate } ? R : 'uniform';
@@ -113,7 +125,7 @@ export type RateOf<X> = X extends { readonly [rate]: infer R extends Rate } ? R 
 export type SizeOf<X, OfNumber extends 0 | 1 = 0> =
   X extends Shaped<VectorShape<Scalar, infer N>> ? SeenSize<N> : number extends X ? OfNumber : 1;
 
-type ScalarsOf<X> = X extends Shaped<VectorShape<infer S>> ? (0 extends S ? never : S) : never;
+type ScalarsOf<X> = X extends Shaped<VectorShape<infer S>> ? S : never;
 
 /** The scalar type of the shader values among `X`, or `Otherwise` when none of them shows it. */
 export type ScalarOf<X, Otherwise extends Scalar | 'any' = 'f32'> = [ScalarsOf<X>] extends [never]
@@ -130,14 +142,27 @@ export type Widest<N extends Size | 0> = [N] extends [0 | 1] ? (0 extends N ? 0 
 export type Fitting<N extends Size | 0> = [N] extends [0 | 1] ? Size : Exclude<N, 0> | 1;
 
 /** The scalar or vector type with these components: `Vector<'f32', 3, Rate>` is `Vec3`. */
-export type Vector<S extends Scalar | 'any', N extends Size | 0, R extends Rate> = {
-  // Going through the aliases makes an editor show `Vec3`, and not the parts behind it.
-  f32: { 0: AnyVector<'f32', R>; 1: F32<R>; 2: Vec2<R>; 3: Vec3<R>; 4: Vec4<R> };
-  i32: { 0: AnyVector<'i32', R>; 1: I32<R>; 2: IVec2<R>; 3: IVec3<R>; 4: IVec4<R> };
-  u32: { 0: AnyVector<'u32', R>; 1: U32<R>; 2: UVec2<R>; 3: UVec3<R>; 4: UVec4<R> };
-  bool: { 0: AnyVector<'bool', R>; 1: Bool<R>; 2: BVec2<R>; 3: BVec3<R>; 4: BVec4<R> };
-  any: Record<Size | 0, AnyVector<Unseen, R>>;
-}[S][N];
+export type Vector<S extends Scalar | 'any', N extends Size | 0, R extends Rate> = S extends 'f32'
+  ? BySize<N, AnyVector<'f32', R>, F32<R>, Vec2<R>, Vec3<R>, Vec4<R>>
+  : S extends 'i32'
+    ? BySize<N, AnyVector<'i32', R>, I32<R>, IVec2<R>, IVec3<R>, IVec4<R>>
+    : S extends 'u32'
+      ? BySize<N, AnyVector<'u32', R>, U32<R>, UVec2<R>, UVec3<R>, UVec4<R>>
+      : S extends 'bool'
+        ? BySize<N, AnyVector<'bool', R>, Bool<R>, BVec2<R>, BVec3<R>, BVec4<R>>
+        : AnyVector<never, R>;
+
+// Going through the aliases makes an editor show `Vec3`, and not the parts behind it. A table would be shorter, but to
+// compare with one of its entries in generic code, `tsc` intersects them all, which takes minutes.
+type BySize<N, Any, One, Two, Three, Four> = N extends 1
+  ? One
+  : N extends 2
+    ? Two
+    : N extends 3
+      ? Three
+      : N extends 4
+        ? Four
+        : Any;
 
 /**
  * The result of a component-wise operation on the operands `X`. `Main` are those that GLSL takes the size from, such as
@@ -156,23 +181,25 @@ type Result<S extends Scalar, N extends Size, R extends Rate, B> = Vector<
   R | RateOf<B>
 >;
 
-type Method<Takes extends Scalar, S extends Scalar, N extends Size, R extends Rate, Gives extends Scalar = S> = <
-  B extends Operand<S, Fitting<N>>,
->(
-  this: Typed<VectorShape<Takes>>,
-  other: B,
-) => Result<Gives, N, R, B>;
+// The variances are stated so that `tsc` does not measure them, through every method of every result.
+type Method<
+  in out Takes extends Scalar,
+  in out S extends Scalar,
+  in out N extends Size,
+  out R extends Rate,
+  in out Gives extends Scalar = S,
+> = <B extends Matching<Accepted<S>, Fitting<N>>>(this: Typed<VectorShape<Takes>>, other: B) => Result<Gives, N, R, B>;
 
-type UnaryMethod<Takes extends Scalar, S extends Scalar, N extends Size, R extends Rate> = (
+type UnaryMethod<in out Takes extends Scalar, in out S extends Scalar, in out N extends Size, out R extends Rate> = (
   this: Typed<VectorShape<Takes>>,
 ) => Vector<SeenScalar<S>, SeenSize<N>, R>;
 
 /** What a vector can be multiplied by: an operand that fits it, or for floats a matrix with as many rows. */
 export type Factor<S extends Scalar, N extends Size> =
-  Operand<S, Fitting<N>> | (S extends 'f32' ? Typed<MatrixShape<VectorSize, N & VectorSize>> : never);
+  Matching<Accepted<S>, Fitting<N>> | (S extends 'f32' ? Typed<MatrixShape<VectorSize, N & VectorSize>> : never);
 
 /** It has one signature, since `tsc` would explain a wrong argument once for each overload. */
-type Product<S extends Scalar, N extends Size, R extends Rate> = <B extends Factor<S, N>>(
+type Product<in out S extends Scalar, in out N extends Size, out R extends Rate> = <B extends Factor<S, N>>(
   this: Typed<VectorShape<NumericScalar>>,
   other: B,
 ) => [B] extends [Shaped<MatrixShape<infer Columns>>] ? Vector<'f32', Columns, R | RateOf<B>> : Result<S, N, R, B>;
@@ -238,25 +265,26 @@ type Swizzles<N extends Size, S extends Scalar | 'any', R extends Rate> = {
   readonly [Name in SwizzleNames<'x' | 'y' | 'z' | 'w', 'r' | 'g' | 'b' | 'a', N>]: Vector<S, N, R>;
 };
 
-interface AllComponents<in out S extends Scalar, out R extends Rate>
+interface AllSwizzles<in out S extends Scalar, out R extends Rate>
   extends
-    Indexable<VectorShape<S, 1>, R>,
     Swizzles<1, SeenScalar<S>, R>,
     Swizzles<2, SeenScalar<S>, R>,
     Swizzles<3, SeenScalar<S>, R>,
     Swizzles<4, SeenScalar<S>, R> {}
 
 interface ComponentNames {
-  0: ComponentNames[4];
   1: never;
   2: 'at' | SwizzleNames<'x' | 'y', 'r' | 'g'>;
   3: 'at' | SwizzleNames<'x' | 'y' | 'z', 'r' | 'g' | 'b'>;
   4: 'at' | SwizzleNames<'x' | 'y' | 'z' | 'w', 'r' | 'g' | 'b' | 'a'>;
 }
 
+interface AllComponents<in out S extends Scalar, out R extends Rate>
+  extends AllSwizzles<S, R>, Indexable<VectorShape<S, 1>, R> {}
+
 /** The swizzles of a vector, and its `at`. */
 export type Components<in out S extends Scalar, in out N extends Size, out R extends Rate> = {
-  readonly [Name in ComponentNames[SeenSize<N>]]: AllComponents<S, R>[Name];
+  readonly [Name in ComponentNames[N]]: AllComponents<S, R>[Name];
 };
 
 interface Indexable<Part, R extends Rate> {
@@ -280,7 +308,23 @@ export type Vector3<S extends Scalar, R extends Rate> = VectorValue<S, 3, R>;
 /** Four components of any type, with `at` and every swizzle, such as `.xyz`. */
 export type Vector4<S extends Scalar, R extends Rate> = VectorValue<S, 4, R>;
 /** What a function gives for a formula, whose size `tsc` cannot see. It has every swizzle, and passes for any size. */
-export type AnyVector<S extends Scalar = 'f32', R extends Rate = Rate> = VectorValue<S, Unseen, R | 'uniform'>;
+export type AnyVector<S extends Scalar = 'f32', R extends Rate = Rate> = (SeenScalar<S> extends 'bool'
+  ? unknown
+  : number) &
+  AnyMembers<S, R | 'uniform'>;
+
+/** A second signature that fits any other lets each method pass for that of a value of any size. */
+type Lenient<S extends Scalar, R extends Rate> = {
+  readonly [Name in Exclude<keyof Operators<Scalar, Size, Rate>, symbol | 'named'> | 'at']: (Operators<S, never, R> &
+    Indexable<VectorShape<S, 1>, R>)[Name] &
+    ((other?: unknown) => never);
+};
+
+/** The members of an `AnyVector`. */
+export interface AnyMembers<in out S extends Scalar, out R extends Rate>
+  extends Typed<VectorShape<S, never>, R>, Lenient<S, R>, AllSwizzles<S, R> {
+  named(name: string): this;
+}
 
 /** A matrix of floats. It is column-major, so `at` gives a column. */
 export type Matrix<Columns extends VectorSize, Rows extends VectorSize, R extends Rate> = number &

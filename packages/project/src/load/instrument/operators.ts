@@ -47,6 +47,8 @@ function operatorOf(source: string, node: Operation): Span {
 class Rewrite {
   private readonly operator: Span;
   private readonly left: string;
+  /** What the hook is told of where the result goes: a variable's name, or the object that is assigned to. */
+  private target: string | undefined;
   private readonly declare: (name: string) => string;
 
   constructor(
@@ -63,6 +65,7 @@ class Rewrite {
       else weave.declare(owner, name);
       return name;
     };
+    this.target = JSON.stringify(weave.names.get(node));
     this.left = this.temporary('l');
     this.declare(RIGHT);
   }
@@ -86,10 +89,11 @@ class Rewrite {
   }
 
   assignment({ left, right, operator }: AssignmentExpression): void {
+    const read = this.readAgain(left);
     const unknown = mayBeShaderValue(right) ? [this.left, RIGHT] : [this.left];
     const result = this.choice([this.left, RIGHT], unknown, `${this.left} ${operator.slice(0, -1)} ${RIGHT}`);
     this.weave.surround(this.node, '', `, ${result})`);
-    this.weave.replace(this.operator, `= (${this.left} = ${this.readAgain(left)}, ${RIGHT} =`);
+    this.weave.replace(this.operator, `= (${this.left} = ${read}, ${RIGHT} =`);
   }
 
   update({ argument, operator, prefix }: UpdateExpression): void {
@@ -106,8 +110,7 @@ class Rewrite {
     const { weave, node } = this;
     const isObject = unknown.map((name) => `typeof ${name} === 'object'`).join(' || ');
     const method = unknown.map((name) => `${name}?.[${KEY}]`).join(' ?? ');
-    const name = weave.names.get(node);
-    const call = `(${method})?.('${node.operator}', [${operands.join(', ')}]${name ? `, ${JSON.stringify(name)}` : ''})`;
+    const call = `(${method})?.('${node.operator}', [${operands.join(', ')}]${this.target ? `, ${this.target}` : ''})`;
     const checked = weave.isChecked && weave.tested.has(node) ? weave.call('test', call) : call;
     return `${markOf(this.operator.start)}(${isObject}) && ${checked} || ${plain}`;
   }
@@ -118,6 +121,7 @@ class Rewrite {
     if (place.type !== 'MemberExpression') return this.weave.textOf(place);
     const { object, property, computed } = place;
     const holder = object.type === 'Super' ? 'super' : this.keep(object, 'o');
+    if (holder !== 'super') this.target = holder;
     return computed ? `${holder}[${this.keep(property, 'k')}]` : `${holder}.${this.weave.textOf(property)}`;
   }
 
