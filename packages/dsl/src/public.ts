@@ -285,8 +285,10 @@ export {
   type VectorConstructor,
   type MatrixConstructor,
 } from './values/constructors.js';
+export { checkValue } from './values/check-value.js';
 export type { Infer, InputsOf, Schema, Schemas, ShapeIn, ShapesIn, ValuesOf } from './values/schema.js';
 export type {
+  AnyMembers,
   AnyVector,
   ArrayShape,
   ArrayValue,
@@ -312,9 +314,11 @@ export type {
   Mat2,
   Mat3,
   Mat4,
+  Matching,
   Matrix,
   MatrixOperators,
   MatrixShape,
+  Mismatch,
   NumericScalar,
   Operand,
   Operators,
@@ -331,7 +335,6 @@ export type {
   StructValue,
   Typed,
   U32,
-  Unseen,
   UVec2,
   UVec3,
   UVec4,
