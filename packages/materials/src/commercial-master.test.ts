@@ -8,14 +8,14 @@ import { bundleOf, codeOf, variantOf } from '../../../tests/support/shaders.js';
 import { toImages } from '../../../tools/conformance/cpu.js';
 import { commercialMaster, pbr } from './index.js';
 
-test('its three tiers keep to Texture-8 on the full engine, and Shine is proved in each', () => {
+test('its three tiers keep to Texture-8 on their engines, and Shine is proved in each', () => {
   const { ok, shaders, warnings } = analyse(example);
   expect([ok, warnings, shaders[0].combinations]).toEqual([true, [], 32 + 32 + 16]);
   const proofs = [{ effect: 'shine', holds: true }];
   expect(shaders[0].variants).toMatchObject([
     { name: 'high', materialTextures: 7, samples: { max: 15 }, proofs },
     { name: 'medium', materialTextures: 7, samples: { max: 14 }, proofs },
-    { name: 'low', materialTextures: 6, samples: { max: 13 }, proofs },
+    { name: 'low', materialTextures: 6, samples: { max: 6 }, proofs },
   ]);
   expect(analyse(commercialMaster({ dye: { regions: 8 } })).shaders[0].variants[0].materialTextures).toBe(7);
 });

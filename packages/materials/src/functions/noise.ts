@@ -1,6 +1,7 @@
 /** Noise over a grid of unit cells. Its hash is made of integers, so every GPU gives the same pattern. */
 
 import {
+  checkChoice,
   checkInteger,
   checkKeys,
   dot,
@@ -48,9 +49,16 @@ export type Noise = (point: Vec2, options?: NoiseOptions) => F32;
 
 function hashOf(cell: IVec2, options: NoiseOptions): Vec2 {
   checkKeys('Noise', options, ['period']);
-  if (options.period === undefined) return hash({ cell });
-  const sides = [options.period].flat().map((side) => checkInteger('`period`', side, 1, 2 ** 24));
-  return hash({ cell: cell.mod(ivec2(sides[0]!, sides.at(-1)!)) });
+  const sides = sidesOf(options.period, 2);
+  return hash({ cell: sides ? cell.mod(ivec2(sides[0]!, sides[1]!)) : cell });
+}
+
+/** A period as one whole number for each axis. */
+export function sidesOf(period: number | readonly number[] | undefined, axes: number): number[] | undefined {
+  if (period === undefined) return undefined;
+  const sides: readonly number[] = Array.isArray(period) ? period : Array.from({ length: axes }, () => period);
+  checkChoice('The number of sides in `period`', sides.length, [axes]);
+  return sides.map((side) => checkInteger('`period`', side, 1, 2 ** 24));
 }
 
 /** Blends what the four corners of a point's cell contribute, with Perlin's quintic, which leaves no crease. */
@@ -97,14 +105,17 @@ export interface FractalOptions extends NoiseOptions {
 export function fractalNoise(point: Vec2, options: FractalOptions = {}): F32 {
   checkKeys('`fractalNoise`', options, ['period', 'octaves', 'noise']);
   const { period, octaves = 4, noise = gradientNoise } = options;
-  const [across, down = across] = [period].flat();
+  const sides = sidesOf(period, 2);
+  return sumOctaves(octaves, (scale, shift) =>
+    noise(point.mul(scale).add(shift), { period: sides && [sides[0]! * scale, sides[1]! * scale] }),
+  );
+}
+
+/** The weights add up to 1. Without a shift, every octave would have a corner at the origin. */
+export function sumOctaves(octaves: number, noiseAt: (scale: number, shift: number) => F32): F32 {
   const totalWeight = 2 - 2 ** (1 - checkInteger('`octaves`', octaves, 1, 12));
-  const layers = Array.from({ length: octaves }, (_, octave) => {
-    const scale = 2 ** octave;
-    // Without a shift, every octave would have a corner at the origin.
-    const shifted = point.mul(scale).add(octave * 17.31);
-    const repeats = across === undefined ? undefined : ([across * scale, down! * scale] as const);
-    return noise(shifted, { period: repeats }).mul(1 / scale / totalWeight);
-  });
+  const layers = Array.from({ length: octaves }, (_, octave) =>
+    noiseAt(2 ** octave, octave * 17.31).mul(1 / 2 ** octave / totalWeight),
+  );
   return layers.reduce((sum, layer) => sum.add(layer));
 }
