@@ -11,6 +11,7 @@ import { sceneOf, testOnEveryRig } from '../support/conformance.js';
 import { BALL, studioScene } from '../support/studio.js';
 
 const { blend, defaultEngine, dye, flow, glow, hair, overlays, pbr, shine, silk, sway, toneMap, toon, unlit } = library;
+const { animeFace, clearCoat, dissolve, eye, matcap } = library;
 
 const [baseColor, normal] = [texture2d('baseColor', { colorSpace: 'srgb' }), texture2d('normal')];
 const maps = { baseColor, normal };
@@ -31,10 +32,19 @@ const backdrop = program('backdrop', {
   fragment: ({ fragCoord }) => vec4(fragCoord.xy.div(64), 1, 1),
 });
 
-function shadowOf(base) {
-  const scene = withBase(base, { passes: ['shadow'] });
+function shadowOf(base, effects = [], params = {}) {
+  const scene = studioScene(material('test', { base, effects }), { passes: ['shadow'], params });
   return { ...scene, draws: [...scene.draws, { shader: backdrop, ...BALL }] };
 }
+
+/** The ball, turned and shrunk by its skin. */
+const skinned = (parts, params) =>
+  studioScene(material('test', { ...parts, options: [['skinning']] }), {
+    params,
+    values: { joints: [[0.72, 0, -0.54, 0, 0, 0.9, 0, 0, 0.54, 0, 0.72, 0, 0, 0, 0, 1]] },
+  });
+
+const BURNING = { dissolve: { amount: 0.45, scale: 2, sweep: 0.3, edgeWidth: 0.3, edgeIntensity: 1 } };
 
 const LAYERS = {
   first: { space: 'screen', blend: 'overlay', hueShift: true, scrolls: true, outside: 'mirror' },
@@ -76,6 +86,14 @@ const SCENES = {
   'toon with a world outline': withBase(toon(maps), { params: { toon: { outlineWidth: 0.08 } } }),
   'toon with a screen outline': withBase(toon({ outline: 'screen' })),
   unlit: withBase(unlit({ baseColor })),
+  'a skinned eye': skinned(
+    { base: eye({ ...maps, iris: texture2d('iris', { colorSpace: 'srgb' }) }) },
+    { eye: { irisRadius: 0.15, roughness: 0.3 } },
+  ),
+  'a skinned anime face under every light': skinned(
+    { base: animeFace({ baseColor }), engine: defaultEngine({ shadows: true, pointLights: true }) },
+    { animeFace: { softness: 0.3, castShadow: 0.5 } },
+  ),
   hair: studioScene(onOurEngine, { params: { dye: { regions: regions.slice(1) } } }),
   'hair on a second engine': studioScene(onLantern, {
     values: LANTERN,
@@ -101,6 +119,16 @@ const SCENES = {
   }),
   'flowing light': withEffects([flow()], { flow: { tiling: [1, 1], intensity: 0.5 } }),
   sway: withEffects([sway()], { sway: { reach: [0.2, 0, 0] } }),
+  'clear coat under every light': studioScene(
+    material('test', {
+      engine: defaultEngine({ pointLights: true, imageLighting: true }),
+      base: pbr(maps),
+      effects: [clearCoat({ mask: 'wet', roughness: texture2d('haze'), normal: texture2d('bumps') })],
+    }),
+  ),
+  'two matcaps': withEffects([matcap(), matcap({ name: 'sheen', blend: 'add', mask: 'metal' })]),
+  'a skinned dissolve with an outline': skinned({ base: toon(maps), effects: [dissolve()] }, BURNING),
+  'the shadow pass of a dissolve': shadowOf(pbr({ castsShadow: true }), [dissolve()], BURNING),
   overlays: withEffects([overlays({ layers: LAYERS })], {
     overlays: { layers: { first: { hue: 0.2, scroll: [0.3, 0], rotation: 20 }, third: { gain: 0.3, scale: [3, 1] } } },
   }),
@@ -161,6 +189,12 @@ const FUNCTIONS = {
     ['valueNoise', 'gradientNoise', 'cellNoise', 'fractalNoise'].map((name) => [
       name,
       (color) => vec3(library[name](color.xy.mul(19).sub(7), { period: 6 })),
+    ]),
+  ),
+  ...Object.fromEntries(
+    ['valueNoise3d', 'gradientNoise3d', 'cellNoise3d', 'fractalNoise3d'].map((name) => [
+      name,
+      (color) => vec3(library[name](color * 19 - 7), library[name](color * 19 - 7, { period: [6, 5, 4] }), 0),
     ]),
   ),
   ...Object.fromEntries(

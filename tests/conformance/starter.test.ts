@@ -78,18 +78,28 @@ const CASES = {
   flow: 'effects: [l.flow()]',
   sway: 'effects: [l.sway()]',
   overlays: `effects: [l.overlays({ layers: { a: { space: 'uv2' }, b: { space: 'screen', scrolls: true } } })]`,
+  clearCoat: 'effects: [l.clearCoat()]',
+  matcap: "effects: [l.matcap({ blend: 'add' })]",
+  dissolve: 'effects: [l.dissolve()]',
   liveMakeup: `effects: [l.liveMakeup({ layers: ${LAYERS} })]`,
   pbr: 'base: l.pbr({ baseColor, normal, orm: map, occlusion: map, vertexColor: true, castsShadow: true })',
   toon: "base: l.toon({ baseColor, normal, outline: 'screen' })",
   hair: 'base: l.hair({ baseColor, shift: map })',
   unlit: "base: l.unlit({ baseColor, alpha: 'blend' })",
+  eye: 'base: l.eye()',
+  animeFace: 'base: l.animeFace({ baseColor })',
   commercialMaster: '',
   defaultEngine: `options: [['morphing', 'skinning', 'instancing']],
     engine: l.defaultEngine({ shadows: true, pointLights: true, imageLighting: true, fog: true, toneMapping: 'aces' })`,
   bakedMakeup: `base: l.pbr({ skin: true, baseColor: l.bakedMakeup('face', { baseColor, layers: ${LAYERS}, size: 32 }).texture })`,
 };
 
-const VALUES = { dye: { dye: { regions: [{ color: '#2040ff' }] } }, sway: { sway: { reach: [0.2, 0, 0] } } };
+const VALUES = {
+  dye: { dye: { regions: [{ color: '#2040ff' }] } },
+  sway: { sway: { reach: [0.2, 0, 0] } },
+  clearCoat: { clearCoat: { roughness: 0.3 } },
+  dissolve: { dissolve: { amount: 0.1 } },
+};
 
 function moduleOfCase(name) {
   const presets = `presets: ${JSON.stringify({ [name]: VALUES[name] ?? {} })}`;

@@ -9,6 +9,7 @@ import { compileTuned } from './master/tuned.js';
 import { printTable } from './print-table.js';
 
 const { defaultEngine, dye, flow, glow, hair, overlays, pbr, shine, silk, toon, unlit } = library;
+const { animeFace, clearCoat, dissolve, eye, matcap } = library;
 
 interface Cost extends MachineCode {
   readonly samples: number;
@@ -26,7 +27,7 @@ const tiers = await Promise.all(
 );
 const tuned = machineCodeOf(compileTuned('out/bench'));
 printTable(
-  ['commercialMaster, full engine', 'Instructions', 'Vector registers', 'Against tuned'],
+  ['commercialMaster', 'Instructions', 'Vector registers', 'Against tuned'],
   [['high, tuned by hand', tuned] as const, ...tiers].map(([name, { instructions, registers }]) => [
     name,
     String(instructions),
@@ -52,6 +53,8 @@ const PARTS: Record<string, [Shader, Shader?]> = {
   'toon, two textures': [alone(toon({ baseColor, normal }))],
   'hair, three textures': [alone(hair({ baseColor, shift, flow: normal }))],
   'unlit, one texture': [alone(unlit({ baseColor }))],
+  'eye, three textures': [alone(eye({ baseColor, normal, iris: orm }))],
+  'animeFace, two textures': [alone(animeFace({ baseColor }))],
   dye: [onCloth(dye()), onCloth()],
   'dye, simple': [simplified(dye()), onCloth()],
   'dye, sRGB': [onCloth(dye({ colorSpace: 'srgb' })), onCloth()],
@@ -61,6 +64,10 @@ const PARTS: Record<string, [Shader, Shader?]> = {
   glow: [onCloth(glow()), onCloth()],
   flow: [onCloth(flow()), onCloth()],
   'flow, simple': [simplified(flow()), onCloth()],
+  clearCoat: [onCloth(clearCoat()), onCloth()],
+  matcap: [onCloth(matcap()), onCloth()],
+  dissolve: [onCloth(dissolve()), onCloth()],
+  'dissolve, simple': [simplified(dissolve()), onCloth()],
   'overlays, two plain layers': [onCloth(overlays({ layers: { first: {}, second: {} } })), onCloth()],
   shadows: [under({ shadows: true }), onCloth()],
   pointLights: [under({ pointLights: true }), onCloth()],

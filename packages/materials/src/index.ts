@@ -21,18 +21,23 @@ export {
 } from './bakes/makeup.js';
 export { skinTable } from './bakes/skin.js';
 export { splitSumTable } from './bakes/split-sum.js';
+export { animeFace, type AnimeFaceOptions } from './bases/anime-face.js';
+export { eye, type EyeOptions } from './bases/eye.js';
 export { hair, type HairOptions } from './bases/hair.js';
 export { pbr, type PbrOptions } from './bases/pbr.js';
 export type { AlphaMode, SurfaceOptions } from './bases/surface-options.js';
 export { toon, type ToonOptions } from './bases/toon.js';
 export { unlit } from './bases/unlit.js';
 export { commercialMaster, type CommercialMasterOptions } from './commercial-master.js';
+export { clearCoat, type ClearCoatOptions } from './effects/clear-coat.js';
+export { dissolve, type DissolveOptions } from './effects/dissolve.js';
 export { checkDyeCurve, dyeCurveAt, type DyeCurve, type DyeCurveFall } from './effects/dye-curve-values.js';
 export { dyeCurve } from './effects/dye-curve.js';
 export { dye, dyeColor, MAX_DYE_REGIONS, shiftColor, type DyeOptions, type DyeShift } from './effects/dye.js';
 export { flow } from './effects/flow.js';
 export { glow } from './effects/glow.js';
-export type { MaskedEffectOptions } from './effects/masked-effect.js';
+export type { CoveringEffectOptions, MaskedEffectOptions } from './effects/masked-effect.js';
+export { matcap, type MatcapOptions } from './effects/matcap.js';
 export type { OverlaySpace } from './effects/overlay-coordinates.js';
 export {
   MAX_OVERLAY_LAYERS,
@@ -72,6 +77,16 @@ export {
   type Noise,
   type NoiseOptions,
 } from './functions/noise.js';
+export {
+  cellNoise3d,
+  fractalNoise3d,
+  gradientNoise3d,
+  hash3d,
+  valueNoise3d,
+  type Fractal3dOptions,
+  type Noise3d,
+  type Noise3dOptions,
+} from './functions/noise-3d.js';
 export {
   bendNormal,
   derivedFrame,

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 
 const { commercialMaster, defaultEngine, dye, flow, glow, hair, overlays, pbr, shine, silk, sway, toon, unlit } =
   library;
+const { animeFace, clearCoat, dissolve, eye, matcap } = library;
 
 const map = texture2d('map', { colorSpace: 'linear' });
 const surface = { baseColor: map, normal: map, vertexColor: true, doubleSided: true, castsShadow: true };
@@ -23,6 +24,9 @@ const BASES = {
   hair: hair({ ...surface, flow: map, shift: map }),
   'plain hair': hair(),
   unlit: unlit({ baseColor: map }),
+  eye: eye({ ...surface, iris: map }),
+  'plain eye': eye(),
+  'anime face': animeFace({ ...surface, shadowField: map }),
 };
 
 const EFFECTS = {
@@ -31,6 +35,9 @@ const EFFECTS = {
   'silk and shine': [silk(), shine()],
   'glow, flow and sway': [glow(), flow(), sway()],
   overlays: [overlays({ layers })],
+  'clear coats': [clearCoat(), clearCoat({ name: 'wax', mask: 'wax', strength: map, roughness: map, normal: map })],
+  matcaps: [matcap(), matcap({ name: 'sheen', blend: 'add', mask: 'sheen' })],
+  dissolves: [dissolve(), dissolve({ name: 'burn', mask: 'burn', octaves: 4 })],
 };
 
 // With no `readLines`, no comment can silence anything.

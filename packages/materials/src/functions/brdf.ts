@@ -55,6 +55,23 @@ export function smithDivisor(nDotL: F32, nDotV: F32, alpha2: F32): F32 {
   return max(nDotL.mul(masking(nDotV)).add(nDotV.mul(masking(nDotL))), EPSILON).named('smith');
 }
 
+/** The square of GGX's alpha. */
+export function alphaSquared(roughness: F32): F32 {
+  const clamped = clamp(roughness, MIN_ROUGHNESS, 1);
+  const alpha = clamped.mul(clamped).named('alpha');
+  return alpha.mul(alpha).named('alpha2');
+}
+
+/** The BRDF of facets that mirror all light, times π. */
+export function specularLobe(normal: Vec3, alpha2: F32, view: Vec3, light: Vec3, { scale }: Halfway): F32 {
+  const [towardsLight, towardsEye] = [dot(normal, light), dot(normal, view)];
+  const nDotH = saturate(towardsLight.add(towardsEye).mul(scale)).named('nDotH');
+  // Trowbridge-Reitz (GGX) is alpha² / (π lobe²). It shares one division with the Smith term.
+  const lobe = nDotH.mul(nDotH).mul(alpha2.oneMinus()).oneMinus().named('lobe');
+  const smith = smithDivisor(saturate(towardsLight), saturate(towardsEye), alpha2);
+  return alpha2.mul(0.5).div(lobe.mul(lobe).mul(smith)).named('specular');
+}
+
 /** The BRDF times π. */
 export function reflectance(
   surface: Pick<Surface, 'normal' | 'albedo' | 'roughness' | 'metallic'>,
@@ -62,23 +79,15 @@ export function reflectance(
   light: Vec3,
 ): Vec3 {
   const { normal, albedo, metallic } = surface;
-  const roughness = clamp(surface.roughness, MIN_ROUGHNESS, 1);
-  const alpha = roughness.mul(roughness).named('alpha');
-  const alpha2 = alpha.mul(alpha).named('alpha2');
+  const alpha2 = alphaSquared(surface.roughness);
   const dielectric = metallic.oneMinus();
   const headOn = albedo.mul(metallic).add(dielectric.mul(DIELECTRIC_REFLECTANCE)).named('headOn');
   const scattered = albedo.mul(dielectric.mul(1 - DIELECTRIC_REFLECTANCE)).named('scattered');
-
-  const [towardsLight, towardsEye] = [dot(normal, light), dot(normal, view)];
-  const { scale, vDotH } = halfway(light, view);
-  const nDotH = saturate(towardsLight.add(towardsEye).mul(scale)).named('nDotH');
-  // Trowbridge-Reitz (GGX) is alpha² / (π lobe²). It shares one division with the Smith term.
-  const lobe = nDotH.mul(nDotH).mul(alpha2.oneMinus()).oneMinus().named('lobe');
-  const smith = smithDivisor(saturate(towardsLight), saturate(towardsEye), alpha2);
-  const specular = alpha2.mul(0.5).div(lobe.mul(lobe).mul(smith)).named('specular');
+  const between = halfway(light, view);
+  const specular = specularLobe(normal, alpha2, view, light, between);
 
   // Fresnel's term takes the whole towards a white mirror: that is both of glTF's mixes, multiplied out.
-  const edge = grazing(vDotH);
+  const edge = grazing(between.vDotH);
   return headOn.mul(specular).add(scattered).mul(edge.oneMinus()).add(specular.mul(edge)).named('reflected');
 }
 
