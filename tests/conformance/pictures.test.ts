@@ -1,28 +1,23 @@
-import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { argumentsFor, PICTURES } from '../../tools/pictures/pictures.js';
+import { drawPicture } from '../../tools/pictures/picture.js';
+import { PICTURES } from '../../tools/pictures/pictures.js';
 import { Project, ROOT } from '../support/project.js';
 
 const FOLDER = join(ROOT, 'docs/pictures');
 
-test.each(Object.entries(PICTURES))(
-  "the manual's picture of %s is what `mordant render` draws",
-  async (name, picture) => {
-    const file = join(new Project().folder, 'picture.png');
-    const { stdout } = await promisify(execFile)(process.execPath, argumentsFor(picture, file), { cwd: ROOT });
-    expect(stdout).not.toContain('plain colour');
-    const [drawn, shown] = await Promise.all(
-      [file, join(FOLDER, `${name}.png`)].map((path) => sharp(path).raw().toBuffer()),
-    );
-    expect(drawn.filter((value, index) => !(Math.abs(value - shown[index]) <= 2)).length).toBeLessThan(
-      drawn.length / 1000,
-    );
-  },
-);
+test.each(Object.entries(PICTURES))("the manual's picture of %s is what its example draws", async (name, picture) => {
+  const file = join(new Project().folder, 'picture.png');
+  expect(await drawPicture(picture, file)).not.toContain('plain colour');
+  const [drawn, shown] = await Promise.all(
+    [file, join(FOLDER, `${name}.png`)].map((path) => sharp(path).raw().toBuffer()),
+  );
+  expect(drawn.filter((value, index) => !(Math.abs(value - shown[index]) <= 2)).length).toBeLessThan(
+    drawn.length / 1000,
+  );
+});
 
 test('the manual has no other picture', () => {
   expect(readdirSync(FOLDER).toSorted()).toEqual(

@@ -1,21 +1,14 @@
-/** The manual's pictures, as the arguments of `mordant render` that make them. */
+/** The manual's pictures. */
+
+import type { Picture, View } from './picture.js';
+import { SHOWCASES } from './showcases.js';
 
 const regions = [{ color: '#f2e6cf' }, { color: '#b3122e' }, { color: '#e0a526' }, { color: '#14275e' }];
 const night = { Frame: { lightColor: [0.5, 0.55, 0.8], ambientColor: [0.04, 0.045, 0.07] } };
 
-export interface Picture {
-  /** Under `examples/`, without the extension. */
-  readonly module: string;
-  readonly shader: string;
-  /** Under `examples/scenes/`. */
-  readonly scene: string;
-  readonly params?: object;
-  readonly uniforms?: object;
-}
+const base = (shader: string, params = {}): View => ({ module: 'library/bases', shader, scene: 'gown', params });
 
-const base = (shader: string, params = {}): Picture => ({ module: 'library/bases', shader, scene: 'gown', params });
-
-const effect = (shader: string, params = {}, uniforms = {}): Picture => ({
+const effect = (shader: string, params = {}, uniforms = {}): View => ({
   module: 'library/effects',
   shader,
   scene: 'gown',
@@ -54,19 +47,6 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   sway: effect('swaying', { sway: { reach: [0.25, 0, 0], wave: [0, -0.6, 0] } }, { Frame: { time: 1.2 } }),
   overlays: effect('overlaid', { overlays: { layers: overlaid } }),
   terrain: { module: 'terrain', shader: 'terrain', scene: 'island' },
+  ...SHOWCASES,
   'heat-map': { module: 'heat-map', shader: 'heatMap', scene: 'floor' },
 };
-
-export function argumentsFor({ module, shader, scene, params = {}, uniforms = {} }: Picture, out: string): string[] {
-  const options = {
-    shader,
-    scene: `examples/scenes/${scene}.ts`,
-    params: JSON.stringify(params),
-    uniforms: JSON.stringify(uniforms),
-    size: '400',
-    background: '#2a2d34',
-    out,
-  };
-  const flags = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
-  return ['dist/cli/src/main.js', 'render', `examples/${module}.ts`, ...flags, '--antialias'];
-}
