@@ -98,3 +98,33 @@ test.each([
   expect(fault.message).toContain(words);
   expect(fault.position.file).toContain('texture-reads.test.ts');
 });
+
+test('`gather` gives the same on an engine whose host stores images bottom row first', () => {
+  const host = m.uniformBlock('Host', { group: 0, binding: 0, fields: { isFlipped: m.f32 } });
+  const image = m.texture2d('image');
+  const engine = m.engine('flipping', {
+    attributes: {},
+    rowOrder: { maps: host.isFlipped, images: () => ({}) },
+    vertex: ({ vertexIndex }) => ({
+      position: m.array([m.vec3(-1, -1, 0), m.vec3(3, -1, 0), m.vec3(-1, 3, 0)]).at(vertexIndex),
+      normal: m.vec3(0, 0, 1),
+      tangent: m.vec4(1),
+      uv: m.vec2(0.25),
+    }),
+    project: ({ position }) => m.vec4(position, 1),
+    view: () => m.vec3(0, 0, 1),
+    light: ({ surface }) => surface.albedo,
+  });
+  const base = m.base('gathering', { surface: ({ uv }) => ({ albedo: image.gather(uv, { offset: [0, 1] }).xyz }) });
+  const shader = m.material('test', { engine, base, platforms: ['webgpu'] });
+  const upright = numbered(4);
+  const flipped = { ...upright, data: [3, 2, 1, 0].flatMap((row) => upright.data.slice(16 * row, 16 * row + 16)) };
+  const colors = [upright, flipped].map((given, isFlipped) => {
+    const { pixels } = render(shader, { width: 1, textures: { image: given }, uniforms: { Host: { isFlipped } } });
+    return [...pixels.subarray(0, 3)];
+  });
+  expect(colors).toEqual([
+    [8, 9, 5],
+    [8, 9, 5],
+  ]);
+});

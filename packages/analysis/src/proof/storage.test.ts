@@ -58,5 +58,6 @@ test.each([
   const { diagnostics } = analyse(material('test', { base: flat, effects, platforms: ['webgpu'] }), {
     instrumented: true,
   });
-  expect(diagnostics).toMatchObject(fault ? [{ code: 'not-parasitic', message: expect.stringContaining(fault) }] : []);
+  const refusal = { code: 'not-parasitic', message: expect.stringContaining(fault ?? '') };
+  expect(diagnostics).toMatchObject(fault ? [refusal] : []);
 });

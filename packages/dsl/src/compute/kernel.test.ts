@@ -1,7 +1,7 @@
 import * as m from 'mordant';
 import { dispatch, render } from 'mordant/compiler';
 import { expect, test } from 'vitest';
-import { bundleOf, faultsOf, screen } from '../../../../tests/support/shaders.js';
+import { bundleOf, faultsOf, screen, variantOf } from '../../../../tests/support/shaders.js';
 
 const out = m.storageBuffer('out', { element: m.u32, length: 4, access: 'read-write' });
 const image = m.texture2d('image');
@@ -92,4 +92,9 @@ test('on the CPU, a read of workgroup memory that nothing wrote is NaN', () => {
   const storageBuffers = { floats: new Float32Array(1) };
   dispatch(shader, { workgroups: [1], storageBuffers });
   expect(storageBuffers.floats[0]).toBeNaN();
+});
+
+test("clearing workgroup memory is no branch of the author's", () => {
+  const shader = kernel(({ workgroup }) => out.set(0, workgroup.sum.get()), { workgroup: { sum: m.u32 } });
+  expect(variantOf(shader).branches).toEqual([]);
 });

@@ -1,12 +1,12 @@
 /** What the invocations of a workgroup share, and how they wait for each other. */
 
-import { filled, isScalar, wordsOf, type Type, type WorkgroupMemory } from '@mordant/ir';
-import { loop, when } from '../control.js';
+import { filled, isScalar, wordsOf, type WorkgroupMemory } from '@mordant/ir';
+import { loop } from '../control.js';
 import { checkName } from '../declarations.js';
+import { toValue } from '../recording/operands.js';
 import type { Recorder, Scope } from '../recording/recorder.js';
 import type { ArrayShape, StructShape, U32 } from '../values/types.js';
 import { u32 } from '../values/constructors.js';
-import { wrap } from '../values/objects.js';
 import { typeOfSchema, type Schemas, type ShapeIn } from '../values/schema.js';
 import { VariableObject, type VariableOf } from '../variable.js';
 import { atomicsIn, wordFor, type AtomicShape } from './atomic.js';
@@ -34,23 +34,21 @@ export function barrier(): void {
   inKernel('`barrier`', (recorder) => recorder.barrier());
 }
 
-type Shared = VariableObject | PlaceObject;
-
 interface Declared {
-  readonly name: string;
-  readonly type: Type;
-  open(scope: Scope): Shared;
+  readonly memory: WorkgroupMemory;
+  open(scope: Scope): VariableObject | PlaceObject;
 }
 
 export function declareWorkgroupMemory(schemas: Schemas): Declared[] {
   return Object.entries(schemas).map(([name, schema]) => {
     checkName('a workgroup variable', name);
     const type = typeOfSchema(schema, `Workgroup variable \`${name}\``);
-    const memory: WorkgroupMemory = { space: 'workgroup', name, type };
-    if (atomicsIn(schema).length === 0) return { name, type, open: (scope) => new VariableObject(memory, scope) };
-    const isFlat = isScalar(type.kind === 'array' ? type.element : type);
-    const layout = isFlat ? byInteger(memory) : new ByWord({ ...memory, type: wordsOf(type, wordFor(schema)) }, type);
-    return { name, type, open: (scope) => PlaceObject.of({ name, layout, isWritable: true, scope }, type, schema) };
+    const isAtomic = atomicsIn(schema).length > 0;
+    const isWords = isAtomic && !isScalar(type.kind === 'array' ? type.element : type);
+    const memory: WorkgroupMemory = { space: 'workgroup', name, type: isWords ? wordsOf(type, wordFor(schema)) : type };
+    if (!isAtomic) return { memory, open: (scope) => new VariableObject(memory, scope) };
+    const layout = isWords ? new ByWord(memory, type) : byInteger(memory);
+    return { memory, open: (scope) => PlaceObject.of({ name, layout, isWritable: true, scope }, type, schema) };
   });
 }
 
@@ -62,22 +60,23 @@ interface Clearing {
 /** WGSL starts this memory at zero and the other targets do not, so with `clearing` the kernel does. */
 export function openWorkgroupMemory<W>(
   recorder: Recorder,
-  memories: readonly Declared[],
+  declared: readonly Declared[],
   clearing: Clearing | undefined,
 ): WorkgroupVariables<W> {
-  const variables = memories.map((memory) => memory.open(recorder.scope));
-  if (clearing && memories.length > 0) {
-    memories.forEach((memory, index) => clear(memory, variables[index]!, clearing));
+  if (clearing && declared.length > 0) {
+    for (const { memory } of declared) clear(recorder, memory, clearing);
     barrier();
   }
-  const named = memories.map(({ name }, index) => [name, variables[index]]);
+  const named = declared.map(({ memory, open }) => [memory.name, open(recorder.scope)]);
   return Object.freeze(Object.fromEntries(named)) as WorkgroupVariables<W>;
 }
 
 /** An array is shared out among the invocations. Writes past its end are dropped. */
-function clear({ type }: Declared, variable: Shared, { localIndex, threads }: Clearing): void {
-  if (type.kind !== 'array') return when(localIndex.eq(0), () => variable.set(wrap(filled(type, 0))));
-  const clearAt = (index: U32): void => variable.at(index).set(wrap(filled(type.element, 0)));
+function clear(recorder: Recorder, memory: WorkgroupMemory, { localIndex, threads }: Clearing): void {
+  const { type } = memory;
+  if (type.kind !== 'array')
+    return recorder.when(toValue(localIndex.eq(0)), () => recorder.write(memory, filled(type, 0), []));
+  const clearAt = (index: U32): void => recorder.write(memory, filled(type.element, 0), [toValue(index)]);
   if (type.length <= threads) clearAt(localIndex);
   else loop(u32(Math.ceil(type.length / threads)), (iteration) => clearAt(iteration.mul(threads).add(localIndex)));
 }
