@@ -9,7 +9,7 @@ import { expect, test } from 'vitest';
 import { INTRINSICS } from '../../packages/importers/src/hlsl/intrinsics/table.js';
 import { inputsOf, spellType } from '../../packages/importers/src/library/signatures.js';
 import { PROGRAMS, TEXTURED } from '../support/hlsl-cases.js';
-import { frontEndOf, importAs } from '../support/hlsl.js';
+import { frontEndOf, importAs, overloadsIn } from '../support/hlsl.js';
 import { example } from '../support/project.js';
 import { faultsOf, screen } from '../support/shaders.js';
 import { NO_TIME_LIMIT, settingsFor } from './settings.js';
@@ -72,7 +72,7 @@ function argumentFor({ name, type }, { uv, params }) {
 
 function faultsOfSource(source) {
   const frontEnd = frontEndOf(source);
-  const [foreign] = frontEnd.names.includes('f') ? frontEnd.overloadsOf('f') : [];
+  const [foreign] = frontEnd.names.includes('f') ? overloadsIn(frontEnd) : [];
   if (!foreign) return [{ code: 'absent', message: 'There is no `f`.', fix: 'None.', position: {} }];
   const call = importAs(frontEnd, foreign);
   const fragment = (inputs) => {

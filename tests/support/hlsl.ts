@@ -10,6 +10,13 @@ import { inputsOf, outputsOf, spellType } from '../../packages/importers/src/lib
 export const frontEndOf = (text, options = {}) =>
   compileHlsl({ text, start: { file: '/test.hlsl', line: 1, column: 1 } }, options);
 
+/** The overloads of `f`. It throws the errors of any that cannot be imported. */
+export function overloadsIn(frontEnd) {
+  const { overloads, faults } = frontEnd.overloadsOf('f');
+  if (faults.length > 0) throw new ShaderError(...faults);
+  return overloads;
+}
+
 function schemaOf(type) {
   if (type.kind === 'array') return dsl.arrayOf(schemaOf(type.element), type.length);
   return type.kind === 'struct' ? dsl.struct(type.name, schemasOf(type.members)) : dsl[spellType(type)];
@@ -29,7 +36,7 @@ export function importAs(frontEnd, foreign, isGiven = () => true) {
 /** The function `f` as one of the DSL. Its arguments may be flat lists of numbers. */
 export function callerOf(source) {
   const frontEnd = frontEndOf(source);
-  const [foreign] = frontEnd.overloadsOf('f');
+  const [foreign] = overloadsIn(frontEnd);
   return (args = {}) => {
     const values = inputsOf(foreign)
       .filter(({ name }) => name in args)
@@ -56,7 +63,7 @@ export function faultsOf(action) {
   }
 }
 
-export const faultsIn = (source) => faultsOf(() => frontEndOf(source).overloadsOf('f'));
+export const faultsIn = (source) => faultsOf(() => overloadsIn(frontEndOf(source)));
 
 /** To four decimals, so that a table can state its values. */
 export const rounded = (value) =>

@@ -50,7 +50,8 @@ const withMacroOptions = (command: Command): Command =>
 const withForeignOptions = (command: Command): Command =>
   withMacroOptions(command)
     .option('--entry <name>', 'which entry point of a .wgsl or .spv file')
-    .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect);
+    .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect)
+    .option('--input-attachment <name=n>', 'which colour attachment a subpass input is, or NAME=texture', collect);
 
 const shaderCommand = (name: string, description: string, example: string): Command =>
   withDisplayOptions(withConfigOptions(mordant.command(name)))

@@ -69,7 +69,13 @@ function build(shader: RecordableShader, variant: Variant, options: BuildOptions
 
 function foreignNeedsOf(targets: readonly Target[]): ForeignNeeds {
   const rules = targets.map((target) => descriptorOf(target).foreign);
+  const fetches = targets.map((target) => descriptorOf(target).framebufferFetch);
   return {
+    framebufferFetch: fetches.includes(undefined)
+      ? undefined
+      : fetches.includes('on request')
+        ? 'on request'
+        : 'by default',
     fullPrecision: rules.some(({ keepsMediump }) => !keepsMediump),
     uniformSamples: rules.some(({ needsUniformSamples }) => needsUniformSamples),
     rewrites: rules.flatMap(({ rewrites = [] }) => rewrites),

@@ -7,6 +7,8 @@ import {
   type Texture,
   type Value,
 } from '@mordant/ir';
+import { declaredStorage } from './compute/declared-storage.js';
+import { byPath } from './compute/layouts.js';
 import { declaredTextures } from './declared-textures.js';
 import { describe, fail } from './errors.js';
 import { CALL_ON_PLAIN } from './evaluable.js';
@@ -15,6 +17,7 @@ import { builder, requireRecorder } from './recording/recorder.js';
 import { given } from './recording/run.js';
 import { termOf, use } from './recording/term.js';
 import { captureSite } from './site.js';
+import { unfiltered } from './texture-reads.js';
 import { wrap } from './values/objects.js';
 import { typeOfSchema } from './values/schema.js';
 
@@ -22,6 +25,7 @@ import { typeOfSchema } from './values/schema.js';
 export const importHooks = {
   CALL_ON_PLAIN,
   builder,
+  byPath,
   captureSite,
   describe,
   fail,
@@ -43,8 +47,15 @@ export const importHooks = {
       ? {}
       : Object.fromEntries(Object.entries(given<object>(structType(subject, members), values, subject))),
 
-  textureOf: (candidate: unknown): { readonly texture: Texture; readonly sampler: Sampler } | undefined =>
-    declaredTextures.get(candidate as object),
+  /** A depth texture's own sampler compares, so it has another for reading it as it is. */
+  textureOf(candidate: unknown): { texture: Texture; sampler: Sampler; rawSampler?: Sampler } | undefined {
+    const declared = declaredTextures.get(candidate as object);
+    return declared?.texture.depth ? { ...declared, rawSampler: unfiltered(declared.sampler.state!) } : declared;
+  },
+
+  storageOf: (candidate: unknown) => declaredStorage.get(candidate as object),
+
+  stage: () => requireRecorder('An imported function').stage,
 
   /** Gives a sample or a derivative the author's line, as the DSL's own have. */
   withSite<T>(subject: string, emit: () => T): T {

@@ -15,33 +15,23 @@ const codeOf = async (name, text, target, options) => (await cross(imported(name
 const IMAGE = 'layout(binding = 0) uniform sampler2D image;';
 
 test.each([
-  ['a storage buffer outside a kernel', 'layout(binding = 0) buffer Data { vec4 a; };', 'color = a;'],
   [
     'a storage image outside a kernel',
     'layout(binding = 0, rgba8) readonly uniform image2D image;',
     'color = imageLoad(image, ivec2(0));',
   ],
-  ['a texture of integers', 'layout(binding = 0) uniform usampler2D image;', 'color = texelFetch(image, ivec2(0), 0);'],
   [
     'a multisampled texture',
     'layout(binding = 0) uniform sampler2DMS image;',
     'color = texelFetch(image, ivec2(0), 0);',
   ],
-  ['a 1D texture', 'layout(binding = 0) uniform sampler1D image;', 'color = texture(image, 0.5);'],
-  [
-    'a subpass input',
-    'layout(binding = 0, input_attachment_index = 0) uniform subpassInput below;',
-    'color = subpassLoad(below);',
-  ],
-  ['an array of textures', 'layout(binding = 0) uniform sampler2D images[2];', 'color = texture(images[1], vec2(0));'],
   ['an array of uniform blocks', 'layout(binding = 0) uniform Data { vec4 a; } all[2];', 'color = all[1].a;'],
-  ['`textureGather`', IMAGE, 'color = textureGather(image, vec2(0));'],
   [
     'a depth comparison above mip level 0',
     'layout(binding = 0) uniform sampler2DShadow image;',
     'color.x = textureLod(image, vec3(0), 2.0);',
   ],
-  ['8-bit, 16-bit or 64-bit numbers', '', 'color.x = float(double(gl_FragCoord.x) / 3.0);'],
+  ['64-bit numbers', '', 'color.x = float(double(gl_FragCoord.x) / 3.0);'],
   ['`gl_SampleID`', '', 'color.x = gl_SampleID;'],
   ['`interpolateAt`', 'layout(location = 0) in vec4 a;', 'color = interpolateAtCentroid(a);'],
   ['dual-source blending', 'layout(location = 0, index = 1) out vec4 second;', 'second = vec4(1);'],
@@ -222,10 +212,8 @@ test('a default order of matrices holds for the blocks after it', async () => {
 
 test.each([
   ['dual-source blending', 'layout(location = 0, index = 1) out vec4 second;', 'second = vec4(1);'],
-  ['`early_fragment_tests`', 'layout(early_fragment_tests) in;', ''],
   ['`pixel_center_integer`', 'layout(pixel_center_integer) in vec4 gl_FragCoord;', ''],
   ['a uniform with an initial value', 'uniform float gain = 2.0;', ''],
-  ['a 1D texture', 'uniform sampler1D ramp;', 'color = texture(ramp, 0.5);'],
   ['`noperspective`', 'noperspective in vec4 a;', 'color = a;'],
 ])("%s is refused by name in desktop GL's GLSL too", async (feature, declarations, body) => {
   const text = `#version 330\nout vec4 color; ${declarations} void main() { color = gl_FragCoord; ${body} }`;
@@ -262,12 +250,6 @@ const kernel = (declarations, body) =>
 const OPEN_BUFFER = 'layout(binding = 5) buffer Data { uint count; vec2 items[]; };';
 
 test.each([
-  ['atomic operations', OPEN_BUFFER, 'atomicAdd(count, 1u);'],
-  [
-    'a read of a storage image',
-    'layout(binding = 0, rgba8) uniform image2D image;',
-    'imageStore(image, ivec2(0), imageLoad(image, ivec2(1)));',
-  ],
   [
     'a format of storage image',
     'layout(binding = 0, rg16f) writeonly uniform image2D image;',
@@ -286,5 +268,34 @@ test("a buffer's length is counted in its elements, and it keeps its binding", a
   expect(Data[0]).toBe(5);
   expect(await codeOf('a.comp', text, 'glsl-es')).toMatch(/binding = 5\) buffer/);
   expect(await codeOf('a.comp', text, 'wgsl')).toContain('arrayLength');
-  await expect(codeOf('a.comp', text, 'msl')).rejects.toThrow('the length of a storage buffer');
+});
+
+test("the elements of Vulkan's arrays take bindings that no other stage is likely to have", async () => {
+  const declarations = `layout(set = 1, binding = 0) uniform texture2D maps[2][2];
+    layout(set = 1, binding = 1) uniform sampler ways[2]; layout(set = 1, binding = 33) uniform sampler2D other;`;
+  const body = 'color = texture(sampler2D(maps[1][0], ways[int(gl_FragCoord.x)]), vec2(0)) + texture(other, vec2(0));';
+  const { pass } = await cross(imported('a.frag', vulkan(declarations, body)), 'spirv');
+  const bindings = Object.fromEntries([...pass.textures, ...pass.samplers].map(({ name, binding }) => [name, binding]));
+  expect(bindings).toEqual({ other: 33, otherSampler: 33, maps_1_0: 36, ways_0: 38, ways_1: 39 });
+});
+
+test.each([
+  ['msl', {}, '[[early_fragment_tests]]'],
+  ['hlsl', {}, '[earlydepthstencil]'],
+  ['glsl-es', { 'glsl-es': 'gles31' }, 'layout(early_fragment_tests) in;'],
+])('early tests before a discard reach %s', async (target, profiles, spelling) => {
+  const shader = imported('a.frag', vulkan('layout(early_fragment_tests) in;', 'if (gl_FragCoord.x > 1.0) discard;'));
+  expect((await cross(shader, target, { profiles })).code).toContain(spelling);
+  await expect(cross(shader, 'wgsl')).rejects.toThrow('early');
+});
+
+test.each([
+  ['msl', { msl: 'metal-a11' }, '[[base_vertex]]'],
+  ['wgsl', {}, 'override mordant_baseVertex'],
+  ['glsl-es', {}, 'uniform uint mordant_baseVertex'],
+])("Slang's vertex id, which leaves out the base, gets that base in %s", async (target, profiles, spelling) => {
+  const text = '#version 460\nvoid main() { gl_Position = vec4(gl_VertexIndex - gl_BaseVertex); }';
+  expect((await cross(imported('a.vert', text), target, { profiles })).code.replace('highp uint', 'uint')).toContain(
+    spelling,
+  );
 });

@@ -36,6 +36,11 @@ export interface ShaderOptions extends PreprocessorOptions {
   readonly entry?: string | undefined;
   /** Values for specialisation constants and overrides, by name or by id. */
   readonly constants?: Readonly<Record<string, number | boolean>> | undefined;
+  /**
+   * Which colour attachment each subpass input is, by its name or index, or `texture` for one that is none. Default: the
+   * attachment of its own index, where the target has framebuffer fetch.
+   */
+  readonly inputAttachments?: Readonly<Record<string, number | 'texture'>> | undefined;
   /** The file of the vertex stage that a fragment stage links with. Default: for WebGL's GLSL, the `.vert` beside it. */
   readonly vertex?: string | undefined;
 }
@@ -54,7 +59,15 @@ type Constants = ReadonlyMap<string, number | boolean>;
  * `mordant/compiler`. Paths are from the working folder.
  */
 export function importShaders(path: string, options: ShaderOptions = {}): ForeignShader[] {
-  checkKeys('`importShaders`', options, ['content', 'entry', 'constants', 'vertex', 'defines', 'includePaths']);
+  checkKeys('`importShaders`', options, [
+    'content',
+    'entry',
+    'constants',
+    'inputAttachments',
+    'vertex',
+    'defines',
+    'includePaths',
+  ]);
   const file = resolve(path);
   const start = extname(file).toLowerCase() === '.spv' ? undefined : { file, line: 1, column: 1 };
   const owner: Owner = { kind: 'foreign', name: basename(file), site: { position: () => start } };
@@ -78,7 +91,7 @@ export function importShaders(path: string, options: ShaderOptions = {}): Foreig
     asShader(
       all.length > 1 ? `${owner.name}:${name}` : owner.name,
       owner,
-      stage === 'fragment' ? linkedTo(partner(), read()) : read(),
+      stage === 'fragment' ? withAttachments(linkedTo(partner(), read()), options.inputAttachments) : read(),
     ),
   );
 }
@@ -100,8 +113,7 @@ function entryPointsOf(file: string, owner: Owner, options: ShaderOptions): Entr
 }
 
 /** The keywords that set a mode of the whole stage. SPIR-V records no line for them. */
-const MODE =
-  /\b(?:early_(?:fragment_tests|depth_test)|post_depth_coverage|pixel_center_integer|xfb_\w+|\w+_interlock_\w*ordered)\b/;
+const MODE = /\b(?:early_depth_test|post_depth_coverage|pixel_center_integer|xfb_\w+|\w+_interlock_\w*ordered)\b/;
 
 function locatingIn(source: Source, read: () => Module): Module {
   try {
@@ -168,6 +180,29 @@ function linkedTo(vertex: Module | undefined, fragment: Module): Module {
     const components = indicesBelow(componentCount(load.type));
     return rewriter.swizzle(rewriter.load(variable), components);
   });
+}
+
+function withAttachments(fragment: Module, given: ShaderOptions['inputAttachments'] = {}): Module {
+  const inputs = interfaceOf(fragment).textures.filter(({ subpass }) => subpass);
+  const placed = new Map<Texture, Texture>();
+  for (const [key, attachment] of Object.entries(given)) {
+    const input = inputs.find(({ name, subpass }) => key === name || key === String(subpass!.index));
+    const fix = inputs.length > 0 ? `It reads ${inputs.map(({ name }) => name).join(', ')}.` : 'It reads none.';
+    if (!input) fault('bad-option', `The shader reads no subpass input \`${key}\`.`, undefined, fix);
+    if (attachment !== 'texture' && !(Number.isInteger(attachment) && attachment >= 0))
+      fault(
+        'bad-option',
+        `\`${key}\` cannot be attachment ${attachment}.`,
+        undefined,
+        'Give a number from 0, or `texture`.',
+      );
+    placed.set(input, { ...input, subpass: { ...input.subpass!, attachment } });
+  }
+  return rewriteModule(fragment, (read, rewriter) =>
+    rewriter.keep(
+      read.op === 'texture' && placed.has(read.texture) ? revise(read, { texture: placed.get(read.texture)! }) : read,
+    ),
+  );
 }
 
 /** The shader's own host chooses how to sample. The DSL's defaults are for tools that draw it without one. */

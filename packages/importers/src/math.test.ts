@@ -3,7 +3,6 @@ import { isHalf, walkModule } from '@mordant/ir';
 import {
   array,
   bool,
-  depthTexture2d,
   evaluate,
   f32,
   half,
@@ -106,7 +105,7 @@ test.each([
   [() => math(f32)`${f32(1)} += 1`, '+= 1', 'A formula cannot use `+=`.'],
   [() => math(f32)`1 + ${'2'}`, "${'2", 'A formula cannot hold the string "2".'],
   [() => math(f32)`1 + ${Number.NaN}`, '${Nu', 'NaN is not a finite 32-bit number.'],
-  [() => math(vec4)`tex2D(${depthTexture2d('d')}, 0)`, 'tex2', '`tex2D` cannot read the texture `d`.'],
+  [() => math(f32)`${texture2d('d')}.SampleCmp(0, 0)`, 'Samp', '`SampleCmp` cannot read the texture `d`.'],
 ])('fault %#', (formula, text, message) => {
   let fault;
   try {

@@ -36,7 +36,7 @@ test.each([
   ['a buffer reference', 'GL_EXT_buffer_reference', PLACE, 'color = place.at;'],
   ['a buffer reference', 'GL_EXT_buffer_reference', PLACE, 'Place copy = place; color = copy.at;'],
   [
-    'an array of textures',
+    'an array of textures of no fixed length',
     'GL_EXT_nonuniform_qualifier',
     'layout(binding = 0) uniform sampler2D all[];',
     'color = texture(all[int(color.x)], color.xy);',
@@ -64,7 +64,36 @@ test.each([
     'a.frag',
     '#version 330\nlayout(origin_upper_left) in vec4 gl_FragCoord; // HERE\nvoid main() {}',
   ],
-  ['`early_fragment_tests`', 'a.frag', '#version 450\nlayout(early_fragment_tests) in; // HERE\nvoid main() {}'],
+  [
+    '`pixel_center_integer`',
+    'a.frag',
+    '#version 450\nlayout(pixel_center_integer) in vec4 gl_FragCoord; // HERE\nvoid main() {}',
+  ],
+  [
+    'a write to a storage buffer outside a kernel',
+    'a.frag',
+    '#version 450\nlayout(binding = 0) buffer B { uint n; };\nvoid main() {\natomicAdd(n, 1u); // HERE\nif (n > 1u) discard;\n}',
+  ],
+  [
+    'both reads and writes of `image`',
+    'a.comp',
+    '#version 450\nlayout(binding = 0, rgba8) uniform image2D image;\nvoid main() {\nvec4 old = imageLoad(image, ivec2(0)); // HERE\nimageStore(image, ivec2(1), old);\n}',
+  ],
+  [
+    'an atomic operation on an image',
+    'a.comp',
+    '#version 450\nlayout(binding = 0, r32ui) uniform uimage2D image;\nvoid main() {\nimageAtomicAdd(image, ivec2(0), 1u); // HERE\n}',
+  ],
+  [
+    'orders coherent storage between workgroups',
+    'a.comp',
+    '#version 450\nlayout(binding = 0) coherent buffer B { uint done, sum; };\nvoid main() {\nsum = 1u;\nmemoryBarrierBuffer(); // HERE\natomicAdd(done, 1u);\n}',
+  ],
+  [
+    'more than 128 textures',
+    'a.frag',
+    '#version 450\nlayout(set = 0, binding = 0) uniform sampler2D all[129];\nvoid main() {\ngl_FragDepth = texture(all[int(gl_FragCoord.x)], vec2(0)).x; // HERE\n}',
+  ],
   [
     '`volatile`',
     'a.comp',

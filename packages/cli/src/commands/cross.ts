@@ -43,7 +43,13 @@ async function toTypeScript(shaders: readonly ForeignShader[], options: CrossOpt
   const others =
     vertex === undefined
       ? []
-      : await loadForeign(vertex, { ...options, vertex: undefined, entry: undefined, constant: [] });
+      : await loadForeign(vertex, {
+          ...options,
+          vertex: undefined,
+          entry: undefined,
+          constant: [],
+          inputAttachment: [],
+        });
   const all = [...shaders, ...others.filter(({ stage }) => stage === 'vertex')];
   const isPair = all.length === 2 && all[0]!.stage !== all[1]!.stage;
   return isPair ? crossToTypeScript(all[0]!, all[1]) : crossToTypeScript(onlyOne(all));
@@ -62,7 +68,7 @@ async function toTarget(
 /** A target with flat tables has no groups, so its host must be told which slot stands for which binding. */
 function describeSlots(pass: Crossed['pass'], { spell, storage }: SlotModel): string {
   if (!spell || !storage) return '';
-  const { storageBuffers = [], storageTextures = [] } = 'stage' in pass ? pass : {};
+  const { storageBuffers = [], bufferSizes } = pass;
   const tables: Record<SlotKind | StorageTable, Binding[]> = {
     buffers: [...pass.blocks],
     textures: [...pass.textures],
@@ -71,12 +77,17 @@ function describeSlots(pass: Crossed['pass'], { spell, storage }: SlotModel): st
   };
   for (const buffer of storageBuffers)
     tables[buffer.access === 'read' ? storage.readBuffers : storage.writableBuffers].push(buffer);
-  tables[storage.textures].push(...storageTextures);
+  for (const texture of 'stage' in pass ? pass.storageTextures : [])
+    tables[texture.access === 'read' ? storage.readTextures : storage.writableTextures].push(texture);
   const lines = Object.entries(tables).flatMap(([table, bindings]) =>
     bindings.map(
       ({ slot, group, binding }) =>
         `// ${spell(table as keyof typeof tables, slot!)} is group ${group}, binding ${binding}.\n`,
     ),
   );
+  if (bufferSizes)
+    lines.push(
+      `// ${spell('buffers', bufferSizes.slot)} holds the size in bytes of each storage buffer, as a uint at the index of its slot.\n`,
+    );
   return lines.length > 0 ? `${lines.join('')}\n` : '';
 }

@@ -4,17 +4,27 @@ import { evaluateInteger } from '../text/conditions.js';
 import { fault } from '../text/source.js';
 import { nestingOf, splitAtCommas, tokenize, type Token } from '../text/tokens.js';
 
-/** Each item runs up to its `;`, or for a function to the end of its body. */
+/** Each item runs up to its `;`, or for a function to the end of its body. Only braces need match for the next to be found. */
 export function splitTopLevel(tokens: readonly Token[]): Token[][] {
   const items: Token[][] = [[]];
   let [depth, isFunction] = [0, false];
-  tokens.forEach((token, index) => {
+  tokens.forEach((token) => {
+    const { text } = token;
     items.at(-1)!.push(token);
-    if (depth === 0 && token.text === '{') isFunction = tokens[index - 1]?.text === ')';
-    depth += nestingOf(token);
-    if (depth === 0 && (token.text === ';' || (token.text === '}' && isFunction))) items.push([]);
+    if (depth === 0 && text === '{') isFunction = opensFunction(items.at(-1)!);
+    depth = Math.max(depth + Number(text === '{') - Number(text === '}'), 0);
+    if (depth === 0 && (text === ';' || (text === '}' && isFunction))) items.push([]);
   });
   return items.filter((item) => item.length > 0);
+}
+
+/** `start` ends in a brace. Before that of a struct, a block or an initialiser, parentheses follow only `layout` or `=`. */
+function opensFunction(start: readonly Token[]): boolean {
+  const opening = start.findIndex(({ text }, index) => text === '(' && start[index - 1]?.text !== 'layout');
+  return (
+    (opening >= 0 && !start.slice(0, opening).some(({ text }) => text === '=' || text === '[')) ||
+    start.at(-2)?.text === ')'
+  );
 }
 
 /** Makes tokens that have the source position of another token. */
@@ -73,6 +83,37 @@ export function parseDeclaration(tokens: readonly Token[]): Declaration {
     part[0] ? [{ name: part[0], tokens: part }] : [],
   );
   return { layout, qualifiers, type, declarators };
+}
+
+export interface Heading {
+  /** The whole function. */
+  readonly item: readonly Token[];
+  readonly name: Token;
+  readonly result: readonly Token[];
+  readonly parameters: readonly Declaration[];
+}
+
+/** Undefined if the item is not a function with a body. */
+export function headingOf(item: readonly Token[]): Heading | undefined {
+  const opening = item.findIndex(({ text }) => text === '(');
+  if (item.at(-1)!.text !== '}' || opening < 2) return undefined;
+  const list = item.slice(opening + 1, skipBrackets(item, opening) - 1);
+  const parameters =
+    list.length === 0 || (list.length === 1 && list[0]!.text === 'void')
+      ? []
+      : splitAtCommas(list).map(parseDeclaration);
+  return { item, name: item[opening - 1]!, result: item.slice(0, opening - 1), parameters };
+}
+
+/** The names of the members of a block or a struct. */
+export function membersOf({ type }: Declaration): Token[] {
+  const [opening, closing] = [
+    type.findIndex(({ text }) => text === '{'),
+    type.findLastIndex(({ text }) => text === '}'),
+  ];
+  return splitTopLevel(type.slice(opening + 1, Math.max(closing, 0))).flatMap((member) =>
+    parseDeclaration(member.slice(0, -1)).declarators.map(({ name }) => name),
+  );
 }
 
 export const has = ({ qualifiers }: Declaration, ...texts: readonly string[]): boolean =>

@@ -4,43 +4,60 @@
  */
 
 import {
+  append,
   FlowBuilder,
   getOrInsert,
+  ShaderError,
+  STORAGE_FORMATS,
   VOID,
   type Block,
+  type Diagnostic,
   type LocalVariable,
   type Signature,
+  type StorageTexture,
   type Type,
   type Value,
 } from '@mordant/ir';
 import { SpirvRoutine, type Outside } from '@mordant/spirv';
-import type { Argument, ForeignFunction, ForeignParameter, FrontEnd, TextureArgument } from '../library/front-end.js';
+import {
+  isResource,
+  type Argument,
+  type BufferArgument,
+  type ForeignFunction,
+  type ForeignParameter,
+  type FrontEnd,
+  type Overloads,
+  type TextureArgument,
+} from '../library/front-end.js';
 import type { Compile } from '../library/language.js';
+import { standInBuffer, standInImage } from '../library/resources.js';
 import { fault } from '../text/source.js';
-import { splitAtCommas, type Token } from '../text/tokens.js';
+import { spell, type Token } from '../text/tokens.js';
 import {
   has,
+  headingOf,
   isSampler,
+  membersOf,
   parseDeclaration,
-  skipBrackets,
   splitTopLevel,
   tokensAt,
-  type Declaration,
+  type Heading,
 } from './declarations.js';
-import { compileGlsl } from './glslang.js';
-import { readUnit, VULKAN_HEADER } from './shader.js';
+import { compileGlsl, type Compiled } from './glslang.js';
+import { Pruner } from './pruning.js';
+import { readUnit } from './shader.js';
 import { markWords, unmarked } from './vocabulary.js';
 
 const [ARGUMENT, RETURNED] = ['mordant1', 'mordant2'];
 
-interface Heading {
-  readonly name: Token;
-  readonly result: readonly Token[];
-  readonly parameters: readonly Declaration[];
-}
+const LATE_WORD =
+  /^(?:textureGather(?:Offset)?|textureQueryLevels|[iu]?sampler(?:1D|CubeArray)(?:Array)?(?:Shadow)?|[iu]?image[123]D(?:Array)?)$/;
 
 /** Libraries seldom state a version, and most keep to what all versions share. */
 function guessVersion(tokens: readonly Token[], functions: ReadonlySet<string>): number {
+  const isLate = ({ text }: Token, index: number): boolean =>
+    (LATE_WORD.test(text) && !functions.has(text)) || (text === 'buffer' && tokens[index + 2]?.text === '{');
+  if (tokens.some(isLate)) return 430;
   const isOld =
     tokens.some(({ text }) => /^(?:varying|texture(?:2D|Cube)\w*)$/.test(text)) ||
     ['round', 'inverse', 'transpose', 'trunc', 'tanh'].some((name) => functions.has(name));
@@ -51,55 +68,54 @@ export const compileFunctions: Compile = (source, options): FrontEnd => {
   const unit = readUnit(source, options, 300);
   const defined = new Set(splitTopLevel(unit.tokens).flatMap((item) => headingOf(item)?.name.text ?? []));
   const items = splitTopLevel(
-    markWords(unit.tokens, unit.isStated ? unit.version : guessVersion(unit.tokens, defined)),
+    markWords(unit.tokens, unit.isStated ? unit.version : guessVersion(unit.tokens, defined), unit.extensions),
   );
-  const headings = items.flatMap((item) => headingOf(item) ?? []);
   const uniforms = new Set<string>();
-  const shared = items.flatMap((item, index) => asLibraryItem(item, index, uniforms));
-  const overloads = new Map<string, ForeignFunction[]>();
+  const shared = items.flatMap((item, index) => asLibraryItems(item, index, uniforms));
+  const headings = shared.flatMap((item) => headingOf(item) ?? []);
+  const pruner = new Pruner(shared, (tokens) => compileGlsl(unit.plainHeader, tokens, 'fragment', unmarked));
+  const families = new Map<string, Overloads>();
+
+  function openAll(name: string): Overloads {
+    const [overloads, faults]: [ForeignFunction[], Diagnostic[]] = [[], []];
+    for (const heading of headings.filter((candidate) => unmarked(candidate.name.text) === name)) {
+      try {
+        overloads.push(open(heading, pruner.compileMain(entryPointFor(heading, items.length), heading.item), uniforms));
+      } catch (error) {
+        if (!(error instanceof ShaderError)) throw error;
+        faults.push(...error.diagnostics);
+      }
+    }
+    return { overloads, faults };
+  }
   return {
     names: [...defined].filter((name) => name !== 'main'),
-    overloadsOf(name) {
-      const own = headings.filter((heading) => unmarked(heading.name.text) === name);
-      return getOrInsert(overloads, name, () => own.map((heading) => open(heading, shared, items.length, uniforms)));
-    },
+    overloadsOf: (name) => getOrInsert(families, name, () => openAll(name)),
   };
 };
 
-function headingOf(item: readonly Token[]): Heading | undefined {
-  const opening = item.findIndex(({ text }) => text === '(');
-  if (item.at(-1)!.text !== '}' || opening < 2) return undefined;
-  const list = item.slice(opening + 1, skipBrackets(item, opening) - 1);
-  const parameters =
-    list.length === 0 || (list.length === 1 && list[0]!.text === 'void')
-      ? []
-      : splitAtCommas(list).map(parseDeclaration);
-  return { name: item[opening - 1]!, result: item.slice(0, opening - 1), parameters };
-}
-
 /** Uniforms and inputs become plain globals, except for textures. The source's own `main` stays out of the way. */
-function asLibraryItem(item: readonly Token[], binding: number, uniforms: Set<string>): readonly Token[] {
-  if (item.at(-1)!.text !== ';') return headingOf(item)?.name.text === 'main' ? [] : item;
+function asLibraryItems(item: readonly Token[], binding: number, uniforms: Set<string>): (readonly Token[])[] {
+  if (item.at(-1)!.text !== ';') return headingOf(item)?.name.text === 'main' ? [] : [item];
   const declaration = parseDeclaration(item.slice(0, -1));
-  if (!has(declaration, 'uniform', 'in', 'attribute', 'varying', 'out')) return item;
+  if (has(declaration, 'buffer')) {
+    for (const { text } of membersOf(declaration)) uniforms.add(unmarked(text));
+    return [[...tokensAt(item[0]!, `layout(binding = ${binding})`), ...item]];
+  }
+  if (!has(declaration, 'uniform', 'in', 'attribute', 'varying', 'out')) return [item];
   const { type, declarators } = declaration;
   const opening = type.findIndex(({ text }) => text === '{');
   if (opening >= 0 && declarators.length === 0)
     return splitTopLevel(type.slice(opening + 1, -1)).flatMap((member) =>
-      asLibraryItem([...tokensAt(member[0]!, 'uniform'), ...member], binding, uniforms),
+      asLibraryItems([...tokensAt(member[0]!, 'uniform'), ...member], binding, uniforms),
     );
   for (const { name } of has(declaration, 'out') ? [] : declarators) uniforms.add(unmarked(name.text));
   const prefix = isSampler(declaration)
-    ? `layout(binding = ${binding}) uniform`
+    ? `layout(${[...declaration.layout.map(spell), `binding = ${binding}`].join(', ')}) uniform`
     : opening >= 0 && type[0]!.text !== 'struct'
       ? 'struct'
       : '';
-  return declarators.flatMap(({ name, tokens }) => [
-    ...tokensAt(name, prefix),
-    ...type,
-    ...tokens,
-    ...tokensAt(name, ';'),
-  ]);
+  return declarators.map(({ name, tokens }) => [...tokensAt(name, prefix), ...type, ...tokens, ...tokensAt(name, ';')]);
 }
 
 function entryPointFor({ name, result, parameters }: Heading, firstBinding: number): Token[] {
@@ -120,40 +136,34 @@ function entryPointFor({ name, result, parameters }: Heading, firstBinding: numb
   ];
 }
 
-function open(
-  heading: Heading,
-  shared: readonly Token[],
-  firstBinding: number,
-  uniforms: ReadonlySet<string>,
-): ForeignFunction {
+function open(heading: Heading, { words, ...compiled }: Compiled, uniforms: ReadonlySet<string>): ForeignFunction {
   const { position } = heading.name;
   const name = unmarked(heading.name.text);
-  const { words, ...compiled } = compileGlsl(
-    [VULKAN_HEADER],
-    [...shared, ...entryPointFor(heading, firstBinding)],
-    'fragment',
-    unmarked,
-  );
   const routine = new SpirvRoutine(words, {
     owner: { kind: 'function', name, site: { position: () => position } },
     ...compiled,
     rename: unmarked,
   });
-  const { types, hasState } = findTypes(
+  const { types, elements, hasState } = findTypes(
     routine,
     (variable) => variable.startsWith(ARGUMENT) || variable === RETURNED || uniforms.has(variable),
   );
 
-  const declared = heading.parameters.map((parameter, index): [string, ForeignParameter] => [
-    ARGUMENT + index,
-    {
-      name: unmarked(parameter.declarators[0]?.name.text ?? `parameter${index}`),
-      type: types.get(ARGUMENT + index)!,
-      direction: has(parameter, 'inout') ? 'inout' : has(parameter, 'out') ? 'out' : 'in',
-      isOptional: false,
-    },
-  ]);
-  const read = [...uniforms].filter((uniform) => types.has(uniform));
+  /** The variable itself, or the elements that are reached of an array of textures. */
+  const reached = (variable: string): string[] =>
+    types.has(variable) ? [variable] : [...new Set(elements.get(variable))].toSorted(byNumbers);
+  const declared = heading.parameters.flatMap((parameter, index) =>
+    reached(ARGUMENT + index).map((variable): [string, ForeignParameter] => [
+      variable,
+      {
+        name: variable.replace(ARGUMENT + index, unmarked(parameter.declarators[0]?.name.text ?? `parameter${index}`)),
+        type: types.get(variable)!,
+        direction: has(parameter, 'inout') ? 'inout' : has(parameter, 'out') ? 'out' : 'in',
+        isOptional: false,
+      },
+    ]),
+  );
+  const read = [...uniforms].flatMap(reached);
   const hidden = read.find((uniform) => declared.some(([, parameter]) => parameter.name === uniform));
   if (hidden)
     fault(
@@ -185,7 +195,9 @@ function open(
       );
       const outside: Outside = {
         local: (variable) => (variable === RETURNED ? returned : (bound.get(variable) as LocalVariable | undefined)),
-        handle: (variable) => bound.get(variable) as TextureArgument,
+        texture: (variable) => bound.get(variable) as TextureArgument,
+        image: (variable) => bound.get(variable) as StorageTexture,
+        buffer: (variable) => bound.get(variable) as BufferArgument,
       };
       for (const { signature, body } of routine.emit(builder, outside)) bodies.set(signature, body);
       return result === VOID ? undefined : builder.load(returned);
@@ -193,11 +205,14 @@ function open(
   };
 }
 
+const byNumbers = (a: string, b: string): number => a.length - b.length || Number(a > b) - Number(a < b);
+
 /** Reads the function once with nothing bound, to see what it asks for. */
 function findTypes(
   routine: SpirvRoutine,
   isOutside: (variable: string) => boolean,
-): { types: Map<string, ForeignParameter['type']>; hasState: boolean } {
+): { types: Map<string, ForeignParameter['type']>; elements: Map<string, string[]>; hasState: boolean } {
+  const elements = new Map<string, string[]>();
   const types = new Map<string, ForeignParameter['type']>();
   let hasState = false;
   routine.emit(new FlowBuilder(), {
@@ -206,16 +221,27 @@ function findTypes(
       else hasState = true;
       return undefined;
     },
-    handle(variable, { image }) {
-      types.set(variable, { kind: 'texture', ...image! });
-      return { texture: { name: variable, ...image! }, sampler: { name: variable } };
+    buffer(variable, element) {
+      types.set(variable, { kind: 'buffer', element });
+      return standInBuffer(variable, element);
+    },
+    image(variable, { dimension, format }, whole) {
+      const { scalar } = STORAGE_FORMATS[format];
+      types.set(variable, { kind: 'image', dimension, scalar });
+      append(elements, whole, variable);
+      return standInImage(variable, dimension, scalar);
+    },
+    texture(variable, image, whole) {
+      types.set(variable, { kind: 'texture', ...image });
+      append(elements, whole, variable);
+      return { texture: { name: variable, ...image }, sampler: { name: variable } };
     },
   });
-  return { types, hasState };
+  return { types, elements, hasState };
 }
 
 function hold(builder: FlowBuilder, { name, type, direction }: ForeignParameter, argument: Argument): Argument {
-  if (type.kind === 'texture' || direction !== 'in') return argument;
+  if (isResource(type) || direction !== 'in') return argument;
   const local: LocalVariable = { space: 'local', name, type };
   builder.store(local, argument as Value);
   return local;

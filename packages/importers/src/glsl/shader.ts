@@ -6,10 +6,8 @@ import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
 import { unsupported, type Source } from '../text/source.js';
 import { spell, tokenize, type Token } from '../text/tokens.js';
 import { compileGlsl, type Compiled } from './glslang.js';
-import { markWords, unmarked } from './vocabulary.js';
+import { isKeptExtension, markWords, unmarked } from './vocabulary.js';
 import { needsPlacing, placeDeclarations, type Placed } from './webgl.js';
-
-export const VULKAN_HEADER = '#version 450';
 
 /** The extensions of WebGL 1 that a shader may ask about. Later versions have their features built in. */
 const OLD_EXTENSIONS = [
@@ -27,6 +25,10 @@ export interface Unit {
   readonly isVulkan: boolean;
   /** The directives that go before the tokens. */
   readonly header: readonly string[];
+  /** The same for tokens that have been respelt, whatever their dialect. */
+  readonly plainHeader: readonly string[];
+  /** The names of the extensions that it asks for. */
+  readonly extensions: readonly string[];
 }
 
 /** Preprocesses a source. Without a `#version` it is of `usualVersion`. */
@@ -53,12 +55,19 @@ export function readUnit(source: Source, options: PreprocessorOptions, usualVers
   }
   const isVulkan = (version >= 310 && isVulkanStyle(tokens)) || (version >= 450 && !needsPlacing(tokens));
   const asked = extensions.map((line) => `#${spell(line)}`).filter((line) => !/GL_GOOGLE_/.test(line));
+  const names = extensions.flatMap(([, name, , behaviour]) => (name && behaviour?.text !== 'disable' ? name.text : []));
+  const plainHeader = [
+    `#version ${version >= 460 ? 460 : 450}`,
+    ...names.filter(isKeptExtension).map((name) => `#extension ${name} : enable`),
+  ];
   return {
     tokens,
     version,
     isStated: stated !== undefined,
     isVulkan,
-    header: isVulkan ? [spell(stated!), ...asked] : [VULKAN_HEADER],
+    header: isVulkan ? [spell(stated!), ...asked] : plainHeader,
+    plainHeader,
+    extensions: names,
   };
 }
 
@@ -66,7 +75,7 @@ export function readUnit(source: Source, options: PreprocessorOptions, usualVers
 const isVulkanStyle = (tokens: readonly Token[]): boolean =>
   tokens.some(
     ({ text }, index) =>
-      /^(?:push_constant|constant_id|gl_VertexIndex|gl_InstanceIndex)$/.test(text) ||
+      /^(?:push_constant|constant_id|input_attachment_index|gl_VertexIndex|gl_InstanceIndex)$/.test(text) ||
       (text === 'set' && /^[(,]$/.test(tokens[index - 1]?.text ?? '')),
   );
 
@@ -83,8 +92,8 @@ export function compileShader(
 ): CompiledShader {
   const unit = readUnit(source, options, 100);
   if (unit.isVulkan) return { ...compileGlsl(unit.header, unit.tokens, stage, (text) => text), isVulkan: true };
-  const place = ({ tokens, version }: Unit, of: Stage, given?: Placed['varyings']): Placed =>
-    placeDeclarations(markWords(tokens, version), of, given);
+  const place = ({ tokens, version, extensions }: Unit, of: Stage, given?: Placed['varyings']): Placed =>
+    placeDeclarations(markWords(tokens, version, extensions), of, given);
   const partner = stage === 'fragment' ? vertex() : undefined;
   const given = partner && place(readUnit(partner, options, 100), 'vertex').varyings;
   return { ...compileGlsl(unit.header, place(unit, stage, given).tokens, stage, unmarked), isVulkan: false };

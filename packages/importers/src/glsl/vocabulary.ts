@@ -32,12 +32,30 @@ const SINCE_310 = words(`
   memoryBarrierImage groupMemoryBarrier imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr
   atomicXor atomicExchange atomicCompSwap`);
 
-/** Words of desktop GL and ES 3.10 that are reported as unsupported features, rather than as undeclared names. */
+const SINCE_400 = words(`
+  textureGatherOffsets textureQueryLod imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr
+  imageAtomicXor imageAtomicExchange imageAtomicCompSwap`);
+
+/** The extensions that version 4.50 needs too, or whose words an earlier version lacks. */
+const EXTENSIONS: readonly (readonly [name: RegExp, words: RegExp])[] = [
+  [
+    /^GL_(?:EXT_shader_(?:explicit_arithmetic_types\w*|(?:8|16)bit_storage)|AMD_gpu_shader_(?:half_float|int16))$/,
+    /^(?:(?:float|u?int)(?:8|16|32|64)_t|[fiu](?:8|16|32|64)(?:vec|mat)[234x]+|(?:un)?pack(?:8|16|32|(?:Float|Int|Uint)2x16)|(?:half|float16|u?int16)BitsTo\w+)$/,
+  ],
+  [/^GL_EXT_nonuniform_qualifier$/, /^nonuniformEXT$/],
+  [/^GL_ARB_shader_draw_parameters$/, /^gl_\w+ARB$/],
+  [/^GL_ARB_texture_gather$/, /^textureGather(?:Offset)?$/],
+  [/^GL_ARB_texture_query_levels$/, /^textureQueryLevels$/],
+];
+
+export const isKeptExtension = (name: string): boolean => EXTENSIONS.some(([pattern]) => pattern.test(name));
+
+/** Words of desktop GL and ES 3.10, which glslang or the SPIR-V reader then takes or refuses by name. */
 const FURTHER =
   /^(?:noperspective|double|d(?:vec|mat)[234x]+|[iu]?(?:sampler|image)(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?)$/;
 
 /** The texture functions of version 1.00 and its extensions, as in `texture2DProjLodEXT`. */
-const OLD_SAMPLE = /^texture(?:2D|Cube)((?:Proj)?(?:Lod|Grad)?)(?:EXT)?$/;
+const OLD_SAMPLE = /^texture(?:2D|Cube|1D)((?:Proj)?(?:Lod|Grad)?)(?:EXT)?$/;
 
 /** The number of draw buffers that WebGL guarantees. */
 export const DRAW_BUFFERS = 4;
@@ -59,7 +77,7 @@ export const marked = (name: string): string => (SWIZZLE.test(name) ? name : MAR
 export const unmarked = (text: string): string => text.replaceAll(MARK, '');
 
 /** `version` is a number such as 100, 300 or 330. Words inside `layout(…)` are left alone. */
-export function markWords(tokens: readonly Token[], version: number): Token[] {
+export function markWords(tokens: readonly Token[], version: number, extensions: readonly string[]): Token[] {
   const isOld = version < 130;
   const isLate = version === 310 || version === 320 || version >= 400;
   const hasOldWords = version < 300 || version > 320;
@@ -67,17 +85,24 @@ export function markWords(tokens: readonly Token[], version: number): Token[] {
     ...COMMON,
     ...(isOld ? [] : SINCE_300),
     ...(isLate ? SINCE_310 : []),
+    ...(version >= 400 || version === 320 ? SINCE_400 : []),
+    ...(version >= 430 ? ['textureQueryLevels'] : []),
     ...(hasOldWords ? ['attribute', 'varying'] : []),
   ]);
+  const added = EXTENSIONS.filter(([name]) => extensions.some((asked) => name.test(asked)));
   let isInLayout = false;
   return tokens.map((token, index) => {
     const { kind, text } = token;
     isInLayout = isInLayout ? text !== ')' : text === 'layout' && !isOld;
     if (kind !== 'word' || isInLayout || known.has(text)) return token;
+    if (added.some(([, pattern]) => pattern.test(text))) return token;
     // Before version 3.10 it needs an extension, or else is a name, which no type follows.
     if (text === 'precise' && tokens[index + 1]?.kind === 'word') return token;
-    if (!isOld && version !== 300 && FURTHER.test(text)) return token;
-    const sample = hasOldWords && tokens[index + 1]?.text === '(' ? OLD_SAMPLE.exec(text) : null;
+    if (isOld ? version > 100 && text === 'sampler1D' : version !== 300 && FURTHER.test(text)) return token;
+    const sample =
+      hasOldWords && (version > 100 || !text.startsWith('texture1D')) && tokens[index + 1]?.text === '('
+        ? OLD_SAMPLE.exec(text)
+        : null;
     if (sample) return { ...token, text: `texture${sample[1]}` };
     return { ...token, text: text.startsWith('gl_') ? (SPELLINGS.get(text) ?? text) : marked(text) };
   });

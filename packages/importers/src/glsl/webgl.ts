@@ -193,7 +193,7 @@ class Placer {
     const { type } = declaration;
     const name = typeNameOf(declaration);
     const opening = type.findIndex(({ text }) => text === '{');
-    if (opening < 0) return this.structSizes.get(name) ?? Number(/^mat(\d)/.exec(name)?.[1] ?? 1);
+    if (opening < 0) return this.structSizes.get(name) ?? Number(/^(?:f16)?mat(\d)/.exec(name)?.[1] ?? 1);
     const closing = type.findLastIndex(({ text }) => text === '}');
     const members = splitTopLevel(type.slice(opening + 1, closing)).map((member) =>
       parseDeclaration(member.slice(0, -1)),

@@ -1,14 +1,14 @@
 /** A checked function as a `Library` sees it. */
 
-import { MAX_PARAMETERS, VOID, type FlowBuilder, type LocalVariable, type Value } from '@mordant/ir';
-import type { Argument, ForeignFunction, ForeignParameter, TextureArgument } from '../library/front-end.js';
+import { MAX_PARAMETERS, times, VOID, type FlowBuilder, type LocalVariable, type Value } from '@mordant/ir';
+import type { Argument, ForeignFunction, ForeignParameter } from '../library/front-end.js';
 import type { Token } from '../text/tokens.js';
-import { SAMPLER_TERM, type Term } from './context.js';
+import { resourceTerm, type Term } from './context.js';
 import { fail, refuse, type Work } from './faults.js';
 import type { Checked, Functions } from './functions.js';
 import type { Overload } from './overloads.js';
 import { propagatePrecise } from './precise.js';
-import { holds, isData, type HlslType } from './types.js';
+import { holds, integersOf, isData, scalarFor, type HlslType } from './types.js';
 import { Unit, type Facts } from './unit.js';
 
 /** A parameter, or a variable that is shared with callers. */
@@ -32,14 +32,15 @@ export function foreignFunction(
   const own = overload.parameters.map((formal): Slot => ({
     ...formal,
     isWritable: !formal.isConst,
-    isGiven: formal.type.kind !== 'sampler',
+    isGiven: (formal.type.kind === 'handles' ? formal.type.item : formal.type).kind !== 'sampler',
     initial: formal.fallback && ((unit) => functions.defaultOf(unit, overload, formal)),
   }));
   const shared = [...facts.shared];
   const outer = shared.map((variable): Slot => ({ ...variable, direction: 'in', isGiven: variable.isUniform }));
   const given = [...own, ...outer].filter(({ isGiven }) => isGiven);
+  const parameters = describeAll(given, facts);
   checkCrossing(result, name);
-  if (given.length > MAX_PARAMETERS) {
+  if (parameters.length > MAX_PARAMETERS) {
     const message = `\`${name.text}\` has more than ${MAX_PARAMETERS} parameters and uniforms.`;
     fail('too-large', message, name, 'Put some in a struct or an array.');
   }
@@ -47,7 +48,9 @@ export function foreignFunction(
   function emit(builder: FlowBuilder, args: readonly Argument[]): Value | undefined {
     work.restart();
     const unit = new Unit(false, builder);
-    const termFor = (slot: Slot): Term => bind(unit, slot, args[given.indexOf(slot)]);
+    const pending = [...args];
+    const bySlot = new Map(given.map((slot) => [slot, pending.splice(0, suffixesOf(slot).length)]));
+    const termFor = (slot: Slot): Term => bind(unit, slot, bySlot.get(slot) ?? []);
     // When this is known from the start, every call is inlined, so that `propagatePrecise` can follow it.
     unit.facts.hasPrecise = facts.hasPrecise;
     let value: Value | undefined;
@@ -65,41 +68,54 @@ export function foreignFunction(
   return {
     name: name.text,
     position: name.position,
-    parameters: describeAll(given, facts),
+    parameters,
     result: isData(result) ? result.ir : VOID,
-    hasState: shared.some(({ isWritable }) => isWritable),
+    hasState: facts.changesUniform || shared.some(({ isWritable, isUniform }) => isWritable && !isUniform),
     emit,
     bodyOf: (callee) => functions.bodies.get(callee)!,
   };
 }
 
-function bind(unit: Unit, { name, type, direction, isWritable, initial }: Slot, given: Argument): Term {
-  if (type.kind === 'texture') return { kind: 'texture', type, declared: name, bound: given as TextureArgument };
-  if (!isData(type)) return SAMPLER_TERM;
+function bind(unit: Unit, { name, type, direction, isWritable, initial }: Slot, args: readonly Argument[]): Term {
+  const [given] = args;
+  if (!isData(type)) return resourceTerm(type, name, type.kind === 'handles' ? args : given);
   if (direction !== 'in') return unit.reference(given as LocalVariable, type, true);
   return unit.variable(name, type, (given as Value | undefined) ?? initial!(unit), isWritable);
 }
 
+/** An array of textures is a parameter for each, as `maps_0` and on. */
+const suffixesOf = ({ type }: Slot): string[] =>
+  type.kind === 'handles' ? times(type.length, (index) => `_${index}`) : [''];
+
 function describeAll(slots: readonly Slot[], facts: Facts): ForeignParameter[] {
   const taken = new Set<string>();
-  return slots.map((slot) => {
-    // A parameter may shadow a uniform that a callee reads.
-    let name = slot.name.text;
-    while (taken.has(name)) name += 'Uniform';
-    taken.add(name);
-    return { name, type: typeOf(slot, facts), direction: slot.direction, isOptional: slot.initial !== undefined };
-  });
+  return slots.flatMap((slot) =>
+    suffixesOf(slot).map((suffix) => {
+      // A parameter may shadow a uniform that a callee reads.
+      let name = slot.name.text + suffix;
+      while (taken.has(name)) name += 'Uniform';
+      taken.add(name);
+      const type = typeOf(slot.name, slot.type, facts);
+      return { name, type, direction: slot.direction, isOptional: slot.initial !== undefined };
+    }),
+  );
 }
 
 /** HLSL does not say which textures hold depths, so their use decides. */
-function typeOf({ name, type }: Slot, { sampled, compared }: Facts): ForeignParameter['type'] {
-  checkCrossing(type, name);
-  if (type.kind !== 'texture') return isData(type) ? type.ir : VOID;
-  if (sampled.has(name) && compared.has(name)) {
-    const message = `\`${name.text}\` is used both for depth comparisons and for colour samples.`;
-    fail('type-mismatch', message, name, 'Use a texture for each.');
+function typeOf(name: Token, type: HlslType, facts: Facts): ForeignParameter['type'] {
+  checkCrossing(type.kind === 'buffer' ? type.item : type, name);
+  switch (type.kind) {
+    case 'handles':
+      return typeOf(name, type.item, facts);
+    case 'texture':
+      return { kind: 'texture', dimension: type.dimension, depth: facts.compared.has(name), ...integersOf(type) };
+    case 'image':
+      return { kind: 'image', dimension: type.dimension, scalar: scalarFor(type.texel.element) };
+    case 'buffer':
+      return { kind: 'buffer', element: type.item.ir };
+    default:
+      return isData(type) ? type.ir : VOID;
   }
-  return { kind: 'texture', dimension: type.dimension, depth: compared.has(name) };
 }
 
 function checkCrossing(type: HlslType, name: Token): void {

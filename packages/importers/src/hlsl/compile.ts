@@ -1,7 +1,7 @@
 /** From HLSL text to functions that a `Library` can call. */
 
 import { getOrInsert, ShaderError } from '@mordant/ir';
-import type { ForeignFunction, FrontEnd } from '../library/front-end.js';
+import type { FrontEnd, Overloads } from '../library/front-end.js';
 import { preprocess, type PreprocessorOptions } from '../text/preprocess.js';
 import type { Source } from '../text/source.js';
 import type { Token } from '../text/tokens.js';
@@ -41,7 +41,16 @@ class HlslFile implements FrontEnd, FileScope {
     this.functions = new Functions(this, definitions);
   }
 
-  overloadsOf(text: string): ForeignFunction[] {
+  overloadsOf(text: string): Overloads {
+    try {
+      return this.check(text);
+    } catch (error) {
+      if (error instanceof ShaderError) return { overloads: [], faults: error.diagnostics };
+      throw error;
+    }
+  }
+
+  private check(text: string): Overloads {
     this.work.restart();
     const { functions, definitions } = this;
     const name = definitions.functions.get(text)?.[0]!.head.token;
@@ -52,11 +61,12 @@ class HlslFile implements FrontEnd, FileScope {
     const faults = new Faults();
     if (overloads.length === 0) faults.add(family.faults);
     for (const { facts } of checked.values()) faults.add(facts.faults.all);
-    faults.throwAny();
     // The DSL's types do not tell `half` from `float`, so a declaration that fits both gets the first, and more exact.
-    return overloads
+    const sound = overloads
+      .filter((overload) => checked.get(overload)!.facts.faults.all.length === 0)
       .toSorted((a, b) => halfCount(a) - halfCount(b))
       .map((overload) => foreignFunction(functions, this.work, overload, checked.get(overload)!));
+    return { overloads: sound, faults: faults.all };
   }
 
   findValue(frame: Frame, name: Token): Term | undefined {

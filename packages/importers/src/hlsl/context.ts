@@ -3,19 +3,31 @@
 import {
   filled,
   scalarOf,
+  type AtomicOperation,
   type Builder,
   type BuiltinName,
   type LocalVariable,
+  type StorageTexture,
   type Value,
   type DiagnosticCode,
 } from '@mordant/ir';
 import { closest } from 'fastest-levenshtein';
-import type { TextureArgument } from '../library/front-end.js';
+import type { BufferArgument, TextureArgument } from '../library/front-end.js';
 import type { Token } from '../text/tokens.js';
 import { fail, type Work } from './faults.js';
 import type { NamedType } from './syntax.js';
 import { builtinType } from './type-names.js';
-import { NOTHING, SAMPLER, type DataType, type Element, type HlslType, type TextureType } from './types.js';
+import {
+  NOTHING,
+  SAMPLER,
+  type BufferType,
+  type DataType,
+  type Element,
+  type HandleArray,
+  type HlslType,
+  type ImageType,
+  type TextureType,
+} from './types.js';
 
 export interface Operand<T extends DataType = DataType> {
   readonly type: T;
@@ -31,6 +43,9 @@ export interface Reference {
   readonly write?: ((value: Value) => void) | undefined;
   /** Present where the IR can reach it with one load. */
   readonly address?: { readonly variable: LocalVariable; readonly path: readonly Value[] };
+  /** In a buffer: a field, an item or a component, which is reached without the rest. */
+  readonly part?: (type: DataType, index: Value) => Reference;
+  readonly atomic?: ((operation: AtomicOperation, values: readonly Value[]) => Value) | undefined;
 }
 
 export interface TextureTerm {
@@ -40,7 +55,21 @@ export interface TextureTerm {
   readonly declared: Token;
   /** Absent while a function is only being checked. */
   readonly bound?: TextureArgument | undefined;
+  /** For the element of an array at a computed index: that index, and what each element is bound to. */
+  readonly choice?: { readonly index: Value; readonly among: readonly TextureArgument[] } | undefined;
 }
+
+/** These are bound as a texture is. */
+interface ResourceTerm<Type extends HlslType, Bound> {
+  readonly kind: Type['kind'];
+  readonly type: Type;
+  readonly declared: Token;
+  readonly bound?: Bound | undefined;
+}
+
+export type BufferTerm = ResourceTerm<BufferType, BufferArgument>;
+export type ImageTerm = ResourceTerm<ImageType, StorageTexture>;
+export type HandlesTerm = ResourceTerm<HandleArray, readonly TextureArgument[]>;
 
 export interface SamplerTerm {
   readonly kind: 'sampler';
@@ -53,7 +82,14 @@ export const SAMPLER_TERM: SamplerTerm = { kind: 'sampler', type: SAMPLER };
 export const NO_TERM = { kind: 'void', type: NOTHING } as const;
 
 /** What an expression stands for. */
-export type Term = Reference | TextureTerm | SamplerTerm | typeof NO_TERM;
+export type Term = Reference | TextureTerm | BufferTerm | ImageTerm | HandlesTerm | SamplerTerm | typeof NO_TERM;
+
+/** The term for a parameter or a uniform that holds no data. */
+export function resourceTerm(type: Exclude<HlslType, DataType>, declared: Token, bound?: unknown): Term {
+  return type.kind === 'sampler' || type.kind === 'void'
+    ? SAMPLER_TERM
+    : ({ kind: type.kind, type, declared, bound } as Term);
+}
 
 export const termOf = ({ type, value }: Operand): Reference => ({ kind: 'data', type, read: () => value });
 
@@ -87,7 +123,7 @@ export abstract class Context {
   abstract explainMissing(name: string): void;
   /** Spills an array to a variable, which a computed index needs. */
   abstract spill(array: Value): LocalVariable;
-  abstract noteRead(texture: TextureTerm, compares: boolean): void;
+  abstract noteComparison(texture: TextureTerm): void;
   abstract discardIf(test: Value): void;
   /** Emits a sample or a derivative, which reports tell apart. */
   abstract counted(emit: () => Value): Value;

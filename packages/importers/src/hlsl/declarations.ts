@@ -104,6 +104,6 @@ function resourceAlias(frame: Frame, { name, initialiser }: Declarator, type: Hl
   return refuse(`a local ${type.name} that is not set where it is declared`, name, `Set it to another ${type.name}.`);
 }
 
-/** A texture is read as the type of the name through which it is reached. */
+/** A resource is read as the type of the name through which it is reached. */
 export const retyped = (term: Term, type: HlslType): Term =>
-  term.kind === 'texture' && type.kind === 'texture' ? { ...term, type } : term;
+  'declared' in term && term.kind === type.kind ? ({ ...term, type } as Term) : term;

@@ -1,11 +1,13 @@
 /** Operands are evaluated from left to right, but an assignment's value comes before its target. */
 
 import { isConstant, ShaderError, type Value } from '@mordant/ir';
+import { MAX_CHOICES } from '@mordant/spirv';
 import type { Token } from '../text/tokens.js';
 import { termOf, type Context, type Operand, type Term } from './context.js';
 import { fail, Faults, recoverable, refuse } from './faults.js';
+import { callStorageMethod, elementAt, storedTexelAt } from './intrinsics/storage.js';
 import { INTRINSICS, refuseIntrinsic } from './intrinsics/table.js';
-import { callMethod, texelAt, textureMember } from './intrinsics/textures.js';
+import { callMethod, handleAt, texelAt, textureMember } from './intrinsics/textures.js';
 import type { Binary, Call, Expression, Sizes, Unary } from './syntax.js';
 import { arrayOf, isData, isReal, isScalarType, numeric, type DataType, type HlslType } from './types.js';
 import { assemble, cast, convert, numericOf, operandOf } from './values/conversions.js';
@@ -21,7 +23,7 @@ export function lowerExpression(context: Context, node: Expression): Term {
 function settle(term: Term): Term {
   if (term.kind !== 'data') return term;
   const value = term.read();
-  return { kind: 'data', type: term.type, read: () => value, write: term.write };
+  return { kind: 'data', type: term.type, read: () => value, write: term.write, atomic: term.atomic };
 }
 
 /** The context is left at `parent`. */
@@ -71,7 +73,12 @@ export function lowerInteger(context: Context, node: Expression, subject: string
 
 export function requireData(type: HlslType, token: Token, subject: string): DataType {
   if (isData(type)) return type;
-  if (type.kind !== 'void') refuse(`${type.kind}s as ${subject}`, token, 'Pass each as a parameter of its own.');
+  if (type.kind !== 'void')
+    refuse(
+      `${type.kind === 'handles' ? type.item.kind : type.kind === 'image' ? 'texture' : type.kind}s as ${subject}`,
+      token,
+      'Pass each as a parameter of its own.',
+    );
   return fail('type-mismatch', '`void` holds no value.', token, 'Use another type.');
 }
 
@@ -80,6 +87,10 @@ export function withSizes(context: Context, base: HlslType, sizes: Sizes, token:
     if (!size) fail('type-mismatch', 'This array needs a size.', token, 'State it, or give a list in braces.');
     const length = lowerInteger(context, size, "An array's size");
     if (length < 1) context.fail('type-mismatch', `An array cannot have ${length} items.`, 'Give it at least one.');
+    if (item.kind === 'texture' || item.kind === 'sampler') {
+      if (length > MAX_CHOICES) refuse(`arrays of more than ${MAX_CHOICES} ${item.kind}s`, token, 'Use a 2D array.');
+      return { kind: 'handles', name: `${item.name}[${length}]`, item, length };
+    }
     return arrayOf(requireData(item, token, 'items of arrays'), length, token);
   }, base);
 }
@@ -125,6 +136,9 @@ function lowerNode(context: Context, node: Expression): Term {
       const whole = lowerExpression(context, node.whole);
       const [index] = lowerInOrder(context, [node.index], token);
       if (whole.kind === 'texture') return texelAt(context, whole, index!);
+      if (whole.kind === 'handles') return handleAt(context, whole, index!);
+      if (whole.kind === 'buffer') return elementAt(context, whole, index!);
+      if (whole.kind === 'image') return storedTexelAt(context, whole, index!);
       return itemOf(
         context,
         whole.kind === 'data' ? whole : termOf(operandOf(context, whole)),
@@ -134,10 +148,11 @@ function lowerNode(context: Context, node: Expression): Term {
     case 'method': {
       const [whole, ...args] = lowerInOrder(context, [node.whole, ...node.args], token);
       if (whole!.kind === 'texture') return callMethod(context, whole!, args);
+      if (whole!.kind === 'buffer' || whole!.kind === 'image') return callStorageMethod(context, whole!, args);
       return context.fail(
         'type-mismatch',
         `${whole!.type.name} has no method \`${token.text}\`.`,
-        'Only textures have methods.',
+        'Only textures and buffers have methods.',
       );
     }
   }

@@ -82,8 +82,9 @@ class FormulaContext extends Context {
     if (typeof given === 'boolean') return termOf(scalarConstant('bool', Number(given)));
     const bound = importHooks.textureOf(given);
     if (bound) {
-      const { name, dimension } = bound.texture;
-      const type = { kind: 'texture', name: `the texture \`${name}\``, dimension, texel: numeric('float', 4) } as const;
+      const { name, dimension, scalar } = bound.texture;
+      const texel = numeric(ELEMENT_OF[scalar ?? 'f32'], 4);
+      const type = { kind: 'texture', name: `the texture \`${name}\``, dimension, texel } as const;
       return { kind: 'texture', type, declared: this.token, bound };
     }
     const value =
@@ -134,10 +135,10 @@ class FormulaContext extends Context {
     return variable;
   }
 
-  noteRead({ type, bound }: TextureTerm, compares: boolean): void {
-    if (bound!.texture.depth === compares) return;
+  noteComparison({ type, bound }: TextureTerm): void {
+    if (bound!.texture.depth) return;
     const message = `\`${this.token.text}\` cannot read ${type.name}.`;
-    this.fail('type-mismatch', message, 'Use `SampleCmp` for depth textures, and for no others.');
+    this.fail('type-mismatch', message, 'Only a depth texture can be compared against.');
   }
 
   discardIf(): void {

@@ -1,6 +1,6 @@
 import { ShaderError, type FlowBuilder, type Label, type LocalVariable, type Owner, type Value } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
-import { Context, SAMPLER_TERM, type Term, type TextureTerm } from './context.js';
+import { Context, resourceTerm, type Term, type TextureTerm } from './context.js';
 import { Definitions } from './definitions.js';
 import type { Work } from './faults.js';
 import { Scope } from './scope.js';
@@ -91,8 +91,8 @@ export class Frame extends Context {
     return this.unit.spill(array);
   }
 
-  noteRead({ declared }: TextureTerm, compares: boolean): void {
-    this.unit.facts[compares ? 'compared' : 'sampled'].add(declared);
+  noteComparison({ declared }: TextureTerm): void {
+    this.unit.facts.compared.add(declared);
   }
 
   discardIf(test: Value | undefined): void {
@@ -119,7 +119,7 @@ export class Frame extends Context {
 
   standIn(name: Token, type: HlslType, isWritable: boolean): Term {
     if (isData(type)) return this.unit.variable(name, type, undefined, isWritable);
-    return type.kind === 'texture' ? { kind: 'texture', type, declared: name } : SAMPLER_TERM;
+    return resourceTerm(type, name);
   }
 
   inScope<T>(lower: (scope: Scope) => T): T {

@@ -102,6 +102,7 @@ export class Functions {
         { code: 'missing-return', message, position: definition.body!.at(-1)!.position, fix: 'Add a `return`.' },
       ]);
     }
+    facts.changesUniform ||= unit.assigns(builder.instructions, ({ isUniform }) => isUniform);
     const isPlain =
       parameters.length === terms.length && facts.shared.size === 0 && !facts.discards && !facts.hasPrecise;
     if (!isPlain || facts.faults.all.length > 0) return undefined;
@@ -202,9 +203,7 @@ const resultOf = ({ result }: Overload, value: Value | undefined): Term =>
 function includeCall(caller: Frame, { parameters }: Overload, callee: Facts, args: readonly Term[]): void {
   const { facts } = caller.unit;
   facts.include(callee);
-  args.forEach(
-    (arg, index) => arg.kind === 'texture' && facts.includeReads(callee, parameters[index]!.name, arg.declared),
-  );
+  args.forEach((arg, index) => 'declared' in arg && facts.includeReads(callee, parameters[index]!.name, arg.declared));
   facts.callDepth = Math.max(facts.callDepth, callee.callDepth + 1);
   if (facts.callDepth > MAX_CALL_DEPTH)
     caller.fail('too-deep', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, 'Use fewer levels of functions.');

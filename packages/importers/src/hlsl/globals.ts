@@ -1,8 +1,8 @@
 /** The types, constants, static variables and uniforms at file scope. */
 
-import { contains, filled, isConstant, type Value } from '@mordant/ir';
+import { filled, isConstant, type Value } from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
-import { SAMPLER_TERM, termOf, type Term } from './context.js';
+import { resourceTerm, SAMPLER_TERM, termOf, type Term } from './context.js';
 import { baseType, declaredType, lowerInitialiser } from './declarations.js';
 import type { Definitions, NameDefinition } from './definitions.js';
 import { requireData } from './expressions.js';
@@ -11,7 +11,7 @@ import { Frame, type FileScope } from './frame.js';
 import { Memo } from './memo.js';
 import { CONSTANTS } from './prelude.js';
 import { declaredTwice } from './scope.js';
-import type { HlslType } from './types.js';
+import { isData, type HlslType } from './types.js';
 import { Unit, type Facts, type Shared } from './unit.js';
 import { realLiteral } from './values/literals.js';
 
@@ -71,8 +71,7 @@ function typeOf(frame: Frame, { variables, declarator }: NameDefinition): HlslTy
 function checkChangesNothing(name: Token, initial: (unit: Unit) => Value): void {
   const unit = new Unit(false);
   const body = unit.builder.nested(() => initial(unit));
-  const shared = [...unit.shared.values()].map((term) => term.kind === 'data' && term.address?.variable);
-  if (contains(body, (store) => store.op === 'store' && shared.some((variable) => variable === store.variable)))
+  if (unit.assigns(body, () => true))
     refuse('an initial value that changes a `static` variable', name, 'Set it at the start of the function.');
 }
 
@@ -84,7 +83,8 @@ function globalOf(frame: Frame, definition: NameDefinition): Global {
     const isTextures = frame.file.definitions.names.some((other) => `sampler${other}` === name.text);
     return { term: isTextures ? SAMPLER_TERM : { ...SAMPLER_TERM, name } };
   }
-  if (declared.kind === 'texture')
+  if (declared.kind === 'handles' && declared.item.kind === 'sampler') return { term: resourceTerm(declared, name) };
+  if (!isData(declared) && declared.kind !== 'void')
     return { shared: { name, type: declared, isUniform: true, isWritable: false, initial: undefined }, facts };
 
   const type = requireData(declared, name, 'variables');
@@ -97,7 +97,8 @@ function globalOf(frame: Frame, definition: NameDefinition): Global {
   const initial = (unit: Unit): Value =>
     isConstant(value!) ? value : lowerInitialiser(new Frame(frame.file, unit, name, order), initialiser!, type);
   if (initialiser && facts.shared.size > 0) checkChangesNothing(name, initial);
-  const isWritable = isStatic! && !isConst;
+  // FXC lets code assign to a uniform, which changes only the invocation's own copy.
+  const isWritable = !isConst;
   const shared = { name, type, isUniform: !isStatic, isWritable, isPrecise, initial: value && initial };
   return { shared, facts };
 }

@@ -38,8 +38,8 @@ describe('at the boundary', () => {
       float f(float bias, float scale = 10) { return (Inner() + bias) * scale; }`;
     expect(
       frontEndOf(source)
-        .overloadsOf('f')[0]
-        .parameters.map(({ name, isOptional }) => name + (isOptional ? '?' : '')),
+        .overloadsOf('f')
+        .overloads[0].parameters.map(({ name, isOptional }) => name + (isOptional ? '?' : '')),
     ).toEqual(['bias', 'scale?', '_Time', 'gain?', 'biasUniform']);
     const args = { bias: 1, _Time: [0, 3, 0, 0], biasUniform: 0.5 };
     expect([run(source, args), run(source, { ...args, gain: 1, scale: 2 })]).toEqual([75, 9]);

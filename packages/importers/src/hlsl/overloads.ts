@@ -10,7 +10,7 @@ import { fail } from './faults.js';
 import type { Frame } from './frame.js';
 import { declaredTwice } from './scope.js';
 import type { Initialiser, ParameterSyntax } from './syntax.js';
-import { isData, isReal, type Element, type HlslType } from './types.js';
+import { isData, isReal, isShort, type Element, type HlslType } from './types.js';
 import { reshapingOf, type Reshaping } from './values/conversions.js';
 
 export interface FormalParameter {
@@ -95,6 +95,7 @@ function elementCost(from: Element, to: Element): number {
   if (from === to || (from === 'real literal' && to === 'float') || (from === 'whole literal' && to === 'int'))
     return 0;
   if (from === 'real literal' && to === 'half') return 1;
+  if (isShort(to)) return from === 'whole literal' ? 4 : isReal(from) ? 1026 : 512;
   if (from === 'whole literal' && to !== 'bool') return to === 'uint' ? 1 : to === 'float' ? 2 : 3;
   if (isReal(from)) return to === 'float' ? 4 : to === 'half' ? 256 : to === 'int' ? 1024 : 1025;
   return to === 'bool' ? 1024 : to === 'half' ? 65 : to === 'float' ? 64 : to === 'int' ? 16 : 17;

@@ -1,14 +1,27 @@
 /** What Unity's own includes would have defined. A source may define any of these names for itself. */
 
-const TEXTURE_KINDS = { '2D': 'Texture2D', '2D_ARRAY': 'Texture2DArray', '3D': 'Texture3D', CUBE: 'TextureCube' };
+const TEXTURE_KINDS = {
+  '2D': 'Texture2D',
+  '2D_ARRAY': 'Texture2DArray',
+  '3D': 'Texture3D',
+  CUBE: 'TextureCube',
+  CUBE_ARRAY: 'TextureCubeArray',
+};
+
+const COMPARED: Readonly<Record<string, string>> = {
+  '2D': '(uv).xy, (uv).z',
+  CUBE: '(uv).xyz, (uv).w',
+  CUBE_ARRAY: 'float4((uv).xyz, layer), (uv).w',
+};
 
 /** The macros of the scriptable pipelines, in which a texture and its sampler are declared and passed separately. */
 function separateMacros([kind, type]: [string, string]): [string, string][] {
-  const [place, coordinates] = kind === '2D_ARRAY' ? ['uv, layer', 'float3(uv, layer)'] : ['uv', 'uv'];
+  const [place, coordinates] = kind.endsWith('ARRAY')
+    ? ['uv, layer', `float${kind === '2D_ARRAY' ? 3 : 4}(uv, layer)`]
+    : ['uv', 'uv'];
   const texel = kind === '2D_ARRAY' ? 'int4(uv, layer' : kind === '2D' ? 'int3(uv' : 'int4(uv';
   const stem = `TEXTURE${kind}`;
-  const compared =
-    kind === 'CUBE' ? '(uv).xyz, (uv).w' : kind === '2D' ? '(uv).xy, (uv).z' : 'float3((uv).xy, layer), (uv).z';
+  const compared = COMPARED[kind] ?? 'float3((uv).xy, layer), (uv).z';
   return Object.entries({
     [`${stem}(t)`]: `${type} t`,
     [`${stem}_FLOAT(t)`]: `${type}<float4> t`,
@@ -23,6 +36,7 @@ function separateMacros([kind, type]: [string, string]): [string, string][] {
     [`SAMPLE_${stem}_BIAS(t, s, ${place}, bias)`]: `(t).SampleBias(s, ${coordinates}, bias)`,
     [`SAMPLE_${stem}_GRAD(t, s, ${place}, dx, dy)`]: `(t).SampleGrad(s, ${coordinates}, dx, dy)`,
     [`SAMPLE_${stem}_SHADOW(t, s, ${place})`]: `(t).SampleCmpLevelZero(s, ${compared})`,
+    [`GATHER_${stem}(t, s, ${place})`]: `(t).Gather(s, ${coordinates})`,
     [`LOAD_${stem}(t, ${place})`]: `(t).Load(${texel}, 0))`,
     [`LOAD_${stem}_LOD(t, ${place}, lod)`]: `(t).Load(${texel}, lod))`,
   });
@@ -43,6 +57,12 @@ const pairedMacros = ([kind, type]: [string, string], stem = `TEX${kind.replace(
 export const MACROS: Readonly<Record<string, string>> = {
   ...Object.fromEntries(
     Object.entries(TEXTURE_KINDS).flatMap((kind) => [...separateMacros(kind), ...pairedMacros(kind)]),
+  ),
+  ...Object.fromEntries(
+    ['Red', 'Green', 'Blue', 'Alpha'].map((channel) => [
+      `GATHER_${channel.toUpperCase()}_TEXTURE2D(t, s, uv)`,
+      `(t).Gather${channel}(s, uv)`,
+    ]),
   ),
   'SAMPLER(s)': 'SamplerState s',
   'SAMPLER_CMP(s)': 'SamplerComparisonState s',

@@ -4,6 +4,7 @@ import type { Token } from '../text/tokens.js';
 import { fail, refuse } from './faults.js';
 import type { NamedType } from './syntax.js';
 import {
+  isData,
   isReal,
   isScalarType,
   NOTHING,
@@ -11,6 +12,7 @@ import {
   SAMPLER,
   type Element,
   type HlslType,
+  type ImageType,
   type Numeric,
   type TextureType,
 } from './types.js';
@@ -18,6 +20,8 @@ import {
 const STEMS = new Map(
   Object.entries({
     bool: 'bool',
+    int16_t: 'int16_t',
+    uint16_t: 'uint16_t',
     int: 'int int32_t min16int min12int',
     uint: 'uint uint32_t dword min16uint',
     half: 'half fixed min16float min10float float16_t',
@@ -26,16 +30,28 @@ const STEMS = new Map(
 );
 
 const NUMERIC = new RegExp(`^(${[...STEMS.keys()].join('|')})(?:([1-4])(?:x([1-4]))?)?$`);
-const TEXTURE = /^(?:sampler|(?:Unity)?Texture)(2D|2DArray|3D|Cube|CUBE)(?:_(half|float))?$/;
+const TEXTURE = /^(?:sampler|(?:Unity)?Texture)(1D|1DArray|2D|2DArray|3D|Cube|CUBE|CubeArray)(?:_(half|float))?$/;
+const IMAGE = /^RWTexture(2D|2DArray|3D)$/;
+const BUFFER = /^(RW)?StructuredBuffer$/;
 const SAMPLER_STATE = /^(?:sampler|(?:Unity)?SamplerState|SamplerComparisonState)$/;
 
-const DIMENSIONS: Record<string, TextureType['dimension']> = { '2D': '2d', '2DArray': '2d-array', '3D': '3d' };
+const DIMENSIONS: Record<string, TextureType['dimension']> = {
+  '1D': '2d',
+  '1DArray': '2d-array',
+  '2D': '2d',
+  '2DArray': '2d-array',
+  '3D': '3d',
+  CubeArray: 'cube-array',
+};
 
 const REFUSED: readonly (readonly [RegExp, string])[] = [
-  [/^(?:double|(?:u?int(?:16|64)|float64)_t)(?:[1-4](?:x[1-4])?)?$/, 'Use `float`, `half`, `int` or `uint`.'],
-  [/^(?:RW|Append|Consume)?(?:Structured|ByteAddress|Constant)?Buffer$/, 'Pass an array or a texture.'],
-  [/^RWTexture\w+$/, 'Return the value: imported code cannot write to a texture.'],
-  [/^(?:texture|sampler1D|Texture1D\w*|Texture2DMS\w*|TextureCubeArray)$/, 'Use a 2D, 2D array, 3D or cube texture.'],
+  [/^(?:double|(?:u?int|float)64_t)(?:[1-4](?:x[1-4])?)?$/, 'Use `float`, `half`, `int` or `uint`.'],
+  [
+    /^(?:RW|Append|Consume)?(?:Structured|ByteAddress|Constant)?Buffer$/,
+    'Use a `StructuredBuffer`, an array or a texture.',
+  ],
+  [/^RWTexture\w+$/, 'Use `RWTexture2D`, `RWTexture2DArray` or `RWTexture3D`.'],
+  [/^(?:texture|Texture2DMS\w*)$/, 'Use a 1D, 2D, 3D or cube texture with one sample.'],
   [/^(?:string|(?:Point|Line|Triangle)Stream)$/, 'Remove it.'],
 ];
 
@@ -49,12 +65,21 @@ export function builtinType({ token, args }: NamedType, resolve: (name: Token) =
   const [, stem, first = 1, second] = NUMERIC.exec(text) ?? [];
   if (stem) return shaped(token, STEMS.get(stem)!, second ? [Number(first), Number(second)] : [Number(first)]);
   if (text === 'vector' || text === 'matrix') return generic(token, args, args[0] && resolve(args[0]));
-  const [, dimension, precision] = TEXTURE.exec(text) ?? [];
-  if (dimension) {
+  const [, shape, precision] = TEXTURE.exec(text) ?? IMAGE.exec(text) ?? [];
+  if (shape) {
     const texel = args[0] ? resolve(args[0]) : numeric(precision === 'half' ? 'half' : 'float', 4);
-    if (texel.kind !== 'numeric' || texel.rows > 1 || !isReal(texel.element))
-      refuse(`textures of ${texel.name}`, token, 'Use a texture of floats.');
-    return { kind: 'texture', name: text, dimension: DIMENSIONS[dimension] ?? 'cube', texel };
+    const dimension = DIMENSIONS[shape] ?? 'cube';
+    if (texel.kind !== 'numeric' || texel.rows > 1 || texel.element === 'bool')
+      refuse(`textures of ${texel.name}`, token, 'Use a texture of floats or integers.');
+    if (dimension.startsWith('cube') && !isReal(texel.element)) refuse('cubes of integers', token, 'Use a 2D array.');
+    if (IMAGE.test(text)) return { kind: 'image', name: text, dimension: dimension as ImageType['dimension'], texel };
+    return { kind: 'texture', name: text, dimension, texel, isLine: shape.startsWith('1D') };
+  }
+  if (BUFFER.test(text)) {
+    const item = args[0] && resolve(args[0]);
+    if (!item || !isData(item))
+      fail('type-mismatch', `\`${text}\` needs the type of its elements.`, token, `Write \`${text}<float4>\`.`);
+    return { kind: 'buffer', name: `${text}<${item.name}>`, item, isWritable: text.startsWith('RW') };
   }
   const [, advice] = REFUSED.find(([pattern]) => pattern.test(text)) ?? [];
   if (advice) refuse(`the type \`${text}\``, token, advice);

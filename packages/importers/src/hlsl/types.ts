@@ -9,6 +9,7 @@ import {
   structType,
   vectorType,
   type Scalar,
+  type StorageTexture,
   type Texture,
   type Type,
 } from '@mordant/ir';
@@ -17,7 +18,17 @@ import { fail } from './faults.js';
 import { MAX_TYPE_DEPTH } from './limits.js';
 
 /** Element types in order of promotion. A literal ranks just below the types that it fits, so it widens none. */
-export const ELEMENTS = ['bool', 'whole literal', 'int', 'uint', 'real literal', 'half', 'float'] as const;
+export const ELEMENTS = [
+  'bool',
+  'whole literal',
+  'int16_t',
+  'uint16_t',
+  'int',
+  'uint',
+  'real literal',
+  'half',
+  'float',
+] as const;
 
 export type Element = (typeof ELEMENTS)[number];
 
@@ -58,19 +69,46 @@ export interface TextureType {
   readonly name: string;
   readonly dimension: Texture['dimension'];
   readonly texel: Numeric;
+  /** It is 1D in the source, and a 2D texture of one row in the DSL. */
+  readonly isLine?: boolean;
+}
+
+/** A `RWTexture`. */
+export interface ImageType {
+  readonly kind: 'image';
+  readonly name: string;
+  readonly dimension: StorageTexture['dimension'];
+  readonly texel: Numeric;
+}
+
+export interface BufferType {
+  readonly kind: 'buffer';
+  readonly name: string;
+  readonly item: DataType;
+  readonly isWritable: boolean;
+}
+
+/** An array of textures or of samplers. */
+export interface HandleArray {
+  readonly kind: 'handles';
+  readonly name: string;
+  readonly item: TextureType | typeof SAMPLER;
+  readonly length: number;
 }
 
 export const SAMPLER = { kind: 'sampler', name: 'SamplerState' } as const;
 export const NOTHING = { kind: 'void', name: 'void' } as const;
 
 export type DataType = Numeric | ArrayOf | Struct;
-export type HlslType = DataType | TextureType | typeof SAMPLER | typeof NOTHING;
+export type HlslType = DataType | TextureType | ImageType | BufferType | HandleArray | typeof SAMPLER | typeof NOTHING;
 
 export const isData = (type: HlslType): type is DataType => 'ir' in type;
 
 const SCALARS: Record<Element, Scalar> = {
   bool: 'bool',
   'whole literal': 'i32',
+  int16_t: 'i32',
+  uint16_t: 'u32',
   int: 'i32',
   uint: 'u32',
   'real literal': 'f32',
@@ -79,6 +117,7 @@ const SCALARS: Record<Element, Scalar> = {
 };
 
 export const scalarFor = (element: Element): Scalar => SCALARS[element];
+export const isShort = (element: Element): boolean => element.endsWith('16_t');
 export const isReal = (element: Element): boolean => SCALARS[element] === 'f32';
 
 /** The IR has only matrices of floats, which the caller must ensure. */
@@ -87,6 +126,12 @@ export function numeric(element: Element, columns = 1, rows = 1): Numeric {
   const name = rows > 1 ? `${stem}${rows}x${columns}` : `${stem}${columns > 1 ? columns : ''}`;
   const ir = rows > 1 ? matrixType(columns, rows) : vectorType(SCALARS[element], columns);
   return { kind: 'numeric', name, element, rows, columns, ir };
+}
+
+/** What the IR says a texture holds, if that is not floats. */
+export function integersOf({ texel }: TextureType): Pick<Texture, 'scalar'> {
+  const scalar = scalarFor(texel.element);
+  return scalar === 'i32' || scalar === 'u32' ? { scalar } : {};
 }
 
 export const withElement = ({ columns, rows }: Numeric, element: Element): Numeric => numeric(element, columns, rows);

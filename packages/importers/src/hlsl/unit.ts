@@ -1,4 +1,12 @@
-import { FlowBuilder, isConstant, type Block, type Constant, type LocalVariable, type Value } from '@mordant/ir';
+import {
+  contains,
+  FlowBuilder,
+  isConstant,
+  type Block,
+  type Constant,
+  type LocalVariable,
+  type Value,
+} from '@mordant/ir';
 import type { Token } from '../text/tokens.js';
 import type { Reference, Term } from './context.js';
 import { Faults, recoverable } from './faults.js';
@@ -20,10 +28,10 @@ export class Facts {
   readonly faults = new Faults();
   /** Each variable comes after those that its initial value reads. */
   readonly shared = new Set<Shared>();
-  /** The names in the declarations of textures that are read for a colour, and for a comparison of depths. */
-  readonly sampled = new Set<Token>();
+  /** The names in the declarations of textures that are compared against. */
   readonly compared = new Set<Token>();
   discards = false;
+  changesUniform = false;
   /** The code has a `precise` value, which propagates back through every call that contributes to it. */
   hasPrecise = false;
   callDepth = 0;
@@ -33,12 +41,12 @@ export class Facts {
     for (const shared of other.shared) this.shared.add(shared);
     for (const { name } of other.shared) this.includeReads(other, name, name);
     this.discards ||= other.discards;
+    this.changesUniform ||= other.changesUniform;
     this.hasPrecise ||= other.hasPrecise;
   }
 
   /** The texture that `other` knows as `theirs` is `ours` here. */
   includeReads(other: Facts, theirs: Token, ours: Token): void {
-    if (other.sampled.has(theirs)) this.sampled.add(ours);
     if (other.compared.has(theirs)) this.compared.add(ours);
   }
 }
@@ -78,6 +86,14 @@ export class Unit {
     const variable: LocalVariable = { space: 'local', name, type: type.ir };
     if (initial) this.store(variable, initial);
     return this.reference(variable, type, isWritable);
+  }
+
+  /** Whether code of this unit assigns to a shared variable that passes the test. Stand-ins get no other value. */
+  assigns(body: Block, test: (shared: Shared) => boolean): boolean {
+    const variables = [...this.shared].map(
+      ([shared, term]) => test(shared) && term.kind === 'data' && term.address?.variable,
+    );
+    return contains(body, (store) => store.op === 'store' && variables.some((variable) => variable === store.variable));
   }
 
   markPrecise(term: Term): void {

@@ -1,37 +1,63 @@
 /** What a language gives a `Library`. */
 
+import type { importHooks } from '@mordant/dsl';
 import type {
   Block,
+  Diagnostic,
   FlowBuilder,
   LocalVariable,
   Sampler,
+  Scalar,
   Signature,
   SourcePosition,
+  StorageTexture,
   Texture,
   Type,
   Value,
 } from '@mordant/ir';
 
-export interface TextureShape extends Pick<Texture, 'dimension' | 'depth'> {
+export interface TextureShape extends Pick<Texture, 'dimension' | 'depth' | 'scalar'> {
   readonly kind: 'texture';
 }
+
+/** A declaration states only the kind of a buffer or image. The source has the rest. */
+export interface BufferShape {
+  readonly kind: 'buffer';
+  readonly element?: Type;
+}
+
+export interface ImageShape extends Pick<StorageTexture, 'dimension'> {
+  readonly kind: 'image';
+  readonly scalar?: Scalar;
+}
+
+export type ResourceShape = TextureShape | BufferShape | ImageShape;
+
+export const isResource = (type: Type | ResourceShape): type is ResourceShape =>
+  type.kind === 'texture' || type.kind === 'buffer' || type.kind === 'image';
+
+export type BufferArgument = Extract<ReturnType<typeof importHooks.storageOf>, { layout: unknown }>;
+
+export type Resource = TextureArgument | BufferArgument | StorageTexture;
 
 export interface TextureArgument {
   readonly texture: Texture;
   readonly sampler: Sampler;
+  /** For a depth texture: the one that does not compare. */
+  readonly rawSampler?: Sampler;
 }
 
 /** A parameter that the source declares, or a uniform outside the function that it reads. */
 export interface ForeignParameter {
   readonly name: string;
-  readonly type: Type | TextureShape;
+  readonly type: Type | ResourceShape;
   readonly direction: 'in' | 'out' | 'inout';
   /** The source has a default for it. */
   readonly isOptional: boolean;
 }
 
 /** A value for an `in` parameter, and a local for one that is written. Undefined asks for the default. */
-export type Argument = Value | LocalVariable | TextureArgument | undefined;
+export type Argument = Value | LocalVariable | Resource | undefined;
 
 export interface ForeignFunction {
   readonly name: string;
@@ -46,9 +72,15 @@ export interface ForeignFunction {
   bodyOf(callee: Signature): Block;
 }
 
+/** The functions of one name that can be imported, and the errors of those that cannot. One of the two has something. */
+export interface Overloads {
+  readonly overloads: readonly ForeignFunction[];
+  readonly faults: readonly Diagnostic[];
+}
+
 export interface FrontEnd {
   /** The names of the functions that the source defines, in its order. */
   readonly names: readonly string[];
-  /** Checks the functions of that name, and what they use. It throws a `ShaderError` with all their faults. */
-  overloadsOf(name: string): readonly ForeignFunction[];
+  /** Checks the functions of that name, and what they use. */
+  overloadsOf(name: string): Overloads;
 }

@@ -1,6 +1,6 @@
 /** Writes the TypeScript that declares each function of a source. */
 
-import { ShaderError, type Diagnostic, type StructType } from '@mordant/ir';
+import type { Diagnostic, StructType } from '@mordant/ir';
 import type { PreprocessorOptions } from '../text/preprocess.js';
 import type { ForeignFunction, ForeignParameter, FrontEnd } from './front-end.js';
 import { spellDeclaration, spellFields, spellType } from './signatures.js';
@@ -21,7 +21,7 @@ const RESERVED = new RegExp(
   `^(?:${`arguments await break case catch class const continue debugger default delete do else enum eval export exports
   extends false finally for function globalThis if implements import in instanceof interface let new null package private
   protected public require return static super switch then this throw true try typeof undefined var void while with yield
-  library struct arrayOf bool [fiu]32 [biu]?vec\\d mat\\d(?:x\\d)? (?:depthT|t)exture(?:2d|2dArray|3d|Cube)`.replace(
+  library struct arrayOf bool [fiu]32 [biu]?vec\\d mat\\d(?:x\\d)? storageBuffer (?:depthT|integerT|storageT|t)exture(?:2d|3d|Cube)(?:Array)?`.replace(
     /\s+/g,
     '|',
   )})$`,
@@ -36,14 +36,10 @@ export function writeModule(
   const writer = new ModuleWriter(tag, frontEnd.names);
   const warnings: Diagnostic[] = [];
   for (const name of frontEnd.names) {
-    try {
-      writer.addOverloads(frontEnd.overloadsOf(name));
-    } catch (error) {
-      if (!(error instanceof ShaderError)) throw error;
-      warnings.push(
-        ...error.diagnostics.map((fault) => ({ ...fault, message: `\`${name}\` is left out. ${fault.message}` })),
-      );
-    }
+    const { overloads, faults } = frontEnd.overloadsOf(name);
+    const subject = overloads.length > 0 ? `An overload of \`${name}\`` : `\`${name}\``;
+    writer.addOverloads(overloads, faults.length > 0);
+    warnings.push(...faults.map((fault) => ({ ...fault, message: `${subject} is left out. ${fault.message}` })));
   }
   const stated = Object.entries(options).filter(([, value]) => Object.keys(value ?? {}).length > 0);
   const args = [path, ...(stated.length > 0 ? [Object.fromEntries(stated)] : [])].map((arg) => JSON.stringify(arg));
@@ -74,19 +70,21 @@ class ModuleWriter {
   }
 
   /** Overloads are named after their parameters, so that a new one does not rename the others. */
-  addOverloads(overloads: readonly ForeignFunction[]): void {
+  addOverloads(overloads: readonly ForeignFunction[], hasFaulty: boolean): void {
     // Among overloads that the DSL's types do not tell apart, `fn` would choose the first.
     const distinct = new Map<string, ForeignFunction>();
     for (const overload of overloads.toReversed()) distinct.set(spellDeclaration(overload), overload);
     for (const foreign of overloads.filter((overload) => [...distinct.values()].includes(overload))) {
       const declaration = spellDeclaration(foreign, (type) => this.spell(type));
-      const types = distinct.size > 1 ? foreign.parameters.map(({ type }) => wordFor(type)) : [];
+      const types = distinct.size > 1 || hasFaulty ? foreign.parameters.map(({ type }) => wordFor(type)) : [];
       const name = this.claim([foreign.name, ...types].join('_'), types.length === 0);
       this.functions.push(`export const ${name} = library.fn('${foreign.name}', ${declaration});`);
     }
   }
 
   private spell(type: ForeignParameter['type']): string {
+    // A caller needs the struct to declare the buffer.
+    if (type.kind === 'buffer' && type.element?.kind === 'struct') this.spell(type.element);
     if (type.kind === 'struct') return this.structNames.get(type) ?? this.addStruct(type);
     const spelt = type.kind === 'array' ? `arrayOf(${this.spell(type.element)}, ${type.length})` : spellType(type);
     this.imports.add(spelt.replace(/\(.*/, ''));

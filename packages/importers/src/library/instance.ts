@@ -1,4 +1,4 @@
-/** Builds the IR functions for a foreign function, specialised to the given textures. */
+/** Builds the IR functions for a foreign function, specialised to the given resources. */
 
 import {
   completeBody,
@@ -13,7 +13,8 @@ import {
   type Signature,
   type Type,
 } from '@mordant/ir';
-import type { Argument, ForeignFunction, ForeignParameter, TextureArgument } from './front-end.js';
+import { isResource, type Argument, type ForeignFunction, type ForeignParameter, type Resource } from './front-end.js';
+import { checkStorage } from './resources.js';
 import { outputsOf } from './signatures.js';
 
 /** Beside the outputs, the member that holds what the function returns. */
@@ -21,12 +22,12 @@ export const RESULT = 'returned';
 
 /**
  * The last function stands for the foreign one, and the others are those that it calls. It takes the `given` parameters
- * that are not textures. If there are outputs, it returns them in a struct.
+ * that are not resources. If there are outputs, it returns them in a struct.
  */
 export function instantiate(
   foreign: ForeignFunction,
   given: ReadonlyMap<string, unknown>,
-  textures: ReadonlyMap<string, TextureArgument>,
+  resources: ReadonlyMap<string, Resource>,
 ): ShaderFunction[] {
   const { name, position, result } = foreign;
   const builder = new FlowBuilder();
@@ -36,7 +37,7 @@ export function instantiate(
   const outputs: LocalVariable[] = [];
 
   function argumentFor({ name, type, direction }: ForeignParameter): Argument {
-    if (type.kind === 'texture') return textures.get(name);
+    if (isResource(type)) return resources.get(name);
     const parameter: Parameter | undefined = given.has(name) ? { op: 'parameter', name, type } : undefined;
     if (parameter) parameters.push(parameter);
     if (direction === 'in') return parameter;
@@ -55,7 +56,8 @@ export function instantiate(
     { signature: { name, parameters, result: type }, body: completeBody(builder.instructions) },
     foreign,
   );
-  validate({ stage: 'fragment', functions, body: [] });
+  checkStorage(functions);
+  validate({ stage: 'compute', functions, body: [] });
   return functions;
 }
 

@@ -10,21 +10,21 @@ import {
   type ShapeIn,
   type ValueOf,
 } from '@mordant/dsl';
-import { contains, Numbering, ShaderError, VOID, type ShaderFunction, type Value } from '@mordant/ir';
+import { changesMemory, contains, Numbering, ShaderError, VOID, type ShaderFunction, type Value } from '@mordant/ir';
 import { closest } from 'fastest-levenshtein';
-import type { ForeignFunction, FrontEnd, TextureArgument } from './front-end.js';
+import { isResource, type ForeignFunction, type FrontEnd, type Resource, type ResourceShape } from './front-end.js';
 import { instantiate } from './instance.js';
+import { resourceFor } from './resources.js';
 import {
   findMismatch,
   inputsOf,
   spellDeclaration,
-  spellTextureKind,
   typeOfDeclared,
   type Declared,
-  type TextureKind,
+  type ResourceKind,
 } from './signatures.js';
 
-type Inputs = { readonly [name: string]: Schema | TextureKind };
+type Inputs = { readonly [name: string]: Schema | ResourceKind };
 type Outputs = { readonly [name: string]: Schema };
 type Nothing = Record<never, never>;
 
@@ -49,7 +49,8 @@ type ArgumentsOf<Params> = {
     ? Input<ShapeIn<Params[Name]>>
     : Params[Name] extends (name: string) => infer Texture
       ? Texture
-      : never;
+      : // The type of its contents is not in the declaration, so the build checks it.
+        { readonly name: string };
 };
 
 type ResultOf<Written, Returns, R extends Rate> = keyof Written extends never
@@ -116,10 +117,12 @@ function chooseOverload(frontEnd: FrontEnd, name: string, declared: Declared): F
     const fix = names.length === 0 ? 'It defines none.' : `The nearest name is \`${closest(String(name), names)}\`.`;
     importHooks.fail('unknown-name', `The source has no function \`${name}\`.`, fix);
   }
-  const overloads = frontEnd.overloadsOf(name);
+  const { overloads, faults } = frontEnd.overloadsOf(name);
   const matching = overloads.filter((overload) => !findMismatch(declared, overload));
   const chosen = matching.find((overload) => inputsOf(overload).length === declared.params.size) ?? matching[0];
   if (chosen) return chosen;
+  // The declaration may be that of an overload with an error.
+  if (faults.length > 0) throw new ShaderError(...faults);
   throw new ShaderError({
     code: 'signature-mismatch',
     message: `This declaration does not match \`${name}\` in the source.`,
@@ -143,11 +146,16 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
 
   function record(args: Arguments): Value | undefined {
     const given = new Map([...params].filter(([name]) => args[name] !== undefined));
-    const textures = texturesAmong(args, params);
-    const key = [...given.keys(), ...[...textures.values()].map(({ texture }) => numbering.of(texture))].join();
-    if (!instances.has(key)) instances.set(key, instantiate(foreign, given, textures));
+    const resources = resourcesAmong(args, params, foreign);
+    const stage = importHooks.stage();
+    const key = [
+      stage,
+      ...given.keys(),
+      ...[...resources.keys()].map((name) => numbering.of(args[name] as object)),
+    ].join();
+    if (!instances.has(key)) instances.set(key, instantiate(foreign, given, resources));
     const functions = instances.get(key)!;
-    checkHasEffect(foreign, functions.at(-1)!);
+    checkHasEffect(foreign, functions);
     const operands = functions
       .at(-1)!
       .signature.parameters.map(({ name, type }) => importHooks.toType(args[name], type, `Argument \`${name}\``));
@@ -165,7 +173,7 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
   function callOnPlain(args: Arguments): Value {
     check(args);
     const members = [...params].flatMap(([name, type]) =>
-      type.kind === 'texture' || args[name] === undefined ? [] : { name, type },
+      isResource(type) || args[name] === undefined ? [] : { name, type },
     );
     const plain = Object.fromEntries(members.map(({ name }) => [name, args[name]]));
     return (
@@ -182,8 +190,10 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
 }
 
 /** Such a call is meant to prepare a later one, which would not see what it has done. */
-function checkHasEffect({ name, hasState }: ForeignFunction, { signature, body }: ShaderFunction): void {
-  if (hasState && signature.result === VOID && !contains(body, ({ op }) => op === 'discard'))
+function checkHasEffect({ name, hasState }: ForeignFunction, functions: readonly ShaderFunction[]): void {
+  const acts = ({ body }: ShaderFunction): boolean =>
+    contains(body, (instruction) => instruction.op === 'discard' || changesMemory(instruction));
+  if (hasState && functions.at(-1)!.signature.result === VOID && !functions.some(acts))
     importHooks.fail(
       'unsupported',
       `\`${name}\` only sets variables of its source, which are reset in each call from the DSL.`,
@@ -191,22 +201,13 @@ function checkHasEffect({ name, hasState }: ForeignFunction, { signature, body }
     );
 }
 
-function texturesAmong(args: Arguments, params: Declared['params']): Map<string, TextureArgument> {
-  const textures = new Map<string, TextureArgument>();
-  for (const [name, type] of params) {
-    if (type.kind !== 'texture') continue;
-    const given = importHooks.textureOf(args[name]);
-    const [wanted, found] = [
-      spellTextureKind(type),
-      given ? spellTextureKind(given.texture) : importHooks.describe(args[name]),
-    ];
-    if (!given || wanted !== found)
-      importHooks.fail(
-        'type-mismatch',
-        `Argument \`${name}\` must be a ${wanted}, but is ${found}.`,
-        `Declare one with \`${wanted}('name')\`.`,
-      );
-    textures.set(name, given!);
-  }
-  return textures;
+function resourcesAmong(
+  args: Arguments,
+  params: Declared['params'],
+  { parameters }: ForeignFunction,
+): Map<string, Resource> {
+  const resources = new Map<string, Resource>();
+  for (const { name, type } of parameters)
+    if (isResource(type)) resources.set(name, resourceFor(name, args[name], params.get(name) as ResourceShape, type));
+  return resources;
 }

@@ -1,30 +1,32 @@
 /** Compares the signature that an author declares with those of the source, and spells the right one. */
 
-import {
-  depthTexture2d,
-  depthTexture2dArray,
-  depthTextureCube,
-  importHooks,
-  texture2d,
-  texture2dArray,
-  texture3d,
-  textureCube,
-} from '@mordant/dsl';
-import { VOID, type Type } from '@mordant/ir';
-import type { ForeignFunction, ForeignParameter, TextureShape } from './front-end.js';
+import * as dsl from '@mordant/dsl';
+import { VOID } from '@mordant/ir';
+import { isResource, type ForeignFunction, type ForeignParameter, type ResourceShape } from './front-end.js';
 
-/** The function that declares a kind of texture also stands for that kind. */
-const TEXTURE_KINDS = [
-  { declare: texture2d, name: 'texture2d', dimension: '2d', depth: false },
-  { declare: texture2dArray, name: 'texture2dArray', dimension: '2d-array', depth: false },
-  { declare: texture3d, name: 'texture3d', dimension: '3d', depth: false },
-  { declare: textureCube, name: 'textureCube', dimension: 'cube', depth: false },
-  { declare: depthTexture2d, name: 'depthTexture2d', dimension: '2d', depth: true },
-  { declare: depthTexture2dArray, name: 'depthTexture2dArray', dimension: '2d-array', depth: true },
-  { declare: depthTextureCube, name: 'depthTextureCube', dimension: 'cube', depth: true },
-] as const;
+/** The function that declares a kind of resource also stands for that kind. An integer texture has either sign. */
+const RESOURCE_KINDS = {
+  texture2d: { kind: 'texture', dimension: '2d', depth: false },
+  texture2dArray: { kind: 'texture', dimension: '2d-array', depth: false },
+  texture3d: { kind: 'texture', dimension: '3d', depth: false },
+  textureCube: { kind: 'texture', dimension: 'cube', depth: false },
+  textureCubeArray: { kind: 'texture', dimension: 'cube-array', depth: false },
+  depthTexture2d: { kind: 'texture', dimension: '2d', depth: true },
+  depthTexture2dArray: { kind: 'texture', dimension: '2d-array', depth: true },
+  depthTextureCube: { kind: 'texture', dimension: 'cube', depth: true },
+  depthTextureCubeArray: { kind: 'texture', dimension: 'cube-array', depth: true },
+  integerTexture2d: { kind: 'texture', dimension: '2d', depth: false, scalar: 'u32' },
+  integerTexture2dArray: { kind: 'texture', dimension: '2d-array', depth: false, scalar: 'u32' },
+  integerTexture3d: { kind: 'texture', dimension: '3d', depth: false, scalar: 'u32' },
+  storageTexture2d: { kind: 'image', dimension: '2d' },
+  storageTexture2dArray: { kind: 'image', dimension: '2d-array' },
+  storageTexture3d: { kind: 'image', dimension: '3d' },
+  storageBuffer: { kind: 'buffer' },
+} as const satisfies Record<string, ResourceShape>;
 
-export type TextureKind = (typeof TEXTURE_KINDS)[number]['declare'];
+const KIND_NAMES = Object.keys(RESOURCE_KINDS) as (keyof typeof RESOURCE_KINDS)[];
+
+export type ResourceKind = (typeof dsl)[keyof typeof RESOURCE_KINDS];
 
 type ParameterType = ForeignParameter['type'];
 
@@ -37,15 +39,17 @@ export interface Declared {
 }
 
 export function typeOfDeclared(declared: unknown, subject: string): ParameterType {
-  const kind = TEXTURE_KINDS.find(({ declare }) => declare === declared);
-  return kind
-    ? { kind: 'texture', dimension: kind.dimension, depth: kind.depth }
-    : importHooks.typeOfSchema(declared, subject);
+  const name = KIND_NAMES.find((candidate) => dsl[candidate] === declared);
+  return name ? RESOURCE_KINDS[name] : dsl.importHooks.typeOfSchema(declared, subject);
 }
 
-export const spellTextureKind = (shape: Omit<TextureShape, 'kind'>): string =>
-  TEXTURE_KINDS.find(({ dimension, depth }) => dimension === shape.dimension && depth === shape.depth)?.name ??
-  'texture';
+function keyOf(shape: ResourceShape): string {
+  if (shape.kind !== 'texture') return shape.kind === 'image' ? `image ${shape.dimension}` : shape.kind;
+  return [shape.dimension, shape.depth, shape.scalar !== undefined].join();
+}
+
+export const spellResource = (shape: ResourceShape): string =>
+  KIND_NAMES.find((name) => keyOf(RESOURCE_KINDS[name]) === keyOf(shape)) ?? 'texture';
 
 const VECTOR_PREFIXES = { f32: '', i32: 'i', u32: 'u', bool: 'b' };
 
@@ -53,7 +57,9 @@ const VECTOR_PREFIXES = { f32: '', i32: 'i', u32: 'u', bool: 'b' };
 export function spellType(type: ParameterType): string {
   switch (type.kind) {
     case 'texture':
-      return spellTextureKind(type);
+    case 'buffer':
+    case 'image':
+      return spellResource(type);
     case 'vector':
       return type.size === 1 ? type.scalar : `${VECTOR_PREFIXES[type.scalar]}vec${type.size}`;
     case 'matrix':
@@ -90,8 +96,12 @@ export function spellDeclaration(foreign: ForeignFunction, spell = spellType): s
   return parts.length === 0 ? '{}' : `{ ${parts.join(', ')} }`;
 }
 
-const areSame = (a: ParameterType, b: ParameterType | Type): boolean =>
-  a.kind === 'texture' && b.kind === 'texture' ? spellType(a) === spellType(b) : a === b;
+/** A depth texture can stand for one of floats, as it does in other languages. */
+function areSame(declared: ParameterType, found: ParameterType): boolean {
+  if (!isResource(declared) || !isResource(found)) return declared === found;
+  const readsDepth = declared.kind === 'texture' && found.kind === 'texture' && declared.depth;
+  return keyOf(declared) === keyOf(readsDepth ? { ...found, depth: true } : found);
+}
 
 /** The first way in which they differ, if there is one. */
 export function findMismatch(declared: Declared, foreign: ForeignFunction): string | undefined {

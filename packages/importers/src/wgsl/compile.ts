@@ -1,10 +1,11 @@
 /** WGSL as SPIR-V, through naga. */
 
 import { createRequire } from 'node:module';
-import { ShaderError } from '@mordant/ir';
+import { ShaderError, type SourcePosition } from '@mordant/ir';
 import type * as Naga from 'naga-wasm';
 import { fault, positionAt, unsupported, type Source } from '../text/source.js';
 import { markLines, marksToLines } from './lines.js';
+import { EditedText, isInForHeader, respellAssignment } from './swizzles.js';
 
 const OVERRIDE =
   /(?:@id\s*\(\s*(\d+)\s*\)\s*)?\boverride\s+([\p{XID_Start}_]\p{XID_Continue}*)\s*(:[^=;]+)?(?:=([^;]*))?;/gu;
@@ -31,17 +32,82 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
   const naga = createRequire(import.meta.url)('naga-wasm') as typeof Naga;
   const code = { ...source, text: blankComments(source.text) };
   checkDepth(code);
-  const text = withoutOverrides(source, code.text, constants);
+  const original = {
+    ...source,
+    text: withoutRequirement(blankComments(withoutOverrides(source, code.text, constants))),
+  };
+  const edited = new EditedText(original.text);
+  const locate = (error: Naga.NagaError): SourcePosition =>
+    positionAt(original, edited.originalOffset(offsetOf(error, edited.text)));
   try {
-    // Errors are found in the text as it was written, whose columns are the author's.
-    withModule(naga, text, () => checkHasEntryPoint(code));
+    // Errors are found before the lines are marked, which would move the author's columns.
+    respellSwizzles(naga, edited, locate);
+    checkHasEntryPoint(code);
     const flags = { debug: true, adjustCoordinateSpace: false, clampFragDepth: false };
-    const marked = markLines(blankComments(text));
+    const marked = markLines(edited.text);
     return marksToLines(withModule(naga, marked, (module, info) => naga.writeSpirv(module, info, { flags })));
   } catch (error) {
     if (error instanceof ShaderError) throw error;
-    return error instanceof naga.NagaError ? failAsNagaSays(source, error) : explainCrash(code, error);
+    return error instanceof naga.NagaError ? failAsNagaSays(error, locate(error)) : explainCrash(code, error);
   }
+}
+
+/** naga does not know this name of the language's extension. */
+const withoutRequirement = (code: string): string =>
+  code.replace(/\brequires\s[\w\s,]*;/g, (directive) => {
+    const rest = directive.replace(/\bswizzle_assignment\s*,?/g, (name) => name.replace(/./g, ' '));
+    return /^requires\s*;$/.test(rest) ? rest.replace(/./g, ' ') : rest;
+  });
+
+/** Each takes another parse of the whole file. */
+const MAX_SWIZZLE_ASSIGNMENTS = 2000;
+
+/** Respells assignments to swizzles until naga accepts the text, or refuses it for another reason. */
+function respellSwizzles(
+  naga: typeof Naga,
+  edited: EditedText,
+  locate: (error: Naga.NagaError) => SourcePosition,
+): void {
+  for (let count = 0; ; count++) {
+    try {
+      return withModule(naga, edited.text, () => undefined);
+    } catch (error) {
+      if (!(error instanceof naga.NagaError) || !/assignments to swizzles|increment\/decrement/.test(error.formatted))
+        throw error;
+      const start = offsetOf(error, edited.text);
+      const edits = respellAssignment(edited.text, start);
+      if (!edits && error.message.startsWith('increment')) throw error;
+      if (!edits) fault('wgsl', 'This assignment writes one component twice.', locate(error), 'Name each only once.');
+      if (edits.length > 1 && isInForHeader(edited.text, start))
+        throw new ShaderError(
+          unsupported(
+            "an assignment to a swizzle in a `for`'s header",
+            locate(error),
+            'Move it before the loop, or into it.',
+          ),
+        );
+      if (count === MAX_SWIZZLE_ASSIGNMENTS)
+        fault(
+          'too-large',
+          `This WGSL has more than ${count} assignments to swizzles.`,
+          locate(error),
+          'Split the file.',
+        );
+      for (const edit of edits) edited.edit(edit);
+    }
+  }
+}
+
+/** naga counts columns in code points. */
+function offsetOf({ formatted }: Naga.NagaError, text: string): number {
+  const [, line = 1, column = 1] = /wgsl:(\d+):(\d+)/.exec(formatted) ?? [];
+  const lines = text.split('\n', Number(line));
+  return [
+    ...lines.slice(0, -1),
+    Array.from(lines.at(-1)!)
+      .slice(0, Number(column) - 1)
+      .join(''),
+  ].join('\n').length;
 }
 
 function withModule<T>(naga: typeof Naga, text: string, use: (module: Naga.Module, info: Naga.ModuleInfo) => T): T {
@@ -69,12 +135,11 @@ function refuseWord(code: Source, pattern: RegExp, feature: string, fix?: string
   if (found) throw new ShaderError(unsupported(`${feature} (\`${found[0]}\`)`, positionAt(code, found.index), fix));
 }
 
-function failAsNagaSays({ start }: Source, { message, formatted }: Naga.NagaError): never {
-  const [, line, column] = /wgsl:(\d+):(\d+)/.exec(formatted) ?? [];
+function failAsNagaSays({ message, formatted }: Naga.NagaError, position: SourcePosition): never {
   throw new ShaderError({
     code: 'wgsl',
     message: `${message.trim()}.`,
-    position: line ? { ...start, line: Number(line), column: Number(column) } : start,
+    position,
     notes: [...formatted.matchAll(/^ *= (.+)/gm)].map(([, note]) => ({ message: note! })),
     fix: 'Correct the WGSL here.',
   });

@@ -2,15 +2,17 @@
 
 import {
   alignmentOf,
+  arithmeticOf,
   arrayType,
+  F32,
   filled,
   I32,
   indexConstant,
   roundUp,
-  scalarLayout,
   scalarOf,
   sizeOf,
   times,
+  U32,
   vectorType,
   type Builder,
   type Member,
@@ -23,6 +25,7 @@ import { withSign } from '../read/images.js';
 import { extentOf, laidOutType, structAt, type Layout } from '../read/layouts.js';
 import type { Pointer } from '../read/pointers.js';
 import { unsupported } from '../read/stream.js';
+import { fromBits } from './narrow.js';
 import { computedPointer, Location } from './pointers.js';
 
 const ROW = 16;
@@ -44,9 +47,8 @@ export function openBlock(layout: Layout, name: string, declare: (type: StructTy
   const { members } = layout.type as StructType;
   const spans = spansOf(layout);
   const placed = spans.map(({ indices, start, end, type }): Required<Member> => {
-    const holdsFloats = (index: number): boolean =>
-      scalarLayout(members[index]!.type).every(({ scalar }) => scalar === 'f32');
-    const rows = (): Type => arrayType(vectorType(indices.every(holdsFloats) ? 'f32' : 'u32', 4), (end - start) / ROW);
+    const isOfFloats = indices.every((index) => holdsFloats(layout.parts[index]!));
+    const rows = (): Type => arrayType(vectorType(isOfFloats ? 'f32' : 'u32', 4), (end - start) / ROW);
     return { name: indices.map((index) => members[index]!.name).join('_'), type: type ?? rows(), offset: start };
   });
   const block = declare(structAt(name, placed)!);
@@ -61,6 +63,9 @@ export function openBlock(layout: Layout, name: string, declare: (type: StructTy
     });
   });
 }
+
+const holdsFloats = ({ type, parts, stride }: Layout): boolean =>
+  parts.length > 0 ? parts.every(holdsFloats) : type === F32 && stride === 4;
 
 function spansOf({ parts }: Layout): Span[] {
   const spans: Span[] = [];
@@ -104,23 +109,33 @@ function rawPointer(loadRow: LoadRow, layout: Layout, offset: Offset): Pointer {
       return rawPointer(loadRow, parts[0]!, { ...offset, fixed: offset.fixed + position * stride });
     const distance = builder.apply('mul', withSign(builder, index, 'i32'), filled(I32, stride));
     const computed = offset.computed ? builder.apply('add', offset.computed, distance) : distance;
-    return rawPointer(loadRow, parts[0]!, { ...offset, computed, step: stride % ROW === 0 ? offset.step : 4 });
+    return rawPointer(loadRow, parts[0]!, { ...offset, computed, step: stride % ROW === 0 ? offset.step : 1 });
   };
   return computedPointer(
     type,
     part,
-    parts.length === 0 ? (builder) => loadScalar(builder, loadRow, offset, type) : undefined,
+    parts.length === 0 ? (builder) => loadScalar(builder, loadRow, offset, layout) : undefined,
   );
 }
 
-function loadScalar(builder: Builder, loadRow: LoadRow, { fixed, computed, step }: Offset, type: Type): Value {
+function loadScalar(
+  builder: Builder,
+  loadRow: LoadRow,
+  { fixed, computed, step }: Offset,
+  { type, stride }: Layout,
+): Value {
   const bytes = computed ? builder.apply('add', computed, filled(I32, fixed)) : filled(I32, fixed);
   const [row, word] = times(2, (half) => builder.apply('shiftRight', bytes, filled(I32, half === 0 ? 4 : 2)));
   const loaded = loadRow(builder, row!);
   const bits =
     step === ROW
-      ? builder.extract(loaded, (fixed % ROW) / 4)
+      ? builder.extract(loaded, Math.floor((fixed % ROW) / 4))
       : builder.pick(loaded, builder.apply('bitAnd', word!, filled(I32, 3)));
+  if (stride < 4) {
+    const apply = arithmeticOf(builder);
+    const byte = step === ROW ? filled(U32, fixed % 4) : apply('bitAnd', builder.convert(bytes, 'u32'), 3);
+    return fromBits(builder, apply('shiftRight', bits, apply('mul', byte, 8)), type, 8 * stride);
+  }
   const scalar = scalarOf(type);
   return scalar === 'f32' && bits.type !== type
     ? builder.apply('uintBitsToFloat', bits)

@@ -1,33 +1,31 @@
 /** Global variables. Each is declared when it is first used, so an unused one cannot cause an error. */
 
 import type { Stage } from '@mordant/format';
-import { structType, type Builder, type LocalVariable, type Placement, type Type, type Variable } from '@mordant/ir';
+import { getOrInsert, structType, type Builder, type StructType, type Variable } from '@mordant/ir';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global, Handle } from '../read/declarations.js';
 import { readLayout } from '../read/layouts.js';
 import type { Pointer } from '../read/pointers.js';
 import { refuse, unsupported } from '../read/stream.js';
-import type { HandleType } from '../read/types.js';
 import { openBlock } from './blocks.js';
 import { StageInterface } from './interface.js';
 import { openBuffer, openWorkgroupMemory } from './memory.js';
+import { borrowBuffer, borrowHandle, type Outside } from './outside.js';
 import { computedPointer, Location } from './pointers.js';
 
 /** A stage cannot see the other's bindings, so both put push constants where neither is likely to have any. */
 const PUSH_CONSTANT_BINDING = 127;
 
-/** Lets the caller replace a module's global variables with its own, by name. */
-export interface Outside {
-  local(name: string, type: Type): LocalVariable | undefined;
-  handle(name: string, type: HandleType): Handle;
-}
+const FIRST_ARRAY_BINDING: Readonly<Record<Stage, number>> = { fragment: 32, compute: 32, vertex: 96 };
 
 export class Globals {
   readonly stageInterface: StageInterface;
   /** Variables that all functions share. Here they are locals of the entry point. */
   private readonly privates = new Map<Variable, number | undefined>();
   private readonly names = new Set<string>();
-  private readonly elements = new Map<string, Handle>();
+  private readonly handles = new Map<string, Handle>();
+  /** The binding of the first element of each array of textures or samplers that has moved. */
+  private readonly arrayBindings = new Map<number, number>();
 
   constructor(
     private readonly declarations: Declarations,
@@ -90,43 +88,59 @@ export class Globals {
   }
 
   requireKernel(feature: string): void {
+    if (this.outside) unsupported(`${feature} in an imported function`);
     if (this.stage !== 'compute') unsupported(`${feature} outside a kernel`);
   }
 
-  /** The elements of an array take the bindings after its own. */
-  handle({ id, name: given, pointee }: Global, element?: number): Handle {
-    const key = `${id} ${element}`;
-    if (!this.elements.has(key)) {
-      const type = this.declarations.types.handles.get(pointee);
-      const { group, binding } = this.declarations.placementOf(id);
-      const name = [given ?? `${type.image || type.storage ? 'texture' : 'sampler'}${group}_${binding}`, element ?? []]
-        .flat()
-        .join('_');
-      this.elements.set(
-        key,
-        this.outside?.handle(name, type) ??
-          this.declareHandle(name, type, { group, binding: binding + (element ?? 0) }),
-      );
-    }
-    return this.elements.get(key)!;
+  handle(global: Global): Handle {
+    const { id, pointee } = global;
+    const type = this.declarations.types.handles.get(pointee);
+    const { group, binding } = this.declarations.placementOf(id);
+    const whole = global.name ?? `${type.image || type.storage ? 'texture' : 'sampler'}${group}_${binding}`;
+    /** `offset` counts the elements before this part. */
+    const partAt = (name: string, offset: number, [length, ...inner]: readonly number[]): Handle => {
+      if (length === undefined)
+        return getOrInsert(this.handles, `${id} ${offset}`, () =>
+          this.outside ? borrowHandle(this.outside, name, type, whole) : this.declareHandle(name, global, offset),
+        );
+      const at = (position: number): Handle => partAt(`${name}_${position}`, offset * length + position, inner);
+      return { elements: { length, at } };
+    };
+    return partAt(whole, 0, type.lengths ?? []);
   }
 
   /** Both halves of a combined sampler keep its binding, which Vulkan allows. */
-  private declareHandle(
-    name: string,
-    { image, storage, hasSampler, isLine }: HandleType,
-    placement: Placement,
-  ): Handle {
+  private declareHandle(name: string, { id, pointee }: Global, offset: number): Handle {
+    const { annotations, types } = this.declarations;
+    const { image, storage, hasSampler, isLine, isSubpass } = types.handles.get(pointee);
+    const { group, binding } = this.declarations.placementOf(id);
+    const placement = { group, binding: (this.arrayBindings.get(id) ?? binding) + offset };
     if (storage) {
       this.requireKernel('a storage image');
-      const declared = { name: this.distinct(name), ...storage, placement, unit: placement.binding };
+      const declared = { name: this.distinct(name), ...storage, placement, unit: binding + offset };
       return { storage: { space: 'image', access: 'read-write', ...declared }, isLine };
     }
+    const index = (annotations.decoration([id], Decoration.InputAttachmentIndex) ?? 0) + offset;
+    if (isSubpass && this.stage !== 'fragment') refuse('a subpass input is outside a fragment stage');
     return {
       isLine,
-      texture: image && { name: this.distinct(name), ...image, placement },
+      texture: image && { name: this.distinct(name), ...image, placement, ...(isSubpass && { subpass: { index } }) },
       sampler: hasSampler ? { name: this.distinct(image ? `${name}Sampler` : name), placement } : undefined,
     };
+  }
+
+  /** In Vulkan a whole array has one binding, and the next may be another stage's. So its elements go far from both. */
+  placeArrays(): void {
+    const { globals, types } = this.declarations;
+    const ends = new Map<number, number>();
+    for (const { id, pointee } of globals.values()) {
+      const count = types.handles.find(pointee)?.lengths?.reduce((product, length) => product * length) ?? 1;
+      if (count === 1) continue;
+      const { group } = this.declarations.placementOf(id);
+      const first = this.firstFree(group, ends.get(group) ?? FIRST_ARRAY_BINDING[this.stage], count);
+      this.arrayBindings.set(id, first);
+      ends.set(group, first + count);
+    }
   }
 
   private block({ id, name: given, storageClass, pointee }: Global): Pointer {
@@ -148,7 +162,7 @@ export class Globals {
       name: this.distinct(given ?? typeName[0]!.toLowerCase() + typeName.slice(1)),
       type,
       ...(storageClass === StorageClass.PushConstant
-        ? { isPushConstant: true, placement: this.placeOfPushConstants() }
+        ? { isPushConstant: true, placement: { group: 0, binding: this.firstFree(0, PUSH_CONSTANT_BINDING, 1) } }
         : { placement: declarations.placementOf(id) }),
     }));
     return computedPointer(whole.type, (builder, index) => (unwraps ? pointer : pointer.part(builder, index)));
@@ -157,6 +171,7 @@ export class Globals {
   private buffer({ id, name, pointee }: Global): Pointer {
     const { annotations, types } = this.declarations;
     if (types.inBuffer(pointee).kind !== 'struct') unsupported('an array of storage buffers');
+    if (this.outside) return borrowBuffer(this.outside, types.inBuffer(pointee) as StructType);
     const layout = readLayout(this.declarations, pointee);
     const isReadOnly = (target: readonly number[]): boolean => annotations.has(target, Decoration.NonWritable);
     const placement = this.declarations.placementOf(id);
@@ -168,15 +183,15 @@ export class Globals {
     });
   }
 
-  private placeOfPushConstants(): Placement {
+  /** The start of a run of bindings that the module does not declare. */
+  private firstFree(group: number, lowest: number, count: number): number {
     const { annotations, globals } = this.declarations;
-    const taken = [...globals.values()]
+    return [...globals.values()]
       .filter(({ id }) => annotations.has([id], Decoration.Binding))
-      .map(({ id }) => this.declarations.placementOf(id));
-    const bindings = new Set(taken.filter(({ group }) => group === 0).map(({ binding }) => binding));
-    let binding = PUSH_CONSTANT_BINDING;
-    while (bindings.has(binding)) binding++;
-    return { group: 0, binding };
+      .map(({ id }) => this.declarations.placementOf(id))
+      .filter((taken) => taken.group === group)
+      .toSorted((a, b) => a.binding - b.binding)
+      .reduce((first, { binding }) => (binding >= first && binding < first + count ? binding + 1 : first), lowest);
   }
 
   /** Later stages tell resources apart by their names. */

@@ -1,6 +1,6 @@
 /** What stands before the functions of a foreign module: its entry points, and constants that can be specialised. */
 
-import type { Stage } from '@mordant/format';
+import { floatToHalfBits, halfBitsToFloat, type Stage } from '@mordant/format';
 import { BOOL, constant, F32, filled, I32, isConstant, type Type, type Value } from '@mordant/ir';
 import { decodeString } from '../binary.js';
 import { Decoration, EXECUTION_MODELS, ExecutionMode, Op } from '../grammar.js';
@@ -12,7 +12,7 @@ import {
   OTHER_STAGES,
   UNSUPPORTED_MODES,
 } from '../read/features.js';
-import { keyOf, refuse, SpirvError, unsupported, type RawInstruction } from '../read/stream.js';
+import { keyOf, refuse, SpirvError, unsupported, type RawFunction, type RawInstruction } from '../read/stream.js';
 import type { ForeignOperations } from './operations.js';
 
 export interface EntryPoint {
@@ -118,6 +118,20 @@ const declaresValue = (opcode: number): boolean =>
   (opcode >= Op.ConstantTrue && opcode <= Op.ConstantComposite) ||
   [Op.ConstantNull, Op.SpecConstantOp, Op.Undef, Op.Variable].some((known) => known === opcode);
 
+/** The id of each value's type, where that says more than the IR's type does: in a module that has narrow numbers. */
+export function typesOfValues(head: readonly RawInstruction[], functions: readonly RawFunction[]): Map<number, number> {
+  const types = head.filter(({ opcode }) => declaresType(opcode));
+  const isNarrow = ({ opcode, operands }: RawInstruction): boolean =>
+    (opcode === Op.TypeInt || opcode === Op.TypeFloat) && operands[1]! < 32;
+  if (!types.some(isNarrow)) return new Map();
+  const ids = new Set(types.map(({ operands }) => operands[0]));
+  const results = [...head.filter(({ opcode }) => declaresValue(opcode)), ...functions.flatMap(({ code }) => code)];
+  return new Map([
+    ...results.flatMap(({ operands: [type, id] }) => (ids.has(type) ? [[id!, type!] as const] : [])),
+    ...functions.flatMap(({ parameters }) => parameters.map(({ id, type }) => [id, type] as const)),
+  ]);
+}
+
 /** Returns the keys of `given` that name a constant. An unsupported declaration is an error only once it is used. */
 export function readHead(
   head: readonly RawInstruction[],
@@ -139,7 +153,7 @@ export function readHead(
       if (!(error instanceof SpirvError) || error.feature === undefined) throw error;
       declarations.faults.set(id, error);
     }
-    if (opcode in PLAIN_FORMS && !declarations.faults.has(id)) specialise(declarations, id!, given, used);
+    if (opcode in PLAIN_FORMS && !declarations.faults.has(id)) specialise(declarations, operands, given, used);
   }
   return used;
 }
@@ -162,27 +176,34 @@ function declare(instruction: RawInstruction, operations: ForeignOperations): vo
     : unsupported('a specialised constant that has no finite value');
 }
 
-function specialise({ annotations, values }: Declarations, id: number, given: Specialisation, used: Set<string>): void {
+function specialise(
+  { annotations, values, types }: Declarations,
+  [type, id = 0]: readonly number[],
+  given: Specialisation,
+  used: Set<string>,
+): void {
   const number = annotations.decoration([id], Decoration.SpecId);
   const key =
     number === undefined
       ? undefined
       : [String(number), annotations.names.find(id)].find((known) => known && given.has(known));
   if (!key) return;
-  const value = constantOf(values.get(id).type, given.get(key)!);
+  const value = constantOf(values.get(id).type, given.get(key)!, types.bitsOf(type));
   if (value) used.add(key);
   if (value) values.set(id, value);
 }
 
-function constantOf(type: Type, given: number | boolean): Value | undefined {
-  const number = Number(given);
+function constantOf(type: Type, given: number | boolean, bits: number): Value | undefined {
+  const [number, spare] = [Number(given), 32 - bits];
   const stored =
     type === F32
-      ? Math.fround(number)
+      ? bits === 32
+        ? Math.fround(number)
+        : halfBitsToFloat(floatToHalfBits(number))
       : type === BOOL
         ? Number(number !== 0)
         : type === I32
-          ? number | 0
-          : number >>> 0;
+          ? (number << spare) >> spare
+          : (number << spare) >>> spare;
   return (type === F32 ? Number.isFinite(stored) : stored === number) ? constant(type, [stored]) : undefined;
 }

@@ -10,6 +10,7 @@ import {
   partTypes,
   times,
   U32,
+  VEC4,
   vectorType,
   walk,
   type Builder,
@@ -62,6 +63,8 @@ export class StageInterface {
   /** The locals that stand in for outputs, and for inputs that are not plain vectors. */
   readonly standIns = new Map<LocalVariable, readonly Leaf[]>();
   private readonly slots = new Set<string>();
+  /** A subpass input needs it, whether or not the source declares it. */
+  readonly fragCoord: StageVariable = { space: 'input', name: 'fragCoord', type: VEC4, slot: 'fragCoord' };
 
   constructor(
     private readonly declarations: Declarations,
@@ -114,7 +117,8 @@ export class StageInterface {
     if (stage !== this.stage || direction !== space || (given !== type && !isSigned))
       refuse(`${slot} is declared wrongly`);
     const invariant = space === 'output' && qualifiersAt(annotations, [target]).invariant === true;
-    return this.pointerTo(given, [{ variable: { space, name: slot, type, slot, invariant }, path: [] }]);
+    const variable = slot === 'fragCoord' ? this.fragCoord : { space, name: slot, type, slot, invariant };
+    return this.pointerTo(given, [{ variable, path: [] }]);
   }
 
   private pointerTo(type: Type, leaves: readonly Leaf[]): Pointer {

@@ -18,7 +18,7 @@ import {
   type SourcePosition,
 } from '@mordant/ir';
 import { decodeString } from '../binary.js';
-import { Decoration, EXTENDED_SET, MAGIC, Op, StorageClass } from '../grammar.js';
+import { Capability, Decoration, EXTENDED_SET, MAGIC, Op, StorageClass } from '../grammar.js';
 import { Annotations } from '../read/annotations.js';
 import { Declarations } from '../read/declarations.js';
 import { fixForFeature } from '../read/features.js';
@@ -32,19 +32,21 @@ import {
   type RawInstruction,
 } from '../read/stream.js';
 import { Calls } from './calls.js';
-import { Globals, type Outside } from './globals.js';
+import { Globals } from './globals.js';
 import {
   checkEntryPoint,
   entryPointsIn,
   hasEarlyTests,
   interfaceIds,
   readHead,
+  typesOfValues,
   workgroupSizeOf,
   type EntryPoint,
   type Specialisation,
 } from './head.js';
 import { ForeignOperations } from './operations.js';
-import { settleResources } from './settle.js';
+import type { Outside } from './outside.js';
+import { checkOrdering, settleResources } from './settle.js';
 
 export type { Outside };
 
@@ -134,7 +136,10 @@ export class SpirvRoutine {
     const operations = new ForeignOperations(declarations, builder, {
       globals,
       sets: instructionSetsIn(head),
-      spreadsArrays: options.spreadsArrays ?? false,
+      hasDivergentIndices: head.some(
+        ({ opcode, operands }) => opcode === Op.Capability && operands[0] === Capability.ShaderNonUniform,
+      ),
+      typeOfValue: typesOfValues(head, [...this.functions.values()]),
       isFromNaga: this.isFromNaga,
       // DXC decorates every `mad`, precise or not.
       isFmaPrecise: options.saysPrecise || (this.words[2]! >>> 16 === DXC ? false : undefined),
@@ -142,6 +147,7 @@ export class SpirvRoutine {
     });
     const calls: Calls = new Calls(this.functions, operations, globals, outside ? 2 : 0);
     checkConstants(options.constants, readHead(head, operations, options.constants ?? new Map()));
+    if (!options.spreadsArrays) globals.placeArrays();
 
     builder.origins = [{ owner: options.owner, ...(options.owner.site && { site: options.owner.site }) }];
     const main = builder.nested(() => {
@@ -153,6 +159,7 @@ export class SpirvRoutine {
       }
       globals.stageInterface.storeOutputs(builder);
     });
+    checkOrdering(main, operations.deviceFence, head);
     const body: Block = [...builder.nested(() => globals.initialise(builder)), ...main];
     const size = stage === 'compute' && { workgroupSize: workgroupSizeOf(head, entry, declarations) };
     const tests = stage === 'fragment' && hasEarlyTests(head, entry) && { earlyFragmentTests: true };

@@ -2,15 +2,15 @@
 
 import { floatToBits } from '@mordant/format';
 import {
-  comparesDepth,
   componentCount,
   constant,
   filled,
+  indexConstant,
   isFilledWith,
-  isQuery,
   isScalar,
   partCount,
   partOfConstant,
+  scalarOf,
   times,
   U32,
   vectorType,
@@ -18,12 +18,13 @@ import {
   type Constant,
   type FlowBuilder,
   type LocalVariable,
-  type Texture,
+  type StorageTexture,
   type TextureMode,
+  type TextureOperands,
   type Type,
   type Value,
 } from '@mordant/ir';
-import { Extended, Op, WORKGROUP_SCOPE } from '../grammar.js';
+import { Extended, Op, Semantics, WORKGROUP_SCOPE } from '../grammar.js';
 import { isAtomic } from '../read/atomics.js';
 import type { Declarations, Handle } from '../read/declarations.js';
 import { HARMLESS_MEMORY_OPERANDS, nameOfOperation } from '../read/features.js';
@@ -35,6 +36,8 @@ import { EXTENDED, extended } from '../spellings.js';
 import { isKnownOperation, operate, splitWhole } from './arithmetic.js';
 import { Bits } from './bits.js';
 import type { Globals } from './globals.js';
+import { accessChosen, elementOf, sampleOne, withGradients, withSampler } from './handles.js';
+import { changesWidth, operateOnNarrow, WORD_BITS, wrap } from './narrow.js';
 import { computedPointer, Location, withPart } from './pointers.js';
 
 /** The deepest nesting of branches, loops and calls, before `else if` chains are shortened. */
@@ -48,7 +51,6 @@ const STRUCTURAL = new Set<number>([
   Op.Store,
   Op.Variable,
   Op.AccessChain,
-  Op.SampledImage,
   Op.CompositeConstruct,
   Op.CompositeExtract,
   Op.CompositeInsert,
@@ -66,8 +68,10 @@ export interface Surroundings {
   readonly globals: Globals;
   /** The id of GLSL.std.450, and those of the sets that only annotate. */
   readonly sets: { readonly standard: number | undefined; readonly ignored: ReadonlySet<number | undefined> };
-  /** Whether the elements of an array of textures may take bindings of their own. */
-  readonly spreadsArrays: boolean;
+  /** Whether neighbouring pixels may choose different elements of an array of textures. */
+  readonly hasDivergentIndices: boolean;
+  /** The id of each value's type. It is empty unless the module has numbers of less than 32 bits. */
+  readonly typeOfValue: ReadonlyMap<number | undefined, number>;
   /** naga adds a counter to each loop so that it cannot run for ever. That counter is no part of the shader. */
   readonly isFromNaga: boolean;
   /** For compilers whose decoration of `Fma` does not say what the author wrote. */
@@ -86,6 +90,8 @@ function checkMemoryAccess({ opcode, operands }: RawInstruction): void {
 export class ForeignOperations extends OperationReader {
   private readonly phis = new IdTable<LocalVariable>('a phi');
   private depth = 0;
+  /** A memory barrier that orders buffers or images for the whole device, if there is one. */
+  deviceFence: RawInstruction | undefined;
 
   constructor(
     declarations: Declarations,
@@ -128,21 +134,25 @@ export class ForeignOperations extends OperationReader {
     return pointers.get(id);
   }
 
-  /** Compilers differ on how they mark a depth texture, so each read says what it needs. `settleResources` unites them. */
-  override textureFor(texture: Texture, mode: TextureMode): Texture {
-    return isQuery(mode) || texture.depth === comparesDepth(mode) ? texture : { ...texture, depth: !texture.depth };
+  override sample(handle: Handle, mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value {
+    if (handle.index && this.surroundings.hasDivergentIndices && (mode === 'implicit' || mode === 'bias'))
+      return this.sample(handle, 'gradient', withGradients(this.builder, operands), offset);
+    return accessChosen(this.builder, handle, (one) => sampleOne(this.builder, one, mode, operands, offset))!;
+  }
+
+  override onStorage(handle: Handle, access: (storage: StorageTexture) => Value | void): Value | void {
+    return accessChosen(this.builder, handle, ({ storage }) => access(storage!));
   }
 
   override findHandle(id: number | undefined): Handle | undefined {
     const global = this.declarations.globals.get(id);
     const type = global && this.declarations.types.handles.find(global.pointee);
-    if (type?.count !== undefined) unsupported('a whole array of textures as one value');
     return global && type ? this.surroundings.globals.handle(global) : super.findHandle(id);
   }
 
   override read(instruction: RawInstruction): void {
     const { opcode, operands, origins } = instruction;
-    const { handles, pointers, globals, types, faults } = this.declarations;
+    const { handles, pointers, types, faults } = this.declarations;
     const [type, id, first] = operands;
     this.builder.origins = origins;
     checkMemoryAccess(instruction);
@@ -158,9 +168,11 @@ export class ForeignOperations extends OperationReader {
         return this.builder.jump('discard');
       // A barrier of the IR orders memory too. Without one, or an atomic operation, no invocation can rely on the order.
       case Op.MemoryBarrier:
+        this.noteFence(instruction, operands);
         return this.surroundings.globals.requireKernel('a barrier');
       case Op.ControlBarrier:
         this.surroundings.globals.requireKernel('a barrier');
+        this.noteFence(instruction, operands.slice(1));
         return isFilledWith(this.value(operands[0]), WORKGROUP_SCOPE)
           ? this.builder.barrier()
           : unsupported('subgroup operations');
@@ -168,13 +180,19 @@ export class ForeignOperations extends OperationReader {
         return this.store(this.pointer(operands[0]), this.pointer(operands[1]).load(this.builder));
       case Op.Image:
         return handles.set(id, handles.get(first));
+      case Op.SampledImage:
+        return handles.set(id, withSampler(handles.get(first), handles.get(operands[3])));
+      case Op.CompositeExtract:
+        if (!handles.find(first)) return super.read(instruction);
+        return handles.set(id, operands.slice(3).map(indexConstant).reduce(elementOf, handles.get(first)));
       case Op.FunctionCall: {
         const result = this.surroundings.call(instruction);
         return result && this.defineAs(type, id, result);
       }
       case Op.AccessChain:
       case Op.InBoundsAccessChain:
-        if (types.handles.find(globals.get(first)?.pointee)) return handles.set(id, this.elementOfArray(operands));
+        if (this.findHandle(first))
+          return handles.set(id, this.values(operands, 3).reduce(elementOf, this.findHandle(first)!));
         return super.read({ ...instruction, opcode: Op.AccessChain });
       case Op.CopyObject:
         if (this.findHandle(first)) return handles.set(id, this.findHandle(first)!);
@@ -185,7 +203,13 @@ export class ForeignOperations extends OperationReader {
           ? super.read(instruction)
           : unsupported("a vendor's instruction set");
       default:
-        if (STRUCTURAL.has(opcode) || readsImage(opcode) || isAtomic(opcode) || isKnownOperation(opcode))
+        if (
+          STRUCTURAL.has(opcode) ||
+          readsImage(opcode) ||
+          isAtomic(opcode) ||
+          isKnownOperation(opcode) ||
+          changesWidth(opcode)
+        )
           return super.read(instruction);
         // The operand's own error may name the unsupported feature more exactly.
         this.throwFaultOf(first);
@@ -231,9 +255,15 @@ export class ForeignOperations extends OperationReader {
   }
 
   protected override operate(operation: number, result: Type, operands: readonly number[], first: number): Value {
-    if (!isKnownOperation(operation)) unsupported(nameOfOperation(operation));
+    if (!isKnownOperation(operation) && !changesWidth(operation)) unsupported(nameOfOperation(operation));
     if (operation === extended('Fma')) this.builder.precise = this.surroundings.isFmaPrecise ?? this.builder.precise;
-    return operate(this.builder, operation, result, this.values(operands, first));
+    const values = this.values(operands, first);
+    const bits = this.declarations.types.bitsOf(operands[0]);
+    const sized = values.map((value, index) => ({ value, bits: this.bitsOfValue(operands[first + index]) }));
+    if (bits === WORD_BITS && sized.every((operand) => operand.bits === WORD_BITS))
+      return operate(this.builder, operation, result, values);
+    this.builder.relaxed ||= bits < WORD_BITS && scalarOf(result) === 'f32';
+    return operateOnNarrow(this.builder, operation, result, bits, sized);
   }
 
   private defineAs(type: number | undefined, id: number | undefined, value: Value): void {
@@ -246,6 +276,19 @@ export class ForeignOperations extends OperationReader {
     switch (opcode) {
       case Op.Undef:
         return filled(this.type(type), 0);
+      case Op.Load: {
+        // An attribute's format may hold more than its variable can.
+        const isInput = this.pointer(first).variable?.space === 'input';
+        return wrap(
+          builder,
+          super.compute(opcode, operands),
+          isInput ? this.declarations.types.bitsOf(type) : WORD_BITS,
+        );
+      }
+      case Op.ImageRead: {
+        const handle = this.declarations.handles.get(first);
+        return handle.texture?.subpass ? this.readSubpassInput(handle) : super.compute(opcode, operands);
+      }
       case Op.CopyObject:
       case Op.CopyLogical:
         return this.convert(this.value(first), this.type(type));
@@ -315,15 +358,23 @@ export class ForeignOperations extends OperationReader {
     return this.construct(type, parts);
   }
 
-  private elementOfArray([, , array, ...path]: readonly number[]): Handle {
-    const global = this.declarations.globals.get(array)!;
-    const { count = 0 } = this.declarations.types.handles.get(global.pointee);
-    const [index, further] = this.values(path, 0);
-    if (!this.surroundings.spreadsArrays || further) unsupported('an array of textures');
-    if (index?.op !== 'constant') unsupported('an array of textures with a computed index');
-    return index.components[0]! < count
-      ? this.surroundings.globals.handle(global, index.components[0])
-      : refuse('an index is outside its array');
+  /** The coordinates of such a read are always zero, and count from the fragment's own pixel. */
+  private readSubpassInput(handle: Handle): Value {
+    const { builder } = this;
+    const position = builder.load(this.surroundings.globals.stageInterface.fragCoord);
+    const coordinates = builder.apply('toI32', builder.swizzle(position, [0, 1]));
+    return this.sample(handle, 'fetch', { coordinates, level: indexConstant(0) });
+  }
+
+  private noteFence(barrier: RawInstruction, [scope, semantics]: readonly number[]): void {
+    const mask = this.value(semantics);
+    const ordersStorage =
+      mask.op !== 'constant' || mask.components[0]! & (Semantics.UniformMemory | Semantics.ImageMemory);
+    if (ordersStorage && !isFilledWith(this.value(scope), WORKGROUP_SCOPE)) this.deviceFence ??= barrier;
+  }
+
+  private bitsOfValue(id: number | undefined): number {
+    return this.declarations.types.bitsOf(this.surroundings.typeOfValue.get(id));
   }
 
   /** A constant of the IR is finite, so an infinity or a NaN is made from its bits. */

@@ -1,18 +1,16 @@
 /** What a resource is to every target depends on how the whole shader uses it, which is known only once that is read. */
 
 import {
-  allowsMode,
   atomicMemoryOf,
   atomicOnWord,
   atomicValues,
   bodiesOf,
   canReadAndWrite,
   changesMemory,
-  constant,
+  contains,
   filled,
   getOrInsert,
   instructionsOf,
-  isGather,
   isKernelInstruction,
   isMemoryAccess,
   isSample,
@@ -25,13 +23,11 @@ import {
   revise,
   rewriteModule,
   storedValue,
-  textureOperands,
   U32,
-  VEC3,
-  VEC4,
   wordsOf,
   writeWords,
   type Atomic,
+  type Block,
   type Builder,
   type Instruction,
   type Memory,
@@ -44,11 +40,26 @@ import {
   type WorkgroupMemory,
   type Write,
 } from '@mordant/ir';
-import { unsupported } from '../read/stream.js';
+import { Decoration, Op } from '../grammar.js';
+import { unsupported, type RawInstruction } from '../read/stream.js';
+import { readDepthAsColor } from './depths.js';
 
 type Access = Read | Write | Atomic;
 
 export const settleResources = (module: Module): Module => flattenAtomicMemory(settleAccess(settleDepth(module)));
+
+/**
+ * Coherent storage, a fence and an atomic flag let one workgroup publish results to another. Metal and WGSL have no such
+ * fence. Without all three, a memory barrier does no more than the IR's barriers do.
+ */
+export function checkOrdering(body: Block, fence: RawInstruction | undefined, head: readonly RawInstruction[]): void {
+  const isCoherent = ({ opcode, operands }: RawInstruction): boolean =>
+    (opcode === Op.Decorate && operands[1] === Decoration.Coherent) ||
+    (opcode === Op.MemberDecorate && operands[2] === Decoration.Coherent);
+  const hasFlag = contains(body, (atomic) => atomic.op === 'atomic' && atomic.memory.space === 'buffer');
+  if (fence && hasFlag && head.some(isCoherent))
+    unsupported('a memory barrier that, with atomics, orders coherent storage between workgroups', fence);
+}
 
 /** A depth texture is one that is compared against. Each read has its own copy so far, of the same name. */
 function settleDepth(module: Module): Module {
@@ -60,19 +71,12 @@ function settleDepth(module: Module): Module {
     if (read.op !== 'texture') return rewriter.keep(read);
     const texture = settled.get(read.texture.name)!;
     const becomesDepth = isSample(read) && texture.depth && !read.texture.depth;
-    return becomesDepth ? readDepth(rewriter, read, texture) : rewriter.emit(revise(read, { texture }));
+    if (!becomesDepth) return rewriter.emit(revise(read, { texture }));
+    return (
+      readDepthAsColor(rewriter, { ...read, texture }, read.operands) ??
+      unsupported(`both comparisons with \`${texture.name}\` and samples of it with a bias or gradients`, read)
+    );
   });
-}
-
-/** As a colour, a depth is red, and its alpha is 1. */
-function readDepth(builder: Builder, read: TextureRead, texture: Texture): Value {
-  const { component } = textureOperands(read);
-  const channel = component?.op === 'constant' ? component.components[0]! : 0;
-  if (channel !== 0) return filled(VEC4, Number(channel === 3));
-  if (!allowsMode(texture, read.mode))
-    unsupported(`both comparisons with \`${texture.name}\` and samples of it with a bias or gradients`, read);
-  const depth = builder.readTexture({ ...read, texture }, read.operands);
-  return isGather(read.mode) ? depth : builder.construct(VEC4, [depth, constant(VEC3, [0, 0, 1])]);
 }
 
 /** Few sources say that they only read or only write their storage, and a draw or a format often allows no more. */

@@ -1,6 +1,6 @@
 /** Everything before the first function, and what each id stands for. */
 
-import { bitsToFloat, type StorageAccess } from '@mordant/format';
+import { bitsToFloat, halfBitsToFloat, type StorageAccess } from '@mordant/format';
 import {
   BOOL,
   componentCount,
@@ -29,9 +29,14 @@ import { Types } from './types.js';
 export interface Handle {
   readonly texture?: Texture | undefined;
   readonly sampler?: Sampler | undefined;
+  /** Only a depth texture of the DSL has one. It reads without comparing. */
+  readonly rawSampler?: Sampler | undefined;
   readonly storage?: StorageTexture | undefined;
   /** The source has it in one dimension. Here it is 2D, and one texel high. */
   readonly isLine?: boolean | undefined;
+  /** For an array of them, and for its element at a computed `index`. */
+  readonly elements?: { readonly length: number; at(position: number): Handle };
+  readonly index?: Value;
 }
 
 export interface Global {
@@ -82,7 +87,7 @@ export class Declarations {
       case Op.ConstantFalse:
         return this.values.set(id, constant(BOOL, [Number(opcode === Op.ConstantTrue)]));
       case Op.Constant:
-        return this.values.set(id, scalarConstant(this.types.values.get(type), third));
+        return this.values.set(id, scalarConstant(this.types.values.get(type), third, this.types.bitsOf(type)));
       case Op.ConstantComposite:
         return this.values.set(id, this.composite(this.types.values.get(type), operands.slice(2)));
       case Op.Variable: {
@@ -123,8 +128,9 @@ export class Declarations {
   }
 }
 
-function scalarConstant(type: Type, bits: number): Value {
-  if (type === F32) return constant(type, [bitsToFloat(bits)]);
-  if (type === I32) return constant(type, [bits | 0]);
-  return type === U32 ? constant(type, [bits >>> 0]) : refuse(`a number is given for ${type.name}`);
+function scalarConstant(type: Type, word: number, bits: number): Value {
+  const high = word << (32 - bits);
+  if (type === F32) return constant(type, [bits === 32 ? bitsToFloat(word) : halfBitsToFloat(word & 0xffff)]);
+  if (type === I32) return constant(type, [high >> (32 - bits)]);
+  return type === U32 ? constant(type, [high >>> (32 - bits)]) : refuse(`a number is given for ${type.name}`);
 }

@@ -17,7 +17,6 @@ const OPERATIONS: readonly (readonly [first: number, last: number, name: string]
   [73, 75, 'decoration groups'],
   [105, 105, '`textureQueryLod`'],
   [107, 107, 'a multisampled texture'],
-  [113, 115, '8-bit, 16-bit or 64-bit numbers'],
   [117, 120, 'a buffer reference'],
   [149, 152, 'arithmetic with a carry or a high word'],
   [210, 212, FINE_DERIVATIVE],
@@ -51,7 +50,6 @@ export const UNSUPPORTED_DECORATIONS: Names = {
   36: 'transform feedback',
   37: 'transform feedback',
   39: 'a rounding mode',
-  43: 'a subpass input',
   5285: 'an input for each vertex of a triangle',
   5355: 'a buffer reference',
   5356: 'a buffer reference',
@@ -114,7 +112,6 @@ export const OTHER_STORAGE_CLASSES: Names = {
 export const OTHER_IMAGES: Names = {
   4: 'a rectangle texture',
   5: 'a buffer texture',
-  6: 'a subpass input',
 };
 
 export const OTHER_BUILTINS: Names = {

@@ -20,9 +20,11 @@ import {
   type Builder,
   type FlowBuilder,
   type Scalar,
+  type StorageTexture,
   type Texture,
   type TextureMode,
   type TextureOperands,
+  type TextureRead,
   type Type,
   type Value,
 } from '@mordant/ir';
@@ -37,7 +39,9 @@ interface OperandReader {
   value(id: number | undefined): Value;
   type(id: number | undefined): Type;
   absorb(value: Value): readonly Value[];
-  textureFor(texture: Texture, mode: TextureMode): Texture;
+  sample(handle: Handle, mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value;
+  /** Makes an access to the storage image that a handle stands for. */
+  onStorage(handle: Handle, access: (storage: StorageTexture) => Value | void): Value | void;
 }
 
 const COMPARING = new Set<number>([
@@ -87,18 +91,13 @@ export function readImage(reader: OperandReader, opcode: number, [type, , image,
 
 function readTexture(reader: OperandReader, opcode: number, handle: Handle, rest: number[]): Value {
   const { builder } = reader;
-  const { texture: declared = refuse('a read is not of an image'), sampler, isLine } = handle;
-  const read = (mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value => {
-    if (needsSampler(mode) && !sampler) refuse(`\`${declared.name}\` has no sampler`);
-    const texture = reader.textureFor(declared, mode);
-    const values = textureSignature(texture, mode).operands.map(([role, wanted]) =>
-      withSign(builder, operands[role] ?? refuse(`a texture read has no ${role}`), scalarOf(wanted)),
-    );
-    return builder.readTexture({ mode, texture, sampler: needsSampler(mode) ? sampler : undefined, offset }, values);
-  };
+  const { texture: declared = refuse('a read is not of an image'), isLine } = handle;
+  const read = (mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value =>
+    reader.sample(handle, mode, operands, offset);
   if (opcode === Op.ImageQueryLevels) return read('levels', {});
   if (isQuery(opcode)) return read('size', { level: rest.length > 0 ? reader.value(rest[0]) : indexConstant(0) });
 
+  if (opcode === Op.ImageRead) refuse(`\`${declared.name}\` is not a storage image`);
   const shape = { dimension: declared.dimension, isLine };
   const given = reader.value(rest.shift());
   const reference = COMPARING.has(opcode) ? reader.value(rest.shift()) : undefined;
@@ -118,10 +117,25 @@ function readTexture(reader: OperandReader, opcode: number, handle: Handle, rest
   return read(mode, { ...choice, ...place, component }, offset);
 }
 
+/** What a read names, and its operands in order. */
+export function spellRead(
+  builder: Builder,
+  { texture, sampler }: Handle,
+  mode: TextureMode,
+  operands: TextureOperands,
+): [Pick<TextureRead, 'mode' | 'texture' | 'sampler'>, Value[]] {
+  if (needsSampler(mode) && !sampler) refuse(`\`${texture!.name}\` has no sampler`);
+  const values = textureSignature(texture!, mode).operands.map(([role, wanted]) =>
+    withSign(builder, operands[role] ?? refuse(`a texture read has no ${role}`), scalarOf(wanted)),
+  );
+  return [{ mode, texture: texture!, sampler: needsSampler(mode) ? sampler : undefined }, values];
+}
+
 function readStorage(reader: OperandReader, opcode: number, handle: Handle, [where, mask]: readonly number[]): Value {
-  if (isQuery(opcode)) return reader.builder.extent(handle.storage!);
+  if (isQuery(opcode)) return reader.onStorage(handle, (storage) => reader.builder.extent(storage))!;
   if (opcode !== Op.ImageRead) refuse('a storage image is sampled');
-  return reader.builder.read(handle.storage!, addressIn(reader, handle, where, mask));
+  const path = addressIn(reader, handle, where, mask);
+  return reader.onStorage(handle, (storage) => reader.builder.read(storage, path))!;
 }
 
 export function writeImage(reader: OperandReader, [image, where, texel, mask]: readonly number[]): void {
@@ -134,7 +148,7 @@ export function writeImage(reader: OperandReader, [image, where, texel, mask]: r
   // A write need only give the channels that the format has.
   const missing = 4 - componentCount(given.type);
   const whole = missing > 0 ? builder.construct(type, [given, filled(vectorType(scalarOf(type), missing), 0)]) : given;
-  builder.write(storage, whole, path);
+  reader.onStorage(handle, (chosen) => builder.write(chosen, whole, path));
 }
 
 /** `SignExtend` and `ZeroExtend` repeat what a format says, and `Nontemporal` is a hint. */

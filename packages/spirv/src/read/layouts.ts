@@ -23,8 +23,10 @@ export interface Layout {
   readonly parts: readonly Layout[];
   /** The offset within the enclosing struct. */
   readonly offset: number;
-  /** The bytes from one part to the next. A struct has no stride. */
+  /** The bytes from one part to the next. A scalar has its size here, and a struct nothing. */
   readonly stride: number;
+  /** The size of its widest scalar. */
+  readonly alignment: number;
 }
 
 /** `member` is the struct member that has this type or an array of it, since a matrix is decorated there. */
@@ -36,9 +38,13 @@ export function readLayout(
 ): Layout {
   const { annotations, types } = declarations;
   const type = types.inBuffer(typeId);
-  const required = (target: readonly number[], decoration: number): number => {
-    const bytes = annotations.decoration(target, decoration);
-    return bytes !== undefined && bytes % 4 === 0 ? bytes : refuse(`${type.name} has no layout in its block`);
+  const size = types.bitsOf(typeId) / 8;
+  const required = (target: readonly number[], decoration: number): number =>
+    annotations.decoration(target, decoration) ?? refuse(`${type.name} has no layout in its block`);
+  const aligned = (parts: readonly Layout[], stride: number): Layout => {
+    const alignment = Math.max(...parts.map((part) => part.alignment));
+    const fits = stride % alignment === 0 && parts.every((part) => part.offset % part.alignment === 0);
+    return fits ? { type, parts, offset, stride, alignment } : refuse(`${type.name} is not aligned in its block`);
   };
   switch (type.kind) {
     case 'struct': {
@@ -47,36 +53,38 @@ export function readLayout(
         .map((part, index) =>
           readLayout(declarations, part, [typeId, index], required([typeId, index], Decoration.Offset)),
         );
-      return { type, parts, offset, stride: 0 };
+      return aligned(parts, 0);
     }
     case 'array': {
       const element = readLayout(declarations, types.parts.get(typeId)[0]!, member);
-      return { type, parts: [element], offset, stride: required([typeId], Decoration.ArrayStride) };
+      return aligned([element], required([typeId], Decoration.ArrayStride));
     }
     case 'matrix': {
       const apart = required(member, Decoration.MatrixStride);
-      const [across, down] = annotations.has(member, Decoration.RowMajor) ? [4, apart] : [apart, 4];
-      return { type, parts: [vectorLayout(partType(type, 0), 0, down)], offset, stride: across };
+      const [across, down] = annotations.has(member, Decoration.RowMajor) ? [size, apart] : [apart, size];
+      if (down % size !== 0) refuse(`${type.name} is not aligned in its block`);
+      return aligned([vectorLayout(partType(type, 0), 0, down, size)], across);
     }
     default:
-      return vectorLayout(type, offset, 4);
+      return vectorLayout(type, offset, size, size);
   }
 }
 
-function vectorLayout(type: Type, offset: number, stride: number): Layout {
+function vectorLayout(type: Type, offset: number, stride: number, size: number): Layout {
   if (type.kind !== 'vector' || type.scalar === 'bool') refuse(`a block holds ${type.name}`);
-  return { type, parts: type.size > 1 ? [vectorLayout(partType(type, 0), 0, 4)] : [], offset, stride };
+  const parts = type.size > 1 ? [vectorLayout(partType(type, 0), 0, size, size)] : [];
+  return { type, parts, offset, stride, alignment: size };
 }
 
 /** The size of a layout, from its first byte to its last. */
 export function extentOf({ type, parts, stride }: Layout): number {
   if (type.kind === 'struct') return Math.max(...parts.map((member) => member.offset + extentOf(member)));
-  return parts[0] ? (partCount(type) - 1) * stride + extentOf(parts[0]) : 4;
+  return parts[0] ? (partCount(type) - 1) * stride + extentOf(parts[0]) : stride;
 }
 
 /** The IR type that has this layout, if there is one: that is, std140 apart from gaps in structs. */
-export function laidOutType({ type, parts, stride }: Layout): Type | undefined {
-  if (type.kind === 'vector') return stride === 4 ? type : undefined;
+export function laidOutType({ type, parts, stride, alignment }: Layout): Type | undefined {
+  if (type.kind === 'vector') return stride === 4 && alignment === 4 ? type : undefined;
   const inner = parts.map(laidOutType);
   if (inner.includes(undefined)) return undefined;
   if (type.kind === 'struct') {

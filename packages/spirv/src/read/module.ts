@@ -57,7 +57,11 @@ function declareGlobal(global: Global, declarations: Declarations): void {
     return handles.set(id, {
       storage: { space: 'image', name, ...storage, access: declarations.accessOf(id), placement },
     });
-  return handles.set(id, image ? { texture: { name, ...image, placement } } : { sampler: { name, placement } });
+  if (!image) return handles.set(id, { sampler: { name, placement } });
+  const index = declarations.annotations.decoration([id], Decoration.InputAttachmentIndex);
+  return handles.set(id, {
+    texture: { name, ...image, placement, ...(index !== undefined && { subpass: { index } }) },
+  });
 }
 
 function pointerTo(global: Global, declarations: Declarations): Pointer {

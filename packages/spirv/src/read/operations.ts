@@ -6,8 +6,9 @@ import {
   type FlowBuilder,
   type LocalVariable,
   type Signature,
-  type Texture,
+  type StorageTexture,
   type TextureMode,
+  type TextureOperands,
   type Type,
   type Value,
 } from '@mordant/ir';
@@ -17,7 +18,7 @@ import { EXTENDED, meaningsOf } from '../spellings.js';
 import { isAtomic, readAtomic } from './atomics.js';
 import type { Declarations, Handle } from './declarations.js';
 import { nameOfOperation } from './features.js';
-import { readImage, readsImage, writeImage } from './images.js';
+import { readImage, readsImage, spellRead, writeImage } from './images.js';
 import { Place, type Pointer } from './pointers.js';
 import { IdTable, refuse, unsupported, type RawInstruction } from './stream.js';
 
@@ -78,9 +79,13 @@ export class OperationReader {
     return isInstruction(value) ? value.operands : [];
   }
 
-  /** The texture that a way of reading it names. */
-  textureFor(texture: Texture, _mode: TextureMode): Texture {
-    return texture;
+  sample(handle: Handle, mode: TextureMode, operands: TextureOperands, offset?: readonly number[]): Value {
+    const [access, values] = spellRead(this.builder, handle, mode, operands);
+    return this.builder.readTexture({ ...access, offset }, values);
+  }
+
+  onStorage(handle: Handle, access: (storage: StorageTexture) => Value | void): Value | void {
+    return access(handle.storage!);
   }
 
   pointer(id: number | undefined): Pointer {

@@ -24,13 +24,15 @@ import type { Annotations } from './annotations.js';
 import { nameOfOperation, OTHER_IMAGES, OTHER_STORAGE_CLASSES } from './features.js';
 import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvError } from './stream.js';
 
-/** A texture, a sampler or both in one; with `count`, an array of them. */
+/** A texture, a sampler or both in one; with `lengths`, an array of them. */
 export interface HandleType {
   readonly image?: Pick<Texture, 'dimension' | 'depth' | 'scalar'>;
   readonly storage?: Pick<StorageTexture, 'dimension' | 'format'>;
   readonly hasSampler: boolean;
   readonly isLine?: boolean;
-  readonly count?: number;
+  readonly isSubpass?: boolean;
+  /** The outermost dimension comes first. */
+  readonly lengths?: readonly number[];
 }
 
 /** The deepest nesting of arrays and structs. WebGL allows four levels of structs. */
@@ -47,6 +49,8 @@ export class Types {
   readonly parts = new IdTable<readonly number[]>('an aggregate');
   /** Types that are too large for a value, or have no fixed length. Only a buffer can hold one. */
   private readonly oversized = new IdTable<Type>('a type');
+  /** The width of the scalars, vectors and matrices that have less than 32 bits. */
+  private readonly widths = new IdTable<number>('a narrow type');
   private readonly depths = new IdTable<number>('an aggregate');
 
   constructor(
@@ -63,7 +67,7 @@ export class Types {
   read({ opcode, operands: [id = 0, ...operands] }: RawInstruction): void {
     const [first = 0, second = 0] = operands;
     const inner = opcode === Op.TypeArray ? this.handles.find(first) : undefined;
-    if (inner) return this.handles.set(id, { ...inner, count: (inner.count ?? 1) * this.lengthOf(second) });
+    if (inner) return this.handles.set(id, { ...inner, lengths: [this.fixedLength(second), ...(inner.lengths ?? [])] });
     switch (opcode) {
       case Op.TypeFunction:
         return undefined;
@@ -81,6 +85,10 @@ export class Types {
     }
   }
 
+  bitsOf(id: number | undefined): number {
+    return this.widths.find(id) ?? 32;
+  }
+
   inBuffer(id: number | undefined): Type {
     return this.oversized.find(id) ?? this.values.get(id);
   }
@@ -90,19 +98,15 @@ export class Types {
   }
 
   private readImage([texel, dim = 0, depth, arrayed, multisampled, use, format]: readonly number[]): HandleType {
-    const isLine = dim === Dim.Line;
+    const [isLine, isSubpass] = [dim === Dim.Line, dim === Dim.SubpassData];
     const dimension =
-      keyOf(IMAGE_SHAPES, (shape) => shape[0] === (isLine ? Dim.Plane : dim) && shape[1] === arrayed) ??
+      keyOf(IMAGE_SHAPES, (shape) => shape[0] === (isLine || isSubpass ? Dim.Plane : dim) && shape[1] === arrayed) ??
       unsupported(OTHER_IMAGES[dim] ?? `an image of dimension ${dim}`);
     if (multisampled) unsupported('a multisampled texture');
     const scalar = scalarOf(this.values.get(texel));
     if (!isScalar(this.values.get(texel)) || scalar === 'bool') refuse('an image does not hold numbers');
-    if (use !== ImageUse.Storage)
-      return {
-        image: { dimension, depth: depth === 1, ...(scalar !== 'f32' && { scalar }) },
-        hasSampler: false,
-        isLine,
-      };
+    const image = { dimension, depth: depth === 1 && !isSubpass, ...(scalar !== 'f32' && { scalar }) };
+    if (use !== ImageUse.Storage || isSubpass) return { image, hasSampler: false, isLine, isSubpass };
     if (dimension === 'cube' || dimension === 'cube-array') unsupported('a storage image that is a cube');
     const known =
       keyOf(IMAGE_FORMATS, (number) => number === format) ??
@@ -113,7 +117,13 @@ export class Types {
 
   private readValueType(opcode: number, id: number, operands: readonly number[]): Type {
     const [first = 0, second = 0] = operands;
-    if ((opcode === Op.TypeInt || opcode === Op.TypeFloat) && first !== 32) unsupported(`${first}-bit numbers`);
+    if ((opcode === Op.TypeInt || opcode === Op.TypeFloat) && first !== 32) {
+      // A second operand gives a float an encoding other than IEEE's.
+      const isKnown = opcode === Op.TypeInt ? first === 8 || first === 16 : first === 16 && operands.length === 1;
+      this.widths.set(id, isKnown ? first : unsupported(first === 16 ? '`bfloat16`' : `${first}-bit numbers`));
+    }
+    if ((opcode === Op.TypeVector || opcode === Op.TypeMatrix) && this.widths.find(first))
+      this.widths.set(id, this.bitsOf(first));
     if ((opcode === Op.TypeVector || opcode === Op.TypeMatrix) && (second < 2 || second > 4))
       refuse(`%${id} has ${second} parts`);
     switch (opcode) {
@@ -137,7 +147,7 @@ export class Types {
       case Op.TypeArray:
         return this.aggregate(id, [first], ([element]) => arrayType(element!, this.fixedLength(second)));
       case Op.TypeRuntimeArray:
-        if (this.handles.find(first)) unsupported('an array of textures');
+        if (this.handles.find(first)) unsupported('an array of textures of no fixed length');
         return this.aggregate(id, [first], ([element]) => arrayType(element!, UNSIZED));
       case Op.TypeStruct:
         return this.aggregate(id, operands, (types) => this.struct(id, types));

@@ -31,7 +31,16 @@ import {
   type Variable,
 } from '@mordant/ir';
 import { encodeString } from '../binary.js';
-import { BUILTIN_VARIABLES, Decoration, IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op, StorageClass } from '../grammar.js';
+import {
+  BUILTIN_VARIABLES,
+  Decoration,
+  Dim,
+  IMAGE_FORMATS,
+  IMAGE_SHAPES,
+  ImageUse,
+  Op,
+  StorageClass,
+} from '../grammar.js';
 import { Section } from './section.js';
 
 const STORAGE_CLASSES = {
@@ -57,6 +66,13 @@ export class Declarations {
   private readonly ids = new Map<object, number>();
   private readonly laidOutIds = new Map<Type, number>();
   private readonly idsByOperands = new TupleMap<number>();
+
+  /** Without `hasSubpass`, a subpass input is written as the texture that the printers make of it. */
+  constructor(private readonly hasSubpass: boolean) {}
+
+  isSubpassInput({ subpass }: Texture): boolean {
+    return this.hasSubpass && subpass !== undefined;
+  }
 
   newId(name?: string): number {
     const id = this.bound++;
@@ -84,10 +100,13 @@ export class Declarations {
     return this.structural(Op.TypePointer, [storageClass, pointee]);
   }
 
-  image({ dimension, depth, scalar }: Texture): number {
+  image(texture: Texture): number {
+    const { dimension, depth, scalar } = texture;
     const [dim, arrayed] = IMAGE_SHAPES[dimension];
     const [multisampled, sampled, format] = [0, ImageUse.Sampled, 0];
     const texel = this.type(vectorType(scalar ?? 'f32', 1));
+    if (this.isSubpassInput(texture))
+      return this.structural(Op.TypeImage, [texel, Dim.SubpassData, 0, 0, multisampled, ImageUse.Storage, format]);
     return this.structural(Op.TypeImage, [texel, dim, Number(depth), arrayed, multisampled, sampled, format]);
   }
 
@@ -130,7 +149,9 @@ export class Declarations {
   }
 
   declareTexture(texture: Texture): void {
-    this.place(this.declareGlobal(texture, StorageClass.UniformConstant, this.image(texture)), texture.placement);
+    const id = this.declareGlobal(texture, StorageClass.UniformConstant, this.image(texture));
+    this.place(id, texture.placement);
+    if (texture.subpass) this.decorate(id, Decoration.InputAttachmentIndex, texture.subpass.index);
   }
 
   declareSampler(sampler: Sampler): void {

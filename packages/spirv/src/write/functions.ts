@@ -256,6 +256,8 @@ export class FunctionWriter {
     const operands = textureOperands(read);
     const { coordinates, layer } = operands;
     const image = this.image(read);
+    if (this.declarations.isSubpassInput(read.texture))
+      return this.result(Op.ImageRead, read.type, [image, this.id(filled(coordinates!.type, 0))], read.name);
     if (!coordinates)
       return this.result(TEXTURE_OPCODES[read.mode], read.type, [image, ...this.idsOf(read.operands)], read.name);
     const where = layer ? this.withLayer(coordinates, layer) : this.id(coordinates);

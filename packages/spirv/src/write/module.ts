@@ -28,11 +28,14 @@ import { Section } from './section.js';
 
 const UNREGISTERED_GENERATOR = 0;
 
-/** Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. See `FLIP_Y`. */
+/**
+ * Writes a valid module, whose resources have been placed, as SPIR-V for Vulkan 1.0. See `FLIP_Y`. Without that flip it is
+ * a foreign shader on its way back to its own host, which gets its subpass inputs back too.
+ */
 export function writeSpirv(module: Module, { flipsY = true } = {}): SpirvModule {
   const { inputs, outputs, blocks, textures, samplers, storageBuffers, storageTextures, workgroupMemory } =
     interfaceOf(module);
-  const declarations = new Declarations();
+  const declarations = new Declarations(!flipsY);
   const extendedSet = declarations.newId();
   const stageVariables = [...inputs, ...outputs].map((variable) => declarations.declareStageVariable(variable));
   for (const block of blocks) declarations.declareBlock(block);
@@ -72,6 +75,7 @@ function preamble(module: Module, extendedSet: number, entry: number, stageVaria
   if (bodiesOf(module).some((body) => contains(body, measuresImage))) {
     section.add(Op.Capability, [Capability.ImageQuery]);
   }
+  if (textures.some(({ subpass }) => subpass)) section.add(Op.Capability, [Capability.InputAttachment]);
   if (textures.some(({ dimension }) => dimension === 'cube-array'))
     section.add(Op.Capability, [Capability.SampledCubeArray]);
   if (inputs.some(({ slot }) => slot === 'baseVertex' || slot === 'baseInstance')) {

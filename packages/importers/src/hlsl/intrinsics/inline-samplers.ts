@@ -1,7 +1,8 @@
 /** Unity takes a sampler's state from a name such as `sampler_point_clamp`. Here it is the texture's, so the two must agree. */
 
-import { coordinateCount, type Sampler } from '@mordant/ir';
-import type { Context, SamplerTerm, TextureTerm } from '../context.js';
+import { comparesDepth, coordinateCount, isCube, isGather, type Sampler, type TextureMode } from '@mordant/ir';
+import type { TextureArgument } from '../../library/front-end.js';
+import type { Context, SamplerTerm } from '../context.js';
 
 type State = NonNullable<Sampler['state']>;
 
@@ -19,11 +20,16 @@ function wrapsIn(name: string, axes: string): (string | undefined)[] {
   );
 }
 
-export function checkInlineSampler(context: Context, { bound }: TextureTerm, { name }: SamplerTerm): void {
-  const state = bound?.sampler.state;
+export function checkInlineSampler(
+  context: Context,
+  bound: TextureArgument | undefined,
+  { name }: SamplerTerm,
+  mode: TextureMode,
+): void {
+  const state = (comparesDepth(mode) ? bound?.sampler : (bound?.rawSampler ?? bound?.sampler))?.state;
   const words = name?.text.toLowerCase() ?? '';
   const wraps = bound ? wrapsIn(words, 'uvw'.slice(0, coordinateCount(bound.texture))) : [];
-  if (!state || !/point|linear/.test(words) || !wraps.some(Boolean)) return;
+  if (!bound || !state || !/point|linear/.test(words) || !wraps.some(Boolean)) return;
   if (wraps.includes('mirroronce'))
     context.fail(
       'unsupported',
@@ -31,9 +37,10 @@ export function checkInlineSampler(context: Context, { bound }: TextureTerm, { n
       'Clamp, and take `abs` of the coordinates.',
     );
 
-  const filter = words.includes('point') ? 'nearest' : 'linear';
+  // A gather does not filter.
+  const filter = isGather(mode) ? state.filter : words.includes('point') ? 'nearest' : 'linear';
   // A cube has no edges.
-  const wrap = wraps.map((word, axis) => (word && bound.texture.dimension !== 'cube' ? WRAPS[word] : state.wrap[axis]));
+  const wrap = wraps.map((word, axis) => (word && !isCube(bound.texture.dimension) ? WRAPS[word] : state.wrap[axis]));
   if (filter === state.filter && wrap.every((wanted, axis) => wanted === state.wrap[axis])) return;
   const spelt = new Set(wrap).size === 1 ? `'${wrap[0]}'` : `['${wrap.join("', '")}']`;
   context.fail(

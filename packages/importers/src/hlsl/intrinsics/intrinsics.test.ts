@@ -1,5 +1,16 @@
-import { walkModule } from '@mordant/ir';
-import { depthTexture2d, texture2d, texture2dArray, texture3d, textureCube, vec4 } from 'mordant';
+import { isQuery, walkModule } from '@mordant/ir';
+import {
+  compute,
+  depthTexture2d,
+  i32,
+  storageBuffer,
+  texture2d,
+  texture2dArray,
+  texture3d,
+  textureCube,
+  vec4,
+} from 'mordant';
+import { dispatch } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { TEXTURED } from '../../../../../tests/support/hlsl-cases.js';
 import { callerOf, rounded, run } from '../../../../../tests/support/hlsl.js';
@@ -20,6 +31,7 @@ const VALUES = {
   'min(n, 1) / 4': -1, 'max(a, b)': [1, 3, 2], 'clamp(b, -1, x)': [0, 0.5, -1], 'clamp(n, -2, 2)': -2,
   'saturate(b + x)': [0.5, 1, 0], 'mad(a, x, 1)': [1.5, 2, 2], 'lerp(a, b, x / 2)': [0.75, 2.25, 0.5],
   'step(a, 1)': [1, 0, 0], 'smoothstep(0, 4, a)': [0.1563, 0.5, 0.5], 'smoothstep(4, 0, a.x)': 0.8438,
+  'asint16(half(-x))': -18432, 'asuint16(int16_t(n))': 65530, 'asfloat16(0x3e00)': 1.5, 'NonUniformResourceIndex(n)': -6,
   'isnan(x)': 0, 'isinf(x)': 0, 'isfinite(x)': 1,
   'and(b, a > 1)': [0, 1, 1], 'or(b > 0, a < 2)': [1, 1, 0], 'select(b > 0, a, -1)': [-1, 2, -1],
   'any(b)': 1, 'all(b)': 0, 'all(n)': 1, 'any(float2x2(0, 0, 0, x))': 1, 'all(float2x2(1, 1, 0, x))': 0,
@@ -72,6 +84,8 @@ test.each(Object.entries(DERIVATIVES))('%s is %s', (name, builtin) => {
 });
 
 const TEXTURES = {
+  sampler1D: texture2d('row'),
+  Texture1DArray: texture2dArray('rows'),
   sampler2D: texture2d('flat'),
   Texture2D: texture2d('flat'),
   UnityTexture2D: texture2d('flat'),
@@ -86,6 +100,7 @@ const TEXTURES = {
 /** The mode of the read, and its operands. */
 const READS = [
   ...[
+    ['sampler1D', 'tex1D', '2,0.5', '1,0 3,0', '0.25,0.5'],
     ['sampler2D', 'tex2D', '2,4', '1,1 3,3', '0.25,0.5'],
     ['sampler3D', 'tex3D', '2,4,6', '1,1,1 3,3,3', '0.25,0.5,0.75'],
     ['samplerCUBE', 'texCUBE', '2,4,6', '1,1,1 3,3,3', '0.25,0.5,0.75'],
@@ -98,6 +113,10 @@ const READS = [
     [type, `${stem}proj(t, p)`, `implicit ${projected}`],
   ]),
   ['Texture2D', 't.Sample(s, p, int2(1, -2))', 'implicit 2,4 by 1,-2'],
+  ['Texture1DArray', 't.Sample(s, p, -2)', 'implicit 2,0.5 4 by -2,0'],
+  ['Texture1DArray', 't.Load(p)', 'fetch 2,0 4 6'],
+  ['Texture2D', 't.GatherAlpha(s, p, int2(1, 0))', 'gather 2,4 3 by 1,0'],
+  ['Texture2D', 'GATHER_BLUE_TEXTURE2D(t, s, p)', 'gather 2,4 2'],
   ['Texture2D', 't.SampleBias(s, p, -1)', 'bias 2,4 -1'],
   ['Texture2D', 't.Load(p, int2(1, 1))', 'fetch 3,5 6'],
   ['Texture2D', 't[p.xy]', 'fetch 2,4 0'],
@@ -113,7 +132,7 @@ const READS = [
 
 test.each(READS)('%s: %s', (type, expression, expected) => {
   const source = `SamplerState s; static const float4 p = { 2, 4, 6, 8 }; float4 f(${type} t) { return ${expression}; }`;
-  const reads = applied(source, { t: TEXTURES[type] }).filter(({ op, mode }) => op === 'texture' && mode !== 'size');
+  const reads = applied(source, { t: TEXTURES[type] }).filter(({ op, mode }) => op === 'texture' && !isQuery(mode));
   expect(
     reads.map(({ mode, operands, offset }) =>
       [mode, ...operands.map(({ components }) => components), ...(offset ? ['by', offset] : [])].join(' '),
@@ -137,7 +156,28 @@ test('a function in the style of Unity reads its uniforms, and takes one sample 
   expect(variantOf(shader).samples).toMatchObject({ max: 6 });
 });
 
+/** On a word that holds 6. */
+const ATOMICS = [
+  ['InterlockedAdd(words[0], -8, words[1])', -2],
+  ['InterlockedMin(words[0], -1, words[1])', -1],
+  ['InterlockedMax(words[0], -1, words[1])', 6],
+  ['InterlockedAnd(words[0], 3, words[1])', 2],
+  ['InterlockedOr(words[0], 3, words[1])', 7],
+  ['InterlockedXor(words[0], 3, words[1])', 5],
+  ['InterlockedExchange(words[0], 3, words[1])', 3],
+  ['InterlockedCompareExchange(words[0], 3, 6, words[1])', 6],
+  ['words[1] = 6; InterlockedCompareStore(words[0], 6, 3)', 3],
+];
+
+test.each(ATOMICS)('%s leaves %d, and gives the old value', (statement, expected) => {
+  const words = storageBuffer('words', { element: i32, access: 'read-write' });
+  const call = callerOf(`void f(RWStructuredBuffer<int> words) { ${statement}; }`);
+  const storageBuffers = { words: Int32Array.of(6, 0) };
+  dispatch(compute('atomic', { workgroupSize: [1], main: () => call({ words }) }), { workgroups: [1], storageBuffers });
+  expect([...storageBuffers.words]).toEqual([expected, 6]);
+});
+
 test('every intrinsic has a case', () => {
-  const tested = new Set([Object.keys(VALUES), Object.keys(DERIVATIVES), READS, 'clip'].join().match(/\w+/g));
+  const tested = new Set([Object.keys(VALUES), Object.keys(DERIVATIVES), READS, ATOMICS, 'clip'].join().match(/\w+/g));
   expect([...INTRINSICS.keys()].filter((name) => !tested.has(name))).toEqual([]);
 });

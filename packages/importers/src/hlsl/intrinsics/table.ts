@@ -4,17 +4,20 @@ import { BITS } from './bits.js';
 import { COMPONENTWISE } from './componentwise.js';
 import { GEOMETRY } from './geometry.js';
 import type { Intrinsic } from './intrinsic.js';
+import { ATOMICS } from './storage.js';
 import { TEXTURE_FUNCTIONS } from './textures.js';
 
 export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
-  Object.entries({ ...COMPONENTWISE, ...GEOMETRY, ...BITS, ...TEXTURE_FUNCTIONS }),
+  Object.entries({ ...COMPONENTWISE, ...GEOMETRY, ...BITS, ...ATOMICS, ...TEXTURE_FUNCTIONS }),
 );
 
 const REFUSED: readonly (readonly [RegExp, string])[] = [
-  [/^(?:Wave|Quad)[A-Z]|^Interlocked|MemoryBarrier/, 'Imported code cannot communicate with other threads.'],
+  [
+    /^(?:Wave|Quad)[A-Z]|^Interlocked\w+(?:64|FloatBitwise)$|MemoryBarrier/,
+    'Imported code can reach other threads only through atomics on 32-bit integers.',
+  ],
   [/^(?:EvaluateAttribute|GetRenderTarget|Process\w+TessFactors)/, 'Pass its result as a parameter.'],
   [/^dd[xy]_fine$/, 'The derivatives of GLSL ES and MSL may be coarse. If that will do, use `ddx` or `ddy`.'],
-  [/^tex1D/, 'Use a 2D texture of one row.'],
   [/^(?:fma|asdouble)$/, 'It is for doubles. For floats, use `mad` or `asfloat`.'],
   [/^(?:noise|msad4|D3DCOLORtoUBYTE4)$/, 'Write it as a function.'],
   [/^(?:printf|errorf|abort)$/, 'Remove it.'],

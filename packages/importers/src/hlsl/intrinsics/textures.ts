@@ -1,64 +1,116 @@
 /** `tex2D` and its family, and the methods of texture objects. A texture of the DSL brings its own sampler. */
 
 import {
+  allowsMode,
+  comparesDepth,
   componentCount,
-  constant,
   coordinateCount,
   F32,
   filled,
   I32,
   indicesBelow,
   isConstant,
+  isCube,
+  isFilledWith,
+  isGather,
+  isLayered,
+  isQuery,
+  needsSampler,
+  scalarOf,
   times,
+  vectorType,
   type TextureMode,
   type Value,
 } from '@mordant/ir';
-import { NO_TERM, SAMPLER_TERM, termOf, type Context, type Operand, type Term, type TextureTerm } from '../context.js';
+import { branchByIndex, readDepthAsColor } from '@mordant/spirv';
+import type { TextureArgument } from '../../library/front-end.js';
+import {
+  NO_TERM,
+  SAMPLER_TERM,
+  termOf,
+  type Context,
+  type HandlesTerm,
+  type SamplerTerm,
+  type Term,
+  type TextureTerm,
+} from '../context.js';
 import { refuse } from '../faults.js';
-import { numeric, type Element, type TextureType } from '../types.js';
+import { integersOf, numeric, type Element, type TextureType } from '../types.js';
 import { convert, operandOf } from '../values/conversions.js';
-import { assign } from '../values/references.js';
+import { assign, knownPosition } from '../values/references.js';
 import { checkInlineSampler } from './inline-samplers.js';
-import { checkCount, type Intrinsic, type Intrinsics } from './intrinsic.js';
+import { checkCount, ofNumbers, type Intrinsic, type Intrinsics } from './intrinsic.js';
 
-const axesOf = ({ type: { dimension } }: TextureTerm): number => coordinateCount({ dimension });
-const isLayered = ({ type }: TextureTerm): boolean => type.dimension === '2d-array';
+/** The number of coordinates in the source, without a layer. */
+const axesOf = ({ type }: TextureTerm): number => (type.isLine ? 1 : coordinateCount(type));
+const hasLayers = ({ type }: TextureTerm): boolean => isLayered(type.dimension);
 
 const vectorOf = (context: Context, term: Term, size: number, element: Element = 'float'): Value =>
   convert(context, operandOf(context, term), numeric(element, size));
 
 const leading = ({ builder }: Context, vector: Value, count: number): Value =>
-  builder.swizzle(vector, indicesBelow(count));
+  componentCount(vector.type) === count ? vector : builder.swizzle(vector, indicesBelow(count));
+
+/** Gives a second coordinate to the one of a 1D texture. */
+const onRow = ({ builder }: Context, { type }: TextureTerm, x: Value, y = 0): Value =>
+  type.isLine ? builder.construct(vectorType(scalarOf(x.type), 2), [x, filled(x.type, y)]) : x;
+
+const MIDDLE_OF_ROW = 0.5;
+
+export function handleAt(context: Context, { type, declared, bound }: HandlesTerm, given: Term): Term {
+  const index = vectorOf(context, given, 1, 'int');
+  const position = knownPosition(context, index, type.length, type);
+  if (type.item.kind === 'sampler') return SAMPLER_TERM;
+  const choice = bound && position === undefined ? { index, among: bound } : undefined;
+  return { kind: 'texture', type: type.item, declared, bound: bound?.[position ?? 0], choice };
+}
 
 function read(context: Context, term: TextureTerm, mode: TextureMode, operands: Value[], offset?: number[]): Value {
-  const depth = mode === 'compare';
-  if (mode !== 'size') context.noteRead(term, depth);
+  const { builder } = context;
   const { text: name } = term.declared;
-  const { texture, sampler } = term.bound ?? {
-    texture: { name, dimension: term.type.dimension, depth },
+  const depth = comparesDepth(mode);
+  const standIn = {
+    texture: { name, dimension: term.type.dimension, depth, ...integersOf(term.type) },
     sampler: { name },
   };
-  const access = { mode, texture, sampler: mode === 'fetch' || mode === 'size' ? undefined : sampler, offset };
-  return context.counted(() => context.builder.readTexture(access, operands));
+  if (!allowsMode(standIn.texture, mode) || (depth && (standIn.texture.scalar || term.type.dimension === '3d')))
+    failMethod(context, term);
+  if (depth) context.noteComparison(term);
+
+  function readOne({ texture, sampler, rawSampler }: TextureArgument): Value {
+    const isRaw = texture.depth && !depth && !isQuery(mode);
+    const access = { mode, texture, sampler: needsSampler(mode) ? (isRaw ? rawSampler : sampler) : undefined, offset };
+    if (!isRaw) return builder.readTexture(access, operands);
+    const message = `\`${context.token.text}\` cannot read the depth texture \`${texture.name}\`.`;
+    return (
+      readDepthAsColor(builder, access, operands) ??
+      context.fail('type-mismatch', message, 'Use `Sample` or `SampleLevel`.')
+    );
+  }
+  const { choice } = term;
+  return context.counted(() =>
+    choice
+      ? branchByIndex(builder, choice.index, choice.among.length, (position) => readOne(choice.among[position]!))!
+      : readOne(term.bound ?? standIn),
+  );
 }
 
 function texelOf(context: Context, { type: { texel } }: TextureTerm, value: Value): Term {
   if (value.type === F32) return termOf({ type: numeric(texel.element), value });
-  return termOf({ type: texel, value: texel.columns === 4 ? value : leading(context, value, texel.columns) });
+  return termOf({ type: texel, value: leading(context, value, texel.columns) });
 }
 
 /** The coordinates, and then an array's layer, which HLSL gives as their last component. */
 function placeIn(context: Context, texture: TextureTerm, given: Term): Value[] {
-  if (!isLayered(texture)) return [vectorOf(context, given, axesOf(texture))];
-  const whole = vectorOf(context, given, 3);
-  return [
-    leading(context, whole, 2),
-    context.apply('toI32', context.apply('roundEven', context.builder.extract(whole, 2))),
-  ];
+  const axes = axesOf(texture);
+  const whole = vectorOf(context, given, axes + Number(hasLayers(texture)));
+  const coordinates = onRow(context, texture, leading(context, whole, axes), MIDDLE_OF_ROW);
+  if (!hasLayers(texture)) return [coordinates];
+  return [coordinates, context.apply('toI32', context.apply('roundEven', context.builder.extract(whole, axes)))];
 }
 
 function offsetOf(context: Context, texture: TextureTerm, given: Term): number[] | undefined {
-  const offset = vectorOf(context, given, axesOf(texture), 'int');
+  const offset = onRow(context, texture, vectorOf(context, given, axesOf(texture), 'int'));
   if (isConstant(offset) && offset.components.every((texels) => texels >= -8 && texels <= 7))
     return [...offset.components];
   if (context.isSizingUp) return undefined;
@@ -68,66 +120,87 @@ function offsetOf(context: Context, texture: TextureTerm, given: Term): number[]
 
 type Method = (context: Context, texture: TextureTerm, args: readonly Term[]) => Term;
 
-const EXTRA_ARGUMENTS = { implicit: 0, bias: 1, level: 1, compare: 1, gradient: 2 };
+const EXTRA_ARGUMENTS = { implicit: 0, bias: 1, level: 1, compare: 1, gradient: 2, gather: 0, gatherCompare: 1 };
 
+/** `channel` is the one that a gather reads. */
 const sample =
-  (mode: keyof typeof EXTRA_ARGUMENTS): Method =>
+  (mode: keyof typeof EXTRA_ARGUMENTS, channel?: number): Method =>
   (context, texture, given) => {
     // A formula has no sampler to name.
     const skipped = context.isFormula ? 0 : 1;
     const count = skipped + 1 + EXTRA_ARGUMENTS[mode];
-    checkCount(context, given, ...(texture.type.dimension === 'cube' ? [count] : [count, count + 1]));
-    if (skipped > 0 && given[0]!.kind !== 'sampler') {
-      const message = `The first argument of \`${context.token.text}\` must be a sampler, but is ${given[0]!.type.name}.`;
+    checkCount(context, given, ...(isCube(texture.type.dimension) ? [count] : [count, count + 1]));
+    const [sampler] = given as [Term];
+    if (skipped > 0 && sampler.kind !== 'sampler') {
+      const message = `The first argument of \`${context.token.text}\` must be a sampler, but is ${sampler.type.name}.`;
       context.fail('type-mismatch', message, 'Pass a `SamplerState` before the coordinates.');
     }
-    if (given[0]!.kind === 'sampler') checkInlineSampler(context, texture, given[0]!);
-    if (mode === 'compare' && texture.type.dimension === '3d') failMethod(context, texture);
-    const size = mode === 'gradient' ? axesOf(texture) : 1;
-    const extras = given.slice(skipped + 1, count).map((arg) => vectorOf(context, arg, size));
+    for (const bound of sampler.kind === 'sampler' ? (texture.choice?.among ?? [texture.bound]) : [])
+      checkInlineSampler(context, bound, sampler as SamplerTerm, mode);
+    const extras = given
+      .slice(skipped + 1, count)
+      .map((arg) =>
+        mode === 'gradient'
+          ? onRow(context, texture, vectorOf(context, arg, axesOf(texture)))
+          : vectorOf(context, arg, 1),
+      );
     const operands = [...placeIn(context, texture, given[skipped]!), ...extras];
-    const offset = given[count] && offsetOf(context, texture, given[count]);
-    return texelOf(context, texture, read(context, texture, mode, operands, offset));
+    if (channel !== undefined) operands.push(filled(I32, channel));
+    const value = read(context, texture, mode, operands, given[count] && offsetOf(context, texture, given[count]));
+    return isGather(mode)
+      ? termOf({ type: numeric(texture.type.texel.element, 4), value })
+      : texelOf(context, texture, value);
   };
 
 /** `texel` has the layer after the coordinates, and then the level if `hasLevel`. */
 function fetch(context: Context, texture: TextureTerm, texel: Term, hasLevel: boolean, offset?: Term): Term {
-  if (texture.type.dimension === 'cube') failMethod(context, texture);
+  if (isCube(texture.type.dimension)) failMethod(context, texture);
   const axes = axesOf(texture);
-  const count = axes + Number(isLayered(texture)) + Number(hasLevel);
+  const count = axes + Number(hasLayers(texture)) + Number(hasLevel);
   const whole = vectorOf(context, texel, count, 'int');
   const corner = leading(context, whole, axes);
-  const place = offset ? context.apply('add', corner, vectorOf(context, offset, axes, 'int')) : corner;
+  const place = onRow(
+    context,
+    texture,
+    offset ? context.apply('add', corner, vectorOf(context, offset, axes, 'int')) : corner,
+  );
   const rest = times(count - axes, (index) => context.builder.extract(whole, axes + index));
   const layerAndLevel = hasLevel ? rest : [...rest, filled(I32, 0)];
   const value = read(context, texture, 'fetch', [place, ...layerAndLevel]);
   if (context.isFormula) return texelOf(context, texture, value);
 
   // Outside the texture the DSL reads its edge, and Direct3D reads zeros.
-  const size = read(context, texture, 'size', layerAndLevel.slice(-1));
-  const address = isLayered(texture) ? context.builder.construct(size.type, [place, rest[0]!]) : place;
+  const size = sizeOf(context, texture, layerAndLevel.at(-1)!);
+  const address = hasLayers(texture) ? context.builder.construct(size.type, [place, rest[0]!]) : place;
   const isInside = context.apply(
     'all',
     context.apply('lt', context.apply('toU32', address), context.apply('toU32', size)),
   );
-  const everywhere = context.builder.splat(isInside, componentCount(value.type));
-  return texelOf(context, texture, context.apply('select', everywhere, value, 0));
+  return texelOf(context, texture, context.builder.select(isInside, value, filled(value.type, 0)));
 }
 
 export const texelAt = (context: Context, texture: TextureTerm, texel: Term): Term =>
   fetch(context, texture, texel, false);
 
-function sizeOf(context: Context, texture: TextureTerm): Operand[] {
-  const size = read(context, texture, 'size', [constant(I32, [0])]);
-  return context.builder.parts(size).map((value) => ({ type: numeric('int'), value }));
+/** In Direct3D, a level that the texture lacks has no texels. */
+function sizeOf(context: Context, texture: TextureTerm, level: Value): Value {
+  const size = read(context, texture, 'size', [level]);
+  if (isFilledWith(level, 0)) return size;
+  const levels = read(context, texture, 'levels', []);
+  const exists = context.apply('lt', context.apply('toU32', level), context.apply('toU32', levels));
+  return context.builder.select(exists, size, filled(size.type, 0));
 }
 
+/** The longer form takes a mip level first, and gives the number of levels last. */
 const getDimensions: Method = (context, texture, args) => {
-  const axes = texture.type.dimension === '3d' || isLayered(texture) ? 3 : 2;
-  if (args.length === axes + 2)
-    refuse('`GetDimensions` with a count of mip levels', context.token, 'Pass that count as a parameter.');
-  checkCount(context, args, axes);
-  sizeOf(context, texture).forEach((extent, axis) => assign(context, args[axis]!, extent));
+  const { dimension, isLine } = texture.type;
+  const axes = indicesBelow(dimension === '2d' || dimension === 'cube' ? 2 : 3).filter((axis) => !isLine || axis !== 1);
+  checkCount(context, args, axes.length, axes.length + 2);
+  const hasLevel = args.length > axes.length;
+  const size = sizeOf(context, texture, hasLevel ? vectorOf(context, args[0]!, 1, 'int') : filled(I32, 0));
+  const values = axes.map((axis) => context.builder.extract(size, axis));
+  if (hasLevel) values.push(read(context, texture, 'levels', []));
+  values.forEach((value, index) => assign(context, args[index + Number(hasLevel)]!, { type: numeric('int'), value }));
   return NO_TERM;
 };
 
@@ -139,6 +212,13 @@ const METHODS = new Map<string, Method>(
     SampleGrad: sample('gradient'),
     SampleCmp: sample('compare'),
     SampleCmpLevelZero: sample('compare'),
+    Gather: sample('gather', 0),
+    GatherRed: sample('gather', 0),
+    GatherGreen: sample('gather', 1),
+    GatherBlue: sample('gather', 2),
+    GatherAlpha: sample('gather', 3),
+    GatherCmp: sample('gatherCompare'),
+    GatherCmpRed: sample('gatherCompare'),
     GetDimensions: getDimensions,
     Load(context, texture, args) {
       checkCount(context, args, 1, 2);
@@ -148,10 +228,11 @@ const METHODS = new Map<string, Method>(
 );
 
 function failMethod(context: Context, { type }: TextureTerm): never {
+  const isInteger = 'scalar' in integersOf(type);
   return context.fail(
     'type-mismatch',
-    `${type.name} has no \`${context.token.text}\`.`,
-    'Use `Sample` or `SampleLevel`.',
+    `${type.name}${isInteger ? ' of integers' : ''} has no \`${context.token.text}\`.`,
+    isInteger ? 'Use `Load` or `Gather`.' : 'Use `Sample` or `SampleLevel`.',
   );
 }
 
@@ -178,11 +259,14 @@ export function textureMember(context: Context, texture: TextureTerm): Term {
 const SUFFIXES = ['', 'lod', 'bias', 'grad', 'proj'] as const;
 
 const legacy =
-  (dimension: TextureType['dimension'], suffix: (typeof SUFFIXES)[number]): Intrinsic =>
+  (dimension: TextureType['dimension'] | '1d', suffix: (typeof SUFFIXES)[number]): Intrinsic =>
   (context, args) => {
     checkCount(context, args, ...(suffix === '' ? [2, 4] : [suffix === 'grad' ? 4 : 2]));
     const [texture, ...rest] = args as [Term, Term];
-    if (texture.kind !== 'texture' || texture.type.dimension !== dimension) {
+    if (
+      texture.kind !== 'texture' ||
+      (texture.type.isLine ? texture.type.dimension.replace('2', '1') : texture.type.dimension) !== dimension
+    ) {
       const message = `\`${context.token.text}\` needs a ${dimension} texture, but is given ${texture.type.name}.`;
       return context.fail('type-mismatch', message, 'Use the function for this kind of texture.');
     }
@@ -190,17 +274,25 @@ const legacy =
     const sampled = (mode: TextureMode, operands: Value[]): Term =>
       texelOf(context, texture, read(context, texture, mode, operands));
     if (suffix === '' || suffix === 'grad') {
-      const operands = rest.map((arg) => vectorOf(context, arg, axes));
+      const operands = rest.map((arg, index) =>
+        onRow(context, texture, vectorOf(context, arg, axes), index === 0 ? MIDDLE_OF_ROW : 0),
+      );
       return sampled(rest.length > 1 ? 'gradient' : 'implicit', operands);
     }
     const whole = vectorOf(context, rest[0], 4);
     const [place, last] = [leading(context, whole, axes), context.builder.extract(whole, 3)];
-    if (suffix === 'proj') return sampled('implicit', [context.apply('div', place, context.builder.splat(last, axes))]);
-    return sampled(suffix === 'lod' ? 'level' : 'bias', [place, last]);
+    const projected = suffix === 'proj' ? context.apply('div', place, context.builder.splat(last, axes)) : place;
+    const coordinates = onRow(context, texture, projected, MIDDLE_OF_ROW);
+    if (suffix === 'proj') return sampled('implicit', [coordinates]);
+    return sampled(suffix === 'lod' ? 'level' : 'bias', [coordinates, last]);
   };
 
-export const TEXTURE_FUNCTIONS: Intrinsics = Object.fromEntries(
-  Object.entries({ tex2D: '2d', tex3D: '3d', texCUBE: 'cube' } as const).flatMap(([stem, dimension]) =>
-    SUFFIXES.map((suffix) => [stem + suffix, legacy(dimension, suffix)]),
+export const TEXTURE_FUNCTIONS: Intrinsics = {
+  ...Object.fromEntries(
+    Object.entries({ tex1D: '1d', tex2D: '2d', tex3D: '3d', texCUBE: 'cube' } as const).flatMap(([stem, dimension]) =>
+      SUFFIXES.map((suffix) => [stem + suffix, legacy(dimension, suffix)]),
+    ),
   ),
-);
+  // The compiler finds out for itself whether an index differs between pixels.
+  NonUniformResourceIndex: ofNumbers(1, (_, index) => index!),
+};

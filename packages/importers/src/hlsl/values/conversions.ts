@@ -1,10 +1,12 @@
 import { indicesBelow, times, type Value } from '@mordant/ir';
+import { wrapInteger } from '@mordant/spirv';
 import type { Context, Operand, Term } from '../context.js';
 import { refuse } from '../faults.js';
 import {
   ELEMENTS,
   isReal,
   isScalarType,
+  isShort,
   numeric,
   scalarFor,
   sizeOf,
@@ -17,7 +19,8 @@ import { cellOf, fromCells, fromParts, partsOf, partTypesOf, selectCells } from 
 
 export function operandOf(context: Context, term: Term): Operand {
   if (term.kind === 'data') return { type: term.type, value: term.read() };
-  const fix = term.kind === 'void' ? 'Call it as a statement.' : 'It can only be sampled, or passed to a function.';
+  const fix =
+    term.kind === 'void' ? 'Call it as a statement.' : 'It can only be sampled, indexed or passed to a function.';
   return context.fail('type-mismatch', `A value is needed here, but this is ${term.type.name}.`, fix);
 }
 
@@ -30,13 +33,27 @@ export function numericOf(context: Context, term: Term): Operand<Numeric> {
 
 export type Reshaping = 'none' | 'splat' | 'rearrange' | 'truncate';
 
+function standsFor(from: HlslType, to: HlslType): boolean {
+  if ('ir' in from && 'ir' in to) return from.ir === to.ir;
+  if (from.kind !== to.kind) return false;
+  if ('texel' in from && 'texel' in to) {
+    const [a, b] = [from, to].map((type) => [
+      type.dimension,
+      scalarFor(type.texel.element),
+      'isLine' in type && type.isLine,
+    ]);
+    return a!.join() === b!.join();
+  }
+  if (from.kind === 'buffer' && to.kind === 'buffer')
+    return from.item.ir === to.item.ir && (from.isWritable || !to.isWritable);
+  if (from.kind === 'handles' && to.kind === 'handles')
+    return from.length === to.length && standsFor(from.item, to.item);
+  return from.kind === 'sampler';
+}
+
 /** What an implicit conversion does to the shape. Undefined if there is no such conversion. */
 export function reshapingOf(from: HlslType, to: HlslType): Reshaping | undefined {
-  if (from.kind === 'texture' && to.kind === 'texture') return from.dimension === to.dimension ? 'none' : undefined;
-  if (from.kind !== 'numeric' || to.kind !== 'numeric') {
-    const isSame = 'ir' in from && 'ir' in to ? from.ir === to.ir : from.kind === 'sampler' && to.kind === 'sampler';
-    return isSame ? 'none' : undefined;
-  }
+  if (from.kind !== 'numeric' || to.kind !== 'numeric') return standsFor(from, to) ? 'none' : undefined;
   if (from.rows === to.rows && from.columns === to.columns) return 'none';
   if (isScalarType(from)) return 'splat';
   const areAlike = from.rows > 1 === to.rows > 1;
@@ -44,8 +61,16 @@ export function reshapingOf(from: HlslType, to: HlslType): Reshaping | undefined
   return isScalarType(to) || (areAlike && from.rows >= to.rows && from.columns >= to.columns) ? 'truncate' : undefined;
 }
 
-/** An implicit conversion, as in an assignment. */
-export function convert(context: Context, operand: Operand, to: DataType, isCast = false): Value {
+/** An implicit conversion, as in an assignment. Every use of a value is one, so this is where 16-bit integers wrap. */
+export function convert(context: Context, { type, value }: Operand, to: DataType, isCast = false): Value {
+  const wrapped = (number: Value, { element }: Numeric): Value =>
+    isShort(element) ? wrapInteger(context.builder, number, 16) : number;
+  if (type.kind !== 'numeric' || to.kind !== 'numeric') return reshape(context, { type, value }, to, isCast);
+  const converted = reshape(context, { type, value: wrapped(value, type) }, to, isCast);
+  return to.element === type.element ? converted : wrapped(converted, to);
+}
+
+function reshape(context: Context, operand: Operand, to: DataType, isCast: boolean): Value {
   const { type, value } = operand;
   const reshaping = reshapingOf(type, to);
   if (!reshaping || (reshaping === 'truncate' && context.isFormula && !isCast)) {
@@ -120,7 +145,7 @@ export function assemble(context: Context, operands: readonly Operand[], type: D
 export function commonElement(types: readonly Numeric[], lowest: Element = 'bool'): Element {
   const elements = types.map((type) => type.element);
   const highest = ELEMENTS[Math.max(...[lowest, ...elements].map((element) => ELEMENTS.indexOf(element)))]!;
-  return highest === 'real literal' && elements.some((element) => /^u?int$/.test(element)) ? 'float' : highest;
+  return highest === 'real literal' && elements.some((element) => /^u?int/.test(element)) ? 'float' : highest;
 }
 
 /** The common type of some operands: scalars widen, and the longer of two vectors is truncated. */

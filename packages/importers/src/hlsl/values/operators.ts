@@ -88,7 +88,7 @@ export function unary(context: Context, operator: string, operand: Operand<Numer
   if (operator === '!') return componentwise(context, [operand], BOOLS, (value) => context.apply('not', value));
   if (operator === '~') return componentwise(context, [operand], INTEGERS, (value) => context.apply('bitNot', value));
   const negate = (value: Value): Value =>
-    operand.type.element === 'uint' ? context.apply('sub', 0, value) : context.apply('neg', value);
+    operand.type.element.startsWith('uint') ? context.apply('sub', 0, value) : context.apply('neg', value);
   return componentwise(context, [operand], NUMBERS, operator === '-' ? negate : (value) => value);
 }
 

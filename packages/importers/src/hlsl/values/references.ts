@@ -11,14 +11,14 @@ import {
   type Value,
 } from '@mordant/ir';
 import type { Context, Operand, Reference, Term } from '../context.js';
-import { holds, isScalarType, numeric, type DataType, type Numeric, type Struct } from '../types.js';
+import { holds, isScalarType, numeric, type DataType, type HlslType, type Numeric, type Struct } from '../types.js';
 import { convert } from './conversions.js';
 import { cellOf, fromCells, fromParts, selectCells } from './shapes.js';
 
 export function assign(context: Context, target: Term, source: Operand): Operand {
   if (target.kind !== 'data' || !target.write) {
     const fix =
-      'Constants, uniforms, results and swizzles that repeat a component are read-only. Copy it to a variable.';
+      'Constants, results, read-only buffers and swizzles that repeat a component are read-only. Copy it to a variable.';
     return context.fail('read-only', `\`${context.token.text}\` writes to something that cannot be changed.`, fix);
   }
   const value = convert(context, source, target.type);
@@ -61,6 +61,7 @@ function fieldOf(context: Context, whole: Reference, struct: Struct, name: strin
       `${struct.name} has no member \`${name}\`.`,
       `It has ${struct.fields.map((field) => field.name).join(', ')}.`,
     );
+  if (whole.part) return whole.part(type, indexConstant(index));
   if (!whole.address) return { kind: 'data', type, read: () => builder.extract(whole.read(), index) };
   const part = partAt(context, whole, type, indexConstant(index));
   const { write } = whole;
@@ -87,7 +88,13 @@ function swizzleCells({ rows, columns }: Numeric, name: string): number[] | unde
 
 function cellsOf({ builder }: Context, whole: Reference, from: Numeric, cells: readonly number[]): Reference {
   const type = numeric(from.element, cells.length);
+  const componentAt = from.rows === 1 && from.columns > 1 ? whole.part : undefined;
+  if (componentAt && cells.length === 1) return componentAt(type, indexConstant(cells[0]!));
   const write = (value: Value): void => {
+    if (componentAt)
+      return cells.forEach((cell, index) =>
+        componentAt(numeric(from.element), indexConstant(cell)).write!(cellOf(builder, { type, value }, index)),
+      );
     const old = { type: from, value: whole.read() };
     const merged = (cell: number): Value =>
       cells.includes(cell) ? cellOf(builder, { type, value }, cells.indexOf(cell)) : cellOf(builder, old, cell);
@@ -111,10 +118,12 @@ export function itemOf(context: Context, whole: Reference, given: Operand<Numeri
   const index = convert(context, given, numeric(given.type.element === 'uint' ? 'uint' : 'int'));
   const position = knownPosition(context, index, type.kind === 'array' ? type.length : countOf(type), type);
   if (type.kind === 'numeric') {
+    if (position === undefined && whole.part && type.rows === 1) return whole.part(numeric(type.element), index);
     if (position === undefined) return pickedFrom(context, whole, type, index);
     const cells = type.rows > 1 ? times(type.columns, (column) => position * type.columns + column) : [position];
     return cellsOf(context, whole, type, cells);
   }
+  if (whole.part) return whole.part(type.item, index);
   if (whole.address) return partAt(context, whole, type.item, index);
   if (position !== undefined)
     return { kind: 'data', type: type.item, read: () => context.builder.extract(whole.read(), position) };
@@ -125,7 +134,7 @@ export function itemOf(context: Context, whole: Reference, given: Operand<Numeri
 const countOf = ({ rows, columns }: Numeric): number => (rows > 1 ? rows : columns);
 
 /** An iteration of an unrolled loop may guard an index that is out of range. If not, the compiler reports it. */
-function knownPosition(context: Context, index: Value, count: number, type: DataType): number | undefined {
+export function knownPosition(context: Context, index: Value, count: number, type: HlslType): number | undefined {
   if (!isConstant(index)) return undefined;
   const position = index.components[0]!;
   if (position >= 0 && position < count) return position;
