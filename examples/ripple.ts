@@ -5,7 +5,7 @@ const Drop = struct('Drop', { centre: vec2, age: f32 });
 const ring = fn('ring', {
   params: { drop: Drop, point: vec2 },
   returns: f32,
-  body: ({ drop, point }) => sin(distance(point, drop.centre).sub(drop.age).mul(40)).div(drop.age.add(1)),
+  body: ({ drop, point }) => sin((distance(point, drop.centre) - drop.age) * 40) / (drop.age + 1),
 });
 
 const water = texture2d('water', { colorSpace: 'srgb', wrap: 'mirror-repeat' });
@@ -18,14 +18,14 @@ export default program('ripple', {
   attributes: { position: vec3, uv: vec2 },
   state: { blend: 'alpha', cull: 'none' },
   vertex: ({ params, attributes }) => ({
-    position: params.transform.mul(vec4(attributes.position, 1)),
+    position: params.transform * vec4(attributes.position, 1),
     varyings: { uv: attributes.uv },
   }),
   fragment({ params, varyings }) {
     const height = variable(f32(0));
     loop(params.drops.count, (i) => {
-      height.set(height.get().add(ring({ drop: Drop(params.drops.at(i)), point: varyings.uv })));
+      height.value += ring({ drop: Drop(params.drops.at(i)), point: varyings.uv });
     });
-    return water.sample(varyings.uv.add(height.get().mul(0.01)));
+    return water.sample(varyings.uv + height.value * 0.01);
   },
 });

@@ -3,7 +3,7 @@ import { example, Project } from '../support/project.js';
 
 const examples = () =>
   new Project({ 'shaders/dress.ts': example('dress.ts'), 'shaders/post/steps.ts': example('steps.ts') });
-const BROKEN = example('steps.ts').replace('vec4(uv, total.get(), 1)', 'vec4(uv)');
+const BROKEN = example('steps.ts').replace('vec4(uv, total.value, 1)', 'vec4(uv)');
 
 describe('build', () => {
   test('writes a bundle for each target and prints the budgets with the witness', () => {

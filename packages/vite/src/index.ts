@@ -21,7 +21,7 @@ import type { ModuleRequest } from './compile-module.js';
 import type { CompiledModule } from './compiled-module.js';
 import { dataModuleOf, declarationsFileOf, declarationsOf, javaScriptOf } from './module-text.js';
 import type { PluginOptions } from './options.js';
-import { testChecks } from './test-checks.js';
+import { operatorPins, testChecks } from './test-checks.js';
 import { threeCheck } from './three-check.js';
 
 export type { PluginOptions };
@@ -47,9 +47,9 @@ interface Imported {
   codeModules?: ReadonlyMap<string, string>;
 }
 
-/** Compiles the shader modules that an app imports, and checks their JavaScript under vitest. */
+/** Compiles the shader modules that an app imports, and under vitest gives them operators and checks their JavaScript. */
 export default function mordant(options: PluginOptions = {}): Plugin[] {
-  return [shaderImports(options), testChecks(options), threeCheck()];
+  return [shaderImports(options), operatorPins(options), testChecks(options), threeCheck()];
 }
 
 const TASK = new URL('vite-task.js', import.meta.url);

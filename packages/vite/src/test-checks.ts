@@ -16,11 +16,30 @@ interface VitestConfig {
     { setupFiles?: unknown; server?: { deps?: { inline?: unknown } | undefined } | undefined } | undefined;
 }
 
+// This does not test the variable VITEST, since a dev server that a test starts inherits it.
+const apply: Plugin['apply'] = ({ plugins }) => hasVitest(plugins);
+
+const UNCHECKED = [/^\0/, /\.html$/, /[\\/]node_modules[\\/](?:@?vite(?:st)?|\.vite)[\\/]/];
+
+/** Keeps the column of each operator through Vite's compiler, for errors. */
+export const operatorPins = ({ unchecked = [] }: PluginOptions): Plugin => ({
+  name: 'mordant:operator-pins',
+  apply,
+  transform: {
+    order: 'pre',
+    filter: { id: { include: /\.(?:[cm]?ts|[jt]sx)$/, exclude: [...UNCHECKED, ...unchecked] } },
+    async handler(code, id) {
+      if (resolve(id).startsWith(MORDANT_FOLDER)) return undefined;
+      const { pinOperators } = await import('@mordant/project/load/instrument/instrument');
+      return pinOperators(id, code);
+    },
+  },
+});
+
 export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
   return {
     name: 'mordant:test-checks',
-    // This does not test the variable VITEST, since a dev server that a test starts inherits it.
-    apply: ({ plugins }) => hasVitest(plugins),
+    apply,
 
     config({ root = '.', test }: VitestConfig): object {
       const setupFiles = [join(MORDANT_FOLDER, 'dsl/src/install-hooks.js')];
@@ -32,9 +51,7 @@ export function testChecks({ unchecked = [] }: PluginOptions): Plugin {
     transform: {
       // Vitest and Vite find `vi.mock` and `import.meta.glob` by their form, which the hooks would hide.
       order: 'post',
-      filter: {
-        id: { exclude: [/^\0/, /\.html$/, /[\\/]node_modules[\\/](?:@?vite(?:st)?|\.vite)[\\/]/, ...unchecked] },
-      },
+      filter: { id: { exclude: [...UNCHECKED, ...unchecked] } },
       async handler(code, id) {
         if (resolve(id).startsWith(MORDANT_FOLDER)) return undefined;
         const { instrument } = await import('@mordant/project/load/instrument/instrument');

@@ -1,6 +1,6 @@
 /** What the syntax alone tells of whether an expression involves a shader value. */
 
-import type { Node } from 'oxc-parser';
+import type { Node, Span } from 'oxc-parser';
 import { isIdentifier, unwrapped } from './syntax.js';
 
 export type Operation = Extract<Node, { type: `${'Binary' | 'Unary' | 'Update' | 'Assignment'}Expression` }>;
@@ -47,3 +47,16 @@ function ownKindOf(node: Node): Kind {
 export const mayBeShaderValue = (node: Node): boolean => kindOf(node) === 'unknown';
 
 export const mayBeShaderOperation = (node: Node): node is Operation => isOperation(node) && mayBeShaderValue(node);
+
+/** What may lie between an operand and the operator after it. */
+const GAP = /(?:[\s)]|\/\/.*|\/\*[^]*?\*\/)*/y;
+
+export function operatorOf(source: string, node: Operation): Span {
+  if ('left' in node) {
+    GAP.lastIndex = node.left.end;
+    GAP.test(source);
+  }
+  const { length } = node.operator;
+  const start = 'left' in node ? GAP.lastIndex : node.prefix ? node.start : node.end - length;
+  return { start, end: start + length };
+}

@@ -9,6 +9,7 @@ import { weaveChanges } from './changes.js';
 import { noteTests, weaveDecisions } from './decisions.js';
 import { weaveNatives } from './natives.js';
 import { weaveOperators } from './operators.js';
+import { removePins, weavePins } from './pins.js';
 import { Scope } from './scopes.js';
 import { childrenOf, unwrapped } from './syntax.js';
 import { Weave, type Instrumented } from './weave.js';
@@ -33,12 +34,16 @@ export interface InstrumentOptions extends Pick<ParserOptions, 'lang' | 'sourceT
 export function instrument(file: string, source: string, options: InstrumentOptions = {}): Instrumented {
   const { weaver, ...syntax } = options;
   const weave = new Weave(file, source, writerOf(file, source), true);
-  return rewrite(weave, [...WEAVERS[weave.writer], ...(weaver ? [weaver] : [])], syntax);
+  return rewrite(weave, [removePins, ...WEAVERS[weave.writer], ...(weaver ? [weaver] : [])], syntax);
 }
 
 /** Gives a module operators and none of the checks. The result needs no hooks, so it runs with no loader. */
 export const rewriteOperators = (file: string, source: string): Instrumented =>
   rewrite(new Weave(file, source, 'author', false), OPERATOR_WEAVERS, {});
+
+/** Prepares an author's TypeScript for a compiler that runs before `instrument`. */
+export const pinOperators = (file: string, source: string): Instrumented =>
+  rewrite(new Weave(file, source, 'author', false), [weavePins], {});
 
 function rewrite(weave: Weave, weavers: readonly Weaver[], syntax: ParserOptions): Instrumented {
   const program = parse(weave.file, weave.source, syntax);

@@ -9,10 +9,10 @@
 
 import { loaderHooks } from '@mordant/dsl';
 import type { AssignmentExpression, BinaryExpression, Node, Span, UnaryExpression, UpdateExpression } from 'oxc-parser';
-import { isEquality, mayBeShaderOperation, mayBeShaderValue, type Operation } from './formulas.js';
+import { isEquality, mayBeShaderOperation, mayBeShaderValue, operatorOf, type Operation } from './formulas.js';
 import { markOf } from './marks.js';
 import type { Scope } from './scopes.js';
-import { isFunction, unwrapped } from './syntax.js';
+import { isFunction, isPin, unwrapped } from './syntax.js';
 import type { Weave } from './weave.js';
 
 const KEY = `Symbol.for('${loaderHooks.operatorKey}')`;
@@ -29,19 +29,6 @@ export function weaveOperators(weave: Weave, node: Node, scope: Scope): void {
   else if (node.type === 'UnaryExpression') rewrite.unary(node);
   else if (node.type === 'UpdateExpression') rewrite.update(node);
   else rewrite.assignment(node);
-}
-
-/** What may lie between an operand and the operator after it. */
-const GAP = /(?:[\s)]|\/\/.*|\/\*[^]*?\*\/)*/y;
-
-function operatorOf(source: string, node: Operation): Span {
-  if ('left' in node) {
-    GAP.lastIndex = node.left.end;
-    GAP.test(source);
-  }
-  const { length } = node.operator;
-  const start = 'left' in node ? GAP.lastIndex : node.prefix ? node.start : node.end - length;
-  return { start, end: start + length };
 }
 
 class Rewrite {
@@ -112,7 +99,8 @@ class Rewrite {
     const method = unknown.map((name) => `${name}?.[${KEY}]`).join(' ?? ');
     const call = `(${method})?.('${node.operator}', [${operands.join(', ')}]${this.target ? `, ${this.target}` : ''})`;
     const checked = weave.isChecked && weave.tested.has(node) ? weave.call('test', call) : call;
-    return `${markOf(this.operator.start)}(${isObject}) && ${checked} || ${plain}`;
+    const { start } = 'right' in node && isPin(node.right) ? node.right : this.operator;
+    return `${markOf(start)}(${isObject}) && ${checked} || ${plain}`;
   }
 
   /** Text that reads the target of an assignment. Its object and its key are kept, so that each is evaluated once. */

@@ -3,6 +3,7 @@
 import {
   visitorKeys,
   type ArrowFunctionExpression,
+  type CallExpression,
   type Function as FunctionNode,
   type MemberExpression,
   type Node,
@@ -22,6 +23,12 @@ export function childrenOf(node: Node): Node[] {
   return children;
 }
 
+/** The function that marks an operator's place. `pins.ts` explains it. */
+export const PIN = '__mordantPin';
+
+export const isPin = (node: Node): node is CallExpression & { readonly callee: { readonly name: typeof PIN } } =>
+  node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === PIN;
+
 /** A node without the parentheses and type assertions around it, which mean nothing at run time. */
 export function unwrapped(node: Node): Node {
   switch (node.type) {
@@ -33,6 +40,8 @@ export function unwrapped(node: Node): Node {
     case 'TSInstantiationExpression':
     case 'ChainExpression':
       return unwrapped(node.expression);
+    case 'CallExpression':
+      return isPin(node) ? unwrapped(node.arguments[0]!) : node;
     default:
       return node;
   }
