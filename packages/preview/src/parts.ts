@@ -43,7 +43,17 @@ export interface EncodedPart {
   readonly text: string;
 }
 
-const ARRAYS = { Uint8Array, Uint8ClampedArray, Uint16Array, Uint32Array, Int32Array, Float32Array, Float64Array };
+const ARRAYS = {
+  Uint8Array,
+  Uint8ClampedArray,
+  Int8Array,
+  Uint16Array,
+  Int16Array,
+  Uint32Array,
+  Int32Array,
+  Float32Array,
+  Float64Array,
+};
 
 /** Few enough to be a function's arguments. */
 const CHUNK = 0x4000;

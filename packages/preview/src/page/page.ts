@@ -1,7 +1,7 @@
 /** The preview's page: it keeps the panels and the picture in step with the workbench. */
 
 import type { Report, VariantReport } from '@mordant/analysis';
-import type { ShaderManifest } from '@mordant/format';
+import { findNamed, type ShaderManifest } from '@mordant/format';
 import { connect } from './connection.js';
 import { acceptDrops, byId, chooseFiles, element, fill, menu, saveAs, switcher } from './dom.js';
 import { budgetPanel } from './panels/budget.js';
@@ -9,9 +9,8 @@ import { codePanel } from './panels/code.js';
 import { Controls } from './panels/controls.js';
 import { textureSlot } from './panels/textures.js';
 import type { ViewInputs } from './view/inputs.js';
-import { hostBlocksOf } from './view/engine-values.js';
+import { hostBlocksOf, isStudios } from './view/engine-values.js';
 import { Orbit } from './view/orbit.js';
-import { STAGES, type Backend } from './view/stages.js';
 import { Viewport, type Subject } from './view/viewport.js';
 import { NAN_VIEW, Workbench } from './workbench.js';
 
@@ -20,6 +19,15 @@ const NO_PICTURE: Partial<Record<ShaderManifest['kind'], string>> = {
   post: 'The preview has no scene for a post chain. Draw it with `mordant render`.',
   compute: 'A kernel draws nothing. Run it with `dispatch`.',
 };
+
+function whyNoPicture(): string | undefined {
+  const { passes } = findNamed(bench.shader.variants, 'tier', bench.tier);
+  const [buffer] = passes.flatMap(({ storageBuffers = [] }) => storageBuffers);
+  return (
+    NO_PICTURE[bench.shader.kind] ??
+    (buffer && `The preview cannot fill the storage buffer ${buffer.name}. Draw this with \`mordant render --scene\`.`)
+  );
+}
 
 const bench = new Workbench();
 const orbit = new Orbit(byId('picture'), () => showToolbars());
@@ -86,8 +94,8 @@ function showToolbars(): void {
       switcher({ label: 'Tier', choices: names(shader.variants), chosen: bench.tier, choose: choosing('tier') }),
     switcher({
       label: 'Back end',
-      choices: Object.keys(STAGES) as Backend[],
-      chosen: bench.wanted.backend,
+      choices: bench.backends,
+      chosen: bench.backend,
       choose: choosing('backend'),
     }),
   );
@@ -158,15 +166,15 @@ function dress(): void {
 function showSubject(): void {
   const { studio, build, nan } = bench.parts;
   const { shader, tier } = bench;
-  if (NO_PICTURE[shader.kind]) return showNothing();
+  if (whyNoPicture()) return showNothing();
   // The marked code comes a moment after each build, and until then may be of an earlier one.
-  const isMarked = nan?.wgsl?.manifest.shaders.some(
-    ({ name, variants }) => name === shader.name && variants.some((own) => own.name === tier),
-  );
+  const isMarked = Object.values(nan ?? {})
+    .flatMap(({ manifest }) => manifest.shaders)
+    .some(({ name, variants }) => name === shader.name && variants.some((own) => own.name === tier));
   const code = bench.view === NAN_VIEW ? isMarked && nan : build?.code;
   if (!studio || !code) return;
   const wanted: Subject = {
-    backend: bench.wanted.backend,
+    backend: bench.backend,
     studio,
     code,
     plainCode: build!.code,
@@ -196,15 +204,20 @@ function showNothing(): void {
   document.body.ariaBusy = 'false';
 }
 
-/** The studio knows an engine's members only by the default engine's names. */
-function hintOfEngine(): string {
-  const members = hostBlocksOf(bench.shader.variants[0]!).flatMap((block) => block.members);
+/** The studio knows the members of blocks only by the default engine's names. */
+function hintOfBlocks(): string {
+  const blocks = hostBlocksOf(findNamed(bench.shader.variants, 'tier', bench.tier));
+  const members = blocks.flatMap((block) => block.members);
   const isStrange =
     bench.shader.kind === 'material' &&
     !bench.scene?.uniforms &&
     !['viewProjection', 'cameraPosition'].every((known) => members.some(({ name }) => name === known));
-  return isStrange
-    ? 'This material has an engine of its own. Give its blocks their values with --scene.'
+  if (isStrange) return 'This material has an engine of its own. Give its blocks their values with --scene.';
+  const unfilled = new Set(
+    blocks.filter((block) => !bench.scene?.uniforms?.[block.name] && !isStudios(block)).map(({ name }) => name),
+  );
+  return unfilled.size > 0
+    ? `The members of ${[...unfilled].join(' and ')} are zero. Give them values with --scene.`
     : 'Drag to turn. Drop a glTF, images or a preset.';
 }
 
@@ -212,7 +225,7 @@ function showAll(): void {
   if (bench.shaders.length === 0) return;
   bench.images.follow(bench.shader, bench.scene);
   controls.show(bench.shader.parameters, bench.values);
-  byId('hint').textContent = NO_PICTURE[bench.shader.kind] ?? hintOfEngine();
+  byId('hint').textContent = whyNoPicture() ?? hintOfBlocks();
   for (const show of [showToolbars, showPanel, showTextures, dress, showSubject]) show();
 }
 

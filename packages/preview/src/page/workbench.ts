@@ -17,6 +17,8 @@ import type { Backend } from './view/stages.js';
 
 export const [MATERIAL_VIEW, NAN_VIEW] = ['material', 'NaN pixels'];
 
+const TARGETS = { WebGL2: 'glsl-es', WebGPU: 'wgsl' } as const;
+
 const SCENE_MODEL = 'scene';
 
 /** A choice stands for as long as the build offers it, and comes back if a later build does. */
@@ -36,7 +38,20 @@ export class Workbench {
   private readonly presetTextures = new Map<string, unknown>();
 
   get shaders(): readonly ShaderManifest[] {
-    return this.parts.build?.code.wgsl?.manifest.shaders ?? [];
+    const all = Object.values(TARGETS).flatMap((target) => this.parts.build?.code[target]?.manifest.shaders ?? []);
+    return [...new Map(all.map((shader) => [shader.name, shader])).values()];
+  }
+
+  /** A shader that names its `platforms` may be for only one. */
+  get backends(): Backend[] {
+    const { name } = this.shader;
+    return (Object.keys(TARGETS) as Backend[]).filter((backend) =>
+      this.parts.build!.code[TARGETS[backend]]?.manifest.shaders.some((shader) => shader.name === name),
+    );
+  }
+
+  get backend(): Backend {
+    return among(this.backends, this.wanted.backend);
   }
 
   get shader(): ShaderManifest {
@@ -192,9 +207,11 @@ export class Workbench {
   }
 }
 
-async function imageFrom({ name, dimension }: TextureBinding, files: readonly File[]): Promise<Sourced> {
+async function imageFrom({ name, dimension, sampleType }: TextureBinding, files: readonly File[]): Promise<Sourced> {
+  if (sampleType) throw new Error(`${name} holds integers, so it must come from a scene.`);
   const image = await Promise.all(files.map((file) => reading(file, () => loadImage(file))));
-  const needed = { '2d': 1, cube: 6, '2d-array': files.length, '3d': 0 }[dimension];
+  const cubes = Math.ceil(files.length / 6);
+  const needed = { '2d': 1, cube: 6, '2d-array': files.length, 'cube-array': 6 * cubes, '3d': 0 }[dimension];
   if (files.length === needed) return { image, source: files[0]!.name };
   throw new Error(
     needed === 0

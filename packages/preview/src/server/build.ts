@@ -3,6 +3,7 @@
 import type { Report } from '@mordant/analysis';
 import { analyse, compile, inspect } from '@mordant/compiler';
 import { webCodeOf } from '@mordant/export';
+import type { ShaderManifest } from '@mordant/format';
 import { ShaderError, type Diagnostic, type Shader } from '@mordant/ir';
 import { showingNan } from '@mordant/passes';
 import { findConfig, type ConfigOption } from '@mordant/project/config/find-config';
@@ -45,9 +46,12 @@ export async function buildForPreview(request: PreviewRequest, send: Send): Prom
     // One that is only over its budget is still worth seeing.
     if (count(report.shaders.slice(0, shaders.length)) < count(shaders)) return report;
     if (report.shaders.some(({ variants }) => variants.length === 0)) return report;
-    await send(encodePart('build', { code: webCodeOf(bundles), report }));
-    await send(encodePart('faults', describe(report.diagnostics)));
-    if (scene !== undefined) await send(encodePart('scenes', await scenesOf(scene, shaders)));
+    const code = webCodeOf(bundles);
+    const manifests = targets.flatMap((target) => code[target]?.manifest.shaders ?? []);
+    const unseen = shaders.filter(({ name }) => !manifests.some((manifest) => manifest.name === name));
+    await send(encodePart('build', { code, report }));
+    await send(encodePart('faults', [...describe(report.diagnostics), ...unseen.map(describeUnseen)]));
+    if (scene !== undefined) await send(encodePart('scenes', await scenesOf(scene, shaders, manifests)));
     await send(encodePart('presetImages', readPresetImages(shaders, project)));
     const marked = await inspect(shaders.map(showingNan), { ...options, targets });
     await send(encodePart('nan', webCodeOf(marked.bundles)));
@@ -59,24 +63,36 @@ export async function buildForPreview(request: PreviewRequest, send: Send): Prom
 
 const describe = (faults: readonly Diagnostic[]): string[] => faults.map((fault) => renderPlainly('error', fault));
 
+const describeUnseen = ({ name }: Shader): string =>
+  `${name} is not shown, since its \`platforms\` have none for the web. Draw it with \`mordant render\`.`;
+
 const costsOf = (report: Report): Parts['costs'] => ({
   report,
   warnings: report.warnings.map((warning) => renderPlainly('warning', warning)),
 });
 
-async function scenesOf(file: string, shaders: readonly Shader[]): Promise<Parts['scenes']> {
+async function scenesOf(
+  file: string,
+  shaders: readonly Shader[],
+  manifests: readonly ShaderManifest[],
+): Promise<Parts['scenes']> {
+  const bindings = manifests.flatMap(({ variants }) =>
+    variants.flatMap(({ passes }) => passes.flatMap(({ textures }) => textures)),
+  );
+  const integers = new Set(bindings.filter(({ sampleType }) => sampleType).map(({ name }) => name));
   const scenes: [string, SceneData][] = [];
   for (const shader of shaders) {
-    const scene = await loadScene(file, shader);
-    const textures = Object.entries(scene.textures ?? {}).map(([name, image]) => [name, texelsOf(image)]);
-    scenes.push([shader.name, { ...scene, textures: Object.fromEntries(textures) }]);
+    const { mesh, uniforms, params, textures: given = {} } = await loadScene(file, shader);
+    const textures = Object.entries(given).map(([name, image]) => [name, texelsOf(image, integers.has(name))]);
+    scenes.push([shader.name, { mesh, uniforms, params, textures: Object.fromEntries(textures) }]);
   }
   return Object.fromEntries(scenes);
 }
 
 /** A scene may also give one colour, or 16-bit words. */
-function texelsOf(image: NonNullable<Scene['textures']>[string]): Texels {
+function texelsOf(image: NonNullable<Scene['textures']>[string], holdsIntegers: boolean): Texels {
   if (!('data' in image)) return { width: 1, height: 1, data: image };
+  if (holdsIntegers) return image;
   const narrowed = (data: ArrayLike<number>): ArrayLike<number> =>
     data instanceof Uint16Array ? Uint8Array.from(data, (word) => word >> 8) : data;
   return { ...image, data: narrowed(image.data), mipmaps: image.mipmaps?.map(narrowed) };

@@ -19,7 +19,7 @@ import {
   vec3,
   vec4,
 } from '@mordant/dsl';
-import { valueNoise } from '@mordant/materials';
+import { linearToSrgb, valueNoise } from '@mordant/materials';
 
 const backdrop = fullscreen('backdrop', {
   fragment({ uv, fragCoord }) {
@@ -78,4 +78,16 @@ const mask = program('mask', {
   fragment: ({ params, varyings }) => vec4(vec3(dot(masks.sample(varyings.uv), params.channel)), 1),
 });
 
-export const STUDIO_SHADERS = [backdrop, floor, mask];
+const sceneColor = texture2d('color', { colorSpace: 'srgb', wrap: 'clamp-to-edge', mipmap: 'none' });
+const sceneDepth = depthTexture2d('depth');
+
+/** Shows what a material that reads the scene has behind it, and puts its depth where the material is tested. */
+const scenery = fullscreen('scenery', {
+  state: { blend: 'alpha', depth: { compare: 'always', write: true } },
+  fragment({ uv }) {
+    const { rgb, a } = sceneColor.sampleLevel(uv, 0);
+    return { colors: [vec4(linearToSrgb({ color: rgb }), a)], depth: sceneDepth.sampleLevel(uv, 0) };
+  },
+});
+
+export const STUDIO_SHADERS = [backdrop, floor, mask, scenery];

@@ -8,6 +8,7 @@ import type { AnyBake, Stage } from './stages.js';
 
 /** The side of the level in which `environmentBakes` puts a roughness of 1. */
 const ROUGHEST_SIDE = 4;
+const SKY = 'environmentSpecular';
 
 export const texturesOf = ({ variants }: ShaderManifest): TextureBinding[] =>
   variants.flatMap(({ passes }) => passes.flatMap(({ textures }) => textures));
@@ -34,9 +35,10 @@ export class Bakes {
   private readonly jobs = new Map<string, Entry>();
   private inputs: ViewInputs | undefined;
 
-  /** For the engine's blocks, where the module bakes a sky of its own. */
+  /** For the engine's blocks, where the scene has a sky of its own or the module bakes one. */
   get values(): Values {
-    const side = this.jobs.get('environmentSpecular')?.manifest.bake!.width;
+    const given = this.inputs?.imageFor(SKY, undefined);
+    const side = given && 'width' in given ? given.width : this.jobs.get(SKY)?.manifest.bake!.width;
     return side === undefined ? {} : { environmentMaxLevel: Math.log2(side / ROUGHEST_SIDE) };
   }
 

@@ -1,4 +1,4 @@
-import { studioValues, type Values } from '@mordant/evaluator';
+import { SCENE_TEXTURES, studioValues, type Values } from '@mordant/evaluator';
 import type { WebCode } from '@mordant/export';
 import { allowedValues, SHADOW_PASS, type MaskChannel } from '@mordant/format';
 import { openBundle } from '@mordant/runtime';
@@ -7,6 +7,7 @@ import { Bakes } from './bakes.js';
 import { fillBlocks } from './engine-values.js';
 import type { ViewInputs } from './inputs.js';
 import type { Orbit } from './orbit.js';
+import { Wall } from './wall.js';
 import { SHADOW_SIDE, STAGES, type AnyMaterial, type Backend, type Draw, type Stage } from './stages.js';
 
 /** What the viewport shows. Changing any of it needs new materials. */
@@ -20,7 +21,7 @@ export interface Subject {
   readonly tier: string;
 }
 
-const ROLES = ['backdrop', 'floor', 'mask', 'subject'] as const;
+const ROLES = ['backdrop', 'floor', 'mask', 'scenery', 'subject'] as const;
 
 type Materials = Record<(typeof ROLES)[number], AnyMaterial>;
 
@@ -33,6 +34,7 @@ const FLOOR = { attributes: { position: [-3, -3, -3, 3, 3, -3, 3, 3] }, indices:
 export class Viewport {
   private shown:
     { readonly subject: Subject; readonly stage: Stage; readonly byRole: Materials; readonly bakes: Bakes } | undefined;
+  private readonly wall = new Wall();
   private latestRequest = 0;
   private lastTime = 0;
 
@@ -90,7 +92,7 @@ export class Viewport {
       [canvas.width, canvas.height] = viewport as [number, number];
     this.orbit.advance(Math.min(time - this.lastTime, 0.1));
     this.lastTime = time;
-    const view = studioValues(canvas, { camera: this.orbit, shadowSide: SHADOW_SIDE });
+    const view = studioValues(canvas, { camera: this.orbit, shadowSide: SHADOW_SIDE, uniforms: inputs.uniforms });
     const { textures, environmentMaxLevel } = subject.studio;
     const studio = { ...view, ambientColor: AMBIENT_COLOR, time, environmentMaxLevel };
     bakes.update(inputs, studio);
@@ -98,7 +100,11 @@ export class Viewport {
       byRole,
       inputs,
       { ...studio, ...bakes.values },
-      { ...textures, shadowMap: stage.shadowMap },
+      {
+        ...textures,
+        shadowMap: stage.shadowMap,
+        ...(readsScene(byRole.subject) && this.wall.texturesFor(canvas, view)),
+      },
       bakes,
     );
     if (bakes.areReady)
@@ -109,6 +115,11 @@ export class Viewport {
     if (bakes.failure) throw bakes.failure;
   }
 }
+
+const readsScene = ({ variant }: AnyMaterial): boolean =>
+  variant.passes.some(({ textures }) =>
+    textures.some(({ owner, name }) => owner === 'engine' && Object.values<string>(SCENE_TEXTURES).includes(name)),
+  );
 
 function createMaterial(
   stage: Stage,
@@ -141,16 +152,31 @@ class Frame {
 
   drawPicture(draw: Draw): void {
     const { byRole, inputs, studio } = this;
-    const { viewProjection, shadowMatrix } = studio;
     draw(byRole.backdrop);
     if (byRole.subject.variant.passes.every(({ attributes }) => attributes.length === 0)) {
       return this.drawSubject((material) => draw(material), studio);
     }
-    byRole.floor.params.set({ viewProjection, shadowMatrix, height: inputs.model.bottom - 0.01 });
-    byRole.floor.setTexture('shadowMap', this.engineTextures['shadowMap']);
-    draw(byRole.floor, FLOOR);
+    if (readsScene(byRole.subject)) this.drawScenery(draw);
+    else this.drawFloor(draw);
     if (inputs.mask) this.drawMask(draw, inputs.mask);
     else this.drawSubject(draw, studio);
+  }
+
+  private drawFloor(draw: Draw): void {
+    const { floor } = this.byRole;
+    const { viewProjection, shadowMatrix } = this.studio;
+    floor.params.set({ viewProjection, shadowMatrix, height: this.inputs.model.bottom - 0.01 });
+    floor.setTexture('shadowMap', this.engineTextures['shadowMap']);
+    draw(floor, FLOOR);
+  }
+
+  private drawScenery(draw: Draw): void {
+    const { scenery } = this.byRole;
+    const { color, depth } = SCENE_TEXTURES;
+    scenery.setTexture('color', this.inputs.imageFor(color, undefined) ?? this.engineTextures[color]);
+    // The studio's own wall hides nothing, since a scene's mesh may reach past it.
+    scenery.setTexture('depth', this.inputs.imageFor(depth, undefined));
+    draw(scenery);
   }
 
   private drawSubject(draw: Draw, studio: Values, pass?: string): void {
