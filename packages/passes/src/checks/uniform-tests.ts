@@ -4,21 +4,24 @@ import { checkEach } from './findings.js';
 
 const INVOCATIONS = { vertex: 'vertex', fragment: 'pixel', compute: 'invocation' };
 
-/** Refuses a `uniformIf` whose test can differ within a draw. The types say so too, but they can be cast away. */
+/** Refuses a `uniformIf` whose test can differ within a draw. The types say so too, but not of a formula. */
 export function checkUniformTests(module: Module): void {
   let uniformity: Uniformity | undefined;
   checkEach(module, (instruction) => {
     if (instruction.op !== 'if' || !instruction.uniform) return undefined;
-    const source = (uniformity ??= new Uniformity(module.body)).sourceOf(instruction.operands[0]!);
-    return (
-      source && {
-        code: 'varying-uniform-if',
-        message: `The test of this \`uniformIf\` can differ from one ${INVOCATIONS[module.stage]} to the next.`,
-        position: positionOf(instruction),
-        notes: [explain(source)],
-        fix: 'Use `select` to choose a value, or `when` for a branch that may diverge.',
-      }
-    );
+    const test = instruction.operands[0]!;
+    const source = (uniformity ??= new Uniformity(module.body)).sourceOf(test);
+    if (!source) return undefined;
+    // Where an operator made the test, `tsc` has not seen its rate, and the fault lies at that operator.
+    const [branch, operator] = [positionOf(instruction), test.op === 'apply' ? positionOf(test) : undefined];
+    const isApart = operator && (operator.line !== branch?.line || operator.file !== branch.file);
+    return {
+      code: 'varying-uniform-if',
+      message: `The test of this \`uniformIf\` can differ from one ${INVOCATIONS[module.stage]} to the next.`,
+      position: operator ?? branch,
+      notes: [explain(source), ...(isApart ? [{ message: 'The `uniformIf` is here.', position: branch }] : [])],
+      fix: 'Use `select` to choose a value, or `when` for a branch that may diverge.',
+    };
   });
 }
 
