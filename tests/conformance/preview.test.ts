@@ -295,10 +295,13 @@ export default fullscreen('wall', { fragment: ({ uv }) => paint.texture.sample(u
   await expectColor([51, 204, 30]);
 });
 
-test("a preset brings its images, from the project or dropped with it, and none from outside", async () => {
+test('a preset brings its images, from the project or dropped with it, and none from outside', async () => {
   const outside = new Project({ 'secret.png': await png(9, 9, 9, 255) });
   const presets = { red: 'art/red.png', outside: join(outside.folder, 'secret.png') };
-  const declared = Object.entries(presets).map(([name, baseColor]) => [name, { dim: { level: 1 }, $textures: { baseColor } }]);
+  const declared = Object.entries(presets).map(([name, baseColor]) => [
+    name,
+    { dim: { level: 1 }, $textures: { baseColor } },
+  ]);
   const { page, expectColor, expectText, drop } = await previewing({
     'shader.ts': flat(undefined, `presets: ${JSON.stringify(Object.fromEntries(declared))}`),
     'art/red.png': await png(200, 0, 0, 255),
@@ -318,4 +321,66 @@ test("a preset brings its images, from the project or dropped with it, and none 
   await expectColor([0, 100, 0]);
   await choose('(defaults)');
   await expectColor(grey(204));
+});
+
+const seeThrough = `import * as m from 'mordant';
+import { defaultEngine } from 'mordant/materials';
+const weather = m.uniformBlock('Weather', { fields: { rain: m.f32 } });
+const engine = (options) => defaultEngine({ scene: true, output: 'linear', ...options });
+const show = m.base('show', { surface: () => ({}),
+  unlit: ({ sceneColor, sceneDepth, viewDepth }) => m.vec3(sceneColor().r, (sceneDepth() - viewDepth()) / 4, weather.rain) });
+export default m.material('pane', { engine: engine(), base: show, tiers: { high: {}, low: { engine: engine({ output: 'srgb' }) } } });`;
+
+test("a material that reads the scene has the studio's wall behind it, and its own block is zero", async () => {
+  const { page, expectText, press } = await previewing({ 'shader.ts': seeThrough });
+  await expectText('#hint', /Weather are zero/);
+  const colorAt = (...point) => colorOf(page.locator('#picture'), ...point);
+  for (const backend of ['WebGL2', 'WebGPU']) {
+    await press(backend);
+    await expectSoon(() => page.evaluate(() => document.body.ariaBusy)).toBe('false');
+    // In the middle the sphere is 1 before the origin, and the wall 1.97 behind it.
+    await expectSoon(async () => (await colorAt()).slice(1)).toEqual(near([189, 0], 3));
+    const [[topRed, , topBlue], [bottomRed, , bottomBlue]] = [await colorAt(0.02, 0.15), await colorAt(0.02, 0.85)];
+    expect([topBlue > topRed, bottomRed > bottomBlue]).toEqual([true, true]);
+  }
+});
+
+test("a scene gives what is behind and the weather, on both back ends and under each tier's engine", async () => {
+  // Its top is dim and 2 behind the plane. Its bottom is bright, and before the plane.
+  const scene = `export default { mesh: 'plane', textures: {
+    sceneColorMap: { width: 1, height: 4, data: [0.2, 0.2, 1, 1].flatMap((red) => [red, 0, 0, 1]) },
+    sceneDepthMap: { width: 1, height: 2, data: [0.75, 0, 0, 0, 0.125, 0, 0, 0] } },
+    uniforms: { Weather: { rain: 0.8 }, Frame: { viewProjection: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -0.25, 0, 0, 0, 0.25, 1] } } };`;
+  const { expectColor, press } = await previewing(
+    { 'shader.ts': seeThrough, 'scene.ts': scene },
+    '--scene',
+    'scene.ts',
+  );
+  for (const backend of ['WebGL2', 'WebGPU']) {
+    await press(backend);
+    await press('low');
+    await expectColor([124, 188, 231], 0.5, 0.25);
+    await press('high');
+    await expectColor([51, 128, 204], 0.5, 0.25);
+    await expectColor([255, 0, 0], 0.5, 0.75);
+  }
+});
+
+test('integer textures come from a scene, a shader for WebGPU alone is shown there, and a buffer says why it is not', async () => {
+  const shader = `import * as m from 'mordant';
+const [ids, cells] = [m.integerTexture2d('ids', { type: m.u32 }), m.storageBuffer('cells', { element: m.vec4 })];
+export const a = m.fullscreen('a', { fragment: () => m.vec4(m.vec3(ids.fetch(m.ivec2(0)).xyz) / 1000, 1) });
+export const b = m.fullscreen('b', { platforms: ['webgpu'], fragment: ({ uv }) => m.vec4(ids.gather(uv)) / 1000 });
+export const c = m.fullscreen('c', { platforms: ['webgpu'], fragment: () => cells.get(0) });`;
+  const scene = `export default { textures: { ids: { width: 1, height: 1, data: Uint16Array.of(800, 400, 0, 0) } } };`;
+  const { expectColor, expectText, choose } = await previewing(
+    { 'shader.ts': shader, 'scene.ts': scene },
+    '--scene',
+    'scene.ts',
+  );
+  await expectColor([204, 102, 0]);
+  await choose('Shader', 'b');
+  await expectColor(grey(204));
+  await choose('Shader', 'c');
+  await expectText('#hint', /cannot fill the storage buffer cells/);
 });
