@@ -61,6 +61,11 @@ void main() {
   color = vec4(grown(uv.x));
 }`;
 
+const SUBPASS = `#version 450
+layout(binding = 0, input_attachment_index = 0) uniform subpassInput below;
+layout(location = 0) out vec4 color;
+void main() { color = subpassLoad(below) * 0.5; }`;
+
 test('every pass changes some program, and leaves it valid', () => {
   const cases = join(ROOT, 'tests/conformance/cases');
   const sample = (arbitrary) => fc.sample(arbitrary, { numRuns: 100, seed: 1 });
@@ -72,8 +77,9 @@ test('every pass changes some program, and leaves it valid', () => {
     imported('guarded-loop.frag', GUARDED_LOOP),
     withVaryings,
   ];
+  const builds = [...shaders.map((shader) => [shader, {}]), [imported('subpass.frag', SUBPASS), { targets: ['msl'] }]];
   const changed = new Set();
-  for (const shader of shaders) {
+  for (const [shader, options] of builds) {
     // A mere copy is no change, so the text must differ from all that this shader has shown.
     const seen = new Set();
     const dump = (title, text) => {
@@ -81,7 +87,7 @@ test('every pass changes some program, and leaves it valid', () => {
       if (!seen.has(text) || COMPOSITE.includes(name)) changed.add(name);
       seen.add(text);
     };
-    const { diagnostics } = analyse(shader, { instrumented: true, dump });
+    const { diagnostics } = analyse(shader, { instrumented: true, dump, ...options });
     expect(diagnostics.filter(({ code }) => code === 'compiler-bug')).toEqual([]);
   }
   expect(PASSES.size).toBeGreaterThan(25);
