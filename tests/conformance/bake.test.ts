@@ -1,14 +1,11 @@
-import { createServer } from 'node:http';
-import { join } from 'node:path';
-import { build } from 'esbuild';
 import { bake, f32, fullscreen, i32, lookupTable, param, sin, texture2d, uniformBlock, vec3, vec4 } from 'mordant';
-import { compile, render } from 'mordant/compiler';
+import { render } from 'mordant/compiler';
 import { bakedMakeup, environmentBakes, splitSumTable } from 'mordant/materials';
 import { encodeTexels } from '@mordant/format';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { face, layers, liveFace } from '../../examples/makeup.js';
-import { launchChromium } from '../../tools/conformance/chromium.js';
-import { example, Project, ROOT } from '../support/project.js';
+import { example, Project } from '../support/project.js';
+import { runtimePage } from '../support/runtime-browser.js';
 
 /** The page's canvas has four pixels a side. */
 const SIDE = 4;
@@ -84,37 +81,9 @@ const IMAGES = Object.fromEntries(
   ]),
 );
 
-let browser, server, page;
-
-beforeAll(async () => {
-  const { report, bundles } = await compile(SHADERS, { targets: ['glsl-es', 'wgsl'], instrumented: true });
-  if (!report.ok) throw new Error(report.diagnostics[0].message);
-  // WebGPU needs a secure origin, which loopback is.
-  server = createServer((_, response) =>
-    response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>'),
-  );
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  browser = await launchChromium();
-  page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
-  const { outputFiles } = await build({
-    entryPoints: [join(ROOT, 'tests/support/runtime-page.js')],
-    bundle: true,
-    write: false,
-    globalName: 'apps',
-    alias: { 'mordant/runtime': join(ROOT, 'dist/runtime/src/index.js') },
-  });
-  await page.addScriptTag({ content: outputFiles[0].text });
-  const files = Object.fromEntries(
-    Object.entries(bundles).map(([target, bundle]) => [target, Object.fromEntries(bundle.files)]),
-  );
-  await page.evaluate((given) => void (globalThis.bundles = given), files);
-});
-
-afterAll(async () => {
-  await browser?.close();
-  server?.close();
-});
+const open = runtimePage();
+let page;
+beforeAll(async () => void (page = await open(SHADERS)));
 
 const largestStep = (one, other) => Math.max(...one.map((value, index) => Math.abs(value - other[index])));
 

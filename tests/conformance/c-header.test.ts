@@ -10,6 +10,7 @@ import { runProgram } from '../../tools/conformance/programs.js';
 import { FEATURES } from '../support/features.js';
 import { CLANG, PACK_HEADER_FOLDER, STRICT, writeBundle } from '../support/native.js';
 import { Project, ROOT } from '../support/project.js';
+import { STORAGE_SHADERS, TEXTURE_SHADERS } from '../support/storage-shaders.js';
 
 const { arrayOf, f32, fullscreen, i32, isnan, mat2, mat3, material, program, struct, texture2d, u32 } = dsl;
 const { uniformBlock, uvec3, vec2, vec3, vec4 } = dsl;
@@ -127,6 +128,8 @@ function expectedPass({ vertexBufferSlots = [], ...pass }, metal) {
     blocks: pass.blocks.map((block) => ({ ...block, members: undefined })),
     textures: pass.textures.map((texture) => ({
       ...texture,
+      // A header of format 1 has no member for it.
+      levelsIdentifier: undefined,
       neutral: texture.neutral.map(Math.fround),
       sampler: pass.samplers.find(({ name }) => name === texture.sampler)?.state,
     })),
@@ -298,6 +301,54 @@ int main(void) {
 }
 `;
   expect(await runSource(project, compiler, source)).toBe('8 1 1, sparks 1 32000 1');
+});
+
+describe('a bundle that needs format 2', () => {
+  const chosen = ['add', 'rain', 'stripes', 'warm', 'integers', 'fetchedDepth', 'probes'];
+  const shaders = [...new Set([...STORAGE_SHADERS, ...TEXTURE_SHADERS])].filter(({ name }) => chosen.includes(name));
+  const [NEW, OLD] = ['new', 'old'].map((folder) => `#include "${folder}/mordant_bundle.h"\n`);
+  const AWARE = '#define MORDANT_HOST_FORMAT 2\n';
+
+  test.each(['gcc as C99', 'clang as GNU C++20'])('has its additions in the tables, under %s', async (compiler) => {
+    const project = new Project();
+    await writeBundle(project, 'new', shaders, 'msl');
+    await writeBundle(project, 'old', [moveSparks], 'spirv');
+    const source = `${AWARE}${NEW}${OLD}#include <stdio.h>
+static const MordantVariantInfo *of(const char *name) { return mordant_find_shader(mordant_msl_bundle(), name)->variants; }
+int main(void) {
+  const MordantPassInfo *stripes = of("stripes")->passes;
+  for (size_t index = 0; index < stripes->storage_buffer_count; index++) {
+    const MordantStorageBufferInfo *buffer = &stripes->storage_buffers[index];
+    printf("%s %u %u %u, ", buffer->name, buffer->at.stages, buffer->size, buffer->stride);
+  }
+  printf("%u %u, ", stripes->buffer_sizes.stages, of("add")->kernels->buffer_sizes.stages);
+  printf("%d %d %d %d %d, ", of("warm")->kernels->storage_textures[1].access == MORDANT_ACCESS_READ_WRITE,
+         mordant_find_texture(of("integers")->passes, "offsets")->scalar == MORDANT_SCALAR_I32,
+         of("fetchedDepth")->passes->textures->is_raw_depth, of("probes")->passes->textures->dimension == MORDANT_DIMENSION_CUBE_ARRAY,
+         of("rain")->kernels->buffer_sizes.slot >= 0);
+  printf("%u", mordant_spirv_bundle()->shaders->variants->kernels->storage_buffers->size);
+  return 0;
+}
+`;
+    expect(await runSource(project, compiler, source, ['-Wno-missing-field-initializers'])).toBe(
+      'colors 2 0 16, columns 1 16 4, 2 0, 1 1 1 1 1, 32000',
+    );
+  });
+
+  test('does not compile in a host that has not heard of it, or after a header of format 1', async () => {
+    const project = new Project();
+    await writeBundle(
+      project,
+      'new',
+      shaders.filter(({ name }) => name === 'integers'),
+      'msl',
+    );
+    await writeBundle(project, 'old', [moveSparks], 'spirv');
+    const compileWith = (head) => runSource(project, 'gcc as C99', `${head}int main(void) { return 0; }\n`);
+    await expect(compileWith(NEW)).rejects.toThrow('format 2, for integer textures. Once the host binds those');
+    await expect(compileWith(AWARE + OLD + NEW)).rejects.toThrow('Include this one first.');
+    await compileWith(AWARE + NEW);
+  });
 });
 
 test.each(ALL_COMPILERS)("%s walks a post chain's plan", async (compiler) => {

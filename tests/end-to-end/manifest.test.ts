@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { f32, fn, fullscreen, isinf, material, vec4 } from 'mordant';
+import { format2FeaturesOf } from '@mordant/format';
 import { TARGETS } from '@mordant/targets';
 import { compile } from 'mordant/compiler';
 import { unlit } from 'mordant/materials';
@@ -10,6 +11,7 @@ import { passesOf, stagesOf } from '../support/native.js';
 import { Project, ROOT } from '../support/project.js';
 import { expectPublishedSchema } from '../support/schemas.js';
 import { bundleOf } from '../support/shaders.js';
+import { STORAGE_SHADERS, TEXTURE_SHADERS } from '../support/storage-shaders.js';
 
 test("the published schema is the manifest's type, and real manifests of every target follow it", async () => {
   const isValid = await expectPublishedSchema('manifest', 'Manifest', 'runtime', 'manifest.ts');
@@ -50,6 +52,34 @@ test('the manifest gives every vertex buffer slot of the config', async () => {
   const { bundles } = await compile(dress, { instrumented: true, slots: { msl: { vertexBuffers: [29, 4, 30] } } });
   expect(passesOf(bundles.msl.manifest)).toMatchObject([{ vertexBufferSlot: 29, vertexBufferSlots: [29, 4, 30] }]);
   expect(passesOf(bundles['glsl-es'].manifest)[0]).not.toHaveProperty('vertexBufferSlots');
+});
+
+test('a bundle states format 2 only if a host of format 1 would bind it wrongly', async () => {
+  const shaders = [...new Set([...STORAGE_SHADERS, ...TEXTURE_SHADERS])];
+  const featuresOn = async (target) => {
+    const { manifest } = await bundleOf(shaders, target);
+    expect(manifest.formatVersion).toBe(2);
+    const features = manifest.shaders.map((shader) => [shader.name, format2FeaturesOf([shader]).join(', ')]);
+    return Object.fromEntries(features.filter(([, words]) => words));
+  };
+  const onWebGpu = {
+    stripes: 'storage buffers in passes',
+    showItem: 'storage buffers in passes',
+    showPair: 'storage buffers in passes',
+    warm: 'integer textures, storage textures that are read',
+    integers: 'integer textures',
+    fetchedDepth: 'raw reads of depth',
+    sampledDepth: 'raw reads of depth',
+    probes: 'cube arrays',
+  };
+  expect(await featuresOn('wgsl')).toEqual(onWebGpu);
+  expect(await featuresOn('msl')).toEqual({
+    ...onWebGpu,
+    rain: 'the sizes of storage buffers',
+    stripes: 'storage buffers in passes, the sizes of storage buffers',
+  });
+  const atomics = shaders.filter(({ name }) => name === 'choose');
+  expect((await bundleOf([dress, ...atomics], 'msl')).manifest.formatVersion).toBe(1);
 });
 
 test('the C header declares equal tables once, so a shader like the others adds only its names', async () => {

@@ -57,6 +57,14 @@ function webgl2(kind) {
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
       return texture;
     },
+    /** As most apps make a depth buffer: mutable, and with one level. */
+    ownDepth(depth) {
+      const texture = gl.createTexture();
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      const depths = new Float32Array(4).fill(depth);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT32F, 2, 2, 0, gl.DEPTH_COMPONENT, gl.FLOAT, depths);
+      return texture;
+    },
     async lose() {
       loser.loseContext();
       await once(canvas, 'webglcontextlost');
@@ -154,6 +162,20 @@ async function webgpu(featureLevel, kind) {
       device.queue.writeTexture({ texture }, bytes, {}, [1, 1]);
       return texture;
     },
+    ownDepth(depthClearValue) {
+      const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT;
+      const texture = device.createTexture({ size: [2, 2], format: 'depth24plus', usage });
+      const depthStencilAttachment = {
+        view: texture.createView(),
+        depthClearValue,
+        depthLoadOp: 'clear',
+        depthStoreOp: 'store',
+      };
+      const encoder = device.createCommandEncoder();
+      encoder.beginRenderPass({ colorAttachments: [], depthStencilAttachment }).end();
+      device.queue.submit([encoder.finish()]);
+      return texture;
+    },
     async lose() {
       device.destroy();
       await device.lost;
@@ -166,6 +188,19 @@ async function webgpu(featureLevel, kind) {
   };
 }
 
+/** What each attempt throws, or rejects with. */
+async function messagesOf(attempts) {
+  const messages = [];
+  for (const attempt of attempts)
+    await Promise.resolve()
+      .then(attempt)
+      .then(
+        () => messages.push('no error'),
+        ({ message }) => messages.push(message),
+      );
+  return messages;
+}
+
 /** `bundles` has the files of each target, by name. */
 export async function startApp(backend, bundles, kind = 'Renderer') {
   const app = backend === 'webgl2' ? webgl2(kind) : await webgpu(backend === 'webgpu' ? 'core' : 'compatibility', kind);
@@ -175,12 +210,44 @@ export async function startApp(backend, bundles, kind = 'Renderer') {
     ...app,
     mordant,
     pause,
+    messagesOf,
     bundle,
     create: (name, options) => app.runtime.createMaterial(bundle.shader(name), options),
     /** The top left pixel of one draw. */
     async show(...args) {
       app.frame((draw) => draw(...args));
       return (await app.pixels())[0][0];
+    },
+  };
+}
+
+/** An app on WebGPU that also has kernels. */
+export async function startCompute(backend, bundles) {
+  const app = await startApp(backend, bundles);
+  const { runtime, bundle } = app;
+  const compute = new mordant.WebGpuCompute(runtime);
+  function submit(encode) {
+    const encoder = runtime.device.createCommandEncoder();
+    const result = encode(encoder);
+    runtime.submit(encoder);
+    return result;
+  }
+  return {
+    ...app,
+    compute,
+    submit,
+    device: runtime.device,
+    kernel: (name) => compute.createKernel(bundle.shader(name)),
+    dispatch: (kernel, size) => submit((encoder) => compute.dispatch(encoder, kernel, size)),
+    /** Gives a shader the code of another, as Vite does after an edit, and waits for one that uses it. */
+    async rebuild(shader, name, user) {
+      const { manifest, read } = await bundle.shader(name).load('wgsl');
+      const shaders = [{ ...manifest, name: shader.name }];
+      mordant.updateShader(
+        shader,
+        mordant.openBundle({ manifest: { ...bundle.manifest, shaders }, read }).shader(shader.name),
+      );
+      await user.ready;
     },
   };
 }

@@ -85,7 +85,7 @@ export class WebGpuBaker extends WebGpuRenderer {
       if (slice) slice.set({ level: level.level });
       target.fillLevel(encoder, level, (view) => {
         setStorage(inputs, storageTextures[0]!.name, new HostTexture(device, view));
-        if (!this.collect(inputs, pass, frame)) throw new Error('Its storage was made for another build.');
+        this.collect(inputs, pass, frame);
         const computing = begin(encoder, pass);
         computing.dispatchWorkgroups(
           Math.ceil(level.width / workgroupSize[0]!),

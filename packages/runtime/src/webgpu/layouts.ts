@@ -41,6 +41,11 @@ export function layOut<Manifest extends Program>(
 ): LaidOut & { readonly manifest: Manifest } {
   const { name, blocks, samplers } = manifest;
   const textures = textureUsesOf(manifest);
+  // A browser from before compatibility mode has neither the limit nor the feature.
+  const isCompatibility =
+    'maxStorageBuffersInVertexStage' in device.limits && !device.features.has('core-features-and-limits');
+  if (isCompatibility && textures.some(({ dimension }) => dimension === 'cube-array'))
+    throw new Error('Compatibility mode has no cube arrays.');
   const entries = [
     ...storage,
     ...blocks.map((block) => entryOf(block, { buffer: { minBindingSize: block.byteLength } })),
