@@ -48,13 +48,33 @@ test('each name that the manual places in an entry point is exported there', () 
 // A parameter is declared only where the options give it work.
 const map = dsl.texture2d('map', { colorSpace: 'linear' });
 const surface = { normal: map, alpha: 'test' };
-const OPTIONS = { pbr: { ...surface, emissive: map }, toon: surface, hair: { ...surface, shift: map }, unlit: surface };
+const OPTIONS = {
+  pbr: { ...surface, emissive: map },
+  toon: surface,
+  hair: { ...surface, shift: map },
+  unlit: surface,
+  eye: { ...surface, iris: map },
+  clearCoat: { normal: map },
+};
 
 const PARTS = [
-  ...['pbr', 'toon', 'hair', 'unlit', 'dye', 'silk', 'shine', 'glow', 'flow', 'sway'].map((name) => [
-    name,
-    library[name](OPTIONS[name]),
-  ]),
+  ...[
+    'pbr',
+    'toon',
+    'hair',
+    'unlit',
+    'dye',
+    'silk',
+    'shine',
+    'glow',
+    'flow',
+    'sway',
+    'eye',
+    'animeFace',
+    'clearCoat',
+    'matcap',
+    'dissolve',
+  ].map((name) => [name, library[name](OPTIONS[name])]),
   ['dye', library.dye({ mode: 'shift' })],
   [
     'overlays',
