@@ -97,7 +97,7 @@ export function eye(options: EyeOptions = {}): Base {
       const isInFront = saturate(dot(geometry.normal, axes.gaze) * 16);
       const clear = f32((1 - smoothstep(-0.5, 0.5, (length(place) - 1) / params.limbusWidth)) * isInFront);
       // The iris is lit as if it were a bowl, which brightens the side away from the light.
-      const bowl = safeNormalize(vec3(axes.gaze - along(axes, seen) * params.caustic));
+      const bowl = safeNormalize(axes.gaze - along(axes, seen) * params.caustic);
       return {
         albedo: mix(white.albedo, irisColorAt(seen, iris, params), clear.named('clear')),
         alpha: white.alpha,
@@ -127,7 +127,7 @@ interface Axes {
 
 /** They come from the tangents, so an eye that is a mirrored copy of the other needs nothing of its own. */
 function axesOf({ tangent }: Geometry, gaze: Vec3): Axes {
-  const right = safeNormalize(vec3(tangent.xyz - gaze * dot(gaze, tangent.xyz))).named('right');
+  const right = safeNormalize(tangent.xyz - gaze * dot(gaze, tangent.xyz)).named('right');
   return { right, down: vec3(cross(right, gaze) * tangent.w).named('down'), gaze };
 }
 
@@ -144,7 +144,7 @@ function corneaAt(place: Vec2, axes: Axes, bulge: F32): Cornea {
   const squared = min(dot(place, place), 1);
   const [rise, riseAtRim] = [sqrt(saturate(1 - bulge * bulge * squared)), sqrt(saturate(1 - bulge * bulge))];
   return {
-    normal: safeNormalize(vec3(along(axes, place) * bulge + axes.gaze * rise)).named('corneaNormal'),
+    normal: safeNormalize(along(axes, place) * bulge + axes.gaze * rise).named('corneaNormal'),
     // This is (rise - riseAtRim) / bulge, in a form that holds for a flat cornea too.
     height: f32((bulge * (1 - squared)) / max(rise + riseAtRim, 1e-4)).named('corneaHeight'),
   };

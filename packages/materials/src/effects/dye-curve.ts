@@ -1,6 +1,6 @@
 /** How the cloth's own brightness carries over into the dyed colour. */
 
-import { exp, f32, max, mix, param, pow, smoothstep, type F32 } from '@mordant/dsl/public';
+import { checkValue, exp, f32, max, mix, param, pow, smoothstep, type F32, type Formula } from '@mordant/dsl/public';
 import { DARKEST, DEFAULTS, NARROWEST_EDGE, type DyeCurve } from './dye-curve-values.js';
 
 export const CURVE_PARAMS = {
@@ -12,7 +12,8 @@ export const CURVE_PARAMS = {
 };
 
 /** The dye's curve at a brightness. Its dark part is a sigmoid, which keeps shadows from crushing to black. */
-export function dyeCurve(value: F32, { gamma, midpoint, slope, edgeMin, edgeMax }: DyeCurve): F32 {
+export function dyeCurve(brightness: Formula<F32>, { gamma, midpoint, slope, edgeMin, edgeMax }: DyeCurve): F32 {
+  const value = checkValue('`brightness`', brightness, f32);
   const dark = f32(1)
     .div(exp(slope.neg().mul(value.sub(midpoint))).add(1))
     .named('dark');

@@ -3,7 +3,9 @@ import {
   checkChoice,
   checkInteger,
   checkKeys,
+  checkValue,
   effect,
+  f32,
   loop,
   max,
   mix,
@@ -15,6 +17,7 @@ import {
   when,
   type Effect,
   type F32,
+  type Formula,
   type I32,
   type InstanceColor,
   type None,
@@ -39,12 +42,13 @@ function dyedValue(value: F32, targetValue: F32, gradient: F32, curve: DyeCurve 
 }
 
 /** Gives a colour the hue and saturation of `target`. Without a curve it is the simple dye. */
-export function dyeColor(color: Vec3, target: Vec3, gradient: F32, curve?: DyeCurve): Vec3 {
-  const value = largestChannel(color).named('value');
-  const targetValue = largestChannel(target).named('targetValue');
+export function dyeColor(color: Formula<Vec3>, target: Formula<Vec3>, gradient: Formula<F32>, curve?: DyeCurve): Vec3 {
+  const value = largestChannel(checkValue('`color`', color, vec3)).named('value');
+  const picked = checkValue('`target`', target, vec3);
+  const targetValue = largestChannel(picked).named('targetValue');
   // The same hue and saturation at full value. Black has neither, and written this way it comes out grey.
-  const tint = saturate(target.sub(targetValue).div(max(targetValue, 1e-12)).add(1)).named('tint');
-  return tint.mul(dyedValue(value, targetValue, gradient, curve)).named('dyed');
+  const tint = saturate(picked.sub(targetValue).div(max(targetValue, 1e-12)).add(1)).named('tint');
+  return tint.mul(dyedValue(value, targetValue, checkValue('`gradient`', gradient, f32), curve)).named('dyed');
 }
 
 /** A change of hue, saturation and value. */
@@ -57,9 +61,9 @@ export interface DyeShift {
 }
 
 /** Turns a colour's hue and scales its saturation, which keeps the variation that was painted into it. */
-export function shiftColor(color: Vec3, shift: DyeShift, gradient: F32, curve?: DyeCurve): Vec3 {
-  const own = rgbToHsv({ color }).named('own');
-  const value = dyedValue(own.z, shift.value, gradient, curve);
+export function shiftColor(color: Formula<Vec3>, shift: DyeShift, gradient: Formula<F32>, curve?: DyeCurve): Vec3 {
+  const own = rgbToHsv({ color: checkValue('`color`', color, vec3) }).named('own');
+  const value = dyedValue(own.z, shift.value, checkValue('`gradient`', gradient, f32), curve);
   return hsvToRgb({ hsv: vec3(own.x.add(shift.hue), saturate(own.y.mul(shift.saturation)), value) }).named('dyed');
 }
 

@@ -11,7 +11,6 @@ import {
   transpose,
   uniformIf,
   vec2,
-  vec3,
   withNeutral,
   type Effect,
   type Mat4,
@@ -56,7 +55,7 @@ export function matcap(options: MatcapOptions = {}): Effect {
     finish({ params, masks, surface, view, lit, viewMatrix }) {
       uniformIf(params.enabled, () => {
         const texel = ball.sample(placeOnBall(surface.normal, view, viewMatrix())).rgb;
-        const blended = blend[mode](lit.color, vec3(texel * (params.color * params.intensity)));
+        const blended = blend[mode](lit.color, texel * (params.color * params.intensity));
         lit.color = mix(lit.color, blended, params.opacity * coverageOf(masks, mask));
       });
     },

@@ -2,6 +2,7 @@
 
 import {
   abs,
+  checkValue,
   clamp,
   dot,
   f32,
@@ -19,15 +20,20 @@ import {
   sign,
   vec3,
   type F32,
+  type Formula,
   type I32,
   type Vec3,
 } from '@mordant/dsl/public';
 
 /** The largest of the three channels, which is the value of HSV. */
-export const largestChannel = (color: Vec3): F32 => max(color.r, max(color.g, color.b));
+export function largestChannel(color: Formula<Vec3>): F32 {
+  const rgb = checkValue('`color`', color, vec3);
+  return max(rgb.r, max(rgb.g, rgb.b));
+}
 
 /** The luminance of a linear colour, by the weights of ITU-R BT.709. */
-export const luminance = (color: Vec3): F32 => dot(color, vec3(0.2126, 0.7152, 0.0722));
+export const luminance = (color: Formula<Vec3>): F32 =>
+  dot(checkValue('`color`', color, vec3), vec3(0.2126, 0.7152, 0.0722));
 
 /** Converts hue, saturation and value to RGB. The hue wraps, so -0.1 is 0.9. */
 export const hsvToRgb = fn('hsvToRgb', {
@@ -60,8 +66,10 @@ export const rgbToHsv = fn('rgbToHsv', {
 });
 
 /** Turns the hue, and keeps the saturation and value. */
-export const shiftHue = (color: Vec3, turns: F32): Vec3 =>
-  hsvToRgb({ hsv: rgbToHsv({ color }).add(vec3(turns, 0, 0)) });
+export function shiftHue(color: Formula<Vec3>, turns: Formula<F32>): Vec3 {
+  const hsv = rgbToHsv({ color: checkValue('`color`', color, vec3) });
+  return hsvToRgb({ hsv: hsv.add(vec3(checkValue('`turns`', turns, f32), 0, 0)) });
+}
 
 /** Encodes linear colour as sRGB, by IEC 61966-2-1. */
 export const linearToSrgb = fn('linearToSrgb', {
@@ -145,9 +153,11 @@ export interface ColorStops {
 }
 
 /** The colour at `position` among stops that are spread evenly from 0 to 1. With no stops it is undefined. */
-export function colorRamp(stops: ColorStops, position: F32): Vec3 {
+export function colorRamp(stops: ColorStops, position: Formula<F32>): Vec3 {
   const last = max(stops.count.sub(1), 0).named('lastStop');
-  const along = saturate(position).mul(f32(last)).named('along');
+  const along = saturate(checkValue('`position`', position, f32))
+    .mul(f32(last))
+    .named('along');
   const below = floor(along);
   const stop = (index: I32): Vec3 => stops.at(clamp(index, 0, last));
   return mix(stop(i32(below)), stop(i32(below).add(1)), along.sub(below)).named('ramped');

@@ -2,6 +2,7 @@
 
 import {
   checkKeys,
+  checkValue,
   dot,
   f32,
   floor,
@@ -15,6 +16,7 @@ import {
   variable,
   vec3,
   type F32,
+  type Formula,
   type IVec3,
   type UVec3,
   type Vec3,
@@ -67,19 +69,23 @@ function betweenCorners(point: Vec3, options: Noise3dOptions, valueOf: (random: 
 }
 
 /** Smooth noise from 0 to 1, with a random value at each corner of a cube. */
-export const valueNoise3d: Noise3d = (point, options = {}) => betweenCorners(point, options, (random) => random.x);
+export function valueNoise3d(point: Formula<Vec3>, options: Noise3dOptions = {}): F32 {
+  return betweenCorners(checkValue('`point`', point, vec3), options, (random) => random.x);
+}
 
 /** Smooth noise from 0 to 1, which is one half at every corner. It shows its grid less than `valueNoise3d`. */
-export const gradientNoise3d: Noise3d = (point, options = {}) => {
-  const slopes = betweenCorners(point, options, (random, offset) => dot(random - 0.5, offset));
+export function gradientNoise3d(point: Formula<Vec3>, options: Noise3dOptions = {}): F32 {
+  const at = checkValue('`point`', point, vec3);
+  const slopes = betweenCorners(at, options, (random, offset) => dot(random - 0.5, offset));
   // Each axis adds at most a quarter either way, so three of them could leave the range.
   return f32(slopes * (2 / 3) + 0.5);
-};
+}
 
 /** The distance to the nearest of the points that lie one in each cube, up to 1 (Worley, 1996). */
-export const cellNoise3d: Noise3d = (point, options = {}) => {
-  const cell = floor(point);
-  const inside = point - cell;
+export function cellNoise3d(point: Formula<Vec3>, options: Noise3dOptions = {}): F32 {
+  const at = checkValue('`point`', point, vec3);
+  const cell = floor(at);
+  const inside = at - cell;
   const nearest = variable(f32(1), 'nearest');
   loop(27, (index) => {
     const step = ivec3(index % 3, (index / 3) % 3, index / 9) - 1;
@@ -87,7 +93,7 @@ export const cellNoise3d: Noise3d = (point, options = {}) => {
     nearest.value = min(nearest.value, dot(offset, offset));
   });
   return sqrt(nearest.value);
-};
+}
 
 /** The options of `fractalNoise3d`. */
 export interface Fractal3dOptions extends Noise3dOptions {
@@ -98,11 +104,12 @@ export interface Fractal3dOptions extends Noise3dOptions {
 }
 
 /** Octaves of a 3D noise, each twice as fine and half as strong as the last. From 0 to 1. */
-export function fractalNoise3d(point: Vec3, options: Fractal3dOptions = {}): F32 {
+export function fractalNoise3d(point: Formula<Vec3>, options: Fractal3dOptions = {}): F32 {
   checkKeys('`fractalNoise3d`', options, ['period', 'octaves', 'noise']);
+  const at = checkValue('`point`', point, vec3);
   const { period, octaves = 4, noise = gradientNoise3d } = options;
   const sides = sidesOf(period, 3);
   return sumOctaves(octaves, (scale, shift) =>
-    noise(vec3(point * scale + shift), { period: sides && [sides[0]! * scale, sides[1]! * scale, sides[2]! * scale] }),
+    noise(vec3(at * scale + shift), { period: sides && [sides[0]! * scale, sides[1]! * scale, sides[2]! * scale] }),
   );
 }

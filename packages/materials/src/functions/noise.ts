@@ -4,6 +4,7 @@ import {
   checkChoice,
   checkInteger,
   checkKeys,
+  checkValue,
   dot,
   f32,
   floor,
@@ -17,6 +18,7 @@ import {
   variable,
   vec2,
   type F32,
+  type Formula,
   type IVec2,
   type Vec2,
 } from '@mordant/dsl/public';
@@ -72,16 +74,21 @@ function betweenCorners(point: Vec2, options: NoiseOptions, valueOf: (random: Ve
 }
 
 /** Smooth noise from 0 to 1, with a random value at each corner of a cell. */
-export const valueNoise: Noise = (point, options = {}) => betweenCorners(point, options, (random) => random.x);
+export function valueNoise(point: Formula<Vec2>, options: NoiseOptions = {}): F32 {
+  return betweenCorners(checkValue('`point`', point, vec2), options, (random) => random.x);
+}
 
 /** Smooth noise from 0 to 1, which is one half at every corner. It shows its grid less than `valueNoise`. */
-export const gradientNoise: Noise = (point, options = {}) =>
-  betweenCorners(point, options, (random, offset) => dot(random.sub(0.5), offset)).add(0.5);
+export function gradientNoise(point: Formula<Vec2>, options: NoiseOptions = {}): F32 {
+  const at = checkValue('`point`', point, vec2);
+  return betweenCorners(at, options, (random, offset) => dot(random.sub(0.5), offset)).add(0.5);
+}
 
 /** The distance to the nearest of the points that lie one in each cell, up to 1 (Worley, 1996). */
-export const cellNoise: Noise = (point, options = {}) => {
-  const cell = floor(point);
-  const inside = point.sub(cell);
+export function cellNoise(point: Formula<Vec2>, options: NoiseOptions = {}): F32 {
+  const at = checkValue('`point`', point, vec2);
+  const cell = floor(at);
+  const inside = at.sub(cell);
   const nearest = variable(f32(1), 'nearest');
   loop(9, (index) => {
     const step = ivec2(index.rem(3), index.div(3)).sub(1);
@@ -91,7 +98,7 @@ export const cellNoise: Noise = (point, options = {}) => {
     nearest.set(min(nearest.get(), dot(offset, offset)));
   });
   return sqrt(nearest.get());
-};
+}
 
 /** The options of `fractalNoise`. */
 export interface FractalOptions extends NoiseOptions {
@@ -102,12 +109,13 @@ export interface FractalOptions extends NoiseOptions {
 }
 
 /** Octaves of a noise, each twice as fine and half as strong as the last. From 0 to 1. */
-export function fractalNoise(point: Vec2, options: FractalOptions = {}): F32 {
+export function fractalNoise(point: Formula<Vec2>, options: FractalOptions = {}): F32 {
   checkKeys('`fractalNoise`', options, ['period', 'octaves', 'noise']);
+  const at = checkValue('`point`', point, vec2);
   const { period, octaves = 4, noise = gradientNoise } = options;
   const sides = sidesOf(period, 2);
   return sumOctaves(octaves, (scale, shift) =>
-    noise(point.mul(scale).add(shift), { period: sides && [sides[0]! * scale, sides[1]! * scale] }),
+    noise(at.mul(scale).add(shift), { period: sides && [sides[0]! * scale, sides[1]! * scale] }),
   );
 }
 

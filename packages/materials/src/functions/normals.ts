@@ -1,26 +1,34 @@
 import {
+  checkValue,
   cross,
   dFdx,
   dFdy,
   dot,
+  f32,
   inversesqrt,
   max,
   sign,
+  vec2,
   vec3,
   type F32,
+  type Formula,
   type Geometry,
   type Vec2,
   type Vec3,
 } from '@mordant/dsl/public';
 
 /** Scales a vector to length 1. A vector of length zero stays as it is. */
-export const safeNormalize = (vector: Vec3): Vec3 => fadingNormalize(vector, 1e-30);
+export const safeNormalize = (vector: Formula<Vec3>): Vec3 =>
+  fadingNormalize(checkValue('`vector`', vector, vec3), 1e-30);
 
 const fadingNormalize = (vector: Vec3, leastSquare: number): Vec3 =>
   vector.mul(inversesqrt(max(dot(vector, vector), leastSquare)));
 
 /** A unit vector even from a vector of length zero, which gives +Z. A cube has no texel in the direction zero. */
-export const directionOf = (vector: Vec3): Vec3 => safeNormalize(vec3(vector.xy, vector.z.add(1e-15)));
+export function directionOf(vector: Formula<Vec3>): Vec3 {
+  const given = checkValue('`vector`', vector, vec3);
+  return safeNormalize(vec3(given.xy, given.z.add(1e-15)));
+}
 
 /** The directions on the surface in which a texture runs to the right and up. */
 export interface TangentFrame {
@@ -38,25 +46,31 @@ export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
 }
 
 /** The tangent frame of any coordinates, from their derivatives across and down the screen. It needs no tangents. */
-export function derivedFrame({ position, normal }: Geometry, across: Vec2, down: Vec2): TangentFrame {
+export function derivedFrame({ position, normal }: Geometry, across: Formula<Vec2>, down: Formula<Vec2>): TangentFrame {
+  const [uvAcross, uvDown] = [checkValue('`across`', across, vec2), checkValue('`down`', down, vec2)];
   const [stepAcross, stepDown] = [dFdx(position), dFdy(position)];
   const [dualAcross, dualDown] = [cross(stepDown, normal), cross(normal, stepAcross)];
   const handedness = sign(dot(stepAcross, dualAcross));
   const gradient = (axis: 'x' | 'y'): Vec3 =>
-    safeNormalize(dualAcross.mul(across[axis]).add(dualDown.mul(down[axis]))).mul(handedness);
+    safeNormalize(dualAcross.mul(uvAcross[axis]).add(dualDown.mul(uvDown[axis]))).mul(handedness);
   return { right: gradient('x'), up: gradient('y').neg() };
 }
 
 /** Converts a texel of a tangent-space normal map, with green up as in glTF, to a world-space normal. */
 export function bendNormal(
   geometry: Geometry,
-  texel: Vec3,
-  strength: F32,
+  texel: Formula<Vec3>,
+  strength: Formula<F32>,
   { right, up } = tangentFrame(geometry),
 ): Vec3 {
-  const tilt = texel.xy.mul(2).sub(1).mul(strength).named('tilt');
+  const encoded = checkValue('`texel`', texel, vec3);
+  const tilt = encoded.xy
+    .mul(2)
+    .sub(1)
+    .mul(checkValue('`strength`', strength, f32))
+    .named('tilt');
   // The last digits leave a middle-grey texel, which has no direction, with the surface's own.
-  const height = texel.z.mul(2).sub(0.999_999_9);
+  const height = encoded.z.mul(2).sub(0.999_999_9);
   const bent = right.mul(tilt.x).add(up.mul(tilt.y)).add(geometry.normal.mul(height));
   return safeNormalize(bent).named('bentNormal');
 }
@@ -65,8 +79,11 @@ export function bendNormal(
  * Tilts `base` as `detail` is tilted from `flat`, so that both keep their strength, which an average would halve
  * (Barré-Brisebois and Hill, "Blending in Detail", 2012).
  */
-export function reorientNormal(flat: Vec3, base: Vec3, detail: Vec3): Vec3 {
-  const axis = flat.add(base);
-  const mirrored = flat.mul(dot(flat, detail).mul(2)).sub(detail);
-  return safeNormalize(axis.mul(dot(axis, mirrored).div(max(dot(axis, flat), 1e-4))).sub(mirrored)).named('reoriented');
+export function reorientNormal(flat: Formula<Vec3>, base: Formula<Vec3>, detail: Formula<Vec3>): Vec3 {
+  const [upright, tilted] = [checkValue('`flat`', flat, vec3), checkValue('`detail`', detail, vec3)];
+  const axis = upright.add(checkValue('`base`', base, vec3));
+  const mirrored = upright.mul(dot(upright, tilted).mul(2)).sub(tilted);
+  return safeNormalize(axis.mul(dot(axis, mirrored).div(max(dot(axis, upright), 1e-4))).sub(mirrored)).named(
+    'reoriented',
+  );
 }

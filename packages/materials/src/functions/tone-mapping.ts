@@ -1,6 +1,6 @@
 /** From linear light of any strength to linear colour from 0 to 1. */
 
-import { max, min, mix, saturate, select, vec3, type Vec3 } from '@mordant/dsl/public';
+import { checkValue, max, min, mix, saturate, select, vec3, type Formula, type Vec3 } from '@mordant/dsl/public';
 import { largestChannel } from './color.js';
 
 /** Hable's curve, from "Uncharted 2: HDR Lighting" (2010), with its constants as he gives them. */
@@ -35,8 +35,8 @@ function neutral(light: Vec3): Vec3 {
 
 const ofLight =
   (curve: (light: Vec3) => Vec3) =>
-  (color: Vec3): Vec3 =>
-    curve(max(color, 0)).named('toneMapped');
+  (color: Formula<Vec3>): Vec3 =>
+    curve(max(checkValue('`color`', color, vec3), 0)).named('toneMapped');
 
 /** Curves from linear light of any strength to linear colour from 0 to 1. */
 export const toneMap = {

@@ -1,6 +1,6 @@
 /** The faults of a lens. */
 
-import { checkChoice, length, param, smoothstep, vec3 } from '@mordant/dsl/public';
+import { checkChoice, checkValue, f32, length, param, smoothstep, vec2, vec3, type Formula } from '@mordant/dsl/public';
 import type { F32, ImageReader, PostImage, Vec2, Vec3 } from '@mordant/dsl/public';
 import { colorPass, type ColorPassOptions } from './color-pass.js';
 
@@ -16,9 +16,18 @@ export function vignette(image: PostImage, options: ColorPassOptions = {}): Post
 }
 
 /** Red read from farther out and blue from farther in, each by `amount` of the way to the centre. */
-export function splitColors(image: ImageReader, uv: Vec2, amount: F32, read: 'nearest' | 'sample' = 'nearest'): Vec3 {
-  const shift = uv.sub(0.5).mul(amount).named('shift');
-  return vec3(image[read](uv.add(shift)).r, image.color.g, image[read](uv.sub(shift)).b);
+export function splitColors(
+  image: ImageReader,
+  uv: Formula<Vec2>,
+  amount: Formula<F32>,
+  read: 'nearest' | 'sample' = 'nearest',
+): Vec3 {
+  const at = checkValue('`uv`', uv, vec2);
+  const shift = at
+    .sub(0.5)
+    .mul(checkValue('`amount`', amount, f32))
+    .named('shift');
+  return vec3(image[read](at.add(shift)).r, image.color.g, image[read](at.sub(shift)).b);
 }
 
 /** The options of `chromaticAberration`. */
