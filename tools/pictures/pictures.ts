@@ -49,4 +49,5 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   terrain: { module: 'terrain', shader: 'terrain', scene: 'island' },
   ...SHOWCASES,
   'heat-map': { module: 'heat-map', shader: 'heatMap', scene: 'floor' },
+  water: { script: 'tools/pictures/water.ts' },
 };
