@@ -50,4 +50,5 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   ...SHOWCASES,
   'heat-map': { module: 'heat-map', shader: 'heatMap', scene: 'floor' },
   water: { script: 'tools/pictures/water.ts' },
+  particles: { script: 'tools/pictures/particles.ts' },
 };
