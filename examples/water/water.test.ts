@@ -12,8 +12,15 @@ const image = (texelAt: (column: number) => number[]) => ({
   data: Array.from({ length: SIDE }, (_, column) => texelAt(column)).flat(),
 });
 
+interface Bed {
+  readonly depthAt?: (column: number) => number;
+  readonly colorAt?: (column: number) => number[];
+  readonly params?: object;
+  readonly light?: number;
+}
+
 /** Looks straight down from 10 m on 16 m of sea, with north at the top. Unless it is lit, it shows only what comes from below. */
-function draw({ depthAt = () => 2, colorAt = () => [1, 1, 1, 1], params = {}, light = 0 }) {
+function draw({ depthAt = () => 2, colorAt = () => [1, 1, 1, 1], params = {}, light = 0 }: Bed) {
   const { pixels } = render(water, {
     width: SIDE,
     mesh: meshOf((u, v) => [20 * u - 10, 0, 20 * v - 10], 64, 64),
