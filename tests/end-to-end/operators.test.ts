@@ -27,12 +27,14 @@ test('operators give the code that the methods give, names included', () => {
     surface.emissive += params.color * pow(1 - saturate(dot(surface.normal, view)), 4);
     loop(4, (i) => when(f32(i) < depth, () => { sum.value += 0.25; }));
     enum Step { One = 1, Two = One << 1 }
-    surface.roughness *= ((sum.value as number) % twice!) + twice * Step.Two;`;
+    const total = sum.value;
+    surface.roughness *= ((total as number) % twice!) + twice * Step.Two * total;`;
   const methods = `const depth = near.mul(far).div(far.sub(z.mul(far.sub(near)))), twice = depth.neg().mul(2);
     surface.emissive = surface.emissive.add(params.color.mul(pow(saturate(dot(surface.normal, view)).oneMinus(), 4)));
     loop(4, (i) => when(f32(i).lt(depth), () => sum.set(sum.get().add(0.25))));
 
-    surface.roughness = surface.roughness.mul(sum.get().rem(twice).add(twice.mul(2)));`;
+    const total = sum.get();
+    surface.roughness = surface.roughness.mul(total.rem(twice).add(twice.mul(2).mul(total)));`;
   const code = fragmentOf({ 'coat.ts': coat(operators) });
   expect(code).toBe(fragmentOf({ 'coat.ts': coat(methods) }));
   expect(code).toMatch(/float depth = [^]*float twice = /);

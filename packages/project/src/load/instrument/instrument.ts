@@ -11,7 +11,7 @@ import { weaveNatives } from './natives.js';
 import { weaveOperators } from './operators.js';
 import { removePins, weavePins } from './pins.js';
 import { Scope } from './scopes.js';
-import { childrenOf, unwrapped } from './syntax.js';
+import { childrenOf, nameOfMember, unwrapped } from './syntax.js';
 import { Weave, type Instrumented } from './weave.js';
 import { writerOf } from './writer.js';
 
@@ -90,6 +90,10 @@ function keepSyntax(weave: Weave, node: Node): void {
 
 function weaveNames(weave: Weave, node: Node): void {
   if (node.type !== 'VariableDeclarator' || node.id.type !== 'Identifier' || !node.init) return;
-  if (node.init.type === 'CallExpression') weave.hook('name', node.init, JSON.stringify(node.id.name));
-  else weave.names.set(unwrapped(node.init), node.id.name);
+  const { init } = node;
+  // Reading a variable's `value` records an instruction, as a call does.
+  const records =
+    init.type === 'CallExpression' || (init.type === 'MemberExpression' && nameOfMember(init) === 'value');
+  if (records) weave.hook('name', init, JSON.stringify(node.id.name));
+  else weave.names.set(unwrapped(init), node.id.name);
 }
