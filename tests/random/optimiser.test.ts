@@ -15,19 +15,23 @@ import { NO_TIME_LIMIT, settingsFor } from './settings.js';
 const valuesOf = (picture) => Array.from(picture, (value) => value + 0);
 
 test('optimised equals unoptimised on the evaluator', NO_TIME_LIMIT, async () => {
-  const seen = { all: 0, legal: 0, varied: 0 };
+  const seen = { all: 0, legal: 0, varied: 0, gathers: 0, buffers: 0 };
   const property = fc.asyncProperty(programs, async (program) => {
     const scene = sceneOf(program, true);
     seen.all++;
     if (!isLegal(scene)) return;
     const picture = valuesOf(await drawShipped(scene));
     expect(picture).toEqual(valuesOf(await drawRecorded(scene)));
+    const code = printModule(record(scene.draws[0].shader));
+    seen.gathers += Number(code.includes('.gather('));
+    seen.buffers += Number(code.includes('read pairs'));
     seen.legal++;
     seen.varied += Number(new Set(picture).size > 8);
   });
   await fc.assert(property, settingsFor(300));
   console.info('optimiser:', seen);
   expect(seen.varied).toBeGreaterThan(seen.all / 2);
+  expect(Math.min(seen.gathers, seen.buffers)).toBeGreaterThan(seen.all / 10);
 });
 
 test('reading what we wrote changes nothing', NO_TIME_LIMIT, () => {

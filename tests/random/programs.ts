@@ -35,6 +35,7 @@ import {
   select,
   sign,
   step,
+  storageBuffer,
   struct,
   texture2d,
   transpose,
@@ -170,6 +171,7 @@ export const programs = fc.record({
 
 const images = ['first', 'second'].map((name) => texture2d(name, { filter: 'nearest' }));
 const Pair = struct('Pair', { float: f32, vector: vec3 });
+const pairs = storageBuffer('pairs', { element: Pair });
 const KINDS = ['float', 'vector', 'int', 'bool'];
 
 /** What is in scope. A block gets a copy, so what it adds is gone after it. */
@@ -201,7 +203,12 @@ const STATEMENTS = {
     const kind = KINDS[n % 4];
     scope.variables.push({ kind, state: variable(pick[kind]()) });
   },
-  get(_, scope, pick) {
+  get({ n }, scope, pick) {
+    if (scope.isForCpu && n % 3 === 0) {
+      const pair = pairs.get(n % 2 ? 1 : clamp(pick.int(), 0, 9));
+      scope.float.push(pair.float);
+      scope.vector.push(pair.vector);
+    }
     const { kind, state } = pick.variables();
     scope[kind].push(state.get());
   },
@@ -223,7 +230,7 @@ const STATEMENTS = {
     const image = images[(n >> 2) % 2];
     const texel = [
       () => image.sample(where),
-      () => image.sample(where),
+      () => (scope.isForCpu && n & 32 ? image.gather(where, { component: 'rg'[n & 1] }) : image.sample(where)),
       () => image.sampleLevel(where, 0),
       () => image.fetch(ivec2(pick.int(), 3).bitAnd(15)),
     ][(n >> 3) % 4]();
@@ -327,10 +334,14 @@ const PARAMS = {
   list: param.list(param.float(0, { min: -3, max: 3 }), { max: 3 }),
 };
 
-/** `isForCpu` allows what only the evaluator defines exactly: any derivative, and the choice of a mip level. */
+/**
+ * `isForCpu` allows what only the evaluator defines exactly: any derivative, and the choice of a mip level. It also allows
+ * what WebGL2 lacks: gathers and buffers.
+ */
 export function shaderOf({ first, second }, isForCpu) {
   return fullscreen('random', {
     params: PARAMS,
+    platforms: isForCpu ? ['webgpu', 'vulkan-android'] : undefined,
     fragment({ params, fragCoord }) {
       const [x, y] = [fragCoord.x.div(4), fragCoord.y.div(2)];
       const { x: column, y: row } = ivec2(fragCoord.xy);
@@ -359,10 +370,13 @@ const texturesOf = (mipmaps) => ({
 });
 const TEXTURES = { cpu: texturesOf(true), all: texturesOf(false) };
 
+const PAIRS = new Uint32Array(Float32Array.from({ length: 24 }, (_, word) => ((word * 7) % 32) / 8 - 2).buffer);
+
 export const sceneOf = (program, isForCpu) => ({
   width: 4,
   height: 4,
   textures: isForCpu ? TEXTURES.cpu : TEXTURES.all,
+  ...(isForCpu && { buffers: { pairs: PAIRS } }),
   draws: [{ shader: shaderOf(program, isForCpu), params: program.params }],
 });
 
