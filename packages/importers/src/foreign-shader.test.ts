@@ -299,3 +299,12 @@ test.each([
     spelling,
   );
 });
+
+test('an array of textures of no fixed length takes one from a constant of its name', async () => {
+  const text = vulkan(
+    'layout(set = 0, binding = 0) uniform sampler2D maps[];',
+    'color = texture(maps[int(gl_FragCoord.x)], vec2(0));',
+  ).replace('\n', '\n#extension GL_EXT_nonuniform_qualifier : require\n');
+  const { pass } = await cross(imported('a.frag', text, { constants: { maps: 3 } }), 'wgsl');
+  expect(pass.textures.map(({ name }) => name)).toEqual(['maps_0', 'maps_1', 'maps_2']);
+});

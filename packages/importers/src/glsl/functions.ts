@@ -50,13 +50,16 @@ import { markWords, unmarked } from './vocabulary.js';
 
 const [ARGUMENT, RETURNED] = ['mordant1', 'mordant2'];
 
-const LATE_WORD =
-  /^(?:textureGather(?:Offset)?|textureQueryLevels|[iu]?sampler(?:1D|CubeArray)(?:Array)?(?:Shadow)?|[iu]?image[123]D(?:Array)?)$/;
+const LATE_FUNCTION = /^texture(?:Gather(?:Offset)?|QueryLevels)$/;
+const LATE_TYPE = /^[iu]?(?:sampler(?:1D(?:Array)?|CubeArray)(?:Shadow)?|image[123]D(?:Array)?)$/;
 
 /** Libraries seldom state a version, and most keep to what all versions share. */
 function guessVersion(tokens: readonly Token[], functions: ReadonlySet<string>): number {
+  // Before they were keywords, an author could use any of these as a name.
   const isLate = ({ text }: Token, index: number): boolean =>
-    (LATE_WORD.test(text) && !functions.has(text)) || (text === 'buffer' && tokens[index + 2]?.text === '{');
+    (LATE_FUNCTION.test(text) && tokens[index + 1]?.text === '(' && !functions.has(text)) ||
+    (LATE_TYPE.test(text) && tokens[index + 1]?.kind === 'word') ||
+    (text === 'buffer' && tokens[index + 2]?.text === '{');
   if (tokens.some(isLate)) return 430;
   const isOld =
     tokens.some(({ text }) => /^(?:varying|texture(?:2D|Cube)\w*)$/.test(text)) ||
@@ -83,7 +86,10 @@ export const compileFunctions: Compile = (source, options): FrontEnd => {
         overloads.push(open(heading, pruner.compileMain(entryPointFor(heading, items.length), heading.item), uniforms));
       } catch (error) {
         if (!(error instanceof ShaderError)) throw error;
-        faults.push(...error.diagnostics);
+        // glslang has no line for a function that is called and never defined.
+        faults.push(
+          ...error.diagnostics.map((found) => ({ ...found, position: found.position ?? heading.name.position })),
+        );
       }
     }
     return { overloads, faults };

@@ -54,7 +54,12 @@ export function compileGlsl(
   try {
     return { words: (glslang ??= load()).compileGLSL(text, stage, true), locate, saysPrecise };
   } catch {
-    const errors = log.flatMap((line) => toDiagnostics(line, (number) => lines[number - header.length - 1], rename));
+    // The function that a link lacks is named on the next line.
+    const joined = log
+      .join('\n')
+      .replace(/found: *\n\s*(\w+)\(.*/g, 'found for `$1`')
+      .split('\n');
+    const errors = joined.flatMap((line) => toDiagnostics(line, (number) => lines[number - header.length - 1], rename));
     if (errors.length > 0) throw new ShaderError(...errors);
     // A failure with no message means that glslang ran out of stack or memory, and cannot be used again.
     glslang = undefined;

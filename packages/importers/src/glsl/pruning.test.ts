@@ -24,7 +24,9 @@ float callsOverload(float x) { return twice(1); }
 float reads(float x) { return broken * x; }
 float holds(float x) { Bad bad; return x; }
 float unclosedHead(float x { return x; }
-float last(float x) { return -x; }`;
+float last(float x) { return -x; }
+float promised(float x);
+float hopes(float x) { return promised(x); }`;
 
 const library = glsl.source(SOURCE);
 const scalar = (name) => library.fn(name, { params: { x: f32 }, returns: f32 });
@@ -49,6 +51,12 @@ test.each([
   ['unclosedHead', [18]],
 ])('%s gives the error of its cause', (name, lines) => {
   expect([...new Set(faultsOf(() => scalar(name)).map(({ position }) => position.line))]).toEqual(lines);
+});
+
+test('a function that is only declared is named', () => {
+  expect(faultsOf(() => scalar('hopes'))).toMatchObject([
+    { message: 'No function definition (body) found for `promised`.', position: { line: 21 } },
+  ]);
 });
 
 test('a bad overload gives its own error', () => {

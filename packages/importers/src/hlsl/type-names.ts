@@ -52,6 +52,7 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   ],
   [/^RWTexture\w+$/, 'Use `RWTexture2D`, `RWTexture2DArray` or `RWTexture3D`.'],
   [/^(?:texture|Texture2DMS\w*)$/, 'Use a 1D, 2D, 3D or cube texture with one sample.'],
+  [/^SubpassInput(?:MS)?$/, 'Pass the colour as a parameter.'],
   [/^(?:string|(?:Point|Line|Triangle)Stream)$/, 'Remove it.'],
 ];
 

@@ -110,6 +110,9 @@ function offsetOf({ formatted }: Naga.NagaError, text: string): number {
   ].join('\n').length;
 }
 
+/** The garbage collector would free these too, at a moment when nothing can catch what that throws. */
+const stranded: object[] = [];
+
 function withModule<T>(naga: typeof Naga, text: string, use: (module: Naga.Module, info: Naga.ModuleInfo) => T): T {
   const handles: { free(): void }[] = [];
   try {
@@ -117,7 +120,7 @@ function withModule<T>(naga: typeof Naga, text: string, use: (module: Naga.Modul
     return use(module, (handles[1] = naga.validate(module)));
   } catch (error) {
     // After a crash Rust still holds them, and freeing one would throw in place of the real error.
-    if (!(error instanceof naga.NagaError || error instanceof ShaderError)) handles.length = 0;
+    if (!(error instanceof naga.NagaError || error instanceof ShaderError)) stranded.push(...handles.splice(0));
     throw error;
   } finally {
     for (const handle of handles) handle.free();

@@ -1,9 +1,10 @@
 /** Global variables. Each is declared when it is first used, so an unused one cannot cause an error. */
 
 import type { Stage } from '@mordant/format';
-import { getOrInsert, structType, type Builder, type StructType, type Variable } from '@mordant/ir';
+import { getOrInsert, structType, UNSIZED, type Builder, type StructType, type Variable } from '@mordant/ir';
 import { Decoration, StorageClass } from '../grammar.js';
 import type { Declarations, Global, Handle } from '../read/declarations.js';
+import { OPEN_ARRAY } from '../read/features.js';
 import { readLayout } from '../read/layouts.js';
 import type { Pointer } from '../read/pointers.js';
 import { refuse, unsupported } from '../read/stream.js';
@@ -22,6 +23,7 @@ export class Globals {
   readonly stageInterface: StageInterface;
   /** Variables that all functions share. Here they are locals of the entry point. */
   private readonly privates = new Map<Variable, number | undefined>();
+  private readonly givenLengths = new Map<Global, number>();
   private readonly names = new Set<string>();
   private readonly handles = new Map<string, Handle>();
   /** The binding of the first element of each array of textures or samplers that has moved. */
@@ -106,7 +108,8 @@ export class Globals {
       const at = (position: number): Handle => partAt(`${name}_${position}`, offset * length + position, inner);
       return { elements: { length, at } };
     };
-    return partAt(whole, 0, type.lengths ?? []);
+    const lengths = this.lengthsOf(global);
+    return lengths.includes(UNSIZED) ? unsupported(OPEN_ARRAY) : partAt(whole, 0, lengths);
   }
 
   /** Both halves of a combined sampler keep its binding, which Vulkan allows. */
@@ -129,13 +132,28 @@ export class Globals {
     };
   }
 
+  /** Gives lengths to the arrays of textures and samplers that have none, by their names. Returns those names. */
+  sizeArrays(given: ReadonlyMap<string, number | boolean>): string[] {
+    for (const global of this.declarations.globals.values()) {
+      const length = given.get(global.name ?? '');
+      if (this.lengthsOf(global)[0] === UNSIZED && typeof length === 'number' && Number.isInteger(length) && length > 0)
+        this.givenLengths.set(global, length);
+    }
+    return [...this.givenLengths.keys()].map(({ name }) => name!);
+  }
+
+  private lengthsOf(global: Global): readonly number[] {
+    const { lengths = [] } = this.declarations.types.handles.find(global.pointee) ?? {};
+    return this.givenLengths.has(global) ? lengths.with(0, this.givenLengths.get(global)!) : lengths;
+  }
+
   /** In Vulkan a whole array has one binding, and the next may be another stage's. So its elements go far from both. */
   placeArrays(): void {
-    const { globals, types } = this.declarations;
     const ends = new Map<number, number>();
-    for (const { id, pointee } of globals.values()) {
-      const count = types.handles.find(pointee)?.lengths?.reduce((product, length) => product * length) ?? 1;
-      if (count === 1) continue;
+    for (const global of this.declarations.globals.values()) {
+      const { id } = global;
+      const count = this.lengthsOf(global).reduce((product, length) => product * length, 1);
+      if (count <= 1) continue;
       const { group } = this.declarations.placementOf(id);
       const first = this.firstFree(group, ends.get(group) ?? FIRST_ARRAY_BINDING[this.stage], count);
       this.arrayBindings.set(id, first);

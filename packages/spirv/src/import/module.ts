@@ -146,7 +146,8 @@ export class SpirvRoutine {
       call: (instruction) => calls.call(instruction),
     });
     const calls: Calls = new Calls(this.functions, operations, globals, outside ? 2 : 0);
-    checkConstants(options.constants, readHead(head, operations, options.constants ?? new Map()));
+    const constants: Specialisation = options.constants ?? new Map();
+    checkConstants(constants, new Set([...readHead(head, operations, constants), ...globals.sizeArrays(constants)]));
     if (!options.spreadsArrays) globals.placeArrays();
 
     builder.origins = [{ owner: options.owner, ...(options.owner.site && { site: options.owner.site }) }];
@@ -202,8 +203,8 @@ function instructionSetsIn(head: readonly RawInstruction[]): {
   };
 }
 
-function checkConstants(given: Specialisation | undefined, used: ReadonlySet<string>): void {
-  const stray = [...(given ?? [])].find(([key]) => !used.has(key));
+function checkConstants(given: Specialisation, used: ReadonlySet<string>): void {
+  const stray = [...given].find(([key]) => !used.has(key));
   if (!stray) return;
   throw new ShaderError({
     code: 'bad-option',

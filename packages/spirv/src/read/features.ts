@@ -6,10 +6,19 @@ type Names = Readonly<Record<number, string>>;
 
 const FINE_DERIVATIVE = 'a fine derivative';
 
+export const OPEN_ARRAY = 'an array of textures of no fixed length';
+export const NO_FORMAT = 'a storage image with no format';
+
+const FIXES: Readonly<Record<string, string>> = {
+  [FINE_DERIVATIVE]:
+    'The derivatives of GLSL ES and MSL may be coarse. If that will do, use the plain form, such as `dFdx` or `dpdx`.',
+  [OPEN_ARRAY]: 'Give its length by its name, as in `--constant textures=8`.',
+  [NO_FORMAT]:
+    'State one, as with `layout(rgba8)` in GLSL, `[[vk::image_format("rgba8")]]` in HLSL or `[format("rgba8")]` in Slang.',
+};
+
 export const fixForFeature = (feature: string): string =>
-  feature === FINE_DERIVATIVE
-    ? 'The derivatives of GLSL ES and MSL may be coarse. If that will do, use the plain form, such as `dFdx` or `dpdx`.'
-    : 'Remove it, or keep this shader in its own language.';
+  FIXES[feature] ?? 'Remove it, or keep this shader in its own language.';
 
 const OPERATIONS: readonly (readonly [first: number, last: number, name: string])[] = [
   [39, 39, 'a buffer reference'],

@@ -21,7 +21,7 @@ import {
 } from '@mordant/ir';
 import { Dim, IMAGE_FORMATS, IMAGE_SHAPES, ImageUse, Op } from '../grammar.js';
 import type { Annotations } from './annotations.js';
-import { nameOfOperation, OTHER_IMAGES, OTHER_STORAGE_CLASSES } from './features.js';
+import { nameOfOperation, NO_FORMAT, OTHER_IMAGES, OTHER_STORAGE_CLASSES } from './features.js';
 import { IdTable, keyOf, refuse, unsupported, type RawInstruction, type SpirvError } from './stream.js';
 
 /** A texture, a sampler or both in one; with `lengths`, an array of them. */
@@ -66,8 +66,12 @@ export class Types {
 
   read({ opcode, operands: [id = 0, ...operands] }: RawInstruction): void {
     const [first = 0, second = 0] = operands;
-    const inner = opcode === Op.TypeArray ? this.handles.find(first) : undefined;
-    if (inner) return this.handles.set(id, { ...inner, lengths: [this.fixedLength(second), ...(inner.lengths ?? [])] });
+    const inner = opcode === Op.TypeArray || opcode === Op.TypeRuntimeArray ? this.handles.find(first) : undefined;
+    if (inner)
+      return this.handles.set(id, {
+        ...inner,
+        lengths: [opcode === Op.TypeArray ? this.fixedLength(second) : UNSIZED, ...(inner.lengths ?? [])],
+      });
     switch (opcode) {
       case Op.TypeFunction:
         return undefined;
@@ -110,7 +114,7 @@ export class Types {
     if (dimension === 'cube' || dimension === 'cube-array') unsupported('a storage image that is a cube');
     const known =
       keyOf(IMAGE_FORMATS, (number) => number === format) ??
-      unsupported(format ? 'a format of storage image that some targets lack' : 'a storage image with no format');
+      unsupported(format ? 'a format of storage image that some targets lack' : NO_FORMAT);
     if (STORAGE_FORMATS[known].scalar !== scalar) refuse(`an image of ${scalar} has the format ${known}`);
     return { storage: { dimension, format: known }, hasSampler: false, isLine };
   }
@@ -147,7 +151,6 @@ export class Types {
       case Op.TypeArray:
         return this.aggregate(id, [first], ([element]) => arrayType(element!, this.fixedLength(second)));
       case Op.TypeRuntimeArray:
-        if (this.handles.find(first)) unsupported('an array of textures of no fixed length');
         return this.aggregate(id, [first], ([element]) => arrayType(element!, UNSIZED));
       case Op.TypeStruct:
         return this.aggregate(id, operands, (types) => this.struct(id, types));
