@@ -62,7 +62,7 @@ test('every file that the examples build to is accepted', async () => {
   );
   for (const [name, bytes] of files) {
     // vkd3d cannot measure storage. The kernel rig runs such code with the sizes written in.
-    const expected = /sizeOf(?:RW|Buffer)/.test(bytes) ? /'GetDimensions' is not defined/ : /^$/;
+    const expected = /sizeOf(?:RW|Buffer)/.test(bytes) ? /'GetDimensions' is not defined|resinfo for buffers/ : /^$/;
     // Compatibility mode has no storage in a vertex stage, so such a shader names the core profile.
     const profiles = /var<storage[^]*@vertex/.test(bytes) ? { wgsl: 'webgpu' } : {};
     expect(await judge(name, name.endsWith('.spv') ? Buffer.from(bytes, 'latin1') : bytes, profiles), name).toMatch(

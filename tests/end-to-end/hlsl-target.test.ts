@@ -12,7 +12,10 @@ const buffers = Array.from({ length: ${count} }, (_, index) =>
   storageBuffer('data' + index, { element: f32, length: 4, access: '${access}' }));
 export const sum = compute('sum', {
   workgroupSize: [1],
-  main: () => image.store(ivec2(0), vec4(buffers.reduce((total, buffer) => total.add(buffer.get(0)), f32(0)))),
+  main() {
+    image.store(ivec2(0), vec4(buffers.reduce((total, buffer) => total.add(buffer.get(0)), f32(0))));
+    ${access === 'read' ? '' : 'for (const buffer of buffers) buffer.set(1, 0);'}
+  },
 });`;
 
 test('HLSL is built only on request, to the code that has been read and approved', async () => {
