@@ -54,7 +54,7 @@ function inView(u: number, v: number): [x: number, z: number] {
 
 export default function cove(): Pick<RenderOptions, 'mesh' | 'textures' | 'uniforms'> {
   const { textures } = bakeImageLighting(sky, { size: 32, samples: 32 });
-  const Frame = { ...camera(), lightDirection: SUN, lightColor: [3.3, 3.05, 2.6], time: 3.2 };
+  const Frame = { ...camera(), lightDirection: SUN, lightColor: [3.3, 3.05, 2.6] };
   const shadow = { shadowMatrix: shadowMatrix(16), shadowNormalOffset: 0.06, ambientColor: [0.24, 0.29, 0.38] };
   const { pixels, depths } = render(land, {
     ...SIZE,

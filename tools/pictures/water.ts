@@ -6,7 +6,10 @@ import sharp from 'sharp';
 
 const file = process.argv[2]!;
 const view = ['examples/water/water.ts', '--scene', 'examples/water/cove.ts', '--size', '1440x810'];
-execFileSync(process.execPath, ['dist/cli/src/main.js', 'render', ...view, '--out', file], { stdio: 'inherit' });
+const moment = ['--uniforms', JSON.stringify({ Frame: { time: 3.2 } })];
+execFileSync(process.execPath, ['dist/cli/src/main.js', 'render', ...view, ...moment, '--out', file], {
+  stdio: 'inherit',
+});
 await sharp(readFileSync(file))
   .removeAlpha()
   .resize(960)
