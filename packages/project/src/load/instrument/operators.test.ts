@@ -1,6 +1,6 @@
 import { evaluate, loaderHooks } from '@mordant/dsl';
 import * as dsl from '@mordant/dsl/public';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { instrument, rewriteOperators } from './instrument.js';
 
