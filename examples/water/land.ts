@@ -1,23 +1,8 @@
 /** A beach that shelves into the sea, and some boulders. */
 
-import {
-  abs,
-  cross,
-  dFdx,
-  dFdy,
-  dot,
-  effect,
-  f32,
-  material,
-  mix,
-  normalize,
-  sin,
-  smoothstep,
-  vec2,
-  vec3,
-} from 'mordant';
+import { abs, cross, dFdx, dFdy, dot, effect, f32, material, mix, sign, sin, smoothstep, vec2, vec3 } from 'mordant';
 import { meshOf, type Shape } from 'mordant/compiler';
-import { defaultEngine, fractalNoise, gradientNoise, pbr } from 'mordant/materials';
+import { defaultEngine, fractalNoise, gradientNoise, pbr, safeNormalize } from 'mordant/materials';
 
 const ground = effect('ground', {
   apply({ surface, geometry: { position, normal, color } }) {
@@ -38,7 +23,8 @@ const ground = effect('ground', {
     const ridges = sin(dot(place, vec2(11, 13)) + 14 * gradientNoise(vec2(place * 0.8)));
     const bump = mix(f32(0.006 * ridges + 0.05 * grain), f32(0.1 * grain + 0.8 * patches - 0.008 * crack), stony);
     const [across, down] = [cross(dFdy(position), normal), cross(normal, dFdx(position))];
-    surface.normal = normalize(normal - (across * dFdx(bump) + down * dFdy(bump)) / dot(dFdx(position), across));
+    const area = dot(dFdx(position), across);
+    surface.normal = safeNormalize(vec3(normal * abs(area) - (across * dFdx(bump) + down * dFdy(bump)) * sign(area)));
   },
 });
 

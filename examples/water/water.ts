@@ -52,7 +52,8 @@ const shallows = effect('shallows', {
     const straight = max(pathAt(screenUv()), 0);
 
     const tilt = vec4(viewMatrix() * vec4(surface.normal - vec3(0, 1, 0), 0)).xy;
-    const bent = vec2(screenUv() + (tilt * vec2(0.35, -0.35) * params.refraction * min(straight, 2)) / viewDepth());
+    const reach = (params.refraction * min(straight, 2)) / max(viewDepth(), 0.1);
+    const bent = vec2(screenUv() + tilt * vec2(0.35, -0.35) * reach);
     // What stands in front of the water must not show in it.
     const uv = select(pathAt(bent) > 0, bent, screenUv());
     const path = max(pathAt(uv), 0);

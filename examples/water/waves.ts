@@ -1,7 +1,7 @@
 /** Waves that move the mesh, and ripples that only bend its normal. Lengths are in metres. */
 
-import { cos, dot, effect, f32, normalize, param, sin, smoothstep, vec2, vec3, type F32, type Vec2 } from 'mordant';
-import { gradientNoise } from 'mordant/materials';
+import { cos, dot, effect, f32, param, sin, smoothstep, vec2, vec3, type F32, type Vec2 } from 'mordant';
+import { gradientNoise, safeNormalize } from 'mordant/materials';
 
 const GRAVITY = 9.81;
 
@@ -54,14 +54,14 @@ export const waves = effect('waves', {
     varyings.rest = vertex.position.xz;
     varyings.crest = tilt.y * params.height;
     vertex.position += offset * params.height;
-    vertex.normal = normalize(vertex.normal - tilt * params.height);
+    vertex.normal = safeNormalize(vec3(vertex.normal - tilt * params.height));
   },
   apply({ params, surface, varyings: { crest, rest }, time }) {
     // Noise bends the ripples' straight lines, and leaves some patches calmer than others.
     const gust = vec2(gradientNoise(vec2(rest * 0.7)), gradientNoise(vec2(rest * 0.7 + 31)));
     const chop = vec2(gradientNoise(vec2(rest * 2.9 + 7)), gradientNoise(vec2(rest * 2.9 + 53)));
     const { tilt } = addWaves(RIPPLES, vec2(rest + gust * 1.3 + chop * 0.35), time());
-    surface.normal = normalize(surface.normal - tilt * (params.ripples * 2 * gust.x));
+    surface.normal = safeNormalize(vec3(surface.normal - tilt * (params.ripples * 2 * gust.x)));
     surface.foam = f32(0.66 * smoothstep(0, 0.3, crest - params.breaking));
   },
 });
