@@ -119,6 +119,12 @@ test.each([
     `${IMAGE} texture_multisampled_2d<f32>;`,
     'color = textureLoad(image, vec2i(0), 0); // HERE',
   ],
+  ['`bitcast`', 'enable f16; alias Pair = vec2<f16>;', 'color = vec2f(bitcast<Pair>(at.x)).xyxy; // HERE'],
+  [
+    '`bitcast`',
+    'enable f16;',
+    'color = bitcast<vec4f>(vec4i(at)) + bitcast<f32>(1);\ncolor = vec2f(bitcast<f32>(vec2h(at.xy))).xyxy; // HERE',
+  ],
   ['a ray query', 'enable wgpu_ray_query;', 'var query: ray_query;\nrayQueryTerminate(&query); // HERE'],
   [
     'subgroup operations',

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { ShaderError, type SourcePosition } from '@mordant/ir';
 import type * as Naga from 'naga-wasm';
 import { fault, positionAt, unsupported, type Source } from '../text/source.js';
+import { findCastFromHalves, findCastToHalves } from './bit-casts.js';
 import { markLines, marksToLines } from './lines.js';
 import { EditedText, isInForHeader, respellAssignment } from './swizzles.js';
 
@@ -36,6 +37,8 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
     ...source,
     text: withoutRequirement(blankComments(withoutOverrides(source, code.text, constants))),
   };
+  const toHalves = findCastToHalves(original.text);
+  if (toHalves !== undefined) refuseBitCast(original, toHalves);
   const edited = new EditedText(original.text);
   const locate = (error: Naga.NagaError): SourcePosition =>
     positionAt(original, edited.originalOffset(offsetOf(error, edited.text)));
@@ -43,12 +46,28 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
     // Errors are found before the lines are marked, which would move the author's columns.
     respellSwizzles(naga, edited, locate);
     checkHasEntryPoint(code);
+    const fromHalves = findCastFromHalves(edited.text, (text) => isValid(naga, text));
+    if (fromHalves !== undefined) refuseBitCast(original, edited.originalOffset(fromHalves));
     const flags = { debug: true, adjustCoordinateSpace: false, clampFragDepth: false };
     const marked = markLines(edited.text);
     return marksToLines(withModule(naga, marked, (module, info) => naga.writeSpirv(module, info, { flags })));
   } catch (error) {
     if (error instanceof ShaderError) throw error;
     return error instanceof naga.NagaError ? failAsNagaSays(error, locate(error)) : explainCrash(code, error);
+  }
+}
+
+function refuseBitCast(code: Source, offset: number): never {
+  const fix = 'Use `vec2h(unpack2x16float(word))` or `pack2x16float(vec2f(halves))`.';
+  throw new ShaderError(unsupported('a `bitcast` to or from `f16`', positionAt(code, offset), fix));
+}
+
+function isValid(naga: typeof Naga, text: string): boolean {
+  try {
+    return withModule(naga, text, () => true);
+  } catch (error) {
+    if (error instanceof naga.NagaError) return false;
+    throw error;
   }
 }
 
