@@ -9,8 +9,8 @@ const tint = effect('tint', {
   apply({ params, surface, uv }) {
     const regions = masks.sample(uv);
     loop(params.colors.count, (i, { next }) => {
-      when(regions.at(i).lt(0.001), next);
-      surface.albedo = mix(surface.albedo, surface.albedo.mul(params.colors.at(i)), regions.at(i));
+      when(regions.at(i) < 0.001, next);
+      surface.albedo = mix(surface.albedo, surface.albedo * params.colors.at(i), regions.at(i));
     });
   },
 });
@@ -20,8 +20,8 @@ const shine = effect('shine', {
   params: { enabled: param.toggle(true), power: param.float(4, { min: 1, max: 16 }) },
   apply({ params, surface, uv, view }) {
     uniformIf(params.enabled, () => {
-      const rim = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power);
-      surface.emissive = surface.emissive.add(select(masks.sample(uv).a.gt(0.5), rim, 0));
+      const rim = pow(1 - saturate(dot(surface.normal, view)), params.power);
+      surface.emissive += select(masks.sample(uv).a > 0.5, rim, 0);
     });
   },
 });

@@ -28,13 +28,13 @@ const rgbToHsv = fn('rgbToHsv', {
   returns: vec3,
   body({ color: { r, g, b } }) {
     const value = max(r, max(g, b));
-    const range = value.sub(min(r, min(g, b)));
+    const range = value - min(r, min(g, b));
     const sector = variable(f32(0));
-    when(range.gt(1e-5), () => {
-      const fromGreenOrBlue = select(value.eq(g), b.sub(r).div(range).add(2), r.sub(g).div(range).add(4));
-      sector.set(select(value.eq(r), g.sub(b).div(range), fromGreenOrBlue));
+    when(range > 1e-5, () => {
+      const fromGreenOrBlue = select(value === g, (b - r) / range + 2, (r - g) / range + 4);
+      sector.value = select(value === r, (g - b) / range, fromGreenOrBlue);
     });
-    return vec3(fract(sector.get().div(6)), select(value.gt(1e-5), range.div(value), 0), value);
+    return vec3(fract(sector.value / 6), select(value > 1e-5, range / value, 0), value);
   },
 });
 
@@ -63,15 +63,15 @@ export const dyePass = fullscreen('dyePass', {
     const masks = array([low.r, low.g, low.b, low.a, high.r, high.g]);
     loop(params.regions.count, (i, { next }) => {
       const mask = masks.at(i);
-      when(mask.lt(0.001), next);
+      when(mask < 0.001, next);
       const { target, midpoint, slope, gamma, edgeMin, edgeMax } = params.regions.at(i);
-      const value = rgbToHsv({ color: color.get() }).z;
-      const dark = f32(1).div(exp(slope.neg().mul(value.sub(midpoint))).add(1));
+      const value = rgbToHsv({ color: color.value }).z;
+      const dark = 1 / (exp(-slope * (value - midpoint)) + 1);
       const light = pow(max(value, 0.001), gamma);
       const curve = mix(dark, light, smoothstep(edgeMin, edgeMax, value));
-      const dyed = hsvToRgb({ hsv: vec3(target.xy, mix(value, curve.mul(target.z), high.a)) });
-      color.set(mix(color.get(), dyed, mask));
+      const dyed = hsvToRgb({ hsv: vec3(target.xy, mix(value, curve * target.z, high.a)) });
+      color.value = mix(color.value, dyed, mask);
     });
-    return vec4(color.get(), 1);
+    return vec4(color.value, 1);
   },
 });

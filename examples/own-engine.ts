@@ -33,8 +33,8 @@ const meadow = engine('meadow', {
   attributes: { position: vec3, normal: vec3, uv: vec2 },
   textures: [clouds],
   vertex: ({ attributes }) => ({ ...attributes, tangent: vec4(1, 0, 0, 1) }),
-  project: ({ position }) => scene.worldToClip.mul(vec4(position, 1)),
-  view: ({ position }) => normalize(scene.eye.sub(position)),
+  project: ({ position }) => scene.worldToClip * vec4(position, 1),
+  view: ({ position }) => normalize(scene.eye - position),
   light: ({ geometry, direct }) => direct({ direction: scene.sun, color: clouds.sample(geometry.position.xz).rgb }),
 });
 
@@ -43,11 +43,11 @@ const leaves = texture2d('leaves', { colorSpace: 'srgb' });
 const foliage = base('foliage', {
   surface({ uv }) {
     const texel = leaves.sample(uv);
-    when(texel.a.lt(0.5), discard);
+    when(texel.a < 0.5, discard);
     return { albedo: texel.rgb, translucency: f32(0.3) };
   },
   direct: ({ surface, light }) =>
-    surface.albedo.mul(light.color).mul(saturate(dot(surface.normal, light.direction)).add(surface.translucency)),
+    surface.albedo * light.color * (saturate(dot(surface.normal, light.direction)) + surface.translucency),
   passes: {
     main: { state: { cull: 'none' } },
     shadow: { state: { cull: 'none', depthBias: { slope: 2 } }, fragment: () => ({}) },
@@ -58,8 +58,8 @@ const wind = effect('wind', {
   params: { strength: param.float(0.1, { min: 0, max: 1 }) },
   masks: ['sway'],
   vertex({ params, masks, vertex }) {
-    const gust = sin(scene.time.add(vertex.position.x)).mul(params.strength);
-    vertex.position = vertex.position.add(vec3(gust.mul(masks.sway), 0, 0));
+    const gust = sin(scene.time + vertex.position.x) * params.strength;
+    vertex.position += vec3(gust * masks.sway, 0, 0);
   },
 });
 

@@ -6,8 +6,8 @@ const shine = effect('shine', {
   masks: ['silk'],
   params: { power: param.float(4, { min: 1, max: 16 }) },
   apply({ params, masks, surface, view }) {
-    const rim = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power);
-    surface.emissive = surface.emissive.add(rim.mul(masks.silk));
+    const rim = pow(1 - saturate(dot(surface.normal, view)), params.power);
+    surface.emissive += rim * masks.silk;
   },
 });
 

@@ -16,7 +16,7 @@ const ripple = waves.fn('ripple', { params: { point: vec2, time: f32 }, outputs:
 export default fullscreen('ripples', {
   params: { time: param.float(0) },
   fragment({ params, uv }) {
-    const { returned, slope } = ripple({ point: uv.add(0.5), time: params.time });
-    return vec4(slope, returned, 1).mul(0.5).add(0.5);
+    const { returned, slope } = ripple({ point: uv + 0.5, time: params.time });
+    return vec4(slope, returned, 1) * 0.5 + 0.5;
   },
 });

@@ -53,10 +53,10 @@ const object = uniformBlock('LanternObject', {
 });
 
 const rotate = (turn: Vec4, vector: Vec3): Vec3 =>
-  vector.add(cross(turn.xyz, cross(turn.xyz, vector).add(vector.mul(turn.w))).mul(2));
+  vec3(vector + cross(turn.xyz, cross(turn.xyz, vector) + vector * turn.w) * 2);
 
 const surroundings = (direction: Vec3): Vec3 =>
-  mix(camera.groundColor.rgb, camera.skyColor.rgb, direction.y.mul(0.5).add(0.5));
+  mix(camera.groundColor.rgb, camera.skyColor.rgb, direction.y * 0.5 + 0.5);
 
 export const lantern = engine('lantern', {
   // Its vertices keep the normal and tangent in one quaternion.
@@ -64,25 +64,25 @@ export const lantern = engine('lantern', {
   vertex({ attributes: { texCoord, localPosition, orientation } }) {
     const axis = (local: Vec3): Vec3 => rotate(object.rotation, rotate(orientation, local));
     return {
-      position: rotate(object.rotation, localPosition.mul(object.scale)).add(object.translation),
+      position: rotate(object.rotation, vec3(localPosition * object.scale)) + object.translation,
       normal: axis(vec3(0, 0, 1)),
       tangent: vec4(axis(vec3(1, 0, 0)), 1),
       uv: texCoord,
     };
   },
-  project: ({ position }) => camera.worldToClip.mul(vec4(position, 1)),
-  view: ({ position }) => normalize(camera.eye.sub(position)),
+  project: ({ position }) => camera.worldToClip * vec4(position, 1),
+  view: ({ position }) => normalize(camera.eye - position),
   light({ geometry, direct, ambient }) {
     const total = variable(ambient({ diffuse: surroundings, specular: surroundings }));
     loop(min(camera.spotCount, 4), (index) => {
       const spot = camera.spots.at(index);
-      const offset = spot.position.sub(geometry.position);
+      const offset = spot.position - geometry.position;
       const direction = normalize(offset);
-      const cone = smoothstep(spot.cosOuter, spot.cosInner, dot(direction, spot.direction).neg());
-      const color = spot.radiance.mul(cone.div(max(dot(offset, offset), 0.01)));
-      total.set(total.get().add(direct({ direction, color })));
+      const cone = smoothstep(spot.cosOuter, spot.cosInner, -dot(direction, spot.direction));
+      const color = spot.radiance * (cone / max(dot(offset, offset), 0.01));
+      total.value += direct({ direction, color });
     });
-    return total.get();
+    return total.value;
   },
-  output: ({ color }) => linearToSrgb({ color: color.mul(camera.exposure) }),
+  output: ({ color }) => linearToSrgb({ color: color * camera.exposure }),
 });

@@ -31,7 +31,7 @@ const sheen = effect('sheen', {
   apply({ params, surface, uv, view }) {
     const { trim } = readRegions({ regions, uv });
     const rim = math(vec3)`${params.color} * pow(1 - saturate(dot(${surface.normal}, ${view})), 4) * ${trim}`;
-    surface.emissive = surface.emissive.add(rim);
+    surface.emissive += rim;
   },
 });
 

@@ -34,30 +34,30 @@ export function character(name: string, maps: Maps): Shader {
   const paint = effect('paint', {
     params: { tints: param.list(param.color('#ffffff'), { max: 4 }), skin: param.color('#e8b89a') },
     apply({ params, surface, uv }) {
-      surface.albedo = surface.albedo.mul(maps.albedo(uv));
+      surface.albedo *= maps.albedo(uv);
       for (const [index, mask] of maps.tints(uv).entries())
-        surface.albedo = surface.albedo.mul(mix(vec3(1), params.tints.at(index), mask));
-      surface.albedo = surface.albedo.mul(mix(vec3(1), params.skin, maps.skin(uv)));
+        surface.albedo *= mix(vec3(1), params.tints.at(index), mask);
+      surface.albedo *= mix(vec3(1), params.skin, maps.skin(uv));
       surface.emissive = maps.emission(uv);
       surface.occlusion = maps.occlusion(uv);
-      surface.roughness = surface.roughness.mul(maps.roughness(uv));
+      surface.roughness *= maps.roughness(uv);
       surface.metallic = max(surface.metallic, maps.metalness(uv));
     },
   });
   const weather = effect('weather', {
     apply({ surface, uv }) {
-      surface.albedo = surface.albedo.mul(mix(1, 0.4, maps.dirt(uv)));
+      surface.albedo *= mix(1, 0.4, maps.dirt(uv));
       surface.roughness = mix(surface.roughness, 0.1, maps.wetness(uv));
     },
   });
   const fabric = effect('fabric', {
     apply({ surface, uv }) {
-      surface.albedo = surface.albedo.mul(weave.sample(uv.mul(40)).rgb);
+      surface.albedo *= weave.sample(uv * 40).rgb;
     },
   });
   const gloss = effect('gloss', {
     finish({ lit, surface }) {
-      lit.color = lit.color.add(matcap.sample(surface.normal.xy.mul(0.5).add(0.5)).rgb.mul(0.2));
+      lit.color += matcap.sample(surface.normal.xy * 0.5 + 0.5).rgb * 0.2;
     },
   });
   return material(name, { base: pbr({ normal }), effects: [paint, weather, fabric, gloss] });

@@ -21,17 +21,17 @@ const WALLS = [
 ] as const;
 
 function boxDistance(uv: Vec2, [x, y, halfWidth, halfHeight]: readonly [number, number, number, number]): F32 {
-  const beyond = abs(uv.sub(vec2(x, y))).sub(vec2(halfWidth, halfHeight));
+  const beyond = vec2(abs(uv - vec2(x, y)) - vec2(halfWidth, halfHeight));
   return max(beyond.x, beyond.y);
 }
 
 export default function floor(): Pick<RenderOptions, 'mesh' | 'textures'> {
   const visits = paint(128, (uv) => {
     const heats = SPOTS.map(({ x, y, width, visits: count }) => {
-      const offset = uv.sub(vec2(x, y)).div(width);
-      return exp(dot(offset, offset).neg()).mul(count);
+      const offset = (uv - vec2(x, y)) / width;
+      return exp(-dot(offset, offset)) * count;
     });
-    return vec4(vec3(heats.reduce((sum, heat) => sum.add(heat)).mul(fractalNoise(uv.mul(9)).add(0.55))), 1);
+    return vec4(vec3(heats.reduce((sum, heat) => sum + heat) * (fractalNoise(uv * 9) + 0.55)), 1);
   });
   const walls = paint(256, (uv) => {
     const outer = abs(boxDistance(uv, [0.5, 0.5, 0.48, 0.48])).sub(0.006);

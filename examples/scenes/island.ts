@@ -20,7 +20,7 @@ function heightAt(x: number, z: number): number {
 }
 
 const mottled = (dark: Vec3, light: Vec3): Table =>
-  paint(128, (uv) => vec4(mix(dark, light, fractalNoise(uv.mul(12), { period: 12 }).mul(2.4).sub(0.7)), 1));
+  paint(128, (uv) => vec4(mix(dark, light, fractalNoise(uv * 12, { period: 12 }) * 2.4 - 0.7), 1));
 
 export default function island(): Pick<RenderOptions, 'mesh' | 'textures' | 'uniforms' | 'params'> {
   const [sine, cosine] = [Math.sin(0.6), Math.cos(0.6)];
@@ -30,7 +30,7 @@ export default function island(): Pick<RenderOptions, 'mesh' | 'textures' | 'uni
       grass: mottled(vec3(0.04, 0.12, 0.02), vec3(0.14, 0.26, 0.04)),
       sand: mottled(vec3(0.5, 0.4, 0.22), vec3(0.62, 0.52, 0.3)),
       rock: mottled(vec3(0.1, 0.08, 0.07), vec3(0.28, 0.24, 0.2)),
-      cracks: paintNormals(128, (uv) => cellNoise(uv.mul(14), { period: 14 }).mul(-0.03)),
+      cracks: paintNormals(128, (uv) => cellNoise(uv * 14, { period: 14 }) * -0.03),
       snow: mottled(vec3(0.8, 0.84, 0.9), vec3(0.92)),
     },
     params: { pbr: { roughness: 0.9 } },

@@ -9,6 +9,7 @@ import {
   vec3,
   vec4,
   type F32,
+  type Formula,
   type Shader,
   type Table,
   type Vec2,
@@ -20,15 +21,10 @@ export type Paint<Value> = (uv: Vec2) => Value;
 export const paint = (width: number, colorAt: Paint<Vec4>): Table => tabulate({ width }, ({ uv }) => colorAt(uv));
 
 /** `heightAt` is in units of the texture's width. */
-export function paintNormals(width: number, heightAt: Paint<F32>): Table {
+export function paintNormals(width: number, heightAt: Paint<Formula<F32>>): Table {
   return paint(width, (uv) => {
-    const height = heightAt(uv).mul(width);
-    return vec4(
-      normalize(vec3(dFdx(height).neg(), dFdy(height), 1))
-        .mul(0.5)
-        .add(0.5),
-      1,
-    );
+    const height = heightAt(uv) * width;
+    return vec4(normalize(vec3(-dFdx(height), dFdy(height), 1)) * 0.5 + 0.5, 1);
   });
 }
 
@@ -51,4 +47,4 @@ export function paintMasks(
 }
 
 /** 1 where `distance` is negative, fading over `softness`. */
-export const inside = (distance: F32, softness: number): F32 => saturate(distance.div(-softness).add(0.5));
+export const inside = (distance: Formula<F32>, softness: number): F32 => saturate(distance / -softness + 0.5);

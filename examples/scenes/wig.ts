@@ -29,10 +29,10 @@ function shape(u: number, v: number): [number, number, number] {
 
 /** Strands wander from side to side as they fall. */
 const [WAVES, WANDER] = [14, 0.006];
-const acrossStrands = (uv: Vec2): F32 => uv.x.add(cos(uv.y.mul(WAVES).sub(Math.PI / 2)).mul(WANDER));
+const acrossStrands = (uv: Vec2): F32 => f32(uv.x + cos(uv.y * WAVES - Math.PI / 2) * WANDER);
 
 const strands = (uv: Vec2, count: number, seed: number): F32 =>
-  fractalNoise(vec2(acrossStrands(uv).mul(count), uv.y.mul(1.5).add(seed)), {
+  fractalNoise(vec2(acrossStrands(uv) * count, uv.y * 1.5 + seed), {
     period: [count, 64],
     octaves: 3,
     noise: valueNoise,
@@ -45,23 +45,15 @@ export default function wig(
   const textures = {
     ...paintMasks(size / 2, shader, {
       dye0: () => f32(1),
-      dye1: (uv) => smoothstep(0.6, 0.9, uv.y.add(strands(uv, 32, 9).sub(0.5).mul(0.3))),
+      dye1: (uv) => smoothstep(0.6, 0.9, uv.y + (strands(uv, 32, 9) - 0.5) * 0.3),
       dyeGradient: () => f32(1),
     }),
     strands: paint(size, (uv) => {
       const length = mix(0.78, 1.02, strands(uv, 64, 5));
-      return vec4(vec3(mix(0.25, 1, strands(uv, 96, 0))), saturate(length.sub(uv.y).mul(12)));
+      return vec4(vec3(mix(0.25, 1, strands(uv, 96, 0))), saturate((length - uv.y) * 12));
     }),
     shift: paint(size, (uv) => vec4(vec3(strands(uv, 96, 3)), 1)),
-    combing: paint(64, (uv) =>
-      vec4(
-        normalize(vec2(cos(uv.y.mul(WAVES)).mul(-2 * WAVES * WANDER), -1))
-          .mul(0.5)
-          .add(0.5),
-        0,
-        1,
-      ),
-    ),
+    combing: paint(64, (uv) => vec4(normalize(vec2(cos(uv.y * WAVES) * (-2 * WAVES * WANDER), -1)) * 0.5 + 0.5, 0, 1)),
   };
   return { mesh: meshOf(shape, 96, 64, 0.01), textures };
 }

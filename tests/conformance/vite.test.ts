@@ -96,7 +96,7 @@ ${wrong.join('\n')}`,
       stderr: expect.stringContaining('takes 1 samples a pixel, but its budget is 0'),
     });
     project.write({
-      'src/satin.ts': example('starter/src/satin.ts').replace('params.color.mul(edge)', 'params.color * edge'),
+      'src/satin.ts': example('starter/src/satin.ts').replace('params.color * edge', 'params.color * view.xy'),
     });
     expect(build(project)).toMatchObject({ status: 1, stderr: expect.stringContaining('at src/satin.ts:8:') });
   });

@@ -4,8 +4,8 @@ import { pbr } from 'mordant/materials';
 const rim = effect('rim', {
   params: { color: param.color('#ffb066'), power: param.float(3, { min: 1, max: 16 }) },
   apply({ params, surface, view }) {
-    const edge = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power);
-    surface.emissive = surface.emissive.add(params.color.mul(edge));
+    const edge = pow(1 - saturate(dot(surface.normal, view)), params.power);
+    surface.emissive += params.color * edge;
   },
 });
 

@@ -74,7 +74,7 @@ function checkLayout(type: StructType): StructType {
       fail(
         'bad-layout',
         `\`${name}\` holds a bool, which has no layout in memory.`,
-        'Declare it as `u32` and test it with `.ne(0)`.',
+        'Declare it as `u32` and test it with `!== 0`.',
       );
     }
     const offset = offsetOfPart(type, index);

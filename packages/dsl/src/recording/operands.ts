@@ -37,7 +37,7 @@ export function literal(value: unknown, scalar: Scalar): Constant {
     fail(
       'type-mismatch',
       `Expected ${type.name}, but got ${value}.`,
-      'Numbers and booleans do not convert: compare with `.ne(0)`, or convert with `f32()`.',
+      'Numbers and booleans do not convert: compare with `!== 0`, or convert with `f32()`.',
     );
   }
   const number = scalar === 'f32' ? Math.fround(Number(value)) : Number(value) + 0;

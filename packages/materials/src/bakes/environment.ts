@@ -86,13 +86,13 @@ export function environmentBakes<P extends Params = None>(
     params,
     texel({ params: values, direction, level }) {
       const [radiance, normal, light] = [radianceAt(values), direction(), variable(vec3(0))];
-      const roughness = min(f32(level).div(environmentMaxLevel), 1);
+      const roughness = min(f32(level) / environmentMaxLevel, 1);
       uniformIf(
-        level.eq(0),
-        () => light.set(radiance(normal)),
-        () => light.set(glossyLight(radiance, normal, roughness, samples)),
+        level === 0,
+        () => (light.value = radiance(normal)),
+        () => (light.value = glossyLight(radiance, normal, roughness, samples)),
       );
-      return vec4(light.get(), 1);
+      return vec4(light.value, 1);
     },
   });
   return { diffuse, specular, environmentMaxLevel };
@@ -103,10 +103,10 @@ const matteLight = (sky: Radiance, normal: Vec3, samples: number): Vec3 =>
 
 /** The first sum, which takes the eye to be on the normal. */
 function glossyLight(sky: Radiance, normal: Vec3, roughness: F32, samples: number): Vec3 {
-  const alpha = roughness.mul(roughness);
+  const alpha = roughness * roughness;
   const weighted = mean(samples, (point) => {
-    const light = reflect(normal.neg(), facetAround(normal, alpha.mul(alpha), point));
-    return vec4(sky(light), 1).mul(saturate(dot(normal, light)));
+    const light = reflect(-normal, facetAround(normal, f32(alpha * alpha), point));
+    return vec4(vec4(sky(light), 1) * saturate(dot(normal, light)));
   });
-  return weighted.rgb.div(max(weighted.a, 1e-12));
+  return vec3(weighted.rgb / max(weighted.a, 1e-12));
 }

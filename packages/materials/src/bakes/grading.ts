@@ -53,4 +53,4 @@ export function gradingTable<P extends Params = None>(name: string, options: Gra
 }
 
 const rootOf = (color: Vec3): Vec3 => sqrt(max(color, 0));
-const squareOf = (color: Vec3): Vec3 => color.mul(color);
+const squareOf = (color: Vec3): Vec3 => vec3(color * color);

@@ -75,7 +75,7 @@ function stackOf(layers: MakeupLayers): Stack {
       saturate(
         stack.reduce((below, { name, mode, texture }) => {
           const [painted, { color, opacity }] = [read(texture), values[name]!];
-          return mix(below, blend[mode](below, painted.rgb.mul(color)), painted.a.mul(opacity)).named(name);
+          return mix(below, blend[mode](below, painted.rgb * color), painted.a * opacity).named(name);
         }, skin),
       ),
   };

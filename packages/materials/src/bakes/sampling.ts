@@ -26,21 +26,21 @@ import { safeNormalize } from '../functions/normals.js';
 export function mean(count: number, valueAt: (point: Vec2) => Vec4): Vec4 {
   const sum = variable(vec4(0));
   loop(count, (index) => {
-    const point = vec2(fract(f32(index).mul((Math.sqrt(5) - 1) / 2)), f32(index).add(0.5).div(count));
-    sum.set(sum.get().add(valueAt(point)));
+    const point = vec2(fract(f32(index) * ((Math.sqrt(5) - 1) / 2)), (f32(index) + 0.5) / count);
+    sum.value += valueAt(point);
   });
-  return sum.get().div(count);
+  return vec4(sum.value / count);
 }
 
 /** The direction that leans from `axis` by the angle with this squared cosine, a number of `turns` around it. */
 export function around(axis: Vec3, cosineSquared: F32, turns: F32): Vec3 {
-  const first = safeNormalize(cross(select(abs(axis.y).lt(0.9), vec3(0, 1, 0), vec3(1, 0, 0)), axis));
-  const angle = turns.mul(2 * Math.PI);
-  const sideways = first.mul(cos(angle)).add(cross(axis, first).mul(sin(angle)));
-  return axis.mul(sqrt(cosineSquared)).add(sideways.mul(sqrt(saturate(cosineSquared.oneMinus()))));
+  const first = safeNormalize(cross(select(abs(axis.y) < 0.9, vec3(0, 1, 0), vec3(1, 0, 0)), axis));
+  const angle = turns * (2 * Math.PI);
+  const sideways = first * cos(angle) + cross(axis, first) * sin(angle);
+  return vec3(axis * sqrt(cosineSquared) + sideways * sqrt(saturate(1 - cosineSquared)));
 }
 
 /** A microfacet's normal, as likely as GGX makes it. */
 export function facetAround(normal: Vec3, alpha2: F32, point: Vec2): Vec3 {
-  return around(normal, point.y.oneMinus().div(alpha2.sub(1).mul(point.y).add(1)), point.x);
+  return around(normal, f32((1 - point.y) / ((alpha2 - 1) * point.y + 1)), point.x);
 }

@@ -39,27 +39,24 @@ const LEAST_CURVATURE = 1e-3;
 /** The profile summed across the ring, so that each Gaussian keeps its weight. A constant factor is left out. */
 const diffusion = (distance: F32): Vec3 =>
   PROFILE.map(([variance, [red, green, blue]]) =>
-    vec3(red, green, blue).mul(exp(distance.mul(distance).div(-2 * variance)).div(Math.sqrt(variance))),
+    vec3(vec3(red, green, blue) * (exp((distance * distance) / (-2 * variance)) / Math.sqrt(variance))),
   ).reduce((sum, term) => sum.add(term));
 
 /** The mean of Lambert's term around a ring, weighted by the profile. */
 function scatteredLight(nDotL: F32, curvature: F32): Vec3 {
   const angle = acos(clamp(nDotL, -1, 1));
   const bend = max(curvature, LEAST_CURVATURE);
-  const widest = min(bend.mul(REACH), Math.PI);
+  const widest = min(bend * REACH, Math.PI);
   const [light, weights] = [variable(vec3(0)), variable(vec3(0))];
   loop(STEPS, (index) => {
     // Squaring crowds the steps near the point itself, where the narrow Gaussians are.
-    const share = f32(index)
-      .add(0.5)
-      .div(STEPS / 2)
-      .sub(1);
-    const turn = share.mul(abs(share)).mul(widest);
-    const weight = diffusion(sin(turn.mul(0.5)).mul(2).div(bend)).mul(abs(share));
-    light.set(light.get().add(weight.mul(saturate(cos(angle.add(turn))))));
-    weights.set(weights.get().add(weight));
+    const share = (f32(index) + 0.5) / (STEPS / 2) - 1;
+    const turn = share * abs(share) * widest;
+    const weight = diffusion(f32((sin(turn * 0.5) * 2) / bend)) * abs(share);
+    light.value += weight * saturate(cos(angle + turn));
+    weights.value += weight;
   });
-  return light.get().div(max(weights.get(), 1e-12));
+  return vec3(light.value / max(weights.value, 1e-12));
 }
 
 /**
@@ -70,5 +67,5 @@ export const skinTable = lookupTable('skinTable', {
   inputs: { nDotL: { min: -1, max: 1, size: 65 }, curvature: { size: 32 } },
   returns: vec3,
   neutral: [0, 0, 0, 1],
-  body: ({ nDotL, curvature }) => scatteredLight(nDotL, curvature).sub(saturate(nDotL)),
+  body: ({ nDotL, curvature }) => scatteredLight(nDotL, curvature) - saturate(nDotL),
 });

@@ -1,4 +1,16 @@
-import { dot, lookupTable, reflect, saturate, sqrt, vec2, vec3, vec4, type F32, type Vec2 } from '@mordant/dsl/public';
+import {
+  dot,
+  f32,
+  lookupTable,
+  reflect,
+  saturate,
+  sqrt,
+  vec2,
+  vec3,
+  vec4,
+  type F32,
+  type Vec2,
+} from '@mordant/dsl/public';
 import { grazing, smithDivisor } from '../functions/brdf.js';
 import { facetAround, mean } from './sampling.js';
 
@@ -18,18 +30,15 @@ export const splitSumTable = lookupTable('splitSumTable', {
 
 /** The second sum: what the specular BRDF reflects of even light, as a scale and a bias of its colour. */
 function splitSum(nDotV: F32, roughness: F32): Vec2 {
-  const view = vec3(sqrt(nDotV.mul(nDotV).oneMinus()), 0, nDotV);
-  const alpha = roughness.mul(roughness);
-  const alpha2 = alpha.mul(alpha);
+  const view = vec3(sqrt(1 - nDotV * nDotV), 0, nDotV);
+  const alpha = roughness * roughness;
+  const alpha2 = f32(alpha * alpha);
   return mean(SAMPLES, (point) => {
     const facet = facetAround(vec3(0, 0, 1), alpha2, point);
     const vDotH = saturate(dot(view, facet));
-    const nDotL = saturate(reflect(view.neg(), facet).z);
-    const weight = nDotL
-      .mul(vDotH)
-      .mul(2)
-      .div(smithDivisor(nDotL, nDotV, alpha2).mul(facet.z));
+    const nDotL = saturate(reflect(-view, facet).z);
+    const weight = (nDotL * vDotH * 2) / (smithDivisor(nDotL, nDotV, alpha2) * facet.z);
     const edge = grazing(vDotH);
-    return vec4(edge.oneMinus(), edge, 0, 0).mul(weight);
+    return vec4(vec4(1 - edge, edge, 0, 0) * weight);
   }).xy;
 }

@@ -64,15 +64,15 @@ export function hair(options: HairOptions = {}): Base {
     surface: ({ params, geometry, uv }) => ({
       ...paintedSurface(options, { params, geometry }),
       // The tangent frame turns round on a back face, but a strand has its root at the same end.
-      strand: strandDirection(geometry, flow).mul(doubleSided ? select(geometry.frontFacing, 1, -1) : 1),
+      strand: strandDirection(geometry, flow) * (doubleSided ? select(geometry.frontFacing, 1, -1) : 1),
       strandShift: shift?.sample(uv).r.sub(0.5).mul(params.shiftStrength) ?? f32(0),
     }),
     direct({ params, surface, view, light }) {
       const { normal, albedo, strand, strandShift } = surface;
       const { sum, scale } = halfway(light.direction, view);
       const highlight = (offset: F32, power: F32): F32 => {
-        const along = dot(safeNormalize(strand.add(normal.mul(strandShift.add(offset)))), sum).mul(scale);
-        return pow(saturate(along.mul(along)).oneMinus(), power.mul(0.5));
+        const along = dot(safeNormalize(strand + normal * (strandShift + offset)), sum) * scale;
+        return pow(1 - saturate(along * along), power * 0.5);
       };
       const primary = highlight(params.primaryShift, params.primaryPower).mul(params.primaryStrength).named('primary');
       const secondary = highlight(params.secondaryShift, params.secondaryPower)
@@ -80,13 +80,12 @@ export function hair(options: HairOptions = {}): Base {
         .named('secondary');
       const nDotL = dot(normal, light.direction);
       // Light gets a little way round and through a lock, but its highlights do not.
-      const diffuse = saturate(nDotL.mul(0.75).add(0.25)).named('diffuse');
-      const shining = saturate(nDotL.mul(2));
-      const reflected = albedo.mul(secondary.mul(shining).add(diffuse)).add(primary.mul(shining));
-      return reflected.mul(light.color.mul(1 / Math.PI));
+      const diffuse = saturate(nDotL * 0.75 + 0.25).named('diffuse');
+      const shining = saturate(nDotL * 2);
+      const reflected = albedo * (secondary * shining + diffuse) + primary * shining;
+      return reflected * (light.color * (1 / Math.PI));
     },
-    ambient: ({ surface, environment }) =>
-      surface.albedo.mul(environment.diffuse(surface.normal)).mul(surface.occlusion),
+    ambient: ({ surface, environment }) => surface.albedo * environment.diffuse(surface.normal) * surface.occlusion,
     passes:
       alpha === 'layered'
         ? { ...LAYERS, ...shadowPasses({ ...options, alpha }) }
@@ -97,7 +96,7 @@ export function hair(options: HairOptions = {}): Base {
 function strandDirection(geometry: Geometry, flow: Texture2d | undefined): Vec3 {
   const { right, up } = tangentFrame(geometry);
   const way = flow?.sample(geometry.uv).xy.mul(2).sub(1) ?? vec2(0, -1);
-  return safeNormalize(right.mul(way.x).add(up.mul(way.y))).named('strand');
+  return safeNormalize(right * way.x + up * way.y).named('strand');
 }
 
 /** Only the cheap first pass discards, so the core keeps early depth testing and lights each pixel once. */
@@ -107,6 +106,6 @@ const LAYERS: Record<string, SurfacePass> = {
   fringe: {
     state: { blend: 'alpha', depth: { compare: 'less' } },
     // It is opaque by the cutoff, where it meets the core.
-    fragment: ({ params, surface, shade }) => vec4(shade(), saturate(surface.alpha.div(max(params.alphaCutoff, 1e-4)))),
+    fragment: ({ params, surface, shade }) => vec4(shade(), saturate(surface.alpha / max(params.alphaCutoff, 1e-4))),
   },
 };

@@ -78,22 +78,22 @@ export function pbr(options: PbrOptions = {}): Base {
       return {
         ...paintedSurface(options, { params, geometry }),
         emissive: emissive?.sample(uv).rgb.mul(params.emissiveStrength) ?? vec3(0),
-        occlusion: packed.r.mul(occlusion?.sample(geometry.uv2).r ?? 1),
-        roughness: packed.g.mul(params.roughness),
-        metallic: packed.b.mul(params.metallic),
+        occlusion: packed.r * (occlusion?.sample(geometry.uv2).r ?? 1),
+        roughness: packed.g * params.roughness,
+        metallic: packed.b * params.metallic,
         sheen: vec3(0),
         thread: vec3(0),
       };
     },
     direct({ params, surface, view, light: { direction: light, color } }) {
       const { normal } = surface;
-      const fibres = fibreGlow(normal, view).add(threadHighlight(surface, halfway(light, view)));
-      const reflected = reflectance(surface, view, light).add(surface.sheen.mul(fibres));
+      const fibres = fibreGlow(normal, view) + threadHighlight(surface, halfway(light, view));
+      const reflected = reflectance(surface, view, light) + surface.sheen * fibres;
       const nDotL = dot(normal, light);
-      const direct = reflected.mul(color.mul(saturate(nDotL).mul(1 / Math.PI))).named('direct');
+      const direct = vec3(reflected * (color * (saturate(nDotL) * (1 / Math.PI)))).named('direct');
       if (!skin) return direct;
-      const scattered = surface.albedo.mul(surface.metallic.oneMinus().mul((1 - DIELECTRIC_REFLECTANCE) / Math.PI));
-      return direct.add(skinTable.lookup({ nDotL, curvature: params.curvature }).mul(scattered).mul(color));
+      const scattered = surface.albedo * ((1 - surface.metallic) * ((1 - DIELECTRIC_REFLECTANCE) / Math.PI));
+      return direct + skinTable.lookup({ nDotL, curvature: params.curvature }) * scattered * color;
     },
     ambient: ({ surface, view, environment }) => ambientLight(surface, view, environment),
     passes: surfacePasses(options),
@@ -104,32 +104,29 @@ function ambientLight(surface: Surface & Cloth, view: Vec3, environment: Environ
   const { normal, albedo, metallic, roughness } = surface;
   const nDotV = saturate(dot(normal, view));
   const { x: scale, y: bias } = environment.splitSum?.(nDotV, roughness) ?? splitSumFit({ nDotV, roughness });
-  const coat = scale.mul(DIELECTRIC_REFLECTANCE).add(bias).named('coat');
+  const coat = f32(scale * DIELECTRIC_REFLECTANCE + bias).named('coat');
   // Light that a rough metal would lose leaves after more bounces (Turquin, 2019), so white metal stays white.
-  const regained = f32(1)
-    .div(max(scale.add(bias), 0.1))
-    .sub(1)
-    .named('regained');
+  const regained = f32(1 / max(scale + bias, 0.1) - 1).named('regained');
   const mirrored = half(() => {
-    const metal = albedo.mul(scale).add(bias).mul(albedo.mul(regained).add(1));
-    return metal.mul(metallic).add(coat.mul(metallic.oneMinus())).named('mirrored');
+    const metal = (albedo * scale + bias) * (albedo * regained + 1);
+    return vec3(metal * metallic + coat * (1 - metallic)).named('mirrored');
   });
   const glow = fibreGlow(normal, view);
-  const scattered = half(() => albedo.mul(metallic.oneMinus().mul(coat.oneMinus())).add(surface.sheen.mul(glow)));
+  const scattered = half(() => albedo * ((1 - metallic) * (1 - coat)) + surface.sheen * glow);
   // What is reflected is small, but the light itself can pass the largest half.
-  const specular = environment.specular(reflect(view.neg(), normal), roughness).mul(mirrored);
-  return environment.diffuse(normal).mul(scattered).add(specular).mul(surface.occlusion).named('ambient');
+  const specular = environment.specular(reflect(-view, normal), roughness) * mirrored;
+  return vec3((environment.diffuse(normal) * scattered + specular) * surface.occlusion).named('ambient');
 }
 
 /** Fibres stand off the cloth, so more of them are seen the more it turns away. */
 function fibreGlow(normal: Vec3, view: Vec3): F32 {
   const turned = saturate(dot(normal, view)).oneMinus().named('turned');
-  return turned.mul(turned);
+  return f32(turned * turned);
 }
 
 /** A thread is a thin cylinder: it mirrors light into a cone, so its highlight is narrow along it and wide across. */
 function threadHighlight({ thread }: Cloth, { sum, scale }: Halfway): F32 {
   const along = dot(thread, sum).mul(scale).named('alongThread');
-  const falloff = along.mul(along).add(1);
-  return length(thread).div(falloff.mul(falloff)).named('threadHighlight');
+  const falloff = along * along + 1;
+  return f32(length(thread) / (falloff * falloff)).named('threadHighlight');
 }

@@ -79,10 +79,7 @@ export function paintedSurface(
   { params, geometry }: { params: ParamValues<SurfaceParams>; geometry: Geometry },
 ): { albedo: Vec3; alpha: F32; normal: Vec3 } {
   const texel = baseColor?.sample(geometry.uv) ?? vec4(1);
-  const color = params.color
-    .mul(texel)
-    .mul(vertexColor ? geometry.color : 1)
-    .named('color');
+  const color = vec4(params.color * texel * (vertexColor ? geometry.color : 1)).named('color');
   const bump = normal && withNeutral(normal, [0.5, 0.5, 1, 1]).sample(geometry.uv);
   return {
     albedo: color.rgb,
@@ -93,7 +90,7 @@ export function paintedSurface(
 
 /** It comes after the effects, so that one which changes alpha cuts the shadow too. */
 export function testAlpha({ surface, params }: Pick<Pixel, 'surface' | 'params'>): void {
-  when(surface.alpha.lt(params.alphaCutoff), discard);
+  when(surface.alpha < params.alphaCutoff, discard);
 }
 
 export function depthOnly(pixel: Pixel, isTested: boolean): None {

@@ -12,6 +12,7 @@ import {
   param,
   pow,
   saturate,
+  vec2,
   vec3,
   vec4,
   type Base,
@@ -71,16 +72,15 @@ export function toon(options: ToonOptions = {}): Base {
     direct({ params, surface, light }) {
       // A cast shadow falls into the bands too, and so has the shadow colour instead of black.
       const { color, visibility } = light.shadow ?? { color: light.color, visibility: 1 };
-      const halfLambert = saturate(dot(surface.normal, light.direction).mul(0.5).add(0.5));
-      const level = bandLevel(halfLambert.mul(visibility), params.bands);
-      return half(() => surface.albedo.mul(mix(params.shadowColor, 1, level))).mul(color.mul(1 / Math.PI));
+      const halfLambert = saturate(dot(surface.normal, light.direction) * 0.5 + 0.5);
+      const level = bandLevel(f32(halfLambert * visibility), params.bands);
+      return half(() => surface.albedo * mix(params.shadowColor, 1, level)) * (color * (1 / Math.PI));
     },
     // Light that followed the normal would shade the bands.
-    ambient: ({ surface, environment }) =>
-      surface.albedo.mul(environment.diffuse(vec3(0, 1, 0))).mul(surface.occlusion),
+    ambient: ({ surface, environment }) => surface.albedo * environment.diffuse(vec3(0, 1, 0)) * surface.occlusion,
     unlit({ params, surface, view }) {
-      const rim = pow(saturate(dot(surface.normal, view)).oneMinus(), params.rimPower).named('rim');
-      return params.rimColor.mul(params.rimStrength).mul(rim);
+      const rim = pow(1 - saturate(dot(surface.normal, view)), params.rimPower).named('rim');
+      return params.rimColor * params.rimStrength * rim;
     },
     // Depth is what keeps the outline's back faces behind the surface, so a blended one writes it too.
     passes: isOutlined ? { ...surfacePasses(options, true), outline: outlinePass(options) } : surfacePasses(options),
@@ -89,9 +89,9 @@ export function toon(options: ToonOptions = {}): Base {
 
 /** From 0 in the darkest band to 1 in the brightest. Counted from the top, a single band is fully lit. */
 function bandLevel(light: F32, bands: I32): F32 {
-  const top = f32(bands.sub(1));
-  const band = min(floor(light.mul(f32(bands))), top).named('band');
-  return top.sub(band).div(max(top, 1)).oneMinus().named('level');
+  const top = f32(bands - 1);
+  const band = min(floor(light * f32(bands)), top).named('band');
+  return f32(1 - (top - band) / max(top, 1)).named('level');
 }
 
 /** Back faces, pushed out along the normal. */
@@ -101,7 +101,7 @@ function outlinePass({ outline, alpha = 'opaque' }: ToonOptions): PassDefinition
     position(context) {
       const { params, vertex, project } = context;
       if (outline === 'screen') return pushedOnScreen(context);
-      return project(vertex.position.add(vertex.normal.mul(params.outlineWidth)));
+      return project(vertex.position + vertex.normal * params.outlineWidth);
     },
     fragment(pixel) {
       if (alpha === 'test') testAlpha(pixel);
@@ -116,9 +116,9 @@ function pushedOnScreen({
   project,
   viewport,
 }: VertexContext<ToonParams> & { project(this: void, position: Vec3): Vec4 }): Vec4 {
-  const [here, ahead] = [project(vertex.position), project(vertex.position.add(vertex.normal))];
+  const [here, ahead] = [project(vertex.position), project(vec3(vertex.position + vertex.normal))];
   // The quotient rule, but for its positive divisor: the way in which the point moves on the screen, in pixels.
-  const way = ahead.xy.mul(here.w).sub(here.xy.mul(ahead.w)).mul(viewport()).named('way');
-  const pixels = way.mul(inversesqrt(max(dot(way, way), 1e-12)).mul(params.outlineWidth));
-  return vec4(here.xy.add(pixels.mul(here.w.mul(2)).div(viewport())), here.zw);
+  const way = vec2((ahead.xy * here.w - here.xy * ahead.w) * viewport()).named('way');
+  const pixels = way * (inversesqrt(max(dot(way, way), 1e-12)) * params.outlineWidth);
+  return vec4(here.xy + (pixels * (here.w * 2)) / viewport(), here.zw);
 }

@@ -14,9 +14,7 @@ export const CURVE_PARAMS = {
 /** The dye's curve at a brightness. Its dark part is a sigmoid, which keeps shadows from crushing to black. */
 export function dyeCurve(brightness: Formula<F32>, { gamma, midpoint, slope, edgeMin, edgeMax }: DyeCurve): F32 {
   const value = checkValue('`brightness`', brightness, f32);
-  const dark = f32(1)
-    .div(exp(slope.neg().mul(value.sub(midpoint))).add(1))
-    .named('dark');
+  const dark = f32(1 / (exp(-slope * (value - midpoint)) + 1)).named('dark');
   const light = pow(max(value, DARKEST), gamma).named('light');
-  return mix(dark, light, smoothstep(edgeMin, max(edgeMax, edgeMin.add(NARROWEST_EDGE)), value)).named('curve');
+  return mix(dark, light, smoothstep(edgeMin, max(edgeMax, edgeMin + NARROWEST_EDGE), value)).named('curve');
 }

@@ -38,7 +38,7 @@ const MASK_THRESHOLD = 0.001;
 
 /** At `gradient` 0 the cloth keeps its own value, and at 1 takes the target's, shaped by the curve if there is one. */
 function dyedValue(value: F32, targetValue: F32, gradient: F32, curve: DyeCurve | undefined): F32 {
-  return mix(value, (curve ? dyeCurve(value, curve) : value).mul(targetValue), gradient);
+  return mix(value, (curve ? dyeCurve(value, curve) : value) * targetValue, gradient);
 }
 
 /** Gives a colour the hue and saturation of `target`. Without a curve it is the simple dye. */
@@ -47,7 +47,7 @@ export function dyeColor(color: Formula<Vec3>, target: Formula<Vec3>, gradient: 
   const picked = checkValue('`target`', target, vec3);
   const targetValue = largestChannel(picked).named('targetValue');
   // The same hue and saturation at full value. Black has neither, and written this way it comes out grey.
-  const tint = saturate(picked.sub(targetValue).div(max(targetValue, 1e-12)).add(1)).named('tint');
+  const tint = saturate((picked - targetValue) / max(targetValue, 1e-12) + 1).named('tint');
   return tint.mul(dyedValue(value, targetValue, checkValue('`gradient`', gradient, f32), curve)).named('dyed');
 }
 
@@ -64,7 +64,7 @@ export interface DyeShift {
 export function shiftColor(color: Formula<Vec3>, shift: DyeShift, gradient: Formula<F32>, curve?: DyeCurve): Vec3 {
   const own = rgbToHsv({ color: checkValue('`color`', color, vec3) }).named('own');
   const value = dyedValue(own.z, shift.value, checkValue('`gradient`', gradient, f32), curve);
-  return hsvToRgb({ hsv: vec3(own.x.add(shift.hue), saturate(own.y.mul(shift.saturation)), value) }).named('dyed');
+  return hsvToRgb({ hsv: vec3(own.x + shift.hue, saturate(own.y * shift.saturation), value) }).named('dyed');
 }
 
 /** The options of `dye`. */
@@ -154,12 +154,12 @@ export function dye(options: DyeOptions = {}): Effect {
         const cloth = variable(encode(surface.albedo), 'cloth');
         loop(params.regions.count, (index, { next }) => {
           const mask = coverage.at(index);
-          when(mask.lt(MASK_THRESHOLD), next);
+          when(mask < MASK_THRESHOLD, next);
           const settings = params.regions.at(index);
-          const dyed = mode.recolor(cloth.get(), settings, { ...shared, index, curve: simple ? undefined : settings });
-          cloth.set(mix(cloth.get(), dyed, mask));
+          const dyed = mode.recolor(cloth.value, settings, { ...shared, index, curve: simple ? undefined : settings });
+          cloth.value = mix(cloth.value, dyed, mask);
         });
-        surface.albedo = decode(cloth.get());
+        surface.albedo = decode(cloth.value);
       });
     },
     check: (values) => values.regions.flatMap(findBackwardCurve),

@@ -1,4 +1,14 @@
-import { effect, fract, param, texture2d, uniformIf, type Effect, type F32, type Vec2 } from '@mordant/dsl/public';
+import {
+  effect,
+  fract,
+  param,
+  texture2d,
+  uniformIf,
+  vec2,
+  type Effect,
+  type F32,
+  type Vec2,
+} from '@mordant/dsl/public';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
 /** The second sample is this much coarser. No small whole numbers have this ratio, so the two seldom line up. */
@@ -25,15 +35,14 @@ export function flow(options: MaskedEffectOptions = {}): Effect {
     finish({ params, masks, uv, lit, time, simple }) {
       uniformIf(params.enabled, () => {
         // Only the scroll is wrapped, which keeps it precise. It is the same for all pixels, so it makes no seam.
-        const scrolled = (tiling: Vec2, speed: Vec2): F32 =>
-          pattern.sample(uv.mul(tiling).add(fract(speed.mul(time())))).r;
+        const scrolled = (tiling: Vec2, speed: Vec2): F32 => pattern.sample(uv * tiling + fract(speed * time())).r;
         const layers = [scrolled(params.tiling, params.speed)];
-        if (!simple) layers.push(scrolled(params.tiling.mul(SECOND_SCALE), params.secondSpeed));
+        if (!simple) layers.push(scrolled(vec2(params.tiling * SECOND_SCALE), params.secondSpeed));
         const light = layers
           .reduce((sum, layer) => sum.add(layer))
           .mul(masks[mask]!)
           .named('flowingLight');
-        lit.color = lit.color.add(params.color.mul(params.intensity.div(layers.length)).mul(light));
+        lit.color += params.color * (params.intensity / layers.length) * light;
       });
     },
   });

@@ -1,4 +1,4 @@
-import { cos, effect, fract, param, uniformIf, type Effect } from '@mordant/dsl/public';
+import { cos, effect, f32, fract, param, uniformIf, type Effect } from '@mordant/dsl/public';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
 /** Masked, tinted emission that can pulse. It needs the engine's `time`. */
@@ -18,10 +18,10 @@ export function glow(options: MaskedEffectOptions = {}): Effect {
     apply({ params, masks, surface, time }) {
       uniformIf(params.enabled, () => {
         // A GPU's cosine is exact only for small angles, and time is not small.
-        const wave = cos(fract(time().mul(params.pulseRate)).mul(2 * Math.PI));
-        const swing = params.pulseDepth.mul(0.5);
-        const pulse = wave.mul(swing).add(swing.oneMinus()).named('pulse');
-        surface.emissive = surface.emissive.add(params.color.mul(params.intensity).mul(pulse.mul(masks[mask]!)));
+        const wave = cos(fract(time() * params.pulseRate) * (2 * Math.PI));
+        const swing = params.pulseDepth * 0.5;
+        const pulse = f32(wave * swing + (1 - swing)).named('pulse');
+        surface.emissive += params.color * params.intensity * (pulse * masks[mask]!);
       });
     },
   });

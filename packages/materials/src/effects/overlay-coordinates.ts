@@ -6,6 +6,7 @@ import {
   dFdx,
   dFdy,
   dot,
+  f32,
   fract,
   length,
   param,
@@ -26,10 +27,10 @@ type Pixel = Omit<PixelContext<None>, 'params'>;
 const SPACES = {
   uv: ({ geometry }) => geometry.uv,
   uv2: ({ geometry }) => geometry.uv2,
-  screen: ({ geometry, viewport }) => geometry.fragCoord.xy.div(viewport()),
-  worldXY: ({ geometry }) => geometry.position.xy.mul(vec2(1, -1)),
+  screen: ({ geometry, viewport }) => vec2(geometry.fragCoord.xy / viewport()),
+  worldXY: ({ geometry }) => vec2(geometry.position.xy * vec2(1, -1)),
   worldXZ: ({ geometry }) => geometry.position.xz,
-  worldZY: ({ geometry }) => geometry.position.zy.neg(),
+  worldZY: ({ geometry }) => vec2(-geometry.position.zy),
 } satisfies Record<string, (pixel: Pixel) => Vec2>;
 
 /** The coordinates in which an overlay's layer is placed. */
@@ -78,37 +79,31 @@ export function overlayCoordinates(
   const angle = radians(transform.rotation);
   // Rows, scaled before they meet the pixel, so that all of this is done on the CPU.
   const stretch = warp === 'polar' ? vec2(1) : scale;
-  const rows = [
-    vec2(cos(angle), sin(angle).neg()).mul(stretch.x),
-    vec2(sin(angle), cos(angle)).mul(stretch.y),
-  ] as const;
+  const rows = [vec2(cos(angle), -sin(angle)) * stretch.x, vec2(sin(angle), cos(angle)) * stretch.y] as const;
   const turned = (point: Vec2): Vec2 => vec2(dot(rows[0], point), dot(rows[1], point));
   const offset = scrolls
-    ? transform.offset.add(scrolled(transform.scroll.mul(pixel.time()), repeats))
+    ? vec2(transform.offset + scrolled(vec2(transform.scroll * pixel.time()), repeats))
     : transform.offset;
   const point = SPACES[space](pixel);
-  if (warp === 'polar') return polar(turned(point.sub(pivot)), scale, offset);
+  if (warp === 'polar') return polar(turned(vec2(point - pivot)), scale, offset);
   const uv =
     warp === 'radial'
-      ? turned(bulged(point.sub(pivot), transform)).add(pivot.add(offset))
-      : turned(point).add(pivot.sub(turned(pivot)).add(offset));
+      ? vec2(turned(bulged(vec2(point - pivot), transform)) + (pivot + offset))
+      : vec2(turned(point) + (pivot - turned(pivot) + offset));
   return { uv, across: dFdx(uv), down: dFdy(uv) };
 }
 
 /** Time is large, and would swallow the low bits of the coordinates. This is the same for all pixels, so it makes no seam. */
-const scrolled = (distance: Vec2, repeats: boolean): Vec2 => (repeats ? fract(distance.mul(0.5)).mul(2) : distance);
+const scrolled = (distance: Vec2, repeats: boolean): Vec2 => (repeats ? vec2(fract(distance * 0.5) * 2) : distance);
 
-const bulged = (point: Vec2, { bulge }: Transform): Vec2 => point.mul(dot(point, point).mul(bulge).add(1));
+const bulged = (point: Vec2, { bulge }: Transform): Vec2 => vec2(point * (dot(point, point) * bulge + 1));
 
 /** Across is the angle, clockwise from the left. Down is the distance, which is 1 at the edge of the unit square. */
 function polar(point: Vec2, scale: Vec2, offset: Vec2): Coordinates {
   const radius = length(point).named('radius');
-  const turns = atan(point.y, select(radius.gt(0), point.x, 1))
-    .mul(0.5 / Math.PI)
-    .add(0.5)
-    .named('turns');
-  const unrolled = vec2(turns, radius.mul(2));
+  const turns = f32(atan(point.y, select(radius > 0, point.x, 1)) * (0.5 / Math.PI) + 0.5).named('turns');
+  const unrolled = vec2(turns, radius * 2);
   // Where the angle jumps by a whole turn, the hardware would choose the smallest mip level and draw a line.
-  const unwrapped = (change: Vec2): Vec2 => vec2(change.x.sub(round(change.x)), change.y).mul(scale);
-  return { uv: unrolled.mul(scale).add(offset), across: unwrapped(dFdx(unrolled)), down: unwrapped(dFdy(unrolled)) };
+  const unwrapped = (change: Vec2): Vec2 => vec2(vec2(change.x - round(change.x), change.y) * scale);
+  return { uv: vec2(unrolled * scale + offset), across: unwrapped(dFdx(unrolled)), down: unwrapped(dFdy(unrolled)) };
 }

@@ -145,7 +145,7 @@ class Layer {
     const { mask } = this.options;
     const masked = typeof mask === 'string' ? masks[mask]! : f32(mask ? mask(pixel) : 1);
     const shown = this.outside === 'hide' ? select(isInside(place), masked, 0) : masked;
-    const weight = params.weight.mul(params.opacity).mul(texel.a.mul(shown)).named('weight');
+    const weight = vec3(params.weight * params.opacity * (texel.a * shown)).named('weight');
 
     const { surface, geometry } = pixel;
     if (this.target === 'normal') {
@@ -171,12 +171,12 @@ class Layer {
 
   private colorOf(texel: Vec3, params: LayerValues): Vec3 {
     const ramped = this.options.ramp ? colorRamp(params.ramp, texel.r) : texel;
-    return (this.options.hueShift ? shiftHue(ramped, params.hue) : ramped).mul(params.gain);
+    return vec3((this.options.hueShift ? shiftHue(ramped, params.hue) : ramped) * params.gain);
   }
 }
 
 function isInside({ uv }: Coordinates): Bool {
-  const { x, y } = abs(uv.sub(0.5));
+  const { x, y } = abs(uv - 0.5);
   return max(x, y).le(0.5);
 }
 

@@ -21,9 +21,9 @@ export function shine(options: MaskedEffectOptions = {}): Effect {
     masks: [mask],
     apply({ params, masks, surface, view }) {
       uniformIf(params.enabled, () => {
-        const glint = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power).named('glint');
-        const strength = select(masks[mask]!.gt(params.threshold), glint, 0).named('strength');
-        surface.emissive = surface.emissive.add(half(() => params.color.mul(params.intensity).mul(strength)));
+        const glint = pow(1 - saturate(dot(surface.normal, view)), params.power).named('glint');
+        const strength = select(masks[mask]! > params.threshold, glint, 0).named('strength');
+        surface.emissive += half(() => params.color * params.intensity * strength);
       });
     },
   });

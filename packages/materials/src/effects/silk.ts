@@ -23,15 +23,15 @@ export function silk(options: MaskedEffectOptions = {}): Effect {
       const { right, up } = tangentFrame(geometry);
       uniformIf(params.enabled, () => {
         const [coverage, angle] = [masks[mask]!, radians(params.threadAngle)];
-        const woven = right.mul(cos(angle).mul(params.sharpness)).add(up.mul(sin(angle).mul(params.sharpness)));
+        const woven = right * (cos(angle) * params.sharpness) + up * (sin(angle) * params.sharpness);
         // Threads follow the wrinkles of the normal map.
-        const thread = woven.sub(surface.normal.mul(dot(surface.normal, woven))).named('thread');
-        surface.thread = surface.thread.add(thread.mul(coverage));
+        const thread = vec3(woven - surface.normal * dot(surface.normal, woven)).named('thread');
+        surface.thread = vec3(surface.thread + thread * coverage);
         surface.roughness = mix(surface.roughness, params.roughness, coverage);
         half(() => {
           const share = params.sheen.mul(coverage).named('share');
-          surface.sheen = surface.sheen.add(mix(surface.albedo, 1, params.whiteness).mul(share));
-          surface.albedo = surface.albedo.mul(share.oneMinus());
+          surface.sheen = vec3(surface.sheen + mix(surface.albedo, 1, params.whiteness) * share);
+          surface.albedo *= 1 - share;
         });
       });
     },

@@ -1,4 +1,4 @@
-import { cos, dot, effect, fract, param, sin, uniformIf, vec4, type Effect } from '@mordant/dsl/public';
+import { cos, dot, effect, fract, param, sin, uniformIf, vec3, vec4, type Effect } from '@mordant/dsl/public';
 import { safeNormalize } from '../functions/normals.js';
 import { nameAndMask, type MaskedEffectOptions } from './masked-effect.js';
 
@@ -20,13 +20,13 @@ export function sway(options: MaskedEffectOptions = {}): Effect {
       uniformIf(params.enabled, () => {
         const { position, normal, tangent } = vertex;
         const { reach, wave } = params;
-        const phase = fract(time().mul(params.rate).sub(dot(position, wave))).named('phase');
-        const angle = phase.mul(2 * Math.PI);
-        vertex.position = position.add(reach.mul(sin(angle).mul(masks[mask]!)));
+        const phase = fract(time() * params.rate - dot(position, wave)).named('phase');
+        const angle = phase * (2 * Math.PI);
+        vertex.position = position + reach * (sin(angle) * masks[mask]!);
         // The Jacobian is the identity plus reach × slope. A tangent takes that, and a normal its cofactors.
-        const slope = wave.mul(cos(angle).mul(masks[mask]!.mul(-2 * Math.PI))).named('slope');
-        vertex.normal = safeNormalize(normal.mul(dot(reach, slope).add(1)).sub(slope.mul(dot(reach, normal))));
-        vertex.tangent = vec4(safeNormalize(tangent.xyz.add(reach.mul(dot(slope, tangent.xyz)))), tangent.w);
+        const slope = vec3(wave * (cos(angle) * (masks[mask]! * (-2 * Math.PI)))).named('slope');
+        vertex.normal = safeNormalize(normal * (dot(reach, slope) + 1) - slope * dot(reach, normal));
+        vertex.tangent = vec4(safeNormalize(tangent.xyz + reach * dot(slope, tangent.xyz)), tangent.w);
       });
     },
   });

@@ -57,7 +57,7 @@ const TONE_MAPPINGS = ['none', ...(Object.keys(toneMap) as ToneMapping[])] as co
 const SCENE: Pick<EngineDefinition<never, never>, 'sceneColor' | 'sceneDepth'> = {
   sceneColor: ({ uv }) => sceneColorMap.sampleLevel(uv, 0).rgb,
   sceneDepth: ({ uv }) =>
-    linearDepth(sceneDepthMap.fetch(ivec2(uv.mul(vec2(sceneDepthMap.size())))), uv, camera.inverseProjection),
+    linearDepth(sceneDepthMap.fetch(ivec2(uv * vec2(sceneDepthMap.size()))), uv, camera.inverseProjection),
 };
 
 /** A forward renderer on glTF's vertex attributes. Its static options are for morphing, skinning and instancing. */
@@ -83,20 +83,20 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
     ...(scene && SCENE),
     vertex: (inputs) => ({
       ...placeVertex(inputs),
-      varyings: { firstColor: i32(inputs.instanceIndex).mul(INSTANCE_COLORS) },
+      varyings: { firstColor: i32(inputs.instanceIndex) * INSTANCE_COLORS },
     }),
     instanceColors({ options: variantOptions, varyings }) {
       if (!variantOptions.includes('instancing')) return undefined;
-      return (slot) => instances.colors.at(varyings.firstColor.add(clamp(i32(slot), 0, INSTANCE_COLORS - 1)));
+      return (slot) => instances.colors.at(varyings.firstColor + clamp(i32(slot), 0, INSTANCE_COLORS - 1));
     },
-    project: ({ position }) => frame.viewProjection.mul(vec4(position, 1)),
-    view: ({ position }) => directionOf(frame.cameraPosition.sub(position)),
+    project: ({ position }) => frame.viewProjection * vec4(position, 1),
+    view: ({ position }) => directionOf(frame.cameraPosition - position),
     light({ geometry, direct, ambient }) {
       const directional = shadows ? shadowedSun(geometry) : sun();
       const surrounding = ambient(imageLighting ? IMAGE_LIGHT : EVEN_LIGHT);
       return pointLights
         ? addLights(surrounding, directional, geometry.position, direct)
-        : surrounding.add(direct(directional));
+        : surrounding + direct(directional);
     },
     output({ color, geometry }) {
       const seen = fog ? fogged(color, geometry.position) : color;
@@ -107,6 +107,6 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
 }
 
 function fogged(color: Vec3, position: Vec3): Vec3 {
-  const depth = max(distance(frame.cameraPosition, position).sub(frame.fogStart), 0);
-  return mix(frame.fogColor, color, exp(depth.mul(frame.fogDensity).neg())).named('fogged');
+  const depth = max(distance(frame.cameraPosition, position) - frame.fogStart, 0);
+  return mix(frame.fogColor, color, exp(-(depth * frame.fogDensity))).named('fogged');
 }

@@ -61,12 +61,12 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
   const model = modelMatrix({ options, instanceIndex });
   return {
     position,
-    normal: safeNormalize(draw.normalMatrix.mul(point.normal)),
+    normal: safeNormalize(draw.normalMatrix * point.normal),
     tangent: vec4(safeNormalize(tangent.xyz), tangent.w),
     uv: attributes.uv,
     uv2: attributes.uv2,
     color: attributes.color,
-    vertexMatrix: pose ? model.mul(pose) : model,
+    vertexMatrix: pose ? model * pose : model,
   };
 }
 
@@ -76,21 +76,21 @@ export const modelMatrix = ({ options, instanceIndex }: Pick<Inputs, 'options' |
 function morphed({ position, normal, tangent }: Point, vertexIndex: I32, hasTangents: boolean): Point {
   const width = morphTargets.size().x;
   const parts = hasTangents ? [position, normal, tangent.xyz] : [position, normal];
-  const first = vertexIndex.mul(parts.length);
-  const texels = parts.map((_, part) => first.add(part)).map((at) => ivec2(at.rem(width), at.div(width)));
+  const first = vertexIndex * parts.length;
+  const texels = parts.map((_, part) => first + part).map((at) => ivec2(at % width, at / width));
   const sums = parts.map((own) => variable(own, 'morphed'));
   loop(min(morph.morphCount, MAX_ACTIVE_MORPHS), (index) => {
     const { layer, weight } = morph.morphs.at(index);
-    sums.forEach((sum, part) => sum.set(sum.get().add(morphTargets.fetch(texels[part]!, layer).xyz.mul(weight))));
+    sums.forEach((sum, part) => (sum.value += morphTargets.fetch(texels[part]!, layer).xyz * weight));
   });
-  const [moved, bent, given] = sums.map((sum) => sum.get()) as [Vec3, Vec3, Vec3?];
+  const [moved, bent, given] = sums.map((sum) => sum.value) as [Vec3, Vec3, Vec3?];
   const along = given ?? reorientNormal(safeNormalize(normal), safeNormalize(bent), tangent.xyz);
   return { position: moved, normal: bent, tangent: vec4(along, tangent.w) };
 }
 
 function skinMatrix({ joints, weights }: Attributes): Mat4 {
   // With no weight at all, the vertex would fall to the origin.
-  const used = vec4(select(dot(weights, vec4(1)).eq(0), 1, weights.x), weights.yzw);
+  const used = vec4(select(dot(weights, vec4(1)) === 0, 1, weights.x), weights.yzw);
   const shares = [0, 1, 2, 3].map((index) => skin.joints.at(joints.at(index)).mul(used.at(index)));
   return shares.reduce((sum, share) => sum.add(share)).named('skin');
 }
@@ -99,10 +99,10 @@ function transformed({ position, normal, tangent }: Point, matrix: Mat4): Point 
   const [x, y, z] = [0, 1, 2].map((column) => matrix.at(column).xyz) as [Vec3, Vec3, Vec3];
   // The cofactors are the inverse transpose times the determinant, whose sign says whether the matrix mirrors.
   const cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-  const handedness: F32 = select(dot(x, cofactors.at(0)).lt(0), -1, 1).named('handedness');
+  const handedness: F32 = select(dot(x, cofactors.at(0)) < 0, -1, 1).named('handedness');
   return {
     position: matrix.mul(vec4(position, 1)).xyz,
-    normal: cofactors.mul(normal).mul(handedness),
-    tangent: vec4(mat3(x, y, z).mul(tangent.xyz), tangent.w.mul(handedness)),
+    normal: vec3(cofactors * normal * handedness),
+    tangent: vec4(mat3(x, y, z) * tangent.xyz, tangent.w * handedness),
   };
 }

@@ -1,4 +1,4 @@
-import { max, vec2, vec4, type F32, type Mat4, type Vec2 } from '@mordant/dsl/public';
+import { f32, max, vec2, vec4, type F32, type Mat4, type Vec2 } from '@mordant/dsl/public';
 
 /** With no far plane, the sky is infinitely far. This keeps its distance, and the square of that, finite. */
 const LEAST_WEIGHT = 1e-12;
@@ -8,6 +8,6 @@ const LEAST_WEIGHT = 1e-12;
  * the whole projection, so it serves every camera: perspective, orthographic, reversed, or with a slanted near plane.
  */
 export function linearDepth(stored: F32, uv: Vec2, inverseProjection: Mat4): F32 {
-  const { z, w } = inverseProjection.mul(vec4(uv.mul(vec2(2, -2)).add(vec2(-1, 1)), stored, 1));
-  return z.neg().div(max(w, LEAST_WEIGHT)).named('linearDepth');
+  const { z, w } = vec4(inverseProjection * vec4(uv * vec2(2, -2) + vec2(-1, 1), stored, 1));
+  return f32(-z / max(w, LEAST_WEIGHT)).named('linearDepth');
 }

@@ -12,6 +12,7 @@ import {
   saturate,
   sqrt,
   vec2,
+  vec3,
   vec4,
   type F32,
   type Surface,
@@ -31,7 +32,7 @@ const EPSILON = 1e-4;
 export function grazing(cosine: F32): F32 {
   const x = cosine.oneMinus().named('grazing');
   const squared = x.mul(x).named('grazing2');
-  return squared.mul(squared).mul(x).named('edge');
+  return f32(squared * squared * x).named('edge');
 }
 
 /** The half vector is `sum` times `scale`. Scaling its dot products costs less than scaling it. */
@@ -46,13 +47,13 @@ export function halfway(light: Vec3, view: Vec3): Halfway {
   const sum = light.add(view).named('halfway');
   const squared = max(dot(sum, sum), 1e-12);
   const scale = inversesqrt(squared).named('halfwayScale');
-  return { sum, scale, vDotH: squared.mul(scale).mul(0.5).named('vDotH') };
+  return { sum, scale, vDotH: f32(squared * scale * 0.5).named('vDotH') };
 }
 
 /** One half over this is the height-correlated Smith term of Heitz (2014), with the BRDF's denominator in it. */
 export function smithDivisor(nDotL: F32, nDotV: F32, alpha2: F32): F32 {
-  const masking = (cosine: F32): F32 => sqrt(cosine.mul(cosine).mul(alpha2.oneMinus()).add(alpha2));
-  return max(nDotL.mul(masking(nDotV)).add(nDotV.mul(masking(nDotL))), EPSILON).named('smith');
+  const masking = (cosine: F32): F32 => sqrt(cosine * cosine * (1 - alpha2) + alpha2);
+  return max(nDotL * masking(nDotV) + nDotV * masking(nDotL), EPSILON).named('smith');
 }
 
 /** The square of GGX's alpha. */
@@ -65,11 +66,11 @@ export function alphaSquared(roughness: F32): F32 {
 /** The BRDF of facets that mirror all light, times π. */
 export function specularLobe(normal: Vec3, alpha2: F32, view: Vec3, light: Vec3, { scale }: Halfway): F32 {
   const [towardsLight, towardsEye] = [dot(normal, light), dot(normal, view)];
-  const nDotH = saturate(towardsLight.add(towardsEye).mul(scale)).named('nDotH');
+  const nDotH = saturate((towardsLight + towardsEye) * scale).named('nDotH');
   // Trowbridge-Reitz (GGX) is alpha² / (π lobe²). It shares one division with the Smith term.
-  const lobe = nDotH.mul(nDotH).mul(alpha2.oneMinus()).oneMinus().named('lobe');
+  const lobe = f32(1 - nDotH * nDotH * (1 - alpha2)).named('lobe');
   const smith = smithDivisor(saturate(towardsLight), saturate(towardsEye), alpha2);
-  return alpha2.mul(0.5).div(lobe.mul(lobe).mul(smith)).named('specular');
+  return f32((alpha2 * 0.5) / (lobe * lobe * smith)).named('specular');
 }
 
 /** The BRDF times π. */
@@ -80,15 +81,15 @@ export function reflectance(
 ): Vec3 {
   const { normal, albedo, metallic } = surface;
   const alpha2 = alphaSquared(surface.roughness);
-  const dielectric = metallic.oneMinus();
-  const headOn = albedo.mul(metallic).add(dielectric.mul(DIELECTRIC_REFLECTANCE)).named('headOn');
-  const scattered = albedo.mul(dielectric.mul(1 - DIELECTRIC_REFLECTANCE)).named('scattered');
+  const dielectric = 1 - metallic;
+  const headOn = vec3(albedo * metallic + dielectric * DIELECTRIC_REFLECTANCE).named('headOn');
+  const scattered = vec3(albedo * (dielectric * (1 - DIELECTRIC_REFLECTANCE))).named('scattered');
   const between = halfway(light, view);
   const specular = specularLobe(normal, alpha2, view, light, between);
 
   // Fresnel's term takes the whole towards a white mirror: that is both of glTF's mixes, multiplied out.
   const edge = grazing(between.vDotH);
-  return headOn.mul(specular).add(scattered).mul(edge.oneMinus()).add(specular.mul(edge)).named('reflected');
+  return vec3((headOn * specular + scattered) * (1 - edge) + specular * edge).named('reflected');
 }
 
 /**
@@ -99,14 +100,8 @@ export const splitSumFit = fn('splitSumFit', {
   params: { nDotV: f32, roughness: f32 },
   returns: vec2,
   body({ nDotV, roughness }) {
-    const fit = vec4(-1, -0.0275, -0.572, 0.022)
-      .mul(roughness)
-      .add(vec4(1, 0.0425, 1.04, -0.04))
-      .named('fit');
-    const edge = min(fit.x.mul(fit.x), exp2(nDotV.mul(-9.28)))
-      .mul(fit.x)
-      .add(fit.y)
-      .named('edge');
-    return vec2(-1.04, 1.04).mul(edge).add(fit.zw);
+    const fit = vec4(vec4(-1, -0.0275, -0.572, 0.022) * roughness + vec4(1, 0.0425, 1.04, -0.04)).named('fit');
+    const edge = f32(min(fit.x * fit.x, exp2(nDotV * -9.28)) * fit.x + fit.y).named('edge');
+    return vec2(-1.04, 1.04) * edge + fit.zw;
   },
 });

@@ -40,9 +40,9 @@ export const hsvToRgb = fn('hsvToRgb', {
   params: { hsv: vec3 },
   returns: vec3,
   body({ hsv }) {
-    const sectors = fract(hsv.x.add(vec3(0, 2 / 3, 1 / 3))).mul(6);
-    const pure = saturate(abs(sectors.sub(3)).sub(1)).named('pure');
-    return mix(1, pure, hsv.y).mul(hsv.z);
+    const sectors = fract(hsv.x + vec3(0, 2 / 3, 1 / 3)) * 6;
+    const pure = saturate(abs(sectors - 3) - 1).named('pure');
+    return mix(1, pure, hsv.y) * hsv.z;
   },
 });
 
@@ -57,18 +57,18 @@ export const rgbToHsv = fn('rgbToHsv', {
     const { r, g, b } = color;
     const value = largestChannel(color).named('value');
     const chroma = value.sub(min(r, min(g, b))).named('chroma');
-    const [isRed, isGreen] = [value.eq(r), value.eq(g)];
-    const lean = select(isRed, g.sub(b), select(isGreen, b.sub(r), r.sub(g))).named('lean');
+    const [isRed, isGreen] = [value === r, value === g];
+    const lean = select(isRed, g - b, select(isGreen, b - r, r - g)).named('lean');
     const primary = select(isRed, 0, select(isGreen, 1 / 3, 2 / 3)).named('primary');
-    const hue = fract(lean.div(max(chroma, TINY).mul(6)).add(primary)).named('hue');
-    return vec3(hue, chroma.div(max(value, TINY)), value);
+    const hue = fract(lean / (max(chroma, TINY) * 6) + primary).named('hue');
+    return vec3(hue, chroma / max(value, TINY), value);
   },
 });
 
 /** Turns the hue, and keeps the saturation and value. */
 export function shiftHue(color: Formula<Vec3>, turns: Formula<F32>): Vec3 {
   const hsv = rgbToHsv({ color: checkValue('`color`', color, vec3) });
-  return hsvToRgb({ hsv: hsv.add(vec3(checkValue('`turns`', turns, f32), 0, 0)) });
+  return hsvToRgb({ hsv: hsv + vec3(checkValue('`turns`', turns, f32), 0, 0) });
 }
 
 /** Encodes linear colour as sRGB, by IEC 61966-2-1. */
@@ -77,10 +77,8 @@ export const linearToSrgb = fn('linearToSrgb', {
   returns: vec3,
   body({ color }) {
     // The line is the lower of the two up to where they meet. With no `select`, a parameter is converted on the CPU.
-    const curve = pow(max(color, 0.0031308), 1 / 2.4)
-      .mul(1.055)
-      .sub(0.055);
-    return min(color.mul(12.92), curve);
+    const curve = pow(max(color, 0.0031308), 1 / 2.4) * 1.055 - 0.055;
+    return min(color * 12.92, curve);
   },
 });
 
@@ -89,13 +87,8 @@ export const srgbToLinear = fn('srgbToLinear', {
   params: { color: vec3 },
   returns: vec3,
   body({ color }) {
-    const curve = pow(
-      max(color, 0)
-        .mul(1 / 1.055)
-        .add(0.055 / 1.055),
-      2.4,
-    );
-    return select(color.le(0.04045), color.mul(1 / 12.92), curve);
+    const curve = pow(max(color, 0) * (1 / 1.055) + 0.055 / 1.055, 2.4);
+    return select(color.le(0.04045), color * (1 / 12.92), curve);
   },
 });
 
@@ -130,9 +123,7 @@ export const rgbToOklab = fn('rgbToOklab', {
   returns: vec3,
   body({ color }) {
     const cones = color.mul(OKLAB.rgbToCones).named('cones');
-    return sign(cones)
-      .mul(pow(abs(cones), 1 / 3))
-      .mul(OKLAB.conesToLab);
+    return sign(cones) * pow(abs(cones), 1 / 3) * OKLAB.conesToLab;
   },
 });
 
@@ -142,7 +133,7 @@ export const oklabToRgb = fn('oklabToRgb', {
   returns: vec3,
   body({ lab }) {
     const roots = lab.mul(OKLAB.labToCones).named('roots');
-    return roots.mul(roots).mul(roots).mul(OKLAB.conesToRgb);
+    return roots * roots * roots * OKLAB.conesToRgb;
   },
 });
 
@@ -154,11 +145,11 @@ export interface ColorStops {
 
 /** The colour at `position` among stops that are spread evenly from 0 to 1. With no stops it is undefined. */
 export function colorRamp(stops: ColorStops, position: Formula<F32>): Vec3 {
-  const last = max(stops.count.sub(1), 0).named('lastStop');
+  const last = max(stops.count - 1, 0).named('lastStop');
   const along = saturate(checkValue('`position`', position, f32))
     .mul(f32(last))
     .named('along');
   const below = floor(along);
   const stop = (index: I32): Vec3 => stops.at(clamp(index, 0, last));
-  return mix(stop(i32(below)), stop(i32(below).add(1)), along.sub(below)).named('ramped');
+  return mix(stop(i32(below)), stop(i32(i32(below) + 1)), along - below).named('ramped');
 }

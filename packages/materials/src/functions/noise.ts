@@ -29,14 +29,14 @@ export const hash = fn('hash', {
   returns: vec2,
   body({ cell }) {
     const multiplier = 1_664_525;
-    let bits = uvec2(cell).mul(multiplier).add(1_013_904_223);
+    let bits = uvec2(uvec2(cell) * multiplier + 1_013_904_223);
     for (let round = 0; round < 2; round++) {
-      const x = bits.x.add(bits.y.mul(multiplier));
-      const stirred = uvec2(x, bits.y.add(x.mul(multiplier)));
-      bits = stirred.bitXor(stirred.shiftRight(16));
+      const x = bits.x + bits.y * multiplier;
+      const stirred = uvec2(x, bits.y + x * multiplier);
+      bits = uvec2(stirred ^ (stirred >> 16));
     }
     // A float holds 24 bits exactly.
-    return vec2(bits.shiftRight(8)).mul(2 ** -24);
+    return vec2(bits >> 8) * 2 ** -24;
   },
 });
 
@@ -68,8 +68,8 @@ function betweenCorners(point: Vec2, options: NoiseOptions, valueOf: (random: Ve
   const cell = floor(point);
   const inside = point.sub(cell).named('inside');
   const corner = (x: number, y: number): F32 =>
-    valueOf(hashOf(ivec2(cell).add(ivec2(x, y)), options), inside.sub(vec2(x, y)));
-  const eased = inside.mul(inside).mul(inside).mul(inside.mul(6).sub(15).mul(inside).add(10)).named('eased');
+    valueOf(hashOf(ivec2(ivec2(cell) + ivec2(x, y)), options), vec2(inside - vec2(x, y)));
+  const eased = vec2(inside * inside * inside * ((inside * 6 - 15) * inside + 10)).named('eased');
   return mix(mix(corner(0, 0), corner(1, 0), eased.x), mix(corner(0, 1), corner(1, 1), eased.x), eased.y);
 }
 
@@ -81,23 +81,21 @@ export function valueNoise(point: Formula<Vec2>, options: NoiseOptions = {}): F3
 /** Smooth noise from 0 to 1, which is one half at every corner. It shows its grid less than `valueNoise`. */
 export function gradientNoise(point: Formula<Vec2>, options: NoiseOptions = {}): F32 {
   const at = checkValue('`point`', point, vec2);
-  return betweenCorners(at, options, (random, offset) => dot(random.sub(0.5), offset)).add(0.5);
+  return f32(betweenCorners(at, options, (random, offset) => dot(random - 0.5, offset)) + 0.5);
 }
 
 /** The distance to the nearest of the points that lie one in each cell, up to 1 (Worley, 1996). */
 export function cellNoise(point: Formula<Vec2>, options: NoiseOptions = {}): F32 {
   const at = checkValue('`point`', point, vec2);
   const cell = floor(at);
-  const inside = at.sub(cell);
+  const inside = at - cell;
   const nearest = variable(f32(1), 'nearest');
   loop(9, (index) => {
-    const step = ivec2(index.rem(3), index.div(3)).sub(1);
-    const offset = vec2(step)
-      .add(hashOf(ivec2(cell).add(step), options))
-      .sub(inside);
-    nearest.set(min(nearest.get(), dot(offset, offset)));
+    const step = ivec2(index % 3, index / 3) - 1;
+    const offset = vec2(step) + hashOf(ivec2(ivec2(cell) + step), options) - inside;
+    nearest.value = min(nearest.value, dot(offset, offset));
   });
-  return sqrt(nearest.get());
+  return sqrt(nearest.value);
 }
 
 /** The options of `fractalNoise`. */
@@ -115,7 +113,7 @@ export function fractalNoise(point: Formula<Vec2>, options: FractalOptions = {})
   const { period, octaves = 4, noise = gradientNoise } = options;
   const sides = sidesOf(period, 2);
   return sumOctaves(octaves, (scale, shift) =>
-    noise(at.mul(scale).add(shift), { period: sides && [sides[0]! * scale, sides[1]! * scale] }),
+    noise(vec2(at * scale + shift), { period: sides && [sides[0]! * scale, sides[1]! * scale] }),
   );
 }
 
@@ -123,7 +121,7 @@ export function fractalNoise(point: Formula<Vec2>, options: FractalOptions = {})
 export function sumOctaves(octaves: number, noiseAt: (scale: number, shift: number) => F32): F32 {
   const totalWeight = 2 - 2 ** (1 - checkInteger('`octaves`', octaves, 1, 12));
   const layers = Array.from({ length: octaves }, (_, octave) =>
-    noiseAt(2 ** octave, octave * 17.31).mul(1 / 2 ** octave / totalWeight),
+    f32(noiseAt(2 ** octave, octave * 17.31) * (1 / 2 ** octave / totalWeight)),
   );
   return layers.reduce((sum, layer) => sum.add(layer));
 }

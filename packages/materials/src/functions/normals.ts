@@ -22,12 +22,12 @@ export const safeNormalize = (vector: Formula<Vec3>): Vec3 =>
   fadingNormalize(checkValue('`vector`', vector, vec3), 1e-30);
 
 const fadingNormalize = (vector: Vec3, leastSquare: number): Vec3 =>
-  vector.mul(inversesqrt(max(dot(vector, vector), leastSquare)));
+  vec3(vector * inversesqrt(max(dot(vector, vector), leastSquare)));
 
 /** A unit vector even from a vector of length zero, which gives +Z. A cube has no texel in the direction zero. */
 export function directionOf(vector: Formula<Vec3>): Vec3 {
   const given = checkValue('`vector`', vector, vec3);
-  return safeNormalize(vec3(given.xy, given.z.add(1e-15)));
+  return safeNormalize(vec3(given.xy, given.z + 1e-15));
 }
 
 /** The directions on the surface in which a texture runs to the right and up. */
@@ -39,7 +39,7 @@ export interface TangentFrame {
 /** The tangent frame that the mesh's tangents give. */
 export function tangentFrame({ normal, tangent }: Geometry): TangentFrame {
   // Interpolation leaves the tangent a little off the surface.
-  const onSurface = tangent.xyz.sub(normal.mul(dot(normal, tangent.xyz)));
+  const onSurface = vec3(tangent.xyz - normal * dot(normal, tangent.xyz));
   // A tangent along the normal leaves only rounding errors, which must not grow into a direction.
   const right = fadingNormalize(onSurface, 1e-9).named('tangent');
   return { right, up: cross(normal, right).mul(tangent.w).named('bitangent') };
@@ -52,8 +52,8 @@ export function derivedFrame({ position, normal }: Geometry, across: Formula<Vec
   const [dualAcross, dualDown] = [cross(stepDown, normal), cross(normal, stepAcross)];
   const handedness = sign(dot(stepAcross, dualAcross));
   const gradient = (axis: 'x' | 'y'): Vec3 =>
-    safeNormalize(dualAcross.mul(uvAcross[axis]).add(dualDown.mul(uvDown[axis]))).mul(handedness);
-  return { right: gradient('x'), up: gradient('y').neg() };
+    vec3(safeNormalize(dualAcross * uvAcross[axis] + dualDown * uvDown[axis]) * handedness);
+  return { right: gradient('x'), up: vec3(-gradient('y')) };
 }
 
 /** Converts a texel of a tangent-space normal map, with green up as in glTF, to a world-space normal. */
@@ -64,14 +64,10 @@ export function bendNormal(
   { right, up } = tangentFrame(geometry),
 ): Vec3 {
   const encoded = checkValue('`texel`', texel, vec3);
-  const tilt = encoded.xy
-    .mul(2)
-    .sub(1)
-    .mul(checkValue('`strength`', strength, f32))
-    .named('tilt');
+  const tilt = vec2((encoded.xy * 2 - 1) * checkValue('`strength`', strength, f32)).named('tilt');
   // The last digits leave a middle-grey texel, which has no direction, with the surface's own.
-  const height = encoded.z.mul(2).sub(0.999_999_9);
-  const bent = right.mul(tilt.x).add(up.mul(tilt.y)).add(geometry.normal.mul(height));
+  const height = encoded.z * 2 - 0.999_999_9;
+  const bent = right * tilt.x + up * tilt.y + geometry.normal * height;
   return safeNormalize(bent).named('bentNormal');
 }
 
@@ -81,9 +77,7 @@ export function bendNormal(
  */
 export function reorientNormal(flat: Formula<Vec3>, base: Formula<Vec3>, detail: Formula<Vec3>): Vec3 {
   const [upright, tilted] = [checkValue('`flat`', flat, vec3), checkValue('`detail`', detail, vec3)];
-  const axis = upright.add(checkValue('`base`', base, vec3));
-  const mirrored = upright.mul(dot(upright, tilted).mul(2)).sub(tilted);
-  return safeNormalize(axis.mul(dot(axis, mirrored).div(max(dot(axis, upright), 1e-4))).sub(mirrored)).named(
-    'reoriented',
-  );
+  const axis = upright + checkValue('`base`', base, vec3);
+  const mirrored = upright * (dot(upright, tilted) * 2) - tilted;
+  return safeNormalize(axis * (dot(axis, mirrored) / max(dot(axis, upright), 1e-4)) - mirrored).named('reoriented');
 }

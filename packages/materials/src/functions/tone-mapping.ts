@@ -6,31 +6,28 @@ import { largestChannel } from './color.js';
 /** Hable's curve, from "Uncharted 2: HDR Lighting" (2010), with its constants as he gives them. */
 function hable(light: Vec3): Vec3 {
   const [shoulder, linear, angle, toe, toeNumerator, toeDenominator] = [0.15, 0.5, 0.1, 0.2, 0.02, 0.3];
-  const above = light.mul(light.mul(shoulder).add(angle * linear)).add(toe * toeNumerator);
-  const below = light.mul(light.mul(shoulder).add(linear)).add(toe * toeDenominator);
-  return above.div(below).sub(toeNumerator / toeDenominator);
+  const above = light * (light * shoulder + angle * linear) + toe * toeNumerator;
+  const below = light * (light * shoulder + linear) + toe * toeDenominator;
+  return vec3(above / below - toeNumerator / toeDenominator);
 }
 
 const [HABLE_EXPOSURE, HABLE_WHITE] = [2, 11.2];
 
 /** Narkowicz's fit (2016) of the ACES filmic curve. */
 function aces(light: Vec3): Vec3 {
-  const above = light.mul(light.mul(2.51).add(0.03));
-  return saturate(above.div(light.mul(light.mul(2.43).add(0.59)).add(0.14)));
+  const above = light * (light * 2.51 + 0.03);
+  return saturate(above / (light * (light * 2.43 + 0.59) + 0.14));
 }
 
 /** Khronos PBR Neutral (2024): under even white light, a colour below 0.8 shows as it was picked. */
 function neutral(light: Vec3): Vec3 {
   const [reflected, knee, desaturation] = [0.04, 0.76, 0.15];
   const darkest = min(min(light.r, min(light.g, light.b)), 2 * reflected);
-  const color = light.sub(darkest.sub(darkest.mul(darkest).div(4 * reflected)));
+  const color = light - (darkest - (darkest * darkest) / (4 * reflected));
   const peak = max(largestChannel(color), knee).named('peak');
-  const compressed = vec3((1 - knee) ** 2)
-    .div(peak.add(1 - 2 * knee))
-    .oneMinus()
-    .named('compressed');
-  const kept = vec3(1).div(peak.sub(compressed).mul(desaturation).add(1));
-  return select(peak.gt(knee), mix(compressed, color.mul(compressed.div(peak)), kept), color);
+  const compressed = vec3(1 - vec3((1 - knee) ** 2) / (peak + (1 - 2 * knee))).named('compressed');
+  const kept = vec3(1) / ((peak - compressed) * desaturation + 1);
+  return select(peak > knee, mix(compressed, color * (compressed / peak), kept), color);
 }
 
 const ofLight =
@@ -40,8 +37,8 @@ const ofLight =
 
 /** Curves from linear light of any strength to linear colour from 0 to 1. */
 export const toneMap = {
-  reinhard: ofLight((light) => light.div(light.add(1))),
-  uncharted2: ofLight((light) => saturate(hable(light.mul(HABLE_EXPOSURE)).div(hable(vec3(HABLE_WHITE))))),
+  reinhard: ofLight((light) => vec3(light / (light + 1))),
+  uncharted2: ofLight((light) => saturate(hable(vec3(light * HABLE_EXPOSURE)) / hable(vec3(HABLE_WHITE)))),
   aces: ofLight(aces),
   neutral: ofLight(neutral),
 };

@@ -22,7 +22,7 @@ function reduced(source: ImageReader, uv: Vec2, size: Vec2, scale: number): Vec4
   if (across <= 1) return source.color;
   const offsets = Array.from({ length: across }, (_, index) => (index + 0.5) / across - 0.5);
   const pixel = vec2(1).div(size).named('pixel');
-  const taps = offsets.flatMap((y) => offsets.map((x) => source.sample(uv.add(vec2(x, y).mul(pixel)))));
+  const taps = offsets.flatMap((y) => offsets.map((x) => source.sample(vec2(uv + vec2(x, y) * pixel))));
   return taps.reduce((sum, tap) => sum.add(tap)).div(taps.length);
 }
 
@@ -41,7 +41,7 @@ export function bloom(image: PostImage, options: BloomOptions = {}): PostImage {
       const light = max(reduced(inputs.image, uv, size, scale).rgb, 0).named('light');
       // All channels fall by one share, which keeps the hue.
       const peak = max(largestChannel(light), 1e-4).named('peak');
-      return vec4(light.mul(max(peak.sub(params.threshold), 0).div(peak)), 1);
+      return vec4(light * (max(peak - params.threshold, 0) / peak), 1);
     },
   });
   return postPass(name, {
@@ -50,6 +50,6 @@ export function bloom(image: PostImage, options: BloomOptions = {}): PostImage {
     switchable,
     params: { strength: param.float(0.5, { min: 0 }) },
     fragment: ({ inputs: { image: sharp, glow }, params }) =>
-      vec4(sharp.color.rgb.add(glow.color.rgb.mul(params.strength)), sharp.color.a),
+      vec4(sharp.color.rgb + glow.color.rgb * params.strength, sharp.color.a),
   });
 }

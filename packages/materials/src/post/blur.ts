@@ -1,4 +1,4 @@
-import { checkImage, checkInteger, checkKeys, postPass, vec2 } from '@mordant/dsl/public';
+import { checkImage, checkInteger, checkKeys, postPass, vec2, vec4 } from '@mordant/dsl/public';
 import type { PostImage, PostPassOptions, Vec4 } from '@mordant/dsl/public';
 
 /** The options of `blur`. */
@@ -41,10 +41,10 @@ export function blur(image: PostImage, options: BlurOptions = {}): PostImage {
       fragment({ inputs, uv, size }) {
         const pixel = vec2(1).div(size).named('pixel');
         const at = (offset: number): Vec4 =>
-          inputs.source.sample(uv.add(pixel.mul(axis === 'X' ? vec2(offset, 0) : vec2(0, offset))));
+          inputs.source.sample(vec2(uv + pixel * (axis === 'X' ? vec2(offset, 0) : vec2(0, offset))));
         return taps.reduce<Vec4>(
-          (sum, { offset, weight }) => sum.add(at(offset).add(at(-offset)).mul(weight)),
-          inputs.source.color.mul(centre),
+          (sum, { offset, weight }) => vec4(sum + (at(offset) + at(-offset)) * weight),
+          vec4(inputs.source.color * centre),
         );
       },
     });

@@ -9,8 +9,8 @@ export function vignette(image: PostImage, options: ColorPassOptions = {}): Post
   return colorPass('vignette', image, options, {
     params: { strength: param.float(0.4, { min: 0, max: 1 }), start: param.float(0.4, { min: 0, max: 0.99 }) },
     color({ inputs, params, uv }) {
-      const outwards = length(uv.sub(0.5)).mul(Math.SQRT2);
-      return inputs.image.color.rgb.mul(smoothstep(params.start, 1, outwards).mul(params.strength).oneMinus());
+      const outwards = length(uv - 0.5) * Math.SQRT2;
+      return vec3(inputs.image.color.rgb * (1 - smoothstep(params.start, 1, outwards) * params.strength));
     },
   });
 }
@@ -23,11 +23,8 @@ export function splitColors(
   read: 'nearest' | 'sample' = 'nearest',
 ): Vec3 {
   const at = checkValue('`uv`', uv, vec2);
-  const shift = at
-    .sub(0.5)
-    .mul(checkValue('`amount`', amount, f32))
-    .named('shift');
-  return vec3(image[read](at.add(shift)).r, image.color.g, image[read](at.sub(shift)).b);
+  const shift = vec2((at - 0.5) * checkValue('`amount`', amount, f32)).named('shift');
+  return vec3(image[read](vec2(at + shift)).r, image.color.g, image[read](vec2(at - shift)).b);
 }
 
 /** The options of `chromaticAberration`. */

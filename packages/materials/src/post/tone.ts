@@ -23,7 +23,7 @@ export function toneMapping(image: PostImage, options: ToneMappingOptions = {}):
     colorSpace: encoding,
     params: { exposure: param.float(1, { min: 0 }) },
     color({ inputs, params }) {
-      const color = curve(inputs.image.color.rgb.mul(params.exposure));
+      const color = curve(inputs.image.color.rgb * params.exposure);
       return encoding === 'srgb' ? linearToSrgb({ color }) : color;
     },
   });
@@ -39,7 +39,7 @@ export interface GradingOptions extends ColorPassOptions {
 function lookUp(table: Texture3d, color: Vec3): Vec3 {
   checkChoice('The dimension of `look`', table.dimension, ['3d']);
   const size = max(vec3(table.size()), 1);
-  return table.sampleLevel(color.mul(size.sub(1)).add(0.5).div(size), 0).rgb;
+  return table.sampleLevel((color * (size - 1) + 0.5) / size, 0).rgb;
 }
 
 /** A post pass that grades colour from 0 to 1, so it comes after tone mapping. Its defaults change nothing. */

@@ -27,5 +27,5 @@ const tooDeep = (instruction: Instruction): ShaderError =>
     code: 'too-deep',
     message: `With its functions inlined and each \`next\` guarded, this shader nests more than ${MAX_NESTING} deep here.`,
     position: positionOf(instruction),
-    fix: 'Join tests with `.and()` or `.or()`, or use `select`.',
+    fix: 'Join tests with `and` or `or`, or use `select`.',
   });

@@ -23,10 +23,10 @@ import { linearToSrgb, valueNoise } from '@mordant/materials';
 
 const backdrop = fullscreen('backdrop', {
   fragment({ uv, fragCoord }) {
-    const glow = smoothstep(0, 0.8, length(uv.sub(vec2(0.5, 0.55)))).oneMinus();
+    const glow = 1 - smoothstep(0, 0.8, length(uv - vec2(0.5, 0.55)));
     // So faint a gradient shows bands unless it is dithered.
-    const dither = valueNoise(fragCoord.xy).sub(0.5).div(255);
-    return vec4(mix(vec3(0.07, 0.075, 0.09), vec3(0.22, 0.23, 0.27), glow).add(dither), 1);
+    const dither = (valueNoise(fragCoord.xy) - 0.5) / 255;
+    return vec4(mix(vec3(0.07, 0.075, 0.09), vec3(0.22, 0.23, 0.27), glow) + dither, 1);
   },
 });
 
@@ -41,7 +41,7 @@ const floor = program('floor', {
   vertex({ params, attributes: { position } }) {
     const point = vec4(position.x, params.height, position.y, 1);
     return {
-      position: params.viewProjection.mul(point),
+      position: params.viewProjection * point,
       varyings: { position, seen: params.shadowMatrix.mul(point).xyz },
     };
   },
@@ -50,18 +50,12 @@ const floor = program('floor', {
     const depth = min(seen.z, 1);
     const lit = variable(f32(0));
     loop(TAPS ** 2, (tap) => {
-      const offset = vec2(f32(tap.rem(TAPS)), f32(tap.div(TAPS)))
-        .sub(2)
-        .mul(PENUMBRA);
-      lit.set(lit.get().add(shadowMap.sampleCompare(seen.xy.mul(vec2(0.5, -0.5)).add(0.5).add(offset), depth)));
+      const offset = (vec2(f32(tap % TAPS), f32(tap / TAPS)) - 2) * PENUMBRA;
+      lit.value += shadowMap.sampleCompare(seen.xy * vec2(0.5, -0.5) + 0.5 + offset, depth);
     });
-    const nearness = (spread: number) => exp(dot(position, position).div(-spread));
-    const cast = lit
-      .get()
-      .div(TAPS ** 2)
-      .oneMinus()
-      .mul(nearness(2.5));
-    return vec4(0, 0, 0, mix(nearness(0.5).mul(0.5), 1, cast.mul(0.5)));
+    const nearness = (spread: number) => exp(dot(position, position) / -spread);
+    const cast = (1 - lit.value / TAPS ** 2) * nearness(2.5);
+    return vec4(0, 0, 0, mix(nearness(0.5) * 0.5, 1, cast * 0.5));
   },
 });
 
@@ -72,7 +66,7 @@ const mask = program('mask', {
   attributes: { position: vec3, uv: vec2 },
   state: { cull: 'none' },
   vertex: ({ params, attributes: { position, uv } }) => ({
-    position: params.viewProjection.mul(vec4(position, 1)),
+    position: params.viewProjection * vec4(position, 1),
     varyings: { uv },
   }),
   fragment: ({ params, varyings }) => vec4(vec3(dot(masks.sample(varyings.uv), params.channel)), 1),

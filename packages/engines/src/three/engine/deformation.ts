@@ -71,12 +71,12 @@ export function placeVertex({ attributes, options, vertexIndex, instanceIndex }:
   const { position, normal, tangent, color } = point;
   return {
     position: draw.model.mul(vec4(position, 1)).xyz,
-    normal: safeNormalize(draw.normalMatrix.mul(normal)),
-    tangent: vec4(safeNormalize(linearPart(draw.model).mul(tangent.xyz)), tangent.w.mul(draw.handedness)),
+    normal: safeNormalize(draw.normalMatrix * normal),
+    tangent: vec4(safeNormalize(linearPart(draw.model) * tangent.xyz), tangent.w * draw.handedness),
     uv: fromTop(draw.uvTransform.mul(vec3(attributes.uv, 1)).xy),
-    uv2: fromTop(select(draw.hasSecondUv.ne(0), attributes.uv1, attributes.uv)),
+    uv2: fromTop(select(draw.hasSecondUv !== 0, attributes.uv1, attributes.uv)),
     color,
-    vertexMatrix: skin ? draw.model.mul(skin).mul(draw.bindMatrix) : modelMatrix({ options, instanceIndex }),
+    vertexMatrix: skin ? draw.model * skin * draw.bindMatrix : modelMatrix({ options, instanceIndex }),
   };
 }
 
@@ -86,51 +86,51 @@ export function modelMatrix({ options, instanceIndex }: Pick<Inputs, 'options' |
   return own.mul(matrixIn(recordAt(instances, i32(instanceIndex), TEXELS_PER_INSTANCE)));
 }
 
-const fromTop = ({ x, y }: Vec2): Vec2 => vec2(x, select(draw.uvStartsAtBottom.ne(0), y.oneMinus(), y));
+const fromTop = ({ x, y }: Vec2): Vec2 => vec2(x, select(draw.uvStartsAtBottom !== 0, 1 - y, y));
 
 const linearPart = (matrix: Mat4): Mat3 => mat3(matrix.at(0).xyz, matrix.at(1).xyz, matrix.at(2).xyz);
 
-const inReadingOrder = (index: I32, width: I32): IVec2 => ivec2(index.rem(width), index.div(width));
+const inReadingOrder = (index: I32, width: I32): IVec2 => ivec2(index % width, index / width);
 
 /** Reads the texels of one record, which never crosses the end of a row. */
 function recordAt(table: Texture2d, index: I32, length: number): (part: number) => Vec4 {
-  const start = inReadingOrder(index.mul(length), table.size().x).named('record');
-  return (part) => table.fetch(start.add(ivec2(part, 0)));
+  const start = inReadingOrder(i32(index * length), table.size().x).named('record');
+  return (part) => table.fetch(start + ivec2(part, 0));
 }
 
 const matrixIn = (texel: (part: number) => Vec4): Mat4 => mat4(texel(0), texel(1), texel(2), texel(3));
 
 function morphed(point: Point, vertexIndex: I32): Point {
-  const first = vertexIndex.mul(morph.texelsPerVertex);
-  const texels = [first, first.add(morph.hasNormals), first.add(morph.hasTangents.mul(2))].map((index) =>
+  const first = i32(vertexIndex * morph.texelsPerVertex);
+  const texels = [first, i32(first + morph.hasNormals), i32(first + morph.hasTangents * 2)].map((index) =>
     inReadingOrder(index, morphTargets.size().x),
   );
   const sums = [point.position, point.normal, point.tangent.xyz].map((own) =>
-    variable(own.mul(morph.ownWeight), 'morphed'),
+    variable(own * morph.ownWeight, 'morphed'),
   );
   loop(min(morph.count, MAX_ACTIVE_MORPHS), (index) => {
     const { layer, weight } = morph.targets.at(index);
-    sums.forEach((sum, part) => sum.set(sum.get().add(morphTargets.fetch(texels[part]!, layer).xyz.mul(weight))));
+    sums.forEach((sum, part) => (sum.value += morphTargets.fetch(texels[part]!, layer).xyz * weight));
   });
-  const normal = select(morph.hasNormals.ne(0), sums[1]!.get(), point.normal);
+  const normal = select(morph.hasNormals !== 0, sums[1]!.value, point.normal);
   const turned = reorientNormal(safeNormalize(point.normal), safeNormalize(normal), point.tangent.xyz);
-  const tangent = vec4(select(morph.hasTangents.ne(0), sums[2]!.get(), turned), point.tangent.w);
-  return { position: sums[0]!.get(), normal, tangent, color: point.color };
+  const tangent = vec4(select(morph.hasTangents !== 0, sums[2]!.value, turned), point.tangent.w);
+  return { position: sums[0]!.value, normal, tangent, color: point.color };
 }
 
 function skinMatrix({ skinIndex, skinWeight }: Attributes): Mat4 {
   // With no weight at all, the vertex would fall to the origin.
-  const weights = vec4(select(dot(skinWeight, vec4(1)).eq(0), 1, skinWeight.x), skinWeight.yzw);
+  const weights = vec4(select(dot(skinWeight, vec4(1)) === 0, 1, skinWeight.x), skinWeight.yzw);
   const shareOf = (part: number): Mat4 => matrixIn(recordAt(bones, i32(skinIndex.at(part)), 4)).mul(weights.at(part));
   // Each bone is added before the next is read, since four matrices at once would not fit a phone's registers.
-  return [1, 2, 3].reduce((sum, part) => sum.add(shareOf(part)), shareOf(0)).named('skin');
+  return [1, 2, 3].reduce((sum, part) => sum + shareOf(part), shareOf(0)).named('skin');
 }
 
 function skinned({ position, normal, tangent, color }: Point, skin: Mat4): Point {
   // As in three.js, a normal rotates like any direction, which is exact unless a bone is scaled unevenly.
-  const turned = (direction: Vec3): Vec3 => linearPart(skin).mul(linearPart(draw.bindMatrix).mul(direction));
+  const turned = (direction: Vec3): Vec3 => vec3(linearPart(skin) * (linearPart(draw.bindMatrix) * direction));
   return {
-    position: skin.mul(draw.bindMatrix.mul(vec4(position, 1))).xyz,
+    position: vec4(skin * (draw.bindMatrix * vec4(position, 1))).xyz,
     normal: turned(normal),
     tangent: vec4(turned(tangent.xyz), tangent.w),
     color,
@@ -143,11 +143,11 @@ function instanced({ position, normal, tangent, color }: Point, instanceIndex: I
   const [x, y, z] = [0, 1, 2].map((column) => matrix.at(column).xyz) as [Vec3, Vec3, Vec3];
   // The cofactors keep a normal upright under uneven scale, but a mirror flips them.
   const cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-  const handedness = select(dot(x, cofactors.at(0)).lt(0), -1, 1);
+  const handedness = select(dot(x, cofactors.at(0)) < 0, -1, 1);
   return {
     position: matrix.mul(vec4(position, 1)).xyz,
-    normal: cofactors.mul(normal).mul(handedness),
-    tangent: vec4(mat3(x, y, z).mul(tangent.xyz), tangent.w.mul(handedness)),
-    color: color.mul(texel(4)),
+    normal: vec3(cofactors * normal * handedness),
+    tangent: vec4(mat3(x, y, z) * tangent.xyz, tangent.w * handedness),
+    color: vec4(color * texel(4)),
   };
 }

@@ -16,6 +16,7 @@ import {
   uniformIf,
   variable,
   vec2,
+  vec3,
   type Environment,
   type F32,
   type Geometry,
@@ -34,7 +35,7 @@ const splitSumTable = texture2d(RENDERER_TEXTURES.splitSum, { wrap: 'clamp-to-ed
 
 export const LIGHTING_TEXTURES = [environment, splitSumTable];
 
-const squared = (value: F32): F32 => value.mul(value);
+const squared = (value: F32): F32 => f32(value * value);
 
 /** One rolled loop takes every kind of light, so the base's response is there once. */
 export function addLights(
@@ -46,51 +47,51 @@ export function addLights(
   const total = variable(start, 'total');
   loop(min(lights.lightCount, MAX_LIGHTS), (index) => {
     const { direction, color } = lightAt(index, position);
-    const passing = (blocked: Vec4): F32 => dot(blocked, lights.lights.at(index).shadowChannel).oneMinus();
+    const passing = (blocked: Vec4): F32 => f32(1 - dot(blocked, lights.lights.at(index).shadowChannel));
     // The shadow map holds back faces, so their depth test is a tie. A base that paints shadows would show that.
     const visibility = select(dot(normal, direction).lt(0), passing(shade.deepest), passing(shade.here));
-    const light = { direction, color: color.mul(passing(shade.here)), shadow: { color, visibility } };
-    total.set(total.get().add(direct(light)));
+    const light = { direction, color: vec3(color * passing(shade.here)), shadow: { color, visibility } };
+    total.value += direct(light);
   });
-  return total.get();
+  return total.value;
 }
 
 function lightAt(index: I32<'uniform'>, position: Vec3): Light {
   const { source, color, inverseRange, axis, decay, cone } = lights.lights.at(index);
   const [direction, strength] = [variable(source.xyz, 'lightDirection'), variable(f32(1), 'lightStrength')];
-  uniformIf(source.w.gt(0), () => {
-    const offset = source.xyz.sub(position);
+  uniformIf(source.w > 0, () => {
+    const offset = source.xyz - position;
     const squaredDistance = max(dot(offset, offset), 1e-12).named('squaredDistance');
-    const towards = offset.mul(inversesqrt(squaredDistance));
+    const towards = offset * inversesqrt(squaredDistance);
     // The window of Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering" (2014).
-    const window = squared(saturate(squared(squaredDistance.mul(squared(inverseRange))).oneMinus()));
-    const inside = saturate(dot(towards, axis).sub(cone.x).mul(cone.y)).named('insideCone');
-    const beam = squared(inside).mul(inside.mul(-2).add(3));
-    direction.set(towards);
-    strength.set(window.mul(beam).div(max(pow(squaredDistance, decay.mul(0.5)), 0.01)));
+    const window = squared(saturate(1 - squared(f32(squaredDistance * squared(inverseRange)))));
+    const inside = saturate((dot(towards, axis) - cone.x) * cone.y).named('insideCone');
+    const beam = squared(inside) * (inside * -2 + 3);
+    direction.value = towards;
+    strength.value = (window * beam) / max(pow(squaredDistance, decay * 0.5), 0.01);
   });
-  return { direction: direction.get(), color: color.mul(strength.get()) };
+  return { direction: direction.value, color: vec3(color * strength.value) };
 }
 
 /** The ambient and hemisphere lights and the environment, as a surface of some roughness mirrors them. */
 function radiance(direction: Vec3, roughness: F32): Vec3 {
   const total = variable(lights.ambient, 'surrounding');
   const alpha = squared(roughness);
-  const blur = squared(alpha.mul(2).div(alpha.add(1))).named('blur');
+  const blur = squared(f32((alpha * 2) / (alpha + 1))).named('blur');
   loop(min(lights.hemisphereCount, MAX_HEMISPHERES), (index) => {
     const { up, contrast } = lights.hemispheres.at(index);
     const height = dot(direction, up).named('height');
     // A step at the horizon in a mirror, which widens to the cosine's own slope at a roughness of 1.
-    const side = height.mul(inversesqrt(max(mix(squared(height), 1, blur), 1e-6)));
-    total.set(total.get().add(contrast.mul(side)));
+    const side = height * inversesqrt(max(mix(squared(height), 1, blur), 1e-6));
+    total.value += contrast * side;
   });
-  uniformIf(lights.environmentIntensity.gt(0), () => {
+  uniformIf(lights.environmentIntensity > 0, () => {
     // This is how `PMREMGenerator` spreads roughness over its levels.
-    const level = squared(roughness.oneMinus()).oneMinus().mul(lights.environmentMaxLevel);
-    const image = environment.sampleLevel(lights.environmentRotation.mul(direction), level).rgb;
-    total.set(total.get().add(image.mul(lights.environmentIntensity)));
+    const level = (1 - squared(f32(1 - roughness))) * lights.environmentMaxLevel;
+    const image = environment.sampleLevel(lights.environmentRotation * direction, level).rgb;
+    total.value += image * lights.environmentIntensity;
   });
-  return total.get();
+  return total.value;
 }
 
 export const surroundings = (surfaceNormal: Vec3): Environment => ({

@@ -3,6 +3,7 @@
 import {
   dot,
   exp,
+  f32,
   log2,
   mat3,
   max,
@@ -27,20 +28,20 @@ type Row = readonly [number, number, number];
 const byRows =
   (red: Row, green: Row, blue: Row) =>
   (color: Vec3): Vec3 =>
-    color.mul(mat3(vec3(...red), vec3(...green), vec3(...blue)));
+    vec3(color * mat3(vec3(...red), vec3(...green), vec3(...blue)));
 
 /** With the highest power first. */
 const polynomial = (x: Vec3, [first, ...others]: readonly [number, ...number[]]): Vec3 =>
-  others.reduce<Vec3>((sum, coefficient) => sum.mul(x).add(coefficient), vec3(first));
+  others.reduce<Vec3>((sum, coefficient) => sum * x + coefficient, vec3(first));
 
 /** These curves give a display's values, which go back to linear so that all are encoded alike. */
 const fromDisplay = (color: Vec3): Vec3 => pow(max(color, 0), vec3(2.2));
 
-const ratio = (above: Vec3, below: Vec3): Vec3 => above.div(max(below, 1e-6));
+const ratio = (above: Vec3, below: Vec3): Vec3 => vec3(above / max(below, 1e-6));
 
 /** Hejl and Burgess-Dawson's fit of film. */
 function cineon(light: Vec3): Vec3 {
-  const x = max(light.sub(0.004), 0);
+  const x = max(light - 0.004, 0);
   return fromDisplay(ratio(polynomial(x, [6.2, 0.5, 0]), polynomial(x, [6.2, 1.7, 0.06])));
 }
 
@@ -49,7 +50,7 @@ const outOfAces = byRows([1.60475, -0.53108, -0.07367], [-0.10208, 1.10813, -0.0
 
 /** Hill's fit of ACES, which three.js brightens. */
 function aces(light: Vec3): Vec3 {
-  const x = intoAces(light.div(0.6));
+  const x = intoAces(vec3(light / 0.6));
   const fitted = ratio(polynomial(x, [1, 0.0245786, -0.000090537]), polynomial(x, [0.983729, 0.432951, 0.238081]));
   return saturate(outOfAces(fitted));
 }
@@ -65,8 +66,8 @@ const outset = byRows(
 
 /** AgX on Rec. 2020 primaries: a sigmoid over the stops from 10 under middle grey to 6.5 over it. */
 function agx(light: Vec3): Vec3 {
-  const stops = log2(max(inset(intoRec2020(light)), 1e-10)).sub(Math.log2(0.18));
-  const curved = polynomial(saturate(stops.add(10).div(16.5)), [15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232]);
+  const stops = log2(max(inset(intoRec2020(light)), 1e-10)) - Math.log2(0.18);
+  const curved = polynomial(saturate((stops + 10) / 16.5), [15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232]);
   return saturate(outOfRec2020(fromDisplay(outset(curved))));
 }
 
@@ -83,33 +84,31 @@ function toneMapped(light: Vec3): Vec3 {
   const mapped = variable(light, 'toneMapped');
   const exposed = light.mul(view.exposure).named('exposed');
   TONE_CURVES.forEach((name, index) => {
-    if (name !== 'none') uniformIf(view.toneCurve.eq(index), () => mapped.set(CURVES[name](exposed)));
+    if (name !== 'none') uniformIf(view.toneCurve === index, () => (mapped.value = CURVES[name](exposed)));
   });
-  return mapped.get();
+  return mapped.value;
 }
 
 /** It leaves values over 1 unclamped, since fog and blending come after it. */
 function encoded(color: Vec3): Vec3 {
   const result = variable(color, 'encoded');
-  uniformIf(view.encodesSrgb.ne(0), () => {
-    const curved = pow(max(color, 0), vec3(1 / 2.4))
-      .mul(1.055)
-      .sub(0.055);
-    result.set(select(color.le(0.0031308), color.mul(12.92), curved));
+  uniformIf(view.encodesSrgb !== 0, () => {
+    const curved = pow(max(color, 0), vec3(1 / 2.4)) * 1.055 - 0.055;
+    result.value = select(color.le(0.0031308), color * 12.92, curved);
   });
-  return result.get();
+  return result.value;
 }
 
 function fogged(color: Vec3, position: Vec3): Vec3 {
   const result = variable(color, 'fogged');
-  uniformIf(view.fogKind.ne(FOG_KINDS.indexOf('none')), () => {
-    const depth = dot(view.depthPlane, vec4(position, 1)).sub(view.fogStart).mul(view.fogRate).named('fogDepth');
-    const isRange = view.fogKind.eq(FOG_KINDS.indexOf('range'));
-    const share = select(isRange, smoothstep(0, 1, depth), exp(depth.mul(depth).neg()).oneMinus());
-    result.set(mix(color, view.fogColor, share));
+  uniformIf(view.fogKind !== FOG_KINDS.indexOf('none'), () => {
+    const depth = f32((dot(view.depthPlane, vec4(position, 1)) - view.fogStart) * view.fogRate).named('fogDepth');
+    const isRange = view.fogKind === FOG_KINDS.indexOf('range');
+    const share = select(isRange, smoothstep(0, 1, depth), 1 - exp(-(depth * depth)));
+    result.value = mix(color, view.fogColor, share);
   });
-  return result.get();
+  return result.value;
 }
 
 export const finish = (light: Vec3, position: Vec3): Vec3 =>
-  fogged(encoded(view.gamut.mul(toneMapped(light))), position);
+  fogged(encoded(vec3(view.gamut * toneMapped(light))), position);

@@ -10,9 +10,9 @@ const depths = depthTexture2d(SCENE_TEXTURES.depth);
 
 export const BEHIND_TEXTURES = [colors, depths];
 
-const fromBottom = ({ x, y }: Vec2): Vec2 => vec2(x, y.oneMinus());
+const fromBottom = ({ x, y }: Vec2): Vec2 => vec2(x, 1 - y);
 
 export const sceneColorAt = (uv: Vec2): Vec3 => colors.sampleLevel(fromBottom(uv), 0).rgb;
 
 export const sceneDepthAt = (uv: Vec2): F32 =>
-  linearDepth(depths.fetch(ivec2(fromBottom(uv).mul(vec2(depths.size())))), uv, camera.inverseProjection);
+  linearDepth(depths.fetch(ivec2(fromBottom(uv) * vec2(depths.size()))), uv, camera.inverseProjection);

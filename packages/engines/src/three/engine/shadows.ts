@@ -46,13 +46,13 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
  * (Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014).
  */
 function tapsAt(pixel: Vec2): Vec2[] {
-  const noise = fract(fract(dot(pixel, vec2(0.067_110_56, 0.005_837_15))).mul(52.982_918_9));
+  const noise = fract(fract(dot(pixel, vec2(0.067_110_56, 0.005_837_15))) * 52.982_918_9);
   const angle = noise.mul(2 * Math.PI).named('tapAngle');
   const across = vec2(cos(angle), sin(angle));
-  const up = vec2(across.y.neg(), across.x);
+  const up = vec2(-across.y, across.x);
   return Array.from({ length: TAP_COUNT }, (_, tap) => {
     const [reach, angle] = [Math.sqrt((tap + 0.5) / TAP_COUNT), tap * GOLDEN_ANGLE];
-    return across.mul(reach * Math.cos(angle)).add(up.mul(reach * Math.sin(angle)));
+    return vec2(across * (reach * Math.cos(angle)) + up * (reach * Math.sin(angle)));
   });
 }
 
@@ -64,10 +64,16 @@ export function flatShadowMap(index: number): ShadowMap {
   const texture = depthTexture2d(SHADOW_KINDS.flat.texture(index));
   function visibility(point: Vec4, { bias, radius }: ShadowSettings, taps: readonly Vec2[]): F32 {
     const seen = point.xyz.div(max(point.w, 1e-9)).named('seenFromLight');
-    const depth = seen.z.add(bias);
-    const lit = mean(taps.map((tap) => texture.sampleCompare(seen.xy.add(tap.mul(radius)), depth)));
-    const fromCentre = abs(seen.xy.sub(0.5));
-    return select(max(fromCentre.x, fromCentre.y).le(0.5).and(depth.le(1)), lit, 1);
+    const depth = seen.z + bias;
+    const lit = mean(taps.map((tap) => texture.sampleCompare(seen.xy + tap * radius, depth)));
+    const fromCentre = abs(seen.xy - 0.5);
+    return select(
+      max(fromCentre.x, fromCentre.y)
+        .le(0.5)
+        .and(depth <= 1),
+      lit,
+      1,
+    );
   }
   return { kind: 'flat', index, texture, visibility };
 }
@@ -75,20 +81,17 @@ export function flatShadowMap(index: number): ShadowMap {
 export function cubeShadowMap(index: number): ShadowMap {
   const texture = depthTextureCube(SHADOW_KINDS.cube.texture(index));
   function visibility({ xyz: offset }: Vec4, { bias, radius, near, far }: ShadowSettings, taps: readonly Vec2[]): F32 {
-    const side = safeNormalize(cross(offset, select(abs(offset.x).gt(abs(offset.z)), vec3(0, 1, 0), vec3(1, 0, 0))));
-    const [across, up] = [side.mul(length(offset)), cross(offset, side)].map((axis) => axis.mul(radius.x));
-    const scale = far.div(max(far.sub(near), 1e-9));
+    const side = safeNormalize(cross(offset, select(abs(offset.x) > abs(offset.z), vec3(0, 1, 0), vec3(1, 0, 0))));
+    const [across, up] = [side * length(offset), cross(offset, side)].map((axis) => axis * radius.x);
+    const scale = far / max(far - near, 1e-9);
     const tests = taps.map((tap) => {
       // Each face holds the perspective depth along its own axis, and a tap may fall on the next face.
-      const beside = offset.add(across!.mul(tap.x)).add(up!.mul(tap.y));
-      const depth = near
-        .div(max(largestAxis(beside), 1e-9))
-        .oneMinus()
-        .mul(scale);
-      return texture.sampleCompare(beside, depth.add(bias));
+      const beside = vec3(offset + across! * tap.x + up! * tap.y);
+      const depth = (1 - near / max(largestAxis(beside), 1e-9)) * scale;
+      return texture.sampleCompare(beside, depth + bias);
     });
     const reach = largestAxis(offset);
-    return select(reach.ge(near).and(reach.le(far)), mean(tests), 1);
+    return select(reach.ge(near).and(reach <= far), mean(tests), 1);
   }
   return { kind: 'cube', index, texture, visibility };
 }
@@ -102,18 +105,18 @@ export interface Shade {
 /** All maps are read at once, as GLSL ES cannot choose one inside the loop over lights. */
 export function shadeAt({ position, normal, fragCoord }: Geometry, maps: readonly ShadowMap[]): Shade {
   const [here, deepest] = [variable(vec4(0), 'shade'), variable(vec4(0), 'deepestShade')];
-  uniformIf(draw.receivesShadow.ne(0), () => {
+  uniformIf(draw.receivesShadow !== 0, () => {
     // Rows count from the bottom, so that the grain runs on across the edge of a material of three.js.
-    const taps = tapsAt(vec2(fragCoord.x, view.viewport.y.sub(fragCoord.y)));
+    const taps = tapsAt(vec2(fragCoord.x, view.viewport.y - fragCoord.y));
     for (const { kind, index, visibility } of maps) {
-      uniformIf(shadows[`${kind}Count`].gt(index), () => {
+      uniformIf(shadows[`${kind}Count`] > index, () => {
         const channel = SHADOW_KINDS[kind].channel(index);
         const settings = shadows.channels.at(channel);
-        const point = settings.matrix.mul(vec4(position.add(normal.mul(settings.normalBias)), 1));
-        deepest.at(channel).set(settings.intensity);
-        here.at(channel).set(visibility(point, settings, taps).oneMinus().mul(settings.intensity));
+        const point = vec4(settings.matrix * vec4(position + normal * settings.normalBias, 1));
+        deepest.at(channel).value = settings.intensity;
+        here.at(channel).value = (1 - visibility(point, settings, taps)) * settings.intensity;
       });
     }
   });
-  return { here: here.get(), deepest: deepest.get() };
+  return { here: here.value, deepest: deepest.value };
 }

@@ -40,8 +40,8 @@ export function threeEngine(options: ThreeEngineOptions = {}): Engine {
     ...(scene && { sceneColor: ({ uv }) => sceneColorAt(uv), sceneDepth: ({ uv }) => sceneDepthAt(uv) }),
     rowOrder: { maps: draw.uvStartsAtBottom, images: rowsOf },
     vertex: placeVertex,
-    project: ({ position }) => view.viewProjection.mul(vec4(position, 1)),
-    view: ({ position }) => directionOf(view.eye.xyz.sub(position.mul(view.eye.w))),
+    project: ({ position }) => view.viewProjection * vec4(position, 1),
+    view: ({ position }) => directionOf(view.eye.xyz - position * view.eye.w),
     light: ({ geometry, surface, direct, ambient }) =>
       addLights(ambient(surroundings(surface.normal)), geometry, shadeAt(geometry, maps), direct),
     output: ({ color, geometry }) => finish(color, geometry.position),
