@@ -57,7 +57,7 @@ describe.each(RESOURCE_CASES.map((item, index) => ({ ...item, index })))('$name'
         for (const stage of ['vertex', 'fragment']) expect(await judge(pass.stages[stage].file, code[stage])).toBe('');
   });
 
-  test.each(Object.entries(scene.profiles ?? {}))(
+  test.each(item.suitsEveryProfile ? [] : Object.entries(scene.profiles ?? {}))(
     'is refused by default for %s, with advice to use %s',
     async (target, profile) => {
       await expect(prepareScene({ ...scene, profiles: {} }, target)).rejects.toThrow(

@@ -376,14 +376,15 @@ void main() {
   gl_Position = vec4(ivec2(corner & 1, corner >> 1) * 4 - 1, 0.5, 1.0);
 }`;
 
-function drawBases() {
+function drawBases(source, profiles) {
   const shader = drawable(
     fragmentOf('layout(location = 0) flat in ivec2 ids;', 'color = vec4(ids, 1, 1);'),
     imported('a.vert', FROM_ZERO),
   );
   return {
-    name: 'indices less the base vertex and base instance',
-    scene: { ...sceneOf(shader, 2, 2, { bases: [5, 7] }), profiles: { spirv: 'vulkan-android-2022' } },
+    name: `indices less the base vertex and base instance, from ${source}`,
+    scene: { ...sceneOf(shader, 2, 2, { bases: [5, 7] }), profiles },
+    suitsEveryProfile: true,
     expected: () => [0, 0, 1, 1],
   };
 }
@@ -439,7 +440,8 @@ export const RESOURCE_CASES = [
   ...rawDepths(),
   ...levelCounts(),
   ...buffers(),
-  drawBases(),
+  drawBases('the draw', { spirv: 'vulkan-android-2022' }),
+  drawBases('the host', { msl: 'metal-a8' }),
   earlyTests('early tests with nothing that they change', '', 1),
   earlyTests('early tests write depth where a pixel is discarded', 'if (gl_FragCoord.x < 1.0) discard;', 0),
   earlyTests("early tests ignore the stage's own depth", 'gl_FragDepth = 1.0;', 1),

@@ -91,10 +91,15 @@ function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
   const { variants } = manifest.shaders.find(({ name }) => name === draw.shader.name)!;
   const variant = variants.find(({ name }) => name === (draw.variant ?? name))!;
   const pass = variant.passes.find(({ name }) => name === (draw.pass ?? 'main'))!;
+  const bases = draw.bases ?? [0, 0];
+  const blocks: NonNullable<Draw['blocks']> = {
+    MordantDrawBases: new Uint8Array(Uint32Array.of(...bases, 0, 0).buffer),
+    ...draw.blocks,
+  };
   const bytesOf = (block: BlockBinding): Uint8Array =>
     block.owner === 'material'
       ? new Uint8Array(pack(manifest, draw.shader.name, draw.params, variant.name))
-      : hostBytes(block, draw.blocks?.[block.name]);
+      : hostBytes(block, blocks[block.name]);
   const arrayOf = (type: string) =>
     type.includes('f32') ? Float32Array : type.includes('i32') ? Int32Array : Uint32Array;
   return {
@@ -106,7 +111,7 @@ function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
     ),
     vertexCount: draw.vertexCount ?? 3,
     instanceCount: draw.instanceCount ?? 1,
-    bases: draw.bases ?? [0, 0],
+    bases,
     into: draw.into,
     mayDiverge: draw.shader.kind === 'foreign',
   };

@@ -14,7 +14,7 @@ import {
 } from '@mordant/ir';
 import { DeclarationCheck, Hoister, isOnlySeen, optimise, optimiseForeign, type ForeignNeeds } from '@mordant/passes';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
-import { DEFAULT_TARGETS, descriptorOf, type Target } from '@mordant/targets';
+import { DEFAULT_TARGETS, descriptorOf, foreignRewritesOf, type ForeignPlatform } from '@mordant/targets';
 import { bind } from './bind/bind.js';
 import { resourcesOf } from './bind/resources.js';
 import { traceOf, type Observer } from './observer.js';
@@ -23,8 +23,8 @@ export interface BuildOptions extends Pick<RecordRequest, 'instrumented' | 'with
   /** Whether to hoist work into the packing program. Default: true. */
   readonly hoist?: boolean;
   readonly bindings?: BindingRules | undefined;
-  /** Only a foreign shader depends on them. Default: those of a build that names none. */
-  readonly targets?: readonly Target[] | undefined;
+  /** Only a foreign shader depends on them. Default: the targets of a build that names none, with no restrictions. */
+  readonly platforms?: readonly ForeignPlatform[] | undefined;
   /** Sees each pass's stages as they are recorded, after each change, and as they ship. */
   readonly observe?: Observer | undefined;
 }
@@ -42,7 +42,13 @@ export function buildVariant(shader: RecordableShader, variant: Variant, options
 }
 
 function build(shader: RecordableShader, variant: Variant, options: BuildOptions, allSites: boolean): BuiltVariant {
-  const { instrumented, without, observe, hoist = true, targets = DEFAULT_TARGETS } = options;
+  const {
+    instrumented,
+    without,
+    observe,
+    hoist = true,
+    platforms = DEFAULT_TARGETS.map((target) => ({ target })),
+  } = options;
   const parameters = shader.parameterBlock;
   const hoister = hoist ? new Hoister(parameters) : undefined;
   const declarations = new DeclarationCheck(parameters.variable);
@@ -52,7 +58,7 @@ function build(shader: RecordableShader, variant: Variant, options: BuildOptions
     for (const module of eachStage(recorded)) observe?.(pass, 'as recorded', module);
     const context = { parameters, moved: moved[index]!, trace: traceOf(observe, pass) };
     if (shader.kind === 'foreign')
-      return mapStages(recorded, (module) => optimiseForeign(module, foreignNeedsOf(targets), context));
+      return mapStages(recorded, (module) => optimiseForeign(module, foreignNeedsOf(platforms), context));
     for (const module of eachStage(recorded)) declarations.check(module);
     return optimise(recorded, { ...context, hoister, isOnlySeen: isOnlySeen(shader, pass) });
   });
@@ -67,9 +73,9 @@ function build(shader: RecordableShader, variant: Variant, options: BuildOptions
   return { shader, variant, materialBlock, hoisted, passes, engineBlocks: declarations.engineBlocks };
 }
 
-function foreignNeedsOf(targets: readonly Target[]): ForeignNeeds {
-  const rules = targets.map((target) => descriptorOf(target).foreign);
-  const fetches = targets.map((target) => descriptorOf(target).framebufferFetch);
+function foreignNeedsOf(platforms: readonly ForeignPlatform[]): ForeignNeeds {
+  const rules = platforms.map(({ target }) => descriptorOf(target).foreign);
+  const fetches = platforms.map(({ target }) => descriptorOf(target).framebufferFetch);
   return {
     framebufferFetch: fetches.includes(undefined)
       ? undefined
@@ -78,7 +84,7 @@ function foreignNeedsOf(targets: readonly Target[]): ForeignNeeds {
         : 'by default',
     fullPrecision: rules.some(({ keepsMediump }) => !keepsMediump),
     uniformSamples: rules.some(({ needsUniformSamples }) => needsUniformSamples),
-    rewrites: rules.flatMap(({ rewrites = [] }) => rewrites),
+    rewrites: platforms.flatMap(foreignRewritesOf),
   };
 }
 

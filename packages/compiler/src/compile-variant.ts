@@ -38,8 +38,7 @@ export function compileVariant(
   { emission, observe }: Outlets,
 ): CompiledVariant {
   const { instrumented, hoist, bindings, platforms } = settings;
-  const targets = platforms.map(({ target }) => target);
-  const builds = new VariantBuilds(shader, variant, { instrumented, hoist, bindings, targets, observe });
+  const builds = new VariantBuilds(shader, variant, { instrumented, hoist, bindings, platforms, observe });
   const { report, diagnostics } = assess(builds, settings);
   const lints = settings.lints.length > 0 ? lint(shader, variant, settings) : undefined;
   const findings = { report, lints, resources: resourceNamesOf(builds.shipped) };
@@ -47,7 +46,7 @@ export function compileVariant(
     return { findings, diagnostics, emitted: undefined };
   const entries = platforms.map((platform) => [
     platform.target,
-    emission.emitter.emit(builds.on(platform.target), platform, emission.passNames, (pass) =>
+    emission.emitter.emit(builds.on(platform), platform, emission.passNames, (pass) =>
       traceOf(observe, pass, platform.target),
     ),
   ]);

@@ -37,7 +37,7 @@ export async function cross(
 ): Promise<Crossed> {
   const shader = checkForeign(given);
   const settings = settingsOf({ targets: [target], profiles });
-  const builds = new VariantBuilds(shader, shader.variants[0]!, { instrumented: true, targets: [target] });
+  const builds = new VariantBuilds(shader, shader.variants[0]!, { instrumented: true, platforms: settings.platforms });
   refuseAny(assess(builds, settings).diagnostics);
   const { manifest, files } = (await Emitter.for([target])).emit(builds.shipped, settings.platforms[0]!, [
     stemOf(shader),

@@ -1,5 +1,5 @@
 import { getOrInsert, ShaderError, type BuiltVariant, type RecordableShader, type Variant } from '@mordant/ir';
-import type { Target } from '@mordant/targets';
+import type { ForeignPlatform } from '@mordant/targets';
 import { buildVariant, type BuildOptions } from './build-variant.js';
 
 /** The builds of one variant: the one that ships, and those that the proof, the costs and the advice compare it with. */
@@ -34,15 +34,15 @@ export class VariantBuilds {
   }
 
   /** What one target gets. A foreign shader is rewritten for its target, and no target may change another's code. */
-  on(target: Target): BuiltVariant {
-    const { targets, observe } = this.options;
-    if (this.shader.kind !== 'foreign' || targets?.length === 1) return this.shipped;
+  on({ target, restrictions = [] }: ForeignPlatform): BuiltVariant {
+    const { platforms, observe } = this.options;
+    if (this.shader.kind !== 'foreign' || platforms?.length === 1) return this.shipped;
     const observeOwn: typeof observe =
       observe && ((pass, moment, module) => observe(pass, `${moment} for ${target}`, module));
-    return this.build({ without: [], targets: [target] }, observeOwn);
+    return this.build({ without: [], platforms: [{ target, restrictions }] }, observeOwn);
   }
 
-  private build(changes: Pick<BuildOptions, 'without' | 'targets'>, observe?: BuildOptions['observe']): BuiltVariant {
+  private build(changes: Pick<BuildOptions, 'without' | 'platforms'>, observe?: BuildOptions['observe']): BuiltVariant {
     return getOrInsert(this.others, JSON.stringify(changes), () =>
       buildVariant(this.shader, this.variant, { ...this.options, ...changes, observe }),
     );

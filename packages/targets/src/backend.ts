@@ -1,6 +1,5 @@
 import type { Stage } from '@mordant/format';
 import type { ByStage, Sampler, ShippedStage, Traced } from '@mordant/ir';
-import type { Profile } from './profile.js';
 
 /** Each resource's index, in a target that has flat tables. Blocks are keyed by the name of their type. */
 export interface SlotTable {
@@ -28,7 +27,6 @@ export interface BackendInput extends Traced {
   readonly stages: ByStage<ShippedStage>;
   readonly slots: SlotTable;
   readonly constantSamplers: ConstantSamplers;
-  readonly profile?: Profile;
   /** Leaves clip space, `fragCoord` and the names of varyings as they are, for a shader whose host already exists. */
   readonly isVerbatim?: boolean;
 }

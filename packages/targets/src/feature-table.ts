@@ -13,7 +13,6 @@ import {
   type Sample,
   type StageVariable,
 } from '@mordant/ir';
-import { drawBaseOf } from './rewrites/draw-bases.js';
 
 export interface Surroundings {
   readonly module: Module;
@@ -83,7 +82,6 @@ const TABLE = {
     ({ invariant, slot }) => invariant && slot !== 'position',
   ),
   centroid: onVariable('`centroid`', ({ centroid }) => centroid),
-  drawBases: onVariable("a draw's base vertex or base instance", drawBaseOf),
   nonFiniteConstants: {
     name: 'a constant that is infinite or undefined',
     isOnlyForeign: true,

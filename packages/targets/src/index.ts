@@ -1,6 +1,7 @@
 export type * from './backend.js';
 export type { FeatureName } from './feature-table.js';
 export { checkFeatures, findLacking } from './features.js';
+export * from './foreign-rewrites.js';
 export * from './pass-names.js';
 export * from './platforms.js';
 export type * from './profile.js';

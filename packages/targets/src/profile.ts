@@ -19,8 +19,8 @@ export type LimitName =
 
 /** Where a profile is stricter than the others of its target. */
 export type Restriction =
-  /** Its draw calls take no base vertex or base instance. */
-  | 'drawsFromZero'
+  /** A shader cannot ask where its draw starts, so the host says so in a block. */
+  | 'hidesDrawBases'
   /** The vertex and instance indices each take an attribute. */
   | 'countsIndices'
   /** A texture counts once for each sampler that it is read with. */

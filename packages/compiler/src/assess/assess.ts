@@ -35,7 +35,7 @@ export function assess(builds: VariantBuilds, { platforms, budgets, slots, bindi
   const { variant, materialBlock } = built;
   const textures = reportTextures(built);
   const materialTextures = textures.filter(({ owner }) => owner === 'material');
-  const measured = platforms.map((platform) => measurePlatform(builds.on(platform.target), platform));
+  const measured = platforms.map((platform) => measurePlatform(builds.on(platform), platform));
   const budget = budgetOf(built.shader, variant, budgets);
   const { proofs, diagnostics: brokenClaims } = proveParasiticEffects(builds);
   const overLimits = checkLimits(built, platforms, measured, textures);
@@ -62,9 +62,7 @@ export function assess(builds: VariantBuilds, { platforms, budgets, slots, bindi
     },
     diagnostics: [
       ...[...checkBudget(built, budget, materialTextures), ...overLimits].map(withAdvice),
-      ...(overLimits.length > 0
-        ? []
-        : platforms.flatMap((platform) => checkPlatform(builds.on(platform.target), platform))),
+      ...(overLimits.length > 0 ? [] : platforms.flatMap((platform) => checkPlatform(builds.on(platform), platform))),
       ...checkFeatures(built, platforms),
       ...brokenClaims,
     ],
@@ -75,5 +73,5 @@ const reportPasses = (builds: VariantBuilds, platforms: readonly Platform[]): Pa
   builds.shipped.passes.map((pass, index) => ({
     name: pass.pass.name,
     stages: stageCostsOf(pass, builds.shipped),
-    slots: platforms.map((platform) => slotMapOf(builds.on(platform.target).passes[index]!, platform)),
+    slots: platforms.map((platform) => slotMapOf(builds.on(platform).passes[index]!, platform)),
   }));

@@ -76,7 +76,6 @@ export class Emitter {
       stages: pass.stages,
       slots,
       constantSamplers,
-      profile: platform,
       isVerbatim: built.shader.kind === 'foreign',
     });
     const { extension } = descriptorOf(platform.target);

@@ -37,7 +37,7 @@ export const MSL = {
   profiles: {
     'metal-a8': {
       ...metal('A8 to A10', 31, 15, 512, 16_352),
-      restrictions: ['drawsFromZero'],
+      restrictions: ['hidesDrawBases'],
       lacks: ['boundComparisons', 'cubeArrays', 'readWriteTextures'],
     },
     'metal-a11': metal('A11 and A12', 96, 31, 1024, 32 * KIB),

@@ -2,7 +2,6 @@ import { bodiesOf, contains, mapStages, modulePass, runPasses, type IrPass, type
 import type { Backend, BackendInput } from '../backend.js';
 import { accessAtomically } from '../rewrites/atomics.js';
 import { matchBlockLayouts } from '../rewrites/block-layout.js';
-import { replaceDrawBases } from '../rewrites/draw-bases.js';
 import { dropLateDepth } from '../rewrites/early-tests.js';
 import { applyPolyfills } from '../rewrites/polyfill.js';
 import { spellOutPrecision } from '../rewrites/precision.js';
@@ -17,9 +16,6 @@ import { storeNumbersInThreadgroup } from './threadgroup-memory.js';
 import { MSL_LAYOUT } from './types.js';
 
 const REWRITES: readonly IrPass<BackendInput>[] = [
-  modulePass('replace-draw-bases', (module, { profile }) =>
-    profile?.restrictions?.includes('drawsFromZero') ? replaceDrawBases(module) : module,
-  ),
   modulePass('drop-late-depth', dropLateDepth),
   modulePass('access-atomically', accessAtomically),
   modulePass('match-block-layouts', (module) => matchBlockLayouts(module, MSL_LAYOUT)),

@@ -1,4 +1,4 @@
-import { cross } from 'mordant/compiler';
+import { compile, cross } from 'mordant/compiler';
 import { expect, test } from 'vitest';
 import { imported } from '../../../../tests/support/foreign.js';
 
@@ -14,10 +14,37 @@ const basesIn = async (target, profile) => [
   ),
 ];
 
-test('a profile that has no bases gets none, and one that has them gets its own', async () => {
-  expect(await basesIn('msl', 'metal-a8')).toEqual([]);
+test('Direct3D needs no bases, and a profile that has them gets its own', async () => {
   expect(await basesIn('hlsl', 'd3d11')).toEqual([]);
   expect((await basesIn('msl', 'metal-a11')).join()).toMatch(/\[\[base_vertex\]\].*\[\[base_instance\]\]/);
+  expect((await cross(shader, 'spirv', { profiles: { spirv: 'vulkan-android-2022' } })).pass.blocks).toEqual([]);
+});
+
+test.each(['msl', 'spirv'])(
+  'the smallest profile of %s takes them from a block that the host fills',
+  async (target) => {
+    const members = [
+      { name: 'baseVertex', type: 'u32', offset: 0 },
+      { name: 'baseInstance', type: 'u32', offset: 4 },
+    ];
+    expect((await cross(shader, target)).pass.blocks).toMatchObject([
+      { name: 'MordantDrawBases', owner: 'host', group: 0, binding: 126, members },
+    ]);
+  },
+);
+
+test('that block gives way to a binding of the shader, and no other target gets it', async () => {
+  const crowded = imported(
+    'b.vert',
+    `#version 460
+    layout(set = 0, binding = 126) uniform Own { float scale; };
+    void main() { gl_Position = vec4(scale * gl_BaseVertex); }`,
+  );
+  const { bundles } = await compile(crowded);
+  const bindingsIn = (target) =>
+    bundles[target].manifest.shaders[0].variants[0].passes[0].blocks.map(({ binding }) => binding);
+  expect(bindingsIn('spirv').toSorted()).toEqual([125, 126]);
+  expect(bindingsIn('wgsl')).toEqual([126]);
 });
 
 test('where the host states them, they have the names that the manual gives', async () => {

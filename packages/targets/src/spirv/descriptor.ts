@@ -18,7 +18,7 @@ export const SPIRV = {
   hasNativeHosts: true,
   // Vulkan promises 64 components of varyings, of which the position takes four.
   profiles: {
-    'vulkan-android': { ...portable('Vulkan on Android'), lacks: ['cubeArrays', 'drawBases'] },
+    'vulkan-android': { ...portable('Vulkan on Android'), restrictions: ['hidesDrawBases'], lacks: ['cubeArrays'] },
     // Android's baseline profile of that year has the optional features `imageCubeArray` and `shaderDrawParameters`.
     'vulkan-android-2022': portable('Vulkan on Android, baseline 2022'),
   },
