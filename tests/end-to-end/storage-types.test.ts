@@ -25,6 +25,7 @@ m.compute('test', {
     cells.set(x, Cell({ ...given.get(x), count: x, weight: given.at(0).field('weight').value }));
     draw.set(0, m.DrawArguments({ vertexCount: 6, instanceCount: cells.count(), firstVertex: 0, firstInstance: 0 }));
     m.when(x < 1, () => draw.at(0).field('instanceCount').add(1));
+    m.uniformIf(given.get(0).weight > 0, () => m.uniformIf(given.at(1).field('count').value === 2, m.barrier));
     ids.store(texel + 1, ids.load(texel) + 1);
     const signed: m.IVec4 = source.load(texel, 1), label: m.UVec4 = labels.gather(uv * 2, { component: 'g', offset: [1, 0] });
     const raw: m.F32 = depth.fetch(texel), four: m.Vec4 = depth.gatherCompare(uv, 0.5), probe: m.Vec4 = probes.sampleLevel(m.vec3(1), 2, 0);

@@ -143,7 +143,7 @@ describe('one declaration serves a kernel and a draw', () => {
     expect([pixels[0], pixels[4]]).toEqual([0.25, 0.5]);
   });
 
-  test('whatever does not write it binds it as read-only', async () => {
+  test('a draw binds it as read-only, and a kernel as it is declared', async () => {
     const out = writable('out', m.u32, 1);
     const reader = m.compute('reader', {
       workgroupSize: [1],
@@ -155,7 +155,7 @@ describe('one declaration serves a kernel and a draw', () => {
     );
     expect(Object.fromEntries(accesses)).toEqual({
       'test.default.compute.wgsl': 'read_write',
-      'reader.default.compute.wgsl': 'read',
+      'reader.default.compute.wgsl': 'read_write',
       'draw.default.vertex.wgsl': 'read',
       'draw.default.fragment.wgsl': 'read',
     });
@@ -234,8 +234,9 @@ test.each([
   expect(faults[0].position.file).toContain('atomics.test.ts');
 });
 
-test('a buffer that the kernel does not write may decide whether a barrier runs', () => {
-  expect(faultsOf(() => kernel(() => m.loop(plain.get(0), () => (m.barrier(), void counter.at(0).add(1)))))).toEqual(
-    [],
-  );
+test('a read-only buffer may decide whether a barrier runs, and one that is declared writable may not', () => {
+  const faultsWith = (rounds) =>
+    faultsOf(() => kernel(() => m.loop(rounds.get(0), () => (m.barrier(), void counter.at(0).add(1)))));
+  expect(faultsWith(m.storageBuffer('plain', { element: m.u32 }))).toEqual([]);
+  expect(faultsWith(plain)).toMatchObject([{ code: 'divergent-barrier' }]);
 });

@@ -16,38 +16,39 @@ import {
   type Read,
 } from '@mordant/ir';
 
-/** The first instruction of each kind, by the memory's name, since hosts bind by name. */
+/** The first instruction of each kind, by the texture's name, since hosts bind by name. */
 interface Uses {
   readonly reads: Map<string, Instruction>;
   readonly changes: Map<string, Instruction>;
 }
 
 /**
- * Binds storage for no more than a stage does with it. One declaration then serves the kernel that writes a buffer and
- * the draw that reads it, and WebGPU lets a kernel read the buffer that holds its own indirect arguments.
+ * Lets one declaration serve the kernel that writes and the shaders that read. A draw binds every buffer as read-only, and
+ * a kernel binds a storage texture for no more than it does with it. A kernel's buffers stay as they are declared, so
+ * that an edit to its code cannot move them to other registers.
  */
 export function narrowAccess(module: Module): Module {
   const { storageBuffers, storageTextures } = interfaceOf(module);
   if (storageBuffers.length + storageTextures.length === 0) return module;
   const uses: Uses = { reads: new Map(), changes: new Map() };
   walkModule(module, (access) => {
-    if (isMemoryAccess(access) && access.memory.space !== 'workgroup')
+    if (isMemoryAccess(access) && access.memory.space === 'image')
       getOrInsert(changesMemory(access) ? uses.changes : uses.reads, access.memory.name, () => access);
   });
   const narrowed = new Map<Memory, Memory>();
   return rewriteModule(module, (access, rewriter) => {
     if (!isKernelInstruction(access) || access.op === 'barrier') return rewriter.keep(access);
-    const memory = getOrInsert(narrowed, access.memory, () => narrow(access.memory, uses));
+    const memory = getOrInsert(narrowed, access.memory, () => narrow(access.memory, uses, module));
     if (memory === access.memory) return rewriter.emit(access);
-    if (access.op === 'atomic') return rewriter.read(memory, access.operands);
     return rewriter.emit(revise(access as Read, { memory }));
   });
 }
 
-function narrow(memory: Memory, { reads, changes }: Uses): Memory {
-  const [read, change] = [reads.get(memory.name), changes.get(memory.name)];
-  if (memory.space === 'buffer') return memory.isWritable && !change ? { ...memory, isWritable: false } : memory;
+function narrow(memory: Memory, { reads, changes }: Uses, { stage }: Module): Memory {
+  if (memory.space === 'buffer')
+    return memory.isWritable && stage !== 'compute' ? { ...memory, isWritable: false } : memory;
   if (memory.space === 'workgroup' || memory.access !== 'read-write') return memory;
+  const [read, change] = [reads.get(memory.name), changes.get(memory.name)];
   if (!read || !change) return { ...memory, access: read ? 'read' : 'write' };
   if (canReadAndWrite(memory.format)) return memory;
   throw new ShaderError({

@@ -23,7 +23,7 @@ export function checkBarriers(module: Module): void {
         { message: `${subject} can differ between invocations.`, position: positionOf(cause) },
         ...(source ? [explain(source)] : []),
       ],
-      fix: 'Put the test around the work before and after the barrier. Only constants, parameters, buffers that the kernel does not write, `workgroupId` and `workgroupCount` may decide whether a barrier runs.',
+      fix: 'Put the test around the work before and after the barrier. Only constants, parameters, read-only buffers, `workgroupId` and `workgroupCount` may decide whether a barrier runs.',
     };
   });
 }

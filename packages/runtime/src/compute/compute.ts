@@ -124,7 +124,9 @@ export class WebGpuCompute<Texture = NativeTexture> {
     if (!pass) return false;
     const writer = writerOf(kernel, pass.manifest, buffer);
     if (writer)
-      throw new Error(`${kernel.manifest.name} can write ${writer.name}, so that cannot also hold its own counts.`);
+      throw new Error(
+        `${kernel.manifest.name} can write ${writer.name}, so that cannot also hold its own counts. Declare it as read-only there.`,
+      );
     const computing = begin(encoder, pass);
     computing.dispatchWorkgroupsIndirect(buffer, offset);
     end(encoder, computing);
