@@ -44,6 +44,16 @@ test('a bake is written as PNG and as KTX2, in its colour space', async () => {
   expect(readdirSync(path('out'))).toEqual(['a.ktx2', 'a.png']);
 });
 
+test('a bake may use what the smallest profiles lack, since it runs on the CPU', async () => {
+  const project = new Project({
+    'a.ts': `import { bake, texture2d } from 'mordant';
+const map = texture2d('map');
+export const reds = bake('reds', { width: 1, format: 'rgba8unorm', texel: ({ uv }) => map.gather(uv) });`,
+  });
+  expect(project.run('bake', 'a.ts', '--out', 'a.png')).toMatchObject({ status: 0, stderr: '' });
+  expect(await texelsOf(join(project.folder, 'a.png'))).toEqual([255, 255, 255, 255]);
+});
+
 test('a cube keeps its faces, its computed levels and its half floats', async () => {
   const { path, bake } = await start();
   bake('--shader', 'cube', '--out', 'cube.ktx2');

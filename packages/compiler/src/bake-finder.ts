@@ -1,6 +1,7 @@
 import {
   bakeOf,
   eachStage,
+  getOrInsert,
   interfaceOf,
   type BakeShader,
   type Program,
@@ -12,8 +13,8 @@ import type { ResourceName } from './checks/unused-rules.js';
 /** Finds the bakes that a build's shaders read, in the recordings that the build makes anyway. */
 export class BakeFinder {
   private readonly recorded = new Set<BakeShader>();
-  /** Each bake, with the first shader that reads it. */
-  private readonly shipped = new Map<BakeShader, Shader>();
+  /** Each bake, with the shaders that read it. */
+  private readonly shipped = new Map<BakeShader, Set<Shader>>();
 
   /** Returns the same shader, but searches each of its recordings for bakes. */
   watch(shader: RecordableShader): RecordableShader {
@@ -23,8 +24,8 @@ export class BakeFinder {
   /** Keeps only the bakes that a variant binds, so that one whose sample is dead code stays out. */
   keep(reader: Shader, resources: readonly ResourceName[]): void {
     for (const bake of this.recorded)
-      if (!this.shipped.has(bake) && resources.some(({ kind, name }) => kind === 'textures' && name === bake.name))
-        this.shipped.set(bake, reader);
+      if (resources.some(({ kind, name }) => kind === 'textures' && name === bake.name))
+        getOrInsert(this.shipped, bake, () => new Set()).add(reader);
   }
 
   /** A copy of a bake has the same site, and counts as the same bake. */
@@ -32,8 +33,12 @@ export class BakeFinder {
     return [...this.shipped.keys()].filter((bake) => !known.some(({ site }) => site === bake.site));
   }
 
-  readerOf(bake: Shader): Shader {
-    return this.shipped.get(bake as BakeShader)!;
+  firstReaderOf(bake: Shader): Shader {
+    return [...this.shipped.get(bake as BakeShader)!][0]!;
+  }
+
+  readBy(reader: Shader): BakeShader[] {
+    return [...this.shipped].flatMap(([bake, readers]) => (readers.has(reader) ? [bake] : []));
   }
 
   private note(program: Program): Program {

@@ -7,7 +7,7 @@ import { platformsOf, type Target } from '@mordant/targets';
 import { checkFileNames } from './checks/file-names.js';
 import { ShaderCompiler, type Output } from './compile-shader.js';
 import type { CompileOptions } from './options.js';
-import { checkOwnPlatforms, warnOfNoPlatform } from './own-platforms.js';
+import { checkOwnPlatforms, checkPlatformsOfBakes, warnOfNoPlatform } from './own-platforms.js';
 import { RuleGroups } from './rule-groups.js';
 
 /** The result of `compile`. */
@@ -50,11 +50,12 @@ function compileAll(given: Shader | readonly Shader[], options: CompileOptions, 
     diagnostics.add(checkFileNames(built));
     compiler.expect(next);
     for (const shader of next) {
-      const group = groups.of(shader, isAsked ? undefined : bakes.readerOf(shader));
+      const group = groups.of(shader, isAsked ? undefined : bakes.firstReaderOf(shader));
       diagnostics.add(checkOwnPlatforms(shader));
       if (group.settings.platforms.length === 0 && shader.platforms && diagnostics.isEmpty)
         warnings.add([warnOfNoPlatform(shader)]);
       shaders.push(compiler.compile(shader, group));
+      diagnostics.add(checkPlatformsOfBakes(shader, bakes.readBy(shader), group.settings.platforms));
     }
   }
   if (diagnostics.isEmpty) warnings.add(groups.warnOfUnusedRules());

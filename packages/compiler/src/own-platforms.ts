@@ -1,7 +1,7 @@
 /** A shader may name the platforms that it is for, and is then built for no other. */
 
 import { nearestOf, type Diagnostic, type Shader } from '@mordant/ir';
-import { PROFILE_NAMES, targetOfProfile } from '@mordant/targets';
+import { PROFILE_NAMES, targetOfProfile, type Platform } from '@mordant/targets';
 
 export function checkOwnPlatforms({ platforms = [], site }: Shader): Diagnostic[] {
   return platforms.flatMap((name, index): Diagnostic[] => {
@@ -23,6 +23,27 @@ export function checkOwnPlatforms({ platforms = [], site }: Shader): Diagnostic[
       `\`platforms\` has both \`${rival}\` and \`${name}\` for the target ${target}.`,
       'Keep only the older one.',
     );
+  });
+}
+
+/** A bundle that lacked a reader's bake would take it for an ordinary texture, and draw its neutral colour. */
+export function checkPlatformsOfBakes(
+  reader: Shader,
+  bakes: readonly Shader[],
+  built: readonly Platform[],
+): Diagnostic[] {
+  return bakes.flatMap(({ name, platforms, site }): Diagnostic[] => {
+    const missing = built.filter(({ target }) => platforms?.every((own) => targetOfProfile(own) !== target));
+    if (missing.length === 0) return [];
+    return [
+      {
+        code: 'bad-option',
+        message: `\`${reader.name}\` is built for ${missing.map(({ target }) => target).join(', ')}, but its bake \`${name}\` is not.`,
+        position: site.position(),
+        notes: [{ message: `\`${reader.name}\` is declared here.`, position: reader.site.position() }],
+        fix: "Add to the bake's `platforms`, or give its reader the same ones.",
+      },
+    ];
   });
 }
 

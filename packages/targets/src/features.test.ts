@@ -1,4 +1,5 @@
 import {
+  bake,
   compute,
   depthTexture2d,
   f32,
@@ -132,6 +133,15 @@ describe('a shader that names its platforms', () => {
         postPass('corners', { inputs: { scene }, fragment: ({ inputs, uv }) => inputs.scene.sample(uv) }),
     });
     expect(profilesOf(chain)).toEqual(['gles31']);
+  });
+
+  test('may be a bake, but only if each of its readers is in no other bundle', () => {
+    const table = bake('table', { width: 2, platforms: ['webgpu', 'gles31'], texel: ({ uv }) => image.gather(uv) });
+    const reader = (name, options) => fullscreen(name, { ...options, fragment: ({ uv }) => table.texture.sample(uv) });
+    const readers = [reader('first', { platforms: ['webgpu'] }), reader('second')];
+    expect(analyse(readers, { instrumented: true }).diagnostics).toMatchObject([
+      { code: 'bad-option', message: '`second` is built for msl, spirv, but its bake `table` is not.' },
+    ]);
   });
 
   test('gets a warning from a build that has none of them', async () => {

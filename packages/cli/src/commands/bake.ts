@@ -30,7 +30,8 @@ export async function bake(file: string, options: BakeOptions): Promise<number> 
   return runAndPrintDiagnostics(async () => {
     const baked = chooseBake([...(await loadShaders([file])).shaders.keys()], options.shader, file);
     if (isPng) checkFitsPng(baked);
-    const { diagnostics, shaders } = analyse(baked, { instrumented: true });
+    // It runs on the CPU, so no platform's features or limits apply.
+    const { diagnostics, shaders } = analyse(baked, { instrumented: true, targets: [] });
     if (diagnostics.length > 0) return diagnostics;
     const read = textureNamesIn(shaders).map((name) => ({ name }));
     for (const name of imageFiles.keys()) findNamed(read, 'texture', name);
