@@ -7,8 +7,10 @@ let page;
 beforeAll(async () => void (page = await open(STORAGE_SHADERS)));
 
 /** The function runs in the page. Afterwards WebGPU must have found no fault. */
-const runOn = (backend) => (use) =>
-  page.evaluate(`apps.startCompute('${backend}', bundles).then(async (app) => {
+const runOn =
+  (backend, kind = 'Renderer') =>
+  (use) =>
+    page.evaluate(`apps.startCompute('${backend}', bundles, '${kind}').then(async (app) => {
     const result = await (${use})(app);
     await app.pixels();
     return result;
@@ -302,7 +304,7 @@ test('what is missing, too small, of the wrong usage or past a limit is refused 
     'addPairs needs 65536 workgroups in X, where this device has a maxComputeWorkgroupsPerDimension of 65535.',
     'The storage buffer to of rain is written, so it cannot also be bound as from.',
     'The storage texture stamp of stamp is written, so it cannot also be the texture map.',
-    'plan can write counts, so that cannot also hold its own counts.',
+    'plan can write counts, so that cannot also hold its own counts. Declare it as read-only there.',
     'An indirect draw needs a buffer with the usage INDIRECT.',
     'An indirect draw needs 16 bytes from offset 0, but its buffer has 12 in all.',
     expect.stringMatching(/^The storage buffer \w+ of stripes is not bound\./),
@@ -311,6 +313,21 @@ test('what is missing, too small, of the wrong usage or past a limit is refused 
     'add is not from `createKernel`.',
     'Cannot load stripes.default. It reads storage, so make a WebGpuCompute for this runtime first.',
   ]);
+});
+
+test('a post chain reads a buffer', async () => {
+  const expose = async ({ compute, runtime, device, create, submit, show }) => {
+    const chain = await create('exposed', { attachments: { colors: ['rgba8unorm'] } });
+    chain.setTexture('scene', { width: 1, height: 1, data: [0.5, 0.25, 0, 1] });
+    compute.createBuffer(chain, 'exposure', { initial: [0.8] });
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+    const output = device.createTexture({ size: [1, 1], format: 'rgba8unorm', usage });
+    submit((encoder) => runtime.run(encoder, chain, output));
+    const shower = await create('showMap');
+    shower.setTexture('map', output);
+    return show(shower);
+  };
+  expect(await runOn('webgpu', 'PostRenderer')(expose)).toEqual([102, 51, 0, 255]);
 });
 
 test('compatibility mode, which has no buffers in the vertex stage, says so', async () => {

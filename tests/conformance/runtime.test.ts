@@ -257,6 +257,28 @@ describe.each(['webgl2', 'webgpu', 'webgpu-compatibility'])('on %s', (backend) =
     ]);
   });
 
+  test('a tier may give a block another layout, unless the block is shared', async () => {
+    expect(
+      await run(async ({ create, show, messagesOf }) => {
+        const screen = { attributes: { position: [-1, -1, 3, -1, -1, 3] } };
+        const [first, second] = [await create('hazy'), await create('hazy')];
+        first.block('Scene').set({ light: [1, 0, 0], haze: [0, 0, 1] });
+        second.setBlock('Scene', first.block('Scene'));
+        const [refusal] = await messagesOf([() => second.setTier('low')]);
+        second.setBlock('Scene', first.block('Scene').clone());
+        await second.setTier('low');
+        const shown = [await show(first, screen), await show(second, screen)];
+        await second.setTier('high');
+        return [refusal, ...shown, await show(second, screen)];
+      }),
+    ).toEqual([
+      'The block Scene is shared, but has another layout in low. Set a clone first.',
+      [255, 0, 255, 255],
+      [255, 0, 0, 255],
+      [255, 0, 255, 255],
+    ]);
+  });
+
   test('a change of tier keeps the values, the last change wins, and the old tier draws meanwhile', async () => {
     expect(
       await run(async ({ create, show, frame }) => {

@@ -71,11 +71,13 @@ test('a bundle states format 2 only if a host of format 1 would bind it wrongly'
     fetchedDepth: 'raw reads of depth',
     sampledDepth: 'raw reads of depth',
     probes: 'cube arrays',
+    exposed: 'storage buffers in passes',
   };
   expect(await featuresOn('wgsl')).toEqual(onWebGpu);
   expect(await featuresOn('msl')).toEqual({
     ...onWebGpu,
     rain: 'the sizes of storage buffers',
+    exposed: 'storage buffers in passes, the sizes of storage buffers',
     stripes: 'storage buffers in passes, the sizes of storage buffers',
   });
   const atomics = shaders.filter(({ name }) => name === 'choose');

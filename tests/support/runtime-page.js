@@ -222,8 +222,8 @@ export async function startApp(backend, bundles, kind = 'Renderer') {
 }
 
 /** An app on WebGPU that also has kernels. */
-export async function startCompute(backend, bundles) {
-  const app = await startApp(backend, bundles);
+export async function startCompute(backend, bundles, kind) {
+  const app = await startApp(backend, bundles, kind);
   const { runtime, bundle } = app;
   const compute = new mordant.WebGpuCompute(runtime);
   function submit(encode) {

@@ -29,7 +29,35 @@ const blue = effect('blue', {
   apply: ({ surface, params }) => void (surface.albedo = surface.albedo.add(vec3(0, 0, params.amount))),
 });
 
+const flat = engine('flat', {
+  attributes: { position: vec2 },
+  vertex: ({ attributes }) => ({
+    position: vec3(attributes.position, 0),
+    normal: vec3(0, 0, 1),
+    tangent: vec4(1, 0, 0, 1),
+    uv: vec2(0),
+  }),
+  project: ({ position }) => vec4(position, 1),
+  view: () => vec3(0, 0, 1),
+  light: ({ direct }) => direct({ direction: vec3(0, 0, 1), color: vec3(1) }),
+});
+
+/** Its two tiers give one block different layouts. */
+const scenes = {
+  high: uniformBlock('Scene', { fields: { haze: vec3, light: vec3 } }),
+  low: uniformBlock('Scene', { fields: { light: vec3 } }),
+};
+const hazy = material('hazy', {
+  engine: flat,
+  base: base('haze', {
+    surface: ({ tier }) => ({ albedo: scenes[tier].light.add(scenes[tier].haze ?? 0) }),
+    direct: ({ surface }) => surface.albedo,
+  }),
+  tiers: { high: {}, low: {} },
+});
+
 export const SHADERS = [
+  hazy,
   fullscreen('tinted', { params: tint, fragment: ({ params, uv }) => map.sample(uv).mul(vec4(params.color, 1)) }),
   fullscreen('edited', {
     params: { green: param.float(0.2), ...tint },
@@ -50,18 +78,7 @@ export const SHADERS = [
     fragment: ({ varyings }) => vec4(varyings.shade),
   }),
   material('tiered', {
-    engine: engine('flat', {
-      attributes: { position: vec2 },
-      vertex: ({ attributes }) => ({
-        position: vec3(attributes.position, 0),
-        normal: vec3(0, 0, 1),
-        tangent: vec4(1, 0, 0, 1),
-        uv: vec2(0),
-      }),
-      project: ({ position }) => vec4(position, 1),
-      view: () => vec3(0, 0, 1),
-      light: ({ direct }) => direct({ direction: vec3(0, 0, 1), color: vec3(1) }),
-    }),
+    engine: flat,
     base: base('paint', {
       params: { red: param.float(0) },
       surface: ({ params }) => ({ albedo: vec3(params.red, 0, 0) }),

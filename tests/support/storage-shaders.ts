@@ -130,7 +130,15 @@ const stamp = compute('stamp', {
   main: () => storageTexture2d('stamp', { format: 'rgba8unorm' }).store(ivec2(0), map.fetch(ivec2(0)).bgra),
 });
 
+const exposure = storageBuffer('exposure', { element: f32 });
+const exposed = dsl.postChain('exposed', {
+  ...recent,
+  build: ({ scene }) =>
+    dsl.postPass('expose', { inputs: { scene }, fragment: ({ inputs }) => inputs.scene.color.mul(exposure.get(0)) }),
+});
+
 export const STORAGE_SHADERS = [
+  exposed,
   pick,
   adder('add', f32, 4, plus),
   adder('addTwice', f32, 8, (value, step) => value.add(step.mul(2))),

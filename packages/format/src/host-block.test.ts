@@ -68,3 +68,20 @@ test('under a new layout, members keep their values', async () => {
   block.adopt(await bindingOf({ size: f32, shift: vec2 }));
   expect(floatsOf(block)).toEqual([1, 4, 2, 3]);
 });
+
+test('a member that one layout lacks has its values again in the next', async () => {
+  const [high, low] = [await bindingOf({ shift: vec2 }), await bindingOf({})];
+  const block = new HostBlock(high);
+  block.set({ time: 1, shift: [2, 3] });
+  block.adopt(low);
+  block.set({ time: 4 });
+  block.adopt(high);
+  expect(floatsOf(block)).toEqual([4, 0, 2, 3]);
+});
+
+test('a struct that keeps its name but not its fields starts as zeros', async () => {
+  const block = new HostBlock(await bindingOf({ lamp: Lamp }));
+  block.set({ lamp: { at: [1, 2, 3], power: 4 } });
+  block.adopt(await bindingOf({ lamp: struct('Lamp', { power: f32, angle: f32 }) }));
+  expect(floatsOf(block)).toEqual([0, 0, 0, 0, 0, 0, 0, 0]);
+});

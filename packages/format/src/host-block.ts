@@ -1,6 +1,6 @@
 import type { BlockBinding, BlockMember, ValueLayout } from './manifest.js';
 import type { Uniforms } from './parameter-values.js';
-import { isList, named, ValuePath } from './value-path.js';
+import { isList, ValuePath } from './value-path.js';
 
 /** A member's type, as far as writing to it goes. */
 export type Shape = Numbers | { readonly element: Shape; readonly length: number; readonly stride: number } | Struct;
@@ -38,6 +38,8 @@ export function shapeOf(type: string, member: ValueLayout): Shape {
 
 type BlockLayout = Pick<BlockBinding, 'name' | 'byteLength' | 'members'>;
 
+export const signatureOf = ({ byteLength, members }: BlockLayout): string => JSON.stringify([byteLength, members]);
+
 /** A uniform block that the host fills, such as the default engine's `Frame`. It starts as zeros. */
 export class HostBlock<Values extends object = object> implements Uniforms {
   #binding: BlockLayout;
@@ -45,7 +47,9 @@ export class HostBlock<Values extends object = object> implements Uniforms {
   bytes!: ArrayBuffer;
   /** Equal for blocks that can stand for each other. @internal */
   signature!: string;
-  #struct: Struct = { members: [] };
+  #struct!: Struct;
+  /** The words of each member that it has ever had, by its name and type. A later layout may have one again. */
+  readonly #words = new Map<string, Int32Array>();
   #floats!: Float32Array;
   #integers!: Int32Array;
   readonly #path: ValuePath;
@@ -72,24 +76,23 @@ export class HostBlock<Values extends object = object> implements Uniforms {
     return copy;
   }
 
-  /** Takes the layout of a new build. Members that still have their type keep their values. @internal */
+  /** Takes the layout of another tier or build. A member has the values that it last had with that type. @internal */
   adopt(binding: BlockLayout): void {
-    const signature = JSON.stringify([binding.byteLength, binding.members]);
+    const { byteLength, members } = binding;
+    const signature = signatureOf(binding);
     if (signature === this.signature) return;
-    const before = this.#struct;
-    const integers = this.#integers;
     this.#binding = binding;
     this.signature = signature;
-    this.#struct = structOf(binding.members);
-    this.bytes = new ArrayBuffer(binding.byteLength);
+    this.#struct = structOf(members);
+    this.bytes = new ArrayBuffer(byteLength);
     this.#floats = new Float32Array(this.bytes);
     this.#integers = new Int32Array(this.bytes);
     this.version++;
-    binding.members.forEach(({ name, type, offset }, index) => {
-      const old = named(before.members, name);
-      const room = (binding.members[index + 1]?.offset ?? binding.byteLength) - offset;
-      if (old?.type === type)
-        this.#integers.set(integers.subarray(old.offset / 4, (old.offset + room) / 4), offset / 4);
+    members.forEach(({ offset, ...member }, index) => {
+      const key = JSON.stringify(member);
+      const words = this.#integers.subarray(offset / 4, (members[index + 1]?.offset ?? byteLength) / 4);
+      words.set(this.#words.get(key)?.subarray(0, words.length) ?? []);
+      this.#words.set(key, words);
     });
   }
 

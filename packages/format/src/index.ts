@@ -4,7 +4,7 @@ export * from './bits.js';
 export { cellCountOf, plainColor, toCells } from './cells.js';
 export { countVertices, SCREEN, type Mesh } from './mesh.js';
 export { format2FeaturesOf, formatVersionOf } from './format-version.js';
-export { HostBlock } from './host-block.js';
+export { HostBlock, signatureOf } from './host-block.js';
 export { ElementCodec } from './storage-elements.js';
 export * from './manifest.js';
 export * from './pack.js';

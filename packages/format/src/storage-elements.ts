@@ -4,7 +4,7 @@ import { HostBlock, shapeOf, type Shape } from './host-block.js';
 import type { ValueLayout } from './manifest.js';
 
 /** The most bytes that are kept between two writes. A larger write is most likely the first fill. */
-const KEPT_BYTES = 2 ** 20;
+const KEPT_BYTES = 1_048_576;
 
 export class ElementCodec {
   readonly #name: string;

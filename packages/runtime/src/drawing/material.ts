@@ -2,6 +2,7 @@ import {
   findNamed,
   HostBlock,
   passesAndKernelsOf,
+  signatureOf,
   type Bindings,
   type BlockBinding,
   type Stage,
@@ -43,8 +44,8 @@ export interface MaterialHost<Pass extends PreparedPass> {
   readonly target: Target;
   programsOf(variant: VariantManifest): readonly Pass['manifest'][];
   lease(pass: Pass['manifest'], code: Code): Lease<Pass>;
-  /** Counts a material that shares a texture or block. With `frees`, it is freed when the count reaches 0. */
-  count(shared: object, change: 1 | -1, frees?: boolean): void;
+  /** Counts the materials that share a texture or block, and gives the count. With `frees`, it is freed when the count reaches 0. */
+  count(shared: object, change: 1 | 0 | -1, frees?: boolean): number;
   /** Forgets the material, and frees the buffer of its parameters. */
   remove(): void;
 }
@@ -159,11 +160,24 @@ export class Material<
     try {
       const passes = await Promise.all(leases.map(({ pass }) => pass));
       if (!isWanted()) return;
+      // A new build reaches the materials that share a block one by one, so only a change of tier is checked.
+      if (manifest === this.manifest) this.#checkSharedBlocks(variant);
       this.adopt(loaded, variant.name, variant);
       this.#adoptBlocks();
       this.#hold(leases.splice(0), passes);
     } finally {
       for (const lease of leases) lease.release();
+    }
+  }
+
+  /** The other materials would read a block's bytes in the old layout. */
+  #checkSharedBlocks(variant: VariantManifest): void {
+    for (const binding of this.#hostBindings(variant)) {
+      const block = this.#blocks.get(binding.name)!;
+      if (block.signature !== signatureOf(binding) && this.#host.count(block, 0) > 1)
+        throw new Error(
+          `The block ${binding.name} is shared, but has another layout in ${variant.name}. Set a clone first.`,
+        );
     }
   }
 
@@ -189,12 +203,12 @@ export class Material<
   }
 
   /** The passes of every tier, so that a name stays valid in one that does not use it. The present tier's come last, and so count. */
-  #allPasses(): Bindings[] {
-    return [...this.manifest.variants, this.variant].flatMap(passesAndKernelsOf);
+  #allPasses(present = this.variant): Bindings[] {
+    return [...this.manifest.variants, present].flatMap(passesAndKernelsOf);
   }
 
-  #hostBindings(): BlockBinding[] {
-    const bindings = this.#allPasses().flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
+  #hostBindings(present?: VariantManifest): BlockBinding[] {
+    const bindings = this.#allPasses(present).flatMap(({ blocks }) => blocks.filter(({ owner }) => owner === 'host'));
     return [...new Map(bindings.map((binding) => [binding.name, binding])).values()];
   }
 }

@@ -135,9 +135,10 @@ export abstract class Runtime<
     return { pass: shared.pass as Promise<Made>, release };
   }
 
-  #count(shared: object, change: number, frees = false): void {
+  #count(shared: object, change: number, frees = false): number {
     const count = (this.#userCounts.get(shared) ?? 0) + change;
     this.#userCounts.set(shared, count);
     if (frees && count === 0) this.free(shared);
+    return count;
   }
 }

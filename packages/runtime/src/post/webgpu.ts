@@ -39,8 +39,10 @@ export class WebGpuPostRenderer extends WebGpuRenderer {
       if (!isNeeded(step, chain.params.current.cells)) continue;
       this.#attachment.view = step.surface?.attachment ?? this.#outputViews.get(output)!;
       const pass = encoder.beginRenderPass(this.#renderPass);
-      if (this.use(pass, chain, step.pass)) pass.draw(3);
+      const canDraw = this.use(pass, chain, step.pass);
+      if (canDraw) pass.draw(3);
       pass.end();
+      if (!canDraw) return false;
     }
     return true;
   }
