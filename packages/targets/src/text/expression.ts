@@ -9,11 +9,11 @@ const UNARY = 1;
 const ADDITIVE = 3;
 const CONDITIONAL = 12;
 
-/** C's order, which GLSL and MSL share. A lower number binds more tightly. */
+/** C's order, which GLSL, MSL and JavaScript share. A lower number binds more tightly. */
 // prettier-ignore
 const PRECEDENCES = {
   '*': 2, '/': 2, '%': 2, '+': ADDITIVE, '-': ADDITIVE, '<<': 4, '>>': 4, '<': 5, '<=': 5, '>': 5, '>=': 5,
-  '==': 6, '!=': 6, '&': 7, '^': 8, '|': 9, '&&': 10, '||': 11,
+  '==': 6, '!=': 6, '===': 6, '!==': 6, '&': 7, '^': 8, '|': 9, '&&': 10, '||': 11,
 };
 
 export type InfixOperator = keyof typeof PRECEDENCES;
