@@ -77,7 +77,6 @@ test('a bundle states format 2 only if a host of format 1 would bind it wrongly'
   expect(await featuresOn('msl')).toEqual({
     ...onWebGpu,
     rain: 'the sizes of storage buffers',
-    exposed: 'storage buffers in passes, the sizes of storage buffers',
     stripes: 'storage buffers in passes, the sizes of storage buffers',
   });
   const atomics = shaders.filter(({ name }) => name === 'choose');
