@@ -74,6 +74,7 @@ export function driveStage(code: string, entryPoint: string): DrivenStage {
       type: vectorType(SCALARS[scalar]!, Number(size)),
       slot: location ? Number(location) : builtin,
       flat: /\bflat\b/.test(attributes) || scalar !== 'float',
+      fetched: space === 'input' && attributes.startsWith('color('),
     };
     ports[space].push({ variable, register: stride });
     return Array.from({ length: Number(size) }, (_, index) => {

@@ -55,6 +55,20 @@ export async function drawWithClang(scenes: readonly PreparedScene[], overflow: 
 
 type Contents = Pick<Job, 'textures' | 'buffers'>;
 
+/** Framebuffer fetch gives what the earlier draws left, so the triangles of one draw must not overlap. */
+function fetchColors(
+  { inputs, stride }: DrivenStage,
+  target: Framebuffer,
+  { x, y }: Footprint,
+  registers: Float64Array,
+): void {
+  for (const { variable, register } of inputs)
+    for (let lane = 0; variable.fetched && lane < 4; lane++) {
+      const start = 4 * ((Number(variable.slot) * target.height + y + (lane >> 1)) * target.width + x + (lane & 1));
+      registers.set(target.colors.subarray(start, start + 4), lane * stride + register);
+    }
+}
+
 class Executable {
   constructor(
     readonly path: string,
@@ -67,10 +81,12 @@ class Executable {
     const registers = new Float64Array(4 * ports.stride);
     const [footprints, quads]: [Footprint[], Float64Array[]] = [[], []];
     const collect = (footprint: Footprint): void => {
+      fetchColors(ports, target, footprint, registers);
       footprints.push(footprint);
       quads.push(registers.slice());
     };
-    new Rasteriser(target, draw.pass.state, ports, registers, collect).drawTriangles(vertices);
+    const inputs = ports.inputs.filter(({ variable }) => !variable.fetched);
+    new Rasteriser(target, draw.pass.state, { ...ports, inputs }, registers, collect).drawTriangles(vertices);
     (await this.run('fragment', draw, contents, quads)).forEach((lanes, index) =>
       target.merge(footprints[index]!, draw.pass.state, ports, lanes),
     );
