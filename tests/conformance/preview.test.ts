@@ -121,7 +121,7 @@ test('it follows saves and keeps its values, and a fault or a module that never 
   project.write({ 'shader.ts': flat('vec3(params.level, 0, 1)') });
   await expectColor([102, 0, 255]);
 
-  project.write({ 'shader.ts': flat('params.level * 2 /* <img src=x> */') });
+  project.write({ 'shader.ts': flat('params.level ? 1 : 0 /* <img src=x> */') });
   await expectText('#faults', /at shader\.ts:4:[^]*<img src=x>/);
   await expectColor([102, 0, 255], 0.5, 0.25);
 

@@ -66,15 +66,15 @@ test('a false parasitic claim', () => {
   expect(errorsOf(source)).toMatchInlineSnapshot(`
     "
     error[not-parasitic]: \`shine\` is declared parasitic, but this sample of \`masks\` cannot merge with the equal one, which is taken inside a branch or loop.
-      at shader.ts:24:60
-        23 |       const rim = pow(saturate(dot(surface.normal, view)).oneMinus(), params.power);
-      > 24 |       surface.emissive = surface.emissive.add(select(masks.sample(uv).a.gt(0.5), rim, 0));
-           |                                                            ^
+      at shader.ts:24:40
+        23 |       const rim = pow(1 - saturate(dot(surface.normal, view)), params.power);
+      > 24 |       surface.emissive += select(masks.sample(uv).a > 0.5, rim, 0);
+           |                                        ^
         25 |     });
       note: In variant \`default\`, fragment stage.
       note: It adds a sample when shine.enabled is on.
       note: \`tint\` takes it here. (shader.ts:12:29)
-      > 12 |       const regions = masks.sample(uv); when(regions.at(i).lt(0.001), next);
+      > 12 |       const regions = masks.sample(uv); when(regions.at(i) < 0.001, next);
            |                             ^
       fix: Take the other sample outside its switch, or ask for a mask, which is always sampled, or remove \`parasitic: true\`.
     "

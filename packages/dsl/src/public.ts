@@ -328,6 +328,7 @@ export type {
   ScalarOf,
   ScalarValue,
   Shape,
+  Shaped,
   ShapeOf,
   Size,
   SizeOf,

@@ -96,11 +96,11 @@ void main() {
   vec3 product2 = frame.ambientColor * (albedoValueHalf * (fromPbrMetallic3Half * (1.0 - coatHalf)));
   vec3 headOn = albedo * material.pbrMetallic + material.fromPbrMetallic;
   vec3 scattered = albedo * material.fromPbrMetallic2;
-  float dotProduct2 = dot(vertexNormal, frame.lightDirection);
   vec3 halfway = frame.lightDirection + view;
   float greatest = max(dot(halfway, halfway), 1e-12);
   float halfwayScale = inversesqrt(greatest);
   float vDotH = greatest * halfwayScale * 0.5;
+  float dotProduct2 = dot(vertexNormal, frame.lightDirection);
   float nDotH = clamp((dotProduct2 + dotProduct) * halfwayScale, 0.0, 1.0);
   float lobe = 1.0 - nDotH * nDotH * material.fromPbrRoughness2;
   float clamped2 = clamp(dotProduct2, 0.0, 1.0);

@@ -104,11 +104,11 @@ PixelOutput main(Varyings input) {
   float3 product2 = ambientColor * (float3)(value2 * (value4 * (1.0 - value3)));
   float3 headOn = albedo * pbrMetallic + fromPbrMetallic;
   float3 scattered = albedo * fromPbrMetallic2;
-  float dotProduct2 = dot(vertexNormal, lightDirection);
   float3 halfway = lightDirection + view;
   float greatest = max(dot(halfway, halfway), 1e-12f);
   float halfwayScale = rsqrt(greatest);
   float vDotH = greatest * halfwayScale * 0.5f;
+  float dotProduct2 = dot(vertexNormal, lightDirection);
   float nDotH = saturate((dotProduct2 + dotProduct) * halfwayScale);
   float lobe = 1.0f - nDotH * nDotH * fromPbrRoughness2;
   float clamped2 = saturate(dotProduct2);

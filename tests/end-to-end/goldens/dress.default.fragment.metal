@@ -103,11 +103,11 @@ fragment FragmentOutput dress_default_fragment(
   float3 product2 = float3(frame.ambientColor) * float3(value2 * (value4 * (1.0h - value3)));
   float3 headOn = albedo * material.pbrMetallic + material.fromPbrMetallic;
   float3 scattered = albedo * material.fromPbrMetallic2;
-  float dotProduct2 = dot(vertexNormal, frame.lightDirection);
   float3 halfway = frame.lightDirection + view;
   float greatest = max(dot(halfway, halfway), 1e-12f);
   float halfwayScale = rsqrt(greatest);
   float vDotH = greatest * halfwayScale * 0.5f;
+  float dotProduct2 = dot(vertexNormal, frame.lightDirection);
   float nDotH = saturate((dotProduct2 + dotProduct) * halfwayScale);
   float lobe = 1.0f - nDotH * nDotH * material.fromPbrRoughness2;
   float clamped2 = saturate(dotProduct2);

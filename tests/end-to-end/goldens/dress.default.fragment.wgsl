@@ -96,11 +96,11 @@ fn main(in: FragmentInput) -> FragmentOutput {
   let product2 = frame.ambientColor * (albedo * (material.fromPbrMetallic3 * (1.0 - coat)));
   let headOn = albedo * material.pbrMetallic + material.fromPbrMetallic;
   let scattered = albedo * material.fromPbrMetallic2;
-  let dotProduct2 = dot(vertexNormal, frame.lightDirection);
   let halfway = frame.lightDirection + view;
   let greatest = max(dot(halfway, halfway), 1e-12);
   let halfwayScale = inverseSqrt(greatest);
   let vDotH = greatest * halfwayScale * 0.5;
+  let dotProduct2 = dot(vertexNormal, frame.lightDirection);
   let nDotH = saturate((dotProduct2 + dotProduct) * halfwayScale);
   let lobe = 1.0 - nDotH * nDotH * material.fromPbrRoughness2;
   let clamped2 = saturate(dotProduct2);

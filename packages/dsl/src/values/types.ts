@@ -100,8 +100,8 @@ export type Matching<S extends Scalar, N extends Size> = Operand<S, N> | Mismatc
 /** An integer scalar, or a JavaScript number in its place. */
 export type Index<R extends Rate = Rate> = Operand<IntegerScalar, 1, R>;
 
-// These match on one key at a time. Matching `Typed` whole would leave them unresolved in code that is generic in a rate.
-interface Shaped<D> {
+/** A value with the shape `D`. Matching `Typed` whole would leave a type unresolved in code that is generic in a rate. */
+export interface Shaped<D> {
   readonly [shape]: D;
 }
 
