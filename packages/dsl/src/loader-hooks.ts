@@ -1,10 +1,10 @@
 /** What a module loader weaves into the code that it loads. Authors never call these. The rules are in `javascript/`. */
 
-import { diagnose, HOOKS_GLOBAL, OPERATOR_KEY } from './errors.js';
+import { diagnose, HOOKS_GLOBAL } from './errors.js';
 import { isShaderValue, refuseEquality, refuseTest } from './javascript/decisions.js';
 import { isObject, noteHeld, noteLibraryAtWork } from './javascript/held.js';
 import { checkIteration, NATIVE_NAMES, noteIterator, twinsFor, type TwinOf } from './javascript/natives.js';
-import { installOperators } from './javascript/operators.js';
+import { installOperators, OPERATOR_GLOBAL } from './javascript/operators.js';
 import { checkProperty, noteAccessor, targetOf } from './javascript/properties.js';
 import type { Save } from './javascript/snapshots.js';
 import { checkChange, isWatched, isWatching, noteMade, type Writer } from './javascript/state.js';
@@ -155,7 +155,7 @@ export const loaderHooks = {
     if (!(HOOKS_GLOBAL in globalThis)) Object.defineProperty(globalThis, HOOKS_GLOBAL, { value, configurable: true });
   },
   globalName: HOOKS_GLOBAL,
-  operatorKey: OPERATOR_KEY,
+  operatorGlobal: OPERATOR_GLOBAL,
   nativeNames: NATIVE_NAMES,
   diagnose,
 };

@@ -1,6 +1,6 @@
 /**
- * What JavaScript's operators mean for shader values. The loader rewrites `a * b` so that it first asks an operand which is
- * an object for the method under `OPERATOR_KEY`. So rewritten code needs no import and no global, and runs anywhere.
+ * What JavaScript's operators mean for shader values. The loader rewrites `a * b` so that, if an operand is an object, it first
+ * looks for a method through `OPERATOR_GLOBAL`. Without that global there are no shader values, so rewritten code runs anywhere.
  */
 
 import { F32, isScalar, scalarOf, type BuiltinName, type Scalar, type Value } from '@mordant/ir';
@@ -104,7 +104,25 @@ function applyOperator(operator: string, operands: readonly unknown[], target?: 
   return result;
 }
 
+export const OPERATOR_GLOBAL = '__mordantOperator';
+
+const KEY = Symbol.for(OPERATOR_KEY);
+
+/** It asks the prototype, since a proxy may answer or refuse any key. That also serves the values of another copy of Mordant. */
+function methodOf(operand: unknown): unknown {
+  if (typeof operand !== 'object' || operand === null) return undefined;
+  try {
+    return (Object.getPrototypeOf(operand) as { [KEY]?: unknown } | null)?.[KEY];
+  } catch {
+    // A revoked proxy has no prototype, and can still be compared.
+    return undefined;
+  }
+}
+
 export function installOperators(): void {
+  const value = (left: unknown, right?: unknown): unknown => methodOf(left) ?? methodOf(right);
+  if (!(OPERATOR_GLOBAL in globalThis))
+    Object.defineProperty(globalThis, OPERATOR_GLOBAL, { value, configurable: true });
   for (const { prototype } of [ShaderObject, VariableObject])
-    Object.defineProperty(prototype, Symbol.for(OPERATOR_KEY), { value: applyOperator });
+    Object.defineProperty(prototype, KEY, { value: applyOperator });
 }

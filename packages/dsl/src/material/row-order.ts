@@ -20,7 +20,6 @@ import {
   textureSignature,
   walk,
   type Builder,
-  type BuiltinName,
   type Drawn,
   type Instruction,
   type MaterialShader,
@@ -29,10 +28,10 @@ import {
   type Program,
   type TextureRead,
   type Value,
-  type Variable,
 } from '@mordant/ir';
 import { fail } from '../errors.js';
 import { isPlace, termOf, use } from '../recording/term.js';
+import { INPUT_SOURCES, isPlaceOnMap, sourcesIn, type Source, type Sources } from './coordinates.js';
 import type { Engine } from './engine.js';
 
 /** Gives `record` as it is, unless the engine has a `rowOrder`. */
@@ -59,53 +58,6 @@ export function withUprightRows(
     });
 }
 
-/** Where a value comes from. Of several operands, the highest decides. */
-const Source = { neither: 0, uv: 1, space: 2 };
-
-const INPUT_SOURCES = new Map([
-  ...['uv', 'uv2'].map((name) => [name, Source.uv] as const),
-  ...['position', 'normal', 'worldPosition', 'worldNormal', 'fragCoord'].map((name) => [name, Source.space] as const),
-]);
-
-/** What any other built-in makes of `uv` is a pattern, such as a ripple or noise, and no longer a place on a map. */
-// prettier-ignore
-const PLACING = new Set<BuiltinName>([
-  'add', 'sub', 'mul', 'div', 'neg', 'dot', 'matrixMultiply', 'floor', 'fract', 'mod', 'clamp', 'min', 'max', 'select', 'toI32', 'toF32',
-]);
-
-type Sources = Map<Value | Variable, number>;
-
-/** `inputs` has the source of each input of the stage, by name. */
-function sourcesIn({ body }: Module, inputs: ReadonlyMap<string, number>): Sources {
-  const sources: Sources = new Map();
-  const sourceOf = (instruction: Instruction): number => {
-    if (instruction.op === 'texture') return Source.neither;
-    if (instruction.op === 'load') {
-      const { variable } = instruction;
-      return (variable.space === 'input' ? inputs.get(variable.name) : sources.get(variable)) ?? Source.neither;
-    }
-    const isSelect = instruction.op === 'apply' && instruction.builtin === 'select';
-    const source = Math.max(
-      Source.neither,
-      ...instruction.operands.slice(isSelect ? 1 : 0).map((operand) => sources.get(operand) ?? Source.neither),
-    );
-    return source === Source.uv && instruction.op === 'apply' && !PLACING.has(instruction.builtin)
-      ? Source.neither
-      : source;
-  };
-  // A loop can carry a source back to an earlier instruction.
-  for (let hasRisen = true; hasRisen;) {
-    hasRisen = false;
-    walk(body, (instruction) => {
-      const [holder, source] = [instruction.op === 'store' ? instruction.variable : instruction, sourceOf(instruction)];
-      if (source <= (sources.get(holder) ?? Source.neither)) return;
-      sources.set(holder, source);
-      hasRisen = true;
-    });
-  }
-  return sources;
-}
-
 /** One stage, with its reads of the material's own textures, and for each whether it reads a map. */
 interface Survey {
   readonly module: Module;
@@ -122,7 +74,7 @@ function survey({ vertex, fragment }: Program, engine: Engine): Drawn<Survey> {
 
 function surveyStage(
   recorded: Module,
-  inputs: ReadonlyMap<string, number>,
+  inputs: ReadonlyMap<string, Source>,
   { definition }: Engine,
 ): Survey & { readonly sources: Sources } {
   const module = inlineFunctions(recorded, (body) =>
@@ -134,7 +86,7 @@ function surveyStage(
     if (read.op !== 'texture' || isQuery(read.mode) || isCube(read.texture.dimension)) return;
     if (definition.textures?.some(({ name }) => name === read.texture.name)) return;
     // A bake was drawn for Mordant's coordinates, whatever the mesh's are.
-    reads.set(read, sources.get(read.operands[0]!) === Source.uv && !bakeOf(read.texture));
+    reads.set(read, isPlaceOnMap(sources.get(read.operands[0]!)) && !bakeOf(read.texture));
   });
   return { module, reads, sources };
 }

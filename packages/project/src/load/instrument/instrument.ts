@@ -82,10 +82,25 @@ function keepSyntax(weave: Weave, node: Node): void {
   // Without parentheses, a decorator is only a path and one call.
   if (node.type === 'Decorator' && node.expression.type === 'CallExpression') weave.surround(node.expression, '(', ')');
   // A line that ended with `x++` or `}` now ends with a call, which the next line might continue.
-  const statements = node.type === 'Program' || node.type === 'BlockStatement' ? node.body : [];
-  for (const { start, end } of node.type === 'SwitchCase' ? node.consequent : statements)
-    if (weave.source[end - 1] !== ';' && /^\s*[([`+\-/]/.test(weave.source.slice(end, end + 200)))
+  for (const { start, end } of statementsOf(node))
+    if (weave.source[end - 1] !== ';' && CONTINUATION.test(weave.source.slice(end, end + 200)))
       weave.surround({ start, end }, '', ';');
+}
+
+/** A comment starts with `/` too, so it counts whatever follows it. A generator method starts with `*`. */
+const CONTINUATION = /^\s*[([`+\-/*]/;
+
+function statementsOf(node: Node): readonly Node[] {
+  switch (node.type) {
+    case 'Program':
+    case 'BlockStatement':
+    case 'StaticBlock':
+    case 'TSModuleBlock':
+    case 'ClassBody':
+      return node.body;
+    default:
+      return node.type === 'SwitchCase' ? node.consequent : [];
+  }
 }
 
 function weaveNames(weave: Weave, node: Node): void {

@@ -39,6 +39,12 @@ describe.each(Object.entries(LOADERS))('after %s', (_, rewrite) => {
     'const a = 1; a += 1',
     'const [d, e] = [new Date(5), new Date(2)]; return [d - e, d > e, +d, (d + e).length, d == e, d === d]',
     'let o = null; return o.n += 1',
+    'const p = new Proxy({}, { get: () => () => 7 }), q = p; return [p === q, p !== q, !p]',
+    'const p = new Proxy({}, { get() { throw new RangeError() } }), q = {}; return [p === q, !p]',
+    'const { proxy, revoke } = Proxy.revocable({}, {}); revoke(); return proxy === revoke',
+    'class Symbol {}; const a = [1], b = 2; return a + b',
+    'let __r = 5, ___r = 7; const f = (a) => a * a + __r + ___r; return f(2)',
+    'let a = 1; class A { x = a++\n["y"] = a--\nstatic { a++\n[a].map(String) } }; return [{ ...new A() }, a]',
   ])('`%s` means the same', (body) => {
     expect(outcomeOf(new Function(rewrite(`return (() => { ${body}\n})()`)))).toEqual(outcomeOf(new Function(body)));
     expect(outcomeOf(new Function(rewrite(body)))).toEqual(outcomeOf(new Function(body)));

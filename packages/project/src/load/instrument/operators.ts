@@ -1,7 +1,7 @@
 /**
  * Rewrites JavaScript's operators so that shader values can take them. `a * b` becomes
  *
- *     (l = a, r = b, (typeof l === 'object' || typeof r === 'object') && (l?.[KEY] ?? r?.[KEY])?.('*', [l, r]) || l * r)
+ *     (l = a, r = b, (typeof l === 'object' || typeof r === 'object') && FIND?.(l, r)?.('*', [l, r]) || l * r)
  *
  * The operator stays in the author's function, where the engine optimises it for the numbers that it meets there. A call
  * of one shared hook would be several times slower.
@@ -15,10 +15,7 @@ import type { Scope } from './scopes.js';
 import { isFunction, isPin, unwrapped } from './syntax.js';
 import type { Weave } from './weave.js';
 
-const KEY = `Symbol.for('${loaderHooks.operatorKey}')`;
-
-/** Nothing else runs in this call of the function between a write to it and its last read, so one serves all operators. */
-const RIGHT = '__r';
+const FIND = `globalThis.${loaderHooks.operatorGlobal}`;
 
 export function weaveOperators(weave: Weave, node: Node, scope: Scope): void {
   if (!mayBeShaderOperation(node)) return;
@@ -34,6 +31,8 @@ export function weaveOperators(weave: Weave, node: Node, scope: Scope): void {
 class Rewrite {
   private readonly operator: Span;
   private readonly left: string;
+  /** Nothing else runs in this call of the function between a write to it and its last read, so one serves all operators. */
+  private readonly right: string;
   /** What the hook is told of where the result goes: a variable's name, or the object that is assigned to. */
   private target: string | undefined;
   private readonly declare: (name: string) => string;
@@ -54,16 +53,16 @@ class Rewrite {
     };
     this.target = JSON.stringify(weave.names.get(node));
     this.left = this.temporary('l');
-    this.declare(RIGHT);
+    this.right = this.declare(`${weave.prefix}r`);
   }
 
   binary({ left, right, operator }: BinaryExpression): void {
-    const unknown = [mayBeShaderValue(left) && this.left, mayBeShaderValue(right) && RIGHT].filter(
+    const unknown = [mayBeShaderValue(left) && this.left, mayBeShaderValue(right) && this.right].filter(
       (name) => name !== false,
     );
-    const result = this.choice([this.left, RIGHT], unknown, `${this.left} ${operator} ${RIGHT}`);
+    const result = this.choice([this.left, this.right], unknown, `${this.left} ${operator} ${this.right}`);
     this.weave.surround(this.node, `(${this.left} = `, `, ${result})`);
-    this.weave.replace(this.operator, `, ${RIGHT} =`);
+    this.weave.replace(this.operator, `, ${this.right} =`);
   }
 
   unary({ operator }: UnaryExpression): void {
@@ -77,15 +76,17 @@ class Rewrite {
 
   assignment({ left, right, operator }: AssignmentExpression): void {
     const read = this.readAgain(left);
-    const unknown = mayBeShaderValue(right) ? [this.left, RIGHT] : [this.left];
-    const result = this.choice([this.left, RIGHT], unknown, `${this.left} ${operator.slice(0, -1)} ${RIGHT}`);
+    const unknown = mayBeShaderValue(right) ? [this.left, this.right] : [this.left];
+    const result = this.choice([this.left, this.right], unknown, `${this.left} ${operator.slice(0, -1)} ${this.right}`);
     this.weave.surround(this.node, '', `, ${result})`);
-    this.weave.replace(this.operator, `= (${this.left} = ${read}, ${RIGHT} =`);
+    this.weave.replace(this.operator, `= (${this.left} = ${read}, ${this.right} =`);
   }
 
   update({ argument, operator, prefix }: UpdateExpression): void {
     const { left } = this;
-    const plain = prefix ? operator + left : `(${RIGHT} = ${left}, ${left} = ${RIGHT}${operator}, ${RIGHT})`;
+    const plain = prefix
+      ? operator + left
+      : `(${this.right} = ${left}, ${left} = ${this.right}${operator}, ${this.right})`;
     const wrap = this.weave.surround(this.node, '(', '');
     const value = `${left} = ${this.readAgain(argument)}, ${this.choice([left], [left], plain)}`;
     wrap.closing = ` = (${value})${prefix ? '' : `, ${left}`})`;
@@ -96,8 +97,8 @@ class Rewrite {
   private choice(operands: readonly string[], unknown: readonly string[], plain: string): string {
     const { weave, node } = this;
     const isObject = unknown.map((name) => `typeof ${name} === 'object'`).join(' || ');
-    const method = unknown.map((name) => `${name}?.[${KEY}]`).join(' ?? ');
-    const call = `(${method})?.('${node.operator}', [${operands.join(', ')}]${this.target ? `, ${this.target}` : ''})`;
+    const method = `${FIND}?.(${unknown.join(', ')})`;
+    const call = `${method}?.('${node.operator}', [${operands.join(', ')}]${this.target ? `, ${this.target}` : ''})`;
     const checked = weave.isChecked && weave.tested.has(node) ? weave.call('test', call) : call;
     const { start } = 'right' in node && isPin(node.right) ? node.right : this.operator;
     return `${markOf(start)}(${isObject}) && ${checked} || ${plain}`;
@@ -120,6 +121,6 @@ class Rewrite {
   }
 
   private temporary(letter: string): string {
-    return this.declare(`__${letter}${this.operator.start}`);
+    return this.declare(`${this.weave.prefix}${letter}${this.operator.start}`);
   }
 }

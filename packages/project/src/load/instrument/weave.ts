@@ -35,6 +35,7 @@ export class Weave {
   private readonly replacements = new Map<number, { readonly end: number; readonly text: string }>();
   private readonly statementStarts = new Set<number>();
   private readonly moduleVariables = new Set<string>();
+  private unusedPrefix: string | undefined;
 
   constructor(
     readonly file: string,
@@ -43,6 +44,14 @@ export class Weave {
     /** Whether the code may call the hooks. */
     readonly isChecked: boolean,
   ) {}
+
+  /** What the names of temporaries start with. No name in the module does, even if it was rewritten before. */
+  get prefix(): string {
+    this.unusedPrefix ??= '_'.repeat(
+      [...this.source.matchAll(/\b(_+)[a-z]\d*\b/g)].reduce((most, [, run]) => Math.max(most, run!.length), 1) + 1,
+    );
+    return this.unusedPrefix;
+  }
 
   /** Called for each node before anything is woven for it. */
   enter(node: Node): void {
