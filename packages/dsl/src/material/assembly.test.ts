@@ -1,4 +1,18 @@
-import { base, effect, evaluateEffect, f32, mat3, material, param, texture2d, uniformBlock, vec2, vec3, vec4 } from 'mordant';
+import { readFileSync } from 'node:fs';
+import {
+  base,
+  effect,
+  evaluateEffect,
+  f32,
+  mat3,
+  material,
+  param,
+  texture2d,
+  uniformBlock,
+  vec2,
+  vec3,
+  vec4,
+} from 'mordant';
 import { analyse } from 'mordant/compiler';
 import { defaultEngine, pbr } from 'mordant/materials';
 import { describe, expect, test } from 'vitest';
@@ -20,10 +34,18 @@ test.each([
   [{ varyings: { crest: f32 }, vertex: ({ varyings }) => void (varyings.crest = vec2(1)) }, '`crest` must be f32'],
   [{ direct: ({ surface }) => void (surface.albedo = 0) }, "An effect's `direct` cannot set `surface.albedo`"],
   [{ direct: ({ light }) => light.color }, '`own`'],
+  [{ direct: ({ light }) => void (light.color *= 2) }, '`light.color` cannot be assigned to'],
+  [{ apply: ({ geometry }) => void (geometry.uv += 1) }, '`geometry.uv` cannot be assigned to'],
+  [
+    { varyings: { crest: f32 }, vertex() {}, apply: ({ varyings }) => void (varyings.crest = 1) },
+    '`varyings.crest` cannot',
+  ],
   [{ addsFields: { albedo: f32 } }, 'needs the surface field `albedo: f32`, but it is vec3<f32>'],
   [emitting(({ sceneColor }) => sceneColor(vec3(1))), 'The place of `sceneColor` must be vec2'],
 ])('a faulty effect is refused at its line: %#', (definition, message) => {
-  expect(faultsOf(() => having(definition))).toMatchObject([{ message: expect.stringContaining(message), position: here }]);
+  expect(faultsOf(() => having(definition))).toMatchObject([
+    { message: expect.stringContaining(message), position: here },
+  ]);
 });
 
 test.each([
@@ -35,7 +57,14 @@ test.each([
 ])('an engine without `%s` fails only the effect that needs it', (name, pick) => {
   const lacking = { sceneColor: undefined, sceneDepth: undefined, modelMatrix: undefined, viewMatrix: undefined };
   const engine = flatEngine({ ...lacking, attributes: { position: vec3 } });
-  expect(faultsOf(() => having(emitting(({ geometry }) => ({ ...geometry }).objectPosition), { engine }))).toEqual([]);
+  expect(
+    faultsOf(() =>
+      having(
+        emitting(({ geometry }) => ({ ...geometry }).objectPosition),
+        { engine },
+      ),
+    ),
+  ).toEqual([]);
   expect(faultsOf(() => having(emitting(pick), { engine }))).toMatchObject([
     { code: 'missing-hook', message: expect.stringContaining(`\`${name}\``), position: here },
   ]);
@@ -74,7 +103,10 @@ describe('the proof', () => {
   });
 
   test.each([
-    ['a sample for each light', { direct: ({ light, response }) => void (response.color = map.sample(light.direction.yz).rgb) }],
+    [
+      'a sample for each light',
+      { direct: ({ light, response }) => void (response.color = map.sample(light.direction.yz).rgb) },
+    ],
     ['a read of the scene', emitting(({ sceneColor }) => sceneColor())],
     [
       'a sample for a varying',
@@ -86,6 +118,14 @@ describe('the proof', () => {
     ],
   ])('fails for %s', (_, definition) => {
     expect(new Set(claiming(definition, { engine }).map(({ code }) => code))).toEqual(new Set(['not-parasitic']));
+  });
+
+  const reads = [({ sceneColor }) => sceneColor(), ({ environment, view }) => environment.specular(view, 0)];
+  test.each(reads)("points at the call that made the library's engine sample: %#", (read) => {
+    const own = defaultEngine({ scene: true, imageLighting: true });
+    const faults = claiming({ ambient: (pixel) => void (pixel.response.color += read(pixel)) }, { engine: own });
+    const lines = readFileSync(here.file, 'utf8').split('\n');
+    expect(lines[faults[0].position.line - 1]).toContain('const reads');
   });
 });
 
@@ -111,7 +151,10 @@ describe('a base that extends another', () => {
 
   test("is not warned of that one's fields and parameters, which it cannot remove", () => {
     const flat = base('flat', { extends: pbr(), direct: ({ light }) => light.color, ambient: () => vec3(0) });
-    expect(analyse(material('test', { base: flat }), { lint: true, instrumented: true })).toMatchObject({ ok: true, warnings: [] });
+    expect(analyse(material('test', { base: flat }), { lint: true, instrumented: true })).toMatchObject({
+      ok: true,
+      warnings: [],
+    });
   });
 
   test.each([
@@ -120,8 +163,14 @@ describe('a base that extends another', () => {
     [() => base('own', { extends: glass, fields: { fur: f32 } }), '`fur: f32`, which base `pbr` does not have'],
     [() => base('own', { extends: glass, surface: () => ({ sheen: vec2(1) }) }), '`sheen` must be vec3'],
     [() => base('own', { extends: glass, direct: ({ inherited }) => inherited({ lihgt: 1 }) }), 'no option `lihgt`'],
-    [() => base('own', { extends: glass, ambient: ({ inherited }) => inherited({ surface: { albdo: 1 } }) }), '`albdo`'],
-    [() => base('own', { extends: base('old', { engine: defaultEngine(), surface: () => ({ emisive: vec3(1) }) }) }), '`emisive`'],
+    [
+      () => base('own', { extends: glass, ambient: ({ inherited }) => inherited({ surface: { albdo: 1 } }) }),
+      '`albdo`',
+    ],
+    [
+      () => base('own', { extends: base('old', { engine: defaultEngine(), surface: () => ({ emisive: vec3(1) }) }) }),
+      '`emisive`',
+    ],
   ])('is refused for a mistake: %#', (declare, message) => {
     expect(faultsOf(() => material('test', { base: declare() }))).toMatchObject([
       { message: expect.stringContaining(message), position: here },
@@ -130,7 +179,10 @@ describe('a base that extends another', () => {
 });
 
 test("an effect that replaces the albedo raises no lint for the library's colour, but one for its own parameter", () => {
-  const paint = effect('paint', { params: { spare: param.float(1) }, apply: ({ surface }) => void (surface.albedo = 1) });
+  const paint = effect('paint', {
+    params: { spare: param.float(1) },
+    apply: ({ surface }) => void (surface.albedo = 1),
+  });
   const { warnings } = analyse(material('test', { base: pbr(), effects: [paint] }), { lint: true, instrumented: true });
   expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining('`paint.spare`')]);
 });
@@ -153,15 +205,25 @@ describe("a tier's engine", () => {
 
 describe('a block that states no binding', () => {
   const weather = uniformBlock('Weather', { fields: { rain: f32 } });
-  const wet = material('test', { base: pbr(), effects: [effect('wet', emitting(() => weather.rain))] });
+  const wet = material('test', {
+    base: pbr(),
+    effects: [
+      effect(
+        'wet',
+        emitting(() => weather.rain),
+      ),
+    ],
+  });
 
   test("is the host's, at a free binding of the frame's group", async () => {
     // The engine keeps binding 1 for its morph targets.
     const { blocks } = (await manifestOf(wet)).variants[0].passes[0];
-    expect(blocks.filter(({ group }) => group === 0).map(({ name, owner, binding }) => [name, owner, binding])).toEqual([
-      ['Frame', 'host', 0],
-      ['Weather', 'host', 2],
-    ]);
+    expect(blocks.filter(({ group }) => group === 0).map(({ name, owner, binding }) => [name, owner, binding])).toEqual(
+      [
+        ['Frame', 'host', 0],
+        ['Weather', 'host', 2],
+      ],
+    );
   });
 
   test('cannot state half of one', () => {
@@ -173,7 +235,8 @@ test('`evaluateEffect` runs every callback', () => {
   const coat = effect('coat', {
     varyings: { height: f32 },
     addsFields: { coat: f32 },
-    vertex: ({ varyings, geometry, modelMatrix }) => void (varyings.height = (modelMatrix() * vec4(geometry.objectPosition, 1)).y),
+    vertex: ({ varyings, geometry, modelMatrix }) =>
+      void (varyings.height = (modelMatrix() * vec4(geometry.objectPosition, 1)).y),
     apply: ({ surface, varyings, sceneDepth }) => void (surface.coat = varyings.height + sceneDepth()),
     direct: ({ surface, light, response }) => void (response.color += light.color * surface.coat),
     ambient: ({ view, environment, response }) => void (response.color *= environment.diffuse(view)),

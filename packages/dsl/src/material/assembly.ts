@@ -19,6 +19,7 @@ import type {
   VertexOutputs,
 } from '../shaders/stages.js';
 import { vec4 } from '../values/constructors.js';
+import { unassignable } from '../values/read-only.js';
 import type { F32, Formula, Vec3, Vec4 } from '../values/types.js';
 import { mutableRecord } from '../variable.js';
 import type { MaskAtlas } from './atlas.js';
@@ -228,7 +229,9 @@ export class Assembly implements Stages<Attributes, Varyings> {
 
   private ownContext(part: Base | Effect, varyings: Pixel['varyings']): OwnContext {
     const own = part.varyings.map(({ name }) => [name, varyings[varyingName(part, name)]]);
-    return { params: this.paramsOf(part), varyings: Object.freeze(Object.fromEntries(own)) };
+    const fix =
+      'Assign to it in `vertex`. To pass a value between the callbacks of a pixel, use a field of the surface.';
+    return { params: this.paramsOf(part), varyings: unassignable('varyings', Object.fromEntries(own), fix) };
   }
 
   private effectContext(effect: Effect, masksOf: MasksOf): EffectContext<string> {

@@ -14,6 +14,12 @@ import type { BuildContext, FrameContext, Geometry, InstanceColor, ScreenContext
 export const runAs = <T>({ owner }: { readonly owner: Owner }, callback: () => T): T =>
   requireRecorder('A material').runAs(owner, callback);
 
+/** What a library's engine samples for an effect is reported at the effect's call. */
+export function forThisCall<T>(callback: () => T): T {
+  const recorder = requireRecorder('A material');
+  return recorder.calledFrom(recorder.siteOrigin().site, callback);
+}
+
 /** Runs a hook whose result must have a certain type. A result that is only a uniform is loaded on the part's behalf. */
 export function runFor<T>(part: { readonly owner: Owner }, hook: string, type: Type, callback: () => unknown): T {
   return runAs(part, () => {
@@ -73,7 +79,8 @@ export function screenContextOf(engine: Engine, frame: BuildContext & FrameConte
   const { screenUv, viewDepth } = placeOnScreen(frame, geometry);
   const read = <T>(name: 'sceneColor' | 'sceneDepth', given: Formula<Vec2> | undefined): T => {
     const uv = (): Vec2 => wrap(toType(given ?? screenUv(), VEC2, `The place of \`${name}\``));
-    return callHook(engine, name, engine.definition[name] ? Object.assign({ uv: uv() }, frame) : frame);
+    const inputs = engine.definition[name] ? Object.assign({ uv: uv() }, frame) : frame;
+    return forThisCall(() => callHook(engine, name, inputs));
   };
   return {
     screenUv,

@@ -10,6 +10,7 @@ import { termOf } from '../recording/term.js';
 import type { Attributes, FragmentInputs, Varyings, VertexInputs } from '../shaders/stages.js';
 import { vec4 } from '../values/constructors.js';
 import { wrap } from '../values/objects.js';
+import { unassignable } from '../values/read-only.js';
 import type { Mat4, U32, Vec2, Vec3, Vec4 } from '../values/types.js';
 import { failLacking, runFor, viewFrom } from './engine-calls.js';
 import type { Engine } from './engine.js';
@@ -81,7 +82,8 @@ export function withObjectSpace<T extends object>(fields: T, space: ObjectSpace,
     const lacking = { get: () => failUnreturned(engine, name) };
     Object.defineProperty(fields, name, value === undefined ? lacking : { value, enumerable: true });
   }
-  return Object.freeze(fields) as T & ObjectGeometry;
+  const fix = 'Assign to a field of `vertex` in the vertex stage, or of `surface` for a pixel.';
+  return unassignable('geometry', Object.freeze(fields), fix) as T & ObjectGeometry;
 }
 
 interface VertexSources {

@@ -5,6 +5,8 @@ import { checkSpelling } from '../declarations.js';
 import { toType } from '../recording/operands.js';
 import { termOf } from '../recording/term.js';
 import { wrap } from '../values/objects.js';
+import { unassignable } from '../values/read-only.js';
+import { forThisCall } from './engine-calls.js';
 import type { Environment, GivenEnvironment, GivenLight, Light } from './surface.js';
 
 /** What a response is to: one light, the environment or nothing. */
@@ -22,8 +24,10 @@ export interface GivenSource {
 export const typed = <T>(value: unknown, type: Type, subject: string): T =>
   termOf(value)?.type === type ? (value as T) : wrap(toType(value, type, subject));
 
+const LIGHT_FIX = 'Change `response.color`, or in a base give another light to `inherited({ light })`.';
+
 export const checkSource = (given: GivenSource): Source => ({
-  ...('light' in given && { light: checkLight(given.light!) }),
+  ...('light' in given && { light: unassignable('light', checkLight(given.light!), LIGHT_FIX) }),
   ...('environment' in given && { environment: checkEnvironment(given.environment!) }),
 });
 
@@ -52,7 +56,8 @@ function checkEnvironment(given: GivenEnvironment): Environment {
     (name: keyof Environment, result: Type, ...parameters: Type[]) =>
     (...args: unknown[]): never => {
       const values = parameters.map((type, index) => typed(args[index], type, `Argument ${index + 1} of \`${name}\``));
-      return typed(Reflect.apply(given[name]!, given, values), result, `The result of \`${name}\``);
+      const answer: unknown = forThisCall(() => Reflect.apply(given[name]!, given, values));
+      return typed(answer, result, `The result of \`${name}\``);
     };
   return {
     ...(given as object),

@@ -144,11 +144,11 @@ export interface Light {
 /** The light from all around, as radiance. A base's `ambient` receives it as `environment`. */
 export interface Environment {
   /** The cosine-weighted mean around a normal. */
-  diffuse(normal: Vec3): Vec3;
+  diffuse(normal: Formula<Vec3>): Vec3;
   /** The radiance from a direction, blurred for a roughness. */
-  specular(direction: Vec3, roughness: F32): Vec3;
+  specular(direction: Formula<Vec3>, roughness: Formula<F32>): Vec3;
   /** The scale and bias of the split sum, from an engine that has a table of them. */
-  splitSum?(nDotV: F32, roughness: F32): Vec2;
+  splitSum?(nDotV: Formula<F32>, roughness: Formula<F32>): Vec2;
 }
 
 /** One light, as an engine gives it. */

@@ -127,6 +127,19 @@ export function failOperands(spelling: string, operands: readonly unknown[]): ne
   return failType(
     'type-mismatch',
     `\`${spelling}\` does not take (${operands.map(describeOperand).join(', ')}).`,
-    CONVERSION_FIX,
+    fixForOperands(spelling, operands),
   );
+}
+
+function fixForOperands(spelling: string, operands: readonly unknown[]): string {
+  const scalars = operands
+    .map((operand) => termOf(operand)?.type)
+    .map((type) => type?.kind === 'vector' && type.scalar);
+  if (operands.some((operand) => typeof operand === 'function')) return 'Call the function, as in `time()`.';
+  if (operands.includes(undefined)) return 'Check the spelling of that operand, and that it is declared.';
+  if (spelling.startsWith('^') && scalars.includes('f32')) return 'For a power, write `**`. `^` takes integers.';
+  if (scalars.includes('bool') && /^[<>]=?$/.test(spelling)) return 'Join comparisons with `and(a < b, b < c)`.';
+  if (scalars.includes('bool') && /^[-+*/]=?$/.test(spelling))
+    return 'Use `select(test, a, b)`, or `f32(test)` for 1 or 0.';
+  return CONVERSION_FIX;
 }

@@ -64,6 +64,7 @@ export class Recorder extends Builder {
   lastAssigned: unknown;
   private ownerOrigins: readonly Origin[];
   private callers: Callers;
+  private caller: Site | undefined;
   private readonly idCounts = new Map<string, number>();
   private instructionCount = 0;
 
@@ -98,7 +99,7 @@ export class Recorder extends Builder {
     const needsSite = this.request.allSites && instruction.origins === this.ownerOrigins;
     const sited = needsSite
       ? (revise<Instruction>(instruction, {
-          origins: [{ owner: this.owner, site: captureSite('other', this.owner.site) }],
+          origins: [{ owner: this.owner, site: captureSite('other', this.standIn) }],
         }) as T)
       : instruction;
     (endsInJump(this.instructions) ? this.unreachable : this.instructions).push(sited);
@@ -110,7 +111,7 @@ export class Recorder extends Builder {
    * one effect out renumbers nothing else, not even the engine's hooks, and the proof can pair samples across recordings.
    */
   newOrigin(kind: Parameters<typeof captureSite>[0] = 'operation'): Origin {
-    const site = captureSite(kind, this.owner.site);
+    const site = captureSite(kind, this.standIn);
     const { path, effect } = this.callers;
     const count = this.idCounts.get(path) ?? 0;
     this.idCounts.set(path, count + 1);
@@ -119,7 +120,21 @@ export class Recorder extends Builder {
 
   /** An origin with the author's line and no id, so that it renumbers nothing. */
   siteOrigin(): Origin {
-    return { owner: this.owner, site: captureSite('other', this.owner.site) };
+    return { owner: this.owner, site: captureSite('other', this.standIn) };
+  }
+
+  /** The library's code has no line of the author's. This stands in: the call that led there, or its owner's declaration. */
+  private get standIn(): Site | undefined {
+    return this.caller ?? this.owner.site;
+  }
+
+  /** Runs an engine's function for the call at `site`, where the library's engines then report their samples. */
+  calledFrom<T>(site: Site | undefined, callback: () => T): T {
+    const outer = this.caller;
+    this.caller = site;
+    const result = callback();
+    this.caller = outer;
+    return result;
   }
 
   withOrigin<T>(origin: Origin, emit: () => T): T {

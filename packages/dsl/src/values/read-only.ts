@@ -6,9 +6,15 @@ export function failWrite(subject: string): never {
   return fail(
     'read-only',
     `${subject} cannot be assigned to: shader values, inputs and uniforms never change.`,
-    'Compute a new value, or copy it into a `variable` and assign to its `value`. One component of a variable is `.at(index).value`.',
+    'Assign a whole vector, as in `vertex.position += vec3(0, lift, 0)`. Or copy the value into a `variable`, whose `value` and `.at(index).value` can change.',
   );
 }
+
+/** The same object, but to assign to a field is an error that says what to do instead. */
+export const unassignable = <T extends object>(name: string, object: T, fix: string): T =>
+  new Proxy(object, {
+    set: (_, key) => fail('read-only', `\`${name}.${String(key)}\` cannot be assigned to here.`, fix),
+  });
 
 /** Were `length` merely undefined, a JavaScript loop up to it would run no iteration. */
 export function failLength(

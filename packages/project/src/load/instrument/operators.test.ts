@@ -154,6 +154,19 @@ describe.each(Object.entries(LOADERS))('after %s', (_, rewrite) => {
   });
 });
 
+test.each([
+  ['x * dsl.f32', 'Call the function'],
+  ['x * dsl.missing', 'Check the spelling'],
+  ['x ^ 2', '`**`'],
+  ['0 < x < 1', '`and(a < b, b < c)`'],
+  ['x * (x > 0)', '`select(test, a, b)`'],
+  ['dsl.vec2(x).y += 1', 'Assign a whole vector'],
+])('the error for `%s` says what was meant', (formula, fix) => {
+  const code = LOADERS['the loader'](`return () => { const x = dsl.variable(1).value; return ${formula} }`);
+  const diagnostics = [expect.objectContaining({ fix: expect.stringContaining(fix) })];
+  expect(() => evaluate(new Function('dsl', code)(dsl))).toThrow(expect.objectContaining({ diagnostics }));
+});
+
 test('a function with only arithmetic still runs where its text is sent, without the hooks', () => {
   const { code } = instrument('/a.js', 'return (a, b) => a * b + -a', { sourceType: 'commonjs' });
   expect(code).not.toContain(loaderHooks.globalName);
