@@ -129,6 +129,20 @@ test('tsc refuses each wrong program, and no right one', () => {
   );
 });
 
+test("a material's callbacks take formulas and plain numbers, and no value of a wrong size", () => {
+  const wrong = ['environment.diffuse(uv);', 'environment.specular(view, view);', 'varyings.crest = uv.x;'];
+  const source = [
+    "import { effect, f32 } from 'mordant';",
+    "effect('own', { varyings: { crest: f32 }, vertex({ vertex, varyings }) { varyings.crest += vertex.position.y * 2; },",
+    'ambient({ environment, response, view, uv, varyings }) {',
+    'response.color += environment.diffuse(-view) + environment.specular(view * 2, 0.1) * varyings.crest;',
+    'environment.splitSum?.(1 - uv.x, 0.5).x;',
+    ...wrong,
+    '} });',
+  ];
+  expect(refusedLines(new Project(), source.join('\n'))).toEqual(wrong);
+});
+
 test("a bundle's `pack` is typed", () => {
   const project = new Project({ 'dress.ts': example('dress.ts') });
   project.run('build', 'dress.ts', '--out', 'out', '--target', 'wgsl');

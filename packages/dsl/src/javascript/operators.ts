@@ -35,6 +35,13 @@ function scalarIn(operand: unknown): Scalar | undefined {
 
 const isInteger = (operand: unknown): boolean => scalarIn(operand) === 'i32' || scalarIn(operand) === 'u32';
 
+/** JavaScript makes `~3` and `1 << 31` negative, and `0xff000000` too large for an `i32`. To a bit operator they are 32 bits. */
+function asBits(operand: unknown, scalar: Scalar | undefined): unknown {
+  if (typeof operand !== 'number' || (operand !== (operand | 0) && operand !== operand >>> 0)) return operand;
+  if (scalar === 'u32') return operand >>> 0;
+  return scalar === 'i32' ? operand | 0 : operand;
+}
+
 function unary(operator: string, operand: unknown): Value {
   const { type } = termOf(operand)!;
   // On anything but a bool, `!` asks whether a value is there or is zero, which is JavaScript's test.
@@ -56,6 +63,10 @@ function binary(operator: string, name: BuiltinName, left: unknown, right: unkno
   if (!operands.every(isOperand) || isBool(left) !== isBool(right)) return failOperands(operator, operands);
   if (operands.some(isMatrix)) return withMatrix(operator, name, left, right);
   if (name === 'shiftLeft' || name === 'shiftRight') return shift(operator, name, left, right);
+  if (name in ON_BOOLS && !isBool(left)) {
+    const scalar = scalarIn(left) ?? scalarIn(right);
+    return operate(name, [asBits(left, scalar), asBits(right, scalar)], operator);
+  }
   return operate((isBool(left) && ON_BOOLS[name]) || name, operands, operator);
 }
 
@@ -72,9 +83,10 @@ function shift(operator: string, name: BuiltinName, left: unknown, right: unknow
   const operands = [left, right];
   if (!operands.every((operand) => isInteger(operand) || typeof operand === 'number'))
     return failOperands(operator, operands);
-  const scalar = operator.startsWith('>>>') ? 'u32' : (scalarIn(left) ?? scalarIn(right)!);
+  const keepsSign = name === 'shiftRight' && typeof left === 'number' && left < 0;
+  const scalar = operator.startsWith('>>>') ? 'u32' : keepsSign ? 'i32' : (scalarIn(left) ?? scalarIn(right)!);
   const converted = (operand: unknown): unknown => {
-    if (typeof operand === 'number') return scalar === 'u32' && operand === (operand | 0) ? operand >>> 0 : operand;
+    if (typeof operand === 'number') return asBits(operand, scalar);
     return scalarIn(operand) === scalar ? operand : wrap(builder().convert(toValue(operand), scalar));
   };
   return operate(name, operands.map(converted), operator);

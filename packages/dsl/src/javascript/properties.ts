@@ -41,7 +41,7 @@ export function checkProperty(object: unknown, key: PropertyKey, writer: Writer)
  * however the key is computed and whether or not the operator writes in the end. `isTested` is for `||=` and `&&=`.
  */
 export function targetOf<T>(value: T, writer: Writer, isTested: boolean): T {
-  if (!isObject(value) || !(isTested || isWatched(value)) || isShaderValue(value)) return value;
+  if (!isObject(value) || !(isTested || (isWatched(value) && !isShaderValue(value)))) return value;
   const object = value as Record<PropertyKey, unknown>;
   return new Proxy(
     {},

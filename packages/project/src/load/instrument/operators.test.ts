@@ -122,6 +122,10 @@ describe.each(Object.entries(LOADERS))('after %s', (_, rewrite) => {
     ['vec4(-a, +a, ~i, !on)', [7, -7, 6, 0]],
     ['i / 2', -3],
     ['ivec2(i << u, u >> -i - 6)', [-448, 3]],
+    ['ivec2(-8 >> (u - 5), 0xf0000000 >> -i)', [-4, -2097152]],
+    ['uvec2(u & ~3, u ^ (1 << 31))', [4, 2147483654]],
+    ['i & 0xff000000', -16777216],
+    ['u & 2 ** 32', expect.stringContaining('does not fit in u32')],
     ['1 - v * b', [-1, -3, -5]],
     ['v >= 2', [false, true, true]],
     ['bvec4(on & (a > 0), on | false, on ^ on, on !== false)', [false, true, false, true]],
@@ -165,6 +169,13 @@ test.each([
   const code = LOADERS['the loader'](`return () => { const x = dsl.variable(1).value; return ${formula} }`);
   const diagnostics = [expect.objectContaining({ fix: expect.stringContaining(fix) })];
   expect(() => evaluate(new Function('dsl', code)(dsl))).toThrow(expect.objectContaining({ diagnostics }));
+});
+
+test.each(['||=', '&&='])("`%s` on a variable's value is a test, and so an error", (operator) => {
+  const code = LOADERS['the loader'](
+    `return () => { const s = dsl.variable(false); s.value ${operator} true; return s.value }`,
+  );
+  expect(outcomeOf(() => evaluate(new Function('dsl', code)(dsl)))).toMatch(/^javascript-test/);
 });
 
 test('a function with only arithmetic still runs where its text is sent, without the hooks', () => {
