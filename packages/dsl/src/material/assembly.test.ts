@@ -92,6 +92,13 @@ test.each([
   ]);
 });
 
+test('of two effects that add one field with different types, the later is refused', () => {
+  const effects = [effect('first', { addsFields: { glint: f32 } }), effect('second', { addsFields: { glint: vec3 } })];
+  expect(faultsOf(() => material('test', { engine: flatEngine(), base: plain, effects }))).toMatchObject([
+    { message: 'Effect `second` needs the surface field `glint: vec3<f32>`, but it is f32.' },
+  ]);
+});
+
 describe('the proof', () => {
   const map = texture2d('map');
   const claiming = (definition, more) => faultsOf(() => having({ parasitic: true, ...definition }, more));

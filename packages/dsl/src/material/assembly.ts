@@ -38,7 +38,7 @@ import {
   withObjectSpace,
 } from './geometry.js';
 import { Lineage, type OwnContext } from './lineage.js';
-import { checkSource, typed, type Source } from './sources.js';
+import { checkSource, typed, type Source } from './light-sources.js';
 import { mutableVertex, type BuildContext } from './surface.js';
 import type { FieldUses } from './unread-fields.js';
 
@@ -167,8 +167,10 @@ export class Assembly implements Stages<Attributes, Varyings> {
   private makeSurface(lineage: Lineage, context: Omit<PixelContext<Params>, 'params'>): Pixel['surface'] {
     const followed = this.parts.fieldUses.follow();
     const ofBases = lineage.surface(context, followed);
-    const added = Object.entries(zeroed(this.effects.flatMap(({ addedFields }) => addedFields)));
-    const values = { ...ofBases, ...Object.fromEntries(added.filter(([name]) => !Object.hasOwn(ofBases, name))) };
+    const values = { ...ofBases };
+    // The first to bring a field gives it its type, so that a later part which disagrees gets the blame.
+    for (const { addedFields } of this.effects)
+      Object.assign(values, zeroed(addedFields.filter(({ name }) => !Object.hasOwn(values, name))));
     for (const { owner, fields, addedFields } of this.effects)
       checkFields(owner, [...fields, ...addedFields], this.parts.base.owner, values);
     return mutableRecord('The surface', values, (access, field) => {

@@ -38,7 +38,9 @@ export function checkFields(
   fail(
     'unknown-field',
     `${subject}, ${found ?? (provider ? `which base \`${provider.name}\` does not have` : 'but extends no base')}.`,
-    "Use a base that has it, or return it from the base's `surface`.",
+    found
+      ? 'Give it that type, or another name.'
+      : "Use a base that has it, or return it from the base's `surface`. A tier that leaves out the effect which adds it must leave out those that need it.",
     { site: user.site },
   );
 }

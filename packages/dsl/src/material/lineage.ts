@@ -12,7 +12,7 @@ import type { Base, PixelContext, SurfaceContext } from './base.js';
 import { runAs, runFor } from './engine-calls.js';
 import { checkFields } from './fields.js';
 import { defaultSurface, withFields, type Surface, type SurfaceValues } from './surface.js';
-import { checkSource, type GivenSource, type Source } from './sources.js';
+import { checkSource, type GivenSource, type Source } from './light-sources.js';
 import type { FollowedSurface } from './unread-fields.js';
 
 export type ResponseHook = 'direct' | 'ambient' | 'unlit';
