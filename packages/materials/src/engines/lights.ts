@@ -17,7 +17,7 @@ import {
   variable,
   vec2,
   vec4,
-  type Environment,
+  type GivenEnvironment,
   type F32,
   type Geometry,
   type Light,
@@ -82,10 +82,10 @@ export function addLights(start: Vec3, first: Light, position: Vec3, direct: (li
   return total.value;
 }
 
-export const EVEN_LIGHT: Environment = { diffuse: () => frame.ambientColor, specular: () => frame.ambientColor };
+export const EVEN_LIGHT: GivenEnvironment = { diffuse: () => frame.ambientColor, specular: () => frame.ambientColor };
 
 /** The split sum of Karis, "Real Shading in Unreal Engine 4" (2013). */
-export const IMAGE_LIGHT: Environment = {
+export const IMAGE_LIGHT: GivenEnvironment = {
   diffuse: (normal) => vec3(environmentDiffuse.sampleLevel(normal, 0).rgb * frame.ambientColor),
   specular: (direction, roughness) =>
     vec3(environmentSpecular.sampleLevel(direction, roughness * frame.environmentMaxLevel).rgb * frame.ambientColor),

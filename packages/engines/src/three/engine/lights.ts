@@ -17,7 +17,7 @@ import {
   variable,
   vec2,
   vec3,
-  type Environment,
+  type GivenEnvironment,
   type F32,
   type Geometry,
   type I32,
@@ -94,7 +94,7 @@ function radiance(direction: Vec3, roughness: F32): Vec3 {
   return total.value;
 }
 
-export const surroundings = (surfaceNormal: Vec3): Environment => ({
+export const surroundings = (surfaceNormal: Vec3): GivenEnvironment => ({
   diffuse: (normal) => radiance(normal, f32(1)),
   specular(direction, roughness) {
     const bounded = saturate(roughness);
