@@ -5,8 +5,10 @@ import { ShaderError, type SourcePosition } from '@mordant/ir';
 import type * as Naga from 'naga-wasm';
 import { fault, positionAt, unsupported, type Source } from '../text/source.js';
 import { findCastFromHalves, findCastToHalves } from './bit-casts.js';
+import { EditedText } from './edited-text.js';
+import { respellForAround } from './for-loops.js';
 import { markLines, marksToLines } from './lines.js';
-import { EditedText, isInForHeader, respellAssignment } from './swizzles.js';
+import { respellAssignment } from './swizzles.js';
 
 const OVERRIDE =
   /(?:@id\s*\(\s*(\d+)\s*\)\s*)?\boverride\s+([\p{XID_Start}_]\p{XID_Continue}*)\s*(:[^=;]+)?(?:=([^;]*))?;/gu;
@@ -97,14 +99,6 @@ function respellSwizzles(
       const edits = respellAssignment(edited.text, start);
       if (!edits && error.message.startsWith('increment')) throw error;
       if (!edits) fault('wgsl', 'This assignment writes one component twice.', locate(error), 'Name each only once.');
-      if (edits.length > 1 && isInForHeader(edited.text, start))
-        throw new ShaderError(
-          unsupported(
-            "an assignment to a swizzle in a `for`'s header",
-            locate(error),
-            'Move it before the loop, or into it.',
-          ),
-        );
       if (count === MAX_SWIZZLE_ASSIGNMENTS)
         fault(
           'too-large',
@@ -112,7 +106,8 @@ function respellSwizzles(
           locate(error),
           'Split the file.',
         );
-      for (const edit of edits) edited.edit(edit);
+      const loop = edits.length > 1 ? respellForAround(edited.text, start) : undefined;
+      for (const edit of loop ?? edits) edited.edit(edit);
     }
   }
 }

@@ -3,12 +3,7 @@
  * finds each such statement, and it is respelt here as assignments to components.
  */
 
-/** Replaces the characters from `start` to `end`. */
-export interface Edit {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
+import { lineBreaksOf, type Edit } from './edited-text.js';
 
 const [COPY, PLACE] = ['mordant0copy', 'mordant0place'];
 
@@ -35,6 +30,12 @@ function accessorsAt(code: string, start: number): { accessors: string[]; end: n
 
 const positionOf = (letter: string): number => 'xyzwrgba'.indexOf(letter) % 4;
 
+/** The accessor of the vector for one of its swizzle. Only that component is written, whatever else changes the others. */
+const componentOf = (letters: string, accessor: string): string =>
+  accessor.startsWith('.')
+    ? `.${letters[positionOf(accessor[1]!)]}`
+    : `[vec${letters.length}(${[...letters].map((letter) => `${positionOf(letter)}i`).join()})${accessor}]`;
+
 /** `code` has no comments. Undefined if the statement at `start` writes no swizzle, or repeats a component. */
 export function respellAssignment(code: string, start: number): Edit[] | undefined {
   const { accessors, end } = accessorsAt(code, start);
@@ -42,9 +43,8 @@ export function respellAssignment(code: string, start: number): Edit[] | undefin
   const letters = accessors[last]?.slice(1) ?? '';
   if (last < 0 || new Set(letters).size < letters.length) return undefined;
   const [vector, rest] = [accessors.slice(0, last), accessors.slice(last + 1).join('')];
-  const lineBreaks = code.slice(start, end).replace(/[^\n]/g, '');
-  if (rest.startsWith('.'))
-    return [{ start, end, text: `${vector.join('')}.${letters[positionOf(rest[1]!)]}${lineBreaks}` }];
+  const lineBreaks = lineBreaksOf(code.slice(start, end));
+  if (rest) return [{ start, end, text: vector.join('') + componentOf(letters, rest) + lineBreaks }];
 
   // An index is computed once, and before the value.
   const indexed = vector.findLastIndex((accessor) => accessor.startsWith('[')) + 1;
@@ -55,32 +55,6 @@ export function respellAssignment(code: string, start: number): Edit[] | undefin
   const close = code.indexOf(';', end) + 1;
   return [
     { start: close, end: close, text: `${stores.join('')}}` },
-    { start, end, text: `{${pointer}var ${copy} = ${place}.${letters};${copy}${rest}${lineBreaks}` },
+    { start, end, text: `{${pointer}var ${copy} = ${place}.${letters};${copy}${lineBreaks}` },
   ];
-}
-
-/** Whether it stands between the parentheses of a `for`, where no block can. */
-export function isInForHeader(code: string, start: number): boolean {
-  const before = code.slice(code.lastIndexOf('{', start), start);
-  return before.split('(').length > before.split(')').length;
-}
-
-/** A text, and the way back from its offsets to those of the text that it was at first. */
-export class EditedText {
-  private readonly edits: Edit[] = [];
-
-  constructor(public text: string) {}
-
-  edit(edit: Edit): void {
-    this.text = this.text.slice(0, edit.start) + edit.text + this.text.slice(edit.end);
-    this.edits.push(edit);
-  }
-
-  originalOffset(offset: number): number {
-    return this.edits.reduceRight(
-      (later, { start, end, text }) =>
-        later < start + text.length ? Math.min(later, start) : later - text.length + end - start,
-      offset,
-    );
-  }
 }
