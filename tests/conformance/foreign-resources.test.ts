@@ -24,6 +24,8 @@ const vulkan = (declarations, body) =>
     void main() { int x = int(gl_FragCoord.x); ${body} }`,
   );
 
+const RAMP = { width: 4, height: 1, levels: [[10, 20, 30, 40], [50, 60], [70]].map((reds) => rowsOf(reds).levels[0]) };
+
 const MAPS = { maps_0: rowsOf([10, 10]), maps_1: rowsOf([20, 20]), maps_2: rowsOf([30, 30]) };
 
 const HALF_VARYINGS = `enable f16;
@@ -65,6 +67,29 @@ describe('drawn on every rig', () => {
       4,
       MAPS,
       [30, 140, 10, 10, 30, 140, 20, 10, 30, 140, 30, 20, 30, 140, 30, 30],
+    ),
+    draw(
+      '1D textures, projected, with an offset and with gradients',
+      vulkan(
+        'layout(set = 0, binding = 0) uniform sampler1D ramp;',
+        `color = 255.0 * vec4(textureProj(ramp, vec2(1.25, 2)).r, textureProj(ramp, vec4(1.5, 9, 9, 4)).r,
+          texelFetchOffset(ramp, x + 1, 0, 2).r, textureGrad(ramp, 0.75, 0.5, 0.0).r);`,
+      ),
+      1,
+      { ramp: RAMP },
+      [30, 20, 40, 60],
+    ),
+    draw(
+      'an index that differs between neighbours leaves the mip level right',
+      vulkan(
+        'layout(set = 0, binding = 0) uniform sampler1D maps[2];',
+        `float u = 0.5 * gl_FragCoord.x;
+        color = 255.0 * vec4(texture(maps[nonuniformEXT(x)], u).r, texture(maps[nonuniformEXT(x)], u, 1.0).r, texture(maps[x], u).r, 0);
+        color.a = float(textureSize(maps[x], 1));`,
+      ),
+      2,
+      { maps_0: RAMP, maps_1: RAMP },
+      [50, 70, 50, 2, 60, 70, 60, 2],
     ),
     draw(
       'halves as varyings and as a colour',

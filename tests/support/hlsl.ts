@@ -12,8 +12,8 @@ export const frontEndOf = (text, options = {}) =>
 
 /** The overloads of `f`. It throws the errors of any that cannot be imported. */
 export function overloadsIn(frontEnd) {
-  const { overloads, faults } = frontEnd.overloadsOf('f');
-  if (faults.length > 0) throw new ShaderError(...faults);
+  const { overloads, faulty } = frontEnd.overloadsOf('f');
+  if (faulty.length > 0) throw new ShaderError(...faulty.flatMap(({ faults }) => faults));
   return overloads;
 }
 

@@ -2,7 +2,7 @@
 
 import { evaluateInteger } from '../text/conditions.js';
 import { fault } from '../text/source.js';
-import { nestingOf, splitAtCommas, tokenize, type Token } from '../text/tokens.js';
+import { skipBrackets, splitAtCommas, tokenize, type Token } from '../text/tokens.js';
 
 /** Each item runs up to its `;`, or for a function to the end of its body. Only braces need match for the next to be found. */
 export function splitTopLevel(tokens: readonly Token[]): Token[][] {
@@ -18,13 +18,16 @@ export function splitTopLevel(tokens: readonly Token[]): Token[][] {
   return items.filter((item) => item.length > 0);
 }
 
-/** `start` ends in a brace. Before that of a struct, a block or an initialiser, parentheses follow only `layout` or `=`. */
+/** `start` ends in a brace. That of an initialiser follows `=`, and a struct or block has no parentheses but its layout's. */
 function opensFunction(start: readonly Token[]): boolean {
-  const opening = start.findIndex(({ text }, index) => text === '(' && start[index - 1]?.text !== 'layout');
-  return (
-    (opening >= 0 && !start.slice(0, opening).some(({ text }) => text === '=' || text === '[')) ||
-    start.at(-2)?.text === ')'
-  );
+  if (start.at(-2)?.text === '=') return false;
+  for (
+    let next = 0;
+    next < start.length;
+    next = start[next]!.text === 'layout' ? skipBrackets(start, next + 1) : next + 1
+  )
+    if (start[next]!.text === '(') return true;
+  return false;
 }
 
 /** Makes tokens that have the source position of another token. */
@@ -55,14 +58,6 @@ const QUALIFIERS = new Set(
 const MAX_CONSTANT_TOKENS = 200;
 
 const PRECISIONS = new Set(['lowp', 'mediump', 'highp']);
-
-/** The position after the bracket that closes the one at `start`. */
-export function skipBrackets(tokens: readonly Token[], start: number): number {
-  let [end, depth] = [start, 0];
-  do depth += nestingOf(tokens[end++]!);
-  while (depth > 0 && end < tokens.length);
-  return end;
-}
 
 /** Parses a declaration of variables, a block or a parameter, without a closing `;`. */
 export function parseDeclaration(tokens: readonly Token[]): Declaration {

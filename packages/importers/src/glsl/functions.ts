@@ -11,7 +11,6 @@ import {
   STORAGE_FORMATS,
   VOID,
   type Block,
-  type Diagnostic,
   type LocalVariable,
   type Signature,
   type StorageTexture,
@@ -23,6 +22,7 @@ import {
   isResource,
   type Argument,
   type BufferArgument,
+  type FaultyOverload,
   type ForeignFunction,
   type ForeignParameter,
   type FrontEnd,
@@ -67,32 +67,54 @@ function guessVersion(tokens: readonly Token[], functions: ReadonlySet<string>):
   return isOld ? 100 : 300;
 }
 
+/** The caller knows where its pixel's colour comes from, so a subpass input is that colour, and its load does nothing. */
+function withSubpassColors(tokens: readonly Token[]): readonly Token[] {
+  const isType = ({ text }: Token, index: number): boolean =>
+    /^[iu]?subpassInput$/.test(text) && tokens[index + 1]?.kind === 'word';
+  if (!tokens.some(isType)) return tokens;
+  return tokens.flatMap((token, index) => {
+    if (isType(token, index)) return { ...token, text: token.text.replace('subpassInput', 'vec4') };
+    return token.text === 'subpassLoad' ? [] : token;
+  });
+}
+
 export const compileFunctions: Compile = (source, options): FrontEnd => {
   const unit = readUnit(source, options, 300);
   const defined = new Set(splitTopLevel(unit.tokens).flatMap((item) => headingOf(item)?.name.text ?? []));
-  const items = splitTopLevel(
-    markWords(unit.tokens, unit.isStated ? unit.version : guessVersion(unit.tokens, defined), unit.extensions),
-  );
+  const version = unit.isStated ? unit.version : guessVersion(unit.tokens, defined);
+  const items = splitTopLevel(markWords(withSubpassColors(unit.tokens), version, unit.extensions));
   const uniforms = new Set<string>();
   const shared = items.flatMap((item, index) => asLibraryItems(item, index, uniforms));
   const headings = shared.flatMap((item) => headingOf(item) ?? []);
   const pruner = new Pruner(shared, (tokens) => compileGlsl(unit.plainHeader, tokens, 'fragment', unmarked));
   const families = new Map<string, Overloads>();
 
+  function parametersOf(heading: Heading): ForeignParameter[] | undefined {
+    const compiled = pruner.compileHeading(entryPointFor(heading, items.length), heading.item);
+    try {
+      return compiled && open(heading, compiled, uniforms).parameters.filter(({ type }) => !isResource(type));
+    } catch (error) {
+      if (error instanceof ShaderError) return undefined;
+      throw error;
+    }
+  }
+
   function openAll(name: string): Overloads {
-    const [overloads, faults]: [ForeignFunction[], Diagnostic[]] = [[], []];
+    const [overloads, faulty]: [ForeignFunction[], FaultyOverload[]] = [[], []];
     for (const heading of headings.filter((candidate) => unmarked(candidate.name.text) === name)) {
       try {
         overloads.push(open(heading, pruner.compileMain(entryPointFor(heading, items.length), heading.item), uniforms));
       } catch (error) {
         if (!(error instanceof ShaderError)) throw error;
         // glslang has no line for a function that is called and never defined.
-        faults.push(
-          ...error.diagnostics.map((found) => ({ ...found, position: found.position ?? heading.name.position })),
-        );
+        const faults = error.diagnostics.map((found) => ({
+          ...found,
+          position: found.position ?? heading.name.position,
+        }));
+        faulty.push({ faults, parameters: () => parametersOf(heading) });
       }
     }
-    return { overloads, faults };
+    return { overloads, faulty };
   }
   return {
     names: [...defined].filter((name) => name !== 'main'),

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { evaluate, f32, i32, vec2 } from 'mordant';
-import { declareFile, glsl } from 'mordant/import';
+import { declareFile, glsl, hlsl } from 'mordant/import';
 import { expect, onTestFinished, test } from 'vitest';
 import { faultsOf } from '../../../../tests/support/shaders.js';
 
@@ -45,7 +45,7 @@ test.each([
   ['stray', [3]],
   ['untyped', [4]],
   ['calls', [1]],
-  ['callsOverload', [9, 10]],
+  ['callsOverload', [10]],
   ['reads', [6]],
   ['holds', [7]],
   ['unclosedHead', [18]],
@@ -66,7 +66,45 @@ test('a bad overload gives its own error', () => {
   ])
     expect(
       faultsOf(() => library.fn('twice', { params: { x }, returns: f32 })).map(({ position }) => position.line),
-    ).toContain(line);
+    ).toSatisfy((lines) => lines.every((found) => found === line));
+});
+
+test.each(Object.entries({ glsl, hlsl }))(
+  'in %s, a declaration is told of the overload that it means',
+  (_, { source }) => {
+    const { fn } = source(`float f(float x) { return a; }
+    float f(int x) { return b; }
+    float f(float x, float y) { return c; }
+    float f(bool x) { return 1.0; }`);
+    const faultsFor = (params) => faultsOf(() => fn('f', { params, returns: f32 }));
+    const lines = [{ x: f32 }, { x: i32 }, { x: f32, y: f32 }].map((params) =>
+      faultsFor(params).map(({ position }) => position.line),
+    );
+    expect(lines).toEqual([[1], [2], [3]]);
+    expect(faultsFor({ x: vec2 })).toMatchObject([{ code: 'signature-mismatch' }]);
+  },
+);
+
+test.each([
+  [
+    'made by a macro',
+    '#define MAKE(name, body) float name(float x) { return body; }\nMAKE(bad, nothing) MAKE(f, 2.0 * x)',
+  ],
+  ['with no semicolon', 'float bad(float x) { return x } float f(float x) { return 2.0 * x; }'],
+  ['with no result type', 'bad(float x) { return x; } float f(float x) { return 2.0 * x; }'],
+  ['that recurses', 'float bad(float x) { return bad(x); } float f(float x) { return 2.0 * x; }'],
+  ['defined twice', 'void bad() {} void bad() {} float f(float x) { return 2.0 * x; }'],
+  [
+    'in HLSL',
+    '[unroll] float4 bad(float2 uv : TEXCOORD0) : SV_Target { return 1; } float f(float x) { return 2.0 * x; }',
+  ],
+  ['with a string', 'void bad() { print("it\'s {"); } float f(float x) { return 2.0 * x; }'],
+  ['that is last, and not closed', 'float f(float x) { return 2.0 * x; } float bad(float x) { if (x > 0.0) {'],
+  ['that is a later overload', 'float f(float x) { return 2.0 * x; } float f(Unknown x) { return 1.0; }'],
+  ['that is an earlier overload', 'vec2 f(vec2 x) { return 1; } float f(float x) { return 2.0 * x; }'],
+  ['that hides a built-in', 'float abs(float x, float y) { return z; } float f(float x) { return 2.0 * abs(x); }'],
+])('a bad function %s loses no other', (_, text) => {
+  expect(evaluate(glsl.source(text).fn('f', { params: { x: f32 }, returns: f32 }), { x: 3 })).toBe(6);
 });
 
 test('the declarations leave out only the bad ones', () => {

@@ -10,6 +10,10 @@ import { headingOf, membersOf, parseDeclaration, tokensAt } from './declarations
 /** A function, a prototype or a declaration at the top of a source. */
 type Item = readonly Token[];
 
+type Attempt<Result> = { result: Result } | { faults: readonly Diagnostic[] };
+
+const STUB = 'mordant3';
+
 export class Pruner<Result> {
   private readonly definitions = new Map<string, Item[]>();
   private readonly faults = new Map<Item, readonly Diagnostic[]>();
@@ -31,10 +35,32 @@ export class Pruner<Result> {
     const faulty = needed.filter((item) => this.faultsOf(item).length > 0);
     if (faulty.includes(called)) throw new ShaderError(...this.faultsOf(called));
     // A faulty function keeps its prototype, so that a call of it fails to link rather than finds another overload.
-    const sound = needed.flatMap((item) => (faulty.includes(item) ? this.soundDeclarationOf(item) : item));
-    const pruned = this.attempt([...sound, ...main]);
+    const withPrototypes = (unlinked: readonly Item[]): Attempt<Result> => {
+      const partOf = (item: Item): Item =>
+        unlinked.includes(item) ? this.soundDeclarationOf(item) : this.stubOf(item);
+      return this.attempt([...needed.flatMap((item) => (faulty.includes(item) ? partOf(item) : item)), ...main]);
+    };
+    const pruned = withPrototypes(faulty);
     if ('result' in pruned) return pruned.result;
-    throw new ShaderError(...(faulty.length > 0 ? this.faultsAmong(faulty) : whole.faults));
+    const causes = faulty.filter((item) => 'faults' in withPrototypes([item]));
+    throw new ShaderError(...(causes.length > 0 ? this.faultsAmong(causes) : pruned.faults));
+  }
+
+  /** Compiles a `main` that calls a function with the heading of `called` and an empty body, if that is sound. */
+  compileHeading(main: readonly Token[], called: Item): Result | undefined {
+    const needed = this.neededBy(this.declarationOf(called), (item) => this.declarationOf(item));
+    const declarations = needed.flatMap((item) => this.soundDeclarationOf(item));
+    const attempt = this.attempt([...declarations, ...this.stubOf(called), ...main]);
+    return 'result' in attempt ? attempt.result : undefined;
+  }
+
+  /** A function that links in place of a faulty one, and does nothing. Nothing stands for any other faulty item. */
+  private stubOf(item: Item): Item {
+    const [heading, prototype] = [headingOf(item), this.soundDeclarationOf(item)];
+    if (!heading || prototype.length === 0) return [];
+    const { name, result } = heading;
+    const body = result.at(-1)!.text === 'void' ? [] : [...result, ...tokensAt(name, `${STUB}; return ${STUB};`)];
+    return [...prototype.slice(0, -1), ...tokensAt(name, '{'), ...body, ...tokensAt(name, '}')];
   }
 
   /** In the order of the source. Names are matched with no regard to scope, so it may be more than is used. */
@@ -83,7 +109,7 @@ export class Pruner<Result> {
     return [...new Set(items.flatMap((item) => this.faultsOf(item)))];
   }
 
-  private attempt(tokens: readonly Token[]): { result: Result } | { faults: readonly Diagnostic[] } {
+  private attempt(tokens: readonly Token[]): Attempt<Result> {
     try {
       return { result: this.compile(tokens) };
     } catch (error) {

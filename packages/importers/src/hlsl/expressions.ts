@@ -7,7 +7,7 @@ import { termOf, type Context, type Operand, type Term } from './context.js';
 import { fail, Faults, recoverable, refuse } from './faults.js';
 import { callStorageMethod, elementAt, storedTexelAt } from './intrinsics/storage.js';
 import { INTRINSICS, refuseIntrinsic } from './intrinsics/table.js';
-import { callMethod, handleAt, texelAt, textureMember } from './intrinsics/textures.js';
+import { callMethod, handleAt, loadSubpass, texelAt, textureMember } from './intrinsics/textures.js';
 import type { Binary, Call, Expression, Sizes, Unary } from './syntax.js';
 import { arrayOf, isData, isReal, isScalarType, numeric, type DataType, type HlslType } from './types.js';
 import { assemble, cast, convert, numericOf, operandOf } from './values/conversions.js';
@@ -149,6 +149,7 @@ function lowerNode(context: Context, node: Expression): Term {
       const [whole, ...args] = lowerInOrder(context, [node.whole, ...node.args], token);
       if (whole!.kind === 'texture') return callMethod(context, whole!, args);
       if (whole!.kind === 'buffer' || whole!.kind === 'image') return callStorageMethod(context, whole!, args);
+      if ('isSubpassInput' in whole!.type && token.text === 'SubpassLoad') return loadSubpass(context, whole!, args);
       return context.fail(
         'type-mismatch',
         `${whole!.type.name} has no method \`${token.text}\`.`,

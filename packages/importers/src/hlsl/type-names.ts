@@ -52,12 +52,12 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   ],
   [/^RWTexture\w+$/, 'Use `RWTexture2D`, `RWTexture2DArray` or `RWTexture3D`.'],
   [/^(?:texture|Texture2DMS\w*)$/, 'Use a 1D, 2D, 3D or cube texture with one sample.'],
-  [/^SubpassInput(?:MS)?$/, 'Pass the colour as a parameter.'],
+  [/^SubpassInputMS$/, 'Use a `SubpassInput` with one sample.'],
   [/^(?:string|(?:Point|Line|Triangle)Stream)$/, 'Remove it.'],
 ];
 
 export const isBuiltinType = (name: string): boolean =>
-  /^(?:void|vector|matrix)$/.test(name) ||
+  /^(?:void|vector|matrix|SubpassInput)$/.test(name) ||
   [NUMERIC, TEXTURE, SAMPLER_STATE, ...REFUSED.map(([pattern]) => pattern)].some((pattern) => pattern.test(name));
 
 /** `resolve` gives the type that an argument such as that of `vector<T, 3>` names. */
@@ -76,6 +76,7 @@ export function builtinType({ token, args }: NamedType, resolve: (name: Token) =
     if (IMAGE.test(text)) return { kind: 'image', name: text, dimension: dimension as ImageType['dimension'], texel };
     return { kind: 'texture', name: text, dimension, texel, isLine: shape.startsWith('1D') };
   }
+  if (text === 'SubpassInput') return subpassInput(token, args[0] ? resolve(args[0]) : numeric('float', 4));
   if (BUFFER.test(text)) {
     const item = args[0] && resolve(args[0]);
     if (!item || !isData(item))
@@ -85,6 +86,13 @@ export function builtinType({ token, args }: NamedType, resolve: (name: Token) =
   const [, advice] = REFUSED.find(([pattern]) => pattern.test(text)) ?? [];
   if (advice) refuse(`the type \`${text}\``, token, advice);
   return text === 'void' ? NOTHING : SAMPLER_STATE.test(text) ? SAMPLER : undefined;
+}
+
+/** The caller knows where its pixel's colour comes from, so a subpass input is that colour. */
+function subpassInput(token: Token, texel: HlslType): Numeric {
+  if (texel.kind !== 'numeric' || texel.rows > 1 || texel.element === 'bool')
+    refuse(`subpass inputs of ${texel.name}`, token, 'Use a vector of floats or integers.');
+  return { ...texel, name: `SubpassInput<${texel.name}>`, isSubpassInput: true };
 }
 
 function generic(token: Token, [, ...given]: readonly Token[], scalar: HlslType | undefined): Numeric {

@@ -39,6 +39,8 @@ export interface Numeric {
   readonly element: Element;
   readonly rows: number;
   readonly columns: number;
+  /** It has the method `SubpassLoad`, which gives its value. */
+  readonly isSubpassInput?: boolean;
   readonly ir: Type;
 }
 

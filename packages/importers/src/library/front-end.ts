@@ -72,10 +72,23 @@ export interface ForeignFunction {
   bodyOf(callee: Signature): Block;
 }
 
-/** The functions of one name that can be imported, and the errors of those that cannot. One of the two has something. */
+/** A function that cannot be imported. */
+export interface FaultyOverload {
+  readonly faults: readonly Diagnostic[];
+  /** Those of its heading that are no resources, unless the heading is at fault too. */
+  parameters(): readonly Pick<ForeignParameter, 'name' | 'type'>[] | undefined;
+}
+
+/** The functions of one name. There is at least one. */
 export interface Overloads {
   readonly overloads: readonly ForeignFunction[];
-  readonly faults: readonly Diagnostic[];
+  readonly faulty: readonly FaultyOverload[];
+}
+
+/** Overloads that call one faulty function share its errors, which are listed once. */
+export function faultsOf(faulty: readonly FaultyOverload[]): Diagnostic[] {
+  const keyOf = ({ message, position }: Diagnostic): string => JSON.stringify([message, position]);
+  return [...new Map(faulty.flatMap(({ faults }) => faults.map((fault) => [keyOf(fault), fault] as const))).values()];
 }
 
 export interface FrontEnd {

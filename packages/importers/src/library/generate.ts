@@ -2,7 +2,7 @@
 
 import type { Diagnostic, StructType } from '@mordant/ir';
 import type { PreprocessorOptions } from '../text/preprocess.js';
-import type { ForeignFunction, ForeignParameter, FrontEnd } from './front-end.js';
+import { faultsOf, type ForeignFunction, type ForeignParameter, type FrontEnd } from './front-end.js';
 import { spellDeclaration, spellFields, spellType } from './signatures.js';
 
 /** The module that `declareFile` wrote, with a warning for each function that it left out. */
@@ -36,7 +36,8 @@ export function writeModule(
   const writer = new ModuleWriter(tag, frontEnd.names);
   const warnings: Diagnostic[] = [];
   for (const name of frontEnd.names) {
-    const { overloads, faults } = frontEnd.overloadsOf(name);
+    const { overloads, faulty } = frontEnd.overloadsOf(name);
+    const faults = faultsOf(faulty);
     const subject = overloads.length > 0 ? `An overload of \`${name}\`` : `\`${name}\``;
     writer.addOverloads(overloads, faults.length > 0);
     warnings.push(...faults.map((fault) => ({ ...fault, message: `${subject} is left out. ${fault.message}` })));

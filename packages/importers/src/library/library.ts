@@ -12,12 +12,20 @@ import {
 } from '@mordant/dsl';
 import { changesMemory, contains, Numbering, ShaderError, VOID, type ShaderFunction, type Value } from '@mordant/ir';
 import { closest } from 'fastest-levenshtein';
-import { isResource, type ForeignFunction, type FrontEnd, type Resource, type ResourceShape } from './front-end.js';
+import {
+  faultsOf,
+  isResource,
+  type ForeignFunction,
+  type FrontEnd,
+  type Resource,
+  type ResourceShape,
+} from './front-end.js';
 import { instantiate } from './instance.js';
 import { resourceFor } from './resources.js';
 import {
   findMismatch,
   inputsOf,
+  mayBeDeclared,
   spellDeclaration,
   typeOfDeclared,
   type Declared,
@@ -117,12 +125,12 @@ function chooseOverload(frontEnd: FrontEnd, name: string, declared: Declared): F
     const fix = names.length === 0 ? 'It defines none.' : `The nearest name is \`${closest(String(name), names)}\`.`;
     importHooks.fail('unknown-name', `The source has no function \`${name}\`.`, fix);
   }
-  const { overloads, faults } = frontEnd.overloadsOf(name);
+  const { overloads, faulty } = frontEnd.overloadsOf(name);
   const matching = overloads.filter((overload) => !findMismatch(declared, overload));
   const chosen = matching.find((overload) => inputsOf(overload).length === declared.params.size) ?? matching[0];
   if (chosen) return chosen;
-  // The declaration may be that of an overload with an error.
-  if (faults.length > 0) throw new ShaderError(...faults);
+  const meant = mayBeDeclared(declared, faulty);
+  if (meant.length > 0 || overloads.length === 0) throw new ShaderError(...faultsOf(meant.length > 0 ? meant : faulty));
   throw new ShaderError({
     code: 'signature-mismatch',
     message: `This declaration does not match \`${name}\` in the source.`,

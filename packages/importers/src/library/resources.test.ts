@@ -7,10 +7,13 @@ import {
   f32,
   i32,
   integerTexture2d,
+  ivec4,
   storageBuffer,
   storageTexture2d,
   struct,
   texture2d,
+  texture2dArray,
+  textureCube,
   textureCubeArray,
   u32,
   vec2,
@@ -101,6 +104,26 @@ describe.each([
   });
 });
 
+test.each([
+  [
+    hlsl,
+    `[[vk::input_attachment_index(0)]] [[vk::binding(4, 0)]] SubpassInput albedo; SubpassInput<int> id;
+    float3 rgb(SubpassInput input) { return input.SubpassLoad().rgb; }
+    float3 f([[vk::location(0)]] float x) { return x * rgb(albedo) + id.SubpassLoad() / 2; }`,
+    [i32, 5],
+  ],
+  [
+    glsl,
+    `layout(input_attachment_index = 0, binding = 4) uniform subpassInput albedo; uniform highp isubpassInput id;
+    vec3 rgb(subpassInput source) { return subpassLoad(source).rgb; }
+    vec3 f(float x) { return x * rgb(albedo) + float(subpassLoad(id).x / 2); }`,
+    [ivec4, [5, 0, 0, 0]],
+  ],
+])("a subpass input is the pixel's colour: %#", ({ source }, text, [type, id]) => {
+  const f = source(text).fn('f', { params: { x: f32, albedo: vec4, id: type }, returns: vec3 });
+  expect(evaluate(f, { x: 10, albedo: [1, 2, 3, 4], id })).toEqual([12, 22, 32]);
+});
+
 const Light = struct('Light', { color: vec3, hits: u32 });
 
 describe.each(
@@ -171,6 +194,26 @@ test("HLSL's GetDimensions gives a level's size and the number of levels, and ze
   ]);
 });
 
+test.each([
+  ['Texture1D', 'size.x', 'size.x, size.w', texture2d, 1],
+  ['Texture1DArray', 'size.x, size.z', 'size.x, size.z, size.w', texture2dArray, 3],
+  ['Texture2DArray', 'size.x, size.y, size.z', 'size.x, size.y, size.z, size.w', texture2dArray, 3],
+  ['TextureCube', 'size.x, size.y', 'size.x, size.y, size.w', textureCube, 6],
+  ['TextureCubeArray', 'size.x, size.y, size.z', 'size.x, size.y, size.z, size.w', textureCubeArray, 18],
+])('GetDimensions of a %s, without a level and with one', (type, short, long, kind, layers) => {
+  const [height, count] = [type.includes('1D') ? 1 : 2, type.endsWith('Array') ? 3 : 0];
+  const image = imageOf(2, height, Array(2 * height * layers).fill(0), layers);
+  const textures = { t: { ...image, mipmaps: [new Float32Array(4 * layers)] } };
+  const sizes = [short, `1, ${long}`].map((args) => {
+    const { fn } = hlsl.source(`${type} t; float4 f() { uint4 size = 0; t.GetDimensions(${args}); return size; }`);
+    return evaluate(fn('f', { params: { t: kind }, returns: vec4 }), { t: kind('t') }, { textures });
+  });
+  expect(sizes).toEqual([
+    [2, 2 * (height - 1), count, 0],
+    [1, height - 1, count, 2],
+  ]);
+});
+
 test('HLSL reads one depth texture both ways', () => {
   const f = hlsl
     .source(
@@ -192,12 +235,38 @@ test("an assignment to a uniform of HLSL lasts for the call, and does not reach 
 });
 
 test.each([
+  ['float g(float x) { gain += x; return gain; } float f() { return g(1) + 10 * g(2) + 100 * gain; }', 886],
+  [
+    'void g(inout float x) { x *= 2; } float f() { for (int i = 0; i < 3; i++) if (gain < 15) g(gain); return gain; }',
+    20,
+  ],
+  ['static float first = gain; float f() { gain = 1; return first + gain; }', 6],
+  ['float g() { return gain++; } float f() { float before = gain; return before + 10 * g() + 100 * gain; }', 655],
+])('the functions of one call share an assigned uniform: %s', (text, expected) => {
+  expect(run(`float gain; ${text}`, { gain: 5 })).toBe(expected);
+});
+
+test.each([
   ['int16_t a = x; a += 32767; return a;', -32768],
   ['uint16_t a = x; return (a - 2) >> 4;', 4095],
   ['int16_t a = 300 * x; return a * a / 7;', 3494],
   ['int16_t a = 300 * x; return a * (300 * x);', 90_000],
   ['uint16_t a = x; return int16_t(-a) < 0 ? -a : 0;', 65_535],
   ['return asuint16(float16_t(1.5 * x)) + asfloat16(uint16_t(0xc000 * x)) * 1.0;', 15_870],
+  ['uint16_t a = 65535 * x, b = x; return (a + b ? 1 : 0) + 2 * !(a + b) + 4 * any(a + b) + 8 * (a + b && x);', 2],
+  ['uint16_t a = 65535 * x, b = x; if (a + b) return 1; switch (a + b) { case 0: return 2; } return 3;', 2],
+  ['uint16_t a = 65535 * x, b = 2; int list[3] = { 4, 5, 6 }; return list[a + b] + 10 * int2(a + b, 0).x;', 15],
+  ['int16_t a = 32767 * x; int before = a++; return 2 * before + ++a;', 32_767],
+  ['int16_t a = -32768 * x, b = -5 * x; return abs(a) + (b >> 1) + max(a + b, b);', -8],
+  ['uint16_t a = x; return ~a / 2 + (a << 15 << 1);', 32_767],
+  ['uint16_t a = x, n = 17; return a << n;', 2],
+  ['int16_t2 a = 300 * x; return dot(a, a);', -16_608],
+  [
+    'int16_t a[2] = { 40000 * x, 0 }; uint16_t b = a[0]; return (a[0] < 0) + 2 * (b > 32767) + 4 * sign(a[0] + a[0]);',
+    7,
+  ],
+  ['int16_t a = 32767 * x, b = x; return asint(float(a + b)) == asint(-32768.0);', 1],
+  ['int16_t a = 200 * x; return mad(a, a, a) + (int)lerp(0, a * a, 1.0);', -50_872],
 ])('16-bit integers in HLSL: %s', (body, expected) => {
   expect(run(`int f(int x) { ${body} }`, { x: 1 })).toBe(expected);
 });

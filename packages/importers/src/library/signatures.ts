@@ -2,7 +2,13 @@
 
 import * as dsl from '@mordant/dsl';
 import { VOID } from '@mordant/ir';
-import { isResource, type ForeignFunction, type ForeignParameter, type ResourceShape } from './front-end.js';
+import {
+  isResource,
+  type FaultyOverload,
+  type ForeignFunction,
+  type ForeignParameter,
+  type ResourceShape,
+} from './front-end.js';
 
 /** The function that declares a kind of resource also stands for that kind. An integer texture has either sign. */
 const RESOURCE_KINDS = {
@@ -115,6 +121,22 @@ export function findMismatch(declared: Declared, foreign: ForeignFunction): stri
     compareFields('outputs', declared.outputs, outputsOf(foreign)) ??
     returned
   );
+}
+
+/**
+ * The faulty overloads that a declaration may stand for: the longest whose parameters it all has, or else all that
+ * it does not contradict. Their uniforms are not known, so it may have more.
+ */
+export function mayBeDeclared({ params, outputs }: Declared, faulty: readonly FaultyOverload[]): FaultyOverload[] {
+  const fits = faulty.map((overload) => {
+    const parameters = overload.parameters();
+    if (!parameters) return 0;
+    const stated = parameters.filter(({ name }) => params.has(name) || outputs.has(name));
+    if (stated.some(({ name, type }) => type !== (params.get(name) ?? outputs.get(name)))) return -1;
+    return stated.length < parameters.length ? 0 : 1 + stated.length;
+  });
+  const best = Math.max(0, ...fits);
+  return faulty.filter((_, index) => fits[index] === best);
 }
 
 function compareFields(

@@ -75,3 +75,11 @@ export function splitAtCommas<T extends Token>(tokens: readonly T[]): T[][] {
 /** 1 for an opening bracket of any kind, and -1 for a closing one. */
 export const nestingOf = ({ kind, text }: Token): number =>
   kind === 'symbol' ? Number('([{'.includes(text)) - Number(')]}'.includes(text)) : 0;
+
+/** The position after the bracket that closes the one at `start`. */
+export function skipBrackets(tokens: readonly Token[], start: number): number {
+  let [end, depth] = [start, 0];
+  do depth += nestingOf(tokens[end++]!);
+  while (depth > 0 && end < tokens.length);
+  return end;
+}

@@ -68,7 +68,7 @@ const KIND_OF_TEXT = new Map<string, Kind>([
 const SOFT_MODIFIERS = new Set(['linear', 'centroid', 'sample', 'shared']);
 
 const GENERIC =
-  /^(?:vector|matrix|(?:RW)?Texture(?:[123]D|Cube)\w*|(?:RW|Append|Consume)?(?:Structured|Constant)?Buffer|(?:Point|Line|Triangle)Stream)$/;
+  /^(?:vector|matrix|SubpassInput(?:MS)?|(?:RW)?Texture(?:[123]D|Cube)\w*|(?:RW|Append|Consume)?(?:Structured|Constant)?Buffer|(?:Point|Line|Triangle)Stream)$/;
 
 export function kindAt(tokens: readonly Token[], index: number): Kind {
   const { kind, text } = tokens[index]!;

@@ -36,7 +36,7 @@ import {
 } from '../context.js';
 import { refuse } from '../faults.js';
 import { integersOf, numeric, type Element, type TextureType } from '../types.js';
-import { convert, operandOf } from '../values/conversions.js';
+import { convert, numericOf, operandOf } from '../values/conversions.js';
 import { assign, knownPosition } from '../values/references.js';
 import { checkInlineSampler } from './inline-samplers.js';
 import { checkCount, ofNumbers, type Intrinsic, type Intrinsics } from './intrinsic.js';
@@ -242,6 +242,12 @@ export function callMethod(context: Context, texture: TextureTerm, args: readonl
     METHODS.get(token.text) ??
     refuse(`the method \`${token.text}\``, token, `Textures have ${[...METHODS.keys()].join(', ')}.`);
   return method(context, texture, args);
+}
+
+export function loadSubpass(context: Context, input: Term, args: readonly Term[]): Term {
+  checkCount(context, args, 0);
+  const { type, value } = numericOf(context, input);
+  return termOf({ type: numeric(type.element, type.columns), value });
 }
 
 /** Shader Graph hands textures over in a struct that has these members. */

@@ -1,6 +1,6 @@
 import { isConstant, type BuiltinName, type Value } from '@mordant/ir';
 import type { Context, Operand } from '../context.js';
-import { isReal, isScalarType, numeric, withElement, type Element, type Numeric } from '../types.js';
+import { isReal, isScalarType, isShort, numeric, withElement, type Element, type Numeric } from '../types.js';
 import { checkedType, commonElement, commonType, convert, unify } from './conversions.js';
 import { literalOf } from './literals.js';
 import { byVectors, fromParts, partsOf } from './shapes.js';
@@ -81,7 +81,11 @@ export function binary(context: Context, operator: string, ...operands: Operands
   const exact = context.isFormula && EXACT[operator];
   if (exact && a !== undefined && b !== undefined) return literalOf(context, exact(a, b));
   const [name, domain, result] = BINARY[operator]!;
-  return componentwise(context, operands, domain, (...values) => context.apply(name, ...values), result);
+  // DXC takes a count modulo the width of the left operand. For 32 bits, so does the IR.
+  const masksCount = domain === SHIFTED && isShort(operands[0]!.type.element);
+  const compute = (left: Value, right: Value): Value =>
+    context.apply(name, left, masksCount ? context.apply('bitAnd', right, 15) : right);
+  return componentwise(context, operands, domain, compute, result);
 }
 
 export function unary(context: Context, operator: string, operand: Operand<Numeric>): Operand<Numeric> {
