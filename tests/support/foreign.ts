@@ -3,6 +3,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
+import { rewriteOperators } from '@mordant/project/load/instrument/instrument';
 import * as mordant from 'mordant';
 import { cross, crossToTypeScript } from 'mordant/compiler';
 import { importShaders } from 'mordant/import';
@@ -43,8 +44,8 @@ export const throughWgsl = async (shader) => imported('again.wgsl', (await cross
 /** The shader that the printed module exports. The module has no types in it, so it is JavaScript too. */
 export async function throughTypeScript(...shaders) {
   const text = await crossToTypeScript(...shaders);
-  const body = text
-    .replace(/^import (\{[^}]*\}) from 'mordant';/, 'const $1 = mordant;')
+  const body = rewriteOperators('printed.ts', text)
+    .code.replace(/import (\{[^}]*\}) from 'mordant';/, 'const $1 = mordant;')
     .replace('export default', 'return');
   return new Function('mordant', body)(mordant);
 }

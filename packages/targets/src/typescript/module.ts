@@ -30,8 +30,9 @@ import { dropLateDepth } from '../rewrites/early-tests.js';
 import { wrapNestedArrays } from '../rewrites/nested-arrays.js';
 import { indent, paragraphs } from '../text/dialect.js';
 import { Names } from '../text/names.js';
-import { functionNameOf, type Surroundings } from './expressions.js';
+import type { Surroundings } from './expressions.js';
 import { forgetMachineNames } from './machine-names.js';
+import { functionNameOf } from './operators.js';
 import { between, braces, entry, ModuleScope, quote, toCamelCase } from './scope.js';
 import { Statements } from './statements.js';
 
@@ -198,13 +199,13 @@ class ShaderPrinter implements Surroundings {
   }
 
   private vertexResult({ outputs, expressions }: Statements): string[] {
-    const valueOf = (slot: StageVariable['slot']): string =>
-      expressions.typed([...outputs].find(([output]) => 'slot' in output && output.slot === slot)![1]);
-    const varyings = this.varyings.map((varying) => this.varying(varying, valueOf(varying.slot)));
+    const valueOf = (slot: StageVariable['slot']): Value =>
+      [...outputs].find(([output]) => 'slot' in output && output.slot === slot)![1];
+    const varyings = this.varyings.map((varying) => this.varying(varying, expressions.typed(valueOf(varying.slot))));
     return [
       '{',
       ...indent([
-        `${entry('position', valueOf('position'))},`,
+        `${entry('position', expressions.exact(valueOf('position')))},`,
         ...(varyings.length > 0 ? between('varyings: ', braces(varyings), ',') : []),
       ]),
       '}',
@@ -216,8 +217,8 @@ class ShaderPrinter implements Surroundings {
     const depth = written.get('fragDepth');
     const widened = (color: Value): string => {
       const size = componentCount(color.type);
-      if (size === 4) return expressions.typed(color);
-      return `${this.scope.type(vectorType(scalarOf(color.type), 4))}(${[expressions.typed(color), ...[0, 0, 1].slice(size - 1)].join(', ')})`;
+      if (size === 4) return expressions.exact(color);
+      return `${this.scope.type(vectorType(scalarOf(color.type), 4))}(${[expressions.exact(color), ...[0, 0, 1].slice(size - 1)].join(', ')})`;
     };
     const colors = times(written.size - Number(depth !== undefined), (slot) =>
       widened(written.get(slot) ?? refuseGap(slot)),
@@ -225,7 +226,7 @@ class ShaderPrinter implements Surroundings {
     if (colors.length === 1 && !depth) return colors;
     const entries = [
       ...(colors.length > 0 ? [`colors: [${colors.join(', ')}]`] : []),
-      ...(depth ? [entry('depth', expressions.typed(depth))] : []),
+      ...(depth ? [entry('depth', expressions.exact(depth))] : []),
     ];
     return entries.length > 0 ? braces(entries) : ['{}'];
   }

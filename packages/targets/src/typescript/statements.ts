@@ -1,6 +1,7 @@
 import {
   contains,
   filled,
+  instructionsOf,
   isEndless,
   isJump,
   isScalar,
@@ -24,8 +25,10 @@ import { nameFor } from '../text/value-names.js';
 import { Expressions, type Surroundings } from './expressions.js';
 import { between, toCamelCase } from './scope.js';
 
-/** The width as `planBody` measures it, which assumes operators and not methods. */
-const MAX_WIDTH = 64;
+/** Less than in other targets, since names such as `uniforms.light` are longer than `planBody` assumes. */
+const MAX_WIDTH = 80;
+
+const TAKES_PART = new Set<Instruction['op']>(['extract', 'swizzle', 'pick']);
 
 /** The statements of one callback. What it writes to the stage's outputs is left for its `return`. */
 export class Statements {
@@ -39,7 +42,7 @@ export class Statements {
     body: Block,
   ) {
     this.plan = planBody(body, MAX_WIDTH);
-    this.expressions = new Expressions(surroundings, names, this.plan, tablesIn(body));
+    this.expressions = new Expressions(surroundings, names, this.plan, tablesIn(body), wholesIn(body));
   }
 
   block(block: Block): string[] {
@@ -54,9 +57,9 @@ export class Statements {
     if (instruction.op === 'loop') return [...declarations, ...this.loop(instruction)];
     if (instruction.op === 'return') return [`return ${this.expressions.loose(instruction.operands[0]!)};`];
     if (isJump(instruction)) return [`${this.jump(instruction)}();`];
-    if (instruction.type === VOID) return [`${this.expressions.compute(instruction)};`];
+    if (instruction.type === VOID) return [`${this.expressions.definition(instruction)};`];
     if (!this.plan.named.has(instruction)) return [];
-    const text = this.expressions.compute(instruction);
+    const text = this.expressions.definition(instruction);
     return [`const ${this.names.of(instruction, toCamelCase(nameFor(instruction)))} = ${text};`];
   }
 
@@ -70,11 +73,7 @@ export class Statements {
     const value = storedValue(store);
     if (store.variable.space === 'output') this.outputs.set(store.variable, value);
     if (store.variable.space === 'output') return [];
-    return [
-      declares
-        ? this.declare(store.variable, value)
-        : `${this.expressions.place(store)}.set(${this.expressions.loose(value)});`,
-    ];
+    return [declares ? this.declare(store.variable, value) : `${this.expressions.assignment(store)};`];
   }
 
   private jump({ op }: Instruction): string {
@@ -84,15 +83,18 @@ export class Statements {
   private callback(block: Block, parameters = ''): string[] {
     if (block.length === 1 && isJump(block[0]) && !parameters) return [this.jump(block[0])];
     const lines = this.block(block);
-    const isShort = lines.length === 1 && block.at(-1)?.op === 'store' && lines[0]!.length < 60;
-    return isShort ? [`(${parameters}) => ${lines[0]!.slice(0, -1)}`] : [`(${parameters}) => {`, ...indent(lines), '}'];
+    const isShort =
+      lines.length === 1 && block.at(-1)?.op === 'store' && !lines[0]!.startsWith('const ') && lines[0]!.length < 60;
+    return isShort
+      ? [`(${parameters}) => (${lines[0]!.slice(0, -1)})`]
+      : [`(${parameters}) => {`, ...indent(lines), '}'];
   }
 
   private branch({ operands, blocks: [ifTrue = [], ifFalse = []] }: Branch): string[] {
-    const test = this.expressions.typed(operands[0]!);
     const opening = `${this.surroundings.scope.import('when')}(`;
     if (ifTrue.length === 0)
       return between(`${opening}${this.expressions.negated(operands[0]!)}, `, this.callback(ifFalse), ');');
+    const test = this.expressions.exact(operands[0]!);
     if (ifFalse.length === 0) return between(`${opening}${test}, `, this.callback(ifTrue), ');');
     const arms = [ifTrue, ifFalse].flatMap((arm) => between('', this.callback(arm), ','));
     return [opening, ...indent([`${test},`, ...arms]), ');'];
@@ -129,3 +131,6 @@ function tablesIn(body: Block): Set<Variable> {
     body.flatMap((store) => (store.op === 'store' && counts.get(store.variable) === 1 ? [store.variable] : [])),
   );
 }
+
+const wholesIn = (body: Block): Set<Value> =>
+  new Set(instructionsOf(body).flatMap(({ op, operands }) => (TAKES_PART.has(op) ? [operands[0]!] : [])));
