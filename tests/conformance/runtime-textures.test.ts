@@ -104,3 +104,18 @@ test('a GPUTexture of floats is refused for integers', async () => {
   });
   await expect(shown).rejects.toThrow('ids is read as uint, so it cannot have the format rgba8unorm.');
 });
+
+test('a mutable texture on WebGL2 has all its levels, or those up to its last', async () => {
+  const counts = await runOn('webgl2', async ({ create, show, gl }) => {
+    const [levels, texture] = [await create('levels'), gl.createTexture()];
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
+    gl.generateMipmap(gl.TEXTURE_2D);
+    levels.setTexture('map', texture);
+    const [all] = await show(levels);
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, 1);
+    return [all, (await show(levels))[0]];
+  });
+  expect(counts).toEqual([4, 2]);
+});

@@ -5,7 +5,7 @@ import { Runtime } from '../drawing/runtime.js';
 import { textureUsesOf, type TextureUse } from '../drawing/texture-uses.js';
 import { linkProgram } from './program.js';
 import { createSampler, stateSetterOf } from './state.js';
-import { createNeutral, kindOf } from './textures.js';
+import { createNeutral, kindOf, mostLevelsOf } from './textures.js';
 
 /** A linked program, with its samplers and render state. */
 export interface WebGl2Pass extends PreparedPass {
@@ -115,7 +115,7 @@ export class WebGl2Runtime<Texture = WebGLTexture> extends Runtime<WebGl2Pass, T
       const given = material.textureFor(use.name) as Texture | undefined;
       const kind = kindOf(gl, use.dimension);
       gl.bindTexture(kind, given ? this.textureOf(given, use) : this.#neutralOf(use));
-      if (use.levels) gl.uniform1i(use.levels, gl.getTexParameter(kind, gl.TEXTURE_IMMUTABLE_LEVELS) as number);
+      if (use.levels) gl.uniform1i(use.levels, mostLevelsOf(gl, kind));
       gl.bindSampler(use.slot!, use.samplerObject);
     }
     pass.applyState(toTexture);

@@ -13,6 +13,11 @@ const KINDS = {
 
 export const kindOf = (gl: Gl, dimension: TextureDimension): number => gl[KINDS[dimension as keyof typeof KINDS]];
 
+/** Of the bound texture. A mutable one tells only its last level, which by default lies past the full chain. */
+export const mostLevelsOf = (gl: Gl, kind: number): number =>
+  (gl.getTexParameter(kind, gl.TEXTURE_IMMUTABLE_LEVELS) as number) ||
+  (gl.getTexParameter(kind, gl.TEXTURE_MAX_LEVEL) as number) + 1;
+
 type HasDimension = Pick<TextureUse, 'dimension'>;
 
 export const isDeep = ({ dimension }: HasDimension): boolean => dimension === '3d' || dimension === '2d-array';

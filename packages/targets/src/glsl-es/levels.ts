@@ -15,7 +15,7 @@ import {
 
 export const levelsUniformName = ({ name }: Texture): string => `mordant_levels_${name}`;
 
-/** A uniform that the host leaves at 0 stands for the full chain of levels. */
+/** A uniform that the host leaves at 0, or sets too high, stands for the full chain of levels. */
 export function askHostForLevels(module: Module): Module {
   const uniforms = new Map<Texture, LooseUniform>();
   return rewriteModule(module, (query, rewriter) => {
@@ -23,7 +23,8 @@ export function askHostForLevels(module: Module): Module {
     const { texture } = query;
     const declare = (): LooseUniform => ({ space: 'loose', name: levelsUniformName(texture), type: I32 });
     const stated = rewriter.load(getOrInsert(uniforms, texture, declare));
-    const levels = rewriter.select(arithmeticOf(rewriter)('gt', stated, 0), stated, fullChainOf(rewriter, texture));
+    const [apply, full] = [arithmeticOf(rewriter), fullChainOf(rewriter, texture)];
+    const levels = rewriter.select(apply('gt', stated, 0), apply('min', stated, full), full);
     rewriter.name(levels, query.name ?? `${texture.name}Levels`);
     return levels;
   });
