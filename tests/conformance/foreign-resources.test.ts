@@ -92,6 +92,22 @@ describe('drawn on every rig', () => {
       [50, 70, 50, 2, 60, 70, 60, 2],
     ),
     draw(
+      "WGSL's 1D textures and arrays of textures",
+      imported(
+        'a.wgsl',
+        `@group(0) @binding(0) var ramp: texture_1d<f32>;
+        @group(0) @binding(1) var maps: binding_array<texture_2d<f32>, 3>;
+        @group(0) @binding(2) var linear: sampler;
+        @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {
+          let reds = vec3(textureSample(ramp, linear, at.x / 4).r, textureLoad(ramp, 3, 0).r, textureSample(maps[2 * u32(at.x)], linear, at.xy).r);
+          return vec4(255 * reds, f32(textureDimensions(ramp)));
+        }`,
+      ),
+      2,
+      { ...MAPS, ramp: rowsOf([10, 20, 30, 40]) },
+      [10, 40, 10, 4, 20, 40, 30, 4],
+    ),
+    draw(
       'halves as varyings and as a colour',
       imported('a.wgsl', HALF_VARYINGS, { entry: 'paint' }),
       1,

@@ -8,10 +8,12 @@ import { findCastFromHalves, findCastToHalves } from './bit-casts.js';
 import { EditedText } from './edited-text.js';
 import { respellForAround } from './for-loops.js';
 import { markLines, marksToLines } from './lines.js';
+import { failAsNagaSays, isValid, offsetOf, withModule } from './naga.js';
+import { withoutOverrides } from './overrides.js';
 import { respellAssignment } from './swizzles.js';
 
-const OVERRIDE =
-  /(?:@id\s*\(\s*(\d+)\s*\)\s*)?\boverride\s+([\p{XID_Start}_]\p{XID_Continue}*)\s*(:[^=;]+)?(?:=([^;]*))?;/gu;
+/** Only naga asks for this, and its earlier versions did not, so few files have it. It may be repeated. */
+const ENABLE_BINDING_ARRAYS = 'enable wgpu_binding_array;';
 
 /** naga's parser recurses, and does not recover from running out of stack. */
 const MAX_DEPTH = 120;
@@ -42,6 +44,7 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
   const toHalves = findCastToHalves(original.text);
   if (toHalves !== undefined) refuseBitCast(original, toHalves);
   const edited = new EditedText(original.text);
+  if (/\bbinding_array\s*</.test(original.text)) edited.edit({ start: 0, end: 0, text: ENABLE_BINDING_ARRAYS });
   const locate = (error: Naga.NagaError): SourcePosition =>
     positionAt(original, edited.originalOffset(offsetOf(error, edited.text)));
   try {
@@ -62,15 +65,6 @@ export function compileWgsl(source: Source, constants: ReadonlyMap<string, numbe
 function refuseBitCast(code: Source, offset: number): never {
   const fix = 'Use `vec2h(unpack2x16float(word))` or `pack2x16float(vec2f(halves))`.';
   throw new ShaderError(unsupported('a `bitcast` to or from `f16`', positionAt(code, offset), fix));
-}
-
-function isValid(naga: typeof Naga, text: string): boolean {
-  try {
-    return withModule(naga, text, () => true);
-  } catch (error) {
-    if (error instanceof naga.NagaError) return false;
-    throw error;
-  }
 }
 
 /** naga does not know this name of the language's extension. */
@@ -112,35 +106,6 @@ function respellSwizzles(
   }
 }
 
-/** naga counts columns in code points. */
-function offsetOf({ formatted }: Naga.NagaError, text: string): number {
-  const [, line = 1, column = 1] = /wgsl:(\d+):(\d+)/.exec(formatted) ?? [];
-  const lines = text.split('\n', Number(line));
-  return [
-    ...lines.slice(0, -1),
-    Array.from(lines.at(-1)!)
-      .slice(0, Number(column) - 1)
-      .join(''),
-  ].join('\n').length;
-}
-
-/** The garbage collector would free these too, at a moment when nothing can catch what that throws. */
-const stranded: object[] = [];
-
-function withModule<T>(naga: typeof Naga, text: string, use: (module: Naga.Module, info: Naga.ModuleInfo) => T): T {
-  const handles: { free(): void }[] = [];
-  try {
-    const module = (handles[0] = naga.parseWgsl(text));
-    return use(module, (handles[1] = naga.validate(module)));
-  } catch (error) {
-    // After a crash Rust still holds them, and freeing one would throw in place of the real error.
-    if (!(error instanceof naga.NagaError || error instanceof ShaderError)) stranded.push(...handles.splice(0));
-    throw error;
-  } finally {
-    for (const handle of handles) handle.free();
-  }
-}
-
 function checkHasEntryPoint(code: Source): void {
   if (/@\s*(?:vertex|fragment|compute)\b/.test(code.text)) return;
   refuseWord(code, /(?<=@\s*)(?:mesh|task)\b/, 'a mesh or task stage');
@@ -150,16 +115,6 @@ function checkHasEntryPoint(code: Source): void {
 function refuseWord(code: Source, pattern: RegExp, feature: string, fix?: string): void {
   const found = pattern.exec(code.text);
   if (found) throw new ShaderError(unsupported(`${feature} (\`${found[0]}\`)`, positionAt(code, found.index), fix));
-}
-
-function failAsNagaSays({ message, formatted }: Naga.NagaError, position: SourcePosition): never {
-  throw new ShaderError({
-    code: 'wgsl',
-    message: `${message.trim()}.`,
-    position,
-    notes: [...formatted.matchAll(/^ *= (.+)/gm)].map(([, note]) => ({ message: note! })),
-    fix: 'Correct the WGSL here.',
-  });
 }
 
 /** naga panics on what it accepts but cannot write, and its build keeps no message. Other crashes are from lack of stack. */
@@ -188,34 +143,4 @@ function checkDepth(source: Source): void {
         'Put the inner expressions in variables.',
       );
   }
-}
-
-/** naga cannot write an `override`, so each becomes a `const` on the same lines. */
-function withoutOverrides(source: Source, code: string, constants: ReadonlyMap<string, number | boolean>): string {
-  const unused = new Set(constants.keys());
-  const pieces: string[] = [];
-  let end = 0;
-  for (const { 0: whole, 1: id = '', 2: name, 3: type, 4: usual, index } of code.matchAll(OVERRIDE)) {
-    const key = [id, name!].find((candidate) => unused.delete(candidate));
-    const given = key === undefined ? usual : String(constants.get(key));
-    if (given === undefined)
-      fault(
-        'unsupported',
-        `The override \`${name}\` has no default.`,
-        positionAt(source, index),
-        `Give it a value, as in \`--constant ${name}=1\`.`,
-      );
-    // Without a stated type, a given value takes that of the default.
-    const value = type || key === undefined ? `${type ?? ''} = ${given}` : `= select(${usual}, ${given}, true)`;
-    pieces.push(
-      source.text.slice(end, index),
-      `const ${name} ${value.replaceAll('\n', ' ')};`,
-      whole.replace(/[^\n]/g, ''),
-    );
-    end = index + whole.length;
-  }
-  const [stray] = unused;
-  if (stray !== undefined)
-    fault('bad-option', `The shader has no override \`${stray}\`.`, source.start, 'Give its name or its id.');
-  return pieces.join('') + source.text.slice(end);
 }
