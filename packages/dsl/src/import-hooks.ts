@@ -1,3 +1,4 @@
+import type { Stage } from '@mordant/format';
 import {
   structType,
   VOID,
@@ -53,9 +54,9 @@ export const importHooks = {
     return declared?.texture.depth ? { ...declared, rawSampler: unfiltered(declared.sampler.state!) } : declared;
   },
 
-  storageOf: (candidate: unknown) => declaredStorage.get(candidate as object),
+  storageOf: (candidate: unknown): ReturnType<typeof declaredStorage.get> => declaredStorage.get(candidate as object),
 
-  stage: () => requireRecorder('An imported function').stage,
+  stage: (): Stage => requireRecorder('An imported function').stage,
 
   /** Gives a sample or a derivative the author's line, as the DSL's own have. */
   withSite<T>(subject: string, emit: () => T): T {
