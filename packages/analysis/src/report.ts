@@ -84,6 +84,8 @@ export interface ShaderReport {
   readonly kind: ShaderManifest['kind'];
   /** For a shader in another language: its one stage. The figures of the other stage mean nothing. */
   readonly foreign?: Stage;
+  /** The profiles that it is only for, if it names any. */
+  readonly platforms?: readonly string[];
   readonly masks: readonly MaskChannel[];
   /** Its parameters, presets and baked texture. A report from 0.1.0 has none. */
   readonly interface?: readonly InterfacePart[];

@@ -144,6 +144,7 @@ const reportShader = (shader: Shader, variants: readonly VariantReport[], { cost
   name: shader.name,
   kind: storedKindOf(shader),
   ...(shader.kind === 'foreign' && { foreign: shader.stage }),
+  ...(shader.platforms && { platforms: shader.platforms }),
   masks: masksOf(shader),
   interface: interfaceOfShader(shader),
   ...(shader.kind === 'bake' && { bake: reportBake(shader, costs && variants.length > 0) }),

@@ -13,6 +13,7 @@ export interface BaselineShader {
   readonly name: string;
   readonly kind?: string | undefined;
   readonly foreign?: string | undefined;
+  readonly platforms?: readonly string[] | undefined;
   readonly masks?: readonly MaskChannel[] | undefined;
   readonly interface?: readonly InterfacePart[] | undefined;
   readonly variants: readonly BaselineVariant[];
@@ -29,7 +30,11 @@ export interface BaselineVariant {
   readonly proofs: readonly { readonly effect: string; readonly holds: boolean }[];
   readonly uniformBytes?: number | undefined;
   readonly platforms?:
-    | readonly { readonly target: string; readonly limits: Readonly<Record<string, { readonly used: number }>> }[]
+    | readonly {
+        readonly target: string;
+        readonly profile?: string | undefined;
+        readonly limits: Readonly<Record<string, { readonly used: number }>>;
+      }[]
     | undefined;
   readonly passes?:
     readonly { readonly name: string; readonly stages: Readonly<Record<string, BaselineStage>> }[] | undefined;

@@ -1,6 +1,7 @@
 /** How an interface has changed, and which changes break a saved value or a host. */
 
 import { FETCH_OPTION, spellChannel } from '@mordant/format';
+import { profilesFrom, targetOfProfile } from '@mordant/targets';
 import type { Change, InterfacePart, PartKind, Trait } from '../report.js';
 import { inBoth, paired, type BaselineShader, type BaselineVariant } from './baseline.js';
 
@@ -156,6 +157,19 @@ function compareBindings(before: BaselineShader, after: BaselineShader, isWhole:
   ];
 }
 
+/** A run for fewer targets, or on other profiles, breaks nothing. What a shader itself rules out does. */
+function comparePlatforms({ variants }: BaselineShader, { platforms: own }: BaselineShader): Difference[] {
+  if (!own) return [];
+  return (variants[0]?.platforms ?? []).flatMap(({ profile }): Difference[] => {
+    const target = profile === undefined ? undefined : targetOfProfile(profile);
+    if (!target) return [];
+    const least = own.find((name) => targetOfProfile(name) === target);
+    if (least !== undefined && profilesFrom(target, least).includes(profile!)) return [];
+    const summary = `platform ${profile} is gone${least ? `, since it needs ${least}` : ''}`;
+    return [{ subject: `platform ${profile}`, before: 'present', after: 'absent', regression: true, summary }];
+  });
+}
+
 function compareShaders(before: BaselineShader, after: BaselineShader, isWhole: boolean): Difference[] {
   const partsOf = (shader: BaselineShader, other: BaselineShader): Part[] => [
     ...((other.interface && shader.interface) ?? []),
@@ -170,6 +184,7 @@ function compareShaders(before: BaselineShader, after: BaselineShader, isWhole: 
   return [
     ...compareParts(partsOf(before, after), partsOf(after, before)),
     ...compareParts(named('variant', before.variants), named('variant', after.variants), mayGo),
+    ...comparePlatforms(before, after),
     ...compareBindings(before, after, isWhole),
   ];
 }

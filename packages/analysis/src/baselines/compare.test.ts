@@ -43,6 +43,24 @@ describe('what the config pins', () => {
   ])('%j to %j', (before, after, changes) => expect(changesOf(coat, coat, after, before)).toEqual(changes));
 });
 
+describe("a shader's own platforms", () => {
+  const on = (platforms) => dsl.fullscreen('flat', { platforms, fragment: () => vec4(1) });
+  const WEB = { targets: ['glsl-es', 'wgsl'] };
+
+  test.each([
+    [undefined, ['gles3'], ['platform webgpu-compatibility is gone !']],
+    [undefined, ['gles31', 'webgpu-compatibility'], ['platform gles3 is gone, since it needs gles31 !']],
+    [undefined, ['gles3', 'webgpu-compatibility'], []],
+    [['gles32'], ['gles31', 'webgpu'], []],
+    [['gles32'], undefined, []],
+  ])('%j to %j', (before, after, changes) => expect(changesOf(on(before), on(after), WEB, WEB)).toEqual(changes));
+
+  test('are not lost in a run for fewer targets', () => {
+    const shader = on(['gles3', 'webgpu']);
+    expect(changesOf(shader, shader, { targets: ['wgsl'] }, WEB)).toEqual([]);
+  });
+});
+
 describe('parameters', () => {
   const declaring = (params) => screen(() => vec4(1), params);
   const { color, float, group, int, list, uint } = param;

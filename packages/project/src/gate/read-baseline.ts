@@ -42,7 +42,13 @@ const VARIANT = v.object({
   proofs: v.array(v.object({ effect: v.string(), holds: v.boolean() })),
   uniformBytes: v.optional(v.number()),
   platforms: v.optional(
-    v.array(v.object({ target: v.string(), limits: v.record(v.string(), v.object({ used: v.number() })) })),
+    v.array(
+      v.object({
+        target: v.string(),
+        profile: v.optional(v.string()),
+        limits: v.record(v.string(), v.object({ used: v.number() })),
+      }),
+    ),
   ),
   passes: v.optional(v.array(v.object({ name: v.string(), stages: v.record(v.string(), STAGE) }))),
   bandwidth: v.optional(v.object({ bytes: v.number(), display: v.object({ width: v.number(), height: v.number() }) })),
