@@ -20,6 +20,7 @@ import { checkKeys } from './declarations.js';
 import type { ColorRecord, Effect } from './material/effect.js';
 import { placeOnScreen } from './material/engine-calls.js';
 import { zeroed } from './material/fields.js';
+import { checkSource } from './material/light-sources.js';
 import {
   defaultSurface,
   mutableVertex,
@@ -189,12 +190,13 @@ function recordEffect(effect: Effect, inputs: EffectInputs, params: object): Val
     inputs.light,
   );
   const radiance = (): never => given(VEC3, inputs.environment ?? 1, 'environment');
+  const source = checkSource({ light: { direction, color }, environment: { diffuse: radiance, specular: radiance } });
 
   const vertexIndex = given<never>(U32, inputs.vertexIndex ?? 0, 'vertexIndex');
   definition.vertex?.({ ...context, vertex, vertexIndex, vertexMatrix: context.modelMatrix });
   definition.apply?.(context);
-  definition.direct?.({ ...context, light: { direction, color }, response: direct });
-  definition.ambient?.({ ...context, environment: { diffuse: radiance, specular: radiance }, response: ambient });
+  definition.direct?.({ ...context, light: source.light!, response: direct });
+  definition.ambient?.({ ...context, environment: source.environment!, response: ambient });
   definition.finish?.({ ...context, lit });
   const [vertexFields, surface, varyings] = [vertex, context.surface, context.varyings].map((record) =>
     wrap(gather(record)),

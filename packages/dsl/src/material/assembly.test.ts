@@ -99,6 +99,13 @@ test('of two effects that add one field with different types, the later is refus
   ]);
 });
 
+test('`evaluateEffect` refuses the formula that a build refuses', () => {
+  const own = effect('own', {
+    ambient: ({ environment, uv, response }) => void (response.color = environment.diffuse(uv * 2)),
+  });
+  expect(() => evaluateEffect(own)).toThrow('Argument 1 of `diffuse` must be vec3');
+});
+
 describe('the proof', () => {
   const map = texture2d('map');
   const claiming = (definition, more) => faultsOf(() => having({ parasitic: true, ...definition }, more));
