@@ -16,7 +16,11 @@ const matte = base('matte', {
 
 const drawing = (name, parts, expected, draw = {}) => ({
   name,
-  scene: sceneOf(material('model', { engine, base: dark, ...parts }), 4, 2, { attributes: QUAD, vertexCount: 6, ...draw }),
+  scene: sceneOf(material('model', { engine, base: dark, ...parts }), 4, 2, {
+    attributes: QUAD,
+    vertexCount: 6,
+    ...draw,
+  }),
   expected: (column, row) => [...expected((column + 0.5) / 2 - 1, 0.5 - row), 1],
   tolerance: { error: 1e-4 },
 });
@@ -120,7 +124,10 @@ testOnEveryRig([
         fields: { fuzz: f32 },
         varyings: { origin: vec3 },
         vertex: ({ varyings, vertexMatrix }) => void (varyings.origin = vertexMatrix().at(3).xyz),
-        surface: ({ inherited, varyings }) => ({ albedo: inherited.albedo * inherited.fuzz, emissive: varyings.origin }),
+        surface: ({ inherited, varyings }) => ({
+          albedo: inherited.albedo * inherited.fuzz,
+          emissive: varyings.origin,
+        }),
         direct: ({ light, inherited }) =>
           inherited() + inherited({ light: { ...light, direction: vec3(0, 0, 1) }, surface: { albedo: 100 } }),
       }),

@@ -16,9 +16,8 @@ function defined(main) {
 
 test("the host's length clamps a read, and drops an atomic, which then gives 0", () => {
   const counts = storageBuffer('counts', { element: atomic(u32), access: 'read-write' });
-  expect(
-    defined(({ localIndex }) => counts.set(0, counts.at(localIndex).add(counts.get(i32(localIndex))))),
-  ).toMatchInlineSnapshot(`
+  expect(defined(({ localIndex }) => counts.set(0, counts.at(localIndex).add(counts.get(i32(localIndex))))))
+    .toMatchInlineSnapshot(`
     "compute {
       %0 = load localIndex
       %1 = load localIndex
