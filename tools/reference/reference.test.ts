@@ -32,7 +32,7 @@ test('the reference says what callbacks receive', () => {
   expect(entryOf('Geometry')).toMatch(/`fragCoord: Vec4` \| \w/);
   expect(entryOf('Light')).toMatch(/`shadow\?: .*visibility: F32.*` \| \w/);
   expect(entryOf('BaseDefinition')).toMatch(/`ambient\?\(context: .*environment: Environment/);
-  expect(entryOf('Environment')).toContain('`diffuse(normal: Vec3): Vec3`');
+  expect(entryOf('Environment')).toContain('`diffuse(normal: Formula<Vec3>): Vec3`');
 });
 
 test('each link of the reference leads to one entry', () => {
