@@ -176,8 +176,8 @@ requestAnimationFrame(function frame() { renderer.draw(material); requestAnimati
     await expectColor([204, 255, 51]);
     expect(project.read('src/flat.mordant.d.ts')).toContain('blue?: number');
 
-    project.write({ 'src/flat.ts': flat('params.red * 2, green, 0') });
-    await expectOverlay(/at src\/flat\.ts:4:41[^]*params\.red \* 2/);
+    project.write({ 'src/flat.ts': flat('params.red & 2, green, 0') });
+    await expectOverlay(/at src\/flat\.ts:4:45[^]*params\.red & 2/);
     project.write({ 'src/flat.ts': `${flat('0, 0, 0')} console.log('stuck'); for (;;);` });
     await server.next(/stuck/);
     project.write({ 'src/flat.ts': flat('green, params.red, 0') });
