@@ -92,14 +92,12 @@ function prepareDraw(draw: Draw, { manifest, files }: Bundle): PreparedDraw {
   const variant = variants.find(({ name }) => name === (draw.variant ?? name))!;
   const pass = variant.passes.find(({ name }) => name === (draw.pass ?? 'main'))!;
   const bases = draw.bases ?? [0, 0];
-  const blocks: NonNullable<Draw['blocks']> = {
-    MordantDrawBases: new Uint8Array(Uint32Array.of(...bases, 0, 0).buffer),
-    ...draw.blocks,
-  };
+  const givenFor = (name: string): NonNullable<Draw['blocks']>[string] | undefined =>
+    name === 'MordantDrawBases' ? new Uint8Array(Uint32Array.of(...bases, 0, 0).buffer) : draw.blocks?.[name];
   const bytesOf = (block: BlockBinding): Uint8Array =>
     block.owner === 'material'
       ? new Uint8Array(pack(manifest, draw.shader.name, draw.params, variant.name))
-      : hostBytes(block, blocks[block.name]);
+      : hostBytes(block, givenFor(block.name));
   const arrayOf = (type: string) =>
     type.includes('f32') ? Float32Array : type.includes('i32') ? Int32Array : Uint32Array;
   return {
