@@ -37,11 +37,15 @@ function freshRepository() {
   return repository;
 }
 
-const API = `import { compile } from 'mordant/compiler';
+/** Plain Node has no loader. The library's operators were rewritten when it was built, but those of `dress.ts` were not. */
+const API = `import { material } from 'mordant';
+import { compile } from 'mordant/compiler';
+import { dye, pbr } from 'mordant/materials';
 import { pack } from 'mordant/runtime';
 import dress from './dress.js';
-const { bundles } = await compile(dress, { targets: ['wgsl'] });
-console.log(pack(bundles.wgsl!.manifest, 'dress').byteLength);`;
+const { bundles } = await compile(material('coat', { base: pbr(), effects: [dye()] }), { targets: ['wgsl'] });
+const [{ code, fix }] = (await compile(dress, { targets: ['wgsl'] })).report.diagnostics;
+console.log(JSON.stringify({ bytes: pack(bundles.wgsl!.manifest, 'coat').byteLength, code, fix }));`;
 
 function expectToWork(specifier, typescriptVersions) {
   const compilerOptions = {
@@ -75,7 +79,9 @@ function expectToWork(specifier, typescriptVersions) {
   );
   expect(Object.keys(project.snapshot('out'))).toHaveLength(33);
   typescriptVersions.forEach((_, index) => succeed(project, process.execPath, `node_modules/tsc${index}/bin/tsc`));
-  expect(Number(succeed(project, process.execPath, 'js/api.js'))).toBeGreaterThan(0);
+  const { bytes, ...fault } = JSON.parse(succeed(project, process.execPath, 'js/api.js'));
+  expect(bytes).toBeGreaterThan(0);
+  expect(fault).toEqual({ code: 'javascript-operator', fix: expect.stringContaining("Mordant's loader") });
 }
 
 let packed, tarball;
