@@ -46,3 +46,5 @@ export * from './variant.js';
 export * from './walk.js';
 export * from './words.js';
 export * from './asset-budget.js';
+export * from './host.js';
+export * from './hosted.js';
