@@ -3,7 +3,7 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { EXIT, FaultyInput } from '@mordant/project/usage-error';
 import { printable } from '@mordant/report/text';
-import { DEFAULT_TARGETS, TARGETS, type Target } from '@mordant/targets';
+import { DEFAULT_TARGETS, INCLUDE_LANGUAGES, TARGETS, type Target } from '@mordant/targets';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { addAssetCommands } from './assets/commands.js';
 import { collect, lazily, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
@@ -53,10 +53,17 @@ const withForeignOptions = (command: Command): Command =>
     .option('--constant <name=value>', 'a specialisation constant or an override, by name or id', collect)
     .option('--input-attachment <name=n>', 'which colour attachment a subpass input is, or NAME=texture', collect);
 
-const shaderCommand = (name: string, description: string, example: string): Command =>
-  withDisplayOptions(withConfigOptions(mordant.command(name)))
+const moduleCommand = (name: string, description: string, example: string): Command =>
+  withConfigOptions(mordant.command(name))
     .description(description)
     .argument('[files...]', "TypeScript modules, or folders of them (default: the config's inputs)")
+    .addOption(lockOption())
+    .option('--locked', 'fail if a mask is not in the lock file yet')
+    .option('--dump', 'validate the IR and print it to standard error, after each pass that changes it')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+
+const shaderCommand = (name: string, description: string, example: string): Command =>
+  withDisplayOptions(moduleCommand(name, description, example))
     .option(
       '--target <target>',
       `one of ${TARGETS.join(', ')}; repeat it for several (default: ${DEFAULT_TARGETS.join(', ')})`,
@@ -67,17 +74,13 @@ const shaderCommand = (name: string, description: string, example: string): Comm
       'a platform such as metal-a13 or webgpu (default: the smallest of each target)',
       collect,
     )
-    .addOption(lockOption())
-    .option('--locked', 'fail if a mask is not in the lock file yet')
     .option('--no-hoist', 'leave work that depends only on parameters in the shader')
     .option('--no-cache', 'compile every variant, and neither read nor write the cache')
     .addOption(
       new Option('--cache-dir <folder>', 'where the cache is (default: node_modules/.cache/mordant)').env(
         'MORDANT_CACHE_DIR',
       ),
-    )
-    .option('--dump', 'validate the IR and print it to standard error, after each pass that changes it')
-    .addHelpText('after', `\nExample:\n  ${example}`);
+    );
 
 shaderCommand(
   'build',
@@ -94,7 +97,7 @@ shaderCommand(
     collect,
   )
   .action(async (files, options) => {
-    if (options.watch) (await import('./commands/watch.js')).watchAndBuild({ paths: files, options });
+    if (options.watch) (await import('./commands/watch.js')).watchAndBuild({ command: 'build', paths: files, options });
     else process.exitCode = await (await import('./commands/build.js')).build(files, options);
   });
 
@@ -118,6 +121,25 @@ withForeignOptions(
   )
   .option('--presets <folder>', 'check the JSON files of parameter values in a folder')
   .action(lazily(async () => (await import('./commands/report.js')).report));
+
+moduleCommand(
+  'export',
+  "write materials for an engine, or a module's functions as an include file",
+  'mordant export shaders --to godot --out game/materials\n  mordant export dye.ts --to hlsl --out Assets/Dye.hlsl',
+)
+  .addOption(
+    new Option('--to <target>', 'an engine for materials, or a language for functions')
+      .choices(INCLUDE_LANGUAGES)
+      .makeOptionMandatory(),
+  )
+  .option('--out <path>', 'a folder, or for one include its file (default for one include: standard output)')
+  .option('--prefix <text>', "goes before the names of an include's functions and structs")
+  .option('--watch', 'export again whenever a module, the config or the lock file changes')
+  .action(async (files, options) => {
+    if (options.watch)
+      (await import('./commands/watch.js')).watchAndBuild({ command: 'export', paths: files, options });
+    else process.exitCode = await (await import('./commands/export.js')).exportTo(files, options);
+  });
 
 withForeignOptions(mordant.command('cross'))
   .description('translate one shader from GLSL, WGSL or SPIR-V, with its uniform layout unchanged')

@@ -2,3 +2,4 @@ export * from './public.js';
 export { bakesReadBy, inspect } from './compile.js';
 export { displayOf } from './post/bandwidth.js';
 export { textureUsesOf } from './texture-uses.js';
+export { compileInclude, type Include } from './include/compile-include.js';

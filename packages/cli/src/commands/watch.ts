@@ -1,15 +1,18 @@
 import { keepBuilding } from '@mordant/project/live/watch';
-import { EXIT } from '@mordant/project/usage-error';
+import { EXIT, UsageError } from '@mordant/project/usage-error';
 import type { build } from './build.js';
+import type { ExportOptions } from './export.js';
 import { printDiagnostics } from './faults.js';
 
-export interface BuildRequest {
-  readonly paths: readonly string[];
-  readonly options: Parameters<typeof build>[1];
-}
+export type BuildRequest = { readonly paths: readonly string[] } & (
+  | { readonly command: 'build'; readonly options: Parameters<typeof build>[1] }
+  | { readonly command: 'export'; readonly options: ExportOptions }
+);
 
-/** `build --watch`. An error never ends it, and leaves the last bundle as it was. */
+/** `build --watch` and `export --watch`. An error never ends it, and leaves the last output as it was. */
 export function watchAndBuild(request: BuildRequest): void {
+  if (request.command === 'export' && request.options.out === undefined)
+    throw new UsageError('--watch writes files, so it needs --out.');
   let status: number | undefined;
   keepBuilding<BuildRequest, number>(request.paths, new URL('build-task.js', import.meta.url), request, {
     onResult: (result) => (status = result),

@@ -1,6 +1,8 @@
 import {
   checkKeys,
+  IMPORTED_HEADING,
   importHooks,
+  type ImportedHeading,
   type Evaluable,
   type Plain,
   type Input,
@@ -21,7 +23,7 @@ import {
   type ResourceShape,
 } from './front-end.js';
 import { instantiate } from './instance.js';
-import { resourceFor } from './resources.js';
+import { resourceFor, standIn } from './resources.js';
 import {
   findMismatch,
   inputsOf,
@@ -194,7 +196,15 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
     );
   }
 
-  return Object.assign(call, { [importHooks.CALL_ON_PLAIN]: callOnPlain });
+  const heading: ImportedHeading = {
+    name: foreign.name,
+    parameters: [...params].flatMap(([name, type]) => (isResource(type) ? [] : { name, type })),
+    resources: () =>
+      Object.fromEntries(
+        foreign.parameters.flatMap(({ name, type }) => (isResource(type) ? [[name, standIn(name, type)]] : [])),
+      ),
+  };
+  return Object.assign(call, { [importHooks.CALL_ON_PLAIN]: callOnPlain, [IMPORTED_HEADING]: heading });
 }
 
 /** Such a call is meant to prepare a later one, which would not see what it has done. */

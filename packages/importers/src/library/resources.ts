@@ -1,5 +1,6 @@
 /** The textures and storage that a call from the DSL passes to an imported function. */
 
+import * as dsl from '@mordant/dsl';
 import { importHooks } from '@mordant/dsl';
 import {
   arrayType,
@@ -31,6 +32,18 @@ export function standInBuffer(name: string, element: Type): BufferArgument {
 export function standInImage(name: string, dimension: StorageTexture['dimension'], scalar: Scalar): StorageTexture {
   const format = scalar === 'f32' ? 'r32float' : scalar === 'u32' ? 'r32uint' : 'r32sint';
   return { space: 'image', name, dimension, format, access: 'read-write' };
+}
+
+/** A declaration for a resource that no call passes, since the function is exported alone. */
+export function standIn(name: string, shape: ResourceShape): unknown {
+  if (shape.kind !== 'texture')
+    return importHooks.fail(
+      'unsupported',
+      `\`${name}\` is storage, which a function in an include file cannot take.`,
+      'Pass the values that it reads as arguments.',
+    );
+  const declare = dsl[spellResource(shape) as 'texture2d'] as (name: string, options: object) => unknown;
+  return declare(name, shape.scalar ? { type: dsl[shape.scalar] } : {});
 }
 
 function describeArgument(given: unknown): { resource: Resource; shape: ResourceShape } | undefined {

@@ -8,7 +8,7 @@ export const WRITER = 'Mordant';
 
 const DIGEST_LENGTH = 16;
 
-const digestOf = (content: string | Uint8Array): string =>
+export const digestOf = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, DIGEST_LENGTH);
 
 /** A seal is a digest in a file that people may go on to paint or edit. It shows when they have. */
@@ -51,7 +51,7 @@ export function commentInPng(png: Buffer): string | undefined {
 }
 
 /** Version control may have changed its line ends. */
-const textOf = (present: Buffer): string => new TextDecoder().decode(present).replaceAll('\r\n', '\n');
+export const textOf = (present: Buffer): string => new TextDecoder().decode(present).replaceAll('\r\n', '\n');
 
 /** A page also names Mordant in its title. */
 const PAGE_HEAD = new RegExp(`^<!doctype html>\\n(?:<.*\\n)*?<title>${WRITER} `);

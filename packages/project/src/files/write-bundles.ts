@@ -25,7 +25,7 @@ import { displayPath } from '../display-path.js';
 import { exchange, linkOrCopy, recoverFolder } from './exchange.js';
 import { previousBundle } from './previous-bundle.js';
 import { putInPlace, removeStagings, type Transaction } from './transaction.js';
-import { destinationOf, holds, refuseOverwrite, type Output } from './write-files.js';
+import { destinationOf, folded, holds, refuseOverwrite, type Output } from './write-files.js';
 
 interface Update {
   readonly folder: string;
@@ -93,8 +93,6 @@ function refuseUnlisted(folder: string, name: string, hasManifest: boolean): nev
   const fix = `Write somewhere else. If this is a bundle whose manifest is lost or damaged, restore that, or delete ${displayPath(folder)}.`;
   refuseOverwrite(join(folder, name), 'no earlier build lists it', hasManifest ? undefined : fix);
 }
-
-const folded = (name: string): string => name.normalize().toLowerCase();
 
 /** What renaming gives for a bind mount, for a folder in a lower layer of a container, and on Windows for one that is in use. */
 const IMMOVABLE = new Set(['EBUSY', 'EXDEV', 'EPERM', 'EACCES']);

@@ -62,14 +62,20 @@ export function holds(path: string, content: string | Uint8Array): boolean {
   return found !== undefined && found.isFile() && found.size === bytes.length && readFileSync(path).equals(bytes);
 }
 
-function checkFile({ path, content, isOurs }: OutputFile): void {
+export const isInput = (path: string): boolean => [...inputs.files.keys()].map(identityOf).includes(identityOf(path));
+
+/** What an output would replace, if anything. It refuses an input, and whatever is not a file. */
+export function readReplaceable(path: string): Buffer | undefined {
   const destination = destinationOf(path);
-  if (!existsSync(destination)) return;
-  if ([...inputs.files.keys()].map(identityOf).includes(identityOf(destination)))
-    refuseOverwrite(path, 'it is an input', 'Write somewhere else.');
+  if (!existsSync(destination)) return undefined;
+  if (isInput(destination)) refuseOverwrite(path, 'it is an input', 'Write somewhere else.');
   if (!statSync(destination).isFile()) refuseOverwrite(path, 'it is not a plain file');
-  const present = readFileSync(destination);
-  if (present.length === 0 || present.equals(Buffer.from(content)) || isOurs(present)) return;
+  return readFileSync(destination);
+}
+
+function checkFile({ path, content, isOurs }: OutputFile): void {
+  const present = readReplaceable(path);
+  if (!present || present.length === 0 || present.equals(Buffer.from(content)) || isOurs(present)) return;
   refuseOverwrite(
     path,
     'Mordant did not write it, or it has been edited since',
@@ -90,3 +96,6 @@ function identityOf(path: string): string | undefined {
   const found = statSync(path, { throwIfNoEntry: false, bigint: true });
   return found && `${found.dev} ${found.ino}`;
 }
+
+/** Names that are the same on a disk which ignores case have the same folded form. */
+export const folded = (name: string): string => name.normalize().toLowerCase();

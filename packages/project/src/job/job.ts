@@ -9,7 +9,6 @@ import { DEFAULT_TARGETS, TARGETS, type Target } from '@mordant/targets';
 import type { FoundConfig } from '../config/find-config.js';
 import { refuseConflict } from '../config/own-configs.js';
 import { displayPath } from '../display-path.js';
-import type { LoadedShaders } from '../load/load-shaders.js';
 import type { LockedShaders } from '../lock/locked-shaders.js';
 import { LINE_BREAK } from '../position.js';
 import { UsageError } from '../usage-error.js';
@@ -28,7 +27,12 @@ export interface JobOptions extends ProjectOptions, DisplayOptions {
   readonly baseline?: string;
 }
 
-type Work = (shaders: LockedShaders, options: CompileOptions, modules: LoadedShaders['modules']) => Promise<Report>;
+type Work = (
+  shaders: LockedShaders,
+  options: CompileOptions,
+  modules: LoadedProject['modules'],
+  exporters: LoadedProject['exporters'],
+) => Promise<Report>;
 
 /** Arguments override the config. A module that fails to load gives a report like any other fault. */
 export async function runJob(
@@ -38,14 +42,12 @@ export async function runJob(
   work: Work,
 ): Promise<Report> {
   const { hoist, dump } = options;
-  const inputs = paths.length > 0 ? paths : (config.inputs ?? []);
-  if (inputs.length === 0)
-    throw new UsageError('Name some files or folders, or list them as `inputs` in mordant.config.ts.');
+  const inputs = inputsOf(paths, config);
   const rules = rulesOf(options, config);
   const cache = options.cache ? (await import('../cache/open-cache.js')).openCache(options.cacheDir) : undefined;
   const progress = new Progress(process.stderr);
   try {
-    const { locked, configs, modules } = await loadProject(inputs, options, config);
+    const { locked, configs, modules, exporters } = await loadProject(inputs, options, config);
     if (options.baseline !== undefined) checkTolerances(configs, config);
     const common = { instrumented: true, hoist, cache, readLines: lineReader() };
     const targets = options.target ?? config.targets ?? targetsOfAll(configs);
@@ -68,6 +70,7 @@ export async function runJob(
         onProgress: dump ? undefined : (done, total) => progress.update(done, total),
       },
       modules,
+      exporters,
     );
     return { ...report, diagnostics: report.diagnostics.map((fault) => noteOwnConfig(fault, configs, config)) };
   } catch (error) {
@@ -83,6 +86,12 @@ export async function runJob(
     progress.clear();
     cache?.trim();
   }
+}
+
+export function inputsOf(paths: readonly string[], config: Config): readonly string[] {
+  const inputs = paths.length > 0 ? paths : (config.inputs ?? []);
+  if (inputs.length > 0) return inputs;
+  throw new UsageError('Name some files or folders, or list them as `inputs` in mordant.config.ts.');
 }
 
 type Configs = LoadedProject['configs'];

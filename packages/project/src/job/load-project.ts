@@ -20,6 +20,8 @@ export interface LoadedProject {
   /** By the shaders of `locked`. */
   readonly configs: ReadonlyMap<Shader, ShaderConfigs>;
   readonly modules: LoadedShaders['modules'];
+  /** The file of each module, with those shaders of `locked` that it exports. */
+  readonly exporters: ReadonlyMap<string, readonly Shader[]>;
 }
 
 export async function loadProject(
@@ -41,6 +43,9 @@ export async function loadProject(
     locked,
     configs: new Map(configs.map(([shader, found]) => [locked.placed(shader), found])),
     modules: loaded.modules,
+    exporters: new Map(
+      loaded.files.map((file) => [file, loaded.exporters.get(file)?.flatMap((one) => locked.placed(one) ?? []) ?? []]),
+    ),
   };
 }
 
@@ -72,5 +77,5 @@ async function loadInputs(
     for (const shader of named) shaders.set(shader, resolve(path));
     exporters.set(realpathSync(path), [...(exporters.get(realpathSync(path)) ?? []), ...named]);
   }
-  return { shaders, modules: loaded?.modules ?? [], exporters };
+  return { shaders, modules: loaded?.modules ?? [], files: loaded?.files ?? [], exporters };
 }

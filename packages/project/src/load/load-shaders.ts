@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { importHooks, loaderHooks } from '@mordant/dsl';
+import { functionsExportedBy, importHooks, loaderHooks } from '@mordant/dsl';
 import { isShader, ShaderError, type Shader } from '@mordant/ir';
 import { UsageError } from '../usage-error.js';
 import { bundleModules } from './bundle-modules.js';
@@ -19,6 +19,8 @@ export interface LoadedShaders {
   readonly shaders: ReadonlyMap<Shader, string>;
   /** The exports of each module. */
   readonly modules: readonly object[];
+  /** The file of each module. */
+  readonly files: readonly string[];
   /** The shaders that each module exports, for those that export any. */
   readonly exporters: ReadonlyMap<string, readonly Shader[]>;
 }
@@ -33,7 +35,11 @@ export async function loadShaders(paths: readonly string[], exclude?: readonly s
   // Sorted by name, so that the order of the arguments does not decide which lock file a shader has.
   for (const [file, some] of exporters)
     for (const shader of some) if (file <= (shaders.get(shader) ?? file)) shaders.set(shader, file);
-  if (shaders.size > 0) return { shaders, modules, exporters };
+  if (shaders.size > 0) return { shaders, modules, files, exporters };
+  if (modules.some((exports) => functionsExportedBy(exports).length > 0))
+    throw new UsageError(
+      `No shader is exported from ${paths.join(', ')}, only functions. \`mordant export\` with \`--to hlsl\`, \`glsl\` or \`wgsl\` writes those as an include file.`,
+    );
   throw new UsageError(
     `No shader is exported from ${paths.join(', ')}. Export what \`material\`, \`program\` or \`fullscreen\` returns.`,
   );

@@ -27,7 +27,7 @@ import { isReservedInGlsl } from './reserved.js';
 import { GLSL_SPELLINGS } from './spellings.js';
 import { versionOf } from './version.js';
 
-const REWRITES: readonly IrPass<BackendInput>[] = [
+export const REWRITES: readonly IrPass<Pick<BackendInput, 'isVerbatim' | 'trace'>>[] = [
   modulePass('adopt-gl-conventions', (module, { isVerbatim }) => (isVerbatim ? module : adoptGlConventions(module))),
   // `gl_VertexID` includes a draw's base vertex. GL ES has no base instance.
   modulePass('replace-draw-bases', (module) => replaceDrawBases(module, ['baseVertex'])),

@@ -18,7 +18,7 @@ import { linkVaryings } from './varyings.js';
 /** Nothing is printed here, so these helpers stay empty. */
 const polyfillOf = polyfillIn(spellingsWith(new Helpers()));
 
-const REWRITES = [
+export const REWRITES = [
   modulePass('invert-frag-coord-w', invertFragCoordW),
   // Direct3D counts vertices and instances from 0, whatever a draw's bases are.
   modulePass('replace-draw-bases', (module) => replaceDrawBases(module)),

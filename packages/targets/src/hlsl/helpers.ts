@@ -23,6 +23,9 @@ const kindOf = (typeName: string, { depth, scalar }: Texture): string =>
 export class Helpers {
   private readonly byHeading = new Map<string, string[]>();
 
+  /** `suffix` ends each name, in a file that shares its scope with others. */
+  constructor(private readonly suffix = '') {}
+
   get definitions(): string[][] {
     return [...this.byHeading.values()];
   }
@@ -97,7 +100,8 @@ export class Helpers {
   }
 
   /** `isReservedInHlsl` keeps these names from the author's. */
-  private define(result: string, name: string, parameters: string, body: readonly string[]): string {
+  private define(result: string, stem: string, parameters: string, body: readonly string[]): string {
+    const name = stem + this.suffix;
     const heading = `${result} ${name}(${parameters}) {`;
     if (!this.byHeading.has(heading)) this.byHeading.set(heading, [heading, ...indent(body), '}']);
     return name;

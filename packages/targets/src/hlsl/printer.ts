@@ -25,6 +25,7 @@ import { printFunction, printStatements } from '../text/body-printer.js';
 import { paragraphs, type Assignment, type Dialect } from '../text/dialect.js';
 import { call, list, postfix, prefix, present, primary, type Expression } from '../text/expression.js';
 import { Names } from '../text/names.js';
+import type { Spellings } from '../text/spelling.js';
 import { EntryPoint } from './entry-point.js';
 import { Helpers } from './helpers.js';
 import { isReservedInHlsl } from './reserved.js';
@@ -41,15 +42,13 @@ import { HlslTypes } from './types.js';
 import type { Varying } from './varyings.js';
 
 export class HlslPrinter implements Dialect {
-  private readonly helpers = new Helpers();
-  readonly names = new Names(isReservedInHlsl);
-  readonly spellings = spellingsWith(this.helpers);
+  readonly spellings: Spellings;
   /** A literal with no suffix takes the precision of what it meets. `h` would mean `half`, which has 32 bits. */
   readonly suffixes = { float: 'f', half: '' };
   readonly castsPrecision = true;
   readonly loopPrefix = ['[loop]'];
   readonly discard: readonly string[];
-  private readonly types = new HlslTypes(this.names);
+  readonly types: HlslTypes;
   private readonly entryPoint: EntryPoint;
   /** A block has no name in expressions, so `global` gives a token for it, which `member` knows again. */
   private readonly blockTokens = new Map<Expression, UniformBlock>();
@@ -58,7 +57,11 @@ export class HlslPrinter implements Dialect {
     private readonly module: Module,
     varyings: readonly Varying[],
     private readonly slots: SlotTable,
+    readonly names = new Names(isReservedInHlsl),
+    private readonly helpers = new Helpers(),
   ) {
+    this.spellings = spellingsWith(helpers);
+    this.types = new HlslTypes(names);
     this.entryPoint = new EntryPoint(module, varyings, this.names);
     // A discarded pixel continues as a helper invocation. But it must leave a loop that might never end.
     this.discard = contains(module.body, isUnbounded) ? ['discard;', this.entryPoint.exit] : ['discard;'];

@@ -13,7 +13,7 @@ import { ENTRY_POINT, WgslPrinter } from './printer.js';
 import { WGSL_SPELLINGS } from './spellings.js';
 import { WGSL_LAYOUT } from './types.js';
 
-const REWRITES = [
+export const REWRITES = [
   modulePass('replace-draw-bases', (module) => replaceDrawBases(module, ['baseVertex', 'baseInstance'])),
   modulePass('drop-late-depth', dropLateDepth),
   modulePass('access-atomically', accessAtomically),

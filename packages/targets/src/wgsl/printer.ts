@@ -33,7 +33,6 @@ import { declareStruct, WgslTypes } from './types.js';
 export const ENTRY_POINT = 'main';
 
 export class WgslPrinter implements Dialect {
-  readonly names = new Names(isReservedInWgsl);
   readonly spellings = WGSL_SPELLINGS;
   readonly syntax = WGSL_SYNTAX;
   readonly suffixes = { float: '', half: '' };
@@ -41,14 +40,16 @@ export class WgslPrinter implements Dialect {
   readonly atomic = spellAtomic;
   readonly loopPrefix = [];
   readonly discard: readonly string[];
-  private readonly types = new WgslTypes(this.names);
+  readonly types: WgslTypes;
   private readonly fields = { input: new Names(isWgslKeyword), output: new Names(isWgslKeyword) };
   private readonly holders: Record<StageVariable['space'], string>;
 
   constructor(
     private readonly module: Module,
     private readonly plainDepths: ReadonlySet<string> = new Set(),
+    readonly names = new Names(isReservedInWgsl),
   ) {
+    this.types = new WgslTypes(names);
     this.names.claim(ENTRY_POINT);
     // Tools show resources by name, so resources choose their names first.
     for (const resource of resourcesOf(module)) this.memory(resource);
