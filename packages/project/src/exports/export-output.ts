@@ -36,6 +36,8 @@ export interface ExportedFile {
   readonly contents: Contents;
   /** The files of the modules that export it. */
   readonly sources: readonly string[];
+  /** It is written only where none exists, and is the engine's from then on. */
+  readonly isSeed?: boolean | undefined;
   /** For a file that artists edit: applies their changes of `base` to `next`, if it can. */
   readonly merge?: ((base: string, edited: string, next: string) => Merged | undefined) | undefined;
 }
@@ -133,6 +135,7 @@ export class ExportOutput implements Output {
 
   private update(file: ExportedFile, entry: Entry | undefined, changes: Changes): void {
     const [place, digest] = [join(this.folder, file.path), digestOf(file.contents)];
+    if (file.isSeed && existsSync(place)) return;
     // A texture may be exported to the folder that it comes from.
     if (holds(place, file.contents)) return;
     const present = readReplaceable(place);
@@ -140,6 +143,14 @@ export class ExportOutput implements Output {
     if (!present?.length || isAmong(entry?.digests ?? [], present))
       return void changes.written.set(file.path, file.contents);
     if (!entry) refuseOverwrite(place, 'no earlier export lists it');
+    if (!file.merge && entry.digests.includes(digest))
+      return void changes.warnings.push(
+        noteEdit(
+          place,
+          'has been edited. It stays, since its source has not changed',
+          'Make the edit in the source, and delete the file.',
+        ),
+      );
     if (!file.merge || !entry.lines)
       refuseOverwrite(
         place,
@@ -170,7 +181,7 @@ export class ExportOutput implements Output {
   private ledgerAfter(before: Ledger): Ledger {
     const { files, modules } = this.exported;
     const entries = new Map(before.files.map((entry) => [entry.path, { ...entry, sources: this.otherSources(entry) }]));
-    for (const { path, contents, sources, merge } of files) {
+    for (const { path, contents, sources, merge } of files.filter(({ isSeed }) => !isSeed)) {
       // A file that was an input before it was ever exported is not ours to remove.
       if (!entries.has(path) && existsSync(join(this.folder, path)) && isInput(join(this.folder, path))) continue;
       const all = [...(entries.get(path)?.sources ?? []), ...sources.map((file) => this.spell(file))];

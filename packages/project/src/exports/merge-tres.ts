@@ -165,3 +165,7 @@ export function mergeTres(...texts: readonly [base: string, edited: string, next
   const merge = new Merge(base, edited, next);
   return merge.run() ? { text: merge.spell(), conflicts: merge.conflicts } : undefined;
 }
+
+/** Artists tune materials. Another resource, such as a baked table, is data that nobody edits. */
+export const isMaterialResource = (contents: string | Uint8Array): boolean =>
+  typeof contents === 'string' && /^\[gd_resource type="ShaderMaterial"/m.test(contents);
