@@ -30,7 +30,7 @@ export class Diagnostics {
   }
 }
 
-function compilerBug({ name }: Shader, error: unknown): Diagnostic {
+export function compilerBug({ name }: Pick<Shader, 'name'>, error: unknown): Diagnostic {
   return {
     code: 'compiler-bug',
     message: `Mordant failed on \`${name}\`, through no fault of the shader: ${error instanceof Error ? error.message : String(error)}`,

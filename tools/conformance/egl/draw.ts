@@ -5,8 +5,10 @@ import { prepareScene, type Picture, type PreparedDraw, type PreparedScene, type
 import { blockTable, runOnMesa, sized, table, text } from './job.js';
 import { comparisonOf, textureTable } from './textures.js';
 
-export async function drawOnMesa(given: Scene): Promise<Picture> {
-  const scene = await prepareScene(given, 'glsl-es');
+export const drawOnMesa = async (scene: Scene): Promise<Picture> =>
+  drawPreparedOnMesa(await prepareScene(scene, 'glsl-es'));
+
+export async function drawPreparedOnMesa(scene: PreparedScene): Promise<Picture> {
   const { width, height, draws } = scene;
   const output = await runOnMesa('draw', [
     integers(width, height, draws.length),

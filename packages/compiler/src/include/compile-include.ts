@@ -26,6 +26,7 @@ import {
   type PublicFunction,
   type TextureParameter,
 } from '@mordant/targets';
+import { compilerBug } from '../diagnostics.js';
 import type { Observation } from '../observer.js';
 import { asFunction, asStage, soleCalleeOf, withPlacedTextures } from './as-stage.js';
 import { checkIncludable } from './checks.js';
@@ -79,8 +80,7 @@ export async function compileInclude(functions: readonly Recordable[], options: 
     try {
       compiled.push(compileFunction(one, name, language, options));
     } catch (error) {
-      if (!(error instanceof ShaderError)) throw error;
-      faults.push(...error.diagnostics);
+      faults.push(...(error instanceof ShaderError ? error.diagnostics : [compilerBug(one, error)]));
     }
   }
   compiled.sort(byName);
