@@ -10,7 +10,7 @@ export { checkLimits, checkPlatform, measurePlatform } from './budgets/limits.js
 export { reportSamples } from './budgets/stages.js';
 export { reportTextures } from './budgets/textures.js';
 export { countSamples } from './costs/sample-counts.js';
-export { MEASURES, slotMapOf, stageCostsOf, type Measure } from './costs/variant-costs.js';
+export { lightingOf, MEASURES, slotMapOf, stageCostsOf, type Measure } from './costs/variant-costs.js';
 export { isSilenced, lintShader, type ReadLines } from './lints/lint-shader.js';
 export { lintVariant, type Linted } from './lints/lint-variant.js';
 export { LINT_NAMES, type LintName } from './lints/rules.js';

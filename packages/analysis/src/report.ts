@@ -22,6 +22,8 @@ export interface Report {
   readonly mordantVersion?: string;
   /** The version of the cost model. It differs between builds of Mordant that give one shader different figures. */
   readonly costModel?: string;
+  /** The engine whose export this describes, as `--to` names it. */
+  readonly host?: string;
   readonly ok: boolean;
   readonly shaders: readonly ShaderReport[];
   readonly diagnostics: readonly Diagnostic[];
@@ -160,8 +162,12 @@ export interface PassReport {
   readonly name: string;
   /** Vertex and fragment, or compute. */
   readonly stages: { readonly [Name in Stage]?: StageCost };
-  /** One slot map for each target. */
+  /** One slot map for each target. An engine that the material is exported to assigns its own, so then there are none. */
   readonly slots: readonly SlotMap[];
+  /** In such an engine: whether the pass is unlit, lit by the engine's standard model, or by the material's own code. */
+  readonly lighting?: 'none' | 'standard' | 'own';
+  /** What the material's own code costs for each light. The fragment stage's figures include one light. */
+  readonly perLight?: StageCost;
 }
 
 /** The costs of one stage. */

@@ -1,6 +1,7 @@
 import type { BindingRules } from '@mordant/analysis';
 import {
   eachStage,
+  hostOf,
   mapStages,
   ShaderError,
   validate,
@@ -12,11 +13,20 @@ import {
   type ShippedStage,
   type Variant,
 } from '@mordant/ir';
-import { DeclarationCheck, Hoister, isOnlySeen, optimise, optimiseForeign, type ForeignNeeds } from '@mordant/passes';
+import {
+  DeclarationCheck,
+  Hoister,
+  isOnlySeen,
+  optimise,
+  optimiseForeign,
+  optimiseHosted,
+  type ForeignNeeds,
+} from '@mordant/passes';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import { DEFAULT_TARGETS, descriptorOf, foreignRewritesOf, type ForeignPlatform } from '@mordant/targets';
 import { bind } from './bind/bind.js';
 import { resourcesOf } from './bind/resources.js';
+import { splitIntoFunctions } from './hosted/functions.js';
 import { traceOf, type Observer } from './observer.js';
 
 export interface BuildOptions extends Pick<RecordRequest, 'instrumented' | 'without'> {
@@ -50,7 +60,9 @@ function build(shader: RecordableShader, variant: Variant, options: BuildOptions
     platforms = DEFAULT_TARGETS.map((target) => ({ target })),
   } = options;
   const parameters = shader.parameterBlock;
-  const hoister = hoist ? new Hoister(parameters) : undefined;
+  const host = hostOf(shader);
+  // An exported material must work with no script, so nothing can be left to a packing program.
+  const hoister = hoist && !host ? new Hoister(parameters) : undefined;
   const declarations = new DeclarationCheck(parameters.variable);
   const moved = shader.passes.map((): MovedSample[] => []);
   const optimised = shader.passes.map((pass, index) => {
@@ -60,6 +72,7 @@ function build(shader: RecordableShader, variant: Variant, options: BuildOptions
     if (shader.kind === 'foreign')
       return mapStages(recorded, (module) => optimiseForeign(module, foreignNeedsOf(platforms), context));
     for (const module of eachStage(recorded)) declarations.check(module);
+    if (host && !recorded.compute) return optimiseHosted(recorded, host, context);
     return optimise(recorded, { ...context, hoister, isOnlySeen: isOnlySeen(shader, pass) });
   });
   const hoisted = hoister?.hoisted ?? [];
@@ -70,7 +83,8 @@ function build(shader: RecordableShader, variant: Variant, options: BuildOptions
     for (const { module } of eachStage(stages)) observe?.(pass, 'as shipped', module);
     return { pass, stages, resources: resourcesOf(program), moved: moved[index]! };
   });
-  return { shader, variant, materialBlock, hoisted, passes, engineBlocks: declarations.engineBlocks };
+  const built = { shader, variant, materialBlock, hoisted, passes, engineBlocks: declarations.engineBlocks };
+  return host ? { ...built, hosted: splitIntoFunctions(built, host) } : built;
 }
 
 function foreignNeedsOf(platforms: readonly ForeignPlatform[]): ForeignNeeds {

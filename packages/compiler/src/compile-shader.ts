@@ -10,8 +10,11 @@ import {
 } from '@mordant/analysis';
 import { Bundler, Emitter, pathOfPass } from '@mordant/export';
 import {
+  append,
+  hostOf,
   masksOf,
   storedKindOf,
+  type HostedVariant,
   type MaterialShader,
   type RecordableShader,
   type Shader,
@@ -46,6 +49,7 @@ export class ShaderCompiler {
   readonly diagnostics = new Diagnostics();
   readonly warnings = new Diagnostics();
   readonly bakes = new BakeFinder();
+  readonly hosted = new Map<Shader, HostedVariant[]>();
   private readonly namePass = createPassNamer();
   private done = 0;
   private total = 0;
@@ -94,7 +98,9 @@ export class ShaderCompiler {
     const { output, options } = this;
     const shader = this.bakes.watch(declared);
     const cache =
-      options.cache && !options.dump && !options.verify ? new VariantCache(options.cache, shader) : undefined;
+      options.cache && !options.dump && !options.verify && !hostOf(shader)
+        ? new VariantCache(options.cache, shader)
+        : undefined;
     return (variant, settings) => {
       const passNames = shader.passes.map((pass) => this.namePass(pathOfPass(shader, variant, pass)));
       // After an error no bundle is written, so only the report is needed.
@@ -108,11 +114,16 @@ export class ShaderCompiler {
     };
   }
 
-  private keep(shader: Shader, { findings, diagnostics, emitted }: CompiledVariant, group: RuleGroup): VariantFindings {
+  private keep(
+    shader: Shader,
+    { findings, diagnostics, emitted, hosted }: CompiledVariant,
+    group: RuleGroup,
+  ): VariantFindings {
     group.tiers.add(findings.report.tier);
     group.resources.push(...findings.resources);
     this.bakes.keep(shader, findings.resources);
     this.diagnostics.add(diagnostics);
+    if (hosted) append(this.hosted, shader, hosted);
     if (emitted) this.output?.bundler.add(shader, emitted);
     return this.total > MAX_LAZY_REPORTS ? structuredClone(findings) : findings;
   }
@@ -123,6 +134,7 @@ export class ShaderCompiler {
     { instrumented }: Settings,
   ): void {
     const { diagnostics, warnings, options } = this;
+    warnings.add(material.hosting?.warnings ?? []);
     diagnostics.collect(material, () => warnings.add(checkPresets(material)));
     // A variant that failed may be the one that reads a field or a texture.
     if (findings.length < material.variants.length) return;

@@ -1,6 +1,6 @@
 import { lintVariant, type Linted, type VariantReport } from '@mordant/analysis';
 import { Emitter, type EmittedVariant } from '@mordant/export';
-import type { BuiltVariant, Diagnostic, RecordableShader, Variant } from '@mordant/ir';
+import type { BuiltVariant, Diagnostic, HostedVariant, RecordableShader, Variant } from '@mordant/ir';
 import { liveCode } from '@mordant/passes';
 import { RESOURCES_IN, SLOT_KINDS } from '@mordant/targets';
 import { assess } from './assess/assess.js';
@@ -14,6 +14,8 @@ export interface CompiledVariant {
   readonly findings: VariantFindings;
   readonly diagnostics: readonly Diagnostic[];
   readonly emitted: EmittedVariant | undefined;
+  /** It is IR, so a material with a host never goes through the cache. */
+  readonly hosted?: HostedVariant | undefined;
 }
 
 /** Plain data, except for positions, which are resolved when they are read. */
@@ -42,6 +44,8 @@ export function compileVariant(
   const { report, diagnostics } = assess(builds, settings);
   const lints = settings.lints.length > 0 ? lint(shader, variant, settings) : undefined;
   const findings = { report, lints, resources: resourceNamesOf(builds.shipped) };
+  const { hosted } = builds.shipped;
+  if (hosted) return { findings, diagnostics, emitted: undefined, hosted };
   if (!emission || (diagnostics.length > 0 && !emission.despiteFaults))
     return { findings, diagnostics, emitted: undefined };
   const entries = platforms.map((platform) => [

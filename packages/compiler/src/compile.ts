@@ -39,7 +39,7 @@ export const bakesReadBy = (shaders: Shader | readonly Shader[], options: Compil
   compileAll(shaders, options).bakes.besides(inOrder(shaders));
 
 /** The bakes that were not asked for come after the shaders that read them. */
-function compileAll(given: Shader | readonly Shader[], options: CompileOptions, output?: Output) {
+export function compileAll(given: Shader | readonly Shader[], options: CompileOptions, output?: Output) {
   const [compiler, groups] = [new ShaderCompiler(options, output), new RuleGroups(options)];
   const { diagnostics, warnings, bakes } = compiler;
   const built: Shader[] = [];
@@ -66,7 +66,7 @@ function compileAll(given: Shader | readonly Shader[], options: CompileOptions, 
     diagnostics: diagnostics.all,
     warnings: warnings.all,
   };
-  return { report, bakes };
+  return { report, bakes, hosted: compiler.hosted };
 }
 
 async function outputFor(options: CompileOptions, { despiteFaults }: Pick<Output, 'despiteFaults'>): Promise<Output> {
@@ -75,7 +75,7 @@ async function outputFor(options: CompileOptions, { despiteFaults }: Pick<Output
 }
 
 /** By name, so that the output does not depend on the order of the input. */
-function inOrder(given: Shader | readonly Shader[]): Shader[] {
+export function inOrder(given: Shader | readonly Shader[]): Shader[] {
   const shaders = [...new Set([given].flat())];
   if (!shaders.every(isShader)) throw new TypeError('Expected shaders, made by `material`, `program` or `fullscreen`.');
   return shaders.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));

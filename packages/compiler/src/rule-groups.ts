@@ -1,6 +1,6 @@
 import type { Rules } from '@mordant/analysis';
-import { getOrInsert, type Diagnostic, type Shader } from '@mordant/ir';
-import { narrowedTo, platformsOf } from '@mordant/targets';
+import { getOrInsert, hostOf, type Diagnostic, type Shader } from '@mordant/ir';
+import { narrowedTo, platformsOf, platformsOfHost } from '@mordant/targets';
 import { warnOfUnusedRules, type ResourceName } from './checks/unused-rules.js';
 import type { CompileOptions } from './options.js';
 import { settingsOf, type Settings } from './settings.js';
@@ -24,6 +24,8 @@ export class RuleGroups {
   of(shader: Shader, reader: Shader | undefined): RuleGroup {
     const group = reader ? this.byShader.get(reader)! : this.withRules(this.options.rulesOf?.(shader));
     this.byShader.set(shader, group);
+    const host = hostOf(shader);
+    if (host) return { ...group, settings: { ...group.settings, platforms: platformsOfHost(host) } };
     if (!shader.platforms) return group;
     const platforms = platformsOf({ ...group.options, ...narrowedTo(shader.platforms, group.options) });
     return { ...group, settings: { ...group.settings, platforms } };

@@ -1,6 +1,7 @@
 /** A variant as the compiler leaves it. The analyses, the targets and the CPU renderer all start from this. */
 
 import type { Stage } from '@mordant/format';
+import type { HostedVariant } from './hosted.js';
 import type { Module, Origin, Owner, Sample, Structured } from './instructions.js';
 import type { StorageBuffer, StorageTexture } from './memory.js';
 import type { ParameterBlock } from './parameter-block.js';
@@ -17,6 +18,8 @@ export interface BuiltVariant {
   readonly passes: readonly BuiltPass[];
   /** The names of the blocks that the engine's code reads, whether or not that code survives. */
   readonly engineBlocks: ReadonlySet<string>;
+  /** For a material with a host: the same code, split into functions. */
+  readonly hosted?: HostedVariant;
 }
 
 export interface BuiltPass {

@@ -52,6 +52,7 @@ export type DiagnosticCode =
   | 'divergent-barrier'
   | 'divergent-derivative'
   | 'index-out-of-range'
+  | 'not-exported'
   | 'post-discard'
   | 'too-deep'
   | 'too-large'

@@ -70,12 +70,18 @@ export const HOST_TEXTURES = { sceneColor: 'hostSceneColor', sceneDepth: 'hostSc
 /** One of a host's renderers, and what it takes for itself of the platform that it runs on. */
 export interface HostRenderer {
   readonly name: string;
-  /** The target and profile whose limits apply. */
+  /** The target and profile whose features and limits apply. */
   readonly target: string;
-  readonly profile?: string;
+  readonly profile: string;
+  /** For a renderer that needs more than the profile guarantees: those of the least platform that it runs on. */
+  readonly limits?: { readonly textures: number; readonly varyings: number };
+  /** These include `HOST_TEXTURES`. */
   readonly textures: number;
-  readonly samplers: number;
+  /** The fixed set that all its materials share. Without one, each texture has its own. */
+  readonly samplers?: number;
   readonly varyings: number;
+  /** Whether what `surface` carries to `light` counts as varyings too. */
+  readonly carriesInVaryings: boolean;
 }
 
 /** An engine that materials are exported to. */
@@ -85,8 +91,6 @@ export interface Host {
   /** As in a sentence. */
   readonly title: string;
   readonly renderers: readonly HostRenderer[];
-  /** Whether the host draws this pass by itself from the others, as it may a shadow's. Such a pass is not built. */
-  derives(pass: Pass, passes: readonly Pass[]): boolean;
   /** What the host lacks for this pass, if anything, as a noun phrase: "a stencil test". */
   lacksForPass(pass: Pass, passes: readonly Pass[]): string | undefined;
   /** The same for an instruction of a function, as the wrapper would get it. */

@@ -48,3 +48,5 @@ export * from './words.js';
 export * from './asset-budget.js';
 export * from './host.js';
 export * from './hosted.js';
+export * from './host-variables.js';
+export * from './host-refusal.js';

@@ -2,6 +2,7 @@
 
 import type { BakeManifest, GroupParameter, MaskChannel, ShaderManifest, Stage } from '@mordant/format';
 import type { Diagnostic, Site } from './diagnostics.js';
+import type { Host } from './host.js';
 import type { ParameterBlock } from './parameter-block.js';
 import type { PostChain } from './post-chain.js';
 import type { Texture } from './resources.js';
@@ -68,6 +69,10 @@ export interface MaterialShader extends Recordable {
   findUnreadFields(instrumented: boolean): Diagnostic[];
   /** The same material, with these masks where they are given, and no other in their channels. @internal */
   withMasks(painted: readonly MaskChannel[]): MaterialShader;
+  /** The same material, with a host in place of its engines. @internal */
+  hostedBy(host: Host): MaterialShader;
+  /** Present on what `hostedBy` gives, with a warning for all that its engines did and the host does not. @internal */
+  readonly hosting?: { readonly host: Host; readonly warnings: readonly Diagnostic[] };
 }
 
 /** One pass or one kernel, with no engine. */
@@ -125,6 +130,9 @@ export const masksOf = (shader: AnyShader): readonly MaskChannel[] => (shader.ki
 
 export const presetsOf = (shader: AnyShader): ShaderManifest['presets'] =>
   shader.kind === 'material' ? shader.presets : {};
+
+export const hostOf = (shader: AnyShader): Host | undefined =>
+  shader.kind === 'material' ? shader.hosting?.host : undefined;
 
 export const engineTexturesOf = (shader: AnyShader): readonly string[] =>
   shader.kind === 'material' ? shader.engineTextures : [];

@@ -8,6 +8,8 @@ import {
   mapBodies,
   modulePass,
   runPasses,
+  type Drawn,
+  type Host,
   type IrPass,
   type Module,
   type MovedSample,
@@ -24,6 +26,7 @@ import { chooseOnHost } from './hoist/choose-on-host.js';
 import type { Hoister } from './hoist/hoist.js';
 import { openSmoothsteps } from './hoist/open-smoothsteps.js';
 import { reduceStrength } from './hoist/reduce-strength.js';
+import { finishAsEmission } from './hosted/finish-as-emission.js';
 import { boundLoops } from './legalise/bound-loops.js';
 import { countLoops } from './legalise/count-loops.js';
 import { defineEdges } from './legalise/define-edges.js';
@@ -197,6 +200,13 @@ const READABLE: Pipeline = [
   ...SIMPLIFY,
 ];
 
+/** 6. The live code with no calls, in which what happens to one value can be followed. */
+const FLAT_LIVE_CODE: Pipeline = [
+  ...CHECK,
+  pass('inline-all', (module) => inlineFunctions(module, () => true)),
+  ...SIMPLIFY,
+];
+
 export function optimise(recorded: Program, context: PipelineContext): Program {
   const check = (module: Module): Module => runPasses(CHECK, module, context);
   const finish = (module: Module): Module =>
@@ -207,6 +217,17 @@ export function optimise(recorded: Program, context: PipelineContext): Program {
   const [vertex, fragment] = [check(recorded.vertex), check(recorded.fragment)];
   const linked = traced('link-varyings', linkVaryings({ vertex, fragment: finish(fragment) }), context);
   return traced('pack-varyings', packVaryings({ ...linked, vertex: finish(linked.vertex) }), context);
+}
+
+/** For a host that lights the surface itself. What the material does to the lit colour becomes its emission. */
+export function optimiseHosted(recorded: Drawn<Module>, host: Host, context: PipelineContext): Program {
+  const live = runPasses(FLAT_LIVE_CODE, recorded.fragment, { parameters: context.parameters });
+  const fragment = runPasses(
+    [pass('finish-as-emission', (module) => finishAsEmission(module, live, host))],
+    recorded.fragment,
+    context,
+  );
+  return optimise({ ...recorded, fragment }, context);
 }
 
 /** A foreign stage keeps its inputs and outputs. */

@@ -1,5 +1,6 @@
 /** Resolves the targets, profiles and slots that a config chooses into the platforms of a build. */
 
+import type { Host, HostRenderer } from '@mordant/ir';
 import type { Profile } from './profile.js';
 import { DEFAULT_TARGETS, descriptorOf, TARGETS, type ProfileOf, type SlottedTarget, type Target } from './registry.js';
 import type { SlotKind, SlotModel } from './target.js';
@@ -32,6 +33,8 @@ export interface Platform extends Profile {
   readonly target: Target;
   readonly profile: string;
   readonly tables: Tables | undefined;
+  /** For a material with a host: the renderer that it shares the platform with. */
+  readonly renderer?: HostRenderer;
 }
 
 export function platformsOf({ targets = DEFAULT_TARGETS, profiles, slots = {} }: PlatformRules): Platform[] {
@@ -42,6 +45,16 @@ export function platformsOf({ targets = DEFAULT_TARGETS, profiles, slots = {} }:
     checkAmong(`${target} profile`, profile, Object.keys(choices));
     const chosen = choices[profile]!;
     return { ...chosen, target, profile, tables: model && tablesOf(model, chosen, slots[target as SlottedTarget]) };
+  });
+}
+
+/** One for each of its renderers. A host assigns the slots itself, so these have no tables. */
+export function platformsOfHost({ renderers }: Host): Platform[] {
+  return renderers.map((renderer) => {
+    const { name, profile, limits } = renderer;
+    const target = renderer.target as Target;
+    const chosen = descriptorOf(target).profiles[profile]!;
+    return { ...chosen, name, limits: { ...chosen.limits, ...limits }, target, profile, tables: undefined, renderer };
   });
 }
 

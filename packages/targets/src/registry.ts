@@ -29,3 +29,5 @@ export const DEFAULT_TARGETS: readonly Target[] = TARGETS.filter((target) => des
 export const PROFILES = Object.fromEntries(
   TARGETS.map((target) => [target, descriptorOf(target).profiles]),
 ) as Readonly<Record<Target, TargetDescriptor['profiles']>>;
+
+export { HOSTS, type HostName } from './hosts/hosts.js';

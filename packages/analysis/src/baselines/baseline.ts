@@ -5,6 +5,7 @@ import type { Bound, InterfacePart } from '../report.js';
 export interface Baseline {
   readonly mordantVersion?: string | undefined;
   readonly costModel?: string | undefined;
+  readonly host?: string | undefined;
   readonly ok?: boolean | undefined;
   readonly shaders: readonly BaselineShader[];
 }

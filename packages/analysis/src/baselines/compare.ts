@@ -12,6 +12,8 @@ export const PARTIAL_BASELINE = 'partial-baseline';
 
 /** The report with its `changes`, and a fault for each break and regression. A new shader or variant is neither. */
 export function compareWithBaseline(report: Report, baseline: Baseline, tolerance: Tolerance = {}): Report {
+  if (report.host !== baseline.host)
+    return { ...report, ok: false, diagnostics: [...report.diagnostics, otherHost(report, baseline)] };
   const ofInterface = compareInterfaces(baseline.shaders, report.shaders, report.ok);
   const ofCosts = compareCosts(baseline, report, tolerance);
   const unrelated = checkOverlap(report, baseline);
@@ -23,6 +25,16 @@ export function compareWithBaseline(report: Report, baseline: Baseline, toleranc
   ];
   const warnings = [...report.warnings, ...warnOfGaps(report, baseline)];
   return { ...report, ok: diagnostics.length === 0, diagnostics, warnings, changes: [...ofInterface, ...ofCosts] };
+}
+
+/** An export has other code than a bundle, and so has each engine's. */
+function otherHost(report: Report, baseline: Baseline): Diagnostic {
+  const subjectOf = ({ host }: Baseline): string => (host === undefined ? 'a build' : `an export to ${host}`);
+  return {
+    code: 'unrelated-baseline',
+    message: `The baseline is of ${subjectOf(baseline)} and this report of ${subjectOf(report)}, so nothing was compared.`,
+    fix: `${baseline.host === undefined ? 'Leave out --to' : `Give \`--to ${baseline.host}\``}, or keep a baseline for each.`,
+  };
 }
 
 /** The baseline of another project, or one from before the tiers were renamed, would let every regression through. */

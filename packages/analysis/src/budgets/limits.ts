@@ -28,6 +28,7 @@ import {
   type SlotKind,
 } from '@mordant/targets';
 import { toBound, type PlatformReport, type TextureReport } from '../report.js';
+import { measureHosted, takenBy } from './hosted.js';
 import { adviseOnPacking } from './advice.js';
 import type { Excess } from './excess.js';
 import { listTextures, titleOf } from './textures.js';
@@ -149,16 +150,21 @@ export const LIMIT_NAMES = Object.keys(LIMITS) as LimitName[];
 export const measureStage = (name: LimitName, placed: Placed): number =>
   LIMITS[name].measure(interfaceOf(placed.pass.stages[placed.stage]!.module), placed);
 
-export function measurePlatform({ passes }: BuiltVariant, platform: Platform): PlatformReport {
+function measureStages({ passes }: BuiltVariant, platform: Platform): (name: LimitName) => number {
   const stages = passes.flatMap((pass) => {
     const slots = assignSlots(pass, platform);
     return stagesOf(pass.stages).map((stage) => ({ pass, stage, platform, slots }));
   });
-  const entries = LIMIT_NAMES.map((name) => {
-    const used = Math.max(...stages.map((placed) => measureStage(name, placed)));
-    return [name, { used, limit: toBound(platform.limits[name]) }];
+  return (name) => Math.max(...stages.map((placed) => measureStage(name, placed)));
+}
+
+export function measurePlatform(built: BuiltVariant, platform: Platform): PlatformReport {
+  const { target, profile, name, renderer, limits } = platform;
+  const usedOf = built.hosted && renderer ? measureHosted(built.hosted, renderer) : measureStages(built, platform);
+  const entries = LIMIT_NAMES.map((limit) => {
+    const used = usedOf(limit);
+    return [limit, used === undefined ? { used: 0, limit: null } : { used, limit: toBound(limits[limit]) }];
   });
-  const { target, profile, name } = platform;
   return { target, profile, platform: name, limits: Object.fromEntries(entries) };
 }
 
@@ -175,12 +181,20 @@ export function checkLimits(
     const [worst] = over.toSorted((a, b) => excess(b) - excess(a));
     if (!worst) return [];
     const platform = platforms[reports.indexOf(worst)]!;
+    // A host's samplers are either fixed or one for each texture, so they would only repeat that error.
+    if (platform.renderer && name === 'samplers') return [];
     const hasWithheld =
       platform.tables?.scope === 'stage' &&
       name in RESOURCES_IN &&
       withheldSlots(platform.tables, name as SlotKind).length > 0;
     const allowed = over.map((report) => `${report.limits[name].limit} on ${report.platform}`).join(', ');
-    const needs = `${worst.limits[name].used} ${LIMITS[name].unit}${hasWithheld ? ', with the slots that the config withholds' : ''}`;
+    const ofHost = platform.renderer && takenBy(platform.renderer, name);
+    const others = hasWithheld
+      ? ', with the slots that the config withholds'
+      : ofHost
+        ? `, with the engine's own ${ofHost}`
+        : '';
+    const needs = `${worst.limits[name].used} ${LIMITS[name].unit}${others}`;
     const diagnostic: Diagnostic = {
       code: 'platform-limit',
       message: `${titleOf(built)} needs ${needs}, but the limit is ${allowed}.`,

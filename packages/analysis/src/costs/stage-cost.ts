@@ -38,12 +38,16 @@ interface BodyCost {
   readonly loops: readonly LoopReport[];
 }
 
-export function costOfStage(module: Module, rangeOfLoad: RangeOfLoad): StageCost {
+/** `blocks` is for a stage whose uniforms someone else lays out. */
+export function costOfStage(
+  module: Module,
+  rangeOfLoad: RangeOfLoad,
+  blocks = interfaceOf(module).blocks.map(({ type }) => type),
+): StageCost {
   const callees = new Map<Signature, BodyCost>();
   for (const { signature, body } of module.functions) callees.set(signature, costOfBody(body, rangeOfLoad, callees));
   const main = costOfBody(module.body, rangeOfLoad, callees);
   const registers = peakRegisters(module);
-  const blocks = interfaceOf(module).blocks.map(({ type }) => type);
   const uniformBytes = totalOf(blocks.map(sizeOf));
   const samples = countSamples(module.body, rangeOfLoad);
   return {

@@ -3,6 +3,7 @@
 import type { Stage } from '@mordant/format';
 import {
   engineTexturesOf,
+  interfaceOf,
   MAIN_PASS,
   mainStageOf,
   mapStages,
@@ -10,22 +11,33 @@ import {
   type BuiltPass,
   type BuiltVariant,
   type ByStage,
+  type HostedPass,
+  type ShippedStage,
 } from '@mordant/ir';
 import { declaredRanges } from '@mordant/passes';
 import { assignSlots, RESOURCES_IN, SLOT_KINDS, storageIn, type Platform } from '@mordant/targets';
+import { blockOf } from '../budgets/hosted.js';
 import { measureStage } from '../budgets/limits.js';
-import type { BoundResource, SlotMap, StageCost, Totals } from '../report.js';
+import type { BoundResource, PassReport, SlotMap, StageCost, Totals } from '../report.js';
 import { costOfStage } from './stage-cost.js';
 
 const measured = new WeakMap<BuiltPass, ByStage<StageCost>>();
 
-export function stageCostsOf(pass: BuiltPass, { materialBlock }: BuiltVariant): ByStage<StageCost> {
-  if (!measured.has(pass))
-    measured.set(
-      pass,
-      mapStages(pass.stages, ({ module }) => costOfStage(module, declaredRanges(materialBlock))),
+export function stageCostsOf(pass: BuiltPass, { materialBlock, hosted }: BuiltVariant): ByStage<StageCost> {
+  const costOf = ({ module }: ShippedStage): StageCost => {
+    const readsParameters = interfaceOf(module).blocks.some(
+      ({ type }) => type.name === materialBlock.variable.type.name,
     );
+    const blocks = hosted && (readsParameters ? [blockOf(hosted)] : []);
+    return costOfStage(module, declaredRanges(materialBlock), blocks);
+  };
+  if (!measured.has(pass)) measured.set(pass, mapStages(pass.stages, costOf));
   return measured.get(pass)!;
+}
+
+/** How a host lights a pass, and what the material's own code costs for each light. */
+export function lightingOf({ lighting, light }: HostedPass): Pick<PassReport, 'lighting' | 'perLight'> {
+  return { lighting, ...(light && { perLight: costOfStage(light.module, () => undefined, []) }) };
 }
 
 export function slotMapOf(pass: BuiltPass, platform: Platform): SlotMap {
@@ -88,7 +100,7 @@ export const MEASURES = {
   },
   instructions: (built) => mainStageOf(mainCosts(built)).estimates.instructions,
   registers: (built) => STAGE_MEASURES.registers(mainStageOf(mainCosts(built))),
-  uniformBytes: ({ materialBlock }) => sizeOf(materialBlock.variable.type),
+  uniformBytes: ({ materialBlock, hosted }) => sizeOf(hosted ? blockOf(hosted) : materialBlock.variable.type),
 } satisfies Record<keyof Totals, (built: BuiltVariant) => number>;
 
 export type Measure = keyof typeof MEASURES;

@@ -136,6 +136,7 @@ const bindsAlike = ({ sample: a }: ScheduledSample, { sample: b }: ScheduledSamp
   readsAlike(a, b) && samplerOf(a) === samplerOf(b);
 
 function runsAtLeastAsOften(old: ScheduledSample, added: ScheduledSample): boolean {
+  if (added.isPerLight && !old.isPerLight) return false;
   return sameTerm(old.loop, added.loop) && !findCounterexample(added.condition, [old.condition]);
 }
 

@@ -10,6 +10,7 @@ import {
   isJump,
   isSample,
   printModule,
+  slotOfHostValue,
   variablesStoredIn,
   type Block,
   type BuiltPass,
@@ -27,7 +28,7 @@ import {
   type Value,
   type Variable,
 } from '@mordant/ir';
-import { COMMUTATIVE, readsBlock, slotsReadBy } from '@mordant/passes';
+import { COMMUTATIVE, perLightIn, readsBlock, slotsReadBy } from '@mordant/passes';
 import { and, not, term, TRUE, type Term } from './terms.js';
 import { componentsOf, formulaTerm, numberTerm, rearrange, vectorTerm } from './value-terms.js';
 
@@ -44,6 +45,8 @@ export interface ScheduledSample {
   readonly loop: Term;
   /** Holds exactly when it runs, in a given iteration of those loops. */
   readonly condition: Term;
+  /** In a material with a host: whether it runs again for each light. */
+  readonly isPerLight: boolean;
 }
 
 export function scheduleSamples(
@@ -75,6 +78,7 @@ class Scheduler {
   private readonly histories = new Map<Variable, Term>();
   private readonly formulas = new Map<Formula, Term>();
   private readonly loops: OpenLoop[] = [];
+  private readonly perLight: ReadonlySet<Value>;
   private branches = TRUE;
   private hasNotJumped = TRUE;
 
@@ -89,11 +93,18 @@ class Scheduler {
         if (call.op === 'call') meaning.parts.push(this.terms.get(call.callee)!);
       this.terms.set(shaderFunction.signature, meaning);
     }
+    this.perLight = perLightIn(module.body);
     this.block(module.body);
   }
 
   private get condition(): Term {
     return and(this.branches, this.hasNotJumped);
+  }
+
+  /** A host projects the vertex itself, unless the pass does. */
+  private get position(): Term | undefined {
+    const [clip, world] = [this.vertexOutputs?.get('position'), this.vertexOutputs?.get(slotOfHostValue('position'))];
+    return world ? term('placed', world, clip ?? UNWRITTEN) : clip;
   }
 
   private get loop(): Term {
@@ -187,7 +198,7 @@ class Scheduler {
    * That also keeps the term the same however the varying is packed.
    */
   private input({ name, slot, type, flat }: StageVariable): Term {
-    const position = this.vertexOutputs?.get('position');
+    const { position } = this;
     const made = this.vertexOutputs?.get(slot);
     if (!position || !made) return term(`input ${name}`, position ?? UNWRITTEN);
     return vectorTerm(
@@ -207,7 +218,13 @@ class Scheduler {
       ...(commutes ? parts.toSorted((a, b) => a.hash - b.hash) : parts),
     );
     if (isSample(instruction) || isBufferRead(instruction))
-      this.samples.push({ sample: instruction, value, loop: this.loop, condition: this.condition });
+      this.samples.push({
+        sample: instruction,
+        value,
+        loop: this.loop,
+        condition: this.condition,
+        isPerLight: this.perLight.has(instruction),
+      });
     return value;
   }
 

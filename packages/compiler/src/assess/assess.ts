@@ -4,10 +4,12 @@ import {
   checkLimits,
   checkPlatform,
   interfaceOfVariant,
+  lightingOf,
   listBranches,
   listHoisted,
   listMovedSamples,
   measurePlatform,
+  MEASURES,
   reportSamples,
   reportTextures,
   slotMapOf,
@@ -16,7 +18,7 @@ import {
   type PassReport,
   type VariantReport,
 } from '@mordant/analysis';
-import { sizeOf, type Diagnostic } from '@mordant/ir';
+import type { Diagnostic } from '@mordant/ir';
 import { checkFeatures, type Platform } from '@mordant/targets';
 import type { Settings } from '../settings.js';
 import { VariantBuilds } from '../variant-builds.js';
@@ -32,7 +34,7 @@ export interface Assessment {
 /** Counts what a variant costs, checks its budgets and proves its claims, all from the SPIR-V that ships. */
 export function assess(builds: VariantBuilds, { platforms, budgets, slots, bindings, costs }: Settings): Assessment {
   const built = builds.shipped;
-  const { variant, materialBlock } = built;
+  const { variant } = built;
   const textures = reportTextures(built);
   const materialTextures = textures.filter(({ owner }) => owner === 'material');
   const measured = platforms.map((platform) => measurePlatform(builds.on(platform), platform));
@@ -52,7 +54,7 @@ export function assess(builds: VariantBuilds, { platforms, budgets, slots, bindi
       textures,
       interface: interfaceOfVariant(built, { slots, bindings }),
       ...reportSamples(built),
-      uniformBytes: sizeOf(materialBlock.variable.type),
+      uniformBytes: MEASURES.uniformBytes(built),
       platforms: measured,
       proofs,
       hoisted: listHoisted(built),
@@ -69,9 +71,12 @@ export function assess(builds: VariantBuilds, { platforms, budgets, slots, bindi
   };
 }
 
-const reportPasses = (builds: VariantBuilds, platforms: readonly Platform[]): PassReport[] =>
-  builds.shipped.passes.map((pass, index) => ({
+function reportPasses(builds: VariantBuilds, platforms: readonly Platform[]): PassReport[] {
+  const { passes, hosted } = builds.shipped;
+  return passes.map((pass, index) => ({
     name: pass.pass.name,
     stages: stageCostsOf(pass, builds.shipped),
-    slots: platforms.map((platform) => slotMapOf(builds.on(platform).passes[index]!, platform)),
+    slots: hosted ? [] : platforms.map((platform) => slotMapOf(builds.on(platform).passes[index]!, platform)),
+    ...(hosted && lightingOf(hosted.passes[index]!)),
   }));
+}

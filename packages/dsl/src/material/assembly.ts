@@ -1,7 +1,7 @@
 /** Calls a material's engine, base and effects in their fixed order, to record one pass of one variant. */
 
 import { SHADOW_PASS } from '@mordant/format';
-import { VEC3, VEC4, type Owner, type RecordRequest, type StageVariable } from '@mordant/ir';
+import { isFilledWith, VEC3, VEC4, type Owner, type RecordRequest, type StageVariable } from '@mordant/ir';
 import { blaming, fail } from '../errors.js';
 import type { Params, ParamValues } from '../param.js';
 import { toType } from '../recording/operands.js';
@@ -58,7 +58,7 @@ type MasksOf = (effect: Effect) => Record<string, F32>;
 type Placed = Omit<VertexContext<Params>, 'params'>;
 
 /** One pixel's state, once the base has made its surface. */
-interface Pixel extends Omit<SurfaceContext<Params, None>, 'params'> {
+export interface Pixel extends Omit<SurfaceContext<Params, None>, 'params'> {
   readonly varyings: FragmentInputs<Varyings>['varyings'];
   readonly masksOf: MasksOf;
   readonly lineage: Lineage;
@@ -74,14 +74,16 @@ export class Assembly implements Stages<Attributes, Varyings> {
   readonly attributes: readonly StageVariable[];
   /** Passes of one mesh are tested against each other's depth, so their positions must agree exactly. */
   readonly invariant: boolean;
-  private readonly effects: readonly Effect[];
+  protected readonly effects: readonly Effect[];
   private readonly simplified: readonly string[];
   private readonly build: BuildContext;
+  /** The surface's fields that may be other than zero, as far as the pixel has been recorded. */
+  protected nonZeroFields = new Set<string>();
   /** The effect's callback that is running for a pixel. */
   private running: { readonly effect: Effect; readonly hook: PixelHook } | undefined;
 
   constructor(
-    private readonly parts: MaterialParts,
+    protected readonly parts: MaterialParts,
     { variant, pass, without }: RecordRequest,
   ) {
     this.owner = parts.owner;
@@ -173,7 +175,9 @@ export class Assembly implements Stages<Attributes, Varyings> {
       Object.assign(values, zeroed(addedFields.filter(({ name }) => !Object.hasOwn(values, name))));
     for (const { owner, fields, addedFields } of this.effects)
       checkFields(owner, [...fields, ...addedFields], this.parts.base.owner, values);
+    this.nonZeroFields = new Set(Object.keys(values).filter((field) => !isFilledWith(values[field]!, 0)));
     return mutableRecord('The surface', values, (access, field) => {
+      if (access === 'write') this.nonZeroFields.add(field);
       const { effect, hook = 'apply' } = this.running ?? {};
       if (access === 'read') followed.read(field);
       else if (hook === 'finish') followed.setAfterLighting(effect!.owner, field);
@@ -181,22 +185,28 @@ export class Assembly implements Stages<Attributes, Varyings> {
     });
   }
 
-  private shade(pixel: Pixel): Vec3 {
+  /** The light that the surface reflects, from all the engine's sources. */
+  protected reflect(pixel: Pixel): Vec3 {
     const { engine } = this.parts;
-    const reflected = runFor<Vec3>(engine, 'light', VEC3, () =>
+    return runFor<Vec3>(engine, 'light', VEC3, () =>
       engine.definition.light({
         ...pixel,
         direct: (light) => this.respond('direct', pixel, checkSource({ light })),
         ambient: (environment) => this.respond('ambient', pixel, checkSource({ environment })),
       }),
     );
-    const total = reflected.add(pixel.lineage.respond('unlit', pixel, {})).add(pixel.surface.emissive);
+  }
+
+  private shade(pixel: Pixel): Vec3 {
+    const total = this.reflect(pixel)
+      .add(pixel.lineage.respond('unlit', pixel, {}))
+      .add(pixel.surface.emissive);
     const lit = colorRecord('`lit`', total.named('lit'));
     this.runEffects('finish', pixel, { lit });
     return this.output(pixel, lit.color);
   }
 
-  private respond(hook: 'direct' | 'ambient', pixel: Pixel, source: Source): Vec3 {
+  protected respond(hook: 'direct' | 'ambient', pixel: Pixel, source: Source): Vec3 {
     const answer = pixel.lineage.respond(hook, pixel, source);
     if (!this.effects.some(({ definition }) => definition[hook])) return answer;
     const response = colorRecord('`response`', answer);
@@ -221,7 +231,7 @@ export class Assembly implements Stages<Attributes, Varyings> {
   }
 
   /** Of the nearest base that gives this callback for the pass. */
-  private passCallback(
+  protected passCallback(
     hook: 'vertex' | 'position' | 'fragment',
   ): { base: Base; pass: PassDefinition<Params, None>; params: ParamValues<Params> } | undefined {
     const { pass } = this.build;

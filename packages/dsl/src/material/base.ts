@@ -144,6 +144,11 @@ export interface BaseDefinition<
   ): Formula<Vec3>;
   /** Light that depends on no source, such as a rim or an unlit colour. Emission is added for every base. */
   unlit?(context: ResponseContext<P, Fields & ValuesOf<Needed>, unknown> & VaryingsIn<ValuesOf<V>>): Formula<Vec3>;
+  /**
+   * Claims that `direct` and `ambient` are glTF's metallic-roughness model, while the fields in `unless` are zero. An engine
+   * that the material is exported to then lights it by its own code.
+   */
+  readonly standardModel?: { readonly unless?: readonly string[] } | undefined;
   /** The passes, in drawing order. `main` is always there, and comes first unless it is listed. */
   readonly passes?: { readonly [name: string]: NoInfer<PassDefinition<P, Fields & ValuesOf<Needed>>> };
 }
@@ -198,7 +203,7 @@ function orderPasses(inherited: readonly string[], listed: readonly string[]): s
 // prettier-ignore
 const KEYS = [
   'extends', 'fields', 'engine', 'params', 'doubleSided', 'packed', 'varyings',
-  'vertex', 'surface', 'direct', 'ambient', 'unlit', 'passes',
+  'vertex', 'surface', 'direct', 'ambient', 'unlit', 'standardModel', 'passes',
 ];
 
 /** Declares a base: the surface of a material, its response to light, and its passes. */
@@ -212,6 +217,8 @@ export function base<
   checkKeys('`base`', definition, KEYS, definition?.extends === undefined ? ['surface'] : []);
   if (definition.extends !== undefined) checkBase('`extends`', definition.extends);
   checkChoice('`doubleSided`', definition.doubleSided ?? false, [true, false]);
+  if (definition.standardModel !== undefined) checkKeys('`standardModel`', definition.standardModel, ['unless']);
+  for (const field of checkList('`unless`', definition.standardModel?.unless ?? [])) checkName('a field', field);
   for (const [passName, pass] of Object.entries(definition.passes ?? {})) {
     checkFileName('a pass', passName);
     checkKeys(`Pass \`${passName}\``, pass, ['state', 'vertex', 'position', 'fragment']);

@@ -1,5 +1,5 @@
 import type { Owner, StageVariable } from '@mordant/ir';
-import { checkFileName, checkKeys, checkName } from '../declarations.js';
+import { checkChoice, checkFileName, checkKeys, checkName } from '../declarations.js';
 import type { None } from '../shaders/program.js';
 import {
   declareAttributes,
@@ -51,6 +51,8 @@ export interface EngineDefinition<A extends Attributes, V extends Varyings> {
   readonly textures?: readonly AnyTexture[];
   /** The static options that it understands, such as `skinning`. */
   readonly options?: readonly string[];
+  /** Claims that it does only what any game engine does, so that an export replaces it without a warning. Default: false. */
+  readonly replaceable?: boolean;
   /** Puts a vertex into world space. Its `varyings` reach `light` and `output`. */
   vertex(inputs: VertexInputs<A> & BuildContext): PlacedVertex & { readonly varyings?: V };
   /** Takes a position from world space to clip space, after the effects have moved it. */
@@ -100,6 +102,7 @@ export function engine<A extends Attributes, V extends Varyings = None>(
   const optional = [
     'textures',
     'options',
+    'replaceable',
     'output',
     'time',
     'viewport',
@@ -112,6 +115,7 @@ export function engine<A extends Attributes, V extends Varyings = None>(
     'instanceColors',
   ];
   checkKeys('`engine`', definition, [...required, ...optional], required);
+  checkChoice('`replaceable`', definition.replaceable ?? false, [true, false]);
   if (definition.rowOrder) checkKeys('`rowOrder`', definition.rowOrder, ['maps', 'images'], ['maps', 'images']);
   for (const option of definition.options ?? []) checkFileName('an option', option);
   const untyped = definition as unknown as Engine['definition'];

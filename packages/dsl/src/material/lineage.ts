@@ -75,7 +75,7 @@ function inheritedFields(values: SurfaceValues, followed: FollowedSurface): Surf
 }
 
 /** The fields that are not changed are still read from the surface, and only if they are needed. */
-function withChanges(surface: Surface, changes: object): Surface {
+export function withChanges(surface: Surface, changes: object): Surface {
   checkKeys('The surface', changes, Object.keys(surface));
   const changed = new Map(
     Object.entries(changes).map(([name, value]) => {

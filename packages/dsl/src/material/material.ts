@@ -1,5 +1,5 @@
 import type { GroupParameter, MaskChannel } from '@mordant/format';
-import { SHADER, type Diagnostic, type MaterialShader } from '@mordant/ir';
+import { SHADER, type Diagnostic, type Host, type MaterialShader, type Variant } from '@mordant/ir';
 import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { siteOfParameter } from '../param.js';
@@ -13,6 +13,7 @@ import { checkBase, type Base } from './base.js';
 import type { MaskPins } from './channel-map.js';
 import { Effect } from './effect.js';
 import type { Engine } from './engine.js';
+import { drawnByHost } from './hosted/hosting.js';
 import { checkValues, completePresets, type Presets } from './presets.js';
 import { withUprightRows } from './row-order.js';
 import { FieldUses } from './unread-fields.js';
@@ -76,28 +77,43 @@ export function material(name: string, definition: MaterialDefinition): Material
     check: (values: unknown) => checkValues(parameters, effects, values),
   } as const;
 
-  const fieldUses = new FieldUses();
+  const ownUses = new FieldUses();
 
-  function withMasks(painted: readonly MaskChannel[]): MaterialShader {
+  function assemble(painted: readonly MaskChannel[], host: Host | undefined): MaterialShader {
     const atlas = new MaskAtlas(effects, definition.masks ?? {}, painted, site);
-    const recorders = new Map(
-      Array.from(engines, ([{ name: variant }, engine]) => {
-        const parts: MaterialParts = { owner, engine, base, effects, atlas, parameterBlock, fieldUses };
-        const assemble: MaterialShader['record'] = (request) => recordStages(new Assembly(parts, request), request);
-        return [variant, withUprightRows(assemble, base.passes, engine)];
-      }),
-    );
-    const record: MaterialShader['record'] = (request) => recorders.get(request.variant.name)!(request);
+    const fieldUses = host ? new FieldUses() : ownUses;
+    const parts = { owner, base, effects, atlas, parameterBlock, fieldUses };
+    const drawn = { ...declared, ...(host ? drawnByHost(parts, engines, host) : drawnByEngines(parts, engines)) };
     function findUnreadFields(instrumented: boolean): Diagnostic[] {
       // The build's own recordings have usually read them all. But it may have been of only some variants.
-      for (const variant of declared.variants)
-        for (const pass of base.passes)
-          if (!fieldUses.areAllRead) record({ variant, pass, without: [], instrumented, allSites: false });
+      for (const variant of drawn.variants)
+        for (const pass of drawn.passes)
+          if (!fieldUses.areAllRead) drawn.record({ variant, pass, without: [], instrumented, allSites: false });
       return fieldUses.reportUnread();
     }
-    return { ...declared, masks: atlas.channels, record, findUnreadFields, withMasks };
+    return {
+      ...drawn,
+      masks: atlas.channels,
+      findUnreadFields,
+      withMasks: (channels) => assemble(channels, host),
+      hostedBy: (other) => assemble(painted, other),
+    };
   }
-  return withMasks([]);
+  return assemble([], undefined);
+}
+
+function drawnByEngines(
+  parts: Omit<MaterialParts, 'engine'>,
+  engines: ReadonlyMap<Variant, Engine>,
+): Pick<MaterialShader, 'record'> {
+  const recorders = new Map(
+    Array.from(engines, ([{ name }, engine]) => {
+      const record: MaterialShader['record'] = (request) =>
+        recordStages(new Assembly({ ...parts, engine }, request), request);
+      return [name, withUprightRows(record, parts.base.passes, engine)];
+    }),
+  );
+  return { record: (request) => recorders.get(request.variant.name)!(request) };
 }
 
 /** Hosts bind by name in every tier, so a name that any engine lists is the engines' in all of them. */

@@ -153,7 +153,7 @@ export function recordStages<A extends Attributes, V extends Varyings>(
 
 export const readInput = <T>(recorder: Recorder, variable: StageVariable): T => expose(place(variable, recorder.scope));
 
-function readInputs<T>(recorder: Recorder, variables: readonly StageVariable[]): T {
+export function readInputs<T>(recorder: Recorder, variables: readonly StageVariable[]): T {
   return Object.freeze(
     Object.fromEntries(variables.map((variable) => [variable.name, readInput(recorder, variable)])),
   ) as T;
@@ -162,7 +162,16 @@ function readInputs<T>(recorder: Recorder, variables: readonly StageVariable[]):
 function storeVertexOutputs(recorder: Recorder, outputs: VertexOutputs<Varyings>, invariant: boolean): StageVariable[] {
   if (termOf(outputs)) fail('bad-output', '`vertex` returned a bare value.', 'Return `{ position, varyings }`.');
   checkKeys('The result of `vertex`', outputs, ['position', 'varyings'], ['position']);
-  const varyings = Object.entries(outputs.varyings ?? {}).map(([name, given], slot): StageVariable => {
+  const varyings = storeVaryings(recorder, outputs.varyings ?? {});
+  recorder.store(
+    { ...builtinVariable('output', 'position', VEC4), invariant },
+    toType(outputs.position, VEC4, '`position`'),
+  );
+  return varyings;
+}
+
+export function storeVaryings(recorder: Recorder, varyings: Varyings): StageVariable[] {
+  return Object.entries(varyings).map(([name, given], slot): StageVariable => {
     const value = toValue(given instanceof Flat ? given.value : given);
     const type = checkStageType(`Varying \`${name}\``, value.type);
     const varying = {
@@ -175,14 +184,13 @@ function storeVertexOutputs(recorder: Recorder, outputs: VertexOutputs<Varyings>
     recorder.store(varying, value);
     return varying;
   });
-  recorder.store(
-    { ...builtinVariable('output', 'position', VEC4), invariant },
-    toType(outputs.position, VEC4, '`position`'),
-  );
-  return varyings;
 }
 
-function storeFragmentOutputs(recorder: Recorder, outputs: FragmentOutputs, state: RenderState): void {
+/** What a `fragment` has returned, once it is checked. */
+export function checkFragmentOutputs(
+  outputs: FragmentOutputs,
+  state: RenderState,
+): { colors: Value[]; depth: Operand<'f32', 1> | undefined } {
   if (typeof outputs !== 'object' || Array.isArray(outputs)) {
     fail(
       'bad-output',
@@ -198,7 +206,12 @@ function storeFragmentOutputs(recorder: Recorder, outputs: FragmentOutputs, stat
     state,
     values.map(({ type }) => type === VEC4),
   );
-  values.forEach((value, slot) => {
+  return { colors: values, depth };
+}
+
+function storeFragmentOutputs(recorder: Recorder, outputs: FragmentOutputs, state: RenderState): void {
+  const { colors, depth } = checkFragmentOutputs(outputs, state);
+  colors.forEach((value, slot) => {
     recorder.store(
       { space: 'output', name: colors.length === 1 ? 'fragColor' : `fragColor${slot}`, type: value.type, slot },
       value,

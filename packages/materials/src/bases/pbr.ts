@@ -96,6 +96,7 @@ export function pbr(options: PbrOptions = {}): Base {
       return direct + skinTable.lookup({ nDotL, curvature: params.curvature }) * scattered * color;
     },
     ambient: ({ surface, view, environment }) => ambientLight(surface, view, environment),
+    standardModel: skin ? undefined : { unless: ['sheen', 'thread'] },
     passes: surfacePasses(options),
   });
 }

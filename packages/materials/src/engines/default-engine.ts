@@ -70,6 +70,7 @@ export function defaultEngine(options: DefaultEngineOptions = {}): Engine {
   return engine('default engine', {
     attributes: ATTRIBUTES,
     options: STATIC_OPTIONS,
+    replaceable: true,
     textures: [
       ...(shadows ? [shadowMap] : []),
       ...(imageLighting ? [environmentDiffuse, environmentSpecular, splitSumTable.texture] : []),

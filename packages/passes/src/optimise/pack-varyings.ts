@@ -1,6 +1,7 @@
 import {
   componentCount,
   interfaceOf,
+  isLocation,
   rewriteModule,
   scalarOf,
   storedValue,
@@ -24,7 +25,7 @@ const sizeOf = (variables: readonly StageVariable[]): number =>
 
 /** Varying packing: short varyings of one scalar type and interpolation share a location. Run `linkVaryings` first. */
 export function packVaryings(program: Drawn<Module>): Drawn<Module> {
-  const varyings = interfaceOf(program.fragment).inputs.filter(({ slot }) => typeof slot === 'number');
+  const varyings = interfaceOf(program.fragment).inputs.filter(({ slot }) => isLocation(slot));
   const groups: StageVariable[][] = [];
   for (const varying of varyings.toSorted((a, b) => sizeOf([b]) - sizeOf([a]))) {
     const fits = ([first, ...rest]: StageVariable[]): boolean =>

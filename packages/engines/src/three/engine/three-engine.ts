@@ -24,6 +24,7 @@ export function threeEngine(options: ThreeEngineOptions = {}): Engine {
   const maps = shadowMapsFor(options);
   const scene = checkChoice('`scene`', options.scene ?? false, [true, false]);
   return engine('three.js', {
+    replaceable: true,
     attributes: ATTRIBUTES,
     options: STATIC_OPTIONS,
     textures: [
