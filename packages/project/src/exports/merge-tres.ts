@@ -63,20 +63,12 @@ class Merge {
   readonly conflicts: string[] = [];
   /** The sections of the edited file that the result takes, each after those that it refers to. */
   private readonly taken: Resource = new Map();
-  /** What the edited file's own folder is called in it, with the slash. */
-  private readonly home: string;
 
   constructor(
     private readonly base: Resource,
     private readonly edited: Resource,
     private readonly next: Resource,
-  ) {
-    const ours = [...base].flatMap(([key, section]) =>
-      pathOf(section) ? [[pathOf(section)!, pathOf(edited.get(key))]] : [],
-    );
-    const [short, long] = ours.find(([path, saved]) => saved?.endsWith(path!)) ?? [];
-    this.home = long?.slice(0, -short!.length) ?? '';
-  }
+  ) {}
 
   /** False if some edit has no place in the new file. */
   run(): boolean {
@@ -145,15 +137,16 @@ class Merge {
   /** Godot leaves out a value that is null. */
   private meaningOf(value = 'null', resource: Resource): string[] {
     return [...value.matchAll(TOKENS)].map(([token]) => {
-      const path = pathOf(resource.get(token));
-      if (path === undefined) return token;
-      return path.startsWith(this.home) ? path.slice(this.home.length) : path;
+      const [path, exported] = [pathOf(resource.get(token)), pathOf(this.base.get(token))];
+      // The editor keeps a file's id when it makes its path absolute, and gives another file another id.
+      const isRespelt = resource === this.edited && exported && path?.endsWith(`/${exported.replace(/^(?:\.\.?\/)+/, '')}`);
+      return isRespelt ? exported : (path ?? token);
     });
   }
 }
 
 const pathOf = (section: Section | undefined): string | undefined =>
-  section && attributeOf(section.heading, 'path')?.slice(1, -1).replace(/^\.\//, '');
+  section && attributeOf(section.heading, 'path')?.slice(1, -1);
 
 /** The editor writes this into every material. */
 const isDefault = (name: string, value: string | undefined): boolean => name === 'render_priority' && value === '0';
