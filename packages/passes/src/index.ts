@@ -13,5 +13,13 @@ export { removeDeadCode } from './optimise/dead-code.js';
 export { foldModule } from './optimise/fold.js';
 export { mergeValues } from './optimise/merge-values.js';
 export { shareSamples } from './optimise/share-samples.js';
-export { liveCode, optimise, optimiseForeign, optimiseHosted, readableCode, type ForeignNeeds } from './pipelines.js';
+export {
+  liveCode,
+  optimise,
+  optimiseForeign,
+  optimiseHosted,
+  optimiseStage,
+  readableCode,
+  type ForeignNeeds,
+} from './pipelines.js';
 export { showingNan } from './show-nan.js';

@@ -230,6 +230,10 @@ export function optimiseHosted(recorded: Drawn<Module>, host: Host, context: Pip
   return optimise({ ...recorded, fragment }, context);
 }
 
+/** One stage that links with no other, and hoists nothing. */
+export const optimiseStage = (recorded: Module, context: Omit<PipelineContext, 'hoister'>): Module =>
+  runPasses([...CHECK, ...STAGE], recorded, context);
+
 /** A foreign stage keeps its inputs and outputs. */
 export const optimiseForeign = (recorded: Module, needs: ForeignNeeds, context: PipelineContext): Module =>
   runPasses(foreignStage(needs), recorded, context);

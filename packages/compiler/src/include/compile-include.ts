@@ -17,7 +17,7 @@ import {
   type SourcePosition,
   type Trace,
 } from '@mordant/ir';
-import { DeclarationCheck, optimise } from '@mordant/passes';
+import { DeclarationCheck, optimiseStage } from '@mordant/passes';
 import { readSpirv, writeSpirv } from '@mordant/spirv';
 import {
   includeDescriptorOf,
@@ -118,8 +118,7 @@ function compileFunction(
   const trace = traceOf(name, options);
   try {
     new DeclarationCheck(NO_PARAMETERS.variable).check(recorded);
-    // A program's `compute` is its only stage, whichever that is.
-    const optimised = optimise({ compute: recorded }, { parameters: NO_PARAMETERS, trace }).compute!;
+    const optimised = optimiseStage(recorded, { parameters: NO_PARAMETERS, trace });
     checkIncludable(optimised, signature, language);
     const placed = withPlacedTextures(optimised);
     validate(placed);

@@ -69,7 +69,7 @@ export class ExportOutput implements Output {
   /** What it has done, once it is written. */
   changes: Changes;
   private readonly folder: string;
-  private readonly ledgerFile: string;
+  readonly ledgerFile: string;
   private readonly exported: Export;
 
   constructor(out: string, exported: Export) {

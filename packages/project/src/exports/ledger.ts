@@ -46,7 +46,7 @@ const isInFolder = (path: string): boolean => !isAbsolute(path) && !path.split(/
 
 function parse(text: string): Ledger | undefined {
   try {
-    const { writer, formatVersion, files, shaders } = JSON.parse(text) as Ledger & Record<string, unknown>;
+    const { writer, formatVersion, files, shaders = [] } = JSON.parse(text) as Ledger & Record<string, unknown>;
     const isSound =
       files.every(
         ({ path, digests, sources, lines = [] }) => isInFolder(path) && [digests, sources, lines].every(areTexts),

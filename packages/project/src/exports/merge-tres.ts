@@ -139,7 +139,8 @@ class Merge {
     return [...value.matchAll(TOKENS)].map(([token]) => {
       const [path, exported] = [pathOf(resource.get(token)), pathOf(this.base.get(token))];
       // The editor keeps a file's id when it makes its path absolute, and gives another file another id.
-      const isRespelt = resource === this.edited && exported && path?.endsWith(`/${exported.replace(/^(?:\.\.?\/)+/, '')}`);
+      const isRespelt =
+        resource === this.edited && exported && path?.endsWith(`/${exported.replace(/^(?:\.\.?\/)+/, '')}`);
       return isRespelt ? exported : (path ?? token);
     });
   }

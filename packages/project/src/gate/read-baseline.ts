@@ -67,6 +67,7 @@ const SHADER = v.object({
 const BASELINE = v.object({
   mordantVersion: v.optional(v.string()),
   costModel: v.optional(v.string()),
+  host: v.optional(v.string()),
   ok: v.optional(v.boolean()),
   shaders: v.array(SHADER),
 }) satisfies v.GenericSchema<Baseline>;
