@@ -125,6 +125,13 @@ describe('an output folder', () => {
     expect(names()).toEqual(['.mordant-hlsl.json', 'a.hlsl', 'a.hlsl.meta', 'b.hlsl.meta', 'd.hlsl', 'mine.hlsl']);
   });
 
+  test("does not replace one module's file with that of another of the same name", () => {
+    const { project } = exported();
+    project.write({ 'more/a.ts': scaling('other') });
+    const { status, stderr } = project.run(...EXPORT.with(1, 'more'));
+    expect([status, stderr]).toEqual([2, expect.stringContaining('it was exported from src/a.ts')]);
+  });
+
   test('never loses an edit, nor a file that no export lists', () => {
     const { project, path } = exported();
     project.write({ 'out/a.hlsl': '// edited', 'out/b.hlsl': '// edited' });

@@ -3,44 +3,18 @@
  * is: only the files in the ledger change, and one that someone has edited is merged or kept.
  */
 
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import type { Diagnostic } from '@mordant/ir';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { displayPath } from '../display-path.js';
 import type { Painted } from '../files/previous-bundle.js';
-import { digestOf, textOf } from '../files/signatures.js';
+import { digestOf } from '../files/signatures.js';
 import type { Transaction } from '../files/transaction.js';
-import {
-  destinationOf,
-  folded,
-  holds,
-  isInput,
-  readReplaceable,
-  refuseOverwrite,
-  type Output,
-} from '../files/write-files.js';
+import { destinationOf, folded, holds, isInput, refuseOverwrite, type Output } from '../files/write-files.js';
 import { UsageError } from '../usage-error.js';
+import { Changes, type ExportedFile } from './changes.js';
 import { ledgerPath, readLedger, spellLedger, type Entry, type Ledger } from './ledger.js';
 
-type Contents = string | Uint8Array;
-
-export interface Merged {
-  readonly text: string;
-  /** What both sides have changed. The artist's values stay. */
-  readonly conflicts: readonly string[];
-}
-
-export interface ExportedFile {
-  /** From the folder, with `/`. */
-  readonly path: string;
-  readonly contents: Contents;
-  /** The files of the modules that export it. */
-  readonly sources: readonly string[];
-  /** It is written only where none exists, and is the engine's from then on. */
-  readonly isSeed?: boolean | undefined;
-  /** For a file that artists edit: applies their changes of `base` to `next`, if it can. */
-  readonly merge?: ((base: string, edited: string, next: string) => Merged | undefined) | undefined;
-}
+export type { ExportedFile };
 
 export interface Export {
   readonly target: string;
@@ -49,27 +23,17 @@ export interface Export {
   readonly modules: ReadonlyMap<string, readonly Painted[]>;
 }
 
-interface Changes {
-  readonly written: Map<string, Contents>;
-  readonly removed: string[];
-  readonly warnings: Diagnostic[];
-}
-
 const byKey =
   <T>(keyOf: (item: T) => string) =>
   (a: T, b: T): number =>
     Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b));
 
-/** Version control may have changed a text's line ends. */
-const isAmong = (digests: readonly string[], present: Buffer): boolean =>
-  digests.includes(digestOf(present)) || digests.includes(digestOf(textOf(present)));
-
 export class ExportOutput implements Output {
   readonly folders: readonly string[];
   /** What it has done, once it is written. */
   changes: Changes;
-  private readonly folder: string;
   readonly ledgerFile: string;
+  private readonly folder: string;
   private readonly exported: Export;
 
   constructor(out: string, exported: Export) {
@@ -102,80 +66,8 @@ export class ExportOutput implements Output {
     if (changesFiles || !holds(ledgerFile, spellLedger(after))) transaction.write(ledgerFile, spellLedger(after));
   }
 
-  private compare(before: Ledger): Changes {
-    const changes: Changes = { written: new Map(), removed: [], warnings: [] };
-    const entries = new Map(before.files.map((entry) => [entry.path, entry]));
-    const paths = new Set(this.exported.files.map(({ path }) => path));
-    for (const entry of before.files)
-      if (!paths.has(entry.path) && this.otherSources(entry).length === 0) this.retire(entry, changes);
-    const freed = new Set(changes.removed.map(folded));
-    for (const file of this.exported.files) {
-      const place = join(this.folder, file.path);
-      // Where names ignore case, a file that goes may be the same file as a new one.
-      const isRenamed = freed.has(folded(file.path)) && !readdirSync(dirname(place)).includes(basename(place));
-      if (isRenamed) changes.written.set(file.path, file.contents);
-      else this.update(file, entries.get(file.path), changes);
-    }
-    return changes;
-  }
-
-  private retire({ path, digests }: Entry, { removed, warnings }: Changes): void {
-    const place = join(this.folder, path);
-    if (!statSync(place, { throwIfNoEntry: false })?.isFile() || isInput(place)) return;
-    if (isAmong(digests, readFileSync(place))) removed.push(path);
-    else
-      warnings.push(
-        noteEdit(
-          place,
-          'is no longer exported, but it has been edited, so it stays',
-          'Delete it when nothing uses it.',
-        ),
-      );
-  }
-
-  private update(file: ExportedFile, entry: Entry | undefined, changes: Changes): void {
-    const [place, digest] = [join(this.folder, file.path), digestOf(file.contents)];
-    if (file.isSeed && existsSync(place)) return;
-    // A texture may be exported to the folder that it comes from.
-    if (holds(place, file.contents)) return;
-    const present = readReplaceable(place);
-    if (present && isAmong([digest], present)) return;
-    if (!present?.length || isAmong(entry?.digests ?? [], present))
-      return void changes.written.set(file.path, file.contents);
-    if (!entry) refuseOverwrite(place, 'no earlier export lists it');
-    if (!file.merge && entry.digests.includes(digest))
-      return void changes.warnings.push(
-        noteEdit(
-          place,
-          'has been edited. It stays, since its source has not changed',
-          'Make the edit in the source, and delete the file.',
-        ),
-      );
-    if (!file.merge || !entry.lines)
-      refuseOverwrite(
-        place,
-        'it has been edited since it was exported',
-        'Move it away, or delete it to drop the edits.',
-      );
-    const [base, edited] = [entry.lines.join('\n'), textOf(present)];
-    if (base === file.contents) return;
-    const merged = file.merge(base, edited, file.contents as string);
-    if (!merged)
-      refuseOverwrite(
-        place,
-        'its edits cannot be carried over to the new export',
-        'Move it away, export again, and copy the values that you want.',
-      );
-    if (merged.text !== edited) changes.written.set(file.path, merged.text);
-    if (merged.conflicts.length === 0) return;
-    const values = merged.conflicts.map((name) => `\`${name}\``).join(', ');
-    changes.warnings.push(
-      noteEdit(
-        place,
-        `keeps its edited ${values}, which the source has also changed`,
-        'To take every value from the source, delete the file and export again.',
-      ),
-    );
+  private compare({ files }: Ledger): Changes {
+    return new Changes(this.folder, this.exported.files, files, (entry) => this.otherSources(entry));
   }
 
   private ledgerAfter(before: Ledger): Ledger {
@@ -231,12 +123,6 @@ function distinct(files: readonly ExportedFile[]): ExportedFile[] {
   }
   return [...byName.values()];
 }
-
-const noteEdit = (place: string, finding: string, fix: string): Diagnostic => ({
-  code: 'would-lose-data',
-  message: `${displayPath(place)} ${finding}.`,
-  fix,
-});
 
 /** It knows each file both as it was and as it will be, so the next export can finish the work after a kill. */
 function unfinished(before: Ledger, after: Ledger): Ledger {

@@ -3,7 +3,7 @@
  * absolute and spells numbers in its own way. So values are compared by what they mean, and only real edits are carried over.
  */
 
-import type { Merged } from './export-output.js';
+import type { Merged } from './changes.js';
 
 interface Section {
   /** The line in brackets. */
