@@ -53,7 +53,7 @@ export const c = one('c', ({ uv }) => m.depthTexture2d('shadow').sample(uv));
 export const d = one('d', () => f32(m.texture2d('cloth').levels()));
 export const e = one('e', () => (m.discard(), 1));
 export const f = one('f', ({ uv }) => (uv.x > 0 ? 1 : 2));
-export const g = [one('g', ({ uv }) => uv.x), one('g', ({ uv }) => uv.y)];`,
+export const g = [one('g', () => 1), one('g', () => 2)];`,
     });
     const { status, stdout, stderr } = project.run('export', 'a.ts', '--to', 'glsl', '--out', 'out');
     expect(

@@ -1,6 +1,7 @@
 import { MAX_PARAMETERS, VOID, type Owner, type Parameter, type ShaderFunction, type Signature } from '@mordant/ir';
 import { checkKeys, checkName } from './declarations.js';
 import { blaming, fail } from './errors.js';
+import { HEADING, type Heading } from './function-alone.js';
 import { full } from './half.js';
 import { noteMade } from './javascript/state.js';
 import { toType } from './recording/operands.js';
@@ -88,7 +89,8 @@ export function fn<Params extends Schemas, Returns extends Schema | undefined = 
     return result === VOID ? undefined : wrap(value);
   }
 
-  return Object.assign(call, { [SIGNATURE]: signature }) as ShaderFn<Params, Returns>;
+  const heading: Heading = { name, site: owner.site, parameters };
+  return Object.assign(call, { [SIGNATURE]: signature, [HEADING]: heading }) as ShaderFn<Params, Returns>;
 }
 
 function recordFunction(

@@ -1,40 +1,43 @@
 /** Records a `fn` or an imported function outside any shader, for an include file. */
 
-import { ShaderError, type Member, type Owner, type ShaderFunction } from '@mordant/ir';
+import { ShaderError, type Member, type Owner, type ShaderFunction, type Site } from '@mordant/ir';
 import { diagnose } from './errors.js';
-import { SIGNATURE } from './fn.js';
 import { recordModule } from './recording/module.js';
 import { wrap } from './values/objects.js';
 
-export const IMPORTED_HEADING: unique symbol = Symbol('heading of an imported function');
+export const HEADING: unique symbol = Symbol('heading');
 
-export interface ImportedHeading {
+/** What a `fn` and an imported function both say of themselves. */
+export interface Heading {
   readonly name: string;
+  readonly site: Site | undefined;
   readonly parameters: readonly Member[];
   /** A declaration for each parameter that is a resource. */
   resources?(): Record<string, unknown>;
 }
 
-export interface ExportedFunction {
-  /** As it is declared. */
-  readonly name: string;
+export interface ExportedFunction extends Pick<Heading, 'name' | 'site'> {
   /** The name under which its module exports it. */
   readonly exportName: string;
   /** The function comes last, after those that it calls. */
   record(request: { readonly allSites: boolean; readonly instrumented: boolean }): readonly ShaderFunction[];
 }
 
-type Callable = ((args: object) => unknown) &
-  Partial<Record<typeof SIGNATURE | typeof IMPORTED_HEADING, ImportedHeading>>;
+type Callable = ((args: object) => unknown) & { readonly [HEADING]?: Heading };
 
 /** The shader functions among a module's exports, alone or in arrays. Each comes once. */
 export function functionsExportedBy(exports: object): ExportedFunction[] {
   const found = new Map<Callable, ExportedFunction>();
   for (const [exportName, exported] of Object.entries(exports)) {
     for (const call of [exported].flat() as Callable[]) {
-      const heading = typeof call === 'function' ? (call[SIGNATURE] ?? call[IMPORTED_HEADING]) : undefined;
+      const heading = typeof call === 'function' ? call[HEADING] : undefined;
       if (heading && !found.has(call))
-        found.set(call, { name: heading.name, exportName, record: (request) => record(call, heading, request) });
+        found.set(call, {
+          name: heading.name,
+          site: heading.site,
+          exportName,
+          record: (request) => record(call, heading, request),
+        });
     }
   }
   return [...found.values()];
@@ -42,10 +45,10 @@ export function functionsExportedBy(exports: object): ExportedFunction[] {
 
 function record(
   call: Callable,
-  heading: ImportedHeading,
+  heading: Heading,
   request: Parameters<ExportedFunction['record']>[0],
 ): readonly ShaderFunction[] {
-  const owner: Owner = { kind: 'shader', name: heading.name };
+  const owner: Owner = { kind: 'shader', name: heading.name, ...(heading.site && { site: heading.site }) };
   try {
     return recordModule('fragment', owner, request, (recorder) => {
       const args = heading.parameters.map(({ name, type }, slot) => [

@@ -12,4 +12,5 @@ export * from './slots.js';
 export type * from './target.js';
 export { mayBeMacro, Names, wordSet } from './text/names.js';
 export * from './typescript/descriptor.js';
+export * from './include/include.js';
 export * from './include/languages.js';

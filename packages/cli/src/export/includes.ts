@@ -5,7 +5,7 @@ import { extname, parse } from 'node:path';
 import { compileInclude } from '@mordant/compiler';
 import { functionsExportedBy } from '@mordant/dsl';
 import { isShader, type Diagnostic } from '@mordant/ir';
-import { findConfig } from '@mordant/project/config/find-config';
+import { findConfig, type ConfigOption } from '@mordant/project/config/find-config';
 import { OwnConfigs } from '@mordant/project/config/own-configs';
 import { displayPath } from '@mordant/project/display-path';
 import { ExportOutput } from '@mordant/project/exports/export-output';
@@ -17,12 +17,14 @@ import { importModules } from '@mordant/project/load/load-shaders';
 import { UsageError } from '@mordant/project/usage-error';
 import { printable } from '@mordant/report/text';
 import { INCLUDE_LANGUAGES, includeDescriptorOf, type IncludeLanguage } from '@mordant/targets';
-import type { ExportOptions } from '../commands/export.js';
 import { runAndPrintDiagnostics } from '../commands/faults.js';
 import { describeChanges } from './summary.js';
 
-interface Options extends ExportOptions {
+interface Options extends ConfigOption {
   readonly to: IncludeLanguage;
+  readonly out?: string;
+  readonly prefix?: string;
+  readonly dump?: boolean;
 }
 
 interface Source {

@@ -3,7 +3,6 @@
 import {
   bodiesOf,
   contains,
-  instructionsOf,
   interfaceOf,
   printModule,
   ShaderError,
@@ -14,6 +13,7 @@ import {
   type ParameterBlock,
   type ShaderFunction,
   type Signature,
+  type Site,
   type SourcePosition,
   type Trace,
 } from '@mordant/ir';
@@ -35,6 +35,7 @@ import { Linker } from './linker.js';
 /** As the DSL's `functionsExportedBy` gives it. */
 interface Recordable {
   readonly name: string;
+  readonly site: Site | undefined;
   readonly exportName: string;
   record(request: { readonly allSites: boolean; readonly instrumented: boolean }): readonly ShaderFunction[];
 }
@@ -112,8 +113,7 @@ function compileFunction(
   options: IncludeOptions,
 ): Compiled {
   const functions = one.record({ allSites: true, instrumented: options.instrumented ?? false });
-  const origins = instructionsOf(functions.at(-1)!.body).flatMap((instruction) => instruction.origins);
-  const position = origins.find(({ owner }) => owner.kind === 'function')?.owner.site?.position();
+  const position = one.site?.position();
   const { module: recorded, signature } = asStage(functions, language.holdsTransposes ?? false);
   const trace = traceOf(name, options);
   try {

@@ -1,8 +1,8 @@
 import {
   checkKeys,
-  IMPORTED_HEADING,
+  HEADING,
   importHooks,
-  type ImportedHeading,
+  type Heading,
   type Evaluable,
   type Plain,
   type Input,
@@ -196,15 +196,16 @@ function callerOf(foreign: ForeignFunction, { params, optional, outputs }: Decla
     );
   }
 
-  const heading: ImportedHeading = {
+  const heading: Heading = {
     name: foreign.name,
+    site: { position: () => foreign.position },
     parameters: [...params].flatMap(([name, type]) => (isResource(type) ? [] : { name, type })),
     resources: () =>
       Object.fromEntries(
         foreign.parameters.flatMap(({ name, type }) => (isResource(type) ? [[name, standIn(name, type)]] : [])),
       ),
   };
-  return Object.assign(call, { [importHooks.CALL_ON_PLAIN]: callOnPlain, [IMPORTED_HEADING]: heading });
+  return Object.assign(call, { [importHooks.CALL_ON_PLAIN]: callOnPlain, [HEADING]: heading });
 }
 
 /** Such a call is meant to prepare a later one, which would not see what it has done. */

@@ -5,7 +5,7 @@ import { isReservedInGlsl } from '../glsl-es/reserved.js';
 import { samplerType } from '../glsl-es/textures.js';
 import { aggregatesOf, indent, MemberNames } from '../text/dialect.js';
 import { IncludeFile, NO_SLOTS } from './include-file.js';
-import type { IncludeInput, PrintedInclude } from './languages.js';
+import type { IncludeInput, PrintedInclude } from './include.js';
 
 function precisionOf(type: Type, isHalf = false): string {
   if (type.kind === 'array') return precisionOf(type.element, isHalf);

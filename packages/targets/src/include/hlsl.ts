@@ -5,7 +5,7 @@ import { HlslPrinter } from '../hlsl/printer.js';
 import { isReservedInHlsl } from '../hlsl/reserved.js';
 import { textureType } from '../hlsl/resources.js';
 import { IncludeFile, NO_SLOTS } from './include-file.js';
-import type { IncludeInput, PrintedInclude } from './languages.js';
+import type { IncludeInput, PrintedInclude } from './include.js';
 import { GraphNode, NODE_PRECISIONS } from './shader-graph.js';
 
 /** Unity's includes come before ours, and define these. */

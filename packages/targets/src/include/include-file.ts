@@ -14,7 +14,7 @@ import { printFunction } from '../text/body-printer.js';
 import { paragraphs, type Dialect } from '../text/dialect.js';
 import { Names } from '../text/names.js';
 import { C_SYNTAX, type Syntax } from '../text/syntax.js';
-import { samplerNameOf, type IncludeInput, type PublicFunction, type TextureParameter } from './languages.js';
+import { samplerNameOf, type IncludeInput, type PublicFunction, type TextureParameter } from './include.js';
 
 const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5, 0x01000193];
 

@@ -4,7 +4,7 @@ import { WgslPrinter } from '../wgsl/printer.js';
 import { isReservedInWgsl } from '../wgsl/reserved.js';
 import { textureType } from '../wgsl/textures.js';
 import { IncludeFile } from './include-file.js';
-import type { IncludeInput, PrintedInclude } from './languages.js';
+import type { IncludeInput, PrintedInclude } from './include.js';
 
 export function printWgslInclude(input: IncludeInput): PrintedInclude {
   const file = new IncludeFile(input, { isReserved: isReservedInWgsl, rewrites: REWRITES, hasPreprocessor: false });
