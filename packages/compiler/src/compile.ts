@@ -38,8 +38,12 @@ export const analyse = (shaders: Shader | readonly Shader[], options: CompileOpt
 export const bakesReadBy = (shaders: Shader | readonly Shader[], options: CompileOptions = {}): BakeShader[] =>
   compileAll(shaders, options).bakes.besides(inOrder(shaders));
 
+interface Compiled extends Pick<ShaderCompiler, 'bakes' | 'hosted'> {
+  readonly report: Report;
+}
+
 /** The bakes that were not asked for come after the shaders that read them. */
-export function compileAll(given: Shader | readonly Shader[], options: CompileOptions, output?: Output) {
+export function compileAll(given: Shader | readonly Shader[], options: CompileOptions, output?: Output): Compiled {
   const [compiler, groups] = [new ShaderCompiler(options, output), new RuleGroups(options)];
   const { diagnostics, warnings, bakes } = compiler;
   const built: Shader[] = [];

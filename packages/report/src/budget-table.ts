@@ -23,7 +23,8 @@ function cellsOf(variant: VariantReport): Text[] {
   const tightest = (name: LimitName): Text => {
     const room = ({ used, limit }: { used: number; limit: Bound }): number => (limit ?? Infinity) - used;
     const [first] = platforms.map(({ limits }) => limits[name]).toSorted((a, b) => room(a) - room(b));
-    return first ? against(first.used, first.limit) : { text: '' };
+    // An engine that a material is exported to has no limit for what is its own concern.
+    return first && (first.limit !== null || first.used > 0) ? against(first.used, first.limit) : { text: '' };
   };
   return [
     against(materialTextures, budget.textures),

@@ -1,8 +1,8 @@
 /** What a report says of a shader in words: its masks, proofs, branches and loops, and what moved. */
 
-import type { ProofReport, Report, ShaderReport, VariantReport, Witness } from '@mordant/analysis';
+import type { PassReport, ProofReport, Report, ShaderReport, VariantReport, Witness } from '@mordant/analysis';
 import { MAIN_PASS, STAGES, type Diagnostic } from '@mordant/ir';
-import { at, counted, spellBounds, type Item } from './blocks.js';
+import { at, counted, spellBound, spellBounds, type Item } from './blocks.js';
 
 export function maskItems({ masks }: ShaderReport): Item[] {
   return [...new Set(masks.map(({ texture }) => texture))].map((name) => {
@@ -34,6 +34,7 @@ function itemsOf({ proofs, hoisted, branches, movedSamples, platforms, passes = 
   const loops = passes.flatMap(({ stages }) => STAGES.flatMap((stage) => stages[stage]?.loops ?? []));
   const lines = [
     ...workgroupLines(platforms),
+    ...hostLines(platforms, passes),
     ...hoistedLines(hoisted),
     ...branches.map(
       ({ owner, position }) => `${isKernel(platforms) ? 'divergent' : 'per-pixel'} branch in ${owner}${at(position)}`,
@@ -64,6 +65,33 @@ function workgroupLines(platforms: VariantReport['platforms']): string[] {
     return `${platforms[0]!.limits[name].used}${least === Infinity ? '' : ` of ${least}`} ${KERNEL_LIMITS[name]}`;
   });
   return [`kernel: ${figures.join(', ')}`];
+}
+
+const LIGHTING = {
+  none: 'is unlit',
+  standard: "is lit by the engine's standard model",
+  own: 'has its own response to light',
+};
+
+/** For an export: what is taken of each renderer, and who lights each pass. */
+function hostLines(platforms: VariantReport['platforms'], passes: readonly PassReport[]): string[] {
+  const lines = passes.flatMap(({ name, lighting, perLight }) => {
+    if (!lighting) return [];
+    const cost =
+      perLight &&
+      `about ${spellBound(perLight.estimates.arithmetic.longest.total)} operations and ${spellBounds(perLight.samples)} samples`;
+    return [
+      `pass ${name} ${LIGHTING[lighting]}${cost ? `: ${cost} for each light, of which the figures include one` : ''}`,
+    ];
+  });
+  if (lines.length === 0) return [];
+  const taken = platforms.map(({ platform, limits }) => {
+    const figures = (['textures', 'varyings'] as const).map(
+      (name) => `${limits[name].used} of ${limits[name].limit} ${name}`,
+    );
+    return `${platform}: ${figures.join(' and ')}, with its own`;
+  });
+  return [...taken, ...lines];
 }
 
 /** One line for each owner. The JSON report has each value. */
@@ -112,7 +140,8 @@ export const diagnosticItems = ({ diagnostics, warnings }: Pick<Report, 'diagnos
 
 export function verdictOf(report: Report): string {
   const variants = report.shaders.flatMap((shader) => shader.variants);
-  return verdictAbout(report, counted(report.shaders.length, 'shader'), counted(variants.length, 'variant'));
+  const shaders = counted(report.shaders.length, 'shader') + (report.host === undefined ? '' : ` for ${report.host}`);
+  return verdictAbout(report, shaders, counted(variants.length, 'variant'));
 }
 
 export function verdictAbout(

@@ -1,5 +1,6 @@
 import { compareWithBaseline, REPORT_HEAD, type Baseline } from '@mordant/analysis';
-import { analyse, inspect, type Compilation } from '@mordant/compiler';
+import { analyse, compileForHost, inspect, type Compilation, type CompileOptions } from '@mordant/compiler';
+import type { Shader } from '@mordant/ir';
 import { findConfig } from '@mordant/project/config/find-config';
 import { destinationOf } from '@mordant/project/files/write-files';
 import { checkPresets, findPresets } from '@mordant/project/gate/check-presets';
@@ -11,6 +12,7 @@ import { UsageError } from '@mordant/project/usage-error';
 import { renderPage } from '@mordant/report/html/page';
 import { renderMarkdown } from '@mordant/report/markdown';
 import { outline } from '@mordant/report/outline';
+import { HOSTS, type HostName } from '@mordant/targets';
 import { printDiagnostics } from './faults.js';
 import { chooseForm, publish, type FormOptions } from './forms.js';
 
@@ -19,6 +21,7 @@ interface ReportOptions extends JobOptions, ForeignOptions, FormOptions {
   readonly subset?: boolean;
   readonly tolerance?: readonly string[];
   readonly presets?: string;
+  readonly to?: HostName;
 }
 
 export async function report(paths: readonly string[], options: ReportOptions): Promise<number> {
@@ -37,11 +40,7 @@ export async function report(paths: readonly string[], options: ReportOptions): 
 
   let compiled: Compilation | undefined;
   const result = await runJob(paths, { ...options, foreign: options }, config, async ({ shaders }, given) => {
-    const compileOptions = { ...given, costs: true, lint: true };
-    compiled =
-      html === undefined
-        ? { report: analyse(shaders, compileOptions), bundles: {} }
-        : await inspect(shaders, compileOptions);
+    compiled = await describe(shaders, { ...given, costs: true, lint: true }, options);
     const before = baseline && options.subset ? narrowedTo(compiled.report, baseline) : baseline;
     const compared = before ? compareWithBaseline(compiled.report, before, tolerance) : compiled.report;
     if (presets === undefined) return compared;
@@ -63,6 +62,16 @@ export async function report(paths: readonly string[], options: ReportOptions): 
   if (keepsBaseline)
     process.stderr.write(`\n${options.out} is left as it was. To accept these changes, leave out --baseline.\n`);
   return status;
+}
+
+/** Only the page shows code, so no other form needs it. */
+async function describe(
+  shaders: readonly Shader[],
+  given: CompileOptions,
+  { to, html }: ReportOptions,
+): Promise<Compilation> {
+  if (to !== undefined) return { report: compileForHost(shaders, HOSTS[to], given).report, bundles: {} };
+  return html === undefined ? { report: analyse(shaders, given), bundles: {} } : inspect(shaders, given);
 }
 
 function narrowedTo({ shaders }: Baseline, baseline: Baseline): Baseline {

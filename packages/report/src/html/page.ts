@@ -16,7 +16,7 @@ type Bundles = Partial<Record<Target, Bundle>>;
 
 export function renderPage(report: Report, bundles: Bundles): string {
   const summary = [...summaryBlocks(report), ESTIMATES_NOTE];
-  const sections = report.shaders.map((shader) => renderShader(shader, bundles));
+  const sections = report.shaders.map((shader) => renderShader(shader, report.host === undefined && bundles));
   return wrapInPage(verdictOf(report), report.ok, [...summary.map(renderBlock), ...sections]);
 }
 
@@ -34,15 +34,10 @@ ${content}
 `.source;
 }
 
-function renderShader(shader: ShaderReport, bundles: Bundles): Markup {
+/** An export has no bundles, and its engine assigns the slots. */
+function renderShader(shader: ShaderReport, bundles: Bundles | false): Markup {
   const { common, byVariant } = factsOf(shader);
   const facts = [...list(common), ...byVariant.flatMap(({ name, items }) => section(`Only in ${name}`, list(items)))];
-  const slots = shader.variants.flatMap((variant) =>
-    (variant.passes ?? []).map((pass) => ({
-      title: `${variant.name}, pass ${pass.name}`,
-      maps: slotMaps(pass, variant.platforms),
-    })),
-  );
   return markup`<section>
 <h2>${shader.name}</h2>
 ${costBars(shader)}
@@ -50,11 +45,21 @@ ${effectTable(shader).map(renderBlock)}
 ${channelMap(shader)}
 ${section('Proofs and control flow', facts).map(renderBlock)}
 ${section('Stages', stageTables(shader)).map(renderBlock)}
-<h3>Slots</h3>
+${bundles && renderBundled(shader, bundles)}
+</section>`;
+}
+
+function renderBundled(shader: ShaderReport, bundles: Bundles): Markup {
+  const slots = shader.variants.flatMap((variant) =>
+    (variant.passes ?? []).map((pass) => ({
+      title: `${variant.name}, pass ${pass.name}`,
+      maps: slotMaps(pass, variant.platforms),
+    })),
+  );
+  return markup`<h3>Slots</h3>
 ${slots.map(({ title, maps }, index) => markup`<details ${index === 0 && 'open'}><summary>${title}</summary>${maps}</details>`)}
 <h3>Generated code</h3>
-${shader.variants.map((variant) => renderCode(shader, variant, bundles))}
-</section>`;
+${shader.variants.map((variant) => renderCode(shader, variant, bundles))}`;
 }
 
 function renderCode(shader: ShaderReport, variant: VariantReport, bundles: Bundles): Markup {

@@ -113,15 +113,23 @@ export class HostedAssembly extends Assembly {
     if (!responders.some(({ definition }) => definition.direct ?? definition.ambient)) return vec3(0);
     if (this.hasReflected) this.refuse(base.owner, 'a way to light a pixel twice, for a second call of `shade`');
     this.hasReflected = true;
-    runAs(engine, () => (this.isStandard(pixel) ? this.giveStandardSurface(pixel) : this.giveOwnResponse(pixel)));
-    return super.reflect(pixel);
+    const reflected = super.reflect(pixel);
+    return runAs(engine, () => {
+      if (this.isStandard(pixel)) {
+        this.giveStandardSurface(pixel);
+        return reflected;
+      }
+      this.giveOwnResponse(pixel);
+      return reflected.add(this.giveAmbientSurface(pixel));
+    });
   }
 
   /** The claim is that of the last base to change the response. */
   private isStandard({ surface }: Pixel): boolean {
-    const { definition, owner } = this.parts.base.lineage.findLast(
-      (base) => base.definition.standardModel ?? base.definition.direct ?? base.definition.ambient,
-    ) ?? { ...this.parts.base };
+    const { definition, owner } =
+      this.parts.base.lineage.findLast(
+        (base) => base.definition.standardModel ?? base.definition.direct ?? base.definition.ambient,
+      ) ?? this.parts.base;
     const { standardModel } = definition;
     if (!standardModel || this.effects.some((effect) => effect.definition.direct)) return false;
     const { unless = [] } = standardModel;
@@ -136,32 +144,37 @@ export class HostedAssembly extends Assembly {
     give({ albedo, normal, roughness, metallic, occlusion, specular: 1 });
   }
 
-  /**
-   * The host keeps its ambient light, so it gets the standard surface that is nearest to the base's `ambient`. The albedo
-   * is what that scatters of an even white light, when the host does all the mirroring.
-   */
   private giveOwnResponse(pixel: Pixel): void {
-    const { surface } = pixel;
-    let mirrors = false;
-    const environment = {
-      diffuse: () => vec3(1),
-      specular() {
-        mirrors = true;
-        return vec3(0);
-      },
-      splitSum: () => vec2(0),
-    };
-    const unoccluded = { ...pixel, surface: withChanges(surface, { occlusion: 1 }) };
-    const scattered = this.respond('ambient', unoccluded, checkSource({ environment }));
-    const { normal, roughness, occlusion } = surface;
-    const metallic = mirrors ? surface.metallic : f32(0);
-    const albedo = mirrors ? scattered.add(surface.albedo.mul(metallic)) : scattered;
-    give({ albedo, normal, roughness, metallic, occlusion, specular: Number(mirrors) });
-
     const [color, visibility] = [hostInput<Vec3>('lightColor'), hostInput<F32>('lightVisibility')];
     const direction = hostInput<Vec3>('lightDirection');
     const light = { direction, color: color.mul(visibility), shadow: { color, visibility } };
     give({ response: this.respond('direct', pixel, checkSource({ light })) });
+  }
+
+  /**
+   * The host keeps its ambient light, so it gets the standard surface that is nearest to the base's `ambient`. The albedo
+   * is what that scatters of an even white light, when the host does all the mirroring. Returns what it gives in the dark.
+   */
+  private giveAmbientSurface(pixel: Pixel): Vec3 {
+    const { surface } = pixel;
+    let mirrors = false;
+    const specular = (): Vec3 => {
+      mirrors = true;
+      return vec3(0);
+    };
+    const under = (level: number, lit: Pixel): Vec3 =>
+      this.respond(
+        'ambient',
+        lit,
+        checkSource({ environment: { diffuse: () => vec3(level), specular, splitSum: () => vec2(0) } }),
+      );
+    const unoccluded = { ...pixel, surface: withChanges(surface, { occlusion: 1 }) };
+    const scattered = under(1, unoccluded).sub(under(0, unoccluded));
+    const { normal, roughness, occlusion } = surface;
+    const metallic = mirrors ? surface.metallic : f32(0);
+    const albedo = scattered.add(surface.albedo.mul(metallic));
+    give({ albedo, normal, roughness, metallic, occlusion, specular: Number(mirrors) });
+    return under(0, pixel);
   }
 
   private refuse(owner: Owner, need: string): never {

@@ -6,7 +6,6 @@ import {
   lackedBy,
   printModule,
   ShaderError,
-  type Diagnostic,
   type Host,
   type MaterialShader,
   type Pass,
@@ -16,6 +15,7 @@ import type { MaterialParts } from '../assembly.js';
 import type { Base } from '../base.js';
 import type { Engine } from '../engine.js';
 import { HostedAssembly } from './assembly.js';
+import { warnOfEngines } from './left-behind.js';
 import { standInFor } from './stand-in.js';
 
 type Drawn = Pick<MaterialShader, 'record' | 'variants' | 'engineTextures'> & Required<Pick<MaterialShader, 'hosting'>>;
@@ -35,7 +35,7 @@ export function drawnByHost(
     record,
     variants: distinctVariants([...engines.keys()], (variant) => describeCode(variant, base.passes, record)),
     engineTextures: Object.values(HOST_TEXTURES),
-    hosting: { host, warnings: [...new Set(engines.values())].flatMap((own) => warnOfReplacing(own, host)) },
+    hosting: { host, warnings: warnOfEngines(parts, engines, host) },
   };
 }
 
@@ -69,16 +69,4 @@ function describeCode(variant: Variant, passes: readonly Pass[], record: Materia
     if (error instanceof ShaderError) return error.message;
     throw error;
   }
-}
-
-function warnOfReplacing({ owner, definition }: Engine, { title }: Host): Diagnostic[] {
-  if (definition.replaceable) return [];
-  return [
-    {
-      code: 'not-exported',
-      message: `Engine \`${owner.name}\` is not exported: ${title} places, lights and outputs the material by itself.`,
-      position: owner.site?.position(),
-      fix: 'Move whatever else it does into an effect. Then give it `replaceable: true`.',
-    },
-  ];
 }
