@@ -9,7 +9,7 @@ const isPart = ({ kind }: Owner): boolean => kind === 'effect' || kind === 'base
 export function lackedBy(host: Host, need: string, code: Pick<Instruction, 'origins'>, fix?: string): Diagnostic {
   const { origins } = code;
   const owner = origins.map((origin) => origin.owner).find(isPart);
-  const effect = owner?.kind === 'effect' ? owner.name : origins.find((origin) => origin.effect)?.effect;
+  const effect = origins[0]?.effect ?? (owner?.kind === 'effect' ? owner.name : undefined);
   const subject = effect ? `Effect \`${effect}\`` : owner ? `Base \`${owner.name}\`` : 'This material';
   const otherwise = effect ? 'leave the effect out of the material that you export' : 'export it with another base';
   return {

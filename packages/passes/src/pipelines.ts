@@ -26,6 +26,7 @@ import { chooseOnHost } from './hoist/choose-on-host.js';
 import type { Hoister } from './hoist/hoist.js';
 import { openSmoothsteps } from './hoist/open-smoothsteps.js';
 import { reduceStrength } from './hoist/reduce-strength.js';
+import { dropUnchanged } from './hosted/drop-unchanged.js';
 import { finishAsEmission } from './hosted/finish-as-emission.js';
 import { boundLoops } from './legalise/bound-loops.js';
 import { countLoops } from './legalise/count-loops.js';
@@ -227,7 +228,9 @@ export function optimiseHosted(recorded: Drawn<Module>, host: Host, context: Pip
     recorded.fragment,
     context,
   );
-  return optimise({ ...recorded, fragment }, context);
+  const optimised = optimise({ ...recorded, fragment }, context);
+  const vertex = runPasses([pass('drop-unchanged', dropUnchanged)], optimised.vertex!, context);
+  return { vertex, fragment: optimised.fragment! };
 }
 
 /** One stage that links with no other, and hoists nothing. */

@@ -79,7 +79,7 @@ function hostLines(platforms: VariantReport['platforms'], passes: readonly PassR
     if (!lighting) return [];
     const cost =
       perLight &&
-      `about ${spellBound(perLight.estimates.arithmetic.longest.total)} operations and ${spellBounds(perLight.samples)} samples`;
+      `about ${spellBound(perLight.estimates.arithmetic.longest.total)} operations and ${spellBounds(perLight.samples)} ${perLight.samples.max === 1 ? 'sample' : 'samples'}`;
     return [
       `pass ${name} ${LIGHTING[lighting]}${cost ? `: ${cost} for each light, of which the figures include one` : ''}`,
     ];

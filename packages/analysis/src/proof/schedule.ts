@@ -101,10 +101,10 @@ class Scheduler {
     return and(this.branches, this.hasNotJumped);
   }
 
-  /** A host projects the vertex itself, unless the pass does. */
-  private get position(): Term | undefined {
+  /** A host places and projects the vertex itself, unless the material does. */
+  private get position(): Term {
     const [clip, world] = [this.vertexOutputs?.get('position'), this.vertexOutputs?.get(slotOfHostValue('position'))];
-    return world ? term('placed', world, clip ?? UNWRITTEN) : clip;
+    return world ? term('placed', world, clip ?? UNWRITTEN) : (clip ?? UNWRITTEN);
   }
 
   private get loop(): Term {
@@ -200,7 +200,7 @@ class Scheduler {
   private input({ name, slot, type, flat }: StageVariable): Term {
     const { position } = this;
     const made = this.vertexOutputs?.get(slot);
-    if (!position || !made) return term(`input ${name}`, position ?? UNWRITTEN);
+    if (!made) return term(`input ${name}`, position);
     return vectorTerm(
       componentsOf(made, componentCount(type)).map((component) =>
         term(flat ? 'flat' : 'interpolated', component, position),

@@ -4,7 +4,6 @@ import {
   discard,
   dot,
   effect,
-  exit,
   f32,
   fn,
   loop,
@@ -109,7 +108,7 @@ test('a light gets what it needs from branches, loops, structs, matrices and tes
         });
       });
       const total = variable(0);
-      loop(params.lobes.count, (index) => {
+      loop(params.lobes.count, (index, { exit }) => {
         const { on, look } = params.lobes.at(index);
         total.value += uv.x;
         when(total.value > 1, exit);

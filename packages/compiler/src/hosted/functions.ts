@@ -1,6 +1,7 @@
 /** Splits the stages that were read back from SPIR-V into the functions that a host's wrapper calls. */
 
 import {
+  byPlacement,
   HOST_BLOCK,
   HOST_TEXTURES,
   hostValueAt,
@@ -13,7 +14,6 @@ import {
   revise,
   rewriteModule,
   ShaderError,
-  storedValue,
   U32,
   validate,
   type BuiltPass,
@@ -27,6 +27,7 @@ import {
   type Instruction,
   type Load,
   type Module,
+  type Origin,
   type Rewriter,
   type StageVariable,
   type TextureRead,
@@ -40,29 +41,23 @@ import { Uniforms } from './uniforms.js';
 export function splitIntoFunctions(built: BuiltVariant, host: Host): HostedVariant {
   const splitter = new Splitter(built, host);
   const passes = built.passes.map((pass) => splitter.split(pass));
-  const textures = [...splitter.textures.values()].filter(
-    ({ texture }) => !Object.values<string>(HOST_TEXTURES).includes(texture.name),
-  );
+  const textures = [...splitter.textures.values()]
+    .filter(({ texture }) => !Object.values<string>(HOST_TEXTURES).includes(texture.name))
+    .toSorted((a, b) => byPlacement(a.texture, b.texture));
   return { variant: built.variant, uniforms: splitter.uniforms.used, textures, passes };
 }
-
-const isUnchanged = (store: Instruction): boolean => {
-  const stored = store.op === 'store' ? storedValue(store) : undefined;
-  const name = hostValueAt(store);
-  return name !== undefined && stored?.op === 'load' && stored.operands.length === 0 && hostValueAt(stored) === name;
-};
-
-const withoutUnchanged = (vertex: Module): Module =>
-  removeDeadCode(
-    rewriteModule(vertex, (instruction, rewriter) =>
-      isUnchanged(instruction) ? undefined : rewriter.keep(instruction),
-    ),
-  );
 
 /** What a light may not decide: a host may run `light` any number of times, and takes only its response. */
 const leaksFromLight = (instruction: Instruction): boolean =>
   instruction.op === 'discard' ||
   (instruction.op === 'store' && instruction.variable.space === 'output' && hostValueAt(instruction) !== 'response');
+
+/** The engine's hooks load its values, so the part that wants one shows only in what uses it. */
+function withUsers(instruction: Instruction, { body }: Module): Origin[] {
+  const reached = new Set<Value>([instruction]);
+  const users = instructionsOf(body).filter((user) => user.operands.some((used) => reached.has(used)) && reached.add(user));
+  return [instruction, ...users].flatMap(({ origins }) => origins);
+}
 
 class Splitter {
   readonly uniforms: Uniforms;
@@ -81,7 +76,7 @@ class Splitter {
     const leak = instructionsOf(fragment.body).find((one) => perLight.has(one) && leaksFromLight(one));
     if (leak) this.refuse('a way for one light to discard a pixel or to change its surface', leak);
     const split = perLight.size > 0 ? splitLight(fragment, perLight) : undefined;
-    const stage = withoutUnchanged(built.stages.vertex!.module);
+    const stage = built.stages.vertex!.module;
     const [varyings, carried] = [
       namesOfOutputs('varying', stage),
       namesOfOutputs('carried', split?.surface ?? fragment),
@@ -127,7 +122,7 @@ class Splitter {
     validate(module);
     for (const instruction of instructionsOf(...module.functions.map(({ body }) => body), module.body)) {
       const need = this.host.lacksFor(instruction, name);
-      if (need !== undefined) this.refuse(need, instruction);
+      if (need !== undefined) this.refuse(need, { origins: withUsers(instruction, module) });
     }
     return describeFunction(module);
   }
@@ -152,7 +147,7 @@ class Splitter {
     return revise(read, { texture, sampler });
   }
 
-  private refuse(need: string, instruction: Instruction, fix?: string): never {
-    throw new ShaderError(lackedBy(this.host, need, instruction, fix));
+  private refuse(need: string, code: Pick<Instruction, 'origins'>, fix?: string): never {
+    throw new ShaderError(lackedBy(this.host, need, code, fix));
   }
 }

@@ -94,6 +94,13 @@ describe('the proof', () => {
     );
   });
 
+  test('fails for an effect that changes only the `uv` which decides that', () => {
+    const left = effect('left', {
+      apply: ({ surface, uv }) => when(uv.x < 0.5, () => void (surface.albedo *= ramp.sampleLevel(uv, 0).rgb)),
+    });
+    expect(faultsOf(left, claim({ vertex: ({ vertex }) => void (vertex.uv *= 0.5) }))).toEqual(refuted('more often'));
+  });
+
   test('fails for an effect whose response brings back a sample that the standard model left dead', () => {
     const furry = effect('furry', {
       addsFields: { fur: vec3 },
