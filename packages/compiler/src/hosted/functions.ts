@@ -55,7 +55,9 @@ const leaksFromLight = (instruction: Instruction): boolean =>
 /** The engine's hooks load its values, so the part that wants one shows only in what uses it. */
 function withUsers(instruction: Instruction, { body }: Module): Origin[] {
   const reached = new Set<Value>([instruction]);
-  const users = instructionsOf(body).filter((user) => user.operands.some((used) => reached.has(used)) && reached.add(user));
+  const users = instructionsOf(body).filter(
+    (user) => user.operands.some((used) => reached.has(used)) && reached.add(user),
+  );
   return [instruction, ...users].flatMap(({ origins }) => origins);
 }
 

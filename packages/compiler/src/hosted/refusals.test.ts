@@ -27,6 +27,7 @@ import { defaultEngine, dye, pbr, silk, toon } from 'mordant/materials';
 import { threeEngine } from 'mordant/three';
 import { describe, expect, test } from 'vitest';
 import { ANY_HOST, exported, twoLights } from '../../../../tests/support/hosted.js';
+import { analyse } from '../compile.js';
 import { compileForHost } from './compile-for-host.js';
 
 const LINES = readFileSync(import.meta.filename, 'utf8').split('\n');
@@ -171,6 +172,14 @@ describe("a material's engines", () => {
       options: [['skinning'], [], ['wet'], ['wet', 'skinning']],
     });
     expect(exported(shader).map(({ variant }) => variant.name)).toEqual(['high', 'high-wet', 'low']);
+  });
+
+  test('may be missing, which only a build minds', () => {
+    const bare = material('bare', { base: base('plain', { surface: () => ({}), unlit: () => vec3(1) }) });
+    expect(compileForHost(bare, ANY_HOST).report).toMatchObject({ ok: true, warnings: [] });
+    expect(analyse(bare).diagnostics.map(withLine)).toEqual([
+      { message: '`engine` cannot be undefined.', line: expect.stringContaining("material('bare'") },
+    ]);
   });
 
   test('need not have what the host has', () => {

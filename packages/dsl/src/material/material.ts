@@ -1,5 +1,5 @@
 import type { GroupParameter, MaskChannel } from '@mordant/format';
-import { SHADER, type Diagnostic, type Host, type MaterialShader, type Variant } from '@mordant/ir';
+import { SHADER, type Diagnostic, type Host, type MaterialShader, type Owner } from '@mordant/ir';
 import { checkDistinct, checkFileName, checkKeys, checkList } from '../declarations.js';
 import { describe, fail } from '../errors.js';
 import { siteOfParameter } from '../param.js';
@@ -17,11 +17,11 @@ import { drawnByHost } from './hosted/hosting.js';
 import { checkValues, completePresets, type Presets } from './presets.js';
 import { withUprightRows } from './row-order.js';
 import { FieldUses } from './unread-fields.js';
-import { listVariants, type VariantOptions } from './variants.js';
+import { listVariants, type Engines, type VariantOptions } from './variants.js';
 
 /** What `material` takes. */
 export interface MaterialDefinition extends VariantOptions, PlatformOption {
-  /** Default: the base's. */
+  /** Default: the base's. An export needs none. */
   readonly engine?: Engine;
   readonly base: Base;
   readonly effects?: readonly Effect[];
@@ -102,12 +102,10 @@ export function material(name: string, definition: MaterialDefinition): Material
   return assemble([], undefined);
 }
 
-function drawnByEngines(
-  parts: Omit<MaterialParts, 'engine'>,
-  engines: ReadonlyMap<Variant, Engine>,
-): Pick<MaterialShader, 'record'> {
-  const recorders = new Map(
+function drawnByEngines(parts: Omit<MaterialParts, 'engine'>, engines: Engines): Pick<MaterialShader, 'record'> {
+  const recorders = new Map<string, MaterialShader['record']>(
     Array.from(engines, ([{ name }, engine]) => {
+      if (!engine) return [name, () => failWithoutEngine(parts.owner)];
       const record: MaterialShader['record'] = (request) =>
         recordStages(new Assembly({ ...parts, engine }, request), request);
       return [name, withUprightRows(record, parts.base.passes, engine)];
@@ -116,7 +114,10 @@ function drawnByEngines(
   return { record: (request) => recorders.get(request.variant.name)!(request) };
 }
 
+const failWithoutEngine = ({ site }: Owner): never =>
+  fail('bad-option', '`engine` cannot be undefined.', 'Give the material one such as `defaultEngine()`.', { site });
+
 /** Hosts bind by name in every tier, so a name that any engine lists is the engines' in all of them. */
-function textureNamesOf(engines: Iterable<Engine>): string[] {
-  return [...new Set([...engines].flatMap(({ definition }) => definition.textures ?? []).map(({ name }) => name))];
+function textureNamesOf(engines: Iterable<Engine | undefined>): string[] {
+  return [...new Set([...engines].flatMap((engine) => engine?.definition.textures ?? []).map(({ name }) => name))];
 }

@@ -24,12 +24,11 @@ export interface VariantOptions {
   readonly options?: readonly (readonly string[])[];
 }
 
+/** A material that is only exported needs no engine. */
+export type Engines = ReadonlyMap<Variant, Engine | undefined>;
+
 /** Each variant, with its engine. `fallback` is the material's or its base's. */
-export function listVariants(
-  definition: VariantOptions,
-  effects: readonly Effect[],
-  fallback: unknown,
-): Map<Variant, Engine> {
+export function listVariants(definition: VariantOptions, effects: readonly Effect[], fallback: unknown): Engines {
   const { tiers = { [DEFAULT_TIER]: {} }, options: optionSets = [[]] } = definition;
   const count = Object.keys(tiers).length * optionSets.length;
   if (!(count >= 1 && count <= MAX_VARIANTS)) {
@@ -39,13 +38,15 @@ export function listVariants(
   const variants = Object.entries(tiers).flatMap(([tier, settings]) => {
     checkFileName('a tier', tier);
     checkKeys(`Tier \`${tier}\``, settings, ['without', 'simplify', 'budget', 'engine']);
-    const engine = checkEngine(settings.engine ?? fallback);
+    const named = settings.engine ?? fallback;
+    const engine = named === undefined ? undefined : checkEngine(named);
     const dropped = namesIn('without', settings, effects);
     const kept = effects.filter(({ name }) => !dropped.includes(name)).map(({ summary }) => summary);
     const simplified = namesIn('simplify', settings, effects);
     const budget = { ...materialBudget, ...checkBudget(settings.budget) };
     return optionSets.map((set) => {
-      const options = sortOptions(set, engine);
+      const options =
+        engine === undefined && Array.isArray(set) && set.length === 0 ? [] : sortOptions(set, checkEngine(engine));
       return [
         { name: [tier, ...options].join('-'), tier, options, effects: kept, simplified, budget },
         engine,

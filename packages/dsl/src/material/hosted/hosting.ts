@@ -13,18 +13,14 @@ import {
 } from '@mordant/ir';
 import type { MaterialParts } from '../assembly.js';
 import type { Base } from '../base.js';
-import type { Engine } from '../engine.js';
+import type { Engines } from '../variants.js';
 import { HostedAssembly } from './assembly.js';
 import { warnOfEngines } from './left-behind.js';
 import { standInFor } from './stand-in.js';
 
 type Drawn = Pick<MaterialShader, 'record' | 'variants' | 'engineTextures'> & Required<Pick<MaterialShader, 'hosting'>>;
 
-export function drawnByHost(
-  parts: Omit<MaterialParts, 'engine'>,
-  engines: ReadonlyMap<Variant, Engine>,
-  host: Host,
-): Drawn {
+export function drawnByHost(parts: Omit<MaterialParts, 'engine'>, engines: Engines, host: Host): Drawn {
   const { base, owner } = parts;
   const engine = standInFor(host, owner.site);
   const record: MaterialShader['record'] = (request) => {

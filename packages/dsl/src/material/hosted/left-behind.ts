@@ -6,14 +6,20 @@ import { recordStages } from '../../shaders/stages.js';
 import { Assembly, type MaterialParts } from '../assembly.js';
 import { Engine } from '../engine.js';
 import { FieldUses } from '../unread-fields.js';
+import type { Engines } from '../variants.js';
 
 type Parts = Omit<MaterialParts, 'engine'>;
 
-export const warnOfEngines = (parts: Parts, engines: ReadonlyMap<Variant, Engine>, host: Host): Diagnostic[] =>
-  [...engines].flatMap(([variant, engine]) => [
-    ...(engine.definition.replaceable ? [] : [warnOfReplacing(engine, host)]),
-    ...Array.from(readersOfInstanceColors(parts, variant, engine), ([name, site]) => warnOfColors(name, site, host)),
-  ]);
+export function warnOfEngines(parts: Parts, engines: Engines, host: Host): Diagnostic[] {
+  return [...engines].flatMap(([variant, engine]) => {
+    if (!engine) return [];
+    const readers = readersOfInstanceColors(parts, variant, engine);
+    return [
+      ...(engine.definition.replaceable ? [] : [warnOfReplacing(engine, host)]),
+      ...Array.from(readers, ([name, site]) => warnOfColors(name, site, host)),
+    ];
+  });
+}
 
 const warnOfReplacing = ({ owner }: Engine, { title }: Host): Diagnostic => ({
   code: 'not-exported',
