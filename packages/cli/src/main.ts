@@ -3,7 +3,7 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { EXIT, FaultyInput } from '@mordant/project/usage-error';
 import { printable } from '@mordant/report/text';
-import { DEFAULT_TARGETS, INCLUDE_LANGUAGES, TARGETS, type Target } from '@mordant/targets';
+import { DEFAULT_TARGETS, HOSTS, INCLUDE_LANGUAGES, TARGETS, type Target } from '@mordant/targets';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { addAssetCommands } from './assets/commands.js';
 import { collect, lazily, lockOption, withConfigOptions, withDisplayOptions } from './options.js';
@@ -108,6 +108,11 @@ withForeignOptions(
     'mordant report shaders/dress.ts --json',
   ),
 )
+  .addOption(
+    new Option('--to <engine>', 'describe the materials as they are exported to this engine')
+      .choices(Object.keys(HOSTS))
+      .conflicts(['target', 'profile']),
+  )
   .option('--json', 'print the report as JSON, also when a budget or proof fails')
   .addOption(new Option('--markdown', 'print it as Markdown, for a pull request').conflicts('json'))
   .option('--out <file>', 'write the JSON or Markdown to a file, and print the tables')
