@@ -81,7 +81,8 @@ export async function compileInclude(functions: readonly Recordable[], options: 
     try {
       compiled.push(compileFunction(one, name, language, options));
     } catch (error) {
-      faults.push(...(error instanceof ShaderError ? error.diagnostics : [compilerBug(one, error)]));
+      const found = error instanceof ShaderError ? error.diagnostics : [compilerBug(one, error)];
+      faults.push(...found.map((fault) => ({ ...fault, position: fault.position ?? one.site?.position() })));
     }
   }
   compiled.sort(byName);
@@ -116,17 +117,12 @@ function compileFunction(
   const position = one.site?.position();
   const { module: recorded, signature } = asStage(functions, language.holdsTransposes ?? false);
   const trace = traceOf(name, options);
-  try {
-    new DeclarationCheck(NO_PARAMETERS.variable).check(recorded);
-    const optimised = optimiseStage(recorded, { parameters: NO_PARAMETERS, trace });
-    checkIncludable(optimised, signature, language);
-    const placed = withPlacedTextures(optimised);
-    validate(placed);
-    return { name, position, module: readSpirv(writeSpirv(placed)), signature, textures: texturesOf(recorded) };
-  } catch (error) {
-    if (!(error instanceof ShaderError)) throw error;
-    throw new ShaderError(...error.diagnostics.map((fault) => ({ ...fault, position: fault.position ?? position })));
-  }
+  new DeclarationCheck(NO_PARAMETERS.variable).check(recorded);
+  const optimised = optimiseStage(recorded, { parameters: NO_PARAMETERS, trace });
+  checkIncludable(optimised, signature, language);
+  const placed = withPlacedTextures(optimised);
+  validate(placed);
+  return { name, position, module: readSpirv(writeSpirv(placed)), signature, textures: texturesOf(recorded) };
 }
 
 /** From the code as it was recorded, so that a signature does not depend on what the optimiser removes. */
@@ -155,6 +151,7 @@ function link(compiled: readonly Compiled[]): { module: Module; exported: Public
     const linked = isFree ? direct : linker.add(whole, true);
     exported.push({ name, signature: linked, textures, identity: linker.identityOf(linked) });
   }
+  validate(linker.module);
   return { module: linker.module, exported };
 }
 
