@@ -1,5 +1,7 @@
 import {
+  arrayOf,
   base,
+  i32,
   bool,
   discard,
   dot,
@@ -131,8 +133,8 @@ test('a varying reaches a light and a `finish`, and a moved `uv` reaches the map
       varyings.tint = vec4(modelMatrix() * vec4(1, 0.5, 0.2, 0)).xyz;
       vertex.uv = vec2(vertex.uv * 2);
     },
-    direct({ varyings, response }) {
-      response.color *= varyings.height;
+    direct({ varyings, light, response }) {
+      when(light.direction.x > 0, () => void (response.color *= ramp.sampleLevel(vec2(varyings.height), 0).rgb));
     },
     finish({ varyings, lit, uv }) {
       when(uv.x > 1, () => {
@@ -170,4 +172,19 @@ test('what a base gives for ambient light, even in the dark, is not scaled by th
       surface.albedo * environment.diffuse(surface.normal) * surface.occlusion + ramp.sample(uv).rgb,
   });
   expect(expectAlike(of(misty))).toHaveLength(12);
+});
+
+test("a light reads the surface's variables and a table, inside its own branches and by its own index", () => {
+  const banded = effect('banded', {
+    params: { on: param.toggle(true) },
+    apply: ({ params, surface, uv }) => uniformIf(params.on, () => void (surface.roughness = uv.x)),
+    direct({ surface, uv, light, response }) {
+      const band = i32(saturate(light.direction.x) * 3 + uv.y);
+      const [fixed, changing] = [variable(arrayOf(f32, 3)([0.2, 0.5, 0.9])), variable(vec3(uv, 1))];
+      changing.at(i32(uv.x * 2)).set(0.5);
+      response.color *= fixed.at(band).get() + changing.at(band).get();
+      when(light.direction.x > 0, () => void (response.color += surface.roughness));
+    },
+  });
+  expect(expectAlike(of(toon(maps), banded))).toHaveLength(24);
 });

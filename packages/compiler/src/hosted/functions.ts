@@ -77,7 +77,7 @@ class Splitter {
     const perLight = perLightIn(fragment.body);
     const leak = instructionsOf(fragment.body).find((one) => perLight.has(one) && leaksFromLight(one));
     if (leak) this.refuse('a way for one light to discard a pixel or to change its surface', leak);
-    const split = perLight.size > 0 ? splitLight(fragment, perLight) : undefined;
+    const split = perLight.size > 0 ? splitLight(fragment) : undefined;
     const stage = built.stages.vertex!.module;
     const [varyings, carried] = [
       namesOfOutputs('varying', stage),

@@ -6,6 +6,7 @@ import {
   endsInJump,
   initialiseLocals,
   instructionsOf,
+  interfaceOf,
   isInstruction,
   isJump,
   partType,
@@ -15,6 +16,7 @@ import {
   scalarOf,
   vectorType,
   withDistinctNames,
+  type Block,
   type Builder,
   type Instruction,
   type LocalVariable,
@@ -22,9 +24,13 @@ import {
   type StageVariable,
   type Type,
   type Value,
+  type Variable,
 } from '@mordant/ir';
-import { removeDeadCode } from '../optimise/dead-code.js';
+import { perLightIn } from '../analyses/per-light.js';
+import { removeDeadCode, removeDeadInstructions } from '../optimise/dead-code.js';
+import { linkVaryings } from '../optimise/link-varyings.js';
 import { packVaryings } from '../optimise/pack-varyings.js';
+import { takeSnapshots, type Snapshots } from './snapshots.js';
 
 export interface SplitStage {
   readonly surface: Module;
@@ -34,14 +40,32 @@ export interface SplitStage {
 
 type Carriers = ReadonlyMap<Instruction, readonly StageVariable[]>;
 
-/** `perLight` is what `perLightIn` finds. Its only output must be the response, and it must have no discard. */
-export function splitLight(module: Module, perLight: ReadonlySet<Value>): SplitStage {
-  const carriers = carriersOf(neededBy(module, perLight));
-  const surface = removeDeadCode({ ...module, body: initialiseLocals(surfaceBody(module, perLight, carriers)) });
-  const light = removeDeadCode({ ...module, body: initialiseLocals(lightBody(module, perLight, carriers)) });
+/** What `perLightIn` finds must have no discard, and no output but the response. */
+export function splitLight(module: Module): SplitStage {
+  const whole = withInputsFirst(module);
+  const perLight = perLightIn(whole);
+  const snapshots = takeSnapshots(whole, perLight);
+  const carriers = carriersOf(neededBy(snapshots, perLight));
+  const finish = (body: Block): Module => removeDeadCode({ ...module, body: initialiseLocals(body) });
+  const surface = finish(surfaceBody(snapshots.body, perLight, carriers));
+  const light = finish(lightBody(snapshots, perLight, carriers));
   // A host may have only a few places for what is carried, as for varyings.
-  const packed = packVaryings({ vertex: surface, fragment: light });
+  const linked = linkVaryings({ vertex: surface, fragment: light });
+  const packed = packVaryings({ ...linked, vertex: removeDeadCode(linked.vertex) });
   return { surface: packed.vertex, light: packed.fragment };
+}
+
+/** Only the surface has the pixel's inputs, so none may be loaded inside a branch or loop of the light's. */
+function withInputsFirst(module: Module): Block {
+  const loaded = new Map<Variable, Value>();
+  const rewriter: Rewriter = new Rewriter((instruction) =>
+    instruction.op === 'load' && loaded.has(instruction.variable)
+      ? instruction.operands.reduce((vector, index) => rewriter.pick(vector, index), loaded.get(instruction.variable)!)
+      : rewriter.keep(instruction),
+  );
+  for (const input of interfaceOf(module).inputs) loaded.set(input, rewriter.load(input));
+  rewriter.splice(module.body);
+  return removeDeadInstructions(rewriter.instructions);
 }
 
 /** A uniform, a part of one, or the test of a toggle costs less to read again than to carry. */
@@ -56,10 +80,16 @@ function isCheapToRepeat(value: Value): boolean {
   return isCheap && value.operands.every(isCheapToRepeat);
 }
 
-function neededBy({ body }: Module, perLight: ReadonlySet<Value>): Instruction[] {
+/** A vector of one number travels as that number. */
+const unsplat = (value: Value): Value =>
+  value.op === 'construct' && value.operands.every((operand) => operand === value.operands[0])
+    ? value.operands[0]!
+    : value;
+
+function neededBy({ body, loads }: Snapshots, perLight: ReadonlySet<Value>): Instruction[] {
   const users = instructionsOf(body).filter((user) => contains([user], (inner) => perLight.has(inner)));
-  const operands = new Set(users.flatMap((user) => user.operands));
-  return instructionsOf(body).filter((value) => operands.has(value) && !perLight.has(value) && !isCheapToRepeat(value));
+  const needed = new Set([...loads, ...users.flatMap((user) => user.operands.map(unsplat))]);
+  return instructionsOf(body).filter((value) => needed.has(value) && !perLight.has(value) && !isCheapToRepeat(value));
 }
 
 /** Hosts carry only scalars and vectors of numbers. */
@@ -88,7 +118,7 @@ function putTogether(builder: Builder, type: Type, parts: Value[]): Value {
   return builder.compose(type, (index) => putTogether(builder, partType(type, index), parts));
 }
 
-function surfaceBody({ body }: Module, perLight: ReadonlySet<Value>, carriers: Carriers): Module['body'] {
+function surfaceBody(body: Block, perLight: ReadonlySet<Value>, carriers: Carriers): Block {
   // A value from inside a branch leaves it through a local. `light` reads it only in the same branch.
   const nested = [...carriers.keys()].filter((value) => !body.includes(value));
   const locals = new Map<Value, LocalVariable>(
@@ -109,11 +139,14 @@ function surfaceBody({ body }: Module, perLight: ReadonlySet<Value>, carriers: C
 }
 
 /** It keeps the surface's own values too, but nothing uses them any more. */
-function lightBody({ body }: Module, perLight: ReadonlySet<Value>, carriers: Carriers): Module['body'] {
+function lightBody({ body, loads, tables }: Snapshots, perLight: ReadonlySet<Value>, carriers: Carriers): Block {
   return rewrite(body, (instruction, rewriter, original) => {
     const parts = carriers.get(original)?.map((variable) => rewriter.load({ ...variable, space: 'input' }));
-    if (parts) return putTogether(rewriter, original.type, parts);
-    const isOfSurface = instruction.op === 'store' || instruction.op === 'loop' || isJump(instruction);
+    const carried = parts && putTogether(rewriter, original.type, parts);
+    if (carried && original.op === 'load' && loads.has(original)) rewriter.store(original.variable, carried);
+    if (carried) return carried;
+    const isOfSurface =
+      instruction.op === 'store' ? !tables.has(instruction.variable) : instruction.op === 'loop' || isJump(instruction);
     return isOfSurface && !perLight.has(original) ? undefined : rewriter.keep(instruction);
   });
 }
