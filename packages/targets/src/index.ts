@@ -14,3 +14,6 @@ export { mayBeMacro, Names, wordSet } from './text/names.js';
 export * from './typescript/descriptor.js';
 export * from './include/include.js';
 export * from './include/languages.js';
+export { indent, paragraphs } from './text/dialect.js';
+export * from './godot/printer.js';
+export * from './godot/render-modes.js';

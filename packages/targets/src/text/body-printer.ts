@@ -298,6 +298,8 @@ class BodyPrinter {
         // The minus is an operator, and 2147483648 is not an int.
         return number === -(2 ** 31) ? primary('(-2147483647 - 1)') : signed(String(number));
       case 'f32': {
+        const exact = this.dialect.exactFloat?.(number);
+        if (exact) return exact;
         const digits = printFloat(number);
         return signed(
           (/[.e]/.test(digits) ? digits : `${digits}.0`) + this.dialect.suffixes[isHalf ? 'half' : 'float'],

@@ -37,6 +37,8 @@ export interface Dialect {
   readonly discard: readonly string[];
   /** Text that goes before `if`, on its line. */
   branchPrefix?(branch: Branch): string;
+  /** Another spelling for a float whose digits the language would lose. */
+  exactFloat?(number: number): Expression | undefined;
   typeName(type: Type): string;
   /** A variable or parameter with its type. */
   declare(type: Type, name: string, isHalf?: boolean): string;
