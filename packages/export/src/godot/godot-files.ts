@@ -5,7 +5,7 @@ import { ShaderError, type HostedMaterial, type HostedVariant, type Texture } fr
 import { layersOf, type Layer } from './layers.js';
 import { ResourceFile, type Properties } from './resource-file.js';
 import { ShaderFile } from './shader-file.js';
-import { fixedBakeOf, printBaked, printImportSettings, printNeutral, TEXTURE_CLASSES } from './texture-files.js';
+import { fixedBakeOf, IMPORT_SETTINGS, printBaked, printNeutral, TEXTURE_CLASSES } from './texture-files.js';
 import { neutralHintOf } from './uniforms.js';
 import { resourceValue } from './values.js';
 
@@ -167,7 +167,7 @@ class GodotExport {
       this.files.set(path, { path, contents: this.readImage(image) });
       this.files.set(`${path}.import`, {
         path: `${path}.import`,
-        contents: printImportSettings(texture),
+        contents: IMPORT_SETTINGS,
         isSeed: true,
       });
     }

@@ -1,5 +1,6 @@
 /** Makes each read of a colour or a texture give in Godot what it gives on our own targets. */
 
+import type { Wrap } from '@mordant/format';
 import {
   arithmeticOf,
   filled,
@@ -51,7 +52,8 @@ function sample(builder: Builder, read: TextureRead, uniforms: Uniforms): Value 
     return builder.construct(VEC4, [distance, filled(F32, 0), filled(F32, 0), filled(F32, 1)]);
   }
   const { texture, sampler } = uniforms.textureOf(read);
-  const wraps = read.mode === 'fetch' || texture.dimension === 'cube' ? [] : (sampler?.state?.wrap ?? []);
+  const wraps: readonly Wrap[] =
+    read.mode === 'fetch' || texture.dimension === 'cube' ? [] : (sampler?.state?.wrap ?? []);
   const [coordinates, ...rest] = read.operands;
   const placed = wraps.includes('mirror-repeat')
     ? builder.compose(coordinates!.type, (axis) => {

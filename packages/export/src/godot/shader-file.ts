@@ -134,14 +134,8 @@ export class ShaderFile {
 
   private modeLines(): string[] {
     const { state, main, shadow, isTransparent } = this.layer;
-    // Godot casts no shadow from a transparent material without a depth pre-pass.
-    const casts = isTransparent && shadow !== undefined;
     const modes = [
-      ...godotRenderModesOf(
-        casts && !state.depth.write ? { ...state, depth: { ...state.depth, write: true } } : state,
-        isTransparent && state.depth.write,
-      ),
-      ...(casts ? ['depth_prepass_alpha'] : []),
+      ...godotRenderModesOf(state, isTransparent, shadow !== undefined),
       ...{ none: ['unshaded'], standard: ['diffuse_burley', 'specular_schlick_ggx'], own: [] }[main.lighting],
       ...(this.needs.transforms ? ['skip_vertex_transform'] : []),
     ];

@@ -66,7 +66,7 @@ export const printBaked = (path: string, texture: Texture, bake: BakeShader): st
   printTexture(path, texture, bake.evaluate({}) as Texels, bake.bake.format);
 
 /** By default Godot repaints the colour of texels that have no alpha, which would ruin masks packed beside one in alpha. */
-export const printImportSettings = ({ colorSpace }: Texture): string => `[remap]
+export const IMPORT_SETTINGS = `[remap]
 
 importer="texture"
 type="CompressedTexture2D"
@@ -74,5 +74,5 @@ type="CompressedTexture2D"
 [params]
 
 mipmaps/generate=true
-process/fix_alpha_border=${colorSpace === 'srgb'}
+process/fix_alpha_border=false
 `;

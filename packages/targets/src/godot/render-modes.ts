@@ -64,10 +64,18 @@ export function godotLayersOf(passes: readonly Pass[]): GodotLayer[] {
   });
 }
 
-export function godotRenderModesOf({ cull, blend, depth }: RenderState, isTransparent: boolean): string[] {
-  const depthDraw = !depth.write ? 'never' : isTransparent ? 'always' : 'opaque';
-  const blendMode = blend ? godotBlendOf(blend)!.mode : 'blend_mix';
-  return [blendMode, `depth_draw_${depthDraw}`, ...DEPTH_TESTS[depth.compare]!, CULL_MODES[cull]];
+export function godotRenderModesOf(state: RenderState, isTransparent: boolean, hasShadow: boolean): string[] {
+  const { cull, blend, depth } = state;
+  // A transparent material casts a shadow only with a depth pre-pass, which `depth_draw_never` would turn off.
+  const needsPrepass = isTransparent && hasShadow;
+  const depthDraw = depth.write ? (isTransparent ? 'always' : 'opaque') : needsPrepass ? 'opaque' : 'never';
+  return [
+    blend ? godotBlendOf(blend)!.mode : 'blend_mix',
+    `depth_draw_${depthDraw}`,
+    ...(needsPrepass ? ['depth_prepass_alpha'] : []),
+    ...DEPTH_TESTS[depth.compare]!,
+    CULL_MODES[cull],
+  ];
 }
 
 export function godotStencilModesOf({ front, reference }: StencilState): string[] {
