@@ -240,7 +240,7 @@ async function sceneBehind(stage) {
 
 /** Two squares cross, though their vertices say that one is in front. */
 async function writtenDepth(stage) {
-  const fragment = ({ uv }) => ({ color: vec4(1, 0, 0, 1), depth: uv.x.mul(0.2).add(0.84375 - 0.1) });
+  const fragment = ({ uv }) => ({ colors: [vec4(1, 0, 0, 1)], depth: uv.x.mul(0.2).add(0.84375 - 0.1) });
   const engine = defaultEngine();
   const sloped = await stage.export(material('sloped', { engine, ...painted(() => 1, { passes: { main: { fragment } } }) }));
   const flat = await stage.export(material('flat', { engine, ...painted(() => vec3(0, 1, 0)) }));
@@ -254,7 +254,8 @@ async function writtenDepth(stage) {
 
 const TABLE = dsl.lookupTable('cube', {
   inputs: { x: { size: 4 }, y: { size: 3 }, z: { size: 5 } },
-  compute: ({ x, y, z }) => vec3(x.mul(0.9), y.mul(0.5), z.mul(0.7)),
+  returns: vec3,
+  body: ({ x, y, z }) => vec3(x.mul(0.9), y.mul(0.5), z.mul(0.7)),
 });
 
 async function bakedAndNeutral(stage) {

@@ -92,6 +92,8 @@ func model_of(model: Dictionary) -> Node3D:
 		material = ResourceLoader.load("res://saved.tres", "", ResourceLoader.CACHE_MODE_IGNORE)
 	for mesh: MeshInstance3D in scene.find_children("*", "MeshInstance3D"):
 		mesh.material_override = material
+		if model.has("script"):
+			mesh.set_script(load("res://" + model["script"]))
 		if model.get("onlyCasts", false):
 			mesh.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 	return scene

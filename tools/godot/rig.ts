@@ -25,6 +25,8 @@ export interface GodotModel {
   /** Godot saves the material, as its editor would, and draws what it then loads. */
   readonly isSavedAgain?: boolean;
   readonly onlyCasts?: boolean;
+  /** A script of the project, for the mesh's node. */
+  readonly script?: string;
 }
 
 /** It is seen by the studio's camera, against black. */

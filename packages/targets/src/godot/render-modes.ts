@@ -109,6 +109,6 @@ export function godotLacksForPass(pass: Pass, passes: readonly Pass[]): string |
   if (colorWrite !== 'rgba' && colorWrite !== '') return 'a write to only some colour channels';
   if (!DEPTH_TESTS[depth.compare]) return `the depth test \`${depth.compare}\``;
   if (depthBias.constant !== 0 || depthBias.slope !== 0) return 'a depth bias';
-  if (alphaToCoverage) return 'alpha to coverage of an unsharpened alpha';
+  if (alphaToCoverage) return 'alpha to coverage';
   return stencil ? lackedByStencil(stencil) : undefined;
 }
