@@ -1,11 +1,16 @@
 /** The library in Godot itself, against the evaluator and against Godot's own material. */
 
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { linearToSrgb } from '@mordant/format';
 import { base, effect, material, param, texture2d, vec3 } from 'mordant';
 import * as library from 'mordant/materials';
 import { expect } from 'vitest';
 import { DYE_TABLE } from '../support/dye-table.js';
 import { expectAlike, likeTheEvaluator, pixelOf, pngOf, square, SUN, testInGodot, withColors } from '../support/godot.js';
+import { png } from '../support/images.js';
+import { example, MAIN, ROOT } from '../support/project.js';
 import { ball, BALL } from '../support/studio.js';
 import { paint, solid } from '../support/textures.js';
 
@@ -212,10 +217,43 @@ async function outlineCastsNothing(stage) {
   };
 }
 
+/** Runs the commands of docs/godot.md, as they stand there. */
+async function theManual(stage) {
+  const { project } = stage;
+  const grey = (valueAt) => png(16, 16, (index) => [255 * valueAt(index >> 4)]);
+  project.write('shaders/.gdignore', '');
+  project.write('shaders/robe.ts', example('godot/robe.ts'));
+  project.write('shaders/art/cloth.png', await grey(() => 1));
+  project.write('shaders/art/dye0.png', await grey((row) => Number(row < 8)));
+  project.write('shaders/art/dye1.png', await grey((row) => Number(row >= 8)));
+  project.write('shaders/art/silk.png', await grey(() => 0));
+  const page = readFileSync(join(ROOT, 'docs/godot.md'), 'utf8');
+  for (const [, command] of page.matchAll(/^npx mordant (.*)$/gm))
+    execFileSync(process.execPath, [MAIN, ...command.split(' ')], { cwd: join(project.folder, 'shaders') });
+  const source = example('godot/redye.gd');
+  expect(page).toContain(source);
+  const [mesh, script] = [await stage.mesh(square()), stage.file('gd', source)];
+  const caseOf = (model) => ({ lights: [{ direction: [0, 0, 1], energy: 1 }], models: [{ mesh, ...model }] });
+  const expectHalves = (picture, colors) =>
+    [16, 48].forEach((y, half) => {
+      // The cloth's own highlight lightens the darkest channels.
+      const off = pixelOf(picture, 8, y).map((value, channel) => Math.abs(value - colors[half][channel]));
+      expect(Math.max(...off), `${pixelOf(picture, 8, y)}`).toBeLessThan(35);
+    });
+  return {
+    cases: [{ material: 'materials/robe/crimson.tres' }, { material: 'materials/robe/crimson.low.tres', script }].map(caseOf),
+    check(preset, scripted) {
+      expectHalves(preset, [[0xc2, 0x20, 0x3c], [0xe8, 0xa3, 0x17]]);
+      expectHalves(scripted, [[0x1f, 0x8a, 0x5b], [0xf4, 0xf1, 0xe8]]);
+    },
+  };
+}
+
 const unlitWith = (effects, params, options) => likeTheEvaluator({ base: unlit(maps), effects }, { params, ...options });
 const master = (engine, effects) => commercialMaster({ engine, effects });
 
 testInGodot({
+  'the steps of the manual give a dyed model, which its script dyes again': theManual,
   'undyed pbr is StandardMaterial3D on a skinned, normal-mapped and shadowed model': likeGodotsOwn,
   'the dye gives its table, after Godot has saved the material': dyeTable,
   ...Object.fromEntries(
