@@ -13,7 +13,13 @@ const { variable, vec2, vec3, vec4, when } = dsl;
 
 /** A material whose colour is `colorOf` of a pixel's context. */
 const painted = (colorOf, { params = {}, passes, ...rest } = {}) => ({
-  base: base('paint', { params, surface: () => ({}), unlit: (context) => vec3(colorOf(context)), ...(passes && { passes }), ...rest }),
+  base: base('paint', {
+    params,
+    surface: () => ({}),
+    unlit: (context) => vec3(colorOf(context)),
+    ...(passes && { passes }),
+    ...rest,
+  }),
 });
 
 const onSquare = (colorOf, definition, options) =>
@@ -26,7 +32,8 @@ const constructorOf = ({ scalar, size }) =>
 function operandOf(type, row) {
   const leading = (vector, size) => vector['xyzw'.slice(0, size)];
   if (type.kind === 'matrix') {
-    const column = (_, index) => leading(row.add(vec4(...[0, 1, 2, 3].map((one) => (one === index ? 2 : 0)))), type.rows);
+    const column = (_, index) =>
+      leading(row.add(vec4(...[0, 1, 2, 3].map((one) => (one === index ? 2 : 0)))), type.rows);
     return dsl[`mat${type.columns}`](...Array.from({ length: type.columns }, column));
   }
   if (type.scalar === 'bool') return leading(row, type.size).gt(0.45);
@@ -34,7 +41,8 @@ function operandOf(type, row) {
 }
 
 function shadeOf(name, overload, rowAt) {
-  const shift = (position) => (name === 'acosh' || (/clamp|smoothstep/.test(name) && position === (name === 'clamp' ? 2 : 1)) ? 1 : 0);
+  const shift = (position) =>
+    name === 'acosh' || (/clamp|smoothstep/.test(name) && position === (name === 'clamp' ? 2 : 1)) ? 1 : 0;
   const operands = overload.parameters.map((type, position) => {
     const operand = operandOf(type, rowAt(position).add(shift(position)));
     return /BitsToFloat|^unpack/.test(name) ? operand.mul(0x1000).add(0x3c00_3000) : operand;
@@ -44,15 +52,22 @@ function shadeOf(name, overload, rowAt) {
   const call = /^to[FIU]32$/.test(name) ? constructorOf(result) : dsl[spelling];
   const value = call ? call(...operands) : operands[0][spelling](...operands.slice(1));
   const vector = result.kind === 'matrix' ? value.mul(vec4(0.1, 0.2, 0.3, 0.4)['xyzw'.slice(0, result.rows)]) : value;
-  const small = /[iu]32/.test(scalarOf(result)) ? vector.shiftRight(name.includes('Bits') ? 16 : 0).bitAnd(63) : vector;
+  // A half may be rounded either way.
+  const small = /[iu]32/.test(scalarOf(result))
+    ? vector.shiftRight(/Bits|Half/.test(name) ? 20 : 0).bitAnd(63)
+    : vector;
   const sum = dot(vec4(small, ...Array(4 - (result.rows ?? result.size)).fill(0)), vec4(1, 0.7, 1.3, 0.4));
-  return vec3(sin(sum), sin(sum.mul(3)), sin(sum.mul(0.3))).mul(0.4).add(0.5);
+  return vec3(sin(sum), sin(sum.mul(3)), sin(sum.mul(0.3)))
+    .mul(0.4)
+    .add(0.5);
 }
 
 const isSquare = (type) => type.kind !== 'matrix' || type.columns === type.rows;
 
 const OVERLOADS = BUILTIN_NAMES.flatMap((name) =>
-  BUILTINS[name].overloads.filter(({ parameters, result }) => [...parameters, result].every(isSquare)).map((overload) => ({ name, overload })),
+  BUILTINS[name].overloads
+    .filter(({ parameters, result }) => [...parameters, result].every(isSquare))
+    .map((overload) => ({ name, overload })),
 );
 
 const ROWS = [
@@ -66,7 +81,9 @@ const BUILTIN_CASES = Array.from({ length: Math.ceil(OVERLOADS.length / 64) }, (
   const own = OVERLOADS.slice(64 * batch, 64 * (batch + 1));
   const colorOf = ({ params, uv }) => {
     const shades = own.map(({ name, overload }) =>
-      shadeOf(name, overload, (position) => params.rows.at(position).mul(BUILTINS[name].derivative ? uv.x.add(uv.y.mul(2)).mul(20) : 1)),
+      shadeOf(name, overload, (position) =>
+        params.rows.at(position).mul(BUILTINS[name].derivative ? uv.x.add(uv.y.mul(2)).mul(20) : 1),
+      ),
     );
     return array(shades).at(i32(uv.x.mul(64)).rem(shades.length));
   };
@@ -100,7 +117,14 @@ const EVERY_PARAMETER = {
 
 const ITEMS = [
   {},
-  { on: true, uint: 3_000_000_000, place: [0.2, 0.4, 0.6], turn: [0, 0.9, 0, 0, 0, 0.5, 0.2, 0, 0], tint: '#4080c060', glow: [0.2, 0.5, 2] },
+  {
+    on: true,
+    uint: 3_000_000_000,
+    place: [0.2, 0.4, 0.6],
+    turn: [0, 0.9, 0, 0, 0, 0.5, 0.2, 0, 0],
+    tint: '#4080c060',
+    glow: [0.2, 0.5, 2],
+  },
 ];
 
 function everyParameter({ params, uv }) {
@@ -108,7 +132,7 @@ function everyParameter({ params, uv }) {
   const shades = [
     vec3(params.float.neg(), params.tiny.mul(3e8), f32(params.int).mul(-0.1)),
     vec3(f32(params.uint.shiftRight(24)).div(300), f32(params.toggle), f32(params.items.count).mul(0.2)),
-    vec3(params.vec2.abs(), params.picked.a),
+    vec3(dsl.abs(params.vec2), params.picked.a),
     params.mat3.at(1),
     params.mat4.at(2).xyw,
     params.picked.rgb,
@@ -135,14 +159,21 @@ function awkwardCode({ params, uv }) {
     total.value = total.value.add(half(() => vec3(pair.value.vertex, pair.value.TIME).mul(0.2)).named('paint_light'));
   });
   const sum = AWKWARD.slice(1).reduce((before, name) => before.add(params[name].named(name)), f32(0));
-  return total.value.add(sum.mul(1e-20).named('sky').mul(uv.y.max(1e19)));
+  return total.value.add(sum.mul(1e-20).named('sky').mul(dsl.max(uv.y, 1e19)));
 }
 
-const CORNERS = paint(64, (u, v) => [Number(u < 0.5 && v < 0.5), Number(u > 0.5 && v < 0.5), Number(u < 0.5 && v > 0.5), 1]);
+const CORNERS = paint(64, (u, v) => [
+  Number(u < 0.5 && v < 0.5),
+  Number(u > 0.5 && v < 0.5),
+  Number(u < 0.5 && v > 0.5),
+  1,
+]);
 
 async function textureCorners(stage) {
   const shader = material('corners', { base: unlit({ baseColor: texture2d('print', { colorSpace: 'srgb' }) }) });
-  const models = [{ mesh: await stage.mesh(square()), material: await stage.export(shader, { textures: { print: CORNERS } }) }];
+  const models = [
+    { mesh: await stage.mesh(square()), material: await stage.export(shader, { textures: { print: CORNERS } }) },
+  ];
   const check = (picture) => {
     const corners = [8, 56].flatMap((y) => [8, 56].map((x) => pixelOf(picture, x, y).map(Math.round).join()));
     expect(corners).toEqual(['255,0,0', '0,255,0', '0,0,255', '0,0,0']);
@@ -156,9 +187,15 @@ const leaning = (blue) => paint(64, (u) => (u < 0.5 ? [0.9, 0.5, blue, 1] : [0.5
 const normalMap = (texture) => async (stage) => {
   const shader = material('bumpy', { base: pbr({ normal: texture2d('normal', { neutral: [0.5, 0.5, 1, 1] }) }) });
   const path = await stage.export(shader, { params: { pbr: { roughness: 1 } }, textures: { normal: texture } });
-  const [plain, mirrored] = [await stage.mesh(square()), await stage.mesh(square(), (node) => node.setScale([-1, 1, 1]))];
+  const [plain, mirrored] = [
+    await stage.mesh(square()),
+    await stage.mesh(square(), (node) => node.setScale([-1, 1, 1])),
+  ];
   const under = (direction, mesh) => ({ lights: [{ direction, energy: 1 }], models: [{ mesh, material: path }] });
-  const [right, above] = [[0.8, 0, 0.6], [0, 0.8, 0.6]];
+  const [right, above] = [
+    [0.8, 0, 0.6],
+    [0, 0.8, 0.6],
+  ];
   const halves = (picture) => [16, 48].map((x) => pixelOf(picture, x, 32)[0]);
   return {
     cases: [under(right, plain), under(above, plain), under(above, mirrored)],
@@ -175,7 +212,11 @@ const normalMap = (texture) => async (stage) => {
 };
 
 const second = (state, fragment = ({ uv }) => vec4(uv.x, 0.3, uv.y, 0.4)) =>
-  onSquare(({ uv }) => vec3(0.3, uv.y.mul(0.5), 0.2), { passes: { main: {}, second: { state, fragment } } }, { steps: 2 });
+  onSquare(
+    ({ uv }) => vec3(0.3, uv.y.mul(0.5), 0.2),
+    { passes: { main: {}, second: { state, fragment } } },
+    { steps: 2 },
+  );
 
 const blendOf = (operation, srcFactor, dstFactor) => ({
   color: { operation, srcFactor, dstFactor },
@@ -183,7 +224,8 @@ const blendOf = (operation, srcFactor, dstFactor) => ({
 });
 
 /** The passes write encoded colours, as the default engine's `output` makes them. */
-const encodedSecond = (state) => second(state, ({ uv, output }) => vec4(output(vec3(uv.x.mul(0.3), 0.1, uv.y.mul(0.2))), 0.4));
+const encodedSecond = (state) =>
+  second(state, ({ uv, output }) => vec4(output(vec3(uv.x.mul(0.3), 0.1, uv.y.mul(0.2))), 0.4));
 
 const crest = effect('crest', {
   varyings: { height: f32 },
@@ -213,8 +255,14 @@ const GEOMETRY = {
 
 async function stencil(stage) {
   const passes = {
-    main: { state: { stencil: { passOp: 'replace', reference: 3 } }, fragment: ({ uv }) => (when(uv.x.gt(0.5), dsl.discard), vec4(1, 0, 0, 1)) },
-    second: { state: { depth: { compare: 'always' }, stencil: { compare: 'less', reference: 2 } }, fragment: ({ uv }) => (when(uv.y.gt(0.5), dsl.discard), vec4(0, 1, 0, 1)) },
+    main: {
+      state: { stencil: { passOp: 'replace', reference: 3 } },
+      fragment: ({ uv }) => (when(uv.x.gt(0.5), dsl.discard), vec4(1, 0, 0, 1)),
+    },
+    second: {
+      state: { depth: { compare: 'always' }, stencil: { compare: 'less', reference: 2 } },
+      fragment: ({ uv }) => (when(uv.y.gt(0.5), dsl.discard), vec4(0, 1, 0, 1)),
+    },
   };
   const shader = material('masked', { engine: defaultEngine(), ...painted(() => 1, { passes }) });
   return {
@@ -228,7 +276,8 @@ async function stencil(stage) {
 
 async function sceneBehind(stage) {
   const engine = defaultEngine({ scene: true });
-  const colorOf = ({ sceneColor, sceneDepth, screenUv }) => vec3(sceneColor(screenUv()).xy, sceneDepth(screenUv()).mul(0.1));
+  const colorOf = ({ sceneColor, sceneDepth, screenUv }) =>
+    vec3(sceneColor(screenUv()).xy, sceneDepth(screenUv()).mul(0.1));
   const glass = await stage.export(material('glass', { engine, ...painted(colorOf) }));
   const wall = await stage.export(material('wall', { engine, ...painted(({ uv }) => vec3(uv, 0.5)) }));
   const behind = { mesh: await stage.mesh(square(5 / 3.5, -1)), material: wall };
@@ -242,13 +291,16 @@ async function sceneBehind(stage) {
 async function writtenDepth(stage) {
   const fragment = ({ uv }) => ({ colors: [vec4(1, 0, 0, 1)], depth: uv.x.mul(0.2).add(0.84375 - 0.1) });
   const engine = defaultEngine();
-  const sloped = await stage.export(material('sloped', { engine, ...painted(() => 1, { passes: { main: { fragment } } }) }));
+  const sloped = await stage.export(
+    material('sloped', { engine, ...painted(() => 1, { passes: { main: { fragment } } }) }),
+  );
   const flat = await stage.export(material('flat', { engine, ...painted(() => vec3(0, 1, 0)) }));
   const models = [
-    { mesh: await stage.mesh(square(1 / 3.5 * 3, 1)), material: sloped },
+    { mesh: await stage.mesh(square((1 / 3.5) * 3, 1)), material: sloped },
     { mesh: await stage.mesh(square()), material: flat },
   ];
-  const check = (picture) => expect([30, 33].map((x) => pixelOf(picture, x, 32).map(Math.round).join())).toEqual(['255,0,0', '0,255,0']);
+  const check = (picture) =>
+    expect([30, 33].map((x) => pixelOf(picture, x, 32).map(Math.round).join())).toEqual(['255,0,0', '0,255,0']);
   return { cases: [{ models }], check };
 }
 
@@ -262,47 +314,81 @@ async function bakedAndNeutral(stage) {
   const sky = dsl.textureCube('sky', { colorSpace: 'srgb', neutral: [0.1, 0.1, 0.1, 1] });
   const layers = dsl.texture2dArray('layers', { neutral: [0.05, 0, 0, 1] });
   const [read, computed] = [
-    ({ uv, view }) => TABLE.lookup({ x: uv.x, y: uv.y, z: uv.x.oneMinus() }).mul(0.8).add(sky.sample(view).rgb).add(layers.sample(uv, 0).rgb),
-    ({ uv }) => vec3(uv.x.mul(0.9), uv.y.mul(0.5), uv.x.oneMinus().mul(0.7)).mul(0.8).add(vec3(0.15, 0.1, 0.1)),
+    ({ uv, view }) =>
+      TABLE.lookup({ x: uv.x, y: uv.y, z: uv.x.oneMinus() })
+        .mul(0.8)
+        .add(sky.sample(view).rgb)
+        .add(layers.sample(uv, 0).rgb),
+    ({ uv }) =>
+      vec3(uv.x.mul(0.9), uv.y.mul(0.5), uv.x.oneMinus().mul(0.7))
+        .mul(0.8)
+        .add(vec3(0.15, 0.1, 0.1)),
   ];
   const mesh = await stage.mesh(square());
   const caseOf = async (colorOf) => ({
-    models: [{ mesh, material: await stage.export(material('test', { engine: defaultEngine(), ...painted(colorOf) })) }],
+    models: [
+      { mesh, material: await stage.export(material('test', { engine: defaultEngine(), ...painted(colorOf) })) },
+    ],
   });
-  return { cases: [await caseOf(read), await caseOf(computed)], check: (picture, expected) => expectAlike(picture, expected, 1.5) };
+  return {
+    cases: [await caseOf(read), await caseOf(computed)],
+    check: (picture, expected) => expectAlike(picture, expected, 1.5),
+  };
 }
 
 const sampled = (options) => {
   const print = texture2d('print', options);
-  return onSquare(({ uv }) => print.sample(uv.mul(2).sub(0.5)).rgb, {}, {
-    textures: { print: paint(8, (u, v) => [0.1 + 0.8 * u, 0.1 + 0.8 * v, 0.5, 1]) },
-    shades: 5,
-    steps: 2,
-  });
+  return onSquare(
+    ({ uv }) => print.sample(uv.mul(2).sub(0.5)).rgb,
+    {},
+    {
+      textures: { print: paint(8, (u, v) => [0.1 + 0.8 * u, 0.1 + 0.8 * v, 0.5, 1]) },
+      shades: 5,
+      steps: 2,
+    },
+  );
 };
 
 testInGodot({
   ...Object.fromEntries(BUILTIN_CASES),
-  'every kind of parameter, after Godot has saved it': onSquare(everyParameter, { params: EVERY_PARAMETER }, { params: { paint: { items: ITEMS } }, isSavedAgain: true }),
+  'every kind of parameter, after Godot has saved it': onSquare(
+    everyParameter,
+    { params: EVERY_PARAMETER },
+    { params: { paint: { items: ITEMS } }, isSavedAgain: true },
+  ),
   'awkward names, structs, loops, halves and tiny constants': onSquare(awkwardCode, {
-    params: { ...Object.fromEntries(AWKWARD.map((name) => [name, param.float(0.2)])), TIME: param.int(3, { min: 0, max: 8 }) },
+    params: {
+      ...Object.fromEntries(AWKWARD.map((name) => [name, param.float(0.2)])),
+      TIME: param.int(3, { min: 0, max: 8 }),
+    },
   }),
   'a texture starts at the top left': textureCorners,
   'a normal map has red to the right and green up': normalMap(leaning(0.8)),
   'a normal map that Godot has cut to two channels': normalMap(leaning(0)),
   'emission above 1': likeTheEvaluator(
-    { base: pbr(), effects: [effect('bright', { apply: ({ surface, uv }) => void (surface.emissive = vec3(uv, 0.2).mul(1.2)) })] },
+    {
+      base: pbr(),
+      effects: [effect('bright', { apply: ({ surface, uv }) => void (surface.emissive = vec3(uv, 0.2).mul(1.2)) })],
+    },
     { mesh: square(), lights: [], steps: 1.5 },
   ),
-  'the screen starts at the top left': onSquare(({ screenUv, viewDepth, time }) => vec3(screenUv(), fract(viewDepth().mul(0.1).add(time())))),
+  'the screen starts at the top left': onSquare(({ screenUv, viewDepth, time }) =>
+    vec3(screenUv(), fract(viewDepth().mul(0.1).add(time()))),
+  ),
   ...Object.fromEntries(
     Object.entries(GEOMETRY).map(([name, valueOf]) => [
       `${name} on a turned and stretched model`,
-      likeTheEvaluator(painted((context) => valueOf(context).mul(0.4).add(0.5)), MOVED),
+      likeTheEvaluator(
+        painted((context) => valueOf(context).mul(0.4).add(0.5)),
+        MOVED,
+      ),
     ]),
   ),
   'the normal of a back face': likeTheEvaluator(
-    painted(({ geometry }) => geometry.normal.mul(0.4).add(0.5), { doubleSided: true, passes: { main: { state: { cull: 'front' } } } }),
+    painted(({ geometry }) => geometry.normal.mul(0.4).add(0.5), {
+      doubleSided: true,
+      passes: { main: { state: { cull: 'front' } } },
+    }),
     { mesh: BALL },
   ),
   'varyings and changed coordinates': likeTheEvaluator({ base: unlit(), effects: [crest] }),
@@ -310,7 +396,12 @@ testInGodot({
   'a sampler that mirrors': sampled({ wrap: 'mirror-repeat' }),
   'a sampler that clamps, without a filter': sampled({ wrap: 'clamp-to-edge', filter: 'nearest', mipmap: 'none' }),
   'a baked 3D table, and neutral colours of a cube and an array': bakedAndNeutral,
-  ...Object.fromEntries(['alpha', 'premultiplied', 'additive', 'multiply'].map((blend) => [`a second pass that blends by ${blend}`, encodedSecond({ blend })])),
+  ...Object.fromEntries(
+    ['alpha', 'premultiplied', 'additive', 'multiply'].map((blend) => [
+      `a second pass that blends by ${blend}`,
+      encodedSecond({ blend }),
+    ]),
+  ),
   'a second pass that adds by its alpha': encodedSecond({ blend: blendOf('add', 'src-alpha', 'one') }),
   'a second pass that is opaque': encodedSecond({}),
   'a second pass that needs a lesser depth': encodedSecond({ blend: 'additive', depth: { compare: 'less' } }),

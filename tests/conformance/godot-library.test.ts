@@ -8,7 +8,16 @@ import { base, effect, material, param, texture2d, vec3 } from 'mordant';
 import * as library from 'mordant/materials';
 import { expect } from 'vitest';
 import { DYE_TABLE } from '../support/dye-table.js';
-import { expectAlike, likeTheEvaluator, pixelOf, pngOf, square, SUN, testInGodot, withColors } from '../support/godot.js';
+import {
+  expectAlike,
+  likeTheEvaluator,
+  pixelOf,
+  pngOf,
+  square,
+  SUN,
+  testInGodot,
+  withColors,
+} from '../support/godot.js';
 import { png } from '../support/images.js';
 import { example, MAIN, ROOT } from '../support/project.js';
 import { ball, BALL } from '../support/studio.js';
@@ -21,7 +30,11 @@ const baseColor = texture2d('baseColor', { colorSpace: 'srgb' });
 const normal = texture2d('normal', { neutral: [0.5, 0.5, 1, 1] });
 const maps = { baseColor, normal };
 const regions = ['#c2203c', '#e8a317', '#1f8a5b'].map((color) => ({ color }));
-const MASTER = { dye: { regions }, glow: { intensity: 0.2, pulseDepth: 0.5 }, flow: { tiling: [1, 1], intensity: 0.3 } };
+const MASTER = {
+  dye: { regions },
+  glow: { intensity: 0.2, pulseDepth: 0.5 },
+  flow: { tiling: [1, 1], intensity: 0.3 },
+};
 const BURNING = { dissolve: { amount: 0.45, scale: 2, sweep: 0.3, edgeWidth: 0.3, edgeIntensity: 1 } };
 const LAMP = { position: [1.5, -0.5, 2], energy: 1 };
 
@@ -50,7 +63,9 @@ const SURFACE_VALUES = {
 
 /** The Compatibility renderer decodes a colour texture after filtering it, so these are too smooth to show that. */
 const smooth = (size, phase) =>
-  paint(size, (u, v) => [0, 1, 2, 3].map((channel) => 0.55 + 0.4 * Math.sin(2 * Math.PI * (u + v * (channel % 2)) + phase + channel)));
+  paint(size, (u, v) =>
+    [0, 1, 2, 3].map((channel) => 0.55 + 0.4 * Math.sin(2 * Math.PI * (u + v * (channel % 2)) + phase + channel)),
+  );
 
 const BUMPS = paint(64, (u, v) => {
   const [x, y] = [0.4 * Math.sin(8 * Math.PI * u), 0.4 * Math.sin(6 * Math.PI * v + 1)];
@@ -60,7 +75,10 @@ const BUMPS = paint(64, (u, v) => {
 /** The top of the ball leans over, on a joint of its own. */
 function bentBall() {
   const mesh = ball(32, 16);
-  const heights = Array.from({ length: mesh.vertexCount }, (_, index) => mesh.attributes.position[3 * index + 1] / 2 + 0.5);
+  const heights = Array.from(
+    { length: mesh.vertexCount },
+    (_, index) => mesh.attributes.position[3 * index + 1] / 2 + 0.5,
+  );
   const attributes = {
     ...mesh.attributes,
     position: Array.from(mesh.attributes.position, (value) => value * 0.7),
@@ -68,10 +86,16 @@ function bentBall() {
     weights: heights.flatMap((height) => [1 - height, height, 0, 0]),
   };
   const place = (node, document, scene) => {
-    const top = document.createNode('top').setTranslation([0.4, 0.2, 0]).setRotation([0, 0.3, -0.3, Math.sqrt(0.82)]);
+    const top = document
+      .createNode('top')
+      .setTranslation([0.4, 0.2, 0])
+      .setRotation([0, 0.3, -0.3, Math.sqrt(0.82)]);
     const root = document.createNode('root').addChild(top);
     const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-    const binds = document.createAccessor().setType('MAT4').setArray(Float32Array.of(...identity, ...identity));
+    const binds = document
+      .createAccessor()
+      .setType('MAT4')
+      .setArray(Float32Array.of(...identity, ...identity));
     scene.addChild(root);
     node.setSkin(document.createSkin().addJoint(root).addJoint(top).setInverseBindMatrices(binds));
   };
@@ -104,7 +128,10 @@ metallic_texture = ExtResource("orm")
 metallic_texture_channel = 2
 `,
   );
-  const undyed = material('undyed', { base: pbr({ ...maps, orm: texture2d('orm'), castsShadow: true }), effects: [dye()] });
+  const undyed = material('undyed', {
+    base: pbr({ ...maps, orm: texture2d('orm'), castsShadow: true }),
+    effects: [dye()],
+  });
   const ours = await stage.export(undyed, { textures });
   const [model, wall] = [await stage.mesh(...bentBall()), await stage.mesh(square(2, -1))];
   const caseOf = (path, hasShadow) => ({
@@ -117,10 +144,25 @@ metallic_texture_channel = 2
     cases: [caseOf(ours, true), caseOf(standard, true), caseOf(ours, false)],
     check(picture, godots, unshadowed) {
       expectAlike(picture, godots, 4, 0.001);
-      expect(picture.filter((value, index) => unshadowed[index] - value > 0.1).length, 'in shadow').toBeGreaterThan(1500);
+      expect(picture.filter((value, index) => unshadowed[index] - value > 0.1).length, 'in shadow').toBeGreaterThan(
+        1500,
+      );
     },
   };
 }
+
+/** A skin that moves nothing, so the evaluator needs none. */
+function stillSkin(node, document, scene) {
+  const joint = document.createNode('root');
+  scene.addChild(joint);
+  node.setSkin(document.createSkin().addJoint(joint));
+}
+
+const repeated = (value) => Array.from({ length: BALL.vertexCount }, () => value).flat();
+const SKINNED_BALL = {
+  ...BALL,
+  attributes: { ...BALL.attributes, joints: repeated([0, 0, 0, 0]), weights: repeated([1, 0, 0, 0]) },
+};
 
 const cloth = base('cloth', {
   params: { color: param.vec3([1, 1, 1]) },
@@ -148,14 +190,20 @@ async function dyeTable(stage) {
   const mesh = await stage.mesh(square());
   const cases = [];
   for (const row of DYE_TABLE) {
-    const params = { cloth: { color: row.color }, dye: { regions: [{ color: pickedFrom(row.hsv) }] }, gain: { by: gainOf(row) } };
+    const params = {
+      cloth: { color: row.color },
+      dye: { regions: [{ color: pickedFrom(row.hsv) }] },
+      gain: { by: gainOf(row) },
+    };
     const textures = { masks0: solid(row.mask, 0, 0, 0), masks1: solid(0, 0, row.gradient, 0) };
     cases.push({ models: [{ mesh, material: await stage.export(shader, { params, textures }), isSavedAgain: true }] });
   }
   const check = (...pictures) =>
     DYE_TABLE.forEach((row, index) => {
       const expected = row.result.map((channel) => 255 * linearToSrgb(channel * gainOf(row)));
-      pixelOf(pictures[index], 32, 32).forEach((value, channel) => expect(Math.abs(value - expected[channel])).toBeLessThan(1));
+      pixelOf(pictures[index], 32, 32).forEach((value, channel) =>
+        expect(Math.abs(value - expected[channel])).toBeLessThan(1),
+      );
     });
   return { cases, check };
 }
@@ -195,7 +243,12 @@ const dissolving = (options) =>
 
 const swaying = shadowsOf(
   material('swaying', { base: toon({ doubleSided: true, castsShadow: true }), effects: [sway()] }),
-  [{ params: { toon: { outlineWidth: 0.3 }, sway: { reach: [0.5, 0, 0], wave: [0, 0, 0] } }, textures: { masks0: solid(1, 1, 1, 1) } }],
+  [
+    {
+      params: { toon: { outlineWidth: 0.3 }, sway: { reach: [0.5, 0, 0], wave: [0, 0, 0] } },
+      textures: { masks0: solid(1, 1, 1, 1) },
+    },
+  ],
   (picture) => {
     expect(shadowIn(picture).x).toBeCloseTo(32 + 0.5 * Math.sin(2 * Math.PI * 1.3 * 0.5) * PIXELS_PER_UNIT, -0.2);
     expect(shadowIn(picture).share / SQUARE_SHARE).toBeCloseTo(1, 0.8);
@@ -204,7 +257,10 @@ const swaying = shadowsOf(
 
 async function outlineCastsNothing(stage) {
   const shader = material('inked', { base: toon({ castsShadow: true }) });
-  const [mesh, wall] = [await stage.mesh(BALL, (node) => node.setScale([0.4, 0.4, 0.4]).setTranslation([0, 0, 1])), await stage.mesh(square())];
+  const [mesh, wall] = [
+    await stage.mesh(BALL, (node) => node.setScale([0.4, 0.4, 0.4]).setTranslation([0, 0, 1])),
+    await stage.mesh(square()),
+  ];
   const white = await stage.export(material('wall', { base: pbr() }));
   const inked = await stage.export(shader, { params: { toon: { outlineWidth: 0.3 } } });
   const models = [
@@ -233,7 +289,7 @@ async function theManual(stage) {
   const source = example('godot/redye.gd');
   expect(page).toContain(source);
   const [mesh, script] = [await stage.mesh(square()), stage.file('gd', source)];
-  const caseOf = (model) => ({ lights: [{ direction: [0, 0, 1], energy: 1 }], models: [{ mesh, ...model }] });
+  const caseOf = (model) => ({ lights: [{ direction: [0.8, 0, 0.6], energy: 1 / 0.6 }], models: [{ mesh, ...model }] });
   const expectHalves = (picture, colors) =>
     [16, 48].forEach((y, half) => {
       // The cloth's own highlight lightens the darkest channels.
@@ -241,15 +297,24 @@ async function theManual(stage) {
       expect(Math.max(...off), `${pixelOf(picture, 8, y)}`).toBeLessThan(35);
     });
   return {
-    cases: [{ material: 'materials/robe/crimson.tres' }, { material: 'materials/robe/crimson.low.tres', script }].map(caseOf),
+    cases: [{ material: 'materials/robe/crimson.tres' }, { material: 'materials/robe/crimson.low.tres', script }].map(
+      caseOf,
+    ),
     check(preset, scripted) {
-      expectHalves(preset, [[0xc2, 0x20, 0x3c], [0xe8, 0xa3, 0x17]]);
-      expectHalves(scripted, [[0x1f, 0x8a, 0x5b], [0xf4, 0xf1, 0xe8]]);
+      expectHalves(preset, [
+        [0xc2, 0x20, 0x3c],
+        [0xe8, 0xa3, 0x17],
+      ]);
+      expectHalves(scripted, [
+        [0x1f, 0x8a, 0x5b],
+        [0xf4, 0xf1, 0xe8],
+      ]);
     },
   };
 }
 
-const unlitWith = (effects, params, options) => likeTheEvaluator({ base: unlit(maps), effects }, { params, ...options });
+const unlitWith = (effects, params, options) =>
+  likeTheEvaluator({ base: unlit(maps), effects }, { params, ...options });
 const master = (engine, effects) => commercialMaster({ engine, effects });
 
 testInGodot({
@@ -270,17 +335,37 @@ testInGodot({
   ),
   'the master with no images': likeTheEvaluator(master, {
     isBare: true,
-    textures: { baseColor: solid(1, 1, 1, 1), normal: solid(0.5, 0.5, 1, 1), orm: solid(1, 0.8, 0, 1), masks0: solid(0, 0, 0, 0), masks1: solid(0, 0, 0, 0), masks2: solid(0, 0, 0, 0) },
+    textures: {
+      baseColor: solid(1, 1, 1, 1),
+      normal: solid(0.5, 0.5, 1, 1),
+      orm: solid(1, 0.8, 0, 1),
+      masks0: solid(0, 0, 0, 0),
+      masks1: solid(0, 0, 0, 0),
+      masks2: solid(0, 0, 0, 0),
+    },
   }),
-  'silk and Shine under a lamp': likeTheEvaluator({ base: pbr(maps), effects: [silk(), shine()] }, { lights: [SUN, LAMP] }),
-  'skin, with its baked table': likeTheEvaluator({ base: pbr({ skin: true }) }, {
-    params: { pbr: { curvature: 1 } },
-    isBare: true,
-    textures: { skinTable: skinTexture() },
-  }),
+  'silk and Shine under a lamp': likeTheEvaluator(
+    { base: pbr(maps), effects: [silk(), shine()] },
+    { lights: [SUN, LAMP] },
+  ),
+  'tangents on a skinned mesh': likeTheEvaluator(
+    { base: pbr(maps), effects: [silk(), showing(SURFACE_VALUES.normal)] },
+    { mesh: SKINNED_BALL, place: stillSkin, lights: [], steps: 6 },
+  ),
+  'skin, with its baked table': likeTheEvaluator(
+    { base: pbr({ skin: true }) },
+    {
+      params: { pbr: { curvature: 1 } },
+      isBare: true,
+      textures: { skinTable: skinTexture() },
+    },
+  ),
   'toon with a world outline': likeTheEvaluator({ base: toon(maps) }, { params: { toon: { outlineWidth: 0.08 } } }),
   'toon with a screen outline': likeTheEvaluator({ base: toon({ outline: 'screen' }) }),
-  'hair in its three layers': likeTheEvaluator({ base: hair({ baseColor, alpha: 'layered' }), effects: [dye()] }, { params: { dye: { regions } } }),
+  'hair in its three layers': likeTheEvaluator(
+    { base: hair({ baseColor, alpha: 'layered' }), effects: [dye()] },
+    { params: { dye: { regions } } },
+  ),
   'an eye': likeTheEvaluator(
     { base: eye({ ...maps, iris: texture2d('iris', { colorSpace: 'srgb' }) }) },
     { params: { eye: { irisRadius: 0.15, roughness: 0.3 } } },
@@ -288,7 +373,7 @@ testInGodot({
   'an anime face': likeTheEvaluator({ base: animeFace({ baseColor }) }, { params: { animeFace: { softness: 0.3 } } }),
   'unlit, cut out, from both sides, with vertex colours': likeTheEvaluator(
     { base: unlit({ baseColor, alpha: 'test', doubleSided: true, vertexColor: true }) },
-    { mesh: withColors(BALL, [1, 0.5, 0.25, 1]) },
+    { mesh: withColors(BALL, [1, 0.5, 0.25, 1]), textures: { baseColor: smooth(64, 0) } },
   ),
   'unlit, blended': likeTheEvaluator({ base: unlit({ baseColor, alpha: 'blend' }) }),
   'dye on sRGB values': unlitWith([dye({ colorSpace: 'srgb' })], { dye: { regions } }),
@@ -310,8 +395,7 @@ testInGodot({
   'an outline casts no shadow': outlineCastsNothing,
 });
 
-/** The rigs take 8-bit textures. */
 function skinTexture() {
   const { width, height, data } = library.skinTable.evaluate();
-  return { width, height, levels: [Uint8Array.from(Uint8ClampedArray.from(data, (value) => value * 255))] };
+  return { width, height, levels: [data] };
 }

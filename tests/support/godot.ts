@@ -112,9 +112,11 @@ const isLinear = (renderer) => renderer !== 'gl_compatibility';
 
 /**
  * One test in each renderer for each entry of `checks`. An entry sets the stage and gives `{ cases, check }`, and
- * `check` takes the picture of each case and then the renderer.
+ * `check` takes the picture of each case and then the renderer. `GODOT_CASES` chooses entries by a pattern, and
+ * `GODOT_RENDERERS` names other renderers.
  */
-export function testInGodot(checks) {
+export function testInGodot(all) {
+  const checks = Object.fromEntries(Object.entries(all).filter(([name]) => name.match(process.env.GODOT_CASES ?? '')));
   const stage = new Stage();
   const prepared = new Map();
   beforeAll(async () => {

@@ -134,7 +134,7 @@ moduleCommand(
 )
   .addOption(
     new Option('--to <target>', 'an engine for materials, or a language for functions')
-      .choices(INCLUDE_LANGUAGES)
+      .choices([...Object.keys(HOSTS), ...INCLUDE_LANGUAGES])
       .makeOptionMandatory(),
   )
   .option('--out <path>', 'a folder, or for one include its file (default for one include: standard output)')

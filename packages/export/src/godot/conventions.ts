@@ -30,9 +30,28 @@ export const VERTEX_INPUTS: Record<HostInput<'vertex'>, string> = {
 const toWorld = (direction: string): string => `mat3(INV_VIEW_MATRIX) * ${direction}`;
 const toView = (direction: string): string => `mat3(VIEW_MATRIX) * ${direction}`;
 
+/** Where back faces are drawn, Godot has already turned their normal. */
+const unturnedNormal = (cull: RenderState['cull']): string =>
+  cull === 'back' ? 'NORMAL' : '(FRONT_FACING ? NORMAL : -NORMAL)';
+
+const inCompatibility = (line: string): string[] => ['#if CURRENT_RENDERER == RENDERER_COMPATIBILITY', line, '#endif'];
+
+/** Godot's own lighting takes Godot's own tangents, even where they are lost, so that it matches the materials around it. */
+export const mendsTangents = ({ lighting, surface }: HostedPass): boolean =>
+  lighting !== 'standard' && surface.inputs.tangent !== undefined;
+
+/** The lines that replace the tangents of a mesh that the Compatibility renderer has skinned. */
+export const tangentMending = (isSkinned: string, tangent: string, cull: RenderState['cull']) => ({
+  varying: inCompatibility(`varying float ${isSkinned};`),
+  // A mesh without weights reads (0, 0, 0, 1).
+  vertex: inCompatibility(`${isSkinned} = float(BONE_WEIGHTS.xyz != vec3(0.0));`),
+  surface: inCompatibility(
+    `if (${isSkinned} > 0.0) ${tangent} = mordant_uv_tangent(${toWorld(unturnedNormal(cull))}, ${toWorld('VERTEX')}, UV);`,
+  ),
+});
+
 export function surfaceInputsOf(cull: RenderState['cull']): Record<HostInput<'surface'>, string> {
-  // Where back faces are drawn, Godot has already turned their normal.
-  const normal = cull === 'back' ? 'NORMAL' : '(FRONT_FACING ? NORMAL : -NORMAL)';
+  const normal = unturnedNormal(cull);
   return {
     ...FRAME,
     ...PAINTED,
@@ -102,7 +121,7 @@ export function surfaceStatements(results: Results<'surface'>, { lighting, surfa
   const isDark = surface.constants.emissive?.every((channel) => channel === 0);
   return [
     ...set('ALBEDO', 'albedo', encoded),
-    ...set('NORMAL', 'normal', toView),
+    ...set('NORMAL', 'normal', lighting === 'standard' && surface.inputs.tangent ? reframed : toView),
     ...set('ROUGHNESS', 'roughness'),
     ...set('METALLIC', 'metallic'),
     // One half is glTF's reflectance of 4%.
@@ -111,6 +130,8 @@ export function surfaceStatements(results: Results<'surface'>, { lighting, surfa
     ...(isDark ? [] : set('EMISSION', 'emissive', encoded)),
   ];
 }
+
+const reframed = (normal: string): string => `mordant_reframe(${toView(normal)}, NORMAL, TANGENT, BINORMAL)`;
 
 const encoded = (color: string): string => `mordant_encode(${color})`;
 

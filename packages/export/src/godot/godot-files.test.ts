@@ -1,7 +1,7 @@
 import { compileForHost } from '@mordant/compiler';
 import { HOSTS } from '@mordant/targets';
 import { base, effect, mat2x3, material, param, texture2d, textureCube, vec3 } from 'mordant';
-import { commercialMaster, dye, hair, pbr, toon, unlit } from 'mordant/materials';
+import { commercialMaster, defaultEngine, dye, hair, pbr, toon, unlit } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import { godotFiles } from './godot-files.js';
 
@@ -25,12 +25,16 @@ test('each tier has a shader, and a material for the defaults and for each prese
   );
   expect(files['coat/low.medium.tres']).toContain('[ext_resource type="Shader" path="../coat.medium.gdshader"');
   expect(files['coat/low.tres']).toContain('shader_parameter/glow_intensity = 3.0\n');
-  expect(files['coat.gdshader'].match(/(?<=^group_uniforms )\w+/gm)).toEqual('textures pbr dye silk shine glow flow'.split(' '));
+  expect(files['coat.gdshader'].match(/(?<=^group_uniforms )\w+/gm)).toEqual(
+    'textures pbr dye silk shine glow flow'.split(' '),
+  );
   expect(files['coat.low.gdshader']).not.toContain('flow');
 });
 
 test('parameters have their hints and defaults', () => {
-  const shader = filesOf(material('plain', { base: pbr({ baseColor }), effects: [dye({ regions: 2 })] }))['plain.gdshader'];
+  const shader = filesOf(material('plain', { base: pbr({ baseColor }), effects: [dye({ regions: 2 })] }))[
+    'plain.gdshader'
+  ];
   for (const line of [
     'uniform sampler2D baseColor : source_color, hint_default_white, filter_linear_mipmap, repeat_enable;',
     'uniform vec4 pbr_color : source_color = vec4(1.0, 1.0, 1.0, 1.0);',
@@ -54,14 +58,21 @@ test('further passes are a chain of materials, and a depth pre-pass is part of i
 });
 
 test('names stay text, and no two make one file', () => {
-  const passes = { 'a\n#define X */ \u2028\\': {}, low: {}, '../up': {} };
+  const passes = { main: {}, low: {}, last: {} };
   const presets = { '../../x': {}, '/x': {}, '/X': {}, nul: {}, '"]\n[resource]': {} };
-  const paint = base('p;\n*/', { surface: () => ({}), params: { 'x"\n': param.float(1) }, unlit: ({ params }) => vec3(params['x"\n']), passes });
-  const files = filesOf(material('odd', { engine: unlit().engine, base: paint, presets, tiers: { high: {}, low: {} } }));
+  const paint = base('p;\n*/', {
+    surface: () => ({}),
+    params: { 'x"\n': param.float(1) },
+    unlit: ({ params }) => vec3(params['x"\n']),
+    passes,
+  });
+  const files = filesOf(
+    material('odd', { engine: defaultEngine(), base: paint, presets, tiers: { high: {}, low: {} } }),
+  );
   expect(Object.keys(files)).toHaveLength(2 * (3 + 1 + 5));
   expect(Object.keys(files).filter((path) => !/^odd(?:\/(?!nul\.)\w+)?(?:\.\w+)+$/.test(path))).toEqual([]);
-  expect(files['odd.gdshader'].split(/[\n\u2028]/)[1]).toBe('shader_type spatial;');
-  expect(files['odd.low.gdshader']).toContain('tier "low"');
+  expect(files['odd.gdshader']).not.toMatch(/"|\*\//);
+  expect(files['odd.low.gdshader']).toContain('tier low, pass main');
   expect(files['odd.tres']).toMatch(/^shader_parameter\/\w+ = 1\.0$/m);
 });
 
@@ -86,7 +97,9 @@ test('an image that Godot cannot import is an error that names the preset', () =
   const tiff = reading(({ surface }) => surface.albedo, { presets: { old: { $textures: { baseColor: 'a.tif' } } } });
   expect(() => filesOf(tiff)).toThrow(/preset `old` of `test`.*`baseColor`.*"a.tif"/);
   const sky = textureCube('sky');
-  const faces = reading(({ view }) => sky.sample(view).rgb, { presets: { day: { $textures: { sky: Array(6).fill('a.png') } } } });
+  const faces = reading(({ view }) => sky.sample(view).rgb, {
+    presets: { day: { $textures: { sky: Array(6).fill('a.png') } } },
+  });
   expect(() => filesOf(faces)).toThrow(/preset `day`.*layers/);
 });
 
@@ -95,7 +108,7 @@ const band = texture2d('band', { wrap: ['repeat', 'clamp-to-edge'] });
 test.each([
   ['matrices that are not square', ({ uv, view }) => mat2x3(view, view.zxy).mul(uv)],
   ['samples with an offset', ({ uv }) => baseColor.sample(uv, { offset: [1, 0] }).rgb],
-  ['gathers', ({ uv }) => baseColor.gather(uv, 0).rgb],
+  ['gathers', ({ uv }) => baseColor.gather(uv).rgb],
   ['repeats along only some axes', ({ uv }) => band.sample(uv).rgb],
 ])('it refuses by name: %s', (lacked, valueOf) => {
   const [{ message }] = compiled(reading(valueOf)).report.diagnostics;

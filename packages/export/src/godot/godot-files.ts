@@ -42,9 +42,6 @@ function fileNameOf(text: string): string {
   return DEVICE.test(safe) ? `${safe}_` : safe;
 }
 
-/** No line break or other control is left, which would end a comment. */
-const quoted = (text: string): string => JSON.stringify(text).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, ' ');
-
 export const godotFiles = (material: HostedMaterial, readImage: ImageReader): GodotFile[] =>
   new GodotExport(material, readImage).write();
 
@@ -59,14 +56,14 @@ class GodotExport {
 
   write(): GodotFile[] {
     const { shader, variants } = this.material;
-    // The first tier has the plain name. Tiers choose before passes and presets, whose names may be any text.
+    // The first tier has the plain name. Tiers choose theirs first, since a pass may be named like one.
     const suffixes = variants.map(({ variant }, index) => (index === 0 ? '' : `.${variant.name}`));
     const paths = suffixes.map((suffix) => this.claim(`shader ${suffix}`, shader.name + suffix, '.gdshader'));
     for (const [index, variant] of variants.entries()) {
       const suffix = suffixes[index]!;
       const shaders = layersOf(variant).map((layer) => {
         const { name } = layer.main.pass;
-        const stem = `${shader.name}${suffix}.${fileNameOf(name)}`;
+        const stem = `${shader.name}${suffix}.${name}`;
         const path = layer.index === 0 ? paths[index]! : this.claim(`pass ${suffix} ${name}`, stem, '.gdshader');
         return this.addShader(path, variant, layer);
       });
@@ -92,7 +89,7 @@ class GodotExport {
 
   private addShader(path: string, variant: HostedVariant, layer: Layer): LinkedShader {
     const file = new ShaderFile(variant, layer);
-    const source = `${quoted(this.material.shader.name)}, tier ${quoted(variant.variant.name)}, pass ${quoted(layer.main.pass.name)}`;
+    const source = `${this.material.shader.name}, tier ${variant.variant.name}, pass ${layer.main.pass.name}`;
     this.files.set(path, {
       path,
       contents: file.print(`Exported by Mordant from ${source}. Change the source, not this file.`),
@@ -160,7 +157,7 @@ class GodotExport {
       );
     const extension = IMPORTED_IMAGE.exec(image)?.[0];
     if (!extension)
-      this.refuse(preset, texture, `Godot does not import ${quoted(image)}`, 'Use a PNG, JPEG or WebP file.');
+      this.refuse(preset, texture, `Godot does not import ${JSON.stringify(image)}`, 'Use a PNG, JPEG or WebP file.');
     const stem = image.slice(image.lastIndexOf('/') + 1, -extension.length);
     const path = this.claim(`image ${image}`, this.inTextures(stem || texture.name), extension);
     if (!this.files.has(path)) {

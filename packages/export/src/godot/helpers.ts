@@ -34,6 +34,28 @@ vec4 mordant_normal_texel(vec4 t) {
 vec4 mordant_tangent(vec3 n, vec3 t, vec3 b) {
   return vec4(t, dot(cross(n, t), b) < 0.0 ? -1.0 : 1.0);
 }`,
+  mordant_uv_tangent: `// The Compatibility renderer loses a mesh's tangents when it skins it. This one follows the coordinates.
+vec4 mordant_uv_tangent(vec3 n, vec3 p, vec2 uv) {
+  vec2 across = dFdx(uv);
+  vec2 down = dFdy(uv);
+  float side = sign(across.x * down.y - across.y * down.x);
+  vec3 t = (dFdx(p) * down.y - dFdy(p) * across.y) * side;
+  vec3 b = (dFdx(p) * down.x - dFdy(p) * across.x) * side;
+  return vec4(t * inversesqrt(max(dot(t, t), uintBitsToFloat(8388608u))), dot(cross(n, t), b) < 0.0 ? -1.0 : 1.0);
+}`,
+  mordant_reframe: `// Moves a normal from a square tangent frame into Godot's own, as StandardMaterial3D uses it.
+// The two are far apart only on a mesh that the Compatibility renderer has skinned.
+vec3 mordant_reframe(vec3 bent, vec3 n, vec3 t, vec3 b) {
+  if (!OUTPUT_IS_SRGB) {
+    return bent;
+  }
+  vec3 unit = normalize(n);
+  vec3 right = t - unit * dot(unit, t);
+  right *= inversesqrt(max(dot(right, right), 0.000000001));
+  vec3 up = cross(unit, right);
+  up *= dot(up, b) < 0.0 ? -1.0 : 1.0;
+  return t * dot(bent, right) + b * dot(bent, up) + n * dot(bent, unit);
+}`,
   mordant_from_clip: `// Godot's depth is reversed, and its projection turns Y over for most targets.
 mat4 mordant_from_clip(mat4 p) {
   float range = 1.0 / (1.0 - CLIP_SPACE_FAR);

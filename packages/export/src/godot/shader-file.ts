@@ -22,16 +22,17 @@ import {
   paragraphs,
   rewriteForGodot,
 } from '@mordant/targets';
-import { carriersOf, type Carrier } from './carried.js';
 import {
   COLLAPSE,
   depthStatements,
   LIGHT_INPUTS,
   lightStatement,
+  mendsTangents,
   movesVertices,
   PROJECT,
   surfaceInputsOf,
   surfaceStatements,
+  tangentMending,
   VERTEX_INPUTS,
   vertexStatements,
   type VertexNeeds,
@@ -63,9 +64,9 @@ export class ShaderFile {
   private readonly names = godotNames();
   private readonly printer: GodotPrinter;
   private readonly modules: ReadonlyMap<HostedFunction, Module>;
-  private readonly carriers: readonly Carrier[];
   private readonly needs: VertexNeeds;
   private readonly writesPosition: boolean;
+  private readonly mending: ReturnType<typeof tangentMending> | undefined;
 
   constructor(
     variant: HostedVariant,
@@ -81,7 +82,6 @@ export class ShaderFile {
     const functions = passes.flatMap(functionsOf);
     this.declared = this.uniforms.usedBy(functions.map(({ module }) => module));
     this.modules = new Map(functions.map((one) => [one, rewriteForGodot(adaptReads(one.module, this.uniforms))]));
-    this.carriers = carriersOf(layer.main.carried);
     const isPushedBack = layer.index > 0 && layer.state.depth.compare === 'less';
     this.needs = {
       transforms: isPushedBack || passes.some(({ vertex }) => movesVertices(vertex)),
@@ -89,6 +89,9 @@ export class ShaderFile {
       isPushedBack,
     };
     this.writesPosition = isPushedBack || passes.some(({ vertex }) => vertex.outputs.clipPosition);
+    this.mending = mendsTangents(layer.main)
+      ? tangentMending(this.names.claim('isSkinned'), this.localName('input', 'tangent'), layer.state.cull)
+      : undefined;
   }
 
   print(heading: string): string {
@@ -99,7 +102,7 @@ export class ShaderFile {
       for (const one of [...inputs, ...outputs]) this.nameOf(one);
     const code = [
       ...this.printer.definitions(modules),
-      block('void vertex() ', this.vertexLines()),
+      block('void vertex() ', [...(this.mending?.vertex ?? []), ...this.vertexLines()]),
       block('void fragment() ', this.fragmentLines()),
       block('void light() ', this.lightLines()),
     ];
@@ -128,8 +131,8 @@ export class ShaderFile {
     return this.names.of(`varying ${type.name} ${name}`, `v_${name}`);
   }
 
-  private carrierName(carrier: Carrier): string {
-    return this.names.of(carrier, `toLight${this.carriers.indexOf(carrier)}`);
+  private carriedName({ name }: StageVariable): string {
+    return this.names.of(`carried ${name}`, `lit_${name}`);
   }
 
   private modeLines(): string[] {
@@ -150,7 +153,8 @@ export class ShaderFile {
       `varying ${varying.flat || scalarOf(varying.type) !== 'f32' ? 'flat ' : ''}${printer.declare(varying.type, this.varyingName(varying))};`;
     return [
       ...new Set(varyings.map(declare)),
-      ...this.carriers.map((carrier) => `varying ${printer.declare(carrier.type, this.carrierName(carrier))};`),
+      ...(this.mending?.varying ?? []),
+      ...this.layer.main.carried.map((one) => `varying ${printer.declare(one.type, this.carriedName(one))};`),
     ];
   }
 
@@ -161,6 +165,7 @@ export class ShaderFile {
     const declare = (variable: StageVariable): string => this.printer.declare(variable.type, this.nameOf(variable));
     return [
       ...inputs.map((input) => `${declare(input)} = ${sources[input.name]};`),
+      ...((hosted === this.layer.main.surface && this.mending?.surface) || []),
       ...outputs.map((output) => `${declare(output)};`),
       ...this.printer.statements(module),
     ];
@@ -205,11 +210,7 @@ export class ShaderFile {
       ...run(main),
       ...surfaceStatements(this.resultsOf(main.surface), main),
       ...this.alphaLines(),
-      ...this.carriers.map((carrier) => {
-        const values = carrier.values.map(({ name }) => this.localName('output', name));
-        const whole = values.length === 1 ? values[0] : `${this.printer.typeName(carrier.type)}(${values.join(', ')})`;
-        return `${this.carrierName(carrier)} = ${whole};`;
-      }),
+      ...main.carried.map((one) => `${this.carriedName(one)} = ${this.localName('output', one.name)};`),
     ];
     // Once one pass of a file writes DEPTH, every pixel must.
     const writesDepth = passesOf(this.layer).some(({ surface }) => surface.outputs.depth);
@@ -231,9 +232,7 @@ export class ShaderFile {
   private lightLines(): string[] {
     const { light } = this.layer.main;
     if (!light) return [];
-    const carried = this.carriers.flatMap((carrier) =>
-      carrier.values.map(({ name, swizzle }) => [name, this.carrierName(carrier) + swizzle]),
-    );
+    const carried = this.layer.main.carried.map((one) => [one.name, this.carriedName(one)]);
     return [
       ...this.run(light, { ...LIGHT_INPUTS, ...Object.fromEntries(carried) }),
       lightStatement(this.localName('output', 'response')),

@@ -14,14 +14,24 @@ const OPAQUE = {
 const pass = (name, state = {}) => ({ name, state: { ...OPAQUE, ...state } });
 const FACE = { compare: 'equal', failOp: 'keep', depthFailOp: 'keep', passOp: 'keep' };
 const stencil = (face, rest) => ({
-  stencil: { front: { ...FACE, ...face }, back: { ...FACE, ...face }, reference: 1, readMask: 255, writeMask: 255, ...rest },
+  stencil: {
+    front: { ...FACE, ...face },
+    back: { ...FACE, ...face },
+    reference: 1,
+    readMask: 255,
+    writeMask: 255,
+    ...rest,
+  },
 });
 const EQUAL = { depth: { compare: 'equal', write: false } };
 
 test.each([
   [{}, undefined],
   [stencil({ passOp: 'replace' }), undefined],
-  [{ blend: { color: { operation: 'max', srcFactor: 'one', dstFactor: 'one' } } }, 'the blend `max` of `one` and `one`'],
+  [
+    { blend: { color: { operation: 'max', srcFactor: 'one', dstFactor: 'one' } } },
+    'the blend `max` of `one` and `one`',
+  ],
   [{ colorWrite: 'rg' }, 'a write to only some colour channels'],
   [EQUAL, 'the depth test `equal`'],
   [{ depthBias: { constant: 0, slope: 1 } }, 'a depth bias'],
@@ -46,7 +56,9 @@ test('a pass that lays depth shares a material with the next, only if that tests
 
 test('a transparent material writes depth, or has a pre-pass, only where its passes ask for it', () => {
   const depthModes = (write, hasShadow) =>
-    godotRenderModesOf({ ...OPAQUE, depth: { compare: 'less', write } }, true, hasShadow).filter((mode) => mode.startsWith('depth'));
+    godotRenderModesOf({ ...OPAQUE, depth: { compare: 'less', write } }, true, hasShadow).filter((mode) =>
+      mode.startsWith('depth'),
+    );
   expect(depthModes(false, false)).toEqual(['depth_draw_never']);
   expect(depthModes(true, false)).toEqual(['depth_draw_always']);
   expect(depthModes(false, true)).toEqual(['depth_draw_opaque', 'depth_prepass_alpha']);

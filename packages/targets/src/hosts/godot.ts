@@ -1,10 +1,12 @@
 import type { Host } from '@mordant/ir';
+import { godotLacksFor } from '../godot/lacks.js';
+import { godotLacksForPass } from '../godot/render-modes.js';
 import { GODOT_RENDERERS } from './godot-renderers.js';
 
 export const GODOT: Host = {
   name: 'godot',
   title: 'Godot',
   renderers: GODOT_RENDERERS,
-  lacksForPass: () => undefined,
-  lacksFor: (instruction) => (instruction.op === 'texture' && instruction.texture.depth ? 'depth textures' : undefined),
+  lacksForPass: godotLacksForPass,
+  lacksFor: godotLacksFor,
 };
