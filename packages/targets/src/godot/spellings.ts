@@ -20,7 +20,7 @@ export const GODOT_SPELLINGS: Spellings = {
   bitAnd: operator('&'),
   bitOr: operator('|'),
   bitXor: operator('^'),
-  // On desktops the Compatibility renderer has its own, which bias the numbers in place of a two's complement.
+  // The Compatibility renderer has its own, which bias the numbers in place of a two's complement.
   packSnorm2x16: writtenOut,
   unpackSnorm2x16: writtenOut,
   faceforward: onlyForVectors('faceforward'),
