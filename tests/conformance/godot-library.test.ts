@@ -158,12 +158,6 @@ function stillSkin(node, document, scene) {
   node.setSkin(document.createSkin().addJoint(joint));
 }
 
-const repeated = (value) => Array.from({ length: BALL.vertexCount }, () => value).flat();
-const SKINNED_BALL = {
-  ...BALL,
-  attributes: { ...BALL.attributes, joints: repeated([0, 0, 0, 0]), weights: repeated([1, 0, 0, 0]) },
-};
-
 const cloth = base('cloth', {
   params: { color: param.vec3([1, 1, 1]) },
   surface: ({ params }) => ({ albedo: params.color }),
@@ -241,6 +235,11 @@ const dissolving = (options) =>
     },
   );
 
+function expectSwayed(picture) {
+  expect(shadowIn(picture).x).toBeCloseTo(32 + 0.5 * Math.sin(2 * Math.PI * 1.3 * 0.5) * PIXELS_PER_UNIT, -0.2);
+  expect(shadowIn(picture).share / SQUARE_SHARE).toBeCloseTo(1, 0.8);
+}
+
 const swaying = shadowsOf(
   material('swaying', { base: toon({ doubleSided: true, castsShadow: true }), effects: [sway()] }),
   [
@@ -249,10 +248,7 @@ const swaying = shadowsOf(
       textures: { masks0: solid(1, 1, 1, 1) },
     },
   ],
-  (picture) => {
-    expect(shadowIn(picture).x).toBeCloseTo(32 + 0.5 * Math.sin(2 * Math.PI * 1.3 * 0.5) * PIXELS_PER_UNIT, -0.2);
-    expect(shadowIn(picture).share / SQUARE_SHARE).toBeCloseTo(1, 0.8);
-  },
+  expectSwayed,
 );
 
 async function outlineCastsNothing(stage) {
@@ -350,7 +346,7 @@ testInGodot({
   ),
   'tangents on a skinned mesh': likeTheEvaluator(
     { base: pbr(maps), effects: [silk(), showing(SURFACE_VALUES.normal)] },
-    { mesh: SKINNED_BALL, place: stillSkin, lights: [], steps: 6 },
+    { place: stillSkin, lights: [], steps: 6 },
   ),
   'skin, with its baked table': likeTheEvaluator(
     { base: pbr({ skin: true }) },

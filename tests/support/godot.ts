@@ -45,6 +45,7 @@ export function glbOf({ attributes, vertexCount }, place = () => {}) {
   const scene = document.createScene().addChild(node);
   document.getRoot().setDefaultScene(scene);
   place(node, document, scene);
+  if (!node.getSkin()) primitive.setAttribute('JOINTS_0', null).setAttribute('WEIGHTS_0', null);
   return new NodeIO().writeBinary(document);
 }
 
@@ -137,6 +138,7 @@ export function testInGodot(all) {
     test.each(Object.keys(checks))('%s', async (name) => {
       const { cases, check, error } = prepared.get(name);
       if (error) throw error;
+      expect.hasAssertions();
       const pictures = [];
       for (const [index, one] of cases.entries()) {
         if (results.get(one) instanceof Error) throw results.get(one);

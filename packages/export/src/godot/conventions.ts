@@ -40,8 +40,10 @@ const inCompatibility = (line: string): string[] => ['#if CURRENT_RENDERER == RE
 export const mendsTangents = ({ lighting, surface }: HostedPass): boolean =>
   lighting !== 'standard' && surface.inputs.tangent !== undefined;
 
-/** The lines that replace the tangents of a mesh that the Compatibility renderer has skinned. */
-export const tangentMending = (isSkinned: string, tangent: string, cull: RenderState['cull']) => ({
+/** The lines that replace the tangents of a mesh that the Compatibility renderer has skinned, by where they go. */
+export type TangentMending = Readonly<Record<'varying' | 'vertex' | 'surface', readonly string[]>>;
+
+export const tangentMending = (isSkinned: string, tangent: string, cull: RenderState['cull']): TangentMending => ({
   varying: inCompatibility(`varying float ${isSkinned};`),
   // A mesh without weights reads (0, 0, 0, 1).
   vertex: inCompatibility(`${isSkinned} = float(BONE_WEIGHTS.xyz != vec3(0.0));`),

@@ -35,6 +35,7 @@ import {
   tangentMending,
   VERTEX_INPUTS,
   vertexStatements,
+  type TangentMending,
   type VertexNeeds,
 } from './conventions.js';
 import { claimHelperNames, helpersIn } from './helpers.js';
@@ -66,7 +67,7 @@ export class ShaderFile {
   private readonly modules: ReadonlyMap<HostedFunction, Module>;
   private readonly needs: VertexNeeds;
   private readonly writesPosition: boolean;
-  private readonly mending: ReturnType<typeof tangentMending> | undefined;
+  private readonly mending: TangentMending | undefined;
 
   constructor(
     variant: HostedVariant,
