@@ -10,6 +10,7 @@ import { displayPath } from '@mordant/project/display-path';
 import { ExportOutput, type ExportedFile } from '@mordant/project/exports/export-output';
 import { isMaterialResource, mergeTres } from '@mordant/project/exports/merge-tres';
 import { runJob } from '@mordant/project/job/job';
+import type { LoadedProject, ProjectOptions } from '@mordant/project/job/load-project';
 import { noteInput } from '@mordant/project/load/inputs';
 import { refuseMoves } from '@mordant/project/lock/moved-masks';
 import { folderOfPresets } from '@mordant/project/preset-images';
@@ -17,13 +18,13 @@ import { outline } from '@mordant/report/outline';
 import { renderForTerminal } from '@mordant/report/terminal';
 import { painterFor, printable } from '@mordant/report/text';
 import { HOSTS, type HostName } from '@mordant/targets';
-import type { ExportOptions } from '../commands/export.js';
 import { printDiagnostics } from '../commands/faults.js';
 import { describeChanges } from './summary.js';
 
-interface Options extends ExportOptions {
+interface Options extends ProjectOptions {
   readonly to: HostName;
   readonly out: string;
+  readonly dump?: boolean;
 }
 
 type Writer = (material: HostedMaterial) => Omit<ExportedFile, 'sources'>[];
@@ -62,15 +63,12 @@ export async function exportMaterials(
     async (locked, given, _, exporters) => {
       const { report, materials } = compileForHost(locked.shaders, HOSTS[to], given);
       if (!report.ok) return report;
-      const files: ExportedFile[] = [];
-      for (const material of materials) {
-        const sources = [...exporters].flatMap(([file, shaders]) => (shaders.includes(material.shader) ? file : []));
-        for (const file of WRITERS[to](material)) files.push({ ...file, sources });
-      }
+      const files = materials.flatMap((material) => filesOf(material, to, exporters));
       const modules = new Map([...exporters].map(([file, shaders]) => [file, shaders.flatMap(paintedOf)]));
       beforeWriting?.();
       const output = new ExportOutput(out, { target: to, files, modules });
-      const checkMasks = (): void => refuseMoves(locked, output.before().shaders, `the export in ${out}`, true);
+      const record = `the entries under \`shaders\` in ${displayPath(output.ledgerFile)}`;
+      const checkMasks = (): void => refuseMoves(locked, output.before().shaders, record, true);
       const lockFiles = await locked.record([output], checkMasks);
       const recorded = lockFiles.map((file) => `Recorded new masks in ${displayPath(file)}; commit it.\n`);
       written = `\n${printable(recorded.join(''))}${describeChanges(output, out)}`;
@@ -79,6 +77,13 @@ export async function exportMaterials(
   );
   process.stdout.write(renderForTerminal(outline(result), painterFor(process.stdout)) + written);
   return printDiagnostics(result.diagnostics, result.warnings);
+}
+
+/** The compiler gives a copy of each shader, and has checked that their names differ. */
+function filesOf(material: HostedMaterial, to: HostName, exporters: LoadedProject['exporters']): ExportedFile[] {
+  const isMeant = ({ name }: Shader): boolean => name === material.shader.name;
+  const sources = [...exporters].flatMap(([file, shaders]) => (shaders.some(isMeant) ? file : []));
+  return WRITERS[to](material).map((file) => ({ ...file, sources }));
 }
 
 const paintedOf = (shader: Shader) =>
