@@ -77,8 +77,6 @@ export interface HostRenderer {
   readonly limits?: { readonly textures: number; readonly varyings: number };
   /** These include `HOST_TEXTURES`. */
   readonly textures: number;
-  /** The fixed set that all its materials share. Without one, each texture has its own. */
-  readonly samplers?: number;
   readonly varyings: number;
   /** Whether what `surface` carries to `light` counts as varyings too. */
   readonly carriesInVaryings: boolean;

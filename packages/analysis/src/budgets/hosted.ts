@@ -17,10 +17,8 @@ export const takenBy = (renderer: HostRenderer, name: LimitName): number =>
 export function measureHosted(variant: HostedVariant, renderer: HostRenderer): (name: LimitName) => number | undefined {
   const countOf = (kind: 'varyings' | 'carried'): number =>
     new Set(variant.passes.flatMap((pass) => pass[kind].map(({ name }) => name))).size;
-  const textures = renderer.textures + variant.textures.length;
   const used: { [Name in LimitName]?: number } = {
-    textures,
-    samplers: renderer.samplers ?? textures,
+    textures: renderer.textures + variant.textures.length,
     varyings: renderer.varyings + countOf('varyings') + (renderer.carriesInVaryings ? countOf('carried') : 0),
     blockBytes: sizeOf(blockOf(variant)),
   };

@@ -181,8 +181,6 @@ export function checkLimits(
     const [worst] = over.toSorted((a, b) => excess(b) - excess(a));
     if (!worst) return [];
     const platform = platforms[reports.indexOf(worst)]!;
-    // A host's samplers are either fixed or one for each texture, so they would only repeat that error.
-    if (platform.renderer && name === 'samplers') return [];
     const hasWithheld =
       platform.tables?.scope === 'stage' &&
       name in RESOURCES_IN &&

@@ -20,7 +20,6 @@ export const GODOT_RENDERERS: readonly HostRenderer[] = [
     limits: { textures: 48, varyings: 28 },
     // scene_forward_mobile_inc.glsl has 16 for lightmaps, two each for decals, shadows and the screen, a sky and probes.
     textures: 24,
-    samplers: 16,
     // This is `base_varying_index`. From there the parser counts every `varying`, whichever function writes it.
     varyings: 15,
     carriesInVaryings: true,
