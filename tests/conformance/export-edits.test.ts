@@ -88,7 +88,7 @@ test("an artist's edits last through exports, beside the source's new values", a
     JSON.parse(
       inGodot(project, load('plain'), load('red'), `print(JSON.stringify([${values('plain')}, ${values('red')}]))`),
     ),
-  ).toEqual([...[0.25, 0.5, 'red.png'], ...[0.75, 0.5, 'blue.png']]);
+  ).toEqual([0.25, 0.5, 'red.png', 0.75, 0.5, 'blue.png']);
 }, 120_000);
 
 test('a lost lock file does not move painted masks, and a fault changes nothing', async () => {
