@@ -174,7 +174,7 @@ describe('an output folder', () => {
     rmSync(path('out/.mordant-writing'), { recursive: true });
     project.write({ 'src/a.ts': scaling('a', 9) });
     expect(project.run(...EXPORT).stdout).toBe('Wrote a.hlsl, c.hlsl, d.hlsl to out\n');
-    project.run(...EXPORT.with(-1, 'new'));
+    project.run(...EXPORT.slice(0, -1), 'new');
     expect(project.snapshot('out')).toEqual(project.snapshot('new'));
   });
 
