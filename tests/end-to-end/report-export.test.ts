@@ -4,7 +4,7 @@ import { Project } from '../support/project.js';
 const MASTER = `import { commercialMaster } from 'mordant/materials';
 export default commercialMaster({ options: [[], ['skinning']] });`;
 
-const COMPATIBILITY = 'Compatibility renderer: 16 of 16 textures and 11 of 15 varyings';
+const COMPATIBILITY = 'Compatibility renderer: 16 of 16 textures and 12 of 15 varyings';
 
 test('each form of the report describes an export, and a baseline of one gates only another', () => {
   const project = new Project({ 'master.ts': MASTER });

@@ -8,8 +8,8 @@ export const GODOT_RENDERERS: readonly HostRenderer[] = [
     profile: 'gles3',
     // drivers/gles3/shaders/scene.glsl counts down from the last unit to the ninth from last. A material's count up from 0.
     textures: 9,
-    // Position, normal, tangent, binormal, colour, two UVs, and four shadow cascades.
-    varyings: 11,
+    // Position, normal, tangent, binormal, colour, two UVs, four shadow cascades, and one that the wrapper may add.
+    varyings: 12,
     carriesInVaryings: false,
   },
   {
