@@ -211,7 +211,7 @@ const normalMap = (texture) => async (stage) => {
   };
 };
 
-const second = (state, fragment = ({ uv }) => vec4(uv.x, 0.3, uv.y, 0.4)) =>
+const second = (state, fragment) =>
   onSquare(
     ({ uv }) => vec3(0.3, uv.y.mul(0.5), 0.2),
     { passes: { main: {}, second: { state, fragment } } },
@@ -403,6 +403,26 @@ testInGodot({
     ]),
   ),
   'a second pass that adds by its alpha': encodedSecond({ blend: blendOf('add', 'src-alpha', 'one') }),
+  'a second pass that subtracts': second({ blend: blendOf('reverse-subtract', 'one', 'one') }, ({ uv, output }) =>
+    vec4(output(vec3(uv.x.mul(0.1), 0, 0.05)), 1),
+  ),
+  'a pass that writes only depth hides the far side': likeTheEvaluator(
+    painted(({ uv }) => vec3(uv, 0.5), {
+      doubleSided: true,
+      passes: {
+        depth: { state: { colorWrite: '' }, fragment: () => ({}) },
+        main: { state: { blend: 'alpha' }, fragment: ({ shade }) => vec4(shade(), 0.5) },
+      },
+    }),
+  ),
+  'a pass that draws only what is hidden': likeTheEvaluator(
+    painted(({ uv }) => vec3(uv, 0.5), {
+      passes: {
+        main: {},
+        hidden: { state: { cull: 'front', depth: { compare: 'greater', write: false } } },
+      },
+    }),
+  ),
   'a second pass that is opaque': encodedSecond({}),
   'a second pass that needs a lesser depth': encodedSecond({ blend: 'additive', depth: { compare: 'less' } }),
   'a stencil': stencil,
