@@ -404,7 +404,7 @@ testInGodot({
   ),
   'a second pass that adds by its alpha': encodedSecond({ blend: blendOf('add', 'src-alpha', 'one') }),
   'a second pass that subtracts': second({ blend: blendOf('reverse-subtract', 'one', 'one') }, ({ uv, output }) =>
-    vec4(output(vec3(uv.x.mul(0.1), 0, 0.05)), 1),
+    vec4(output(vec3(uv.x.mul(0.1).add(0.02), 0, 0.05)), 1),
   ),
   'a pass that writes only depth hides the far side': likeTheEvaluator(
     painted(({ uv }) => vec3(uv, 0.5), {
