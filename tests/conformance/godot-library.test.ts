@@ -274,7 +274,7 @@ async function theManual(stage) {
   const { project } = stage;
   const grey = (valueAt) => png(16, 16, (index) => [255 * valueAt(index >> 4)]);
   project.write('shaders/.gdignore', '');
-  project.write('shaders/robe.ts', example('godot/robe.ts'));
+  project.write('shaders/kimono.ts', example('godot/kimono.ts'));
   project.write('shaders/art/cloth.png', await grey(() => 1));
   project.write('shaders/art/dye0.png', await grey((row) => Number(row < 8)));
   project.write('shaders/art/dye1.png', await grey((row) => Number(row >= 8)));
@@ -293,9 +293,10 @@ async function theManual(stage) {
       expect(Math.max(...off), `${pixelOf(picture, 8, y)}`).toBeLessThan(35);
     });
   return {
-    cases: [{ material: 'materials/robe/crimson.tres' }, { material: 'materials/robe/crimson.low.tres', script }].map(
-      caseOf,
-    ),
+    cases: [
+      { material: 'materials/kimono/crimson.tres' },
+      { material: 'materials/kimono/crimson.low.tres', script },
+    ].map(caseOf),
     check(preset, scripted) {
       expectHalves(preset, [
         [0xc2, 0x20, 0x3c],

@@ -4,7 +4,7 @@ import { dye, pbr, silk } from 'mordant/materials';
 const baseColor = texture2d('baseColor', { colorSpace: 'srgb' });
 const $textures = { baseColor: 'art/cloth.png', masks0: 'textures/masks0.png' };
 
-export default material('robe', {
+export default material('kimono', {
   base: pbr({ baseColor, castsShadow: true }),
   effects: [dye({ regions: 2 }), silk()],
   tiers: { high: {}, low: { without: ['silk'], simplify: ['dye'] } },
