@@ -81,7 +81,18 @@ test('every command has help with an example of it', () => {
     .run('--help')
     .stdout.split('Commands:')[1]
     .match(/(?<=^ {2})(?!help)\w+/gm);
-  expect(commands).toEqual(['build', 'report', 'cross', 'render', 'bake', 'preview', 'declare', 'assets', 'init']);
+  expect(commands).toEqual([
+    'build',
+    'report',
+    'export',
+    'cross',
+    'render',
+    'bake',
+    'preview',
+    'declare',
+    'assets',
+    'init',
+  ]);
   for (const command of commands)
     expect(project.run(command, '--help').stdout).toContain(`Example:\n  mordant ${command} `);
 });

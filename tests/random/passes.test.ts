@@ -2,9 +2,11 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HOSTS } from '@mordant/targets';
 import * as fc from 'fast-check';
-import { program, vec2, vec4 } from 'mordant';
+import { effect, material, program, vec2, vec4 } from 'mordant';
 import { analyse } from 'mordant/compiler';
+import { pbr, srgbToLinear } from 'mordant/materials';
 import { expect, test } from 'vitest';
 import { imported } from '../support/foreign.js';
 import { ROOT } from '../support/project.js';
@@ -66,6 +68,12 @@ layout(binding = 0, input_attachment_index = 0) uniform subpassInput below;
 layout(location = 0) out vec4 color;
 void main() { color = subpassLoad(below) * 0.5; }`;
 
+/** Only an export turns a `finish` into emission, and looks through a function to do so. */
+const EXPORTED = material('exported', {
+  base: pbr(),
+  effects: [effect('haze', { finish: ({ lit, view }) => void (lit.color += srgbToLinear({ color: view })) })],
+});
+
 test('every pass changes some program, and leaves it valid', () => {
   const cases = join(ROOT, 'tests/conformance/cases');
   const sample = (arbitrary) => fc.sample(arbitrary, { numRuns: 100, seed: 1 });
@@ -77,7 +85,11 @@ test('every pass changes some program, and leaves it valid', () => {
     imported('guarded-loop.frag', GUARDED_LOOP),
     withVaryings,
   ];
-  const builds = [...shaders.map((shader) => [shader, {}]), [imported('subpass.frag', SUBPASS), { targets: ['msl'] }]];
+  const builds = [
+    ...shaders.map((shader) => [shader, {}]),
+    [imported('subpass.frag', SUBPASS), { targets: ['msl'] }],
+    [EXPORTED.hostedBy(HOSTS.godot), {}],
+  ];
   const changed = new Set();
   for (const [shader, options] of builds) {
     // A mere copy is no change, so the text must differ from all that this shader has shown.

@@ -222,7 +222,7 @@ export function optimise(recorded: Program, context: PipelineContext): Program {
 
 /** For a host that lights the surface itself. What the material does to the lit colour becomes its emission. */
 export function optimiseHosted(recorded: Drawn<Module>, host: Host, context: PipelineContext): Program {
-  const live = runPasses(FLAT_LIVE_CODE, recorded.fragment, { parameters: context.parameters });
+  const live = runPasses(FLAT_LIVE_CODE, recorded.fragment, { parameters: context.parameters, trace: context.trace });
   const fragment = runPasses(
     [pass('finish-as-emission', (module) => finishAsEmission(module, live, host))],
     recorded.fragment,

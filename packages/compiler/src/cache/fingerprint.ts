@@ -12,7 +12,15 @@ export type Digest = (...parts: readonly (string | Uint8Array)[]) => string;
 export class OpaqueValue extends Error {}
 
 /** A shader's own methods. Their behaviour shows in what they record, or is no part of a variant's result. */
-const SHADER_METHODS = new Set(['record', 'read', 'check', 'findUnreadFields', 'siteOfParameter', 'withMasks']);
+const SHADER_METHODS = new Set([
+  'record',
+  'read',
+  'check',
+  'findUnreadFields',
+  'siteOfParameter',
+  'withMasks',
+  'hostedBy',
+]);
 
 const Tag = { null: 0, undefined: 1, boolean: 2, number: 3, string: 4, list: 5, object: 6, site: 7, seen: 8, end: 9 };
 const TAG_COUNT = 10;
